@@ -1,0 +1,124 @@
+#include "base/words.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/compose.hpp"
+#include "base/unicode.hpp"
+
+namespace locosim {
+namespace {
+
+bool separatesWords(char c) { return c == '_' || c == '-' || c == ' ' || c == '\t'; }
+char lowered(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+std::string folded(std::string_view name) {
+  std::string letters = lowercase(name);
+  std::erase_if(letters, separatesWords);
+  return letters;
+}
+
+/// Insertions, deletions, replacements and swaps of neighbours.
+std::size_t editDistance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> twoBack(b.size() + 1);
+  std::vector<std::size_t> oneBack(b.size() + 1);
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    twoBack.swap(oneBack);
+    oneBack.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({oneBack[j] + 1, row[j - 1] + 1, oneBack[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+      if (swapped) row[j] = std::min(row[j], twoBack[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+  const auto isSpace = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+  while (!text.empty() && (isSpace(text.front()) || text.starts_with(kNoBreakSpace))) {
+    text.remove_prefix(isSpace(text.front()) ? 1 : kNoBreakSpace.size());
+  }
+  while (!text.empty() && (isSpace(text.back()) || text.ends_with(kNoBreakSpace))) {
+    text.remove_suffix(isSpace(text.back()) ? 1 : kNoBreakSpace.size());
+  }
+  return text;
+}
+
+std::string lowercase(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = lowered(c);
+  return result;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> pieces;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    pieces.emplace_back(trimmed(text.substr(start, end - start)));
+    start = end + 1;
+  }
+  return pieces;
+}
+
+bool sameName(std::string_view a, std::string_view b) {
+  for (;; a.remove_prefix(1), b.remove_prefix(1)) {
+    while (!a.empty() && separatesWords(a.front())) a.remove_prefix(1);
+    while (!b.empty() && separatesWords(b.front())) b.remove_prefix(1);
+    if (a.empty() || b.empty()) return a.empty() && b.empty();
+    if (lowered(a.front()) != lowered(b.front())) return false;
+  }
+}
+
+std::optional<std::size_t> findName(std::span<const std::string_view> names, std::string_view name) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (sameName(names[i], name)) return i;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string_view> nearestName(std::span<const std::string_view> names, std::string_view typed) {
+  constexpr std::size_t kLongestWorthComparing = 100;
+  const std::string wanted = folded(typed.substr(0, kLongestWorthComparing));
+  std::optional<std::string_view> nearest;
+  std::size_t nearestDistance = std::max<std::size_t>(1, wanted.size() / 3) + 1;
+  for (const std::string_view name : names) {
+    const std::size_t distance = editDistance(wanted, folded(name));
+    if (distance >= nearestDistance) continue;
+    nearest = name;
+    nearestDistance = distance;
+  }
+  return nearest;
+}
+
+std::string unknownName(std::string_view kind, std::string_view typed, std::span<const std::string_view> names,
+                        std::string_view otherwise) {
+  const std::string start = compose("unknown {} {}; ", kind, inQuotes(typed));
+  if (const auto nearest = nearestName(names, typed)) return compose("{}did you mean \"{}\"?", start, *nearest);
+  return start + (otherwise.empty() ? "choose from " + join(names) : std::string(otherwise));
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  const std::string valid = asUtf8(text);
+  for (const char c : valid) {
+    const auto byte = static_cast<unsigned char>(c);
+    result += byte < 0x20 || byte == 0x7F ? compose("\\x{:02X}", byte) : std::string(1, c);
+  }
+  return result;
+}
+
+std::string inQuotes(std::string_view text) {
+  constexpr std::size_t kLongest = 120;
+  std::size_t length = std::min(text.size(), kLongest);
+  while (length > 0 && length < text.size() && continuesCharacter(text[length])) --length;
+  return compose("\"{}{}\"", printable(text.substr(0, length)), length < text.size() ? "..." : "");
+}
+
+}  // namespace locosim

@@ -1,0 +1,43 @@
+// Names as people type them.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace locosim {
+
+/// Without spaces, tabs, line ends and no-break spaces at either end.
+std::string_view trimmed(std::string_view text);
+std::string lowercase(std::string_view text);
+/// The trimmed pieces between separators, empty ones included.
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// Equal but for case and word separators: topSpeed, TopSpeed, top_speed and "Top speed".
+bool sameName(std::string_view a, std::string_view b);
+std::optional<std::size_t> findName(std::span<const std::string_view> names, std::string_view name);
+/// The name that `typed` is most likely a slip for, if any is near.
+std::optional<std::string_view> nearestName(std::span<const std::string_view> names, std::string_view typed);
+
+/// `unknown stat "topSped"; did you mean "topSpeed"?`. With no near name it gives `otherwise`, or lists the names.
+std::string unknownName(std::string_view kind, std::string_view typed, std::span<const std::string_view> names,
+                        std::string_view otherwise = {});
+
+/// Users' text for a terminal: valid UTF-8, with control characters written as \xNN.
+std::string printable(std::string_view text);
+/// Users' text in a message: printable, in quotes, and cut short if long.
+std::string inQuotes(std::string_view text);
+
+/// The `name` of each row of a table.
+template <class Table>
+std::vector<std::string_view> namesIn(const Table& table) {
+  std::vector<std::string_view> names;
+  names.reserve(table.size());
+  for (const auto& row : table) names.emplace_back(row.name);
+  return names;
+}
+
+}  // namespace locosim
