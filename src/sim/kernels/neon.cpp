@@ -1,0 +1,25 @@
+#include "sim/kernels/play.hpp"
+#include "sim/kernels/wide.hpp"
+
+namespace locosim {
+namespace {
+
+struct Neon {
+  using Batch = xsimd::batch<float, xsimd::neon64>;
+  using BatchMask = Batch::batch_bool_type;
+  static constexpr std::size_t kBatches = 4;
+
+  static LOCOSIM_INLINE std::uint64_t bitsOf(BatchMask mask) {
+    return vaddvq_u32(vandq_u32(mask, uint32x4_t{1, 2, 4, 8}));
+  }
+
+  static LOCOSIM_INLINE BatchMask maskOf(std::uint64_t bits) {
+    return vtstq_u32(vdupq_n_u32(static_cast<std::uint32_t>(bits)), uint32x4_t{1, 2, 4, 8});
+  }
+};
+
+}  // namespace
+
+void playNeon(const BatchJob& job) { playJob<Wide<Neon>>(job); }
+
+}  // namespace locosim

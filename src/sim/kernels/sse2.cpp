@@ -1,0 +1,24 @@
+#include "sim/kernels/play.hpp"
+#include "sim/kernels/wide.hpp"
+
+namespace locosim {
+namespace {
+
+struct Sse2 {
+  using Batch = xsimd::batch<float, xsimd::sse2>;
+  using BatchMask = Batch::batch_bool_type;
+  static constexpr std::size_t kBatches = 4;
+
+  static LOCOSIM_INLINE std::uint64_t bitsOf(BatchMask mask) { return static_cast<unsigned>(_mm_movemask_ps(mask)); }
+
+  static LOCOSIM_INLINE BatchMask maskOf(std::uint64_t bits) {
+    const __m128i lanes = _mm_setr_epi32(1, 2, 4, 8);
+    return _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_and_si128(_mm_set1_epi32(static_cast<int>(bits)), lanes), lanes));
+  }
+};
+
+}  // namespace
+
+void playSse2(const BatchJob& job) { playJob<Wide<Sse2>>(job); }
+
+}  // namespace locosim

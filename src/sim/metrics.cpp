@@ -1,0 +1,160 @@
+#include "sim/metrics.hpp"
+
+#include <algorithm>
+
+#include "base/compose.hpp"
+#include "base/words.hpp"
+
+namespace locosim {
+namespace {
+
+using Totals = const Tally<float>&;
+
+double asFloat(double value) { return static_cast<float>(value); }
+double valueOf(const Sum<float>& sum) { return static_cast<double>(sum.total) - static_cast<double>(sum.excess); }
+double meanSpeedOf(Totals run) { return run.seconds > 0 ? asFloat(valueOf(run.distance) / run.seconds) : 0; }
+
+bool ended(const Feel& feel) { return feel.outcome.frames > 0; }
+double distanceThen(const Feel& feel) { return ended(feel) ? feel.outcome.distance : kNever; }
+double lowestSpeed(const Feel& feel) { return feel.outcome.lowestSpeed; }
+double highestPoint(const Feel& feel) { return feel.outcome.highestPoint; }
+
+/// To the microsecond, like the time column.
+double timeTaken(const Feel& feel) {
+  return ended(feel) ? asFloat(std::nearbyint(feel.outcome.frames / feel.fps * 1e6) / 1e6) : kNever;
+}
+
+double glideRatio(const Feel& feel) {
+  constexpr float kSlowestSink = 1e-6F;  // keeps the ratio finite
+  const float sink = -feel.outcome.verticalVelocity;
+  return ended(feel) && sink >= kSlowestSink ? feel.outcome.speed / sink : kNever;
+}
+
+/// Where the part of a velocity of `top` along the stick falls to the brake threshold.
+double brakeAngle(const Stats& stats, StatId top) {
+  const float speed = stats[top];
+  const float threshold = stats["brakeThreshold"];
+  if (threshold <= -speed) return kNever;
+  if (threshold >= speed) return 0;
+  const float cos = threshold / speed;
+  return headingOf(squareRoot((1 - cos) * (1 + cos)), cos);
+}
+
+constexpr Metric trace(std::string_view name, std::string_view unit, std::string_view meaning, bool TallyNeeds::*need,
+                       double (*read)(Totals)) {
+  return {name, unit, unit.empty() ? MetricKind::count : MetricKind::amount, meaning, read, need};
+}
+
+constexpr Metric feel(std::string_view name, std::string_view unit, std::string_view meaning,
+                      std::optional<Manoeuvre> manoeuvre, double (*read)(const Feel&)) {
+  return {name, unit, unit == "s" ? MetricKind::time : MetricKind::amount, meaning, nullptr, nullptr, read, manoeuvre};
+}
+
+constexpr Manoeuvre plain(Move move) { return {move, false}; }
+constexpr Manoeuvre running(Move move) { return {move, true}; }
+
+constexpr std::size_t kDefaultTraceMetricCount = 11;
+
+// clang-format off
+constexpr auto kMetricTable = std::to_array<Metric>({
+  trace("peak_speed", "m/s", "Highest speed", &TallyNeeds::speed, [](Totals run) -> double { return run.peakSpeed; }),
+  trace("final_speed", "m/s", "Speed at the end", nullptr, [](Totals run) -> double { return run.finalSpeed; }),
+  trace("mean_speed", "m/s", "Distance over time", &TallyNeeds::speed, meanSpeedOf),
+  trace("distance", "m", "Length of the path, seen from above", &TallyNeeds::speed,
+        [](Totals run) { return asFloat(valueOf(run.distance)); }),
+  trace("peak_turning_speed", "m/s", "Highest turning speed", &TallyNeeds::turning,
+        [](Totals run) -> double { return run.peakTurningSpeed; }),
+  trace("peak_height", "m", "Highest pos_y", &TallyNeeds::height, [](Totals run) -> double { return run.peakHeight; }),
+  trace("air_time", "s", "Time off the ground", &TallyNeeds::height,
+        [](Totals run) { return asFloat(valueOf(run.airTime)); }),
+  trace("final_x", "m", "pos_x at the end", nullptr, [](Totals run) -> double { return run.finalPosition.x; }),
+  trace("final_z", "m", "pos_z at the end", nullptr, [](Totals run) -> double { return run.finalPosition.z; }),
+  trace("brake_count", "", "Transitions into brake", &TallyNeeds::changes,
+        [](Totals run) { return valueOf(run.brakes); }),
+  trace("transition_count", "", "Frames that end in another state than they began in", &TallyNeeds::changes,
+        [](Totals run) { return valueOf(run.transitions); }),
+
+  feel("start_time", "s", "From rest to 99% of top speed", plain(Move::start), timeTaken),
+  feel("stop_time", "s", "From top speed to rest, with the stick let go", plain(Move::stop), timeTaken),
+  feel("stop_distance", "m", "Distance covered in that stop", plain(Move::stop), distanceThen),
+  feel("reverse_time", "s", "From top speed to 99% of it the other way", plain(Move::reverse), timeTaken),
+  feel("turn_time", "s", "Until the old velocity is gone in a right-angle turn", plain(Move::turn), timeTaken),
+  feel("turn_slide", "m", "Distance slid the old way in that turn", plain(Move::turn), distanceThen),
+  feel("turn_min_speed", "m/s", "Lowest speed in that turn", plain(Move::turn), lowestSpeed),
+  feel("brake_angle", "deg", "Change of direction at top speed beyond which a turn is a brake", std::nullopt,
+       [](const Feel& of) { return brakeAngle(of.stats, "topSpeed"); }),
+  feel("jump_time", "s", "From take-off to landing, with jump held", plain(Move::jump), timeTaken),
+  feel("jump_height", "m", "Highest point of that jump", plain(Move::jump), highestPoint),
+  feel("jump_distance", "m", "Length of that jump, at top speed", plain(Move::jump), distanceThen),
+  feel("hop_height", "m", "Highest point with jump held for 0.1 s", plain(Move::hop), highestPoint),
+
+  feel("run_start_time", "s", "start_time with run held", running(Move::start), timeTaken),
+  feel("run_stop_time", "s", "stop_time with run held", running(Move::stop), timeTaken),
+  feel("run_stop_distance", "m", "stop_distance with run held", running(Move::stop), distanceThen),
+  feel("run_reverse_time", "s", "reverse_time with run held", running(Move::reverse), timeTaken),
+  feel("run_turn_time", "s", "turn_time with run held", running(Move::turn), timeTaken),
+  feel("run_turn_slide", "m", "turn_slide with run held", running(Move::turn), distanceThen),
+  feel("run_turn_min_speed", "m/s", "turn_min_speed with run held", running(Move::turn), lowestSpeed),
+  feel("run_brake_angle", "deg", "brake_angle with run held", std::nullopt,
+       [](const Feel& of) { return brakeAngle(of.stats, "runningTopSpeed"); }),
+  feel("run_jump_distance", "m", "jump_distance with run held", running(Move::jump), distanceThen),
+  feel("run_release_time", "s", "From letting go of run until within 1% of the walking top speed",
+       running(Move::release), timeTaken),
+
+  feel("dash_distance", "m", "Length of a dash on the ground", plain(Move::dash), distanceThen),
+  feel("backflip_height", "m", "Highest point of a backflip from a crouch", plain(Move::backflip), highestPoint),
+  feel("glide_ratio", "m/m", "Metres forward per metre down, 3 s into a glide", plain(Move::glide), glideRatio),
+});
+// clang-format on
+
+}  // namespace
+
+std::span<const Metric> metricTable() { return kMetricTable; }
+
+Metrics traceMetrics() {
+  Metrics metrics;
+  for (const Metric& metric : metricTable().first(kDefaultTraceMetricCount)) metrics.push_back(&metric);
+  return metrics;
+}
+
+Metrics feelMetrics() {
+  Metrics metrics;
+  for (const Metric& metric : kMetricTable) {
+    if (!metric.needsTrace()) metrics.push_back(&metric);
+  }
+  return metrics;
+}
+
+const Metric* findMetric(std::string_view name) {
+  const std::optional<std::size_t> index = findName(namesIn(kMetricTable), name);
+  return index ? &kMetricTable[*index] : nullptr;
+}
+
+const Metric& metricNamed(std::string_view name) {
+  if (const Metric* metric = findMetric(name)) return *metric;
+  throw Error(unknownName("metric", name, namesIn(kMetricTable), "`locosim list metrics` shows them all"));
+}
+
+void addFrame(Tally<float>& tally, const Frame& frame) {
+  tally.addSpeed(frame.speed, frame.input.dt);
+  tally.addTurning(true, frame.turningSpeed);
+  tally.addHeight(frame.posY, frame.grounded, frame.input.dt);
+  tally.addChange(frame.state != frame.previousState, frame.state == State::brake);
+  tally.finalSpeed = frame.speed;
+  tally.finalPosition = {frame.posX, frame.posZ};
+}
+
+Tally<float> tallyOf(FrameStream& frames) {
+  Tally<float> tally;
+  while (const Frame* frame = frames.next()) addFrame(tally, *frame);
+  return tally;
+}
+
+double spreadOf(std::span<const double> values) {
+  if (std::all_of(values.begin(), values.end(), [&](double value) { return sameValue(value, values[0]); })) return 0;
+  if (std::any_of(values.begin(), values.end(), isNever)) return kNever;
+  const auto [low, high] = std::minmax_element(values.begin(), values.end());
+  return *low > 0 ? *high / *low - 1 : *high < 0 ? *low / *high - 1 : kNever;
+}
+
+}  // namespace locosim

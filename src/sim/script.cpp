@@ -1,0 +1,56 @@
+#include "sim/script.hpp"
+
+#include "base/compose.hpp"
+#include "base/limits.hpp"
+#include "sim/sampler.hpp"
+
+namespace locosim {
+
+Step Step::hold(double seconds, double moveX, double moveY, Buttons held) {
+  Step step;
+  step.seconds = seconds;
+  step.moveX = Ramp::flat(moveX);
+  step.moveY = Ramp::flat(moveY);
+  step.held = held;
+  return step;
+}
+
+Step Step::holdAngle(double seconds, double degrees, Buttons held) {
+  Step step = hold(seconds, 0, 0, held);
+  step.stickAngle = Ramp::flat(degrees);
+  return step;
+}
+
+Extent extentOf(const std::vector<Step>& steps) {
+  Extent total;
+  for (const Step& step : steps) {
+    const Extent once = step.steps.empty() ? Extent{step.seconds, 1, step.held} : extentOf(step.steps);
+    total.seconds += once.seconds * static_cast<double>(step.repeat);
+    total.steps += once.steps * static_cast<double>(step.repeat);
+    total.buttonsUsed |= once.buttonsUsed;
+  }
+  return total;
+}
+
+ScriptSource::ScriptSource(Script script, std::string label)
+    : script_(std::move(script)), label_(std::move(label)), extent_(extentOf(script_.steps)) {
+  if (extent_.steps > static_cast<double>(kMaxFrames)) {
+    fail("{}: its repeats expand to more than the limit of 100 million steps; lower a \"repeat\"", label_);
+  }
+}
+
+TraceFacts ScriptSource::facts() const { return {script_.start, script_.fps, extent_.buttonsUsed, script_.rawStick}; }
+
+std::unique_ptr<InputStream> ScriptSource::play(std::optional<double> fps) const {
+  const double rate = fps.value_or(script_.fps);
+  if (extent_.seconds <= kSampleSlack) {
+    fail("{}: it lasts {} s, too short for a frame; make it longer than {} s", label_, extent_.seconds, kSampleSlack);
+  }
+  if (static_cast<double>(kMaxFrames) / rate + kSampleSlack < extent_.seconds) {
+    fail("{}: {} s at {} fps is more than the limit of 100 million frames; shorten it or lower the rate", label_,
+         extent_.seconds, rate);
+  }
+  return std::make_unique<Sampler>(script_, rate);
+}
+
+}  // namespace locosim
