@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.24)
+project(locosim VERSION 1.0.0 DESCRIPTION "Simulates and tunes a game character's movement" LANGUAGES CXX)
+
+option(LOCOSIM_TESTS "Build the tests, which need GoogleTest" OFF)
+option(LOCOSIM_BENCHMARKS "Build the benchmarks, which need NLopt" OFF)
+option(LOCOSIM_FUZZ "Build the libFuzzer targets, which need clang" OFF)
+option(LOCOSIM_WERROR "Treat warnings in the source as errors" OFF)
+option(LOCOSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}") # runs as fast, and builds sooner
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(scripts/cmake/dependencies.cmake)
+include(scripts/cmake/settings.cmake)
+add_subdirectory(src)
+
+if(LOCOSIM_TESTS OR LOCOSIM_BENCHMARKS OR LOCOSIM_FUZZ)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,6 @@
+find_package(Threads REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(xsimd REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)

@@ -1,0 +1,37 @@
+# How every file of the project is compiled, tests included.
+add_library(locosim_settings INTERFACE)
+target_include_directories(locosim_settings INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(locosim_settings INTERFACE Threads::Threads CLI11::CLI11 nlohmann_json::nlohmann_json Eigen3::Eigen)
+
+# Headers alone: fmt's without FMT_HEADER_ONLY (see src/base/compose.hpp), and xsimd's without the xtl library that
+# Debian's target asks for and does not install.
+target_include_directories(locosim_settings SYSTEM INTERFACE
+  $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES> $<TARGET_PROPERTY:xsimd,INTERFACE_INCLUDE_DIRECTORIES>)
+# Eigen's vector code adds in another order on each instruction set.
+target_compile_definitions(locosim_settings INTERFACE EIGEN_DONT_VECTORIZE EIGEN_MPL2_ONLY)
+
+if(WIN32)
+  target_compile_definitions(locosim_settings INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
+endif()
+
+if(MSVC)
+  target_compile_options(locosim_settings INTERFACE /fp:precise /utf-8 /permissive- /Zc:__cplusplus)
+  set(LOCOSIM_WARNINGS /W3)
+else()
+  # A fused multiply-add rounds once where the game rounds twice.
+  target_compile_options(locosim_settings INTERFACE -ffp-contract=off -fno-math-errno)
+  set(LOCOSIM_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    list(APPEND LOCOSIM_WARNINGS -Wno-restrict) # GCC 12 raises it falsely inside std::string
+  endif()
+  if(LOCOSIM_WERROR)
+    list(APPEND LOCOSIM_WARNINGS -Werror)
+  endif()
+endif()
+
+if(LOCOSIM_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  target_compile_options(locosim_settings INTERFACE ${sanitizers})
+  target_compile_definitions(locosim_settings INTERFACE _GLIBCXX_ASSERTIONS LOCOSIM_SANITIZED)
+  target_link_options(locosim_settings INTERFACE ${sanitizers})
+endif()

@@ -1,0 +1,68 @@
+# Each folder is a layer, and includes only those before it in this list.
+set(layers base model sim analysis io report)
+
+set(sources "")
+foreach(layer IN LISTS layers)
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${layer}/*.cpp)
+  list(APPEND sources ${found})
+endforeach()
+
+# The batch engine is compiled once for each instruction set of the target.
+list(FILTER sources EXCLUDE REGEX "sim/kernels/(sse2|avx2|avx512|neon)\\.cpp$")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  set(kernels sim/kernels/sse2.cpp sim/kernels/avx2.cpp sim/kernels/avx512.cpp)
+  set_property(SOURCE sim/kernels/kernel.cpp PROPERTY COMPILE_DEFINITIONS LOCOSIM_X86_KERNELS)
+  if(MSVC)
+    set_property(SOURCE sim/kernels/avx2.cpp PROPERTY COMPILE_OPTIONS /arch:AVX2)
+    set_property(SOURCE sim/kernels/avx512.cpp PROPERTY COMPILE_OPTIONS /arch:AVX512)
+  else()
+    set_property(SOURCE sim/kernels/avx2.cpp PROPERTY COMPILE_OPTIONS -mavx2)
+    set_property(SOURCE sim/kernels/avx512.cpp PROPERTY COMPILE_OPTIONS -mavx512f -mavx512dq -mavx512bw -mavx512cd)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 raises these falsely inside its own _mm512_sqrt_ps.
+    set_property(SOURCE sim/kernels/avx512.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-uninitialized -Wno-maybe-uninitialized)
+  endif()
+  if(MINGW)
+    # GCC does not align the stack for AVX on Windows.
+    set_property(SOURCE ${kernels} APPEND PROPERTY COMPILE_OPTIONS -Wa,-muse-unaligned-vector-move)
+  endif()
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  set(kernels sim/kernels/neon.cpp)
+  set_property(SOURCE sim/kernels/kernel.cpp PROPERTY COMPILE_DEFINITIONS LOCOSIM_ARM_KERNELS)
+endif()
+
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/presets/*.json report/*.html report/*.css report/*.js)
+list(JOIN embedded "|" embedded_list)
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/)
+add_custom_command(OUTPUT embedded.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded_list}" -DOUTPUT=embedded.cpp
+          -P ${PROJECT_SOURCE_DIR}/scripts/cmake/embed.cmake
+  DEPENDS ${embedded} ${PROJECT_SOURCE_DIR}/scripts/cmake/embed.cmake VERBATIM)
+
+add_library(locosim_core STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${kernels})
+target_link_libraries(locosim_core PUBLIC locosim_settings)
+target_compile_options(locosim_core PRIVATE ${LOCOSIM_WARNINGS})
+
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB command_files CONFIGURE_DEPENDS cli/commands/*.cpp)
+foreach(file IN LISTS command_files)
+  get_filename_component(command ${file} NAME_WE)
+  string(APPEND declarations "Command ${command}Command();\n")
+  string(APPEND calls "${command}Command(), ")
+endforeach()
+file(CONFIGURE OUTPUT all_commands.cpp CONTENT "#include \"cli/command.hpp\"\nnamespace locosim {\n${declarations}std::vector<Command> allCommands() { return {${calls}}; }\n}\n")
+
+add_executable(locosim_cli ${cli_sources} ${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp)
+target_link_libraries(locosim_cli PRIVATE locosim_core)
+target_compile_options(locosim_cli PRIVATE ${LOCOSIM_WARNINGS})
+set_property(SOURCE cli/help.cpp PROPERTY COMPILE_DEFINITIONS LOCOSIM_VERSION="${PROJECT_VERSION}")
+set_target_properties(locosim_cli PROPERTIES OUTPUT_NAME locosim RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# One file with nothing to install beside it, which also starts sooner.
+if(MINGW)
+  target_link_options(locosim_cli PRIVATE -static)
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT LOCOSIM_SANITIZE)
+  target_link_options(locosim_cli PRIVATE -static-libstdc++ -static-libgcc)
+endif()

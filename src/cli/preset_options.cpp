@@ -1,0 +1,46 @@
+#include "cli/preset_options.hpp"
+
+#include <algorithm>
+
+#include "cli/console.hpp"
+#include "io/stat_values.hpp"
+
+namespace locosim {
+
+Option presetOption() {
+  return {"--preset", "PRESET", "A built-in name, a JSON file or a Unity asset; the default stats unless given"};
+}
+
+Option setOption() { return repeatable({"--set", "NAME=VALUE", "Change a stat or a rule"}); }
+
+Lookup notingLookup() { return {.notes = note}; }
+
+void applySetOptions(const Arguments& arguments, LoadedPreset& preset) {
+  for (const std::string& assignment : arguments.all("--set")) {
+    readOption("--set", assignment, [&] {
+      const auto [name, value] = splitAssignment(assignment, "topSpeed=7.5");
+      const StatId stat = statNamed(name);
+      preset.set(stat, parseStat(stat, value));
+    });
+  }
+}
+
+LoadedPreset presetFrom(const Arguments& arguments, const Lookup& lookup) {
+  return presetsFrom(arguments, lookup).front();
+}
+
+std::vector<LoadedPreset> presetsFrom(const Arguments& arguments, const Lookup& lookup) {
+  const std::vector<std::string> references = arguments.all("--preset");
+  std::vector<LoadedPreset> presets;
+  std::vector<std::string> names;
+  for (const std::string& reference : references)
+    names.push_back(presets.emplace_back(loadPreset(reference, lookup)).name);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (std::count(names.begin(), names.end(), names[i]) > 1) presets[i].name = references[i];
+  }
+  if (presets.empty()) presets.emplace_back();
+  for (LoadedPreset& preset : presets) applySetOptions(arguments, preset);
+  return presets;
+}
+
+}  // namespace locosim

@@ -1,0 +1,141 @@
+#include "io/files/output.hpp"
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <chrono>
+
+#include "base/compose.hpp"
+#include "base/words.hpp"
+#include "io/files/source.hpp"
+
+namespace locosim {
+namespace {
+
+struct Draft {
+  std::atomic<const std::string*> path;
+  std::atomic<std::FILE*> file;
+};
+
+/// No command has more than a few files open at once.
+std::array<Draft, 16> drafts;
+
+bool isUnityAsset(const std::string& path) {
+  const std::string extension = extensionOf(path);
+  if (extension == "asset" || extension == "prefab" || extension == "unity") return true;
+  std::string start(64, '\0');
+  const FileHandle file = openFile(path, "rb");
+  start.resize(file ? std::fread(start.data(), 1, start.size(), file.get()) : 0);
+  return start.find("%TAG !u!") != std::string::npos;
+}
+
+/// Replacing the file that these lead to would undo the shell's >>.
+bool namesOpenStream(const std::string& path) {
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
+}
+
+}  // namespace
+
+void requireReplaceable(const std::string& path, Replace replace) {
+  if (path == "-" || namesOpenStream(path)) return;
+  if (path.empty()) fail("the output's path is empty; name a file, or - for standard output");
+  const std::string name = printable(path);
+  const PathKind kind = kindOfPath(path);
+  if (kind == PathKind::folder) fail("{}: this is a folder; name a file in it", name);
+  if (const std::string folder = folderOf(path); !folder.empty() && kindOfPath(folder) == PathKind::missing) {
+    fail("{}: there is no folder {}; make it first", name, inQuotes(folder));
+  }
+  if (kind != PathKind::file) return;
+  if (replace < Replace::assets && isUnityAsset(path)) {
+    fail("{}: this is a Unity asset, which -o would destroy; write elsewhere, or edit its stats with --patch", name);
+  }
+  if (replace < Replace::inputs && wasOpenedAsInput(path)) {
+    fail("{}: this is also an input, which would be lost; write to another file", name);
+  }
+  if (isReadOnly(path)) fail("{}: it is read-only; check it out or make it writable", name);
+}
+
+Output::Output(std::string path, Replace replace) : path_(std::move(path)) {
+  requireReplaceable(path_, replace);
+  if (path_ == "-") {
+    file_.reset(stdout);
+  } else if (namesOpenStream(path_) || kindOfPath(path_) == PathKind::deviceOrPipe) {
+    file_ = openFile(path_, "ab");
+    if (!file_) failToWrite();
+  } else {
+    openDraft();
+  }
+}
+
+void Output::openDraft() {
+  target_ = followLinks(path_);
+  const std::string folder = folderOf(target_);
+  for (auto stamp = std::chrono::steady_clock::now().time_since_epoch().count(); !file_; ++stamp) {
+    draft_ = compose("{}{}.locosim-{:x}.tmp", folder, folder.empty() ? "" : "/", stamp);
+    file_ = openFile(draft_, "wbx");
+    if (!file_ && errno != EEXIST) failToWrite();
+  }
+  for (Draft& slot : drafts) {
+    const std::string* vacant = nullptr;
+    if (!slot.path.compare_exchange_strong(vacant, &draft_)) continue;
+    slot.file = file_.get();
+    break;
+  }
+}
+
+Output::~Output() {
+  file_.reset();
+  if (!target_.empty()) removeFile(draft_);
+  for (Draft& slot : drafts) {
+    if (slot.path == &draft_) slot.path = nullptr;
+  }
+}
+
+void Output::flush() {
+  if (std::fwrite(buffer_.data(), 1, buffer_.size(), file_.get()) != buffer_.size()) failToWrite();
+  buffer_.clear();
+}
+
+void Output::commit() {
+  flush();
+  if (std::fflush(file_.get()) != 0) failToWrite();
+  if (draft_.empty()) return;
+  if (std::fclose(file_.release()) != 0) failToWrite();
+  replaceFile(draft_, target_);
+  target_.clear();
+}
+
+void Output::failToWrite() const {
+  const int cause = errno;
+#ifdef _WIN32
+  if (cause == EINVAL && path_ == "-") throw ClosedPipe();
+#endif
+  if (cause == EPIPE) throw ClosedPipe();
+  const std::string reason = lastSystemError();
+  fail("{}: cannot write: {}; {}", path_ == "-" ? "standard output" : printable(path_), reason,
+       cause == ENOSPC || cause == EFBIG ? "free some space, or write elsewhere"
+                                         : "choose a place that you can write to");
+}
+
+void writeWholeFile(const std::string& path, std::string_view text, Replace replace) {
+  try {
+    Output output(path, replace);
+    output.write(text);
+    output.commit();
+  } catch (const ClosedPipe&) {
+    return;
+  }
+}
+
+void discardDrafts() noexcept {
+  for (Draft& slot : drafts) {
+    const std::string* path = slot.path;
+    if (path == nullptr) continue;
+#ifdef _WIN32
+    std::fclose(slot.file);  // Windows will not delete an open file
+#endif
+    removeFile(*path);
+  }
+}
+
+}  // namespace locosim

@@ -1,0 +1,50 @@
+#include "io/metric_text.hpp"
+
+#include <algorithm>
+
+#include "base/numbers.hpp"
+#include "base/words.hpp"
+
+namespace locosim {
+
+std::string metricText(const Metric& metric, double value, std::optional<int> decimals) {
+  if (isNever(value)) return {};
+  if (metric.kind == MetricKind::count) return doubleText(value);
+  return decimals ? fixedText(value, *decimals) : floatText(static_cast<float>(value));
+}
+
+std::string metricJson(const Metric& metric, double value, std::optional<int> decimals) {
+  return isNever(value) ? "null" : metricText(metric, value, decimals);
+}
+
+void writeMetrics(JsonWriter& json, const Metrics& metrics, std::span<const double> values,
+                  std::optional<int> decimals) {
+  for (std::size_t i = 0; i < metrics.size(); ++i) {
+    json.key(metrics[i]->name).raw(metricJson(*metrics[i], values[i], decimals));
+  }
+}
+
+Metrics metricsNamed(const std::vector<std::string>& names) {
+  Metrics metrics;
+  const auto add = [&](const Metrics& more) {
+    for (const Metric* metric : more) {
+      if (std::count(metrics.begin(), metrics.end(), metric) == 0) metrics.push_back(metric);
+    }
+  };
+  for (const std::string& name : names) {
+    const bool trace = sameName(name, "trace") || sameName(name, "all");
+    const bool feel = sameName(name, "feel") || sameName(name, "all");
+    if (trace) add(traceMetrics());
+    if (feel) add(feelMetrics());
+    if (!trace && !feel) add({&metricNamed(name)});
+  }
+  return metrics;
+}
+
+std::vector<std::string> namesOf(const Metrics& metrics) {
+  std::vector<std::string> names;
+  for (const Metric* metric : metrics) names.emplace_back(metric->name);
+  return names;
+}
+
+}  // namespace locosim

@@ -1,0 +1,42 @@
+// Presets in JSON.
+#pragma once
+
+#include <bitset>
+
+#include "io/json/fields.hpp"
+#include "io/references.hpp"
+#include "model/stats.hpp"
+
+namespace locosim {
+
+/// The keys of a preset that are not stats.
+inline constexpr auto kPresetKeys = std::to_array<Key>({
+    kVersionKey,
+    kSchemaKey,
+    kNameKey,
+    kDescriptionKey,
+    {"extends", KeyType::text, "The preset to start from: a built-in, or a path relative to this file"},
+});
+
+struct LoadedPreset {
+  std::string name = "default";  ///< Its own, or else its file's.
+  std::string description;
+  Stats stats;
+  std::bitset<kStatCount> stated;  ///< By the preset itself or by set(); not inherited or defaulted.
+
+  void set(StatId stat, float value) {
+    stats[stat] = value;
+    stated.set(stat.index());
+  }
+};
+
+/// A built-in or a file, with whatever it extends. Throws Error.
+LoadedPreset loadPreset(const std::string& reference, const Lookup& lookup = {});
+LoadedPreset readPreset(const Located& file, const Notes& notes);
+/// Sets the stats in an object that holds nothing else, such as a suite's "set".
+void applyStats(JsonValue object, LoadedPreset& preset);
+
+/// A file that stands alone: the name and description if any, and each stat that is stated or is not its default.
+std::string presetJson(const LoadedPreset& preset);
+
+}  // namespace locosim

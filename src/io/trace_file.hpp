@@ -1,0 +1,19 @@
+// Any trace, told apart by its content.
+#pragma once
+
+#include "io/references.hpp"
+#include "sim/input_source.hpp"
+
+namespace locosim {
+
+struct LoadedTrace {
+  std::string name;  ///< Its own, or else its file's.
+  std::string description;
+  std::shared_ptr<const InputSource> inputs;
+};
+
+/// A built-in or a file. Throws Error.
+LoadedTrace loadTrace(const std::string& reference, const Lookup& lookup = {});
+LoadedTrace readTrace(const Located& file, const Notes& notes);
+
+}  // namespace locosim

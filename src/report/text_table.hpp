@@ -1,0 +1,45 @@
+// Tables for people to read in a terminal.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace locosim {
+
+enum class Tone { plain, heading, quiet, good, bad, changed };
+
+/// Colours text for a terminal, or leaves it alone. Colour never carries meaning by itself.
+struct Paint {
+  bool enabled = false;
+  [[nodiscard]] std::string operator()(Tone tone, const std::string& text) const;
+};
+
+struct TextCell {
+  TextCell(std::string words = {}, Tone how = Tone::plain)
+      : text(std::move(words)), tone(how) {}         // NOLINT(google-explicit-constructor)
+  TextCell(std::string_view words) : text(words) {}  // NOLINT(google-explicit-constructor)
+  TextCell(const char* words) : text(words) {}       // NOLINT(google-explicit-constructor)
+
+  std::string text;
+  Tone tone = Tone::plain;
+};
+
+class TextTable {
+ public:
+  /// `alignment` has an l or an r for each column; columns beyond its end take its last letter.
+  TextTable(std::vector<TextCell> headings, std::string alignment);
+
+  /// Control characters in a cell are made harmless.
+  void add(std::vector<TextCell> row);
+  [[nodiscard]] bool empty() const { return rows_.size() == 1; }
+  [[nodiscard]] std::string render(Paint paint, std::string_view indent = "") const;
+
+ private:
+  std::vector<std::vector<TextCell>> rows_;
+  std::string alignment_;
+};
+
+/// Breaks text at spaces into lines of at most `width` characters, each after `indent` and ending in a line end.
+std::string wrapped(std::string_view text, std::string_view indent = "", std::size_t width = 100);
+
+}  // namespace locosim

@@ -1,0 +1,21 @@
+if(LOCOSIM_TESTS)
+  find_package(GTest REQUIRED)
+  file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+  add_executable(locosim_tests ${test_sources})
+  target_include_directories(locosim_tests PRIVATE .)
+  target_link_libraries(locosim_tests PRIVATE locosim_core GTest::gmock GTest::gtest_main)
+  target_compile_options(locosim_tests PRIVATE -O0) # the code under test keeps its own level
+  set_property(SOURCE support/sandbox.cpp PROPERTY COMPILE_DEFINITIONS
+    LOCOSIM_PROGRAM="$<TARGET_FILE:locosim_cli>" LOCOSIM_ROOT="${PROJECT_SOURCE_DIR}")
+  add_dependencies(locosim_tests locosim_cli)
+  include(GoogleTest)
+  gtest_discover_tests(locosim_tests DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+endif()
+
+if(LOCOSIM_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+
+if(LOCOSIM_FUZZ)
+  add_subdirectory(fuzz)
+endif()
