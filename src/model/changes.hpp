@@ -110,7 +110,7 @@ LOCOSIM_INLINE void tryFall(Tick<Real>& t, Mask<Real> lanes) {
 }
 
 template <class Real>
-void trySpin(Tick<Real>& t, Mask<Real> lanes) {
+LOCOSIM_INLINE void trySpin(Tick<Real>& t, Mask<Real> lanes) {
   if (!t.pressed(button::spin)) return;
   Character<Real>& body = t.body;
   lanes = lanes && t.stats.on("canSpin") && (body.grounded || t.stats.on("canAirSpin")) &&
@@ -120,7 +120,7 @@ void trySpin(Tick<Real>& t, Mask<Real> lanes) {
 }
 
 template <class Real>
-void tryDash(Tick<Real>& t, Mask<Real> lanes) {
+LOCOSIM_INLINE void tryDash(Tick<Real>& t, Mask<Real> lanes) {
   if (!t.pressed(button::dash)) return;
   Character<Real>& body = t.body;
   const Mask<Real> cooled = t.input.clock - body.lastDashAt > t.stats["groundDashCoolDown"];

@@ -61,6 +61,7 @@ struct Character {
   float jumpAt = kLongAgo;
   float allUnlockedAt = kLongAgo;  ///< No lane's `unlockAt` is later.
   bool hadFloor = true;
+  bool settled = false;  ///< Every lane is grounded and at the floor's very height. Only a short cut: false is safe.
   Reason reason = Reason::stopped;  ///< Of the latest change of state in any lane.
 
   // What the last frame did. No rule reads these.

@@ -70,7 +70,9 @@ LOCOSIM_INLINE void pull(Tick<Real>& t, Mask<Real> lanes) {
 template <class Real>
 LOCOSIM_INLINE void snap(Tick<Real>& t, Mask<Real> lanes) {
   lanes = lanes && t.body.grounded;
-  if (any(lanes)) assign(lanes && t.body.verticalVelocity <= 0.0F, t.body.verticalVelocity, -t.stats["snapForce"]);
+  if (!any(lanes)) return;
+  if (!t.body.settled) lanes = lanes && t.body.verticalVelocity <= 0.0F;
+  assign(lanes, t.body.verticalVelocity, -t.stats["snapForce"]);
 }
 
 /// Turns the facing toward the velocity the short way, by at most `most` degrees.

@@ -49,9 +49,8 @@ LOCOSIM_INLINE void runStates(Tick<Real>& t) {
 }
 
 template <class Real>
-LOCOSIM_INLINE void moveBody(Tick<Real>& t) {
+LOCOSIM_INLINE void moveVertically(Tick<Real>& t) {
   Character<Real>& body = t.body;
-  body.position = body.position + body.velocity * t.input.dt;
   body.height = body.height + body.verticalVelocity * t.input.dt;
   if (t.input.floor) body.height = larger(body.height, body.floorHeight);
 }
@@ -75,11 +74,16 @@ LOCOSIM_INLINE void findGround(Tick<Real>& t) {
 
 /// `t.intent` comes from readStick, and is cleared here in the lanes whose movement is locked.
 template <class Real>
-void step(Tick<Real> t) {
+LOCOSIM_INLINE void step(Tick<Real>&& t) {
   takeInput(t);
   runStates(t);
-  moveBody(t);
+  Character<Real>& body = t.body;
+  body.position = body.position + body.velocity * t.input.dt;
+  // Whatever lifts a grounded character also enters a state, so without that the rest would change nothing.
+  if (body.settled && t.input.floor && !any(t.entered)) return;
+  moveVertically(t);
   findGround(t);
+  body.settled = all(body.grounded) && all(body.height == body.floorHeight);
 }
 
 }  // namespace locosim

@@ -25,9 +25,10 @@ bool supports(unsigned featureBits, unsigned savedRegisters) {
 bool hasAvx2() { return supports(1U << 5U, 0x06); }
 bool hasAvx512() { return supports(0xD0030000U, 0xE6); }
 #else
-bool hasAvx2() { return __builtin_cpu_supports("avx2"); }
+bool hasAvx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"); }
 bool hasAvx512() {
-  return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
+  return hasAvx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+         __builtin_cpu_supports("avx512dq");
 }
 #endif
 #endif

@@ -1,7 +1,7 @@
-// A lane type made of several xsimd batches. Stepping them together hides the latency of division and square roots,
+// A lane type made of four xsimd batches. Stepping them together hides the latency of division and square roots,
 // and spreads the cost of each branch in the rules over more presets.
 //
-// An `Isa` names a `Batch`, how many make a Wide (`kBatches`), and how a batch's mask turns into bits and back.
+// An `Isa` names a `Batch`, how the masks of four turn into bits, and how the lowest bits turn back into one mask.
 #pragma once
 
 #include <cstdint>
@@ -11,11 +11,13 @@
 
 namespace locosim {
 
+inline constexpr std::size_t kBatches = 4;
+
 /// One bit for each lane, so that asking whether any lane is in a state costs one integer test.
 template <class Isa>
 class WideMask {
  public:
-  static constexpr std::uint64_t kAll = ~std::uint64_t{0} >> (64 - Isa::kBatches * Isa::Batch::size);
+  static constexpr std::uint64_t kAll = ~std::uint64_t{0} >> (64 - kBatches * Isa::Batch::size);
 
   WideMask() = default;
   LOCOSIM_INLINE explicit WideMask(bool everyLane) : bits(everyLane ? kAll : 0) {}
@@ -37,16 +39,16 @@ class WideMask {
 
 // Loops over the batches must be unrolled before the compiler decides what lives in registers.
 #if defined(__GNUC__)
-#define LOCOSIM_EACH_BATCH _Pragma("GCC unroll 16") for (std::size_t i = 0; i < Isa::kBatches; ++i)
+#define LOCOSIM_EACH_BATCH _Pragma("GCC unroll 16") for (std::size_t i = 0; i < kBatches; ++i)
 #else
-#define LOCOSIM_EACH_BATCH for (std::size_t i = 0; i < Isa::kBatches; ++i)
+#define LOCOSIM_EACH_BATCH for (std::size_t i = 0; i < kBatches; ++i)
 #endif
 
 template <class Isa>
 class Wide {
   using Batch = typename Isa::Batch;
   using Lanes = WideMask<Isa>;
-  using Values = std::array<float, Isa::kBatches * Batch::size>;
+  using Values = std::array<float, kBatches * Batch::size>;
 
  public:
   Wide() = default;
@@ -109,12 +111,11 @@ class Wide {
 
   template <class Comparison>
   static LOCOSIM_INLINE Lanes compare(const Wide& a, const Wide& b, Comparison comparison) {
-    std::uint64_t bits = 0;
-    LOCOSIM_EACH_BATCH bits |= Isa::bitsOf(comparison(a.batches_[i], b.batches_[i])) << (i * Batch::size);
-    return Lanes::of(bits);
+    const auto of = [&](std::size_t i) { return comparison(a.batches_[i], b.batches_[i]); };
+    return Lanes::of(Isa::bitsOf(of(0), of(1), of(2), of(3)));
   }
 
-  std::array<Batch, Isa::kBatches> batches_;
+  std::array<Batch, kBatches> batches_;
 };
 
 }  // namespace locosim
