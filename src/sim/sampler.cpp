@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/compose.hpp"
+#include "base/limits.hpp"
+
 namespace locosim {
 
 const Step* StepWalk::next() {
@@ -20,6 +23,16 @@ const Step* StepWalk::next() {
   return nullptr;
 }
 
+void requireFrames(const std::string& label, double seconds, double fps) {
+  if (seconds <= kSampleSlack) {
+    fail("{}: it lasts {} s, too short for a frame; make it longer than {} s", label, seconds, kSampleSlack);
+  }
+  if (static_cast<double>(kMaxFrames) / fps + kSampleSlack < seconds) {
+    fail("{}: {} s at {} fps is more than the limit of 100 million frames; shorten it or lower the rate", label,
+         seconds, fps);
+  }
+}
+
 bool Sampler::next(Input& input) {
   if (framesDone_ == 0) input = {};
   const double now = static_cast<double>(framesDone_) / fps_;
@@ -27,7 +40,7 @@ bool Sampler::next(Input& input) {
   input.lock = 0;
   // Every step that began since the last frame leaves its mark, so a tap shorter than a frame still counts.
   while (step_ == nullptr || stepEnd_ <= now + kSampleSlack) {
-    const Step* step = walk_.next();
+    const Step* step = steps_->next();
     if (step == nullptr) return false;
     begin(*step, input);
   }
@@ -37,7 +50,6 @@ bool Sampler::next(Input& input) {
   input.clock = static_cast<float>(now);
   input.dt = static_cast<float>(1 / fps_);
   input.endTime = static_cast<double>(++framesDone_) / fps_;
-  input.rawStick = rawStick_;
   return true;
 }
 
@@ -48,6 +60,7 @@ void Sampler::begin(const Step& step, Input& input) {
   input.pressed |= step.held & ~input.held;
   input.released |= input.held & ~step.held;
   input.held = step.held;
+  input.rawStick = steps_->rawStick();
   if (step.lock > 0) input.lock = step.lock;
   input.surface = step.surface.value_or(input.surface);
   input.floor = step.floor.value_or(input.floor);

@@ -43,13 +43,7 @@ TraceFacts ScriptSource::facts() const { return {script_.start, script_.fps, ext
 
 std::unique_ptr<InputStream> ScriptSource::play(std::optional<double> fps) const {
   const double rate = fps.value_or(script_.fps);
-  if (extent_.seconds <= kSampleSlack) {
-    fail("{}: it lasts {} s, too short for a frame; make it longer than {} s", label_, extent_.seconds, kSampleSlack);
-  }
-  if (static_cast<double>(kMaxFrames) / rate + kSampleSlack < extent_.seconds) {
-    fail("{}: {} s at {} fps is more than the limit of 100 million frames; shorten it or lower the rate", label_,
-         extent_.seconds, rate);
-  }
+  requireFrames(label_, extent_.seconds, rate);
   return std::make_unique<Sampler>(script_, rate);
 }
 
