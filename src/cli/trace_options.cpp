@@ -1,10 +1,18 @@
 #include "cli/trace_options.hpp"
 
+#include "cli/log_options.hpp"
+
 namespace locosim {
 
-Option traceOption() { return {"--trace", "TRACE", "The inputs: a built-in name or a JSON file"}; }
+Option traceOption() {
+  return {"--trace", "TRACE", "The inputs: a built-in name, a JSON file, a CSV or TSV table, or a Unity .inputtrace"};
+}
 
-std::vector<Option> withTraceReadingOptions(std::vector<Option> options) { return options; }
+std::vector<Option> withTraceReadingOptions(std::vector<Option> options) {
+  return withLogReadingOptions(std::move(options));
+}
+
+TraceOptions traceOptionsFrom(const Arguments& arguments) { return {tableOptionsFrom(arguments)}; }
 
 Option fpsOption() { return {"--fps", "RATE", "Frames a second; the trace's own, or 60, unless given"}; }
 
@@ -14,7 +22,7 @@ Option fpsListOption() {
 
 std::optional<LoadedTrace> traceFrom(const Arguments& arguments, const Lookup& lookup) {
   if (!arguments.has("--trace")) return std::nullopt;
-  return loadTrace(*arguments.text("--trace"), lookup);
+  return loadTrace(*arguments.text("--trace"), lookup, traceOptionsFrom(arguments));
 }
 
 std::optional<double> fpsFrom(const Arguments& arguments) { return arguments.number("--fps", kFpsBounds); }

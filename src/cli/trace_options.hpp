@@ -12,6 +12,7 @@ std::vector<Option> withTraceReadingOptions(std::vector<Option> options);
 Option fpsOption();
 Option fpsListOption();
 
+TraceOptions traceOptionsFrom(const Arguments& arguments);
 /// Nothing if there is no --trace.
 std::optional<LoadedTrace> traceFrom(const Arguments& arguments, const Lookup& lookup = notingLookup());
 std::optional<double> fpsFrom(const Arguments& arguments);

@@ -1,15 +1,27 @@
 #include "io/trace_file.hpp"
 
+#include "base/compose.hpp"
+#include "io/file_kind.hpp"
+#include "io/files/paths.hpp"
 #include "io/script_file.hpp"
+#include "io/table_trace.hpp"
 
 namespace locosim {
 
-LoadedTrace loadTrace(const std::string& reference, const Lookup& lookup) {
-  return readTrace(locate(Shelf::traces, reference, lookup), lookup.notes);
+LoadedTrace loadTrace(const std::string& reference, const Lookup& lookup, const TraceOptions& options) {
+  return readTrace(locate(Shelf::traces, reference, lookup), lookup.notes, options);
 }
 
-LoadedTrace readTrace(const Located& file, const Notes& /*notes*/) {
+LoadedTrace readTrace(const Located& file, const Notes& notes, const TraceOptions& options) {
+  const FileKind kind = requireKind(file.source, {FileKind::json, FileKind::text}, "a trace");
+  // Broken JSON is better explained as JSON than as a table.
+  if (kind == FileKind::text && extensionOf(file.path) != "json") {
+    return {file.label, "", readTableTrace(file.source, options.table, notes)};
+  }
+  if (!options.table.mappings.empty())
+    fail("{}: --map names a table's columns, but this is no table; leave it out", file.source.name());
   Script script = readScript(file.source);
+  script.rawStick = script.rawStick || options.table.rawStick;
   LoadedTrace trace{script.name.empty() ? file.label : script.name, script.description, nullptr};
   trace.inputs = std::make_shared<ScriptSource>(std::move(script), file.source.name());
   return trace;

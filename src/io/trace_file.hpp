@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/references.hpp"
+#include "io/table/table_options.hpp"
 #include "sim/input_source.hpp"
 
 namespace locosim {
@@ -12,8 +13,13 @@ struct LoadedTrace {
   std::shared_ptr<const InputSource> inputs;
 };
 
+/// How to read the formats that do not say it all themselves.
+struct TraceOptions {
+  TableOptions table;
+};
+
 /// A built-in or a file. Throws Error.
-LoadedTrace loadTrace(const std::string& reference, const Lookup& lookup = {});
-LoadedTrace readTrace(const Located& file, const Notes& notes);
+LoadedTrace loadTrace(const std::string& reference, const Lookup& lookup = {}, const TraceOptions& options = {});
+LoadedTrace readTrace(const Located& file, const Notes& notes, const TraceOptions& options = {});
 
 }  // namespace locosim

@@ -1,7 +1,11 @@
+#include "base/compose.hpp"
+#include "cli/console.hpp"
+#include "cli/log_options.hpp"
 #include "cli/metric_options.hpp"
 #include "cli/output_options.hpp"
 #include "cli/trace_options.hpp"
 #include "io/files/output.hpp"
+#include "io/log_metrics.hpp"
 #include "io/metric_text.hpp"
 #include "report/measurements.hpp"
 
@@ -25,9 +29,40 @@ Measurements measurePresets(const Arguments& arguments) {
   return measured;
 }
 
+/// Data keeps every metric, so that its shape does not depend on the log. Text leaves out those that are not known.
+Metrics metricsOfLog(const Arguments& arguments, const FrameLog& log, Format format) {
+  Metrics kept;
+  std::vector<std::string> unknown;
+  for (const Metric* metric : metricsFrom(arguments, traceMetrics())) {
+    if (!metric->needsTrace()) fail("{} is a feel metric, which a log cannot give; choose trace metrics", metric->name);
+    const std::optional<std::string_view> lacking = columnsLacking(log, *metric);
+    if (lacking) unknown.push_back(compose("{} (needs {})", metric->name, *lacking));
+    if (!lacking || format != Format::text) kept.push_back(metric);
+  }
+  if (!unknown.empty()) note(compose("{}: too little is logged for {}", log.name(), join(unknown)));
+  return kept;
+}
+
+Measurements measureGame(const Arguments& arguments, const FrameLog& log, Format format) {
+  Measurements measured{metricsOfLog(arguments, log, format), {}};
+  measured.presets.push_back({log.name(), {}, {{log.typicalFps(), measureLog(log, measured.metrics)}}});
+  if (!arguments.has("--preset") && !arguments.has("--set")) return measured;
+  log.requireInputs();
+  for (const LoadedPreset& preset : presetsFrom(arguments)) {
+    measured.presets.push_back(
+        {preset.name, preset.stats, {{log.typicalFps(), measure({measured.metrics, &log}, preset.stats)}}});
+  }
+  return measured;
+}
+
 Exit runMeasure(const Arguments& arguments) {
   const std::optional<int> decimals = decimalsFrom(arguments);
-  const Measurements measured = measurePresets(arguments);
+  for (const char* other : {"--trace", "--fps", "--sensitivity"}) {
+    arguments.refuseTogether("--log", other, "to simulate a log's inputs, give it as --trace");
+  }
+  const std::shared_ptr<const FrameLog> log = logFrom(arguments);
+  const Measurements measured = log ? measureGame(arguments, *log, destinationFrom(arguments, measureFormats()).format)
+                                    : measurePresets(arguments);
   const Destination to = destinationFrom(arguments, measureFormats());
   switch (to.format) {
     case Format::csv: writeWholeFile(to.path, measurementsCsv(measured, decimals)); break;
@@ -40,24 +75,28 @@ Exit runMeasure(const Arguments& arguments) {
 }  // namespace
 
 Command measureCommand() {
-  return {"measure",
-          "Put a preset's feel into numbers",
-          "Each feel metric comes from a standard manoeuvre, so no trace is needed. Several presets are shown side by "
-          "side with the changes marked, and several rates with their spread (max / min - 1).",
-          withTraceReadingOptions({
-              repeatable(presetOption()),
-              setOption(),
-              fpsListOption(),
-              traceOption(),
-              metricsOption("the feel metrics, and the trace metrics too with --trace"),
-              {"--sensitivity", "", "Show which stats move which metrics, and which do nothing"},
-              precisionOption(),
-              formatOption(measureFormats()),
-              outputOption(),
-          }),
-          {"locosim measure --preset run", "locosim measure --preset default --preset icy",
-           "locosim measure --fps 30,60,144", "locosim measure --sensitivity --metrics run_turn_slide,jump_height"},
-          runMeasure};
+  return {
+      "measure",
+      "Put a preset's feel into numbers",
+      "Each feel metric comes from a standard manoeuvre, so no trace is needed. Several presets are shown side by "
+      "side with the changes marked, and several rates with their spread (max / min - 1).\n"
+      "With --log, the trace metrics are taken from what a game logged. Any --preset plays the same inputs beside it.",
+      withTraceReadingOptions({
+          repeatable(presetOption()),
+          setOption(),
+          fpsListOption(),
+          traceOption(),
+          logOption(),
+          metricsOption("the feel metrics, and the trace metrics too with --trace"),
+          {"--sensitivity", "", "Show which stats move which metrics, and which do nothing"},
+          precisionOption(),
+          formatOption(measureFormats()),
+          outputOption(),
+      }),
+      {"locosim measure --preset run", "locosim measure --preset default --preset icy",
+       "locosim measure --fps 30,60,144", "locosim measure --sensitivity --metrics run_turn_slide,jump_height",
+       "locosim measure --log play.csv"},
+      runMeasure};
 }
 
 }  // namespace locosim
