@@ -4,8 +4,10 @@
 
 #include "base/compose.hpp"
 #include "base/words.hpp"
+#include "io/file_kind.hpp"
 #include "io/files/paths.hpp"
 #include "io/stat_values.hpp"
+#include "io/unity/asset_preset.hpp"
 
 namespace locosim {
 namespace {
@@ -53,6 +55,10 @@ Stats readBase(JsonValue extends, const Located& file, const Notes& notes, std::
 }
 
 LoadedPreset readExtending(const Located& file, const Notes& notes, std::vector<std::string>& extenders) {
+  const FileKind kind = requireKind(file.source, {FileKind::json, FileKind::text, FileKind::unityAsset}, "a preset");
+  // Other text is broken, and is best explained as what its name says it is.
+  const bool brokenAsset = kind == FileKind::text && extensionOf(file.path) == "asset";
+  if (kind == FileKind::unityAsset || brokenAsset) return readAssetPreset(file, notes);
   const JsonDocument document(file.source);
   requireKnownVersion(document.root());
   const std::vector<std::string_view> keyNames = namesIn(kPresetKeys);

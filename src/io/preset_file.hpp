@@ -1,4 +1,4 @@
-// Presets in JSON.
+// Presets in JSON, and the way in to those in Unity assets.
 #pragma once
 
 #include <bitset>
@@ -15,7 +15,8 @@ inline constexpr auto kPresetKeys = std::to_array<Key>({
     kSchemaKey,
     kNameKey,
     kDescriptionKey,
-    {"extends", KeyType::text, "The preset to start from: a built-in, or a path relative to this file"},
+    {"extends", KeyType::text,
+     "The preset to start from: a built-in, or a preset or Unity asset relative to this file"},
 });
 
 struct LoadedPreset {

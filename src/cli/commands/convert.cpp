@@ -1,0 +1,139 @@
+#include <algorithm>
+
+#include "analysis/excerpt.hpp"
+#include "base/compose.hpp"
+#include "base/words.hpp"
+#include "cli/console.hpp"
+#include "cli/output_options.hpp"
+#include "cli/patch_option.hpp"
+#include "cli/trace_options.hpp"
+#include "io/file_kind.hpp"
+#include "io/files/output.hpp"
+#include "io/script_file.hpp"
+#include "sim/timeline.hpp"
+
+namespace locosim {
+namespace {
+
+Located locateEither(const std::string& reference) {
+  const std::optional<std::string_view> nearTrace = nearestName(builtInNames(Shelf::traces), stemOf(reference));
+  const bool namesPreset = findName(builtInNames(Shelf::presets), stemOf(reference)).has_value();
+  return locate(nearTrace && !namesPreset ? Shelf::traces : Shelf::presets, reference);
+}
+
+bool holdsTrace(const Source& source) {
+  const FileKind kind = requireKind(source, {FileKind::json, FileKind::text, FileKind::unityAsset, FileKind::recording},
+                                    "a preset or a trace");
+  if (kind != FileKind::json) return kind != FileKind::unityAsset;
+  const JsonDocument document(source);
+  const std::vector<JsonValue> members = document.root().children();
+  return std::any_of(members.begin(), members.end(), [](JsonValue member) { return sameName(member.key(), "steps"); });
+}
+
+void refuseAny(const Arguments& arguments, std::initializer_list<const char*> options, std::string_view what) {
+  for (const char* option : options) {
+    if (arguments.has(option)) fail("{} does not apply to {}; leave it out", option, what);
+  }
+}
+
+void writeJson(const Arguments& arguments, const std::string& json) {
+  writeWholeFile(destinationFrom(arguments, {Format::json}).path, json);
+}
+
+void convertPreset(const Arguments& arguments, LoadedPreset preset) {
+  refuseAny(arguments, {"--from", "--to", "--fps", "--preset", "--map", "--raw-stick", "--bind", "--device"},
+            "a preset");
+  applySetOptions(arguments, preset);
+  requirePatchable(arguments);
+  if (arguments.has("--output") || !arguments.has("--patch")) writeJson(arguments, presetJson(preset));
+  applyPatch(arguments, preset);
+}
+
+Stretch stretchFrom(const Arguments& arguments) {
+  constexpr Bounds kSeconds{.low = 0, .high = static_cast<double>(kMaxFrames) / kMinFps};
+  Stretch stretch;
+  stretch.from = arguments.number("--from", kSeconds).value_or(stretch.from);
+  stretch.to = arguments.number("--to", kSeconds).value_or(stretch.to);
+  if (stretch.to <= stretch.from + kSampleSlack)
+    fail("--to must be later than --from ({}), but is {}", stretch.from, stretch.to);
+  return stretch;
+}
+
+Script scriptOf(const Arguments& arguments, const LoadedTrace& trace, const std::string& fileName) {
+  const Stretch stretch = stretchFrom(arguments);
+  const TraceFacts facts = trace.inputs->facts();
+  const double fps = fpsFrom(arguments).value_or(facts.fps.value_or(kDefaultFps));
+  const auto* scripted = dynamic_cast<const ScriptSource*>(trace.inputs.get());
+  Script script;
+  if (scripted != nullptr && !arguments.has("--from") && !arguments.has("--to")) {
+    script = scripted->script();  // which keeps its repeats
+  } else {
+    const std::unique_ptr<StepStream> steps = scripted != nullptr
+                                                  ? std::make_unique<StepWalk>(scripted->script().steps, facts.rawStick)
+                                                  : dynamic_cast<const Timeline&>(*trace.inputs).steps();
+    try {
+      script = excerptOf(*steps, stretch, fps);
+    } catch (const Error& error) {
+      fail("{}: {}", fileName, error.what());
+    }
+  }
+  script.name = trace.name;
+  script.description = trace.description;
+  script.fps = fps;
+  script.start = stretch.from > 0 ? Start{} : facts.start;
+  if (arguments.has("--preset") || arguments.has("--set")) {
+    script.start = startAfter(presetFrom(arguments).stats, *trace.inputs, fpsFrom(arguments), stretch.from);
+  } else if (stretch.from > 0) {
+    note("the cut begins at rest; give --preset to begin with the velocity and facing that it has by then");
+  }
+  if (!facts.fps) note(compose("{}: its frames are uneven; the timing is kept, and plays at {} fps", fileName, fps));
+  return script;
+}
+
+Exit runConvert(const Arguments& arguments) {
+  const std::optional<std::string> input = arguments.text("input");
+  if (!input && !arguments.has("--set"))
+    fail("convert needs IN; for example: locosim convert PlayerStats.asset -o hero.json");
+  if (!input) {
+    convertPreset(arguments, {});
+    return Exit::done;
+  }
+  std::optional<Located> file = locateEither(*input);
+  if (holdsTrace(file->source)) {
+    refuseAny(arguments, {"--patch"}, "a trace");
+    const LoadedTrace trace = readTrace(*file, note, traceOptionsFrom(arguments));
+    writeJson(arguments, scriptJson(scriptOf(arguments, trace, file->source.name())));
+    return Exit::done;
+  }
+  const LoadedPreset preset = readPreset(*file, note);
+  file.reset();  // it may be the asset to patch, and Windows will not replace an open file
+  convertPreset(arguments, preset);
+  return Exit::done;
+}
+
+}  // namespace
+
+Command convertCommand() {
+  return {
+      "convert",
+      "Turn an asset into a preset and back, or any trace into JSON",
+      "A Unity asset, prefab or scene becomes a preset. With --patch, the stats that a preset itself states are "
+      "written into an existing asset, and every other byte is kept.\n"
+      "A table, a recording or a JSON trace becomes a JSON trace that you can edit; --from and --to cut out a moment.",
+      withTraceReadingOptions({
+          {"input", "IN", "A preset, a Unity asset or a trace, told apart by content; optional with --set"},
+          outputOption(),
+          patchOption(),
+          setOption(),
+          {"--from", "SECONDS", "Leave out the trace before this time"},
+          {"--to", "SECONDS", "Leave out the trace after this time"},
+          {"--preset", "PRESET", "Begin the cut with the velocity and facing that this preset has by --from"},
+          fpsOption(),
+      }),
+      {"locosim convert PlayerStats.asset -o hero.json", "locosim convert tight --patch PlayerStats.asset",
+       "locosim convert --set topSpeed=7.5 --patch PlayerStats.asset",
+       "locosim convert play.csv --from 12 --to 15 -o moment.json"},
+      runConvert};
+}
+
+}  // namespace locosim
