@@ -9,10 +9,22 @@ Option traceOption() {
 }
 
 std::vector<Option> withTraceReadingOptions(std::vector<Option> options) {
-  return withLogReadingOptions(std::move(options));
+  options = withLogReadingOptions(std::move(options));
+  options.push_back(
+      repeatable({"--bind", "ACTION=CONTROLS", "In a recording, bind an action, as in dash=e,east or move=arrows"}));
+  options.push_back(
+      repeatable({"--device", "NAME", "In a recording, read only this device, by its layout's name or its id"}));
+  return options;
 }
 
-TraceOptions traceOptionsFrom(const Arguments& arguments) { return {tableOptionsFrom(arguments)}; }
+TraceOptions traceOptionsFrom(const Arguments& arguments) {
+  TraceOptions options{tableOptionsFrom(arguments), {}};
+  options.recording.devices = arguments.list("--device");
+  for (const std::string& binding : arguments.all("--bind")) {
+    readOption("--bind", binding, [&] { rebind(options.recording, binding); });
+  }
+  return options;
+}
 
 Option fpsOption() { return {"--fps", "RATE", "Frames a second; the trace's own, or 60, unless given"}; }
 

@@ -5,6 +5,7 @@
 #include "io/files/paths.hpp"
 #include "io/script_file.hpp"
 #include "io/table_trace.hpp"
+#include "io/unity/recording.hpp"
 
 namespace locosim {
 
@@ -13,13 +14,18 @@ LoadedTrace loadTrace(const std::string& reference, const Lookup& lookup, const 
 }
 
 LoadedTrace readTrace(const Located& file, const Notes& notes, const TraceOptions& options) {
-  const FileKind kind = requireKind(file.source, {FileKind::json, FileKind::text}, "a trace");
+  const FileKind kind = requireKind(file.source, {FileKind::json, FileKind::text, FileKind::recording}, "a trace");
   // Broken JSON is better explained as JSON than as a table.
-  if (kind == FileKind::text && extensionOf(file.path) != "json") {
-    return {file.label, "", readTableTrace(file.source, options.table, notes)};
-  }
-  if (!options.table.mappings.empty())
+  const bool isTable = kind == FileKind::text && extensionOf(file.path) != "json";
+  if (!isTable && !options.table.mappings.empty()) {
     fail("{}: --map names a table's columns, but this is no table; leave it out", file.source.name());
+  }
+  if (kind == FileKind::recording) return {file.label, "", readRecording(file.source, options.recording, notes)};
+  if (options.recording.rebound || !options.recording.devices.empty()) {
+    fail("{}: --bind and --device are for .inputtrace recordings, and this is not one; leave them out",
+         file.source.name());
+  }
+  if (isTable) return {file.label, "", readTableTrace(file.source, options.table, notes)};
   Script script = readScript(file.source);
   script.rawStick = script.rawStick || options.table.rawStick;
   LoadedTrace trace{script.name.empty() ? file.label : script.name, script.description, nullptr};

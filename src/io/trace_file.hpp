@@ -3,6 +3,7 @@
 
 #include "io/references.hpp"
 #include "io/table/table_options.hpp"
+#include "io/unity/bindings.hpp"
 #include "sim/input_source.hpp"
 
 namespace locosim {
@@ -16,6 +17,7 @@ struct LoadedTrace {
 /// How to read the formats that do not say it all themselves.
 struct TraceOptions {
   TableOptions table;
+  RecordingOptions recording;
 };
 
 /// A built-in or a file. Throws Error.

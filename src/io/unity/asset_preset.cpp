@@ -63,7 +63,7 @@ std::string remarksOnOtherFields(const StatsComponent& component) {
     if (spelling) {
       const YamlField& used = *component.fields[spelling->stat.index()];
       if (used.line != field->line) alike.push_back(compose("{} (like {})", inQuotes(field->key), printable(used.key)));
-    } else if (isUnsimulated(field->key)) {
+    } else if (isUnsimulated(field->key, field->value)) {
       unsimulated.push_back(printable(field->key));
     } else if (isOutOfScope(field->key)) {
       slopes = slopes || bareName(field->key).starts_with("slop");

@@ -8,31 +8,17 @@
 namespace locosim {
 namespace {
 
+// clang-format off
 constexpr auto kUnsimulated = std::to_array<std::string_view>({
-    "airTurningDrag",
-    "applyInputMagnitude",
-    "canBackflipWhileTurning",
-    "canCrawl",
-    "canCrouch",
-    "canCrouchSlide",
-    "canJump",
-    "canRoll",
-    "canRollCharge",
-    "canRun",
-    "canRunOnAir",
-    "crouchJumpBackflip",
-    "decelerateWhenOverTopSpeed",
-    "decelerationToTopSpeed",
-    "glidingRotationSpeed",
-    "holdingTopSpeed",
-    "minCrouchSlideDuration",
-    "minSpeedToBrake",
-    "minSpeedToSlide",
-    "minTopSpeed",
-    "snapToGroundWhenDashing",
-    "useHoldingTopSpeed",
-    "airDiveGroundDeceleration",
-});
+    "airDiveGroundDeceleration", "airTurningDrag", "canRun", "canRunOnAir", "decelerateWhenOverTopSpeed",
+    "decelerationToTopSpeed", "glidingRotationSpeed", "holdingTopSpeed", "minCrouchSlideDuration", "minSpeedToBrake",
+    "minSpeedToSlide", "minTopSpeed", "useHoldingTopSpeed"});
+// Switches that the model lacks, but behaves as if they were on, or off.
+constexpr auto kTakenAsOn = std::to_array<std::string_view>({
+    "canBackflipWhileTurning", "canCrawl", "canCrouch", "canCrouchSlide", "canJump", "crouchJumpBackflip"});
+constexpr auto kTakenAsOff = std::to_array<std::string_view>({
+    "applyInputMagnitude", "canRoll", "canRollCharge", "snapToGroundWhenDashing"});
+// clang-format on
 
 constexpr auto kOtherTopics =
     std::to_array<std::string_view>({"climb", "grind", "homing", "hurt", "ledge", "pick", "pole", "push", "roll",
@@ -79,9 +65,14 @@ std::optional<Spelling> statSpelt(std::string_view key) {
   return found == spellings.end() ? std::nullopt : std::optional(found->second);
 }
 
-bool isUnsimulated(std::string_view key) { return findName(kUnsimulated, bareName(key)).has_value(); }
+bool isUnsimulated(std::string_view key, std::string_view value) {
+  const std::string_view name = bareName(key);
+  return findName(kUnsimulated, name) ||
+         findName(value == "0" ? std::span<const std::string_view>(kTakenAsOn) : kTakenAsOff, name);
+}
 
 bool isOutOfScope(std::string_view key) {
+  if (findName(kTakenAsOn, bareName(key)) || findName(kTakenAsOff, bareName(key))) return true;
   const std::string name = lowercase(key);
   return std::any_of(kOtherTopics.begin(), kOtherTopics.end(),
                      [&](std::string_view topic) { return name.find(topic) != std::string::npos; });

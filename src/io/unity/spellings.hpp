@@ -20,7 +20,7 @@ struct Spelling {
 std::optional<Spelling> statSpelt(std::string_view key);
 
 /// Whether the field changes movement on flat ground in a way that the model lacks.
-bool isUnsimulated(std::string_view key);
+bool isUnsimulated(std::string_view key, std::string_view value);
 /// Whether it belongs to water, walls, rails and the like, and so is no slip for a stat however alike they look.
 bool isOutOfScope(std::string_view key);
 

@@ -1,0 +1,52 @@
+#include "checks.hpp"
+
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+
+#include "analysis/excerpt.hpp"
+#include "base/words.hpp"
+#include "io/columns.hpp"
+#include "io/script_file.hpp"
+#include "sim/run.hpp"
+
+namespace locosim::fuzz {
+
+void require(bool holds, const char* what) {
+  if (holds) return;
+  static_cast<void>(std::fprintf(stderr, "broken: %s\n", what));
+  std::abort();
+}
+
+void takeNote(const std::string& note) {
+  require(note.starts_with("input:"), "a message names the file");
+  require(printable(note) == note, "a message is printable");
+}
+
+Located fileOf(std::string bytes) { return {Source::inMemory("input", std::move(bytes)), "", "input"}; }
+
+bool accepts(const std::function<void()>& read) {
+  try {
+    read();
+    return true;
+  } catch (const Error& error) {
+    takeNote(error.what());
+    return false;
+  }
+}
+
+void checkTimeline(const Timeline& timeline) {
+  constexpr int kFramesPlayed = 40;
+  std::optional<Run> run;
+  if (!accepts([&] { run.emplace(Stats(), timeline); })) return;
+  const Frame* frame = run->next();
+  require(frame != nullptr, "a trace has a frame");
+  for (int i = 1; i < kFramesPlayed && run->next() != nullptr;) ++i;
+  for (const Column& column : columnTable()) require(std::isfinite(column.get(*frame)), "output is finite");
+
+  if (timeline.outline().seconds < 2 * kSampleSlack) return;
+  const std::string json = scriptJson(excerptOf(*timeline.steps(), {0, 1}, kDefaultFps));
+  require(!readScript(Source::inMemory("converted", json)).steps.empty(), "a converted trace reads back");
+}
+
+}  // namespace locosim::fuzz
