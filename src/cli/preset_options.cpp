@@ -15,9 +15,9 @@ Option setOption() { return repeatable({"--set", "NAME=VALUE", "Change a stat or
 
 Lookup notingLookup() { return {.notes = note}; }
 
-void applySetOptions(const Arguments& arguments, LoadedPreset& preset) {
-  for (const std::string& assignment : arguments.all("--set")) {
-    readOption("--set", assignment, [&] {
+void applySetOptions(const Arguments& arguments, LoadedPreset& preset, const std::string& option) {
+  for (const std::string& assignment : arguments.all(option)) {
+    readOption(option, assignment, [&] {
       const auto [name, value] = splitAssignment(assignment, "topSpeed=7.5");
       const StatId stat = statNamed(name);
       preset.set(stat, parseStat(stat, value));

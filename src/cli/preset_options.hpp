@@ -15,6 +15,6 @@ Lookup notingLookup();
 LoadedPreset presetFrom(const Arguments& arguments, const Lookup& lookup = notingLookup());
 /// One for each --preset, and at least one. --set applies to all. Names that are alike give way to the paths.
 std::vector<LoadedPreset> presetsFrom(const Arguments& arguments, const Lookup& lookup = notingLookup());
-void applySetOptions(const Arguments& arguments, LoadedPreset& preset);
+void applySetOptions(const Arguments& arguments, LoadedPreset& preset, const std::string& option = "--set");
 
 }  // namespace locosim
