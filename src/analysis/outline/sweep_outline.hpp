@@ -1,0 +1,46 @@
+// As much of a sweep as a picture can show: its rows gathered into a bounded row or grid of cells.
+#pragma once
+
+#include <functional>
+
+#include "sim/metrics.hpp"
+#include "sim/sweep_rows.hpp"
+
+namespace locosim {
+
+struct SweepAxis {
+  Variable variable;
+  /// Rising. The values that it takes, or, if `binned`, the middles of equal bins.
+  std::vector<double> values;
+  bool binned = false;
+};
+
+/// One metric, over the rows that fall in one cell.
+struct SweepCell {
+  std::uint64_t count = 0;  ///< Of the rows in which it happened.
+  std::uint64_t nevers = 0;
+  double low = 0;
+  double high = 0;
+  double sum = 0;
+
+  void add(double value);
+  [[nodiscard]] double mean() const { return low == high ? low : sum / static_cast<double>(count); }
+};
+
+struct SweepOutline {
+  std::uint64_t rowCount = 0;
+  std::vector<SweepAxis> axes;  ///< The variables that take several values; the first, if none does.
+  std::vector<SweepAxis> fixed;
+  Metrics metrics;
+  /// For each metric, with the first axis changing fastest. Empty if there are more than two axes.
+  std::vector<std::vector<SweepCell>> cells;
+};
+
+/// A row holds the variables and then the metrics.
+using SweepRowVisitor = std::function<void(std::span<const double>)>;
+
+/// `visitRows` is called twice, and must give the same rows each time.
+SweepOutline outlineOfSweep(const std::vector<Variable>& variables, const Metrics& metrics,
+                            const std::function<void(const SweepRowVisitor&)>& visitRows);
+
+}  // namespace locosim

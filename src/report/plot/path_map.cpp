@@ -1,0 +1,164 @@
+#include "report/plot/path_map.hpp"
+
+#include "base/compose.hpp"
+#include "base/numbers.hpp"
+#include "model/trigonometry.hpp"
+
+namespace locosim {
+namespace {
+
+/// Beyond this the marks would bury the path.
+constexpr std::uint64_t kMostMarks = 120;
+
+/// The pixels between the path and the panel's edge.
+constexpr double kInset = 20;
+
+/// In x and in z.
+std::pair<Reach, Reach> groundCovered(const PlottedRuns& runs) {
+  Reach x;
+  Reach z;
+  for (const PlottedRun& run : runs) {
+    if (!hasPath(run)) continue;
+    for (const Footprint& print : run.outline.path) {
+      x.include(print.x);
+      z.include(print.z);
+    }
+  }
+  return {x, z};
+}
+
+PathMap mapFor(const PlottedRuns& runs, const Box& panel) {
+  const auto [x, z] = groundCovered(runs);
+  const double least = std::max(x.size(), z.size()) > 0 ? 1e-3 : 2;
+  const double metresPerPixel = std::max(x.atLeast(least).size() / (panel.width() - 2 * kInset),
+                                         z.atLeast(least).size() / (panel.height() - 2 * kInset));
+  const auto around = [&](const Reach& reach, double pixelCount) {
+    const double middle = (reach.low + reach.high) / 2;
+    return Reach{middle - metresPerPixel * pixelCount / 2, middle + metresPerPixel * pixelCount / 2};
+  };
+  PathMap map{
+      {around(x, panel.width()), panel.left, panel.right}, {around(z, panel.height()), panel.bottom, panel.top}, 0};
+  // One step for both axes makes the grid square.
+  const AxisTicks across = map.x.ticks();
+  const double spacing = across.size() > 1 ? across[1].at - across[0].at : panel.width() / 2;
+  map.x.step = map.z.step = roundStep(spacing * metresPerPixel);
+  return map;
+}
+
+Point placeOf(const PathMap& map, float x, float z) { return {map.x.at(x), map.z.at(z)}; }
+
+void addArrow(Shape& shape, Point at, double degrees) {
+  const SinCos facing = sinCosDegrees(degrees);
+  const auto corner = [&](double ahead, double right) {
+    return Point{at.x + ahead * facing.sin + right * facing.cos, at.y - ahead * facing.cos + right * facing.sin};
+  };
+  shape.moveTo(corner(6, 0)).lineTo(corner(-4, 4.2)).lineTo(corner(-1.5, 0)).lineTo(corner(-4, -4.2));
+}
+
+/// One every `interval` seconds, except where the character has hardly moved since the last.
+Shape facingArrows(const PathMap& map, const std::vector<Footprint>& path, double interval) {
+  constexpr double kLeastApart = 12;
+  Shape arrows;
+  Point last = placeOf(map, path.front().x, path.front().z);
+  double due = path.front().time;
+  for (const Footprint& print : path) {
+    if (print.time < due - 1e-6) continue;
+    due = (std::floor(print.time / interval + 1e-3) + 1) * interval;
+    const Point at = placeOf(map, print.x, print.z);
+    if (std::max(std::abs(at.x - last.x), std::abs(at.y - last.y)) < kLeastApart) continue;
+    addArrow(arrows, at, std::fmod(static_cast<double>(print.facing), 360.0));
+    last = at;
+  }
+  return arrows;
+}
+
+void drawPath(Svg& svg, const PathMap& map, const RunOutline& run, const std::string& style) {
+  Shape shape;
+  shape.moveTo(placeOf(map, run.path.front().x, run.path.front().z));
+  for (const Footprint& print : run.path) shape.lineTo(placeOf(map, print.x, print.z));
+  svg.path(shape, weighted(style, run));
+}
+
+bool marksTransitions(const PlottedRun& run) {
+  return hasPath(run) && run.outline.transitionCount > 0 && run.outline.transitionCount <= kMostMarks;
+}
+
+void drawMarks(Svg& svg, const PathMap& map, const PlottedRun& run, std::size_t series, double radius) {
+  const Footprint& first = run.outline.path.front();
+  const Footprint& last = run.outline.path.back();
+  const Point end = placeOf(map, last.x, last.z);
+  svg.circle(placeOf(map, first.x, first.z), 7.5, "start", "start");
+  svg.rectangle({end.x - 5, end.y - 5, end.x + 5, end.y + 5}, dotStyle(series), "end");
+  if (!marksTransitions(run)) return;
+  for (const Frame& frame : run.outline.transitions) {
+    svg.circle(
+        placeOf(map, frame.posX, frame.posZ), radius, compose("mark s{} {}", series, stateStyle(frame.state)),
+        compose("{} s: {} → {}", roundedText(frame.input.endTime), nameOf(frame.previousState), nameOf(frame.state)));
+  }
+}
+
+double drawKey(Svg& svg, const PlottedRuns& runs, Point at, double interval) {
+  const auto label = [&](double offset, std::string_view words) {
+    svg.text({at.x + offset + 15, at.y + 4}, "small", words);
+  };
+  svg.circle({at.x + 5, at.y}, 5, "start");
+  label(0, "start");
+  svg.rectangle({at.x + 57, at.y - 4, at.x + 65, at.y + 4}, "held");
+  label(56, "end");
+  if (std::any_of(runs.begin(), runs.end(), marksTransitions)) {
+    svg.circle({at.x + 112, at.y}, 3.6, "mark stick-y in-walk");
+    label(106, "enters that colour's state");
+  }
+  if (std::any_of(runs.begin(), runs.end(), [](const PlottedRun& run) { return hasPath(run) && run.has("facing"); })) {
+    at.y += 17;
+    Shape arrow;
+    addArrow(arrow, {at.x + 4, at.y}, 90);
+    svg.path(arrow, "held");
+    label(0, compose("facing, every {} s", roundedText(interval)));
+  }
+  return at.y + 4;
+}
+
+}  // namespace
+
+bool hasPath(const PlottedRun& run) { return run.has("pos_x") && run.has("pos_z"); }
+
+Box pathPanel(const PlottedRuns& runs, const Box& usual) {
+  constexpr double kWidening = 130;
+  constexpr double kLeastHeight = 280;
+  const auto [x, z] = groundCovered(runs);
+  const double height = std::max(usual.height(), kLeastHeight);
+  if (x.size() * height <= z.size() * usual.width()) return {usual.left, usual.top, usual.right, usual.top + height};
+  const double width = usual.width() + kWidening;
+  const double needed = std::max(width * z.size() / x.size(), width) + 4 * kInset;
+  return {usual.left, usual.top, usual.left + width, usual.top + (needed < 0.75 * height ? needed : height)};
+}
+
+PathMap drawPathMap(Svg& svg, const PlottedRuns& runs, const Box& panel) {
+  const double mostArrows = runs.size() > 2 ? 20 : 40;
+  PathMap map = mapFor(runs, panel);
+  drawHeading(svg, panel, "Path from above", "to scale");
+  drawGrid(svg, panel, map.x.ticks(), {});
+  for (const AxisTick& tick : map.z.ticks()) svg.line({panel.left, tick.at}, {panel.right, tick.at}, "grid");
+  svg.rectangle(panel, "axis");
+  labelLeft(svg, panel, map.z.ticks());
+  nameLeft(svg, panel, map.z.ticks(), "z, forward (m)");
+
+  double longest = 1;
+  for (const PlottedRun& run : runs) longest = std::max(longest, run.outline.time.to - run.outline.time.from);
+  const double interval = roundStep(longest / mostArrows);
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    if (hasPath(runs[i])) drawPath(svg, map, runs[i].outline, lineStyle(i, drawnDashed(runs)));
+  }
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    if (hasPath(runs[i]) && runs[i].has("facing"))
+      svg.path(facingArrows(map, runs[i].outline.path, interval), dotStyle(i));
+  }
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    if (hasPath(runs[i])) drawMarks(svg, map, runs[i], i, runs.size() > 2 ? 2.6 : 3.8);
+  }
+  map.bottom = drawKey(svg, runs, {panel.left, labelBelow(svg, panel, map.x.ticks(), "x, right (m)") + 16}, interval);
+  return map;
+}
+
+}  // namespace locosim

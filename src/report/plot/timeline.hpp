@@ -1,0 +1,31 @@
+// The panels that share the time axis.
+#pragma once
+
+#include "report/plot/chart.hpp"
+#include "report/plot/plotted_run.hpp"
+
+namespace locosim {
+
+/// To the right of the panels, for what names their lines.
+inline constexpr double kKeyRoom = 72;
+
+/// Where things were drawn, so that a page can put a cursor over them.
+struct Timeline {
+  struct Panel {
+    std::string_view column;
+    Scale scale;
+  };
+
+  Box box;  ///< Around all the panels.
+  Scale time;
+  AxisTicks ticks;
+  std::vector<Panel> panels;  ///< Those with a line for each run.
+
+  /// Makes room below the last panel for another, with its heading.
+  Box addPanel(double height);
+};
+
+/// A panel that would be empty is left out. The time axis is labelled below `box`.
+Timeline drawTimeline(Svg& svg, const PlottedRuns& runs, double left, double right, double top);
+
+}  // namespace locosim
