@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/compose.hpp"
+#include "io/file_kind.hpp"
 #include "io/files/text_reader.hpp"
-#include "io/json/document.hpp"
 
 namespace locosim {
 namespace {
@@ -36,8 +37,9 @@ constexpr auto kMetricSources = std::to_array<MetricSource>({
 }  // namespace
 
 SavedRun::SavedRun(const Source& source) {
-  const std::string start = peekText(source);
-  rows_ = !start.empty() && looksLikeJson(start) ? openJsonRows(source, heading_) : openCsvRows(source, heading_);
+  const FileKind kind = requireKind(source, {FileKind::json, FileKind::text}, "a saved run");
+  if (peekText(source).empty()) fail("{}:1: the file is empty; `locosim run -o FILE` saves a run", source.name());
+  rows_ = kind == FileKind::json ? openJsonRows(source, heading_) : openCsvRows(source, heading_);
   cells_.resize(columns().size());
   for (std::size_t i = 0; i < columns().size(); ++i) {
     if (columns()[i]->kind == ColumnKind::transition) transitionCell_ = i;

@@ -8,6 +8,7 @@
 #include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "io/bounds.hpp"
+#include "io/table/cell_words.hpp"
 #include "model/names.hpp"
 
 namespace locosim {
@@ -53,33 +54,29 @@ float floatMeantBy(double value) {
   return parseNumber(floatText(other)) == value ? other : nearest;
 }
 
-std::optional<std::size_t> indexIn(std::span<const std::string_view> names, std::string_view word) {
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (names[i] == word) return i;
+std::optional<State> parseState(std::string_view text) {
+  for (std::size_t i = 0; i < kStateCount; ++i) {
+    if (kStateNames[i] == text) return static_cast<State>(i);
   }
-  return findName(names, trimmed(word));
+  return stateIn(trimmed(text));
 }
 
 std::optional<double> parseTransition(std::string_view text) {
   if (text.empty()) return 0;
   const std::size_t arrow = text.find('>');
   if (arrow == std::string_view::npos) return std::nullopt;
-  const std::optional<std::size_t> from = indexIn(kStateNames, text.substr(0, arrow));
-  const std::optional<std::size_t> to = indexIn(kStateNames, text.substr(arrow + 1));
+  const std::optional<State> from = parseState(text.substr(0, arrow));
+  const std::optional<State> to = parseState(text.substr(arrow + 1));
   if (!from || !to || from == to) return std::nullopt;
-  return transitionCode(static_cast<State>(*from), static_cast<State>(*to));
+  return transitionCode(*from, *to);
 }
 
 std::optional<double> parseHeld(std::string_view text) {
-  Buttons buttons = 0;
-  while (!text.empty()) {
-    const std::size_t end = std::min(text.find('+'), text.size());
-    const std::optional<std::size_t> bit = indexIn(kButtonNames, text.substr(0, end));
-    if (!bit) return std::nullopt;
-    buttons |= 1U << *bit;
-    text.remove_prefix(std::min(end + 1, text.size()));
+  try {
+    return buttonsIn(text);
+  } catch (const Error&) {
+    return std::nullopt;
   }
-  return buttons;
 }
 
 template <class Value>
@@ -112,7 +109,7 @@ bool parseCell(ColumnKind kind, std::string_view text, double& value) {
       return parseDecimal(text, value) && value >= 0 && value <= kLargestFrame && value == std::floor(value);
     case ColumnKind::flag:
       return keep(text == "true" || text == "false" ? std::optional(text == "true") : parseFlag(text), value);
-    case ColumnKind::state: return keep(indexIn(kStateNames, text), value);
+    case ColumnKind::state: return keep(parseState(text), value);
     case ColumnKind::transition: return keep(parseTransition(text), value);
     case ColumnKind::buttons: return keep(parseHeld(text), value);
     default: return parseDecimal(text, value);

@@ -1,0 +1,55 @@
+// diff on two files of a million frames, against the run that writes one.
+#include <fstream>
+
+#include "bench/timing.hpp"
+
+namespace locosim::bench {
+namespace {
+
+constexpr int kRounds = 5;
+
+/// Never at rest, so that few cells equal the one above.
+constexpr const char* kMillionFrames = R"({"steps": [{"repeat": 2500, "steps": [
+  {"frames": 200, "stickAngle": 0, "stickAngleTo": 360, "run": true},
+  {"frames": 100, "stickAngle": 35, "stickAngleTo": -80, "run": true, "jump": true},
+  {"frames": 100, "stickAngle": 100, "stickAngleTo": 170}]}]})";
+
+void compare(const Places& places, const std::string& format) {
+  const auto file = [&](const std::string& name) { return compose("{}/{}.{}", places.scratch, name, format); };
+  const auto write = [&](const std::string& name, const std::string& setting) {
+    return costOf({places.program, "--trace", places.scratch + "/trace.json", "--set", setting, "-o", file(name)});
+  };
+  write("same", "turningDrag=28");
+  write("retuned", "turningDrag=20");
+  std::vector<double> runs;
+  std::vector<double> equal;
+  std::vector<double> unequal;
+  double megabytes = 0;
+  for (int round = 0; round < kRounds; ++round) {
+    std::remove(file("golden").c_str());  // or the run would be timed deleting the old one
+    runs.push_back(write("golden", "turningDrag=28").seconds);
+    const Cost same = costOf({places.program, "diff", file("golden"), file("same")});
+    const Cost retuned = costOf({places.program, "diff", file("golden"), file("retuned")}, 1);
+    equal.push_back(same.seconds);
+    unequal.push_back(retuned.seconds);
+    megabytes = std::max({megabytes, same.megabytes, retuned.megabytes});
+  }
+  report(
+      "{:4}  run {:.2f} s; diff of equal files {:.2f} s = {:.2f} runs; after a retune {:.2f} s = {:.2f} runs; {:.0f} "
+      "MB",
+      format, median(runs), median(equal), median(equal) / median(runs), median(unequal),
+      median(unequal) / median(runs), megabytes);
+  for (const char* name : {"golden", "same", "retuned"}) std::remove(file(name).c_str());
+}
+
+void body(const Places& places) {
+  std::ofstream(places.scratch + "/trace.json") << kMillionFrames;
+  report("A million frames, median of {}. The aim is at most 3 runs, in under 64 MB.", kRounds);
+  compare(places, "csv");
+  compare(places, "json");
+}
+
+}  // namespace
+}  // namespace locosim::bench
+
+int main(int count, char** words) { return locosim::bench::runBenchmark(count, words, locosim::bench::body); }
