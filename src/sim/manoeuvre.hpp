@@ -14,6 +14,11 @@ inline constexpr double kLeadIn = 0.1;
 
 enum class Move : std::uint8_t { start, stop, reverse, turn, jump, hop, release, dash, backflip, glide };
 
+/// The others start at top speed along +z.
+LOCOSIM_INLINE bool startsAtRest(Move move) {
+  return move == Move::start || move == Move::hop || move == Move::backflip;
+}
+
 struct Manoeuvre {
   Move move = Move::start;
   bool running = false;  ///< Run is held, and runningTopSpeed takes the place of topSpeed.

@@ -49,8 +49,7 @@ class Batch {
   void playManoeuvre(Manoeuvre manoeuvre, const Tape& tape, Outcome<float>* results) const {
     const Move move = manoeuvre.move;
     const Real& top = manoeuvre.running ? stats_["runningTopSpeed"] : stats_["topSpeed"];
-    const bool fromRest = move == Move::start || move == Move::hop || move == Move::backflip;
-    Character<Real> body = spawn(Vec<Real>{0.0F, fromRest ? Real(0.0F) : top}, 0.0F);
+    Character<Real> body = spawn(Vec<Real>{0.0F, startsAtRest(move) ? Real(0.0F) : top}, 0.0F);
     Outcome<Real> outcome{.lowestSpeed = std::numeric_limits<float>::max()};
     Mask<Real> going(true);
     float frames = 0;
