@@ -33,8 +33,8 @@ std::string rateTable(const AuditResult& result, Paint paint) {
   TextTable table({"metric", "30 to 240 fps", "uneven frames", "100 ms hitch"}, "lr");
   for (const RateEffect& effect : result.reading.rateEffects) {
     if (effect.spread <= result.item.threshold) continue;
-    table.add(
-        {effect.metric->name, fixedText(effect.spread, 1) + "%", signedPercent(effect.uneven), signedPercent(effect.hitch)});
+    table.add({effect.metric->name, fixedText(effect.spread, 1) + "%", signedPercent(effect.uneven),
+               signedPercent(effect.hitch)});
   }
   return table.empty() ? "" : table.render(paint, "    ");
 }
@@ -48,8 +48,8 @@ std::string remedyWords(const AuditResult& result, const Stats& stats) {
   }
   std::vector<std::string> changes;
   for (const StatId stat : statsThatDiffer(stats, *remedy.stats)) {
-    changes.push_back(compose("{}={} (now {})", stat->name, statText(stat, (*remedy.stats)[stat]),
-                              statText(stat, stats[stat])));
+    changes.push_back(
+        compose("{}={} (now {})", stat->name, statText(stat, (*remedy.stats)[stat]), statText(stat, stats[stat])));
   }
   std::vector<std::string_view> brings;
   for (const FaultCheck* check : result.brings) brings.push_back(check->name);
@@ -62,10 +62,14 @@ std::string resultText(const AuditResult& result, const Stats& stats, Paint pain
   const bool found = result.standing == Standing::found;
   const bool passed = result.standing == Standing::passed;
   const std::string label(found ? nameOf(check.severity) : passed ? "passed" : "allowed");
-  std::string text = compose("{} {}: {} (threshold {})\n",
-                             paint(found ? Tone::bad : passed ? Tone::good : Tone::quiet, "[" + label + "]"),
-                             paint(Tone::heading, std::string(check.name)), amountWords(result.reading.size, check.unit),
-                             amountWords(result.item.threshold, check.unit));
+  std::string text =
+      compose("{} {}: {} (threshold {})\n",
+              paint(found    ? Tone::bad
+                    : passed ? Tone::good
+                             : Tone::quiet,
+                    "[" + label + "]"),
+              paint(Tone::heading, std::string(check.name)), amountWords(result.reading.size, check.unit),
+              amountWords(result.item.threshold, check.unit));
   if (result.standing == Standing::allowed) return text;
   if (const std::string summary = wordsFor(result).summary; !summary.empty()) text += wrapped(summary, kIndent);
   if (passed) return text;
@@ -131,8 +135,8 @@ std::string auditText(const AuditReport& report, Paint paint) {
     return std::count_if(report.results.begin(), report.results.end(),
                          [&](const AuditResult& result) { return result.standing == standing; });
   };
-  std::string text = paint(Tone::heading, compose("Audit of {} at {} fps", printable(report.presetName),
-                                                  doubleText(report.settings.fps)));
+  std::string text = paint(
+      Tone::heading, compose("Audit of {} at {} fps", printable(report.presetName), doubleText(report.settings.fps)));
   text += compose(": {}, {} allowed, {} passed\n\n", counted(count(Standing::found), "finding"),
                   count(Standing::allowed), count(Standing::passed));
   for (const Standing standing : {Standing::found, Standing::allowed, Standing::passed}) {

@@ -62,9 +62,14 @@ class Narrator {
   }
 
   [[nodiscard]] FindingWords frameRate() const {
-    if (reading_.size == 0) return {};
     const std::string_view metric = reading_.cases.front();
-    return {compose("{} is {} at 30 fps and {} at 240.", metric, withUnit("at_30_fps"), withUnit("at_240_fps")),
+    const RateEffect* shaken = &reading_.rateEffects.front();
+    for (const RateEffect& effect : reading_.rateEffects) {
+      if (isNever(shaken->hitch) || std::fabs(effect.hitch) > std::fabs(shaken->hitch)) shaken = &effect;
+    }
+    return {compose("{} is {} at 30 fps and {} at 240. One 100 ms hitch changes {}{}.", metric, withUnit("at_30_fps"),
+                    withUnit("at_240_fps"), shaken->metric->name,
+                    isNever(shaken->hitch) ? "" : compose(" by {}%", roundedText(shaken->hitch, 3))),
             compose("The manoeuvre of {}. Play it with --fps 30 and with --fps 240.", metric),
             "move the character on a fixed time step"};
   }

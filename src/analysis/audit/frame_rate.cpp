@@ -50,7 +50,7 @@ std::vector<std::vector<double>> measureAt(std::span<const double> rates, std::s
 }
 
 Outcome<float> outcomeOf(const Stats& stats, Manoeuvre manoeuvre, const InputSource& inputs) {
-  const Tape tape(inputs, std::nullopt, stats, 0);
+  const Tape tape(inputs, std::nullopt, stats, 1);
   Outcome<float> outcome;
   const ManoeuvreJob job{manoeuvre, &tape, &outcome};
   playScalar({&stats, 1, nullptr, {}, nullptr, &job, 1});

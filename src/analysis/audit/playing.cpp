@@ -18,14 +18,18 @@ double degreesBetween(double a, double b) { return std::fabs(reducedFacing(a - b
 
 double roundedTo(double value, double parts) { return std::round(value * parts) / parts; }
 
+Intent<float> intentOf(const Stats& stats, double x, double y, bool raw) {
+  Input input;
+  input.moveX = static_cast<float>(x);
+  input.moveY = static_cast<float>(y);
+  input.rawStick = raw;
+  return readStick(stats, input, {});
+}
+
 double leastTiltThatMoves(const Stats& stats, double degrees) {
   const SinCos along = sinCosDegrees(degrees);
   const auto moves = [&](double tilt) {
-    Input input;
-    input.moveX = static_cast<float>(tilt * along.sin);
-    input.moveY = static_cast<float>(tilt * along.cos);
-    input.rawStick = readsRawStick(stats);
-    return readStick(stats, input, {}).steering;
+    return intentOf(stats, tilt * along.sin, tilt * along.cos, readsRawStick(stats)).steering;
   };
   return moves(1) ? roundedTo(boundaryOf(0, 1, moves), 1e4) : kNever;
 }

@@ -13,10 +13,7 @@ constexpr int kGrid = 100;
 constexpr double kKeyDiagonal = 0.7071;
 
 double headingFor(const Stats& stats, double x, double y) {
-  Input input;
-  input.moveX = static_cast<float>(x);
-  input.moveY = static_cast<float>(y);
-  const Intent<float> intent = readStick(stats, input, {});
+  const Intent<float> intent = intentOf(stats, x, y);
   return intent.steering ? headingOf(intent.direction.x, intent.direction.z) : kNever;
 }
 

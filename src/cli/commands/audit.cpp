@@ -101,31 +101,31 @@ std::string auditDetails() {
 
 Command auditCommand() {
   const ProbeSettings usual;
-  return {
-      "audit",
-      "Find a preset's faults before players do",
-      auditDetails(),
-      {
-          presetOption(),
-          setOption(),
-          repeatable({"--allow", "ID", "Waive this finding"}),
-          repeatable({"--only", "ID", "Look for this finding alone"}),
-          repeatable({"--threshold", "ID=SIZE", "Report this finding only above this size"}),
-          {"--traces", "FOLDER", "Write the trace of each finding there, as ID.json"},
-          {"--fps", "N", "Play at this rate; 60 unless given"},
-          {"--budget", "N", compose("Input patterns to search for a speed exploit; {} unless given", usual.budget)},
-          repeatable({"--search-without", "BUTTON", "Keep a move that is meant to be fast out of that search"}),
-          {"--overshoot", "TILT", compose("How far a released stick springs past centre; {} unless given", usual.overshoot)},
-          {"--noise", "TILT", compose("How far a held stick wanders; {} unless given", usual.noise)},
-          seedOption(),
-          threadsOption(),
-          formatOption(auditFormats()),
-          outputOption(),
-      },
-      {"locosim audit --preset run", "locosim audit --preset repaired --traces faults",
-       "locosim audit --allow brake-cliff --threshold frame-rate=25 --format json",
-       "locosim audit --only speed-exploit --search-without dash --budget 20000"},
-      runAudit};
+  return {"audit",
+          "Find a preset's faults before players do",
+          auditDetails(),
+          {
+              presetOption(),
+              setOption(),
+              repeatable({"--allow", "ID", "Waive this finding"}),
+              repeatable({"--only", "ID", "Look for this finding alone"}),
+              repeatable({"--threshold", "ID=SIZE", "Report this finding only above this size"}),
+              {"--traces", "FOLDER", "Write the trace of each finding there, as ID.json"},
+              {"--fps", "N", "Play at this rate; 60 unless given"},
+              {"--budget", "N", compose("Input patterns to search for a speed exploit; {} unless given", usual.budget)},
+              repeatable({"--search-without", "BUTTON", "Keep a move that is meant to be fast out of that search"}),
+              {"--overshoot", "TILT",
+               compose("How far a released stick springs past centre; {} unless given", usual.overshoot)},
+              {"--noise", "TILT", compose("How far a held stick wanders; {} unless given", usual.noise)},
+              seedOption(),
+              threadsOption(),
+              formatOption(auditFormats()),
+              outputOption(),
+          },
+          {"locosim audit --preset run", "locosim audit --preset repaired --traces faults",
+           "locosim audit --allow brake-cliff --threshold frame-rate=25 --format json",
+           "locosim audit --only speed-exploit --search-without dash --budget 20000"},
+          runAudit};
 }
 
 }  // namespace locosim
