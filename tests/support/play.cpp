@@ -39,7 +39,7 @@ Step randomStep(Random& random) {
 
 }  // namespace
 
-Stats statsWith(std::initializer_list<std::pair<StatId, float>> changes) {
+Stats statsWith(std::initializer_list<StatValue> changes) {
   Stats stats;
   for (const auto& [stat, value] : changes) stats[stat] = value;
   return stats;

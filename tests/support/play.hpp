@@ -9,8 +9,13 @@
 
 namespace locosim::test {
 
+struct StatValue {
+  StatId stat;
+  float value;
+};
+
 /// The defaults, with these changes.
-Stats statsWith(std::initializer_list<std::pair<StatId, float>> changes);
+Stats statsWith(std::initializer_list<StatValue> changes);
 
 std::vector<Frame> play(const Stats& stats, const Script& script);
 std::vector<Frame> play(const Stats& stats, std::vector<Step> steps, const Start& start = {});

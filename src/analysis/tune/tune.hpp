@@ -1,0 +1,32 @@
+// From wanted metrics to stats.
+#pragma once
+
+#include "analysis/tune/problem.hpp"
+
+namespace locosim {
+
+struct MetricChange {
+  const Metric* metric;
+  Reading before;
+  Reading after;
+};
+
+struct TargetResult {
+  Target target;
+  MetricChange change;
+  bool met;
+  bool inConflict = false;  ///< One of a set that cannot be met together, though it can without any one of them.
+};
+
+struct Tuning {
+  bool met = false;
+  Stats stats;  ///< The answer, or else the nearest result.
+  std::vector<TargetResult> targets;
+  std::vector<MetricChange> sideEffects;  ///< Every other metric that moved.
+  std::vector<StatId> heldBack;           ///< Those that move a target in conflict but were not free.
+};
+
+/// The same request gives the same answer, whatever its threads. Throws Error if a target needs a missing trace.
+Tuning tune(const TuneRequest& request);
+
+}  // namespace locosim
