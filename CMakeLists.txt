@@ -23,3 +23,7 @@ if(LOCOSIM_TESTS OR LOCOSIM_BENCHMARKS OR LOCOSIM_FUZZ)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(scripts/cmake/packaging.cmake)
+endif()

@@ -1,5 +1,5 @@
 # Each folder is a layer, and includes only those before it in this list.
-set(layers base model sim analysis io report)
+set(layers base model sim analysis io report api)
 
 set(sources "")
 foreach(layer IN LISTS layers)
@@ -41,10 +41,23 @@ add_custom_command(OUTPUT embedded.cpp
           -P ${PROJECT_SOURCE_DIR}/scripts/cmake/embed.cmake
   DEPENDS ${embedded} ${PROJECT_SOURCE_DIR}/scripts/cmake/embed.cmake VERBATIM)
 
-add_library(locosim_core STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${kernels})
-target_link_libraries(locosim_core PUBLIC locosim_settings)
-target_compile_options(locosim_core PRIVATE ${LOCOSIM_WARNINGS})
+# Users link this, and see only include/.
+add_library(locosim_library STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${kernels})
+add_library(locosim::locosim ALIAS locosim_library)
+set_target_properties(locosim_library PROPERTIES OUTPUT_NAME locosim EXPORT_NAME locosim)
+target_include_directories(locosim_library INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_compile_features(locosim_library INTERFACE cxx_std_20)
+target_link_libraries(locosim_library PUBLIC Threads::Threads PRIVATE $<BUILD_INTERFACE:locosim_settings>)
+target_compile_options(locosim_library PRIVATE ${LOCOSIM_WARNINGS})
 
+# The program and the tests link this, and see src/ too.
+add_library(locosim_core INTERFACE)
+target_link_libraries(locosim_core INTERFACE locosim_library locosim_settings)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set(when_built EXCLUDE_FROM_ALL)
+endif()
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 file(GLOB command_files CONFIGURE_DEPENDS cli/commands/*.cpp)
 foreach(file IN LISTS command_files)
@@ -54,7 +67,7 @@ foreach(file IN LISTS command_files)
 endforeach()
 file(CONFIGURE OUTPUT all_commands.cpp CONTENT "#include \"cli/command.hpp\"\nnamespace locosim {\n${declarations}std::vector<Command> allCommands() { return {${calls}}; }\n}\n")
 
-add_executable(locosim_cli ${cli_sources} ${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp)
+add_executable(locosim_cli ${when_built} ${cli_sources} ${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp)
 target_link_libraries(locosim_cli PRIVATE locosim_core)
 target_compile_options(locosim_cli PRIVATE ${LOCOSIM_WARNINGS})
 set_property(SOURCE cli/help.cpp PROPERTY COMPILE_DEFINITIONS LOCOSIM_VERSION="${PROJECT_VERSION}")

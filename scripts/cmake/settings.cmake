@@ -1,12 +1,7 @@
 # How every file of the project is compiled, tests included.
 add_library(locosim_settings INTERFACE)
 target_include_directories(locosim_settings INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(locosim_settings INTERFACE Threads::Threads CLI11::CLI11 nlohmann_json::nlohmann_json Eigen3::Eigen)
-
-# Headers alone: fmt's without FMT_HEADER_ONLY (see src/base/compose.hpp), and xsimd's without the xtl library that
-# Debian's target asks for and does not install.
-target_include_directories(locosim_settings SYSTEM INTERFACE
-  $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES> $<TARGET_PROPERTY:xsimd,INTERFACE_INCLUDE_DIRECTORIES>)
+target_include_directories(locosim_settings SYSTEM INTERFACE ${LOCOSIM_DEPENDENCY_HEADERS})
 # Eigen's vector code adds in another order on each instruction set.
 target_compile_definitions(locosim_settings INTERFACE EIGEN_DONT_VECTORIZE EIGEN_MPL2_ONLY)
 

@@ -1,0 +1,32 @@
+# cmake --install and cpack.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/locosim)
+install(TARGETS locosim_cli)
+install(TARGETS locosim_library EXPORT locosim)
+install(DIRECTORY include/locosim TYPE INCLUDE)
+install(EXPORT locosim NAMESPACE locosim:: FILE locosim-targets.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(locosim-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES scripts/cmake/locosim-config.cmake ${PROJECT_BINARY_DIR}/locosim-config-version.cmake
+        DESTINATION ${package_folder})
+
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY presets DESTINATION ${CMAKE_INSTALL_DATADIR}/locosim)
+install(DIRECTORY scripts/unity DESTINATION ${CMAKE_INSTALL_DATADIR}/locosim/scripts)
+install(PROGRAMS scripts/sweep-loop.sh scripts/sweep-parallel.sh DESTINATION ${CMAKE_INSTALL_DATADIR}/locosim/scripts)
+
+set(CPACK_GENERATOR TGZ)
+if(EXISTS /etc/debian_version AND NOT CMAKE_CROSSCOMPILING)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_CONTACT "The locosim maintainers")
+set(CPACK_PACKAGE_VENDOR locosim)
+set(CPACK_PACKAGE_DESCRIPTION "Steps a character's state machine deterministically, and measures, sweeps and tunes it.")
+set(CPACK_PACKAGE_FILE_NAME locosim-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)
