@@ -27,7 +27,8 @@ FileKind kindOfFile(const Source& source) {
   if (text.starts_with("%YAML") || text.starts_with("%TAG !u!") || text.starts_with("--- !u!"))
     return FileKind::unityAsset;
   if (text.starts_with("version https://git-lfs")) return FileKind::lfsPointer;
-  if (looksLikeJson(text)) return FileKind::json;
+  // No format here is a JSON list, but a table's title may be in brackets.
+  if (!text.empty() && !text.starts_with('[') && looksLikeJson(text)) return FileKind::json;
   // Only the start counts, so that a log with a tail of zeros from a crash is refused at its line.
   return text.substr(0, 32).find('\0') == std::string::npos ? FileKind::text : FileKind::otherBinary;
 }

@@ -1,5 +1,7 @@
 #include "sim/timeline.hpp"
 
+#include <utility>
+
 namespace locosim {
 namespace {
 
@@ -20,9 +22,19 @@ class MomentSteps final : public StepStream {
   [[nodiscard]] bool rawStick() const override { return now_.input.rawStick; }
 
  private:
+  /// Of two moments at one time the later holds, but what the earlier pressed, released or locked still counts.
+  void absorbAhead() {
+    const Input earlier = std::exchange(now_, ahead_).input;
+    Input& input = now_.input;
+    input.pressed |= earlier.pressed | (earlier.held & ~step_.held) | (input.held & ~earlier.held);
+    input.released |= earlier.released | (step_.held & ~earlier.held) | (earlier.held & ~input.held);
+    if (input.lock == 0) input.lock = earlier.lock;
+  }
+
   bool advance() {
     now_ = ahead_;
     hasAhead_ = hasAhead_ && moments_->next(ahead_);
+    for (; hasAhead_ && ahead_.time == now_.time; hasAhead_ = moments_->next(ahead_)) absorbAhead();
     if (!hasAhead_) return false;
     const Input& input = now_.input;
     step_.moveX = Ramp::flat(input.moveX);

@@ -35,7 +35,7 @@ class Timeline : public InputSource {
   explicit Timeline(Outline outline) : outline_(std::move(outline)) {}
 
   [[nodiscard]] const Outline& outline() const { return outline_; }
-  /// A step for each moment. A press or a release that the held buttons do not show becomes steps of no length.
+  /// A step for each distinct time. A press or a release that the held buttons do not show becomes steps of no length.
   [[nodiscard]] std::unique_ptr<StepStream> steps() const;
   [[nodiscard]] TraceFacts facts() const override { return outline_.facts; }
   [[nodiscard]] std::unique_ptr<InputStream> play(std::optional<double> fps) const override;

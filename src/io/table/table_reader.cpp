@@ -16,6 +16,9 @@ std::size_t usedCells(const std::vector<std::string_view>& cells) {
   return count;
 }
 
+/// A comment, the fence of a table pasted from Markdown, or the Ctrl-Z with which old Windows tools end a file.
+bool isAside(std::string_view first) { return first.starts_with("# ") || first == "```" || first == "\x1A"; }
+
 /// Nothing unless the text is a number with one decimal comma.
 std::optional<std::string> withDecimalPoint(std::string_view text) {
   const std::size_t comma = text.find(',');
@@ -76,7 +79,7 @@ TableReader::TableReader(const Source& source, Shape shape)
 bool TableReader::next() {
   while (records_.next()) {
     const std::size_t used = usedCells(records_.cells());
-    if (used == 0 || (used == 1 && cell(0) == "\x1A")) continue;  // old Windows tools end a file with Ctrl-Z
+    if (used == 0 || isAside(cell(0))) continue;
     if (used > header_.size()) {
       refuse(compose("the row has {} cells, but the header names {}; {}", used, header_.size(),
                      shape_.delimiter == ',' ? "if its numbers have decimal commas, save it with points or semicolons"
@@ -119,6 +122,9 @@ std::string_view TableReader::numberText(std::size_t column) {
 double TableReader::number(std::size_t column, const Bounds& bounds) {
   if (const std::optional<double> value = parseNumber(cell(column)); value && bounds.contain(*value)) return *value;
   const std::string_view text = numberText(column);
+  if (bounds.high > kMaxMagnitude && !parseNumber(text)) {
+    refuse(mustBe(printable(header_.at(column)), "a number", inQuotes(text)));  // such bounds would only distract
+  }
   try {
     return numberWithin(printable(header_.at(column)), text, bounds);
   } catch (const Error& error) {
@@ -128,6 +134,14 @@ double TableReader::number(std::size_t column, const Bounds& bounds) {
 
 std::string TableReader::place() const { return compose("{}:{}", source_.name(), line()); }
 
-void TableReader::refuse(std::string_view problem) const { fail("{}: {}", place(), problem); }
+void TableReader::refuse(std::string_view problem) const {
+  const auto hasDigit = [](std::string_view text) {
+    return text.find_first_of("0123456789") != std::string_view::npos;
+  };
+  const bool likeUnits =
+      line() == shape_.headerLine + 1 && std::none_of(records_.cells().begin(), records_.cells().end(), hasDigit);
+  fail("{}: {}{}", place(), problem,
+       likeUnits && records_.cells().size() > 1 ? "; if this row gives units, delete it" : "");
+}
 
 }  // namespace locosim

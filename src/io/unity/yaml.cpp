@@ -122,6 +122,7 @@ std::optional<YamlField> YamlFields::next() {
     }
     field.value =
         isQuoted(field.value) ? takeQuoted(field.value) : trimmed(field.value.substr(0, field.value.find(" #")));
+    if (isQuoted(field.value) && quotedLength(field.value) == kNotFound) return YamlField{{}, content, field.line};
     foldsBeyond_ = field.value.empty() ? kNotFound : colon == kNotFound ? lineIndent : indent;
     field.scalar = field.value.empty() ? !opensBlock(indent) : field.value[0] != '{' && field.value[0] != '[';
     const bool plainItem = colon == kNotFound && (indent > lineIndent || content == "-");

@@ -1,0 +1,105 @@
+// Writes a frame log for locosim from a running game. Put it on the player, and call Record once a frame, after the
+// character has moved. See docs/unity.md.
+using System;
+using System.Globalization;
+using System.IO;
+using System.Text;
+using UnityEngine;
+
+public sealed class LocosimRecorder : MonoBehaviour
+{
+    [Flags]
+    public enum Buttons { None = 0, Run = 1, Jump = 2, Crouch = 4, Dash = 8, Glide = 16, Spin = 32, Dive = 64, Stomp = 128 }
+
+    [Tooltip("Where logs go. Empty means Application.persistentDataPath.")]
+    public string folder = "";
+
+    const string Header = "clock,dt,move_x,move_y,camera_yaw,vel_x,vel_y,vel_z,pos_x,pos_y,pos_z,facing," +
+                          "buttons,pressed,released,grounded,state";
+    static readonly string[] ButtonNames = { "run", "jump", "crouch", "dash", "glide", "spin", "dive", "stomp" };
+
+    StreamWriter writer;
+    Buttons heldBefore;
+
+    /// <summary>The log that is being written, or that was written last.</summary>
+    public string LogPath { get; private set; }
+
+    /// <param name="move">The stick as the action gives it, before the controller's own dead zone.</param>
+    /// <param name="cameraYaw">The camera's eulerAngles.y, as it was when the controller read it.</param>
+    /// <param name="velocity">The controller's own velocity at the end of the frame.</param>
+    /// <param name="state">Such as "walk", or the class name "WalkPlayerState".</param>
+    /// <param name="pressed">Optional, like released: they catch a tap shorter than a frame.</param>
+    public void Record(Vector2 move, float cameraYaw, Buttons held, Vector3 velocity, bool grounded, string state,
+                       Buttons pressed = Buttons.None, Buttons released = Buttons.None)
+    {
+        if (writer == null) return;
+        Write(Time.time);
+        Write(Time.deltaTime);
+        Write(move.x);
+        Write(move.y);
+        Write(cameraYaw);
+        Write(velocity);
+        Write(transform.position);
+        Write(transform.eulerAngles.y);
+        Write(held);
+        Write(pressed | (held & ~heldBefore));
+        Write(released | (heldBefore & ~held));
+        writer.Write(grounded ? "1,\"" : "0,\"");
+        writer.Write((state ?? "").Replace("\"", "\"\""));
+        writer.Write("\"\n");
+        // Paused frames are skipped when the log is read, so a button that changes in one counts on the next real frame.
+        if (Time.deltaTime > 0) heldBefore = held;
+    }
+
+    void OnEnable()
+    {
+        string place = string.IsNullOrEmpty(folder) ? Application.persistentDataPath : folder;
+        string stem = Path.Combine(place, "play-" + DateTime.Now.ToString("yyyyMMdd-HHmmss", CultureInfo.InvariantCulture));
+        Directory.CreateDirectory(place);
+        LogPath = stem + ".csv";
+        for (int copy = 2; File.Exists(LogPath); ++copy) LogPath = stem + "-" + copy + ".csv";
+        writer = new StreamWriter(LogPath, false, new UTF8Encoding(false));
+        writer.Write(Header + "\n");
+        heldBefore = Buttons.None;
+        Debug.Log("locosim: recording to " + LogPath);
+    }
+
+    // A phone may end a paused game without warning.
+    void OnApplicationPause(bool paused)
+    {
+        if (paused && writer != null) writer.Flush();
+    }
+
+    void OnDisable()
+    {
+        if (writer != null) writer.Dispose();
+        writer = null;
+    }
+
+    // Nine digits read back as the same float.
+    void Write(float value)
+    {
+        writer.Write(value.ToString("G9", CultureInfo.InvariantCulture));
+        writer.Write(',');
+    }
+
+    void Write(Vector3 value)
+    {
+        Write(value.x);
+        Write(value.y);
+        Write(value.z);
+    }
+
+    void Write(Buttons buttons)
+    {
+        string separator = "";
+        for (int bit = 0; bit < ButtonNames.Length; ++bit)
+        {
+            if (((int)buttons & (1 << bit)) == 0) continue;
+            writer.Write(separator);
+            writer.Write(ButtonNames[bit]);
+            separator = "+";
+        }
+        writer.Write(',');
+    }
+}
