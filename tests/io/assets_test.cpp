@@ -76,6 +76,7 @@ TEST_F(Assets, OthersAreRefusedWithCauseAndRemedy) {
   const std::vector<std::vector<std::string>> cases{
       {assetWith("  gravity: 1\n  snapForce: 1\n  turningDrag: 2\n  friction: 2\n  followTopSpeed: 3\n"), "a.asset:10",
        "enemy", "player's"},
+      {assetWith(kCore + "  spotRange: 5\n"), "a.asset:9", "enemy"},
       {assetWith("  MaxSpeed: 14\n  Acceleration: 9\n  FallAcceleration: 9\n"), "Tarodev", "do not carry over"},
       {assetWith("  topSpeed: 90\n  acceleration: 9\n  friction: 1\n  gravity: 9\n"), "this controller's fields"},
       {assetWith(""), "no fields of its own", "Inspector"},

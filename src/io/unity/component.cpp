@@ -13,26 +13,33 @@ namespace {
 
 using StatSet = std::bitset<kStatCount>;
 
+/// The stats that a document names.
+struct Census {
+  StatSet own;
+  StatSet atAnyDepth;
+  bool enemyField = false;
+};
+
+Census censusOf(const YamlDocument& document) {
+  Census census;
+  for (YamlFields fields(document); const std::optional<YamlField> field = fields.next();) {
+    const std::optional<Spelling> spelling = field->scalar ? statSpelt(field->key) : std::nullopt;
+    if (spelling) census.atAnyDepth.set(spelling->stat.index());
+    if (spelling && !field->nested) census.own.set(spelling->stat.index());
+    census.enemyField = census.enemyField || isEnemyField(field->key);
+  }
+  return census;
+}
+
 /// Acceleration and top speed alone could be any car's, and an enemy shares the turning drag and the snap.
-bool isPlayer(const StatSet& stats) {
+bool isPlayer(const StatSet& stats, bool enemyField) {
   if (stats.count() < 2) return false;
   const auto has = [&](StatId stat) { return stats[stat.index()] ? 1 : 0; };
   int telltales = 0;
   for (const StatId stat : kAllStats) telltales += isTelltale(stat) ? has(stat) : 0;
   const int unshared = telltales - has("turningDrag") - has("snapForce");
-  return (has("acceleration") + has("topSpeed") + has("turningDrag") >= 2 && telltales >= 1) || unshared >= 3;
-}
-
-/// The stats that a document names: itself, and at any depth.
-std::pair<StatSet, StatSet> statsIn(const YamlDocument& document) {
-  StatSet own;
-  StatSet all;
-  for (YamlFields fields(document); const std::optional<YamlField> field = fields.next();) {
-    const std::optional<Spelling> spelling = field->scalar ? statSpelt(field->key) : std::nullopt;
-    if (spelling) all.set(spelling->stat.index());
-    if (spelling && !field->nested) own.set(spelling->stat.index());
-  }
-  return {own, all};
+  const bool hasCore = has("acceleration") + has("topSpeed") + has("turningDrag") >= 2;
+  return (hasCore && (enemyField ? unshared : telltales) >= 1) || unshared >= 3;
 }
 
 std::string_view ownValue(const YamlDocument& document, std::string_view key) {
@@ -72,7 +79,9 @@ std::optional<std::string> verdictOf(const YamlField& field, const YamlDocument&
         inQuotes(field.key), *controller);
   }
   if (const std::optional<std::string_view> guid = guidAfter(field, document)) {
-    return compose("the stats are in another file; give the asset whose .meta file has the guid {}", printable(*guid));
+    return compose(
+        "it only refers to stats, in the asset whose .meta file has the guid {}; give the player's stats asset",
+        printable(*guid));
   }
   if (isEnemyField(field.key)) {
     return compose("these are an enemy's stats, as {} shows; give the player's stats asset", inQuotes(field.key));
@@ -151,9 +160,9 @@ StatsComponent findStatsComponent(std::string_view text, const std::string& file
   std::vector<YamlDocument> grouped;
   for (YamlDocuments documents(text, fileName); const std::optional<YamlDocument> document = documents.next();) {
     if (document->type != "MonoBehaviour") continue;
-    const auto [own, all] = statsIn(*document);
-    std::vector<YamlDocument>& list = isPlayer(own) ? flat : grouped;
-    if (isPlayer(all) && list.size() < kMostNamed) list.push_back(*document);
+    const Census census = censusOf(*document);
+    std::vector<YamlDocument>& list = isPlayer(census.own, census.enemyField) ? flat : grouped;
+    if (isPlayer(census.atAnyDepth, census.enemyField) && list.size() < kMostNamed) list.push_back(*document);
   }
   const std::vector<YamlDocument>& found = flat.empty() ? grouped : flat;
   if (found.empty()) refuseNone(text, fileName);
