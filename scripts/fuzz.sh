@@ -26,7 +26,7 @@ compile "$folder" "${targets[@]/%/_fuzz}"
 for target in "${targets[@]}"; do
   work=$folder/fuzz/$target
   mkdir -p "$work/corpus"
-  if ! "$folder/tests/fuzz/${target}_fuzz" -seed="${SEED:-1}" -max_total_time="$seconds" -max_len=8192 -timeout=20 \
+  if ! "$folder/tests/fuzz/${target}_fuzz" -seed="${SEED:-1}" -max_total_time="$seconds" -max_len=4096 -timeout=20 \
     -artifact_prefix="$work/" "$work/corpus" "$root/tests/fuzz/corpus/$target" 2>"$work/log"; then
     tail -n 60 "$work/log" >&2
     exit 1

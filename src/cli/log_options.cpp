@@ -8,7 +8,8 @@ Option logOption() { return {"--log", "LOG", "A game's log: a CSV or TSV table w
 
 std::vector<Option> withLogReadingOptions(std::vector<Option> options) {
   options.push_back(repeatable(
-      {"--map", "OURS=YOURS", "Name a table's column, as in move_x=StickX or dt=FrameMs/1000; state= ignores one"}));
+      {"--map", "OURS=YOURS",
+       "Name a table's column, as in move_x=StickX or dt=FrameMs/1000; with nothing after the =, ignore it"}));
   options.push_back({"--raw-stick", "", "The stick is as the device reports it, before the engine's round dead zone"});
   return options;
 }

@@ -33,6 +33,7 @@ Option fpsListOption() {
 }
 
 std::optional<LoadedTrace> traceFrom(const Arguments& arguments, const Lookup& lookup) {
+  for (const char* option : {"--map", "--raw-stick", "--bind", "--device"}) arguments.refuseWithout(option, "--trace");
   if (!arguments.has("--trace")) return std::nullopt;
   return loadTrace(*arguments.text("--trace"), lookup, traceOptionsFrom(arguments));
 }

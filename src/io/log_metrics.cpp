@@ -81,12 +81,15 @@ std::optional<std::string_view> columnsLacking(const FrameLog& log, const Metric
   return unless(hasAny(log, {"speed", "vel_x", "vel_z", "pos_x", "pos_z"}), "vel_x and vel_z");
 }
 
-std::vector<double> measureLog(const FrameLog& log, const Metrics& metrics) {
+void requireResults(const FrameLog& log) {
   const auto lacks = [&](const Metric* metric) { return columnsLacking(log, *metric).has_value(); };
   if (const Metrics all = traceMetrics(); std::all_of(all.begin(), all.end(), lacks)) log.require("vel_x");
+}
+
+std::vector<double> measureLog(const FrameLog& log, const Metrics& metrics) {
   const Tally<float> tally = tallyOfLog(log);
   std::vector<double> values;
-  for (const Metric* metric : metrics) values.push_back(lacks(metric) ? kNever : metric->ofRun(tally));
+  for (const Metric* metric : metrics) values.push_back(columnsLacking(log, *metric) ? kNever : metric->ofRun(tally));
   return values;
 }
 

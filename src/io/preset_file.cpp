@@ -56,6 +56,11 @@ Stats readBase(JsonValue extends, const Located& file, const Notes& notes, std::
 
 LoadedPreset readExtending(const Located& file, const Notes& notes, std::vector<std::string>& extenders) {
   const FileKind kind = requireKind(file.source, {FileKind::json, FileKind::text, FileKind::unityAsset}, "a preset");
+  if (const std::string extension = extensionOf(file.path);
+      kind == FileKind::text && (extension == "csv" || extension == "tsv")) {
+    fail("{}: this is a table, not a preset; give it as --trace, or recover a preset from it with `locosim fit`",
+         file.source.name());
+  }
   // Other text is broken, and is best explained as what its name says it is.
   const bool brokenAsset = kind == FileKind::text && extensionOf(file.path) == "asset";
   if (kind == FileKind::unityAsset || brokenAsset) return readAssetPreset(file, notes);

@@ -3,6 +3,7 @@
 #include "base/compose.hpp"
 #include "io/file_kind.hpp"
 #include "io/files/paths.hpp"
+#include "io/saved_trace.hpp"
 #include "io/script_file.hpp"
 #include "io/table_trace.hpp"
 #include "io/unity/recording.hpp"
@@ -26,6 +27,8 @@ LoadedTrace readTrace(const Located& file, const Notes& notes, const TraceOption
          file.source.name());
   }
   if (isTable) return {file.label, "", readTableTrace(file.source, options.table, notes)};
+  if (isSavedRun(file.source))
+    return {file.label, "", readTableTrace(savedRunAsTable(file.source), options.table, notes)};
   Script script = readScript(file.source);
   script.rawStick = script.rawStick || options.table.rawStick;
   LoadedTrace trace{script.name.empty() ? file.label : script.name, script.description, nullptr};

@@ -1,4 +1,4 @@
-// Time and peak memory of each parser at 10 and 100 MB. Linear cost gives ratios of 10 or less.
+// Processor time and peak memory of each parser at 10 and 100 MB. Linear cost gives ratios of about 10 or less.
 #include <filesystem>
 #include <fstream>
 #include <functional>
@@ -72,6 +72,15 @@ std::vector<Case> cases() {
   };
 }
 
+double childSeconds() {
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  const auto secondsIn = [](const timeval& time) {
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+  };
+  return secondsIn(usage.ru_utime) + secondsIn(usage.ru_stime);
+}
+
 Cost costAt(const Case& test, std::size_t megabytes, const Places& places) {
   const std::string path = places.scratch + "/input";
   {
@@ -81,8 +90,12 @@ Cost costAt(const Case& test, std::size_t megabytes, const Places& places) {
   std::vector<std::string> command = test.arguments;
   command.insert(command.begin(), places.program);
   command.push_back(path);
-  Cost best = costOf(command);
-  for (int again = 0; again < 2; ++again) best.seconds = std::min(best.seconds, costOf(command).seconds);
+  Cost best{1e9, 0};
+  for (int run = 0; run < 3; ++run) {
+    const double before = childSeconds();
+    best.megabytes = costOf(command).megabytes;
+    best.seconds = std::min(best.seconds, childSeconds() - before);
+  }
   std::filesystem::remove(path);
   return best;
 }

@@ -143,6 +143,7 @@ TEST_F(Assets, NothingIsWrittenWhenItIsRefused) {
   const std::string before = read("Hero.asset");
   write("p.json", "{}");
   EXPECT_TRUE(refused(locosim("convert run -o Hero.asset"), {"--patch"}));
+  EXPECT_TRUE(refused(locosim("convert run -o New.asset"), {"only Unity", "--patch"}));
   EXPECT_TRUE(refused(locosim("convert zigzag --patch Hero.asset"), {"--patch", "trace"}));
   EXPECT_TRUE(refused(locosim("convert run --from 1"), {"--from", "preset"}));
   EXPECT_TRUE(refused(locosim("convert run --patch p.json -o out.json"), {"p.json", "not a Unity asset"}));

@@ -49,6 +49,12 @@ TEST_F(Tables, ALongRunReplaysFromAPipeAndAtAnotherRate) {
   EXPECT_TRUE(outputOf("locosim --trace run.csv --fps 120") == outputOf("locosim --trace long.json --fps 120"));
 }
 
+TEST_F(Tables, ARunSavedAsJsonReplaysToo) {
+  const std::string first = outputOf("locosim --trace tour --columns all --format json | tee run.json");
+  EXPECT_TRUE(outputOf("locosim --trace run.json --columns all --format json") == first);
+  EXPECT_TRUE(has(outputOf("locosim convert run.json"), R"("stomp": true)"));
+}
+
 TEST_F(Tables, AFrameLogKeepsItsOwnFramesAndSkipsPauses) {
   const std::string log = "dt,jump,ping\n0.25,1,9\n0,0,9\n0.5,1,9\n0.125,0,9\n";
   EXPECT_EQ(played(log, "frame,time,clock,dt,pressed,released"),
@@ -98,6 +104,7 @@ TEST_F(Tables, MapNamesScalesSwapsAndIgnoresColumns) {
   EXPECT_TRUE(refused(tried("dt,LX\n0.1,1\n", "--map mvoe_x=LX"), {"did you mean \"move_x\""}));
   EXPECT_TRUE(refused(tried("dt,LX\n0.1,1\n", "--map 'jump=LX*2'"), {"not a quantity"}));
   EXPECT_TRUE(refused(locosim("--trace jump --map jump=A"), {"no table"}));
+  EXPECT_TRUE(refused(locosim("measure --raw-stick"), {"needs --trace"}));
 }
 
 TEST_F(Tables, BadInputIsNamedWithItsPlace) {

@@ -9,6 +9,7 @@
 #include "cli/trace_options.hpp"
 #include "io/file_kind.hpp"
 #include "io/files/output.hpp"
+#include "io/saved_trace.hpp"
 #include "io/script_file.hpp"
 #include "sim/timeline.hpp"
 
@@ -25,6 +26,7 @@ bool holdsTrace(const Source& source) {
   const FileKind kind = requireKind(source, {FileKind::json, FileKind::text, FileKind::unityAsset, FileKind::recording},
                                     "a preset or a trace");
   if (kind != FileKind::json) return kind != FileKind::unityAsset;
+  if (isSavedRun(source)) return true;
   const JsonDocument document(source);
   const std::vector<JsonValue> members = document.root().children();
   return std::any_of(members.begin(), members.end(), [](JsonValue member) { return sameName(member.key(), "steps"); });
@@ -37,7 +39,13 @@ void refuseAny(const Arguments& arguments, std::initializer_list<const char*> op
 }
 
 void writeJson(const Arguments& arguments, const std::string& json) {
-  writeWholeFile(destinationFrom(arguments, {Format::json}).path, json);
+  const std::string path = destinationFrom(arguments, {Format::json}).path;
+  const std::string extension = extensionOf(path);
+  if (extension == "asset" || extension == "prefab" || extension == "unity") {
+    fail("{}: only Unity can make a new asset; duplicate one there, and give it as --patch", printable(path));
+  }
+  if (extension == "inputtrace") fail("{}: recordings are only read; write a .json file", printable(path));
+  writeWholeFile(path, json);
 }
 
 void convertPreset(const Arguments& arguments, LoadedPreset preset) {
@@ -122,13 +130,14 @@ Command convertCommand() {
       "A table, a recording or a JSON trace becomes a JSON trace that you can edit; --from and --to cut out a moment.",
       withTraceReadingOptions({
           {"input", "IN", "A preset, a Unity asset or a trace, told apart by content; optional with --set"},
-          outputOption(),
+          {"-o,--output", "FILE", "Write the JSON to this file"},
           patchOption(),
           setOption(),
           {"--from", "SECONDS", "Leave out the trace before this time"},
           {"--to", "SECONDS", "Leave out the trace after this time"},
           {"--preset", "PRESET", "Begin the cut with the velocity and facing that this preset has by --from"},
           fpsOption(),
+          {"--format", "FORMAT", "json, whatever the extension of -o"},
       }),
       {"locosim convert PlayerStats.asset -o hero.json", "locosim convert tight --patch PlayerStats.asset",
        "locosim convert --set topSpeed=7.5 --patch PlayerStats.asset",

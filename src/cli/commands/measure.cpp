@@ -31,6 +31,7 @@ Measurements measurePresets(const Arguments& arguments) {
 
 /// Data keeps every metric, so that its shape does not depend on the log. Text leaves out those that are not known.
 Metrics metricsOfLog(const Arguments& arguments, const FrameLog& log, Format format) {
+  requireResults(log);
   Metrics kept;
   std::vector<std::string> unknown;
   for (const Metric* metric : metricsFrom(arguments, traceMetrics())) {
@@ -39,7 +40,9 @@ Metrics metricsOfLog(const Arguments& arguments, const FrameLog& log, Format for
     if (lacking) unknown.push_back(compose("{} (needs {})", metric->name, *lacking));
     if (!lacking || format != Format::text) kept.push_back(metric);
   }
-  if (!unknown.empty()) note(compose("{}: too little is logged for {}", log.name(), join(unknown)));
+  const std::string remark = compose("{}: too little is logged for {}", log.name(), join(unknown));
+  if (kept.empty()) fail("{}; log that too, or choose other metrics", remark);
+  if (!unknown.empty()) note(remark);
   return kept;
 }
 
