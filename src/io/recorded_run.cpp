@@ -16,12 +16,14 @@ RecordedRun::RecordedRun(const Source& source, const TableOptions& options, cons
     logged_ = log_->read();
   }
   const bool hasVelocity = holds("vel_x") && holds("vel_z");
-  derivesSpeed_ = hasVelocity && !holds("speed");
-  sumsPath_ = hasVelocity && !(holds("pos_x") && holds("pos_z"));
+  const bool hasPosition = holds("pos_x") && holds("pos_z");
+  speedFromVelocity_ = !holds("speed") && hasVelocity;
+  speedFromPath_ = !holds("speed") && !hasVelocity && hasPosition;
+  sumsPath_ = hasVelocity && !hasPosition;
   sumsHeight_ = holds("vel_y") && holds("grounded") && !holds("pos_y");
 
   std::vector<std::string_view> derived{"frame", "time", "dt"};
-  if (derivesSpeed_) derived.emplace_back("speed");
+  if (speedFromVelocity_ || speedFromPath_) derived.emplace_back("speed");
   if (sumsPath_) derived.insert(derived.end(), {"pos_x", "pos_z"});
   if (sumsHeight_) derived.emplace_back("pos_y");
   if (holds("state")) derived.emplace_back("transition");
@@ -39,10 +41,13 @@ const Frame* RecordedRun::next() {
   const Frame* read = saved_ ? saved_->next() : logged_->next();
   if (read == nullptr) return nullptr;
   const double before = frame_.input.endTime;
+  const Vec<float> moved =
+      frame_.number == 0 ? Vec<float>{} : Vec<float>{read->posX - frame_.posX, read->posZ - frame_.posZ};
   frame_ = *read;
-  if (saved_) followTime(before);
+  saved_ ? followSavedTime(before) : followLoggedTime(before);
   if (logged_ && otherState_.empty()) otherState_ = logged_->otherState();
-  if (derivesSpeed_) frame_.speed = length(Vec<float>{frame_.velX, frame_.velZ});
+  if (speedFromVelocity_) frame_.speed = length(Vec<float>{frame_.velX, frame_.velZ});
+  if (speedFromPath_ && frame_.input.dt > 0) frame_.speed = length(moved) / frame_.input.dt;
 
   const double dt = frame_.input.dt;
   if (sumsPath_) {
@@ -53,17 +58,30 @@ const Frame* RecordedRun::next() {
     position_[1] = frame_.grounded ? 0 : position_[1] + frame_.velY * dt;
     frame_.posY = static_cast<float>(position_[1]);
   }
+  constexpr float kLargest = 1e15F;  // keeps the sums of the metrics finite
   for (const float value : {frame_.speed, frame_.posX, frame_.posY, frame_.posZ}) {
-    if (!std::isfinite(value)) fail("{}: frame {} is too fast to plot; check its velocity", name_, frame_.number);
+    if (!(std::abs(value) <= kLargest))
+      fail("{}: frame {} is too fast or too far away to plot; check its numbers", name_, frame_.number);
   }
   return &frame_;
 }
 
-void RecordedRun::followTime(double before) {
+void RecordedRun::followLoggedTime(double before) {
+  Input& input = frame_.input;
+  const double time = logged_->rows().time();
+  if (frame_.number == 1) {
+    trustsTime_ = log_->has("time") && log_->pausedRows() == 0 && std::abs(time - input.dt) < input.dt / 2;
+  }
+  if (!trustsTime_ || time == input.endTime) return;
+  input.endTime = time;
+  input.dt = static_cast<float>(time - before);
+}
+
+void RecordedRun::followSavedTime(double before) {
   constexpr double kLatest = 1e12;
   Input& input = frame_.input;
   if (!saved_->has("time")) input.endTime = before + input.dt;
-  if (!(input.endTime >= before && input.endTime <= kLatest && input.dt >= 0)) {
+  if (!(input.endTime >= before && input.endTime <= kLatest && input.dt >= 0 && input.dt <= kLatest)) {
     fail("{}: at frame {}, time goes from {} to {}; put the frames in order", name_, frame_.number, before,
          input.endTime);
   }
@@ -72,6 +90,7 @@ void RecordedRun::followTime(double before) {
 
 std::vector<std::string> RecordedRun::caveats() const {
   std::vector<std::string> caveats;
+  if (speedFromPath_) caveats.emplace_back("the speed is taken from the change of position");
   if (sumsPath_) caveats.emplace_back("the path is summed from the velocity");
   if (sumsHeight_) caveats.emplace_back("the height is summed from the velocity since the last frame on the ground");
   if (!otherState_.empty()) {

@@ -6,8 +6,8 @@
 
 namespace locosim {
 
-/// What the file lacks is worked out where it can be: speed and position from velocity, and dt from time. Time always
-/// rises. Throws Error, from next() too.
+/// What the file lacks is worked out where it can be: speed, position, and dt. Time never falls. Throws Error, from
+/// next() too.
 class RecordedRun final : public FrameStream {
  public:
   RecordedRun(const Source& source, const TableOptions& options, const Notes& notes);
@@ -24,14 +24,18 @@ class RecordedRun final : public FrameStream {
 
  private:
   [[nodiscard]] bool holds(std::string_view column) const;
-  void followTime(double before);
+  void followLoggedTime(double before);
+  void followSavedTime(double before);
 
   std::string name_;
   std::unique_ptr<SavedRun> saved_;
   std::shared_ptr<const FrameLog> log_;
   std::unique_ptr<FrameLogReader> logged_;
   Columns columns_;
-  bool derivesSpeed_ = false;
+  /// The time column counts from the start, as a run's does, so it is truer than a dt that --precision has rounded.
+  bool trustsTime_ = false;
+  bool speedFromVelocity_ = false;
+  bool speedFromPath_ = false;
   bool sumsPath_ = false;
   bool sumsHeight_ = false;
   std::array<double, 3> position_{};

@@ -18,6 +18,8 @@ bool isSweepColumn(std::string_view name) { return findVariable(name) || findMet
 
 std::optional<SweepTable> SweepTable::open(const Source& source) {
   const TableReader table(source, isSweepColumn);
+  const auto tellsTime = [](const std::string& name) { return sameName(name, "dt") || sameName(name, "time"); };
+  if (std::any_of(table.header().begin(), table.header().end(), tellsTime)) return std::nullopt;
   SweepTable sweep(source);
   std::vector<std::size_t> metricColumns;
   const auto addOnce = [&](auto& list, auto item, const std::string& name) {

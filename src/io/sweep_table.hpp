@@ -8,7 +8,7 @@ namespace locosim {
 
 class SweepTable {
  public:
-  /// Nothing unless its header names a stat and a metric. Other columns are passed over. Throws Error.
+  /// Nothing unless its header names a stat and a metric, and no time. Other columns are passed over. Throws Error.
   static std::optional<SweepTable> open(const Source& source);
 
   [[nodiscard]] const std::string& name() const { return source_.name(); }

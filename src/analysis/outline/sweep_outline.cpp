@@ -42,7 +42,7 @@ std::size_t nearestIndex(const std::vector<double>& values, double value) {
 std::size_t sideOfMap(const Seen& across, const Seen& up, std::uint64_t rowCount) {
   const bool fillsGrid = 2 * rowCount >= across.values.size() * up.values.size();
   if (fillsGrid || std::min(across.values.size(), up.values.size()) * kMostMapSide <= rowCount) return kMostMapSide;
-  const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(rowCount) / 3));
+  const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(rowCount) / 5));
   return std::clamp<std::size_t>(side, 4, kMostMapSide);
 }
 

@@ -32,7 +32,9 @@ void refuseAny(const Arguments& arguments, std::initializer_list<const char*> op
 }
 
 std::string plotSweeps(const Arguments& arguments, const std::vector<SweepTable>& tables, Format format) {
-  refuseAny(arguments, {"--trace", "--preset", "--set", "--after", "--fps", "--from", "--to"},
+  refuseAny(arguments,
+            {"--trace", "--preset", "--set", "--after", "--fps", "--from", "--to", "--map", "--raw-stick", "--bind",
+             "--device"},
             compose("is for runs, but {} is a sweep; leave it out", tables[0].name()));
   const SweepPicture picture = sweepPictureFrom(arguments, tables);
   const Standalone standalone = standaloneFrom(arguments, picture.caption);
@@ -46,7 +48,7 @@ std::string plotRuns(const Arguments& arguments, const std::vector<Source>& file
   if (!arguments.has("--trace")) {
     if (files.empty())
       fail("plot needs --trace or a file; for example: locosim plot --preset run --trace zigzag -o run.svg");
-    refuseAny(arguments, {"--preset", "--set", "--after", "--fps"},
+    refuseAny(arguments, {"--preset", "--set", "--after", "--fps", "--bind", "--device"},
               compose("needs inputs to play; add --trace, such as --trace {} to replay that file's", files[0].name()));
   }
   const RunPicture picture = runPictureFrom(arguments, files);
@@ -59,6 +61,8 @@ Exit runPlot(const Arguments& arguments) {
   std::vector<SweepTable> sweeps;
   for (const std::string& path : arguments.all("file")) {
     const Source& file = files.emplace_back(Source::open(path));
+    if (extensionOf(path) == "jsonl")
+      fail("{}: a sweep is plotted from CSV; run it again with -o sweep.csv", file.name());
     if (kindOfFile(file) != FileKind::text) continue;
     if (std::optional<SweepTable> sweep = SweepTable::open(file)) sweeps.push_back(std::move(*sweep));
   }
@@ -95,7 +99,7 @@ Command plotCommand() {
               {"--metrics", "A,B", "The metrics of a sweep to draw; all that change unless given"},
               repeatable({"--where", "CONDITION", "Draw only such rows of a sweep: NAME=value or NAME=low:high"}),
               {"--title", "TEXT", "The heading"},
-              {"--theme", "THEME", "One of auto, light, dark; auto, which follows the reader's system, unless given"},
+              {"--theme", "THEME", "One of auto, light, dark; auto follows the reader's system, and is the default"},
               formatOption(plotFormats()),
               outputOption(),
           }),

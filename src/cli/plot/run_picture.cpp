@@ -48,8 +48,8 @@ RunOutline outlineWithin(FrameStream& frames, const Arguments& arguments, std::s
 PlottedRun readRun(const Arguments& arguments, const Source& file, const std::string& name, std::size_t runCount) {
   RecordedRun frames(file, tableOptionsFrom(arguments), note);
   PlottedRun run{name, {}, frames.columns(), frames.preset()};
-  if (!run.has("speed") && !run.has("pos_y") && !run.has("state") && !run.has("forward_speed") &&
-      !run.has("turning_speed") && !(run.has("pos_x") && run.has("pos_z"))) {
+  constexpr std::array<std::string_view, 5> kResults{"speed", "state", "pos_y", "forward_speed", "turning_speed"};
+  if (std::none_of(kResults.begin(), kResults.end(), [&](std::string_view column) { return run.has(column); })) {
     fail(
         "{0}: it holds no results to plot, such as speed or vel_x and vel_z; name them with --map, or simulate its "
         "inputs with --trace {0}",
@@ -97,7 +97,8 @@ std::string titleOf(const std::vector<std::string>& names, const std::optional<L
 }  // namespace
 
 RunPicture runPictureFrom(const Arguments& arguments, const std::vector<Source>& files) {
-  const std::optional<LoadedTrace> trace = traceFrom(arguments);
+  // traceFrom refuses --map without --trace, but here it may be for the files.
+  const std::optional<LoadedTrace> trace = arguments.has("--trace") ? traceFrom(arguments) : std::nullopt;
   const std::vector<LoadedPreset> given = trace ? presetsFrom(arguments) : std::vector<LoadedPreset>();
   const std::vector<LoadedPreset> presets = withAfters(arguments, given);
   const std::vector<std::optional<double>> rates = ratesFrom(arguments);
@@ -113,7 +114,8 @@ RunPicture runPictureFrom(const Arguments& arguments, const std::vector<Source>&
   for (const LoadedPreset& preset : presets) {
     for (const std::optional<double> fps : rates) {
       Run frames(preset.stats, *trace->inputs, fps);
-      runs.push_back({.name = rates.size() > 1 ? compose("{}, {} fps", preset.name, *fps) : preset.name,
+      runs.push_back({.name = rates.size() > 1 ? compose("{}{} fps", presets.size() > 1 ? preset.name + ", " : "", *fps)
+                                               : preset.name,
                       .outline = outlineWithin(frames, arguments, runCount, "the trace"),
                       .columns = defaultColumns(),
                       .stats = preset.stats,

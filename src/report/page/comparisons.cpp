@@ -23,6 +23,20 @@ std::string changeMark(double before, double after) {
   return compose(R"( <mark class="{}">{}</mark>)", after > before ? "up" : after < before ? "down" : "other", change);
 }
 
+/// With more runs than this, the meanings give up their column and show under the pointer.
+constexpr std::size_t kMostBesideMeanings = 3;
+
+std::string meaningsHeading(std::size_t runCount) {
+  return runCount > kMostBesideMeanings ? "" : columnHeading("meaning");
+}
+
+std::string explainedRow(std::string_view name, std::string_view meaning, const std::string& cells,
+                         std::size_t runCount, bool changed) {
+  const std::string heading = rowHeading(compose(R"(<span title="{}">{}</span>)", escaped(meaning), name));
+  return row(heading + cells + (runCount > kMostBesideMeanings ? "" : cell(meaning, "meaning")),
+             changed ? "changed" : "");
+}
+
 std::string metricsTable(const PlottedRuns& runs, std::string_view label, const Metrics& metrics,
                          const std::vector<Measured>& columns) {
   std::string headings = columnHeading("metric");
@@ -40,15 +54,13 @@ std::string metricsTable(const PlottedRuns& runs, std::string_view label, const 
       known = known || value;
       changed = changed || !mark.empty();
     }
-    if (!known) continue;
-    rows += row(rowHeading(escaped(metrics[i]->name)) + cells + cell(metrics[i]->meaning, "meaning"),
-                changed ? "changed" : "");
+    if (known) rows += explainedRow(metrics[i]->name, metrics[i]->meaning, cells, columns.size(), changed);
   }
-  return table(label, headings + columnHeading("meaning"), rows);
+  return table(label, headings + meaningsHeading(columns.size()), rows);
 }
 
 std::string marksNote(const PlottedRuns& runs, const std::vector<Measured>& columns) {
-  return columns.size() > 1 ? compose(" Changes from {} are marked.", runs[columns.front().run].name) : "";
+  return columns.size() > 1 ? compose(" Changes from “{}” are marked.", runs[columns.front().run].name) : "";
 }
 
 /// A saved run tells its rate by its frames.
@@ -113,21 +125,20 @@ std::string statsSection(const PlottedRuns& runs) {
   const bool allAlike =
       std::all_of(presets.begin(), presets.end(), [&](const Stats& stats) { return stats == presets[0]; });
   if (allAlike) {
-    presets.insert(presets.begin(), Stats());
-    headings = columnHeading("default") + headings;
+    presets = {Stats(), presets[0]};
+    headings = columnHeading("default") + columnHeading("plotted");
   }
   std::string rows;
   for (const StatId stat : kAllStats) {
     const auto differs = [&](const Stats& stats) { return stats[stat] != presets[0][stat]; };
     if (std::none_of(presets.begin(), presets.end(), differs)) continue;
-    std::string cells = rowHeading(escaped(stat->name));
+    std::string cells;
     for (const Stats& stats : presets) cells += statCell(stat, stats[stat], presets[0][stat]);
-    rows += row(cells + cell(stat->meaning, "meaning"), "changed");
+    rows += explainedRow(stat->name, stat->meaning, cells, presets.size(), true);
   }
   return section("stats", "Stats",
                  allAlike ? "Those that differ from the defaults." : "Those that differ between the runs.",
-                 rows.empty() ? "<p>None do.</p>\n"
-                              : table("Stats", columnHeading("stat") + headings + columnHeading("meaning"), rows));
+                 table("Stats", columnHeading("stat") + headings + meaningsHeading(presets.size()), rows));
 }
 
 }  // namespace locosim

@@ -34,7 +34,7 @@ std::string framesText(const PlottedRun& run, const Columns& columns) {
   return join(frames, ";");
 }
 
-void writeScale(JsonWriter& json, const Scale& scale) {
+void writeScale(JsonWriter& json, const AxisScale& scale) {
   json.beginArray().number(scale.values.low).number(scale.values.high).number(scale.from).number(scale.to).end();
 }
 
@@ -43,10 +43,10 @@ std::string dataJson(const PlottedRuns& runs, const Columns& columns, const RunF
   JsonWriter json;
   json.beginObject(Layout::oneLine).key("columns").beginArray();
   for (const Column* column : columns) json.text(column->name);
-  json.end().key("top").number(figure.timeline.box.top).key("bottom").number(figure.timeline.box.bottom);
-  writeScale(json.key("time"), figure.timeline.time);
+  json.end().key("top").number(figure.panels.box.top).key("bottom").number(figure.panels.box.bottom);
+  writeScale(json.key("time"), figure.panels.time);
   json.key("panels").beginObject();
-  for (const Timeline::Panel& panel : figure.timeline.panels) writeScale(json.key(panel.column), panel.scale);
+  for (const TimePanels::Panel& panel : figure.panels.quantities) writeScale(json.key(panel.column), panel.scale);
   json.end();
   if (figure.map) {
     writeScale(json.key("x"), figure.map->x);
@@ -69,7 +69,7 @@ std::string figureWithCursor(const PlottedRuns& runs) {
   for (const std::string_view name : kReadout) {
     if (std::none_of(runs.begin(), runs.end(), [&](const PlottedRun& run) { return run.has(name); })) continue;
     const Column* column = columns.emplace_back(findColumn(name));
-    headings += columnHeading(compose("{} <span class=\"aside\">{}</span>", name, column->unit), name);
+    headings += columnHeading(compose("{} <span class=\"aside\">{}</span>", name, column->unit));
   }
   std::string rows;
   bool thinned = false;

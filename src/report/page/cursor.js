@@ -38,6 +38,13 @@ function nearest(times, time) {
   return after > 0 && time - times[after - 1] < times[after] - time ? after - 1 : after;
 }
 
+// As wide as its longest value, so that the table holds still as the cursor moves.
+function addCell(row, frames, column) {
+  const cell = row.insertCell();
+  cell.style.minWidth = `${frames.reduce((longest, frame) => Math.max(longest, frame[column].length), 0)}ch`;
+  return cell;
+}
+
 const hairline = addShape("path", "hairline", { d: `M0 ${data.top}V${data.bottom}` });
 const runs = data.runs.map((run, index) => {
   const frames = run.frames
@@ -48,7 +55,7 @@ const runs = data.runs.map((run, index) => {
     ...run,
     frames,
     times: frames.map((frame) => Number(frame.time)),
-    cells: data.columns.map(() => readoutRows[index].insertCell()),
+    cells: data.columns.map((column) => addCell(readoutRows[index], frames, column)),
     dots: Object.keys(data.panels).map((column) => [column, dot()]),
     marker: frames[0].facing
       ? addShape("path", `marker f${index}`, { d: "M0-12 8 8 0 4-8 8z" })

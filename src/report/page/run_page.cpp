@@ -5,6 +5,7 @@
 #include "io/stat_values.hpp"
 #include "model/stick.hpp"
 #include "report/page/html.hpp"
+#include "report/plot/lettering.hpp"
 #include "report/plot/stick_map.hpp"
 
 namespace locosim {
@@ -85,9 +86,11 @@ std::string stickSection(const PlottedRuns& runs) {
 }  // namespace
 
 std::string runLabel(const PlottedRuns& runs, std::size_t index) {
+  constexpr double kWidestName = 280;
   return compose(R"(<span class="run" title="{0}"><svg width="26" height="8" aria-hidden="true">)"
-                 R"(<path class="{1} sample" d="M2 4h22"/></svg>{0}</span>)",
-                 escaped(runs[index].name), lineStyle(index, drawnDashed(runs)));
+                 R"(<path class="{1} sample" d="M2 4h22"/></svg>{2}</span>)",
+                 escaped(runs[index].name), lineStyle(index, drawnDashed(runs)),
+                 escaped(fitted(runs[index].name, kPlainType, kWidestName)));
 }
 
 std::string runPage(const PlottedRuns& runs, const Standalone& standalone) {

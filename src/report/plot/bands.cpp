@@ -1,17 +1,18 @@
 #include "report/plot/bands.hpp"
 
+#include "base/words.hpp"
 #include "report/plot/lettering.hpp"
 
 namespace locosim {
 namespace {
 
 /// Wide enough to be seen, even for one frame in a million.
-Box bandOf(const Span& span, const Scale& time, double top, double bottom) {
+Box bandOf(const Span& span, const AxisScale& time, double top, double bottom) {
   const double left = time.at(span.from);
   return {left, top, std::max(time.at(span.to), left + 0.8), bottom};
 }
 
-Shape bandsOf(const Spans& spans, const Scale& time, double top, double bottom) {
+Shape bandsOf(const Spans& spans, const AxisScale& time, double top, double bottom) {
   Shape shape;
   for (const Span& span : spans.all()) shape.box(bandOf(span, time, top, bottom));
   return shape;
@@ -36,7 +37,7 @@ std::vector<State> statesIn(const RunOutline& run) {
 }
 
 /// Where the spans of a long run were joined they overlap, so each state gets a lane of its own.
-void drawStrip(Svg& svg, const Scale& time, const RunOutline& run, const Box& strip) {
+void drawStrip(Svg& svg, const AxisScale& time, const RunOutline& run, const Box& strip) {
   const std::vector<State> states = statesIn(run);
   const bool inLanes = statesOverlap(run);
   const double height = inLanes ? strip.height() / static_cast<double>(states.size()) : strip.height();
@@ -55,18 +56,21 @@ void drawStrip(Svg& svg, const Scale& time, const RunOutline& run, const Box& st
 
 }  // namespace
 
-void drawStates(Svg& svg, Timeline& timeline, const PlottedRuns& runs) {
+void drawStates(Svg& svg, TimePanels& panels, const PlottedRuns& runs) {
   if (std::none_of(runs.begin(), runs.end(), [](const PlottedRun& run) { return run.has("state"); })) return;
-  Box strip = timeline.addPanel(0);
+  const bool namesFit = std::all_of(runs.begin(), runs.end(), [](const PlottedRun& run) {
+    return textWidth(printable(run.name), kSmallType) <= kKeyRoom;
+  });
+  Box strip = panels.addPanel(0);
   drawHeading(svg, strip, "State", "");
   for (std::size_t i = 0; i < runs.size(); ++i) {
     if (!runs[i].has("state")) continue;
     strip.bottom = strip.top + (statesOverlap(runs[i].outline) ? 36 : 18);
-    drawStrip(svg, timeline.time, runs[i].outline, strip);
+    drawStrip(svg, panels.time, runs[i].outline, strip);
     if (runs.size() > 1) {
       const double middle = strip.middle().y;
       svg.line({strip.left - 38, middle}, {strip.left - 8, middle}, lineStyle(i, drawnDashed(runs)) + " sample");
-      svg.text({strip.right + 7, middle + 4}, "small", fitted(runs[i].name, kSmallType, kKeyRoom - 4), runs[i].name);
+      if (namesFit) svg.text({strip.right + 7, middle + 4}, "small", runs[i].name);
     }
     strip.top = strip.bottom + 3;
   }
@@ -78,27 +82,27 @@ void drawStates(Svg& svg, Timeline& timeline, const PlottedRuns& runs) {
     if (std::none_of(runs.begin(), runs.end(), wasIn)) continue;
     key.push_back({std::string(kStateNames[state]), stateStyle(static_cast<State>(state))});
   }
-  timeline.box.bottom = drawSwatches(svg, key, strip.left, strip.right + kKeyRoom, strip.top + 1) - 4;
+  panels.box.bottom = drawSwatches(svg, key, strip.left, strip.right + kKeyRoom, strip.top + 1) - 4;
 }
 
-void tintWithStates(Svg& svg, const Timeline& timeline, const RunOutline& run, const Box& panel) {
+void tintWithStates(Svg& svg, const TimePanels& panels, const RunOutline& run, const Box& panel) {
   if (statesOverlap(run)) return;
   for (const State state : statesIn(run)) {
     const Spans& spans = run.states.at(static_cast<std::size_t>(state));
-    svg.path(bandsOf(spans, timeline.time, panel.top, panel.bottom), "tint " + stateStyle(state));
+    svg.path(bandsOf(spans, panels.time, panel.top, panel.bottom), "tint " + stateStyle(state));
   }
 }
 
-void drawButtons(Svg& svg, Timeline& timeline, const RunOutline& run) {
+void drawButtons(Svg& svg, TimePanels& panels, const RunOutline& run) {
   double gap = 12;
   for (std::size_t bit = 0; bit < run.buttons.size(); ++bit) {
     if (run.buttons[bit].all().empty()) continue;
-    const double top = timeline.box.bottom + gap;
-    const Box lane{timeline.box.left, top, timeline.box.right, top + 8};
+    const double top = panels.box.bottom + gap;
+    const Box lane{panels.box.left, top, panels.box.right, top + 8};
     svg.rectangle(lane, "lane");
-    svg.path(bandsOf(run.buttons[bit], timeline.time, lane.top, lane.bottom), "held");
+    svg.path(bandsOf(run.buttons[bit], panels.time, lane.top, lane.bottom), "held");
     labelLeft(svg, lane, {{lane.middle().y - 0.5, std::string(kButtonNames[bit])}});
-    timeline.box.bottom = lane.bottom;
+    panels.box.bottom = lane.bottom;
     gap = 5;
   }
 }

@@ -44,8 +44,8 @@ struct Tiling {
 
   /// Of the cells from `first` to `last`, which are in one row.
   [[nodiscard]] Box boxOf(std::size_t first, std::size_t last) const {
-    const Scale x{{0, static_cast<double>(columns)}, panel.left, panel.right};
-    const Scale y{{0, static_cast<double>(rows)}, panel.bottom, panel.top};
+    const AxisScale x{{0, static_cast<double>(columns)}, panel.left, panel.right};
+    const AxisScale y{{0, static_cast<double>(rows)}, panel.bottom, panel.top};
     const std::size_t row = first / columns;
     return {x.at(static_cast<double>(first % columns)), y.at(static_cast<double>(row + 1)),
             x.at(static_cast<double>(last % columns + 1)), y.at(static_cast<double>(row))};
@@ -60,7 +60,7 @@ void drawCells(Svg& svg, const Tiling& tiling, const std::vector<SweepCell>& cel
     shapes.at(level).box(tiling.boxOf(first, last));
   }
   for (std::size_t level = 0; level < kLevels; ++level) svg.fill(shapes[level], colourOf(level));
-  svg.path(shapes[kNeverLevel], "never tile");
+  svg.path(shapes[kNeverLevel], "never-cell tile");
 }
 
 /// Only if all of them fit.
@@ -103,7 +103,7 @@ void drawHeatMap(Svg& svg, const SweepOutline& sweep, std::size_t metric, const 
   Box panel{room.left, room.top + kSweepHeadingRoom, room.right, room.bottom - kSweepLabelRoom};
   // The least size keeps float rounding from using the whole range of colours.
   const double least = means.empty() ? 0 : std::max(std::abs(means.low), std::abs(means.high)) / 1000;
-  Scale colours{means.atLeast(0).atLeast(least), panel.bottom, panel.top};
+  AxisScale colours{means.atLeast(0).atLeast(least), panel.bottom, panel.top};
   colours.step = std::max(roundStep(colours.values.size() / 6), info.kind == MetricKind::count ? 1.0 : 0.0);
   const AxisTicks up = cellTicks(sweep.axes[1], panel.bottom, panel.top);
   panel.left += widestOf(up, 0) + 28;
@@ -118,7 +118,7 @@ void drawHeatMap(Svg& svg, const SweepOutline& sweep, std::size_t metric, const 
   nameLeft(svg, panel, up, variableLabel(sweep.axes[1].variable));
   labelBelow(svg, panel, cellTicks(sweep.axes[0], panel.left, panel.right), variableLabel(sweep.axes[0].variable));
   if (means.empty()) {
-    svg.text(panel.middle(), "plain middle", "never");
+    svg.text(panel.middle(), "plain middle on-light", "never");
   } else {
     drawColourBar(svg, {panel.right + 8, panel.top, panel.right + 18, panel.bottom}, colours.ticks());
   }

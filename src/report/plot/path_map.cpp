@@ -3,6 +3,7 @@
 #include "base/compose.hpp"
 #include "base/numbers.hpp"
 #include "model/trigonometry.hpp"
+#include "report/plot/lettering.hpp"
 
 namespace locosim {
 namespace {
@@ -12,6 +13,7 @@ constexpr std::uint64_t kMostMarks = 120;
 
 /// The pixels between the path and the panel's edge.
 constexpr double kInset = 20;
+constexpr double kLeastGridSpacing = 40;
 
 /// In x and in z.
 std::pair<Reach, Reach> groundCovered(const PlottedRuns& runs) {
@@ -39,10 +41,19 @@ PathMap mapFor(const PlottedRuns& runs, const Box& panel) {
   PathMap map{
       {around(x, panel.width()), panel.left, panel.right}, {around(z, panel.height()), panel.bottom, panel.top}, 0};
   // One step for both axes makes the grid square.
-  const AxisTicks across = map.x.ticks();
-  const double spacing = across.size() > 1 ? across[1].at - across[0].at : panel.width() / 2;
-  map.x.step = map.z.step = roundStep(spacing * metresPerPixel);
+  map.x.step = map.z.step = roundStep(kLeastGridSpacing * metresPerPixel);
   return map;
+}
+
+/// Every second or third tick, if the numbers are long.
+AxisTicks labelsAcross(AxisScale x) {
+  const double step = x.step;
+  const double spacing = x.at(step) - x.at(0);
+  double room = spacing;
+  for (const AxisTick& tick : x.ticks()) {
+    for (; room < textWidth(tick.label, kSmallType) + 10; room += spacing) x.step += step;
+  }
+  return x.ticks();
 }
 
 Point placeOf(const PathMap& map, float x, float z) { return {map.x.at(x), map.z.at(z)}; }
@@ -97,7 +108,7 @@ void drawMarks(Svg& svg, const PathMap& map, const PlottedRun& run, std::size_t 
   }
 }
 
-double drawKey(Svg& svg, const PlottedRuns& runs, Point at, double interval) {
+double drawKey(Svg& svg, const PlottedRuns& runs, Point at, std::optional<double> arrowInterval) {
   const auto label = [&](double offset, std::string_view words) {
     svg.text({at.x + offset + 15, at.y + 4}, "small", words);
   };
@@ -109,12 +120,12 @@ double drawKey(Svg& svg, const PlottedRuns& runs, Point at, double interval) {
     svg.circle({at.x + 112, at.y}, 3.6, "mark stick-y in-walk");
     label(106, "enters that colour's state");
   }
-  if (std::any_of(runs.begin(), runs.end(), [](const PlottedRun& run) { return hasPath(run) && run.has("facing"); })) {
+  if (arrowInterval) {
     at.y += 17;
     Shape arrow;
     addArrow(arrow, {at.x + 4, at.y}, 90);
     svg.path(arrow, "held");
-    label(0, compose("facing, every {} s", roundedText(interval)));
+    label(0, compose("facing, every {} s", roundedText(*arrowInterval)));
   }
   return at.y + 4;
 }
@@ -137,7 +148,8 @@ Box pathPanel(const PlottedRuns& runs, const Box& usual) {
 PathMap drawPathMap(Svg& svg, const PlottedRuns& runs, const Box& panel) {
   const double mostArrows = runs.size() > 2 ? 20 : 40;
   PathMap map = mapFor(runs, panel);
-  drawHeading(svg, panel, "Path from above", "to scale");
+  const auto [x, z] = groundCovered(runs);
+  drawHeading(svg, panel, "Path from above", x.size() > 0 || z.size() > 0 ? "to scale" : "all in one place");
   drawGrid(svg, panel, map.x.ticks(), {});
   for (const AxisTick& tick : map.z.ticks()) svg.line({panel.left, tick.at}, {panel.right, tick.at}, "grid");
   svg.rectangle(panel, "axis");
@@ -150,14 +162,18 @@ PathMap drawPathMap(Svg& svg, const PlottedRuns& runs, const Box& panel) {
   for (std::size_t i = 0; i < runs.size(); ++i) {
     if (hasPath(runs[i])) drawPath(svg, map, runs[i].outline, lineStyle(i, drawnDashed(runs)));
   }
+  bool anyArrows = false;
   for (std::size_t i = 0; i < runs.size(); ++i) {
-    if (hasPath(runs[i]) && runs[i].has("facing"))
-      svg.path(facingArrows(map, runs[i].outline.path, interval), dotStyle(i));
+    if (!hasPath(runs[i]) || !runs[i].has("facing")) continue;
+    const Shape arrows = facingArrows(map, runs[i].outline.path, interval);
+    svg.path(arrows, dotStyle(i));
+    anyArrows = anyArrows || !arrows.data().empty();
   }
   for (std::size_t i = 0; i < runs.size(); ++i) {
     if (hasPath(runs[i])) drawMarks(svg, map, runs[i], i, runs.size() > 2 ? 2.6 : 3.8);
   }
-  map.bottom = drawKey(svg, runs, {panel.left, labelBelow(svg, panel, map.x.ticks(), "x, right (m)") + 16}, interval);
+  map.bottom = drawKey(svg, runs, {panel.left, labelBelow(svg, panel, labelsAcross(map.x), "x, right (m)") + 16},
+                       anyArrows ? std::optional(interval) : std::nullopt);
   return map;
 }
 

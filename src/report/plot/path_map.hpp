@@ -8,8 +8,8 @@ namespace locosim {
 
 /// Where it was drawn, so that a page can mark a position.
 struct PathMap {
-  Scale x;
-  Scale z;
+  AxisScale x;
+  AxisScale z;
   double bottom;  ///< Of its labels and key.
 };
 

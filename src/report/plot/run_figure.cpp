@@ -5,10 +5,10 @@
 namespace locosim {
 namespace {
 
-// From left to right: tick labels, the timeline, its keys, the map's labels, the map.
-constexpr double kTimelineLeft = 72;
+// From left to right: tick labels, the time panels, their keys, the map's labels, the map.
+constexpr double kPanelsLeft = 72;
 
-constexpr double kTimelineRight = 644;
+constexpr double kPanelsRight = 644;
 constexpr double kMapLeft = 780;
 constexpr double kMapKeyRoom = 38;
 
@@ -40,20 +40,19 @@ RunFigure runFigure(const PlottedRuns& runs, const std::optional<Standalone>& st
 
   const bool mapped = std::any_of(runs.begin(), runs.end(), hasPath);
   const double right = kFigureWidth - kMargin;
-  const Timeline timeline = drawTimeline(svg, runs, kTimelineLeft, mapped ? kTimelineRight : right - kKeyRoom, top);
-  const Box& panels = timeline.box;
-  double bottom =
-      labelBelow(svg, {panels.left, panels.top, panels.right, panels.bottom + 3}, timeline.ticks, "time (s)");
+  const TimePanels panels = drawTimePanels(svg, runs, kPanelsLeft, mapped ? kPanelsRight : right - kKeyRoom, top);
+  const Box& box = panels.box;
+  double bottom = labelBelow(svg, {box.left, box.top, box.right, box.bottom + 3}, panels.ticks, "time (s)");
   std::optional<PathMap> map;
   double width = kFigureWidth;
   if (mapped) {
-    const Box panel = pathPanel(runs, {kMapLeft, panels.top, right, panels.bottom - kMapKeyRoom});
+    const Box panel = pathPanel(runs, {kMapLeft, box.top, right, box.bottom - kMapKeyRoom});
     map = drawPathMap(svg, runs, panel);
     width = panel.right + kMargin;
     bottom = std::max(bottom, map->bottom);
   }
   constexpr std::string_view kLabel = "Speed, state and inputs over time, and the path from above";
-  return {endFigure(svg, width, bottom, notesOn(runs), kLabel, standalone), timeline, map};
+  return {endFigure(svg, width, bottom, notesOn(runs), kLabel, standalone), panels, map};
 }
 
 }  // namespace locosim

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "report/plot/path_map.hpp"
-#include "report/plot/timeline.hpp"
+#include "report/plot/time_panels.hpp"
 
 namespace locosim {
 
 struct RunFigure {
   std::string svg;
-  Timeline timeline;
+  TimePanels panels;
   std::optional<PathMap> map;
 };
 

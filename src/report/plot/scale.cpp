@@ -19,7 +19,7 @@ std::string tickLabel(double value, double step) {
   return value < 0 ? "−" + digits : digits;
 }
 
-AxisTicks ticksEvery(const Scale& scale, double step) {
+AxisTicks ticksEvery(const AxisScale& scale, double step) {
   AxisTicks ticks;
   const std::int64_t last = std::llround(std::floor(scale.values.high / step + kNearTick));
   for (std::int64_t index = std::llround(std::ceil(scale.values.low / step - kNearTick)); index <= last; ++index) {
@@ -52,7 +52,7 @@ double roundStep(double least) {
   return power * 10;
 }
 
-Scale Scale::rounded(Reach values, double from, double to, double spacing) {
+AxisScale AxisScale::rounded(Reach values, double from, double to, double spacing) {
   const double mostSteps = std::max(std::abs(to - from) / spacing, 2.0);
   for (double step = roundStep(values.size() / mostSteps);; step = roundStep(step * 1.5)) {
     const double first = std::floor(values.low / step + kNearTick);
@@ -61,7 +61,7 @@ Scale Scale::rounded(Reach values, double from, double to, double spacing) {
   }
 }
 
-AxisTicks Scale::ticks() const {
+AxisTicks AxisScale::ticks() const {
   if (step > 0) return ticksEvery(*this, step);
   constexpr double kLeastSpacing = 40;
   constexpr double kLabelGap = 14;

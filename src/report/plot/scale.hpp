@@ -31,14 +31,14 @@ using AxisTicks = std::vector<AxisTick>;
 /// The least of 1, 2 or 5 times a power of ten that is no less than `least`, which must be above 0.
 double roundStep(double least);
 
-struct Scale {
+struct AxisScale {
   Reach values;  ///< Its size must be above 0.
   double from;   ///< The pixel of the lowest value.
   double to;
   double step = 0;  ///< Between ticks; 0 for as many as there is room for.
 
   /// With both ends moved out to ticks, which are at least `spacing` pixels apart.
-  static Scale rounded(Reach values, double from, double to, double spacing);
+  static AxisScale rounded(Reach values, double from, double to, double spacing);
 
   [[nodiscard]] double at(double value) const { return from + (value - values.low) / values.size() * (to - from); }
   /// For an axis of either direction: no two labels touch.

@@ -45,7 +45,7 @@ void drawErrors(Svg& svg, const Stats& stats, bool rawStick) {
           {kDisc.left + 2 * static_cast<double>(first), top, kDisc.left + 2 * static_cast<double>(end), top + 2});
     }
   }
-  svg.markup(R"svg(<g clip-path="circle(50%)">)svg");
+  svg.markup(R"(<g class="disc">)");
   for (std::size_t colour = 0; colour < kDead; ++colour) svg.path(shapes[colour], compose("tile error{}", colour));
   svg.path(shapes[kDead], "tile dead");
   svg.markup("</g>");

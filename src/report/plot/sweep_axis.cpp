@@ -35,7 +35,7 @@ AxisTicks cellTicks(const SweepAxis& axis, double from, double to) {
   if (values.size() > kFewValues || axis.binned) {
     const double step = (values.back() - values.front()) / (count - 1);
     const Reach reach{values.front() - step / 2, values.back() + step / 2};
-    if (isEvenlySpaced(values, step)) return Scale{reach.atLeast(0), from, to}.ticks();
+    if (isEvenlySpaced(values, step)) return AxisScale{reach.atLeast(0), from, to}.ticks();
   }
   const double pitch = (to - from) / count;
   const bool upright = to < from;

@@ -76,7 +76,7 @@ std::string sweepFigure(const PlottedSweeps& sweeps, bool skipsConstants, const 
 
   std::vector<std::string> notes;
   if (isMap && (first.axes[0].binned || first.axes[1].binned))
-    notes.emplace_back("Each cell is the mean of the rows in it.");
+    notes.emplace_back("Each cell is the mean of the rows in it, and blank if there are none.");
   const std::vector<std::size_t> metrics = chooseMetrics(sweeps, skipsConstants, notes);
   const bool hasLongLabels = std::any_of(first.axes.begin(), first.axes.end(), [](const SweepAxis& axis) {
     return axis.variable.stat && (*axis.variable.stat)->kind == StatKind::choice;

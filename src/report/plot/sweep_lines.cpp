@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kMostDots = 40;
 
 struct Across {
-  Scale scale;
+  AxisScale scale;
   AxisTicks ticks;
 };
 
@@ -25,7 +25,7 @@ Across acrossFor(const PlottedSweeps& sweeps, const Box& panel) {
   if (!isCategory(all.variable)) {
     reach = reach.atLeast(0);
     const double inset = reach.size() * 0.03;
-    Scale scale{{reach.low - inset, reach.high + inset}, panel.left, panel.right};
+    AxisScale scale{{reach.low - inset, reach.high + inset}, panel.left, panel.right};
     const bool whole = all.variable.stat && (*all.variable.stat)->kind == StatKind::whole;
     if (whole && reach.size() < 10) scale.step = 1;
     return {scale, scale.ticks()};
@@ -36,7 +36,7 @@ Across acrossFor(const PlottedSweeps& sweeps, const Box& panel) {
   return {{{reach.low - 0.5, reach.high + 0.5}, panel.left, panel.right}, cellTicks(all, panel.left, panel.right)};
 }
 
-Shape neverBands(const SweepAxis& axis, const std::vector<SweepCell>& cells, const Scale& x, const Box& panel) {
+Shape neverBands(const SweepAxis& axis, const std::vector<SweepCell>& cells, const AxisScale& x, const Box& panel) {
   const auto edge = [&](std::size_t after) {
     if (after == 0) return panel.left;
     return after == cells.size() ? panel.right : x.at((axis.values[after - 1] + axis.values[after]) / 2);
@@ -49,8 +49,8 @@ Shape neverBands(const SweepAxis& axis, const std::vector<SweepCell>& cells, con
 }
 
 /// Where a cell holds several rows, the line passes through the lowest and the highest.
-void drawSeries(Svg& svg, const SweepAxis& axis, const std::vector<SweepCell>& cells, const Scale& x, const Scale& y,
-                std::size_t series) {
+void drawSeries(Svg& svg, const SweepAxis& axis, const std::vector<SweepCell>& cells, const AxisScale& x,
+                const AxisScale& y, std::size_t series) {
   Shape line;
   bool inGap = true;
   for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -76,7 +76,7 @@ void drawSweepLines(Svg& svg, const PlottedSweeps& sweeps, std::size_t metric, c
   Box panel{room.left, room.top + kSweepHeadingRoom, room.right - 14, room.bottom - kSweepLabelRoom};
   // The least size keeps float rounding from filling the panel, and ticks from falling between whole counts.
   const double least = reach.empty() ? 0 : std::max(std::abs(reach.low), std::abs(reach.high)) / 100;
-  Scale y = Scale::rounded(reach.atLeast(0).atLeast(least), panel.bottom, panel.top, 26);
+  AxisScale y = AxisScale::rounded(reach.atLeast(0).atLeast(least), panel.bottom, panel.top, 26);
   if (info.kind == MetricKind::count && y.step < 1)
     y = {{std::floor(y.values.low), std::ceil(y.values.high)}, y.from, y.to, 1};
   const AxisTicks up = reach.empty() ? AxisTicks() : y.ticks();
@@ -86,7 +86,7 @@ void drawSweepLines(Svg& svg, const PlottedSweeps& sweeps, std::size_t metric, c
 
   const Across across = acrossFor(sweeps, panel);
   for (const PlottedSweep& sweep : sweeps) {
-    svg.path(neverBands(sweep.outline.axes[0], sweep.outline.cells[metric], across.scale, panel), "never tile");
+    svg.path(neverBands(sweep.outline.axes[0], sweep.outline.cells[metric], across.scale, panel), "never-band tile");
   }
   drawHeading(svg, panel, info.name, info.unit.empty() && info.kind == MetricKind::count ? "count" : info.unit);
   drawGrid(svg, panel, across.ticks, up);

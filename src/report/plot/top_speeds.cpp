@@ -34,7 +34,7 @@ std::vector<TopSpeed> topSpeedsOf(const PlottedRuns& runs) {
   return tops;
 }
 
-void drawTopSpeeds(Svg& svg, const std::vector<TopSpeed>& tops, const Box& panel, const Scale& speed) {
+void drawTopSpeeds(Svg& svg, const std::vector<TopSpeed>& tops, const Box& panel, const AxisScale& speed) {
   constexpr double kLineHeight = 11.5;
   double labelY = panel.top - 2 * kLineHeight;
   for (std::size_t i = 0; i < tops.size(); ++i) {

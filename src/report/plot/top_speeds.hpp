@@ -15,6 +15,6 @@ struct TopSpeed {
 /// The fastest first. The running one counts if run is ever held. One far above any speed reached is left out.
 std::vector<TopSpeed> topSpeedsOf(const PlottedRuns& runs);
 /// Labelled to the right of the panel.
-void drawTopSpeeds(Svg& svg, const std::vector<TopSpeed>& tops, const Box& panel, const Scale& speed);
+void drawTopSpeeds(Svg& svg, const std::vector<TopSpeed>& tops, const Box& panel, const AxisScale& speed);
 
 }  // namespace locosim

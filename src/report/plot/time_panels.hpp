@@ -10,22 +10,22 @@ namespace locosim {
 inline constexpr double kKeyRoom = 72;
 
 /// Where things were drawn, so that a page can put a cursor over them.
-struct Timeline {
+struct TimePanels {
   struct Panel {
     std::string_view column;
-    Scale scale;
+    AxisScale scale;
   };
 
   Box box;  ///< Around all the panels.
-  Scale time;
+  AxisScale time;
   AxisTicks ticks;
-  std::vector<Panel> panels;  ///< Those with a line for each run.
+  std::vector<Panel> quantities;  ///< Those with a line for each run.
 
   /// Makes room below the last panel for another, with its heading.
   Box addPanel(double height);
 };
 
 /// A panel that would be empty is left out. The time axis is labelled below `box`.
-Timeline drawTimeline(Svg& svg, const PlottedRuns& runs, double left, double right, double top);
+TimePanels drawTimePanels(Svg& svg, const PlottedRuns& runs, double left, double right, double top);
 
 }  // namespace locosim
