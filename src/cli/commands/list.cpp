@@ -1,6 +1,8 @@
+#include "base/compose.hpp"
 #include "base/words.hpp"
 #include "cli/output_options.hpp"
 #include "io/files/output.hpp"
+#include "io/schema.hpp"
 #include "report/catalogue.hpp"
 
 namespace locosim {
@@ -21,6 +23,11 @@ std::vector<CatalogueSection> chosenSections(const std::vector<std::string>& nam
 }
 
 Exit runList(const Arguments& arguments) {
+  if (const std::optional<std::string> schema = arguments.text("--schema")) {
+    if (arguments.has("what")) fail("--schema does not go with a list; give one of them");
+    writeWholeFile(destinationFrom(arguments, {Format::json}).path, schemaJson(*schema));
+    return Exit::done;
+  }
   const std::vector<CatalogueSection> sections = chosenSections(arguments.list("what"));
   const Destination to = destinationFrom(arguments, listFormats());
   switch (to.format) {
@@ -38,8 +45,11 @@ Command listCommand() {
           "Show the built-in presets and traces, the stats, the columns and the metrics",
           "",
           {repeatable({"what", "WHAT", "presets, traces, stats, steps, columns, metrics or reasons; all unless given"}),
-           formatOption(listFormats()), outputOption()},
-          {"locosim list presets traces", "locosim list stats --format json"},
+           {"--schema", "NAME", "Write the JSON Schema of a preset, a trace or a suite, for an editor"},
+           formatOption(listFormats()),
+           outputOption()},
+          {"locosim list presets traces", "locosim list stats --format json",
+           "locosim list --schema preset -o preset.schema.json"},
           runList};
 }
 

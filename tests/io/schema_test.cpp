@@ -1,0 +1,59 @@
+#include "support/sandbox.hpp"
+
+namespace locosim::test {
+namespace {
+
+class Schema : public Sandbox {
+ protected:
+  /// Those of the files that do not fit, a line each.
+  std::string misfits(const std::string& schema, const std::string& paths) {
+    write("validate.py", R"(
+import json, sys, jsonschema
+schema = json.load(open("schema.json"))
+jsonschema.Draft7Validator.check_schema(schema)
+for path in sys.argv[1:]:
+    if not jsonschema.Draft7Validator(schema).is_valid(json.load(open(path))):
+        print(path)
+)");
+    return outputOf("locosim list --schema " + schema + " -o schema.json; PATH=/usr/bin:$PATH python3 validate.py " +
+                    paths);
+  }
+
+  void expectBothRefuse(const std::string& schema, const std::string& command, const std::vector<std::string>& files) {
+    std::string names;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      const std::string name = "bad" + std::to_string(i) + ".json";
+      write(name, files[i]);
+      EXPECT_TRUE(refused(locosim(command + name), {name})) << files[i];
+      names += name + '\n';
+    }
+    EXPECT_EQ(misfits(schema, "bad*.json"), names);
+  }
+};
+
+TEST_F(Schema, EveryShippedFileFits) {
+  EXPECT_EQ(misfits("preset", "$PROJECT/presets/*.json $(find $PROJECT/{tests,docs} -name '*preset.json')"), "");
+  EXPECT_EQ(misfits("trace",
+                    "$PROJECT/presets/traces/*.json $PROJECT/tests/data/minute.json $(find $PROJECT/{tests,docs} -name "
+                    "'*trace.json')"),
+            "");
+  EXPECT_EQ(misfits("suite", "$PROJECT/tests/regression/*.json $(find $PROJECT/{tests,docs} -name '*suite.json')"), "");
+}
+
+TEST_F(Schema, RefusesWhatTheProgramRefuses) {
+  expectBothRefuse(
+      "preset", "measure --preset ",
+      {R"({"topSped": 1})", R"({"gravity": -1})", R"({"deadZone": 1})", R"({"overspeed": "no"})", R"({"version": 2})"});
+  expectBothRefuse(
+      "trace", "--trace ",
+      {R"({"steps": []})", R"({"steps": [{"run": true}]})", R"({"steps": [{"frames": 1, "move": [1]}]})",
+       R"({"steps": [{"steps": [{"seconds": 0}]}]})", R"({"steps": [{"frames": 1, "surface": {"ice": 1}}]})"});
+  expectBothRefuse("suite", "check ",
+                   {R"({"cases": [{"name": "a"}]})", R"({"cases": [{"name": "a", "expect": {"jump_height": {}}}]})",
+                    R"({"cases": [{"name": "a", "expect": {"jump": 1}}]})",
+                    R"({"cases": [{"name": "a", "fps": [0], "expect": {"hop_height": 1}}]})",
+                    R"({"cases": [{"name": "a", "trace": "jump", "golden": "a.csv", "tolerance": {"sped": 1}}]})"});
+}
+
+}  // namespace
+}  // namespace locosim::test
