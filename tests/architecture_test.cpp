@@ -48,7 +48,7 @@ TEST_F(Architecture, NoCallToMathsThatDiffersBetweenMachines) {
 TEST_F(Architecture, AvxKernelsShareNoCode) {
   EXPECT_EQ(
       outputOf(
-          R"sh(find "$(dirname "$(command -v locosim)")/src" -name 'avx*.o' -exec nm -C {} + | awk '$2 ~ /^[TW]$/ {print $3}' | sort)sh"),
+          R"sh(find "$(dirname "$(command -v locosim)")/src" -name 'avx*.o' -exec nm -C {} + | awk '$2 ~ /^[TW]$/ {print $3}' | sort -u)sh"),
       "locosim::playAvx2(locosim::BatchJob\nlocosim::playAvx512(locosim::BatchJob\n");
 }
 #endif

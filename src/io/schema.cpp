@@ -129,7 +129,8 @@ void describeCasePart(JsonWriter& json, const Key& key) {
   if (key.name == "fps") return describeEither(json, number, [&] { describeList(json, number); });
   if (key.name == "columns" || key.name == "ignore") {
     if (key.name == "columns") columns.insert(columns.end(), {"all", "default"});
-    return describeList(json, [&] { listWords(json, "enum", columns); });
+    const auto list = [&] { describeList(json, [&] { listWords(json, "enum", columns); }); };
+    return describeEither(json, list, [&] { json.key("type").text("string"); });
   }
   columns.emplace_back("*");
   describeEither(json, number, [&] {
