@@ -92,6 +92,12 @@ std::vector<std::vector<bool>> Problem::influenceOf(const std::vector<FreeStat>&
   return influence;
 }
 
+void Problem::settleFor(const Attempt& nearest) {
+  for (std::size_t i = 0; i < gauges_.size(); ++i) {
+    if (!gauges_[i].isMet(nearest.readings[i])) gauges_[i].settleFor(nearest.readings[i]);
+  }
+}
+
 Setting Problem::home() const {
   Setting setting;
   for (const Knob& knob : knobs_) setting.push_back(knob.home());

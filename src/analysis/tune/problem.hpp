@@ -58,8 +58,11 @@ class Problem {
   [[nodiscard]] const std::vector<Gauge>& gauges() const { return gauges_; }
   [[nodiscard]] const std::vector<Knob>& knobs() const { return knobs_; }
   [[nodiscard]] bool moves(std::size_t knob, std::size_t target) const { return moves_[knob][target]; }
-  /// For each target, whether this stat moves it.
+  /// For each of these stats and each target, whether the one moves the other.
   [[nodiscard]] std::vector<std::vector<bool>> influenceOf(const std::vector<FreeStat>& stats) const;
+
+  /// Widens each target that this attempt misses, just enough for it to meet them all.
+  void settleFor(const Attempt& nearest);
 
   [[nodiscard]] Setting home() const;
   [[nodiscard]] Stats statsAt(const Setting& setting) const;

@@ -22,16 +22,6 @@ double costOf(const Problem& problem, const Attempt& attempt) {
   return cost;
 }
 
-bool isAsGood(const Problem& problem, const Attempt& attempt, const Attempt& origin) {
-  constexpr double kLittleMore = 1.02;
-  if (attempt.meetsAll || origin.meetsAll) return attempt.meetsAll;
-  for (std::size_t target = 0; target < attempt.readings.size(); ++target) {
-    const Gauge& gauge = problem.gauges()[target];
-    if (gauge.isMet(origin.readings[target]) && !gauge.isMet(attempt.readings[target])) return false;
-  }
-  return attempt.misfit <= kLittleMore * origin.misfit;
-}
-
 /// Round values at and near this one, and on the way home.
 std::vector<float> choicesFor(const Knob& knob, float value) {
   std::vector<float> choices{knob.home()};
@@ -74,7 +64,7 @@ Attempt polish(const Problem& problem, const Attempt& origin, Random& random) {
   for (bool improved = true; improved;) {
     improved = false;
     for (Attempt& attempt : problem.attempt(neighboursOf(problem, best.setting, random))) {
-      if (!isAsGood(problem, attempt, best.meetsAll ? best : origin)) continue;
+      if (!attempt.meetsAll) continue;
       if (const double cost = costOf(problem, attempt); cost < lowest - 1e-4) {
         best = std::move(attempt);
         lowest = cost;

@@ -5,9 +5,8 @@
 
 namespace locosim {
 
-/// Of some answers that are equally good, the one that can be made the smallest change in the roundest numbers. Every
-/// rounded setting is tried before it is taken: it meets the targets that its origin met, and misses the rest by at
-/// most a little more.
+/// Of some answers that meet the targets, the one that can be made the smallest change in the roundest numbers. Every
+/// rounded setting is tried before it is taken.
 Attempt smallestAndRoundest(const Problem& problem, std::vector<Attempt> answers, Random& random);
 
 }  // namespace locosim

@@ -29,8 +29,7 @@ Gauge::Gauge(const Target& target, double frameSeconds) : target_(target), slack
   const double size = std::abs(std::isfinite(range.high) ? range.high : range.low);
   const bool mayCrossZero = target.metric->needsTrace() || size == 0;
   scale_.nearZero = mayCrossZero ? std::max(size / 2, 0.5) : std::max(size / 50, kRounding);
-  const auto positionOfEnd = [&](double end) { return std::isfinite(end) ? scale_.positionOf(end) : end; };
-  aim_ = {positionOfEnd(range.low), positionOfEnd(range.high)};
+  aim_ = {endPositionOf(range.low), endPositionOf(range.high)};
   if (target.singleValue) {
     const bool isTime = target.metric->unit == "s";
     tolerance_ = std::max(kRelativeTolerance * size, (isTime ? frameSeconds : 0) + kRounding);
@@ -41,7 +40,21 @@ Gauge::Gauge(const Target& target, double frameSeconds) : target_(target), slack
   }
 }
 
+void Gauge::settleFor(const Reading& reading) {
+  Range wider;
+  if (!isNever(reading.mean)) {
+    wider.low = std::min(target_.range.low, reading.lowest - kRelativeTolerance * std::abs(reading.lowest));
+    wider.high = std::max(target_.range.high, reading.highest + kRelativeTolerance * std::abs(reading.highest));
+  }
+  target_ = {target_.metric, wider};
+  aim_ = {endPositionOf(wider.low), endPositionOf(wider.high)};
+  acceptsNever_ = isNever(reading.mean);
+}
+
+double Gauge::endPositionOf(double end) const { return std::isfinite(end) ? scale_.positionOf(end) : end; }
+
 bool Gauge::isMet(const Reading& reading) const {
+  if (acceptsNever_) return true;
   if (target_.singleValue) return std::abs(reading.mean - target_.range.low) <= tolerance_;
   return target_.range.holds(reading.lowest) && target_.range.holds(reading.highest);
 }
@@ -55,6 +68,7 @@ Gauge::Gap Gauge::gapOf(const Reading& reading) const {
 }
 
 double Gauge::misfitOf(const Reading& reading) const {
+  if (acceptsNever_) return 0;
   const Gap gap = isNever(reading.mean) ? Gap{kGapOfNever, kGapOfNever} : gapOf(reading);
   const double under = std::max(gap.least, 0.0) / slack_;
   const double over = std::min(gap.most, 0.0) / slack_;

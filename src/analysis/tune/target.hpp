@@ -36,6 +36,9 @@ class Gauge {
     double most;
   };
 
+  /// Widens the target just enough to take in a reading that misses it.
+  void settleFor(const Reading& reading);
+
   [[nodiscard]] bool isMet(const Reading& reading) const;
   /// `reading` must not be never.
   [[nodiscard]] Gap gapOf(const Reading& reading) const;
@@ -48,10 +51,13 @@ class Gauge {
   [[nodiscard]] double offsetOf(const Reading& reading) const;
 
  private:
+  [[nodiscard]] double endPositionOf(double end) const;
+
   Target target_;
   double tolerance_ = 0;  ///< Of a single value, in the metric's unit.
   RatioScale scale_;
   double slack_;
+  bool acceptsNever_ = false;
   Gap aim_{};  ///< Positions a little inside a range, so that a search does not come to rest just outside it.
 };
 

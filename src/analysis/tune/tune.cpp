@@ -57,19 +57,22 @@ std::vector<MetricChange> changesOfAllMetrics(const TuneRequest& request, const 
 }  // namespace
 
 Tuning tune(const TuneRequest& request) {
-  const Problem problem(request);
+  Problem problem(request);
+  const std::vector<Gauge> asked = problem.gauges();
   Random random(request.seed);
   const Attempt found = reach(problem, random);
-  const Attempt answer = smallestAndRoundest(
-      problem, found.meetsAll ? withFewestChanges(problem, found, random) : std::vector{found}, random);
+  problem.settleFor(found);  // so that a nearest result is as few and as round as an answer
+  const Attempt answer =
+      smallestAndRoundest(problem, withFewestChanges(problem, problem.attempt(found.setting), random), random);
 
-  Tuning tuning{answer.meetsAll, problem.statsAt(answer.setting), {}, {}, {}};
+  Tuning tuning{true, problem.statsAt(answer.setting), {}, {}, {}};
   tuning.sideEffects = changesOfAllMetrics(request, tuning.stats);
   for (std::size_t i = 0; i < request.targets.size(); ++i) {
     const Target& target = request.targets[i];
     const auto change = std::find_if(tuning.sideEffects.begin(), tuning.sideEffects.end(),
                                      [&](const MetricChange& known) { return known.metric == target.metric; });
-    tuning.targets.push_back({target, *change, problem.gauges()[i].isMet(change->after)});
+    tuning.targets.push_back({target, *change, asked[i].isMet(change->after)});
+    tuning.met = tuning.met && tuning.targets.back().met;
   }
   std::erase_if(tuning.sideEffects, [&](const MetricChange& change) {
     const auto isTarget = [&](const Target& target) { return target.metric == change.metric; };
