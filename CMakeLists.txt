@@ -15,6 +15,13 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
+# Compiling files in batches makes a first build several times faster. It needs file-local names to be unique.
+set(LOCOSIM_BATCH 24 CACHE STRING "Source files compiled together: 1 is best while editing, and 0 means all")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE ${LOCOSIM_BATCH})
+if(NOT LOCOSIM_BATCH EQUAL 1)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+
 include(scripts/cmake/dependencies.cmake)
 include(scripts/cmake/settings.cmake)
 add_subdirectory(src)

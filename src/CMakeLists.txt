@@ -32,6 +32,9 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   set_property(SOURCE sim/kernels/kernel.cpp PROPERTY COMPILE_DEFINITIONS LOCOSIM_ARM_KERNELS)
 endif()
 
+# The first two compile fmt itself, which must come before any other use of its header. Each kernel stands alone.
+set_property(SOURCE base/compose.cpp base/numbers.cpp ${kernels} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/presets/*.json report/*.html report/*.css report/*.js)
 list(JOIN embedded "|" embedded_list)

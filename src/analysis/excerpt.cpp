@@ -12,7 +12,7 @@ namespace locosim {
 namespace {
 
 /// Lengths are rounded to nanoseconds, far within the sampler's slack.
-constexpr double kTicksPerSecond = 1e9;
+constexpr double kNanosecondsPerSecond = 1e9;
 
 /// What holds from step to step.
 struct World {
@@ -74,8 +74,8 @@ class StepList {
   /// Whole frames if it can be, and never nothing.
   [[nodiscard]] double lengthNear(double seconds) const {
     const double whole = std::round(seconds * fps_) / fps_;
-    if (whole > 0 && std::abs(whole - seconds) < 4 / kTicksPerSecond) return whole;
-    return std::max(1.0, std::round(seconds * kTicksPerSecond)) / kTicksPerSecond;
+    if (whole > 0 && std::abs(whole - seconds) < 4 / kNanosecondsPerSecond) return whole;
+    return std::max(1.0, std::round(seconds * kNanosecondsPerSecond)) / kNanosecondsPerSecond;
   }
 
   double fps_;

@@ -10,6 +10,8 @@
 
 namespace locosim {
 
+inline constexpr std::size_t kNotFound = std::string_view::npos;
+
 /// Without spaces, tabs, line ends and no-break spaces at either end.
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);

@@ -30,6 +30,12 @@ void Arguments::refuseTogether(const std::string& a, const std::string& b, std::
   if (has(a) && has(b)) fail("{} does not go with {}; {}", a, b, advice);
 }
 
+void Arguments::refuseAny(std::initializer_list<const char*> names, std::string_view problem) const {
+  for (const char* name : names) {
+    if (has(name)) fail("{} {}", name, problem);
+  }
+}
+
 void Arguments::refuseWithout(const std::string& a, const std::string& b) const {
   if (has(a) && !has(b)) fail("{} needs {}; add it", a, b);
 }

@@ -54,6 +54,8 @@ class Arguments {
 
   /// Throws Error if both were given. `advice` ends the message.
   void refuseTogether(const std::string& a, const std::string& b, std::string_view advice = "give one of them") const;
+  /// Throws Error if any was given: its name, and then `problem`.
+  void refuseAny(std::initializer_list<const char*> names, std::string_view problem) const;
   /// Throws Error if `a` was given without `b`.
   void refuseWithout(const std::string& a, const std::string& b) const;
 

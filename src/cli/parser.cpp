@@ -56,6 +56,12 @@ Arguments parseArguments(const Command& command, std::vector<std::string> words)
   std::vector<CLI::Option*> declared;
   declared.reserve(command.options.size());
   for (const Option& option : command.options) declared.push_back(declare(app, option));
+  // CLI11 would take the next word as the value of "--title=".
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (!word->starts_with("--") || word->find('=') != word->size() - 1) continue;
+    word->pop_back();
+    word = words.emplace(word + 1);
+  }
   try {
     std::reverse(words.begin(), words.end());
     app.parse(words);

@@ -32,7 +32,7 @@ constexpr Column column(std::string_view name, ColumnKind kind, std::string_view
   return {name, kind, unit, meaning, get, set};
 }
 
-double stateIn(const Frame& frame) { return static_cast<int>(frame.state); }
+double stateIndexOf(const Frame& frame) { return static_cast<int>(frame.state); }
 void setState(Frame& frame, double value) { frame.state = static_cast<State>(static_cast<int>(value)); }
 double transitionIn(const Frame& frame) { return transitionCode(frame.previousState, frame.state); }
 
@@ -51,7 +51,7 @@ constexpr auto kColumnTable = [] {
     column<&Frame::number>("frame", count, "", "The frame's number, from 1"),
     column<&Input::endTime>("time", seconds, "s", "When the frame ends, to the microsecond"),
     column<&Input::dt>("dt", number, "s", "The frame's length"),
-    {"state", state, "", "The state at the end of the frame", stateIn, setState},
+    {"state", state, "", "The state at the end of the frame", stateIndexOf, setState},
     {"transition", transition, "", "Such as walk>brake, if the frame began in another state", transitionIn,
      setTransition},
     column<&Frame::speed>("speed", number, "m/s", "Speed over the ground"),

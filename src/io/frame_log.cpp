@@ -20,7 +20,7 @@ float gapBetween(double earlier, double later, const TableReader& table) {
 }
 
 float firstGapIn(const Source& source, const TableOptions& options) {
-  FrameRows rows(source, options, Cells::inputs);
+  FrameRows rows(source, options, RowCells::inputs);
   if (!rows.next()) return 0;
   for (const double first = rows.time(); rows.next();) {
     if (rows.time() > first) return gapBetween(first, rows.time(), rows.table());
@@ -36,7 +36,7 @@ std::optional<double> rateOf(float dt) {
 
 class LoggedInputs final : public InputStream {
  public:
-  LoggedInputs(const Source& source, const TableOptions& options) : frames_(source, options, Cells::inputs) {}
+  LoggedInputs(const Source& source, const TableOptions& options) : frames_(source, options, RowCells::inputs) {}
 
   bool next(Input& input) override {
     const Frame* frame = frames_.next();
@@ -72,7 +72,7 @@ class LoggedMoments final : public MomentStream {
 
 }  // namespace
 
-FrameLogReader::FrameLogReader(const Source& source, const TableOptions& options, Cells cells)
+FrameLogReader::FrameLogReader(const Source& source, const TableOptions& options, RowCells cells)
     : rows_(source, options, cells),
       hasDt_(rows_.has("dt")),
       hasTime_(rows_.has("time")),
@@ -114,11 +114,11 @@ const Frame* FrameLogReader::next() {
   return &frame_;
 }
 
-FrameLog::FrameLog(Outline outline, Source source, TableOptions options, Cells cells)
+FrameLog::FrameLog(Outline outline, Source source, TableOptions options, RowCells cells)
     : Timeline(std::move(outline)), source_(std::move(source)), options_(std::move(options)), cells_(cells) {}
 
 std::shared_ptr<const FrameLog> FrameLog::open(const Source& source, const TableOptions& options, const Notes& notes,
-                                               Cells cells) {
+                                               RowCells cells) {
   requireKind(source, {FileKind::text}, "a log, which is a CSV or TSV table");
   FrameLogReader frames(source, options, cells);
   frames.rows().noteIgnored(notes);

@@ -12,7 +12,7 @@ namespace locosim {
 class FrameLogReader final : public FrameStream {
  public:
   /// Throws Error if the table has neither dt nor time.
-  FrameLogReader(const Source& source, const TableOptions& options, Cells cells);
+  FrameLogReader(const Source& source, const TableOptions& options, RowCells cells);
 
   const Frame* next() override;
 
@@ -45,7 +45,7 @@ class FrameLog final : public Timeline {
  public:
   /// `notes` hears of ignored columns and paused rows. Throws Error, naming the line.
   static std::shared_ptr<const FrameLog> open(const Source& source, const TableOptions& options, const Notes& notes,
-                                              Cells cells = Cells::inputsAndResults);
+                                              RowCells cells = RowCells::inputsAndResults);
 
   /// Whether it has this column, such as "vel_x", "grounded" or "jump", under that name or by a mapping.
   [[nodiscard]] bool has(std::string_view column) const;
@@ -65,12 +65,12 @@ class FrameLog final : public Timeline {
   [[nodiscard]] std::unique_ptr<InputStream> play(std::optional<double> fps) const override;
 
  private:
-  FrameLog(Outline outline, Source source, TableOptions options, Cells cells);
+  FrameLog(Outline outline, Source source, TableOptions options, RowCells cells);
   [[nodiscard]] std::unique_ptr<MomentStream> moments() const override;
 
   Source source_;
   TableOptions options_;
-  Cells cells_;
+  RowCells cells_;
   std::vector<std::string_view> columns_;
   std::uint64_t frameCount_ = 0;
   std::uint64_t pausedRows_ = 0;

@@ -7,9 +7,9 @@ namespace locosim {
 namespace {
 
 /// One coordinate of the motion, completed from whichever of position and velocity is logged.
-class Axis {
+class LogAxis {
  public:
-  Axis(const FrameLog& log, std::string_view position, std::string_view velocity)
+  LogAxis(const FrameLog& log, std::string_view position, std::string_view velocity)
       : hasPosition_(log.has(position)), hasVelocity_(log.has(velocity)) {}
 
   /// On the ground, vertical velocity is only what holds the character down: it is `resting`.
@@ -39,9 +39,9 @@ bool hasAny(const FrameLog& log, std::initializer_list<std::string_view> columns
 }
 
 Tally<float> tallyOfLog(const FrameLog& log) {
-  Axis x(log, "pos_x", "vel_x");
-  Axis y(log, "pos_y", "vel_y");
-  Axis z(log, "pos_z", "vel_z");
+  LogAxis x(log, "pos_x", "vel_x");
+  LogAxis y(log, "pos_y", "vel_y");
+  LogAxis z(log, "pos_z", "vel_z");
   const bool hasSpeed = log.has("speed");
   const bool hasTurningSpeed = log.has("turning_speed");
   const bool hasGrounded = log.has("grounded");

@@ -10,7 +10,7 @@
 namespace locosim {
 namespace {
 
-constexpr Bounds kMetricBounds{-1e30, 1e30};
+constexpr Bounds kSweptMetricBounds{-1e30, 1e30};
 
 bool isSweepColumn(std::string_view name) { return findVariable(name) || findMetric(name) != nullptr; }
 
@@ -64,7 +64,7 @@ void SweepTable::visitRows(const SweepRowVisitor& visit) const {
       }
     }
     for (std::size_t i = variables_.size(); i < row.size(); ++i) {
-      row[i] = table.cell(columns_[i]).empty() ? kNever : table.number(columns_[i], kMetricBounds);
+      row[i] = table.cell(columns_[i]).empty() ? kNever : table.number(columns_[i], kSweptMetricBounds);
     }
     visit(row);
   }

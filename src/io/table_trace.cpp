@@ -8,7 +8,7 @@ namespace {
 
 class RowMoments final : public MomentStream {
  public:
-  RowMoments(const Source& source, const TableOptions& options) : rows_(source, options, Cells::inputs) {}
+  RowMoments(const Source& source, const TableOptions& options) : rows_(source, options, RowCells::inputs) {}
 
   bool next(Moment& moment) override {
     if (!rows_.next()) return false;
@@ -45,7 +45,7 @@ std::shared_ptr<const Timeline> readTableTrace(const Source& source, const Table
   const FrameRows& rows = moments.rows();
   if (!rows.has("dt") && !rows.has("time")) rows.refuseLacking("a dt or a time column", "time");
   rows.requireInputs();
-  if (rows.has("dt")) return FrameLog::open(source, options, notes, Cells::inputs);
+  if (rows.has("dt")) return FrameLog::open(source, options, notes, RowCells::inputs);
 
   rows.noteIgnored(notes);
   Timeline::Outline outline{source.name()};

@@ -19,7 +19,7 @@ std::string wantedWords(const Target& target) {
 }
 
 /// Across several rates, the mean and then the extremes.
-std::string readingWords(const Metric& metric, const Reading& reading) {
+std::string readingWords(const Metric& metric, const RateSpan& reading) {
   std::string words = metricWords(metric, reading.mean);
   if (reading.lowest < reading.highest)
     words += compose(" ({} to {})", roundedText(reading.lowest), roundedText(reading.highest));
@@ -49,7 +49,7 @@ std::string statsText(const Tuning& tuning, const Stats& base, Paint paint) {
 
 std::string sideEffectsText(const Tuning& tuning, Paint paint) {
   TextTable table({"also moved", "before", "after", ""}, "l");
-  for (const MetricChange& change : tuning.sideEffects) {
+  for (const MetricShift& change : tuning.sideEffects) {
     table.add({change.metric->name, metricWords(*change.metric, change.before.mean),
                metricWords(*change.metric, change.after.mean),
                TextCell(changeWords(change.before.mean, change.after.mean), Tone::changed)});
@@ -72,7 +72,7 @@ std::string conflictText(const Tuning& tuning, Paint paint) {
   return paint(Tone::bad, wrapped(text));
 }
 
-void writeChange(JsonWriter& json, const MetricChange& change) {
+void writeChange(JsonWriter& json, const MetricShift& change) {
   const Metric& metric = *change.metric;
   const auto number = [&](std::string_view key, double value) {
     const bool isMeanOfCounts = metric.kind == MetricKind::count && value != std::floor(value);
@@ -110,7 +110,7 @@ std::string tuningJson(const Tuning& tuning, const Stats& base) {
     json.key("before").raw(statJson(stat, base[stat])).key("after").raw(statJson(stat, tuning.stats[stat])).end();
   }
   json.end().key("moved").beginArray();
-  for (const MetricChange& change : tuning.sideEffects) {
+  for (const MetricShift& change : tuning.sideEffects) {
     writeChange(json.beginObject(Layout::oneLine).key("metric").text(change.metric->name), change);
     json.end();
   }

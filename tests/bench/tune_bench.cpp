@@ -32,7 +32,7 @@ double misfitAt(unsigned count, const double* position, double* /*gradient*/, vo
   double misfit = 0;
   objective.met = true;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    const Reading reading{values[i], values[i], values[i]};
+    const RateSpan reading{values[i], values[i], values[i]};
     misfit += objective.problem.gauges()[i].misfitOf(reading);
     objective.met = objective.met && objective.problem.gauges()[i].isMet(reading);
   }

@@ -48,14 +48,14 @@ std::array<float, kChannelCount> channelsOf(const Frame& frame) {
           frame.input.cameraYaw};
 }
 
-struct Stretch {
-  explicit Stretch(const Frame& frame) : fastest(frame) {
+struct Bucket {
+  explicit Bucket(const Frame& frame) : fastest(frame) {
     const std::array<float, kChannelCount> values = channelsOf(frame);
     for (std::size_t i = 0; i < kChannelCount; ++i) lines[i].low = lines[i].high = {frame.input.endTime, values[i]};
     across.low = across.high = ahead.low = ahead.high = footprintOf(frame);
   }
 
-  void absorb(const Stretch& later) {
+  void absorb(const Bucket& later) {
     for (std::size_t i = 0; i < kChannelCount; ++i) lines[i].absorb(later.lines[i]);
     across.absorb(later.across);
     ahead.absorb(later.ahead);
@@ -96,7 +96,7 @@ class Outliner {
     outline_.path.push_back(footprintOf(outline_.frames.front()));
     const bool tooManyFrames = outline_.frames.size() < outline_.frameCount;
     if (tooManyFrames) outline_.frames.clear();
-    for (const Stretch& stretch : stretches_) {
+    for (const Bucket& stretch : stretches_) {
       for (std::size_t i = 0; i < kChannelCount; ++i) {
         appendInOrder(std::array{stretch.lines[i].low, stretch.lines[i].high}, outline_.lines[i]);
       }
@@ -111,7 +111,7 @@ class Outliner {
  private:
   void addToStretches(const Frame& frame) {
     if (outline_.frameCount % outline_.stride != 0) {
-      stretches_.back().absorb(Stretch(frame));
+      stretches_.back().absorb(Bucket(frame));
       return;
     }
     if (const std::size_t half = kMostStretches / std::max<std::size_t>(runCount_, 2) / 2;
@@ -137,7 +137,7 @@ class Outliner {
 
   std::size_t runCount_;
   RunOutline outline_;
-  std::vector<Stretch> stretches_;
+  std::vector<Bucket> stretches_;
   Footprint last_{};
 };
 

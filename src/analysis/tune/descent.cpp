@@ -125,8 +125,8 @@ class Walker {
     const double run =
         problem_.knobs()[knob].positionOf(above.setting[knob]) - problem_.knobs()[knob].positionOf(below.setting[knob]);
     for (std::size_t target = 0; run > 0 && target < slopes_.size(); ++target) {
-      const Reading& low = below.readings[target];
-      const Reading& high = above.readings[target];
+      const RateSpan& low = below.readings[target];
+      const RateSpan& high = above.readings[target];
       if (isNever(low.mean) || isNever(high.mean) || low.mean == high.mean) continue;
       const Gauge& gauge = problem_.gauges()[target];
       slopes_[target][index] = (gauge.positionOf(high) - gauge.positionOf(low)) / run;

@@ -26,7 +26,7 @@ std::vector<FreeStat> freeByDefault(const std::vector<StatId>& kept) {
 
 }  // namespace
 
-Readings::Readings(const TuneRequest& request, const Metrics& metrics)
+SpanMeter::SpanMeter(const TuneRequest& request, const Metrics& metrics)
     : metricCount_(metrics.size()),
       // A batch of manoeuvres takes less time than starting a thread.
       threads_(request.trace != nullptr ? request.threads : 1) {
@@ -37,8 +37,8 @@ Readings::Readings(const TuneRequest& request, const Metrics& metrics)
   }
 }
 
-std::vector<Reading> Readings::of(std::span<const Stats> presets) const {
-  std::vector<Reading> readings(presets.size() * metricCount_);
+std::vector<RateSpan> SpanMeter::of(std::span<const Stats> presets) const {
+  std::vector<RateSpan> readings(presets.size() * metricCount_);
   runInOrder((presets.size() + kWidestBatch - 1) / kWidestBatch, threads_, [&](std::uint64_t batch) {
     const std::size_t first = batch * kWidestBatch;
     const std::span<const Stats> some = presets.subspan(first, std::min(kWidestBatch, presets.size() - first));
@@ -47,7 +47,7 @@ std::vector<Reading> Readings::of(std::span<const Stats> presets) const {
     std::vector<double> acrossRates(byRate.size());
     for (std::size_t i = 0; i < some.size() * metricCount_; ++i) {
       for (std::size_t rate = 0; rate < byRate.size(); ++rate) acrossRates[rate] = byRate[rate][i];
-      readings[first * metricCount_ + i] = Reading::of(acrossRates);
+      readings[first * metricCount_ + i] = RateSpan::of(acrossRates);
     }
     return Finish{};
   });
@@ -82,7 +82,7 @@ std::vector<std::vector<bool>> Problem::influenceOf(const std::vector<FreeStat>&
       for (const double step : {-kWideStep, kWideStep})
         presets.emplace_back(anchor)[free.stat] = knob.moved(knob.home(), step);
     }
-    const std::vector<Reading> readings = readings_.of(presets);
+    const std::vector<RateSpan> readings = readings_.of(presets);
     for (std::size_t i = gauges_.size(); i < readings.size(); ++i) {
       const std::size_t target = i % gauges_.size();
       if (movedNoticeably(readings[target].mean, readings[i].mean))
@@ -122,9 +122,9 @@ std::vector<Attempt> Problem::attempt(std::vector<Setting> settings) const {
   std::vector<Stats> presets;
   presets.reserve(settings.size());
   for (const Setting& setting : settings) presets.push_back(statsAt(setting));
-  const std::vector<Reading> readings = readings_.of(presets);
+  const std::vector<RateSpan> readings = readings_.of(presets);
   std::vector<Attempt> attempts(settings.size());
-  const Reading* next = readings.data();
+  const RateSpan* next = readings.data();
   for (std::size_t i = 0; i < attempts.size(); ++i) {
     Attempt& attempt = attempts[i];
     attempt.setting = std::move(settings[i]);

@@ -21,12 +21,12 @@ struct TuneRequest {
 };
 
 /// Some metrics at every rate of a request.
-class Readings {
+class SpanMeter {
  public:
-  Readings(const TuneRequest& request, const Metrics& metrics);
+  SpanMeter(const TuneRequest& request, const Metrics& metrics);
 
   /// Those of the first preset, then of the second, and so on.
-  [[nodiscard]] std::vector<Reading> of(std::span<const Stats> presets) const;
+  [[nodiscard]] std::vector<RateSpan> of(std::span<const Stats> presets) const;
   [[nodiscard]] double meanFrameSeconds() const { return meanFrameSeconds_; }
 
  private:
@@ -41,7 +41,7 @@ using Setting = std::vector<float>;
 
 struct Attempt {
   Setting setting;
-  std::vector<Reading> readings;  ///< One for each target.
+  std::vector<RateSpan> readings;  ///< One for each target.
   double misfit = 0;
   bool meetsAll = true;
 
@@ -74,7 +74,7 @@ class Problem {
 
  private:
   Stats base_;
-  Readings readings_;
+  SpanMeter readings_;
   std::vector<Gauge> gauges_;
   std::vector<Knob> knobs_;
   std::vector<std::vector<bool>> moves_;

@@ -17,7 +17,7 @@ constexpr double kGapOfNever = 100;
 
 }  // namespace
 
-Reading Reading::of(std::span<const double> values) {
+RateSpan RateSpan::of(std::span<const double> values) {
   const double mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
   if (isNever(mean)) return {kNever, kNever, kNever};
   const auto [lowest, highest] = std::minmax_element(values.begin(), values.end());
@@ -40,7 +40,7 @@ Gauge::Gauge(const Target& target, double frameSeconds) : target_(target), slack
   }
 }
 
-void Gauge::settleFor(const Reading& reading) {
+void Gauge::settleFor(const RateSpan& reading) {
   Range wider;
   if (!isNever(reading.mean)) {
     wider.low = std::min(target_.range.low, reading.lowest - kRelativeTolerance * std::abs(reading.lowest));
@@ -53,13 +53,13 @@ void Gauge::settleFor(const Reading& reading) {
 
 double Gauge::endPositionOf(double end) const { return std::isfinite(end) ? scale_.positionOf(end) : end; }
 
-bool Gauge::isMet(const Reading& reading) const {
+bool Gauge::isMet(const RateSpan& reading) const {
   if (acceptsNever_) return true;
   if (target_.singleValue) return std::abs(reading.mean - target_.range.low) <= tolerance_;
   return target_.range.holds(reading.lowest) && target_.range.holds(reading.highest);
 }
 
-Gauge::Gap Gauge::gapOf(const Reading& reading) const {
+Gauge::Gap Gauge::gapOf(const RateSpan& reading) const {
   if (target_.singleValue || reading.lowest == reading.highest) {
     const double position = positionOf(reading);
     return {aim_.least - position, aim_.most - position};
@@ -67,7 +67,7 @@ Gauge::Gap Gauge::gapOf(const Reading& reading) const {
   return {aim_.least - scale_.positionOf(reading.lowest), aim_.most - scale_.positionOf(reading.highest)};
 }
 
-double Gauge::misfitOf(const Reading& reading) const {
+double Gauge::misfitOf(const RateSpan& reading) const {
   if (acceptsNever_) return 0;
   const Gap gap = isNever(reading.mean) ? Gap{kGapOfNever, kGapOfNever} : gapOf(reading);
   const double under = std::max(gap.least, 0.0) / slack_;
@@ -76,7 +76,7 @@ double Gauge::misfitOf(const Reading& reading) const {
   return squared <= kFewSlacks * kFewSlacks ? squared : kFewSlacks * (2 * std::sqrt(squared) - kFewSlacks);
 }
 
-double Gauge::offsetOf(const Reading& reading) const {
+double Gauge::offsetOf(const RateSpan& reading) const {
   return target_.singleValue && !isNever(reading.mean) ? std::abs(gapOf(reading).least) : 0;
 }
 

@@ -16,12 +16,12 @@ struct Target {
 };
 
 /// A metric across the frame rates. All three are never if it is never at any rate.
-struct Reading {
+struct RateSpan {
   double lowest;
   double mean;
   double highest;
 
-  static Reading of(std::span<const double> values);
+  static RateSpan of(std::span<const double> values);
 };
 
 /// A target on a RatioScale of its own.
@@ -37,18 +37,18 @@ class Gauge {
   };
 
   /// Widens the target just enough to take in a reading that misses it.
-  void settleFor(const Reading& reading);
+  void settleFor(const RateSpan& reading);
 
-  [[nodiscard]] bool isMet(const Reading& reading) const;
+  [[nodiscard]] bool isMet(const RateSpan& reading) const;
   /// `reading` must not be never.
-  [[nodiscard]] Gap gapOf(const Reading& reading) const;
-  [[nodiscard]] double positionOf(const Reading& reading) const { return scale_.positionOf(reading.mean); }
+  [[nodiscard]] Gap gapOf(const RateSpan& reading) const;
+  [[nodiscard]] double positionOf(const RateSpan& reading) const { return scale_.positionOf(reading.mean); }
   /// The gap that counts as a miss of 1.
   [[nodiscard]] double slack() const { return slack_; }
   /// 0 on the target, the square of the gap in slacks near it, and huge for never.
-  [[nodiscard]] double misfitOf(const Reading& reading) const;
+  [[nodiscard]] double misfitOf(const RateSpan& reading) const;
   /// How far the reading is from a single value, as a ratio; 0 for a range.
-  [[nodiscard]] double offsetOf(const Reading& reading) const;
+  [[nodiscard]] double offsetOf(const RateSpan& reading) const;
 
  private:
   [[nodiscard]] double endPositionOf(double end) const;

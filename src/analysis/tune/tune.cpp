@@ -42,13 +42,13 @@ std::vector<StatId> statsHeldBack(const Problem& problem, const std::vector<Targ
   return heldBack;
 }
 
-std::vector<MetricChange> changesOfAllMetrics(const TuneRequest& request, const Stats& tuned) {
+std::vector<MetricShift> changesOfAllMetrics(const TuneRequest& request, const Stats& tuned) {
   Metrics metrics;
   for (const Metric& metric : metricTable()) {
     if (!metric.needsTrace() || request.trace != nullptr) metrics.push_back(&metric);
   }
-  const std::vector<Reading> readings = Readings(request, metrics).of(std::array{request.base, tuned});
-  std::vector<MetricChange> changes;
+  const std::vector<RateSpan> readings = SpanMeter(request, metrics).of(std::array{request.base, tuned});
+  std::vector<MetricShift> changes;
   for (std::size_t i = 0; i < metrics.size(); ++i)
     changes.push_back({metrics[i], readings[i], readings[metrics.size() + i]});
   return changes;
@@ -70,11 +70,11 @@ Tuning tune(const TuneRequest& request) {
   for (std::size_t i = 0; i < request.targets.size(); ++i) {
     const Target& target = request.targets[i];
     const auto change = std::find_if(tuning.sideEffects.begin(), tuning.sideEffects.end(),
-                                     [&](const MetricChange& known) { return known.metric == target.metric; });
+                                     [&](const MetricShift& known) { return known.metric == target.metric; });
     tuning.targets.push_back({target, *change, asked[i].isMet(change->after)});
     tuning.met = tuning.met && tuning.targets.back().met;
   }
-  std::erase_if(tuning.sideEffects, [&](const MetricChange& change) {
+  std::erase_if(tuning.sideEffects, [&](const MetricShift& change) {
     const auto isTarget = [&](const Target& target) { return target.metric == change.metric; };
     return !movedNoticeably(change.before.mean, change.after.mean) ||
            std::any_of(request.targets.begin(), request.targets.end(), isTarget);

@@ -5,15 +5,15 @@
 
 namespace locosim {
 
-struct MetricChange {
+struct MetricShift {
   const Metric* metric;
-  Reading before;
-  Reading after;
+  RateSpan before;
+  RateSpan after;
 };
 
 struct TargetResult {
   Target target;
-  MetricChange change;
+  MetricShift change;
   bool met;
   bool inConflict = false;  ///< One of a set that cannot be met together, though it can without any one of them.
 };
@@ -22,8 +22,8 @@ struct Tuning {
   bool met = false;
   Stats stats;  ///< The answer, or else the nearest result.
   std::vector<TargetResult> targets;
-  std::vector<MetricChange> sideEffects;  ///< Every other metric that moved.
-  std::vector<StatId> heldBack;           ///< Those that move a target in conflict but were not free.
+  std::vector<MetricShift> sideEffects;  ///< Every other metric that moved.
+  std::vector<StatId> heldBack;          ///< Those that move a target in conflict but were not free.
 };
 
 /// The same request gives the same answer, whatever its threads. Throws Error if a target needs a missing trace.

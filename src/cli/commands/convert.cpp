@@ -32,12 +32,6 @@ bool holdsTrace(const Source& source) {
   return std::any_of(members.begin(), members.end(), [](JsonValue member) { return sameName(member.key(), "steps"); });
 }
 
-void refuseAny(const Arguments& arguments, std::initializer_list<const char*> options, std::string_view what) {
-  for (const char* option : options) {
-    if (arguments.has(option)) fail("{} does not apply to {}; leave it out", option, what);
-  }
-}
-
 void writeJson(const Arguments& arguments, const std::string& json) {
   const std::string path = destinationFrom(arguments, {Format::json}).path;
   const std::string extension = extensionOf(path);
@@ -49,8 +43,8 @@ void writeJson(const Arguments& arguments, const std::string& json) {
 }
 
 void convertPreset(const Arguments& arguments, LoadedPreset preset) {
-  refuseAny(arguments, {"--from", "--to", "--fps", "--preset", "--map", "--raw-stick", "--bind", "--device"},
-            "a preset");
+  arguments.refuseAny({"--from", "--to", "--fps", "--preset", "--map", "--raw-stick", "--bind", "--device"},
+                      "does not apply to a preset; leave it out");
   applySetOptions(arguments, preset);
   requirePatchable(arguments);
   if (arguments.has("--output") || !arguments.has("--patch")) writeJson(arguments, presetJson(preset));
@@ -108,7 +102,7 @@ Exit runConvert(const Arguments& arguments) {
   }
   std::optional<Located> file = locateEither(*input);
   if (holdsTrace(file->source)) {
-    refuseAny(arguments, {"--patch"}, "a trace");
+    arguments.refuseAny({"--patch"}, "does not apply to a trace; leave it out");
     const LoadedTrace trace = readTrace(*file, note, traceOptionsFrom(arguments));
     writeJson(arguments, scriptJson(scriptOf(arguments, trace, file->source.name())));
     return Exit::done;

@@ -25,17 +25,10 @@ Standalone standaloneFrom(const Arguments& arguments, const Caption& caption) {
   return {{arguments.text("--title").value_or(caption.title), caption.subtitle}, themeFrom(arguments)};
 }
 
-void refuseAny(const Arguments& arguments, std::initializer_list<const char*> options, std::string_view reason) {
-  for (const char* option : options) {
-    if (arguments.has(option)) fail("{} {}", option, reason);
-  }
-}
-
 std::string plotSweeps(const Arguments& arguments, const std::vector<SweepTable>& tables, Format format) {
-  refuseAny(arguments,
-            {"--trace", "--preset", "--set", "--after", "--fps", "--from", "--to", "--map", "--raw-stick", "--bind",
-             "--device"},
-            compose("is for runs, but {} is a sweep; leave it out", tables[0].name()));
+  arguments.refuseAny({"--trace", "--preset", "--set", "--after", "--fps", "--from", "--to", "--map", "--raw-stick",
+                       "--bind", "--device"},
+                      compose("is for runs, but {} is a sweep; leave it out", tables[0].name()));
   const SweepPicture picture = sweepPictureFrom(arguments, tables);
   const Standalone standalone = standaloneFrom(arguments, picture.caption);
   const bool skipsConstants = !arguments.has("--metrics");
@@ -44,12 +37,13 @@ std::string plotSweeps(const Arguments& arguments, const std::vector<SweepTable>
 }
 
 std::string plotRuns(const Arguments& arguments, const std::vector<Source>& files, Format format) {
-  refuseAny(arguments, {"--metrics", "--where"}, "is for a sweep's CSV, and none was given; leave it out");
+  arguments.refuseAny({"--metrics", "--where"}, "is for a sweep's CSV, and none was given; leave it out");
   if (!arguments.has("--trace")) {
     if (files.empty())
       fail("plot needs --trace or a file; for example: locosim plot --preset run --trace zigzag -o run.svg");
-    refuseAny(arguments, {"--preset", "--set", "--after", "--fps", "--bind", "--device"},
-              compose("needs inputs to play; add --trace, such as --trace {} to replay that file's", files[0].name()));
+    arguments.refuseAny(
+        {"--preset", "--set", "--after", "--fps", "--bind", "--device"},
+        compose("needs inputs to play; add --trace, such as --trace {} to replay that file's", files[0].name()));
   }
   const RunPicture picture = runPictureFrom(arguments, files);
   const Standalone standalone = standaloneFrom(arguments, picture.caption);

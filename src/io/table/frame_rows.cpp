@@ -48,7 +48,7 @@ std::string someOf(const std::vector<std::string>& names) {
 
 }  // namespace
 
-FrameRows::FrameRows(const Source& source, const TableOptions& options, Cells cells)
+FrameRows::FrameRows(const Source& source, const TableOptions& options, RowCells cells)
     : table_(source, knowing(options)), rawStick_(options.rawStick), cells_(cells) {
   const std::vector<std::string_view>& names = tableColumnNames();
   const auto first = options.mappings.begin();
@@ -95,7 +95,7 @@ void FrameRows::bind(std::size_t name, std::size_t cell, const ColumnMapping& ma
     field.bounds = kNotNegative;
   } else if (field.name == "camera_yaw") {
     field.role = Role::yaw;
-  } else if (isOneOf(field.name, {"frame", "time", "clock", "dt"}) || cells_ == Cells::inputs) {
+  } else if (isOneOf(field.name, {"frame", "time", "clock", "dt"}) || cells_ == RowCells::inputs) {
     field.bounds = field.name == "dt" ? kDtBounds : kWideBounds;
   } else {
     field.bounds = kWideBounds;

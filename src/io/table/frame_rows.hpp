@@ -9,12 +9,12 @@
 namespace locosim {
 
 /// A trace has no use for the results, so it neither checks them nor spends time on them.
-enum class Cells { inputs, inputsAndResults };
+enum class RowCells { inputs, inputsAndResults };
 
 class FrameRows {
  public:
   /// Throws Error for a repeated column, and for a mapping that names none.
-  FrameRows(const Source& source, const TableOptions& options, Cells cells);
+  FrameRows(const Source& source, const TableOptions& options, RowCells cells);
 
   /// By one of tableColumnNames().
   [[nodiscard]] bool has(std::string_view name) const { return find(name) != nullptr; }
@@ -62,7 +62,7 @@ class FrameRows {
 
   TableReader table_;
   bool rawStick_;
-  Cells cells_;
+  RowCells cells_;
   std::vector<Field> fields_;  ///< In the order of tableColumnNames(). Never changed once built, so pointers hold.
   std::vector<std::string> ignored_;
   const Field* timeField_ = nullptr;

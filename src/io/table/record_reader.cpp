@@ -9,8 +9,6 @@
 namespace locosim {
 namespace {
 
-constexpr std::size_t kNotFound = std::string_view::npos;
-
 /// Follows quoting a character at a time. A quote opens only at the start of a cell, so 5" is plain text.
 class QuoteTracker {
  public:

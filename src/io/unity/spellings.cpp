@@ -35,7 +35,7 @@ constexpr auto kOtherControllers = std::to_array<std::pair<std::string_view, std
     {"LightDecelerationForce", "Wafflus's controller"},
 });
 
-std::string folded(std::string_view name) {
+std::string withoutCaseOrUnderscores(std::string_view name) {
   std::string letters = lowercase(name);
   std::erase(letters, '_');
   return letters;
@@ -54,14 +54,14 @@ std::optional<Spelling> statSpelt(std::string_view key) {
     std::map<std::string, Spelling> all;
     for (const StatId stat : kAllStats) {
       if (stat->group == StatGroup::rule) continue;
-      all.emplace(folded(stat->name), Spelling{stat, false});
+      all.emplace(withoutCaseOrUnderscores(stat->name), Spelling{stat, false});
       for (const std::string& alias : split(stat->assetSpellings, ',')) {
-        if (!alias.empty()) all.emplace(folded(alias), Spelling{stat, true});
+        if (!alias.empty()) all.emplace(withoutCaseOrUnderscores(alias), Spelling{stat, true});
       }
     }
     return all;
   }();
-  const auto found = spellings.find(folded(bareName(key)));
+  const auto found = spellings.find(withoutCaseOrUnderscores(bareName(key)));
   return found == spellings.end() ? std::nullopt : std::optional(found->second);
 }
 

@@ -10,8 +10,6 @@
 namespace locosim {
 namespace {
 
-constexpr std::size_t kNotFound = std::string_view::npos;
-
 bool isQuoted(std::string_view value) { return value.starts_with('\'') || value.starts_with('"'); }
 bool isBlank(char c) { return c == ' ' || c == '\t'; }
 

@@ -12,7 +12,7 @@ constexpr auto kReadout =
     std::to_array<std::string_view>({"frame", "time", "state", "speed", "forward_speed", "turning_speed", "pos_x",
                                      "pos_y", "pos_z", "facing", "move_x", "move_y", "buttons"});
 
-std::string cellText(const Column& column, const Frame& frame) {
+std::string readoutOf(const Column& column, const Frame& frame) {
   const double value = column.get(frame);
   switch (column.kind) {
     case ColumnKind::count: return std::to_string(frame.number);
@@ -28,7 +28,7 @@ std::string framesText(const PlottedRun& run, const Columns& columns) {
   std::vector<std::string> frames;
   for (const Frame& frame : run.outline.frames) {
     std::vector<std::string> cells;
-    for (const Column* column : columns) cells.push_back(run.has(column->name) ? cellText(*column, frame) : "");
+    for (const Column* column : columns) cells.push_back(run.has(column->name) ? readoutOf(*column, frame) : "");
     frames.push_back(join(cells, ","));
   }
   return join(frames, ";");
