@@ -12,7 +12,7 @@ each() { find .ci docs include scripts src tests -type f \( "$@" \) -print0; }
 each -name '*.[ch]pp' | xargs -0 clang-format --dry-run --Werror
 each -name '*.sh' -o -path .ci/run | xargs -0 shellcheck --external-sources
 each -name '*.py' | xargs -0 flake8 --max-line-length 120
-each -name '*.js' | xargs -0 eslint
+each -name '*.js' | NODE_PATH=/usr/share/nodejs xargs -0 eslint --format unix
 
 # Each target is read as one file. That parses the system's headers once, and shows any name that is defined twice.
 configure build-lint -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DLOCOSIM_BATCH=0 -DLOCOSIM_TESTS=ON \

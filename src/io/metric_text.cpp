@@ -32,11 +32,13 @@ Metrics metricsNamed(const std::vector<std::string>& names) {
     }
   };
   for (const std::string& name : names) {
-    const bool trace = sameName(name, "trace") || sameName(name, "all");
-    const bool feel = sameName(name, "feel") || sameName(name, "all");
-    if (trace) add(traceMetrics());
-    if (feel) add(feelMetrics());
-    if (!trace && !feel) add({&metricNamed(name)});
+    if (sameName(name, "all")) {
+      for (const Metric& metric : metricTable()) add({&metric});
+    } else if (sameName(name, "trace")) {
+      add(traceMetrics());
+    } else {
+      add(sameName(name, "feel") ? feelMetrics() : Metrics{&metricNamed(name)});
+    }
   }
   return metrics;
 }

@@ -53,7 +53,9 @@ constexpr Metric feel(std::string_view name, std::string_view unit, std::string_
 constexpr Manoeuvre plain(Move move) { return {move, false}; }
 constexpr Manoeuvre running(Move move) { return {move, true}; }
 
+// The table begins with the two default sets, which are frozen. New metrics go after them.
 constexpr std::size_t kDefaultTraceMetricCount = 11;
+constexpr std::size_t kDefaultFeelMetricCount = 25;
 
 // clang-format off
 constexpr auto kMetricTable = std::to_array<Metric>({
@@ -107,23 +109,19 @@ constexpr auto kMetricTable = std::to_array<Metric>({
 });
 // clang-format on
 
+Metrics rowsOfTable(std::size_t first, std::size_t count) {
+  Metrics metrics;
+  for (const Metric& metric : metricTable().subspan(first, count)) metrics.push_back(&metric);
+  return metrics;
+}
+
 }  // namespace
 
 std::span<const Metric> metricTable() { return kMetricTable; }
 
-Metrics traceMetrics() {
-  Metrics metrics;
-  for (const Metric& metric : metricTable().first(kDefaultTraceMetricCount)) metrics.push_back(&metric);
-  return metrics;
-}
+Metrics traceMetrics() { return rowsOfTable(0, kDefaultTraceMetricCount); }
 
-Metrics feelMetrics() {
-  Metrics metrics;
-  for (const Metric& metric : kMetricTable) {
-    if (!metric.needsTrace()) metrics.push_back(&metric);
-  }
-  return metrics;
-}
+Metrics feelMetrics() { return rowsOfTable(kDefaultTraceMetricCount, kDefaultFeelMetricCount); }
 
 const Metric* findMetric(std::string_view name) {
   const std::optional<std::size_t> index = findName(namesIn(kMetricTable), name);
