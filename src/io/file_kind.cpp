@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/compose.hpp"
+#include "base/words.hpp"
 #include "io/files/text_reader.hpp"
 #include "io/json/document.hpp"
 
@@ -27,8 +28,9 @@ FileKind kindOfFile(const Source& source) {
   if (text.starts_with("%YAML") || text.starts_with("%TAG !u!") || text.starts_with("--- !u!"))
     return FileKind::unityAsset;
   if (text.starts_with("version https://git-lfs")) return FileKind::lfsPointer;
-  // No format here is a JSON list, but a table's title may be in brackets.
-  if (!text.empty() && !text.starts_with('[') && looksLikeJson(text)) return FileKind::json;
+  // A saved run may be a JSON list of objects, and a table's title may be in brackets.
+  const bool isTitle = text.starts_with('[') && !trimmed(std::string_view(text).substr(1)).starts_with('{');
+  if (!text.empty() && !isTitle && looksLikeJson(text)) return FileKind::json;
   // Only the start counts, so that a log with a tail of zeros from a crash is refused at its line.
   return text.substr(0, 32).find('\0') == std::string::npos ? FileKind::text : FileKind::otherBinary;
 }

@@ -113,7 +113,7 @@ function play() {
   advance();
 }
 
-function moveTo(index) {
+function goTo(index) {
   pause();
   showStop(index);
 }
@@ -121,7 +121,7 @@ function moveTo(index) {
 function follow(event) {
   const { x } = new DOMPoint(event.clientX, event.clientY).matrixTransform(figure.getScreenCTM().inverse());
   const [, , left, right] = data.time;
-  if (x > left - 8 && x < right + 8) moveTo(nearest(stops, toValue(data.time, x)));
+  if (x > left - 8 && x < right + 8) goTo(nearest(stops, toValue(data.time, x)));
 }
 
 figure.addEventListener("pointermove", (event) => animation === null && follow(event));
@@ -130,7 +130,7 @@ figure.addEventListener("pointerdown", (event) => {
   // After the browser has moved the focus itself, so that the arrow keys go on from here.
   setTimeout(() => slider.focus({ preventScroll: true }));
 });
-slider.addEventListener("input", () => moveTo(Number(slider.value)));
+slider.addEventListener("input", () => goTo(Number(slider.value)));
 playButton.addEventListener("click", () => (animation === null ? play() : pause()));
 
 for (const cell of document.querySelectorAll(".moment")) {
@@ -138,7 +138,7 @@ for (const cell of document.querySelectorAll(".moment")) {
   button.textContent = cell.textContent;
   button.title = "Put the cursor here";
   button.addEventListener("click", () => {
-    moveTo(nearest(stops, Number(button.textContent)));
+    goTo(nearest(stops, Number(button.textContent)));
     document.getElementById("plots").scrollIntoView();
     slider.focus({ preventScroll: true });
   });
