@@ -12,7 +12,9 @@ TEST_F(Compatibility, VersionOneFilesGiveTheirGoldens) {
 
 TEST_F(Compatibility, VersionOneRunsAreWrittenByteForByte) {
   for (const std::string format : {"csv", "json"}) {
-    EXPECT_EQ(outputOf("cd $PROJECT/tests/data/version-1; locosim --preset hero.preset.json --trace every-key.trace.json --format " + format),
+    EXPECT_EQ(outputOf("cd $PROJECT/tests/data/version-1; locosim --preset hero.preset.json --trace "
+                       "every-key.trace.json --format " +
+                       format),
               contentsOf(projectPath("tests/data/version-1/run." + format)));
   }
 }

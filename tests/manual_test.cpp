@@ -50,8 +50,11 @@ class Manual : public Sandbox {
       EXPECT_PRED1(worksInCmd, step.command);
       std::size_t place = 0;
       for (const std::string& line : step.output) {
-        place = ('\n' + result.out).find('\n' + (line.ends_with("...") ? line.substr(0, line.size() - 3) : line + '\n'), place);
-        ASSERT_NE(place, std::string::npos) << page << " shows\n" << line << "\nbut " << step.command << " gives\n" << result.out;
+        place = ('\n' + result.out)
+                    .find('\n' + (line.ends_with("...") ? line.substr(0, line.size() - 3) : line + '\n'), place);
+        ASSERT_NE(place, std::string::npos) << page << " shows\n"
+                                            << line << "\nbut " << step.command << " gives\n"
+                                            << result.out;
       }
     }
   }
@@ -85,7 +88,8 @@ TEST_F(Manual, EveryExampleInTheHelpRuns) {
 TEST_F(Manual, ReferenceIsCurrent) {
   outputOf("$PROJECT/scripts/make-reference.sh locosim .");
   for (const std::string& page : files())
-    EXPECT_TRUE(read(page) == contentsOf(projectPath("docs/" + page))) << page << " is stale; run scripts/make-reference.sh";
+    EXPECT_TRUE(read(page) == contentsOf(projectPath("docs/" + page)))
+        << page << " is stale; run scripts/make-reference.sh";
   EXPECT_EQ(files().size(), 2U);
 }
 
