@@ -18,6 +18,6 @@ each -name '*.js' | NODE_PATH=/usr/share/nodejs xargs -0 eslint --format unix
 configure build-lint -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DLOCOSIM_BATCH=0 -DLOCOSIM_TESTS=ON \
   -DLOCOSIM_BENCHMARKS=ON
 {
-  sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build-lint/compile_commands.json
+  sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build-lint/compile_commands.json | grep -v '/src/embedded.cpp$'
   printf '%s\n' tests/fuzz/*.cpp docs/example/*.cpp
 } | xargs -d '\n' -n 1 -P "$(cores)" clang-tidy -p build-lint --config-file=.clang-tidy --quiet

@@ -33,7 +33,8 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
 endif()
 
 # The first two compile fmt itself, which must come before any other use of its header. Each kernel stands alone.
-set_property(SOURCE base/compose.cpp base/numbers.cpp ${kernels} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+set_property(SOURCE base/compose.cpp base/numbers.cpp ${kernels} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
+             PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/presets/*.json report/*.html report/*.css report/*.js)

@@ -1,5 +1,7 @@
 #include "cli/progress.hpp"
 
+#include <cmath>
+
 #include "base/compose.hpp"
 #include "cli/console.hpp"
 
@@ -23,7 +25,7 @@ void Progress::advance(std::uint64_t count) {
   if (!enabled_ || Clock::now() - drawn_ < kInterval) return;
   drawn_ = Clock::now();
   const double rate = static_cast<double>(done_) / std::chrono::duration<double>(drawn_ - started_).count();
-  const auto left = static_cast<std::uint64_t>(static_cast<double>(total_ - done_) / rate + 0.5);
+  const auto left = std::llround(static_cast<double>(total_ - done_) / rate);
   writeToStandardError(compose("{}[{:<{}}] {:3}%  {:.0f} presets/s  {}:{:02} left", kClearLine,
                                std::string(done_ * kWidth / total_, '#'), kWidth, done_ * 100 / total_, rate, left / 60,
                                left % 60));

@@ -15,10 +15,11 @@ struct Paint {
 };
 
 struct TextCell {
-  TextCell(std::string words = {}, Tone how = Tone::plain)
-      : text(std::move(words)), tone(how) {}         // NOLINT(google-explicit-constructor)
-  TextCell(std::string_view words) : text(words) {}  // NOLINT(google-explicit-constructor)
-  TextCell(const char* words) : text(words) {}       // NOLINT(google-explicit-constructor)
+  // NOLINTBEGIN(google-explicit-constructor): a row is written as a list of texts
+  TextCell(std::string words = {}, Tone how = Tone::plain) : text(std::move(words)), tone(how) {}
+  TextCell(std::string_view words) : text(words) {}
+  TextCell(const char* words) : text(words) {}
+  // NOLINTEND(google-explicit-constructor)
 
   std::string text;
   Tone tone = Tone::plain;

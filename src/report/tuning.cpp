@@ -11,7 +11,7 @@ namespace {
 
 std::string wantedWords(const Target& target) {
   const Range& range = target.range;
-  const std::string high = metricWords(*target.metric, std::isfinite(range.high) ? range.high : range.low);
+  std::string high = metricWords(*target.metric, std::isfinite(range.high) ? range.high : range.low);
   if (target.singleValue) return high;
   if (!std::isfinite(range.low)) return (range.excludesHigh ? "under " : "at most ") + high;
   if (!std::isfinite(range.high)) return (range.excludesLow ? "over " : "at least ") + high;

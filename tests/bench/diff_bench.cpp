@@ -2,6 +2,7 @@
 #include <fstream>
 
 #include "bench/timing.hpp"
+#include "io/files/paths.hpp"
 
 namespace locosim::bench {
 namespace {
@@ -26,7 +27,7 @@ void compare(const Places& places, const std::string& format) {
   std::vector<double> unequal;
   double megabytes = 0;
   for (int round = 0; round < kRounds; ++round) {
-    std::remove(file("golden").c_str());  // or the run would be timed deleting the old one
+    removeFile(file("golden"));  // or the run would be timed deleting the old one
     runs.push_back(write("golden", "turningDrag=28").seconds);
     const Cost same = costOf({places.program, "diff", file("golden"), file("same")});
     const Cost retuned = costOf({places.program, "diff", file("golden"), file("retuned")}, 1);
@@ -39,7 +40,7 @@ void compare(const Places& places, const std::string& format) {
       "MB",
       format, median(runs), median(equal), median(equal) / median(runs), median(unequal),
       median(unequal) / median(runs), megabytes);
-  for (const char* name : {"golden", "same", "retuned"}) std::remove(file(name).c_str());
+  for (const char* name : {"golden", "same", "retuned"}) removeFile(file(name));
 }
 
 void body(const Places& places) {

@@ -23,7 +23,7 @@ TEST(PlotScale, TicksAreRound) {
 }
 
 TEST(PlotLettering, ALongNameLosesItsMiddleAndNoHalfCharacter) {
-  for (double width = 20; width < 200; width += 3) {
+  for (int width = 20; width < 200; width += 3) {
     const std::string text = fitted("Héros 日本語の名前 😀 of the second level, version 2", 13, width);
     EXPECT_TRUE(isUtf8(text)) << width;
     EXPECT_LE(textWidth(text, 13), width);

@@ -34,7 +34,7 @@ struct Flicker {
 
 Flicker flickerOf(const Stats& stats, const Script& script) {
   std::array<double, kStateCount> leftAt{};
-  leftAt.fill(kLongAgo);
+  leftAt.fill(static_cast<double>(kLongAgo));
   Flicker flicker;
   playWhile(stats, script, [&](const Frame& frame) {
     if (frame.state == frame.previousState) return true;
