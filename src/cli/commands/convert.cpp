@@ -22,10 +22,12 @@ Located locateEither(const std::string& reference) {
   return locate(nearTrace && !namesPreset ? Shelf::traces : Shelf::presets, reference);
 }
 
-bool holdsTrace(const Source& source) {
+bool holdsTrace(const Located& file) {
+  const Source& source = file.source;
   const FileKind kind = requireKind(source, {FileKind::json, FileKind::text, FileKind::unityAsset, FileKind::recording},
                                     "a preset or a trace");
-  if (kind != FileKind::json) return kind != FileKind::unityAsset;
+  if (kind == FileKind::text) return extensionOf(file.path) != "asset";
+  if (kind != FileKind::json) return kind == FileKind::recording;
   if (isSavedRun(source)) return true;
   const JsonDocument document(source);
   const std::vector<JsonValue> members = document.root().children();
@@ -101,7 +103,7 @@ Exit runConvert(const Arguments& arguments) {
     return Exit::done;
   }
   std::optional<Located> file = locateEither(*input);
-  if (holdsTrace(file->source)) {
+  if (holdsTrace(*file)) {
     arguments.refuseAny({"--patch"}, "does not apply to a trace; leave it out");
     const LoadedTrace trace = readTrace(*file, note, traceOptionsFrom(arguments));
     writeJson(arguments, scriptJson(scriptOf(arguments, trace, file->source.name())));
