@@ -147,6 +147,7 @@ TEST(TableReader, RowsAndLinesSurviveEveryBlockBoundary) {
     ASSERT_EQ(table.line(), 2U + 2U * n);
   }
   EXPECT_FALSE(table.next());
+  EXPECT_EQ(table.cell(0), "");
 }
 
 TEST_F(Tables, ARunsOutputAsALogHasTheRunsMetrics) {

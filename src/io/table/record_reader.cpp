@@ -68,6 +68,7 @@ std::size_t RecordReader::findEnd() {
 }
 
 bool RecordReader::next() {
+  cells_.clear();  // they view text that is about to move
   std::size_t end = findEnd();
   for (; end == kNotFound; end = findEnd()) {
     text_.erase(0, std::exchange(start_, 0));
@@ -83,7 +84,6 @@ bool RecordReader::next() {
   endedWithNewline_ = end < text_.size();
   start_ = std::min(text_.size(), end + (text_.compare(end, 2, "\r\n") == 0 ? 2 : 1));
   line_ = nextLine_++;
-  cells_.clear();
   if (quoted_) {
     splitQuoted(record);
   } else {
