@@ -1,0 +1,77 @@
+// How badly stats explain a log, and the best stats so far.
+#pragma once
+
+#include <span>
+
+#include "analysis/log/footing.hpp"
+
+namespace locosim {
+
+/// A frame that the stats so far do not explain.
+struct Puzzle {
+  std::size_t row;
+  Character<float> before;
+};
+
+enum class Purpose {
+  searching,  ///< A large miss still shows which way is nearer.
+  judging,    ///< A lateral velocity that is not explained counts the same, however near either part of it is.
+};
+
+/// The loss is in bits. Each part of each frame's miss costs log2(1 + (miss / tolerance)^2), so one frame explained is
+/// worth more than many brought a little nearer, and a few frames that nothing explains do not pull.
+class Objective {
+ public:
+  /// The log must outlive it.
+  Objective(const GameLog& log, const Stats& stats, Leeway leeway, Purpose purpose, unsigned threads = 1);
+
+  [[nodiscard]] const GameLog& log() const { return *log_; }
+  [[nodiscard]] float tolerance() const { return leeway_.tolerance; }
+  [[nodiscard]] const Stats& stats() const { return stats_; }
+  [[nodiscard]] double loss() const { return loss_; }
+  /// A sample from each kind of frame, so that a rare move is not crowded out.
+  [[nodiscard]] const std::vector<Puzzle>& puzzles() const { return puzzles_; }
+
+  [[nodiscard]] bool allows(const Stats& stats) const;
+  /// The loss of other stats less that of the present ones. It is infinite for stats that are not allowed, and for
+  /// those given up on as sure or very likely to lose more than `slack`.
+  [[nodiscard]] double change(const Stats& other, double slack = 0) const;
+  [[nodiscard]] double change(StatId stat, float value, double slack = 0) const;
+  /// The same for each value, on several threads.
+  [[nodiscard]] std::vector<double> changes(StatId stat, std::span<const float> values) const;
+  /// For each compared row.
+  [[nodiscard]] std::vector<Miss> missesOf(const Stats& other) const;
+
+  void adopt(const Stats& stats);
+  void adopt(StatId stat, float value);
+  /// Looks again for how the log begins, which shows only once the stats are nearly right.
+  void refreshFootings();
+  /// Until the next refreshFootings().
+  void assumeStartIn(State state);
+
+ private:
+  [[nodiscard]] double lossOf(const Prediction& prediction) const;
+  [[nodiscard]] std::vector<Footing> footingsFor(const Stats& other) const;
+
+  const GameLog* log_;
+  Leeway leeway_;
+  Purpose purpose_;
+  unsigned threads_;
+  Stats stats_;
+  std::vector<Footing> footings_;
+  double loss_ = 0;
+  std::vector<double> lossUpTo_;  ///< By row.
+  std::vector<Puzzle> puzzles_;
+};
+
+inline bool isContinuous(StatId stat) {
+  return stat->kind == StatKind::amount || stat->kind == StatKind::signedAmount || stat->kind == StatKind::fraction;
+}
+
+/// The size against which changes to a stat are measured; never zero.
+inline float scaleOf(StatId stat, float value) { return std::fabs(value != 0 ? value : stat->defaultValue); }
+
+/// The lowest and the highest value worth trying.
+std::array<float, 2> extremesOf(StatId stat, float value);
+
+}  // namespace locosim

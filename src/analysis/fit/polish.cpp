@@ -1,0 +1,114 @@
+#include "analysis/fit/polish.hpp"
+
+#include <Eigen/Cholesky>
+
+namespace locosim {
+namespace {
+
+constexpr int kMostSteps = 8;
+/// The share by which a stat is moved to find its slope.
+constexpr float kProbe = 2e-3F;
+
+/// How one stat moves the misses, per unit of its scale. Most entries are zero and left out.
+struct Slopes {
+  StatId stat;
+  std::vector<std::pair<std::size_t, double>> entries;
+};
+
+double partAt(const std::vector<Miss>& misses, std::size_t index) {
+  return misses[index / kMissParts.size()].*kMissParts[index % kMissParts.size()];
+}
+
+Slopes slopesOf(const Objective& objective, StatId stat, const std::vector<Miss>& here) {
+  Stats lower = objective.stats();
+  Stats higher = lower;
+  const float probe = kProbe * scaleOf(stat, lower[stat]);
+  lower[stat] -= probe;
+  higher[stat] += probe;
+  Slopes slopes{stat, {}};
+  if (!objective.allows(lower) || !objective.allows(higher)) return slopes;
+  const std::vector<Miss> above = objective.missesOf(higher);
+  const std::vector<Miss> below = objective.missesOf(lower);
+  for (std::size_t i = 0; i < here.size() * kMissParts.size(); ++i) {
+    const double up = partAt(above, i) - partAt(here, i);
+    const double down = partAt(here, i) - partAt(below, i);
+    // Where the two sides differ there is a limit or a change of state, which has no slope.
+    const bool smooth = std::fabs(up - down) < std::fabs(up + down) / 4;
+    if (smooth && std::fabs(up) > 1e-5) slopes.entries.emplace_back(i, (up + down) / (2 * kProbe));
+  }
+  return slopes;
+}
+
+/// Weights are those of the loss, renewed a few times on the linear model before the log is played again.
+Eigen::VectorXd solve(const std::vector<Slopes>& columns, const std::vector<Miss>& here, double tolerance) {
+  const auto count = static_cast<Eigen::Index>(columns.size());
+  const auto entriesOf = [&](Eigen::Index i) -> const auto& { return columns[static_cast<std::size_t>(i)].entries; };
+  std::vector<double> misses(here.size() * kMissParts.size());
+  for (std::size_t i = 0; i < misses.size(); ++i) misses[i] = partAt(here, i);
+  std::vector<double> weighted(misses.size());
+  Eigen::VectorXd total = Eigen::VectorXd::Zero(count);
+  for (int round = 0; round < 6; ++round) {
+    Eigen::MatrixXd normal = Eigen::MatrixXd::Zero(count, count);
+    Eigen::VectorXd pull = Eigen::VectorXd::Zero(count);
+    for (Eigen::Index i = 0; i < count; ++i) {
+      for (const auto& [at, slope] : entriesOf(i)) {
+        weighted[at] = slope / (tolerance * tolerance + misses[at] * misses[at]);
+        pull[i] -= weighted[at] * misses[at];
+      }
+      for (Eigen::Index j = 0; j <= i; ++j) {
+        for (const auto& [at, slope] : entriesOf(j)) normal(i, j) += weighted[at] * slope;
+      }
+      normal(i, i) += 1;  // holds a stat that the log hardly shows
+      for (const auto& entry : entriesOf(i)) weighted[entry.first] = 0;
+    }
+    const Eigen::VectorXd step = normal.ldlt().solve(pull);
+    for (Eigen::Index i = 0; i < count; ++i) {
+      for (const auto& [at, slope] : entriesOf(i)) misses[at] += slope * step[i];
+    }
+    total += step;
+  }
+  return total;
+}
+
+/// Says how many bits the step gained.
+double takeStep(Objective& objective, const std::vector<Slopes>& columns, const Eigen::VectorXd& step) {
+  const auto moved = [&](Stats stats, std::size_t column) {
+    float& value = stats[columns[column].stat];
+    value += static_cast<float>(step[static_cast<Eigen::Index>(column)]) * scaleOf(columns[column].stat, value);
+    return stats;
+  };
+  const double before = objective.loss();
+  Stats all = objective.stats();
+  for (std::size_t column = 0; column < columns.size(); ++column) all = moved(all, column);
+  if (objective.change(all) < 0) {
+    objective.adopt(all);
+    return before - objective.loss();
+  }
+  // One stat that crosses a limit can spoil the step for all.
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    if (const Stats one = moved(objective.stats(), column); objective.change(one) < 0) objective.adopt(one);
+  }
+  return before - objective.loss();
+}
+
+}  // namespace
+
+void polish(Objective& objective, const std::vector<StatId>& free) {
+  std::vector<StatId> moving = free;
+  std::erase_if(moving, [](StatId stat) { return !isContinuous(stat) || stat->unit == "s"; });
+  for (int step = 0; step < kMostSteps; ++step) {
+    const std::vector<Miss> here = objective.missesOf(objective.stats());
+    std::vector<Slopes> columns;
+    for (const StatId stat : std::exchange(moving, {})) {
+      Slopes slopes = slopesOf(objective, stat, here);
+      if (slopes.entries.empty()) continue;
+      moving.push_back(stat);
+      columns.push_back(std::move(slopes));
+    }
+    if (columns.empty()) return;
+    const double gain = takeStep(objective, columns, solve(columns, here, objective.tolerance()));
+    if (gain < 1 + objective.loss() / 200) return;
+  }
+}
+
+}  // namespace locosim

@@ -1,0 +1,93 @@
+#include <algorithm>
+
+#include "cli/engine_options.hpp"
+#include "cli/game_log_options.hpp"
+#include "cli/output_options.hpp"
+#include "cli/patch_option.hpp"
+#include "cli/preset_options.hpp"
+#include "io/files/output.hpp"
+#include "io/stat_values.hpp"
+#include "report/fit_report.hpp"
+
+namespace locosim {
+namespace {
+
+Formats fitFormats() { return {Format::text, Format::json}; }
+
+bool listsStat(const Arguments& arguments, const std::string& option, StatId stat) {
+  bool listed = false;
+  for (const std::string& name : arguments.list(option)) {
+    if (readOption(option, name, [&] { return statNamed(name); }) == stat) listed = true;
+  }
+  return listed;
+}
+
+std::vector<StatId> freeStatsFrom(const Arguments& arguments) {
+  arguments.refuseTogether("--free", "--keep");
+  std::vector<StatId> free;
+  for (const StatId stat : kAllStats) {
+    if (arguments.has("--free") ? listsStat(arguments, "--free", stat) : !listsStat(arguments, "--keep", stat))
+      free.push_back(stat);
+  }
+  return free;
+}
+
+Exit runFit(const Arguments& arguments) {
+  const LoadedPreset start = presetFrom(arguments);
+  const std::vector<StatId> free = freeStatsFrom(arguments);
+  // Misses are weighed in tolerances, so it cannot be zero.
+  constexpr float kFinestTolerance = 1e-6F;
+  std::optional<float> tolerance = logToleranceFrom(arguments);
+  if (tolerance) tolerance = std::max(*tolerance, kFinestTolerance);
+  const GameLog log = gameLogFrom(arguments);
+  const std::optional<std::string> path = arguments.text("--output");
+  const Destination to = standardOutputFrom(arguments, fitFormats());
+  if (path) requireReplaceable(*path);
+  requirePatchable(arguments);
+
+  const Fit found = fit(log, start.stats, free, tolerance, threadsFrom(arguments));
+  LoadedPreset fitted = start;
+  fitted.name = "fitted";
+  fitted.description.clear();
+  LoadedPreset changes;
+  for (const Estimate& estimate : found.estimates) {
+    const StatId stat = estimate.stat;
+    if (estimate.evidence == Evidence::pinned) fitted.set(stat, found.stats[stat]);
+    if (found.stats[stat] != start.stats[stat]) changes.set(stat, found.stats[stat]);
+  }
+  fitted.stats = found.stats;
+  if (path) writeWholeFile(*path, presetJson(fitted));
+  applyPatch(arguments, changes);
+  const std::string report =
+      to.format == Format::json ? fitJson(found, start.stats) : fitText(found, start.stats, to.paint);
+  if (path != "-") writeWholeFile(to.path, report);
+  return Exit::done;
+}
+
+}  // namespace
+
+Command fitCommand() {
+  return {"fit",
+          "Recover stats and rules from a game's log",
+          "It starts from --preset and changes only what the log shows to be different. It reports the error left, and "
+          "the stats that the log never exercised. A few frames spoiled by collisions do no harm.",
+          withLogReadingOptions({
+              required(logOption()),
+              presetOption(),
+              setOption(),
+              repeatable({"--free", "A,B", "Fit these stats and rules alone"}),
+              repeatable({"--keep", "A,B", "Fit all but these"}),
+              logToleranceOption("0.001 unless given, or more if the log is rounded"),
+              excludeOption(),
+              threadsOption(),
+              formatOption(fitFormats()),
+              {"-o,--output", "FILE", "Write the fitted preset to this JSON file"},
+              patchOption(),
+          }),
+          {"locosim fit --log play.csv -o fitted.json",
+           "locosim fit --log play.csv --preset PlayerStats.asset --free deadZoneRemap,overspeed -o hero.json",
+           "locosim fit --log play.csv --exclude 41s:44.5s --format json"},
+          runFit};
+}
+
+}  // namespace locosim
