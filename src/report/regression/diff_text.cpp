@@ -177,7 +177,7 @@ std::string diffDetails(const RunDiff& diff, Paint paint) {
   const std::optional<FirstDifference>& first = diff.rows.first;
   std::string text = extentLines(diff);
   if (!diff.unknownColumns.empty()) {
-    text += compose("  not compared, as no run has them: {}\n", inQuotes(join(diff.unknownColumns)));
+    text += compose("  unknown columns, not compared: {}\n", inQuotes(join(diff.unknownColumns)));
   }
   text += section(paint, "Stats", statLines(diff));
   text += section(paint, "First difference", first ? contextOf(diff, *first, paint) : "");
