@@ -42,7 +42,10 @@ std::string_view environmentValue(const char* name) {
 std::vector<std::string> startProcess(int /*count*/, char** /*arguments*/) {
   _setmode(_fileno(stdin), _O_BINARY);
   _setmode(_fileno(stdout), _O_BINARY);
+  // The code page belongs to the console, and would stay changed for the programs that follow.
+  static const UINT kUsersCodePage = GetConsoleOutputCP();
   SetConsoleOutputCP(CP_UTF8);
+  std::atexit([] { SetConsoleOutputCP(kUsersCodePage); });
   cleanUpOn(SIGINT);
   cleanUpOn(SIGBREAK);
 
