@@ -119,6 +119,7 @@ TEST(SavedRun, NamesWhatIsWrong) {
       {"[{\"frame\":1,\"speed\":1},\n{\"frame\":2,\"speed\":NaN}]", "run:2: frame 2: speed must be a number"},
       {R"([{"speed": 1, "dt": 1}, {"speed": 1}])", "lacks dt"},
       {R"([{"speed": 1}, {"speed": 1, "dt": 1}])", "has dt"},
+      {R"([{"state": "\u000\\"}])", "state must be one of"},
       {R"([{"speed": 1} {"speed": 1}])", "not valid JSON"},
       {R"({"frames": [], "transitions": [{"frame": 1}]})", "a transition needs"},
   };

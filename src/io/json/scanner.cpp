@@ -91,7 +91,7 @@ std::string_view JsonScanner::quoted() {
 void JsonScanner::unescape(std::string_view text) {
   unescaped_.clear();
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '\\') {
+    if (text[i] != '\\' || i + 1 == text.size()) {
       unescaped_ += text[i];
     } else if (text[++i] == 'u' && i + 4 < text.size()) {
       std::uint32_t code = 0xFFFD;
