@@ -35,6 +35,10 @@ endif()
 # The first two compile fmt itself, which must come before any other use of its header. Each kernel stands alone.
 set_property(SOURCE base/compose.cpp base/numbers.cpp ${kernels} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
              PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+# windows.h defines common words, such as near, as macros for all that follows it.
+if(WIN32)
+  set_property(SOURCE cli/console.cpp io/files/paths.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/presets/*.json report/*.html report/*.css report/*.js)
