@@ -35,6 +35,12 @@ describe() {
   esac
 }
 
+# Wine would otherwise start and stop for every command. It ends ten seconds after the last; it may be running already.
+keep_wine_running() {
+  mkdir -p "$work/wine"
+  WINEPREFIX=$work/wine wineserver -p10 >/dev/null 2>&1 || true
+}
+
 builds=("$@")
 ((${#builds[@]})) || builds=("${all_builds[@]}")
 if ((${#builds[@]} < 2)); then
@@ -52,6 +58,7 @@ for build in "${builds[@]}"; do
   describe "$build"
   configure "$work/$build" "${options[@]}"
   compile "$work/$build" locosim_cli
+  [[ $build != windows ]] || keep_wine_running
   outputs=$work/$build/outputs
   rm -rf "$outputs"
   "$root/tests/determinism/play.sh" "$outputs" "$root/tests/determinism/"{frozen,reports}.txt -- "${program[@]}"
