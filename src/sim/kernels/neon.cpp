@@ -16,6 +16,10 @@ struct Neon {
   static LOCOSIM_INLINE BatchMask maskOf(std::uint64_t bits) {
     return vtstq_u32(vdupq_n_u32(static_cast<std::uint32_t>(bits)), uint32x4_t{1, 2, 4, 8});
   }
+
+  // xsimd refines estimates for these two, even on 64-bit ARM, and is often a bit off.
+  static LOCOSIM_INLINE Batch quotient(Batch a, Batch b) { return vdivq_f32(a, b); }
+  static LOCOSIM_INLINE Batch root(Batch a) { return vsqrtq_f32(a); }
 };
 
 }  // namespace

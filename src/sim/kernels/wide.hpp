@@ -1,7 +1,8 @@
 // A lane type made of four xsimd batches. Stepping them together hides the latency of division and square roots,
 // and spreads the cost of each branch in the rules over more presets.
 //
-// An `Isa` names a `Batch`, how the masks of four turn into bits, and how the lowest bits turn back into one mask.
+// An `Isa` names a `Batch`, how the masks of four turn into bits, and how the lowest bits turn back into one mask. It
+// brings its own `quotient` and `root` where xsimd's are not exact.
 #pragma once
 
 #include <cstdint>
@@ -59,7 +60,9 @@ class Wide {
   friend LOCOSIM_INLINE Wide operator+(const Wide& a, const Wide& b) { return combine(a, b, std::plus<Batch>()); }
   friend LOCOSIM_INLINE Wide operator-(const Wide& a, const Wide& b) { return combine(a, b, std::minus<Batch>()); }
   friend LOCOSIM_INLINE Wide operator*(const Wide& a, const Wide& b) { return combine(a, b, std::multiplies<Batch>()); }
-  friend LOCOSIM_INLINE Wide operator/(const Wide& a, const Wide& b) { return combine(a, b, std::divides<Batch>()); }
+  friend LOCOSIM_INLINE Wide operator/(const Wide& a, const Wide& b) {
+    return combine(a, b, [](Batch x, Batch y) { return quotient(x, y); });
+  }
   /// xsimd's own negation of 0 gives +0 on AVX-512 and -0 elsewhere.
   friend LOCOSIM_INLINE Wide operator-(const Wide& a) { return a * -1.0F; }
 
@@ -87,7 +90,7 @@ class Wide {
 
   friend LOCOSIM_INLINE Wide squareRoot(const Wide& a) {
     Wide result;
-    LOCOSIM_EACH_BATCH result.batches_[i] = xsimd::sqrt(a.batches_[i]);
+    LOCOSIM_EACH_BATCH result.batches_[i] = root(a.batches_[i]);
     return result;
   }
 
@@ -102,6 +105,22 @@ class Wide {
   }
 
  private:
+  static LOCOSIM_INLINE Batch quotient(Batch a, Batch b) {
+    if constexpr (requires { Isa::quotient(a, b); }) {
+      return Isa::quotient(a, b);
+    } else {
+      return a / b;
+    }
+  }
+
+  static LOCOSIM_INLINE Batch root(Batch a) {
+    if constexpr (requires { Isa::root(a); }) {
+      return Isa::root(a);
+    } else {
+      return xsimd::sqrt(a);
+    }
+  }
+
   template <class Operation>
   static LOCOSIM_INLINE Wide combine(const Wide& a, const Wide& b, Operation operation) {
     Wide result;
