@@ -34,6 +34,8 @@ TEST_F(Architecture, EachDependencyStaysInItsPlace) {
   EXPECT_EQ(foldersThatInclude("Eigen/"), "src/analysis\n");
 }
 
+// The sanitizers bring symbols of their own.
+#ifndef LOCOSIM_SANITIZED
 TEST_F(Architecture, NoCallToMathsThatDiffersBetweenMachines) {
   const std::string imports = outputOf("nm --dynamic --undefined-only \"$(command -v locosim)\"");
   EXPECT_TRUE(has(imports, " fopen"));
@@ -43,7 +45,7 @@ TEST_F(Architecture, NoCallToMathsThatDiffersBetweenMachines) {
   }
 }
 
-#if defined(__x86_64__) && !defined(LOCOSIM_SANITIZED)
+#ifdef __x86_64__
 // The linker keeps one copy of an inline function for everyone, and it could be the one compiled for AVX.
 TEST_F(Architecture, AvxKernelsShareNoCode) {
   EXPECT_EQ(
@@ -51,6 +53,7 @@ TEST_F(Architecture, AvxKernelsShareNoCode) {
           R"sh(find "$(dirname "$(command -v locosim)")/src" -name 'avx*.o' -exec nm -C {} + | awk '$2 ~ /^[TW]$/ {print $3}' | sort -u)sh"),
       "locosim::playAvx2(locosim::BatchJob\nlocosim::playAvx512(locosim::BatchJob\n");
 }
+#endif
 #endif
 
 }  // namespace
