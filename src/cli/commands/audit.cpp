@@ -124,7 +124,7 @@ Command auditCommand() {
           },
           {"locosim audit --preset run", "locosim audit --preset repaired --traces faults",
            "locosim audit --allow brake-cliff --threshold frame-rate=25 --format json",
-           "locosim audit --only speed-exploit --search-without dash --budget 20000"},
+           "locosim audit --only speed-exploit --search-without dash --budget 4000"},
           runAudit};
 }
 
