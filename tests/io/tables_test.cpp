@@ -197,6 +197,7 @@ TEST_F(Tables, TheRecordersLogReplaysTheGame) {
               outputOf("cut -d, -f1,3- run.csv"));
   const std::string metrics = " --format csv --metrics distance,air_time,peak_height,transition_count | cut -d, -f2-";
   EXPECT_EQ(outputOf("locosim measure --log " + log + metrics), outputOf("locosim measure --trace tour" + metrics));
+  EXPECT_EQ(locosim("verify --log " + log).status, 0);
 }
 
 }  // namespace
