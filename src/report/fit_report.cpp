@@ -25,11 +25,11 @@ std::string errorText(const Fit& fit) {
   text += compose("Error left: {} RMS and {} at worst", errorWords(after.rmsError), errorWords(after.worstError));
   if (after.stretches.empty()) return text + ".\n" + leftOutWords(after);
   text += compose("; {} RMS on the frames that match.\n", errorWords(after.rmsErrorOfMatches));
-  const bool poor = after.matched * 5 < after.compared * 4;
   return text + leftOutWords(after) +
-         wrapped(poor ? "This is a poor fit, so do not trust these values. Check the columns' meanings and units, "
-                        "--raw-stick and the camera; `locosim verify` shows the frames that are left."
-                      : "`locosim verify` shows the frames that are left, such as collisions.");
+         wrapped(fit.isPoor() ? "This is a poor fit, so do not trust these values. Check the columns' meanings and "
+                                "units, the camera, --raw-stick, and any stats that were not free; `locosim verify` "
+                                "shows the frames that are left."
+                              : "`locosim verify` shows the frames that are left, such as collisions.");
 }
 
 std::string listText(const std::string& heading, const std::vector<std::string>& items, Paint paint) {

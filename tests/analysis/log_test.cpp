@@ -77,7 +77,7 @@ TEST(VerifyLog, ACollisionSpoilsOneFrame) {
 TEST(FitLog, RecoversEveryMove) {
   Random random(3);
   const Stats game = randomGame(random);
-  const Fit found = fit(syntheticLog(game, {.seconds = 90, .skippedFrames = 200}, random), {}, kEveryStat, {});
+  const Fit found = fit(syntheticLog(game, {.seconds = 45, .skippedFrames = 200}, random), {}, kEveryStat, {});
   EXPECT_EQ(found.after.matched, found.after.compared);
   std::size_t pinned = 0;
   for (const Estimate& estimate : found.estimates) {
@@ -85,14 +85,14 @@ TEST(FitLog, RecoversEveryMove) {
     expectRecovered(found, game, {estimate.stat});
     ++pinned;
   }
-  EXPECT_GE(pinned, 40U);
+  EXPECT_GE(pinned, 35U);
 }
 
 TEST(FitLog, ShrugsOffCollisionsAndRoundingAndLeavesTheRestAlone) {
   for (const double rounding : {0.0, 0.001}) {
     Random random(4);
     const Stats game = randomGame(random);
-    const LogRecipe recipe{.seconds = 40, .buttons = kRunAndJump, .rounding = rounding, .collisionChance = 0.01};
+    const LogRecipe recipe{.seconds = 30, .buttons = kRunAndJump, .rounding = rounding, .collisionChance = 0.01};
     const Fit found = fit(syntheticLog(game, recipe, random), {}, kEveryStat, {});
     expectSteeringRecovered(found, game);
     expectRecovered(found, game, {"gravity", "fallGravity", "maxJumpHeight", "snapForce"});

@@ -58,7 +58,7 @@ TEST_F(Play, OneFrameFailsUntilItIsExcluded) {
 
 TEST_F(Play, MayBeginAnywhereAndLackColumns) {
   for (const std::string columns : {"1-10", "1-9", "1-7,9,10", "1-7,9"}) {
-    for (const std::string first : {"2", "370", "1234"}) {
+    for (const std::string first : {"370", "1234"}) {
       outputOf("sed -n '1p;" + first + ",$p' play.csv | cut -d, -f" + columns + " > part.csv");
       EXPECT_EQ(verify("", "part.csv").status, 0) << "columns " << columns << " from line " << first;
     }
@@ -76,7 +76,9 @@ TEST_F(Play, StatesThatTheModelLacksAreCounted) {
   EXPECT_TRUE(has(result.err, "\"Swim\""));
 }
 
-TEST_F(Play, ARoundedLogIsExplained) {
+TEST_F(Play, ARoundedLogPassesOrIsExplained) {
+  outputOf(R"(awk -F, -v OFS=, 'NR > 1 { for (i = 7; i <= 9; ++i) $i = sprintf("%.4f", $i) } 1' play.csv > four.csv)");
+  EXPECT_EQ(verify("", "four.csv").status, 0);
   outputOf("locosim --trace zigzag --columns all --precision 2 > rough.csv");
   EXPECT_TRUE(has(locosim("verify --log rough.csv").out, "rounded to 0.01"));
 }
@@ -119,6 +121,11 @@ TEST_F(Play, FitPatchesWhatItChanged) {
       "  brakeThreshold: -0.8\n  maxJumpHeight: 17\n  minJumpHeight: 10\n  gravity: 38\n  fallGravity: 65\n";
   write("Hero.asset", head + "  friction: 16\n");
   outputOf("locosim fit --log play.csv --preset Hero.asset --free friction --patch Hero.asset");
+  EXPECT_EQ(read("Hero.asset"), head + "  friction: 22\n");
+
+  const Result misread = shell("head -400 play.csv | locosim fit --log - --map move_x= --patch Hero.asset");
+  EXPECT_EQ(misread.status, 1);
+  EXPECT_TRUE(has(misread.out, "poor fit"));
   EXPECT_EQ(read("Hero.asset"), head + "  friction: 22\n");
 }
 

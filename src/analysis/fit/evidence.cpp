@@ -9,6 +9,9 @@ namespace {
 constexpr double kEvidence = 4;
 /// Bits that a rounder number may cost.
 constexpr double kRoundingSlack = 0.5;
+/// A change of this share of a number may cost this share of the loss too, since noise alone could.
+constexpr double kNegligible = 1e-4;
+constexpr double kNegligibleLoss = 0.01;
 /// A number is pinned if a change of this share either way is ruled out.
 constexpr float kPinned = 0.01F;
 constexpr double kOpen = std::numeric_limits<double>::infinity();
@@ -81,7 +84,9 @@ void roundOff(Objective& objective, StatId stat, float start) {
     for (const double steps : {nearest, other, narrow ? std::round(value * parts) : nearest}) {
       const auto rounded = static_cast<float>(steps / parts);
       const bool near = std::fabs(rounded - aim) <= std::fabs(aim) / 4;
-      if (near && allowed(objective, stat, rounded, kRoundingSlack)) return objective.adopt(stat, rounded);
+      const bool negligible = std::fabs(rounded - value) <= std::fabs(value) * kNegligible;
+      const double slack = negligible ? kRoundingSlack + objective.loss() * kNegligibleLoss : kRoundingSlack;
+      if (near && allowed(objective, stat, rounded, slack)) return objective.adopt(stat, rounded);
     }
   }
 }

@@ -19,7 +19,7 @@ constexpr auto kVerticalStats = std::to_array<StatId>(
 bool isVertical(StatId stat) { return std::count(kVerticalStats.begin(), kVerticalStats.end(), stat) > 0; }
 
 /// In m/s. Misses beyond this are the model's or the stats' fault, not rounding's.
-constexpr float kMostNoise = 0.05F;
+constexpr float kMostNoise = 0.1F;
 
 /// Enough for the rounding of dt and the stick too, which shows only in the misses that are left.
 float toleranceFor(const Objective& fitted) {
@@ -31,7 +31,9 @@ float toleranceFor(const Objective& fitted) {
   if (sizes.empty()) return fitted.tolerance();
   std::sort(sizes.begin(), sizes.end());
   const float noise = 5 * sizes[sizes.size() / 2];
-  for (const float tidy : {0.001F, 0.002F, 0.005F, 0.01F, 0.02F, kMostNoise}) {
+  // Misses that large in a log with all its digits are not noise.
+  if (noise > 10 * kDefaultLogTolerance && roundingOf(fitted.log()) == 0) return fitted.tolerance();
+  for (const float tidy : {0.001F, 0.002F, 0.005F, 0.01F, 0.02F, 0.05F, kMostNoise}) {
     if (noise <= tidy) return std::max(tidy, fitted.tolerance());
   }
   return fitted.tolerance();

@@ -26,6 +26,9 @@ struct Fit {
   Agreement before;
   Agreement after;
   bool guessedGround;  ///< The log has no vertical result, so landings were put wherever they fit.
+
+  /// More frames are left than collisions would account for.
+  [[nodiscard]] bool isPoor() const { return after.matched * 5 < after.compared * 4; }
 };
 
 /// A stat keeps its value in `start` unless the log shows that to be wrong. With no tolerance given, it is the default,

@@ -15,7 +15,7 @@ constexpr std::size_t kPuzzlesOfAKind = 48;
 /// Stats that have fallen this many bits behind, and a share of the whole loss, seldom catch up.
 constexpr double kHopeless = 600;
 constexpr double kHopelessShare = 0.02;
-/// No miss costs more than one of this many m/s when searching, or this many tolerances when judging.
+/// No miss costs more than one of this many m/s when searching, or this many times the noise when judging.
 constexpr float kSearchingCap = 64;
 constexpr float kJudgingCap = 16;
 
@@ -58,9 +58,9 @@ Objective::Objective(const GameLog& log, const Stats& stats, Leeway leeway, Purp
 }
 
 double Objective::lossOf(const Prediction& prediction) const {
-  const float cap = purpose_ == Purpose::judging ? kJudgingCap * tolerance() : std::max(kSearchingCap, tolerance());
+  const float cap = purpose_ == Purpose::judging ? kJudgingCap * noise() : std::max(kSearchingCap, tolerance());
   const auto cost = [&](float miss) {
-    const double size = std::min(std::fabs(miss), cap) / tolerance();
+    const double size = std::min(std::fabs(miss), cap) / noise();
     return roughLog2(1 + size * size);
   };
   const Miss& miss = prediction.miss;

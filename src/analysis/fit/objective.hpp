@@ -1,6 +1,7 @@
 // How badly stats explain a log, and the best stats so far.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "analysis/log/footing.hpp"
@@ -18,7 +19,7 @@ enum class Purpose {
   judging,    ///< A lateral velocity that is not explained counts the same, however near either part of it is.
 };
 
-/// The loss is in bits. Each part of each frame's miss costs log2(1 + (miss / tolerance)^2), so one frame explained is
+/// The loss is in bits. Each part of each frame's miss costs log2(1 + (miss / noise)^2), so one frame explained is
 /// worth more than many brought a little nearer, and a few frames that nothing explains do not pull.
 class Objective {
  public:
@@ -27,6 +28,8 @@ class Objective {
 
   [[nodiscard]] const GameLog& log() const { return *log_; }
   [[nodiscard]] float tolerance() const { return leeway_.tolerance; }
+  /// The size of a miss that costs one bit. A tolerance that was raised for noise is several times the usual miss.
+  [[nodiscard]] float noise() const { return std::max(std::min(tolerance(), kDefaultLogTolerance), tolerance() / 3); }
   [[nodiscard]] const Stats& stats() const { return stats_; }
   [[nodiscard]] double loss() const { return loss_; }
   /// A sample from each kind of frame, so that a rare move is not crowded out.

@@ -40,7 +40,7 @@ Slopes slopesOf(const Objective& objective, StatId stat, const std::vector<Miss>
 }
 
 /// Weights are those of the loss, renewed a few times on the linear model before the log is played again.
-Eigen::VectorXd solve(const std::vector<Slopes>& columns, const std::vector<Miss>& here, double tolerance) {
+Eigen::VectorXd solve(const std::vector<Slopes>& columns, const std::vector<Miss>& here, double noise) {
   const auto count = static_cast<Eigen::Index>(columns.size());
   const auto entriesOf = [&](Eigen::Index i) -> const auto& { return columns[static_cast<std::size_t>(i)].entries; };
   std::vector<double> misses(here.size() * kMissParts.size());
@@ -52,7 +52,7 @@ Eigen::VectorXd solve(const std::vector<Slopes>& columns, const std::vector<Miss
     Eigen::VectorXd pull = Eigen::VectorXd::Zero(count);
     for (Eigen::Index i = 0; i < count; ++i) {
       for (const auto& [at, slope] : entriesOf(i)) {
-        weighted[at] = slope / (tolerance * tolerance + misses[at] * misses[at]);
+        weighted[at] = slope / (noise * noise + misses[at] * misses[at]);
         pull[i] -= weighted[at] * misses[at];
       }
       for (Eigen::Index j = 0; j <= i; ++j) {
@@ -106,7 +106,7 @@ void polish(Objective& objective, const std::vector<StatId>& free) {
       columns.push_back(std::move(slopes));
     }
     if (columns.empty()) return;
-    const double gain = takeStep(objective, columns, solve(columns, here, objective.tolerance()));
+    const double gain = takeStep(objective, columns, solve(columns, here, objective.noise()));
     if (gain < 1 + objective.loss() / 200) return;
   }
 }

@@ -1,6 +1,7 @@
 #include "analysis/log/follower.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace locosim {
 namespace {
@@ -16,6 +17,8 @@ constexpr float kFacingSlack = 0.05F;
 constexpr std::size_t kLostFrames = 40;
 /// Frames that are searched for a landing, at least.
 constexpr std::size_t kLongestFlight = 200;
+
+float timerSlackOf(const Input& input) { return std::min(kTimerSlack, input.dt / 4); }
 
 float headingOf(const Vec<float>& velocity) { return locosim::headingOf(velocity.x, velocity.z); }
 
@@ -45,6 +48,7 @@ const Prediction& Follower::advance() {
   const Input input = inputOf(*log_, row_);
   best_ = predictFrom(body_, input);
   tookOtherSide_ = false;
+  if (twin_) advanceTwin(input);
   if (!mayHaveLanded()) flight_.clear();
   if (mayHaveLanded()) flight_.push_back(body_);
   for (const auto attempt : {&Follower::nudgeSpeed, &Follower::nudgeTimers, &Follower::nudgeFacing,
@@ -57,6 +61,7 @@ const Prediction& Follower::advance() {
   missedInARow_ = best_.matches(leeway_.tolerance) ? 0 : missedInARow_ + 1;
   if (missedInARow_ >= kLostFrames) regainState(input);
   facingSeen_ = facingSeen_ || (launches(body_, best_.body) && length(best_.body.velocity) > 0);
+  if (!twin_ && !log_->has.state) lookForTwin(input);
   earlier_ = body_;
   body_ = best_.body;
   moveToRow(body_, earlier_, *stats_, *log_, row_++);
@@ -107,7 +112,7 @@ void Follower::nudgeTimers(const Input& input) {
   const bool timed = body_.in[State::dash] || body_.in[State::spin] || body_.in[State::stomp];
   const bool waiting = body_.jumpWaiting && input.clock - body_.jumpAt < 1;
   if (!timed && !waiting && input.pressed == 0 && input.clock > body_.allUnlockedAt + kTimerSlack) return;
-  const float slack = std::min(kTimerSlack, input.dt / 4) + input.clock * kFloatSlack / 4;
+  const float slack = timerSlackOf(input) + input.clock * kFloatSlack / 4;
   for (const float shift : {-slack, slack}) {
     Character<float> nudged = body_;
     for (float* timer : {&nudged.age, &nudged.stompGroundTimer}) *timer += shift;
@@ -115,6 +120,37 @@ void Follower::nudgeTimers(const Input& input) {
     nudged.allUnlockedAt -= shift;
     if (body_.in[State::stomp]) nudged.dropping = nudged.stompAirTimer + shift >= (*stats_)["stompAirTime"];
     if (offer(predictFrom(nudged, input))) tookOtherSide_ = true;
+  }
+}
+
+/// A stop or the end of a spin that is within rounding may fall on either of two frames, and the velocity shows which
+/// only later.
+void Follower::lookForTwin(const Input& input) {
+  const float speed = length(body_.velocity);
+  const bool stopping = speed > 0 && length(best_.body.velocity) <= leeway_.tolerance;
+  if (!stopping && !body_.in[State::spin]) return;
+  for (const float sign : {-1.0F, 1.0F}) {
+    Character<float> nudged = body_;
+    if (stopping) nudged.velocity = body_.velocity * std::max(1 + sign * leeway_.tolerance / 2 / speed, 0.0F);
+    nudged.age += sign * timerSlackOf(input);
+    Prediction other = predictFrom(nudged, input);
+    if (!other.matches(leeway_.tolerance) || other.body.in.lanes == best_.body.in.lanes) continue;
+    moveToRow(other.body, nudged, *stats_, *log_, row_);
+    twin_ = other.body;
+  }
+}
+
+void Follower::advanceTwin(const Input& input) {
+  const Character<float> before = *std::exchange(twin_, std::nullopt);
+  Prediction other = predictFrom(before, input);
+  if (!other.matches(leeway_.tolerance)) return;
+  if (!best_.matches(leeway_.tolerance)) {
+    body_ = before;
+    best_ = other;
+    tookOtherSide_ = true;
+  } else if (other.body.in.lanes != best_.body.in.lanes) {
+    moveToRow(other.body, before, *stats_, *log_, row_);
+    twin_ = other.body;
   }
 }
 

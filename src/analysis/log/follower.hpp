@@ -1,6 +1,8 @@
 // Predicts each row of a log from the row above, so that errors do not pile up.
 #pragma once
 
+#include <optional>
+
 #include "analysis/log/prediction.hpp"
 
 namespace locosim {
@@ -45,6 +47,8 @@ class Follower {
   void landEarlier(const Input& input);
   void removeFloor(const Input& input);
   void regainState(const Input& input);
+  void advanceTwin(const Input& input);
+  void lookForTwin(const Input& input);
 
   const Stats* stats_;
   const GameLog* log_;
@@ -54,6 +58,8 @@ class Follower {
   Character<float> earlier_;
   Prediction best_;
   bool tookOtherSide_ = false;
+  /// The character in another state that has matched as well so far, as the next frame begins.
+  std::optional<Character<float>> twin_;
   std::size_t missedInARow_ = 0;
   bool facingSeen_ = false;  ///< In a launch, since the log last resumed.
   /// As each of the latest frames began, for as long as they have matched and mayHaveLanded() has held.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "cli/console.hpp"
 #include "cli/engine_options.hpp"
 #include "cli/game_log_options.hpp"
 #include "cli/output_options.hpp"
@@ -57,11 +58,17 @@ Exit runFit(const Arguments& arguments) {
   }
   fitted.stats = found.stats;
   if (path) writeWholeFile(*path, presetJson(fitted));
-  applyPatch(arguments, changes);
+  // With all stats free, a poor fit means a misread log, and its values must not reach the game.
+  const bool withholdsPatch = arguments.has("--patch") && found.isPoor() && free.size() == kStatCount;
+  if (withholdsPatch) {
+    note("the fit is poor, so the asset was not changed; to patch it all the same, name the stats with --free");
+  } else {
+    applyPatch(arguments, changes);
+  }
   const std::string report =
       to.format == Format::json ? fitJson(found, start.stats) : fitText(found, start.stats, to.paint);
   if (path != "-") writeWholeFile(to.path, report);
-  return Exit::done;
+  return withholdsPatch ? Exit::answerIsNo : Exit::done;
 }
 
 }  // namespace
