@@ -84,7 +84,8 @@ void roundOff(Objective& objective, StatId stat, float start) {
     for (const double steps : {nearest, other, narrow ? std::round(value * parts) : nearest}) {
       const auto rounded = static_cast<float>(steps / parts);
       const bool near = std::fabs(rounded - aim) <= std::fabs(aim) / 4;
-      const bool negligible = std::fabs(rounded - value) <= std::fabs(value) * kNegligible;
+      const bool negligible =
+          std::fabs(rounded - value) <= std::min(std::fabs(value) * kNegligible, objective.tolerance() / 4.0);
       const double slack = negligible ? kRoundingSlack + objective.loss() * kNegligibleLoss : kRoundingSlack;
       if (near && allowed(objective, stat, rounded, slack)) return objective.adopt(stat, rounded);
     }

@@ -15,6 +15,8 @@ constexpr int kMostRounds = 12;
 constexpr int kMostBallots = 6;
 /// Bits that a change must gain.
 constexpr double kWorthwhile = 1;
+/// A long shot may at first cost this many bits, and this many times the loss.
+constexpr double kLongShotBits = 3000;
 constexpr double kLongShotCost = 4;
 constexpr float kMostOfACount = 8;
 
@@ -140,7 +142,7 @@ bool actTogether(StatId a, StatId b) {
 void tryWithOthers(Objective& objective, StatId changed, float value, std::vector<StatId> free) {
   if (objective.puzzles().empty()) return;
   // A stat that explains far more than is left unexplained is not standing in for another.
-  const double cost = objective.change(changed, value, kLongShotCost * objective.loss());
+  const double cost = objective.change(changed, value, kLongShotBits + kLongShotCost * objective.loss());
   if (cost == 0 || std::isinf(cost)) return;
   Objective trial = objective;
   trial.adopt(changed, value);
@@ -155,6 +157,11 @@ void tryWithOthers(Objective& objective, StatId changed, float value, std::vecto
   for (const StatId stat : free) {
     if (stat->unit == "s" ? stat->group == changed->group : hidesAll && stat == StatId("brakeThreshold"))
       scan(trial, stat);
+  }
+  // While a move was switched off, or as good as, nothing could show its timers.
+  const bool revived = objective.stats()[changed] < value / 10;
+  for (const StatId stat : free) {
+    if (revived && stat->unit == "s" && stat->group == changed->group) comb(trial, stat);
   }
   free.push_back(changed);
   takeVotes(trial, free);
