@@ -18,6 +18,8 @@ constexpr auto kVerticalStats = std::to_array<StatId>(
 
 bool isVertical(StatId stat) { return std::count(kVerticalStats.begin(), kVerticalStats.end(), stat) > 0; }
 
+/// In bits.
+constexpr double kDeadEnd = 8;
 /// In m/s. Misses beyond this are the model's or the stats' fault, not rounding's.
 constexpr float kMostNoise = 0.1F;
 
@@ -60,7 +62,17 @@ Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free,
   if (!tolerance) leeway.tolerance = toleranceFor(search);
   Objective judge(log, search.stats(), leeway, Purpose::judging);
   polish(judge, moving);
+  const double lossAsFound = judge.loss();
   restoreUnproven(judge, start, moving);
+  // If taking back what was unproven helped, it had led the search into a dead end.
+  if (judge.loss() < lossAsFound - kDeadEnd) {
+    search.adopt(judge.stats());
+    searchStats(search, moving);
+    Objective second(log, search.stats(), leeway, Purpose::judging);
+    polish(second, moving);
+    restoreUnproven(second, start, moving);
+    if (second.loss() < judge.loss()) judge = second;
+  }
   for (const StatId stat : moving) {
     if (isContinuous(stat) && judge.stats()[stat] != start[stat]) roundOff(judge, stat, start[stat]);
   }

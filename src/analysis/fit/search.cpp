@@ -150,7 +150,7 @@ void tryWithOthers(Objective& objective, StatId changed, float value, std::vecto
   const bool hidesAll = changed->unit == "s";
   std::erase_if(free, [&](StatId stat) { return stat == changed || !(hidesAll || actTogether(stat, changed)); });
   for (const StatId stat : free) {
-    if (stat->kind == StatKind::choice || (hidesAll && stat->kind == StatKind::flag))
+    if (stat->kind == StatKind::choice || (stat->kind == StatKind::flag && (hidesAll || !isContinuous(changed))))
       takeBestOf(trial, stat, otherValuesOf(stat, trial.stats()[stat]));
   }
   takeVotes(trial, free);
