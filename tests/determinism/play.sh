@@ -13,6 +13,9 @@ while [[ $1 != -- ]]; do
   shift
 done
 program=("${@:2}")
+# A file, since Wine's own processes would hold a pipe open.
+remarks=$(mktemp)
+trap 'rm -f "$remarks"' EXIT
 cd "$(dirname "$(readlink -f "$0")")/../.."
 
 # play_each LINE MARK PATH...: plays the line with each path's name in the place of the mark.
@@ -27,13 +30,13 @@ play() {
     *'{trace}'*) play_each "$1" '{trace}' presets/traces/*.json ;;
     *'{vector}'*) play_each "$1" '{vector}' tests/data/vectors/* ;;
     *)
-      local words status=0 remarks
+      local words status=0
       read -ra words <<<"$1"
       local output=$outputs/${words[0]}
       words=("${words[@]//'{scratch}'/$output.file}")
-      remarks=$("${program[@]}" "${words[@]:1}" 2>&1 >"$output" </dev/null) || status=$?
+      "${program[@]}" "${words[@]:1}" >"$output" 2>"$remarks" </dev/null || status=$?
       if ((status > 1)) || [[ ! -s $output && ! -s $output.file ]]; then
-        printf 'This gave no output, or exit status %s: %s\n%s\n' "$status" "$1" "$remarks" >&2
+        printf 'This gave no output, or exit status %s: %s\n%s\n' "$status" "$1" "$(<"$remarks")" >&2
         exit 2
       fi
       ((status == 0)) || echo "exit status $status" >>"$output"
