@@ -86,7 +86,7 @@ class StepList {
 
 }  // namespace
 
-Script excerptOf(StepStream& steps, const Stretch& stretch, double fps) {
+Script excerptOf(StepStream& steps, const Cut& cut, double fps) {
   Script script;
   script.fps = fps;
   StepList list(fps);
@@ -94,7 +94,7 @@ Script excerptOf(StepStream& steps, const Stretch& stretch, double fps) {
   double end = 0;
   double unlockAt = 0;
   bool begun = false;
-  for (const Step* whole = nullptr; end + kSampleSlack < stretch.to && (whole = steps.next()) != nullptr;) {
+  for (const Step* whole = nullptr; end + kSampleSlack < cut.to && (whole = steps.next()) != nullptr;) {
     const double start = end;
     end += whole->seconds;
     world.yaw.from = whole->cameraYaw.value_or(world.yaw.to);
@@ -102,22 +102,22 @@ Script excerptOf(StepStream& steps, const Stretch& stretch, double fps) {
     world.surface = whole->surface.value_or(world.surface);
     world.floor = whole->floor.value_or(world.floor);
     if (whole->lock > 0) unlockAt = start + whole->lock;
-    if (start < stretch.from && end <= stretch.from + kSampleSlack) continue;
+    if (start < cut.from && end <= cut.from + kSampleSlack) continue;
 
-    const Ramp progress{start < stretch.from ? (stretch.from - start) / whole->seconds : 0,
-                        end > stretch.to ? (stretch.to - start) / whole->seconds : 1};
+    const Ramp progress{start < cut.from ? (cut.from - start) / whole->seconds : 0,
+                        end > cut.to ? (cut.to - start) / whole->seconds : 1};
     Step step = *whole;
     step.moveX = partOf(step.moveX, progress);
     step.moveY = partOf(step.moveY, progress);
     if (step.stickAngle) step.stickAngle = partOf(*step.stickAngle, progress);
-    if (!begun && stretch.from > 0) step.lock = static_cast<float>(std::max(0.0, unlockAt - stretch.from));
+    if (!begun && cut.from > 0) step.lock = static_cast<float>(std::max(0.0, unlockAt - cut.from));
     begun = true;
-    list.add(step, {partOf(world.yaw, progress), world.surface, world.floor}, std::min(end, stretch.to) - stretch.from);
+    list.add(step, {partOf(world.yaw, progress), world.surface, world.floor}, std::min(end, cut.to) - cut.from);
     script.rawStick = script.rawStick || steps.rawStick();
   }
   script.steps = list.take();
   if (extentOf(script.steps).seconds <= kSampleSlack) {
-    fail("it ends at {} s, which leaves nothing after {} s; give an earlier --from", secondsText(end), stretch.from);
+    fail("it ends at {} s, which leaves nothing after {} s; give an earlier --from", secondsText(end), cut.from);
   }
   return script;
 }

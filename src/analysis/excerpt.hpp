@@ -11,14 +11,14 @@ namespace locosim {
 inline constexpr std::size_t kMaxExcerptSteps = 1'000'000;
 
 /// In seconds from the trace's start.
-struct Stretch {
+struct Cut {
   double from = 0;
   double to = std::numeric_limits<double>::infinity();
 };
 
-/// The camera, the surface, the floor and a lock are carried over from before the cut. Throws Error if the stretch
+/// The camera, the surface, the floor and a lock are carried over from before the cut. Throws Error if the cut
 /// holds nothing or too much.
-Script excerptOf(StepStream& steps, const Stretch& stretch, double fps);
+Script excerptOf(StepStream& steps, const Cut& cut, double fps);
 
 /// The velocity and facing of a character that has played the trace for this long.
 Start startAfter(const Stats& stats, const InputSource& trace, std::optional<double> fps, double seconds);

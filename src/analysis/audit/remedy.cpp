@@ -12,7 +12,7 @@ namespace {
 constexpr double kLargestFactor = 10;
 /// A larger dead zone leaves too little of the stick.
 constexpr float kLargestFraction = 0.5F;
-constexpr int kMostRounds = 12;
+constexpr int kMostChangesInRemedy = 12;
 /// A change that does not remove a fault is a step towards it only if it leaves less than this share.
 constexpr double kProgress = 0.9;
 
@@ -112,7 +112,7 @@ class Search {
   /// One change at a time. Each trace that still shows the fault must be cured by the later changes too.
   std::optional<Stats> descend(double size) {
     std::optional<Stats> stats = original_;
-    for (int round = 0; round < kMostRounds && (stats = bestChange(*stats, size)); ++round) {
+    for (int round = 0; round < kMostChangesInRemedy && (stats = bestChange(*stats, size)); ++round) {
       Reading reading = check_.probe(*stats, settings_);
       size = reading.size;
       witnesses_.push_back(std::move(reading.trace));

@@ -8,7 +8,7 @@ namespace locosim {
 namespace {
 
 /// For each target, its change of position per step of each knob.
-using Slopes = std::vector<std::vector<double>>;
+using KnobSlopes = std::vector<std::vector<double>>;
 
 double dotOf(const std::vector<double>& a, const std::vector<double>& b) {
   double sum = 0;
@@ -17,7 +17,7 @@ double dotOf(const std::vector<double>& a, const std::vector<double>& b) {
 }
 
 /// The shortest step that, were the metrics straight lines, would close the gaps that are given.
-std::vector<double> shortestStep(const Problem& problem, const Slopes& slopes,
+std::vector<double> shortestStep(const Problem& problem, const KnobSlopes& slopes,
                                  const std::vector<std::optional<double>>& gaps) {
   std::vector<std::size_t> rows;
   std::vector<double> wanted;
@@ -40,7 +40,7 @@ std::vector<double> shortestStep(const Problem& problem, const Slopes& slopes,
 }
 
 /// A range that is met joins in only if the step would leave it.
-std::vector<double> stepFrom(const Problem& problem, const Attempt& from, const Slopes& slopes) {
+std::vector<double> stepFrom(const Problem& problem, const Attempt& from, const KnobSlopes& slopes) {
   std::vector<std::optional<double>> gaps(slopes.size());
   std::vector<double> step(slopes.front().size());
   for (bool joined = true; joined;) {
@@ -135,7 +135,7 @@ class Walker {
 
   const Problem& problem_;
   Descent& descent_;
-  Slopes slopes_;
+  KnobSlopes slopes_;
   int idleRounds_ = 0;
 };
 

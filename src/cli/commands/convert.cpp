@@ -53,18 +53,17 @@ void convertPreset(const Arguments& arguments, LoadedPreset preset) {
   applyPatch(arguments, preset);
 }
 
-Stretch stretchFrom(const Arguments& arguments) {
+Cut cutFrom(const Arguments& arguments) {
   constexpr Bounds kSeconds{.low = 0, .high = static_cast<double>(kMaxFrames) / kMinFps};
-  Stretch stretch;
-  stretch.from = arguments.number("--from", kSeconds).value_or(stretch.from);
-  stretch.to = arguments.number("--to", kSeconds).value_or(stretch.to);
-  if (stretch.to <= stretch.from + kSampleSlack)
-    fail("--to must be later than --from ({}), but is {}", stretch.from, stretch.to);
-  return stretch;
+  Cut cut;
+  cut.from = arguments.number("--from", kSeconds).value_or(cut.from);
+  cut.to = arguments.number("--to", kSeconds).value_or(cut.to);
+  if (cut.to <= cut.from + kSampleSlack) fail("--to must be later than --from ({}), but is {}", cut.from, cut.to);
+  return cut;
 }
 
 Script scriptOf(const Arguments& arguments, const LoadedTrace& trace, const std::string& fileName) {
-  const Stretch stretch = stretchFrom(arguments);
+  const Cut cut = cutFrom(arguments);
   const TraceFacts facts = trace.inputs->facts();
   const double fps = fpsFrom(arguments).value_or(facts.fps.value_or(kDefaultFps));
   const auto* scripted = dynamic_cast<const ScriptSource*>(trace.inputs.get());
@@ -76,7 +75,7 @@ Script scriptOf(const Arguments& arguments, const LoadedTrace& trace, const std:
                                                   ? std::make_unique<StepWalk>(scripted->script().steps, facts.rawStick)
                                                   : dynamic_cast<const Timeline&>(*trace.inputs).steps();
     try {
-      script = excerptOf(*steps, stretch, fps);
+      script = excerptOf(*steps, cut, fps);
     } catch (const Error& error) {
       fail("{}: {}", fileName, error.what());
     }
@@ -84,10 +83,10 @@ Script scriptOf(const Arguments& arguments, const LoadedTrace& trace, const std:
   script.name = trace.name;
   script.description = trace.description;
   script.fps = fps;
-  script.start = stretch.from > 0 ? Start{} : facts.start;
+  script.start = cut.from > 0 ? Start{} : facts.start;
   if (arguments.has("--preset") || arguments.has("--set")) {
-    script.start = startAfter(presetFrom(arguments).stats, *trace.inputs, fpsFrom(arguments), stretch.from);
-  } else if (stretch.from > 0) {
+    script.start = startAfter(presetFrom(arguments).stats, *trace.inputs, fpsFrom(arguments), cut.from);
+  } else if (cut.from > 0) {
     note("the cut begins at rest; give --preset to begin with the velocity and facing that it has by then");
   }
   if (!facts.fps) note(compose("{}: its frames are uneven; the timing is kept, and plays at {} fps", fileName, fps));
