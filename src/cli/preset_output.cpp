@@ -50,6 +50,9 @@ void savePreset(const Arguments& arguments, const LoadedPreset& preset) {
     writeWholeFile(*path, presetJson(preset), replaceFor(arguments, *path));
     if (*path != "-") note(compose("wrote {}", printable(*path)));
   }
+}
+
+void patchToMatch(const Arguments& arguments, const LoadedPreset& preset) {
   applyPatch(arguments, preset);
   if (const std::optional<std::string> asset = arguments.text("--patch")) noteWhatStillDiffers(*asset, preset);
 }

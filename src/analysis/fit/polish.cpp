@@ -1,6 +1,6 @@
 #include "analysis/fit/polish.hpp"
 
-#include <Eigen/Cholesky>
+#include "analysis/linear_system.hpp"
 
 namespace locosim {
 namespace {
@@ -40,41 +40,41 @@ Slopes slopesOf(const Objective& objective, StatId stat, const std::vector<Miss>
 }
 
 /// Weights are those of the loss, renewed a few times on the linear model before the log is played again.
-Eigen::VectorXd solve(const std::vector<Slopes>& columns, const std::vector<Miss>& here, double noise) {
-  const auto count = static_cast<Eigen::Index>(columns.size());
-  const auto entriesOf = [&](Eigen::Index i) -> const auto& { return columns[static_cast<std::size_t>(i)].entries; };
+std::vector<double> solve(const std::vector<Slopes>& columns, const std::vector<Miss>& here, double noise) {
+  const std::size_t count = columns.size();
   std::vector<double> misses(here.size() * kMissParts.size());
   for (std::size_t i = 0; i < misses.size(); ++i) misses[i] = partAt(here, i);
   std::vector<double> weighted(misses.size());
-  Eigen::VectorXd total = Eigen::VectorXd::Zero(count);
+  std::vector<double> total(count);
   for (int round = 0; round < 6; ++round) {
-    Eigen::MatrixXd normal = Eigen::MatrixXd::Zero(count, count);
-    Eigen::VectorXd pull = Eigen::VectorXd::Zero(count);
-    for (Eigen::Index i = 0; i < count; ++i) {
-      for (const auto& [at, slope] : entriesOf(i)) {
+    std::vector<double> normal(count * count);
+    std::vector<double> pull(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      for (const auto& [at, slope] : columns[i].entries) {
         weighted[at] = slope / (noise * noise + misses[at] * misses[at]);
         pull[i] -= weighted[at] * misses[at];
       }
-      for (Eigen::Index j = 0; j <= i; ++j) {
-        for (const auto& [at, slope] : entriesOf(j)) normal(i, j) += weighted[at] * slope;
+      for (std::size_t j = 0; j <= i; ++j) {
+        for (const auto& [at, slope] : columns[j].entries) normal[i * count + j] += weighted[at] * slope;
+        normal[j * count + i] = normal[i * count + j];
       }
-      normal(i, i) += 1;  // holds a stat that the log hardly shows
-      for (const auto& entry : entriesOf(i)) weighted[entry.first] = 0;
+      normal[i * count + i] += 1;  // holds a stat that the log hardly shows
+      for (const auto& entry : columns[i].entries) weighted[entry.first] = 0;
     }
-    const Eigen::VectorXd step = normal.ldlt().solve(pull);
-    for (Eigen::Index i = 0; i < count; ++i) {
-      for (const auto& [at, slope] : entriesOf(i)) misses[at] += slope * step[i];
+    const std::vector<double> step = solveSymmetric(normal, pull);
+    for (std::size_t i = 0; i < count; ++i) {
+      for (const auto& [at, slope] : columns[i].entries) misses[at] += slope * step[i];
+      total[i] += step[i];
     }
-    total += step;
   }
   return total;
 }
 
 /// Says how many bits the step gained.
-double takeStep(Objective& objective, const std::vector<Slopes>& columns, const Eigen::VectorXd& step) {
+double takeStep(Objective& objective, const std::vector<Slopes>& columns, const std::vector<double>& step) {
   const auto moved = [&](Stats stats, std::size_t column) {
     float& value = stats[columns[column].stat];
-    value += static_cast<float>(step[static_cast<Eigen::Index>(column)]) * scaleOf(columns[column].stat, value);
+    value += static_cast<float>(step[column]) * scaleOf(columns[column].stat, value);
     return stats;
   };
   const double before = objective.loss();

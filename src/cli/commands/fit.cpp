@@ -4,9 +4,8 @@
 #include "cli/engine_options.hpp"
 #include "cli/game_log_options.hpp"
 #include "cli/output_options.hpp"
-#include "cli/patch_option.hpp"
 #include "cli/preset_options.hpp"
-#include "io/files/output.hpp"
+#include "cli/preset_output.hpp"
 #include "io/stat_values.hpp"
 #include "report/fit_report.hpp"
 
@@ -41,12 +40,12 @@ Exit runFit(const Arguments& arguments) {
   std::optional<float> tolerance = logToleranceFrom(arguments);
   if (tolerance) tolerance = std::max(*tolerance, kFinestTolerance);
   const GameLog log = gameLogFrom(arguments);
-  const std::optional<std::string> path = arguments.text("--output");
   const Destination to = standardOutputFrom(arguments, fitFormats());
-  if (path) requireReplaceable(*path);
-  requirePatchable(arguments);
+  requirePresetOutputs(arguments);
 
   const Fit found = fit(log, start.stats, free, tolerance, threadsFrom(arguments));
+  writeReportBesidePreset(
+      arguments, to.format == Format::json ? fitJson(found, start.stats) : fitText(found, start.stats, to.paint));
   LoadedPreset fitted = start;
   fitted.name = "fitted";
   fitted.description.clear();
@@ -56,19 +55,15 @@ Exit runFit(const Arguments& arguments) {
     if (estimate.evidence == Evidence::pinned) fitted.set(stat, found.stats[stat]);
     if (found.stats[stat] != start.stats[stat]) changes.set(stat, found.stats[stat]);
   }
-  fitted.stats = found.stats;
-  if (path) writeWholeFile(*path, presetJson(fitted));
+  fitted.stats = changes.stats = found.stats;
+  savePreset(arguments, fitted);
   // With all stats free, a poor fit means a misread log, and its values must not reach the game.
-  const bool withholdsPatch = arguments.has("--patch") && found.isPoor() && free.size() == kStatCount;
-  if (withholdsPatch) {
+  if (arguments.has("--patch") && found.isPoor() && free.size() == kStatCount) {
     note("the fit is poor, so the asset was not changed; to patch it all the same, name the stats with --free");
-  } else {
-    applyPatch(arguments, changes);
+    return Exit::answerIsNo;
   }
-  const std::string report =
-      to.format == Format::json ? fitJson(found, start.stats) : fitText(found, start.stats, to.paint);
-  if (path != "-") writeWholeFile(to.path, report);
-  return withholdsPatch ? Exit::answerIsNo : Exit::done;
+  patchToMatch(arguments, changes);
+  return Exit::done;
 }
 
 }  // namespace
@@ -88,7 +83,7 @@ Command fitCommand() {
               excludeOption(),
               threadsOption(),
               formatOption(fitFormats()),
-              {"-o,--output", "FILE", "Write the fitted preset to this JSON file"},
+              presetOutputOption(),
               patchOption(),
           }),
           {"locosim fit --log play.csv -o fitted.json",

@@ -67,9 +67,11 @@ Exit runTune(const Arguments& arguments) {
   const Tuning tuning = tune(request);
   writeReportBesidePreset(arguments, to.format == Format::json ? tuningJson(tuning, request.base)
                                                                : tuningText(tuning, request.base, to.paint));
+  if (!tuning.met) return Exit::answerIsNo;
   for (const StatId stat : statsThatDiffer(request.base, tuning.stats)) preset.set(stat, tuning.stats[stat]);
-  if (tuning.met) savePreset(arguments, preset);
-  return tuning.met ? Exit::done : Exit::answerIsNo;
+  savePreset(arguments, preset);
+  patchToMatch(arguments, preset);
+  return Exit::done;
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ Command verifyCommand() {
           }),
           {"locosim verify --preset PlayerStats.asset --log play.csv",
            "locosim verify --preset hero.json --log play.csv --exclude 1200:1320 --exclude 41s:44.5s",
-           "locosim verify --log play.csv --map move_x=StickX --map move_y=StickY --tolerance 0.01"},
+           "locosim verify --log play.csv --raw-stick --tolerance 0.01"},
           runVerify};
 }
 
