@@ -6,6 +6,7 @@
 #include "base/words.hpp"
 #include "io/file_kind.hpp"
 #include "io/files/paths.hpp"
+#include "io/read_at.hpp"
 #include "io/stat_values.hpp"
 #include "io/unity/asset_preset.hpp"
 

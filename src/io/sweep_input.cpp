@@ -6,6 +6,7 @@
 #include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "io/files/spool.hpp"
+#include "io/read_at.hpp"
 #include "io/stat_values.hpp"
 #include "io/table/table_reader.hpp"
 #include "sim/metrics.hpp"
@@ -47,7 +48,7 @@ class TableRows final : public SweepRows {
         const Variable variable = variables_[i];
         const std::string_view text = table.numberText(columns[i]);
         row[i] = text.empty() && variable.stat ? base[*variable.stat]
-                                               : at(table, [&] { return parseVariable(variable, text); });
+                                               : readAt(table, [&] { return parseVariable(variable, text); });
       }
       values_.append({reinterpret_cast<const char*>(row.data()), row.size() * sizeof(double)});
     }
@@ -60,15 +61,6 @@ class TableRows final : public SweepRows {
   }
 
  private:
-  template <class Read>
-  static std::invoke_result_t<Read> at(const TableReader& table, Read read) {
-    try {
-      return read();
-    } catch (const Error& error) {
-      table.refuse(error.what());
-    }
-  }
-
   /// Passes over a data frame's unnamed index, and the metrics of an earlier sweep. Any other name may be a slip.
   std::vector<std::size_t> readHeader(const TableReader& table);
 
@@ -80,7 +72,7 @@ std::vector<std::size_t> TableRows::readHeader(const TableReader& table) {
   for (std::size_t column = 0; column < table.header().size(); ++column) {
     const std::string& name = table.header()[column];
     if (name.empty() || findMetric(name) != nullptr) continue;
-    const Variable variable = at(table, [&] { return variableNamed(name); });
+    const Variable variable = readAt(table, [&] { return variableNamed(name); });
     if (std::count(variables_.begin(), variables_.end(), variable) > 0) {
       table.refuse(compose("there are two columns for {}; remove one", variable.name()));
     }

@@ -4,6 +4,7 @@
 
 #include "base/compose.hpp"
 #include "base/words.hpp"
+#include "io/read_at.hpp"
 #include "io/sweep_input.hpp"
 #include "io/table/table_reader.hpp"
 
@@ -57,11 +58,7 @@ void SweepTable::visitRows(const SweepRowVisitor& visit) const {
   while (table.next()) {
     for (std::size_t i = 0; i < variables_.size(); ++i) {
       const std::string_view text = table.numberText(columns_[i]);
-      try {
-        row[i] = parseVariable(variables_[i], text);
-      } catch (const Error& error) {
-        table.refuse(error.what());
-      }
+      row[i] = readAt(table, [&] { return parseVariable(variables_[i], text); });
     }
     for (std::size_t i = variables_.size(); i < row.size(); ++i) {
       row[i] = table.cell(columns_[i]).empty() ? kNever : table.number(columns_[i], kSweptMetricBounds);

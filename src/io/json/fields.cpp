@@ -5,6 +5,7 @@
 #include "base/compose.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
+#include "io/read_at.hpp"
 
 namespace locosim {
 namespace {

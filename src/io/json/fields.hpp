@@ -7,7 +7,6 @@
 
 #include "io/bounds.hpp"
 #include "io/json/document.hpp"
-#include "locosim/error.hpp"
 
 namespace locosim {
 
@@ -43,16 +42,6 @@ std::vector<JsonValue> membersOf(JsonValue object, std::string_view what);
 std::vector<JsonValue> itemsOf(JsonValue list);
 /// Refuses a newer version before its unknown keys can confuse the message.
 void requireKnownVersion(JsonValue object);
-
-/// Runs `read`, and puts the value's place before any Error that it throws.
-template <class Read>
-auto readAt(JsonValue value, Read read) {
-  try {
-    return read();
-  } catch (const Error& error) {
-    value.refuse(error.what());
-  }
-}
 
 class JsonFields {
  public:

@@ -1,4 +1,5 @@
 // The rows of a run in CSV.
+#include "io/read_at.hpp"
 #include "io/saved/cells.hpp"
 #include "io/saved/rows.hpp"
 #include "io/table/table_reader.hpp"
@@ -11,14 +12,12 @@ class CsvRows final : public SavedRows {
  public:
   CsvRows(const Source& source, SavedHeading& heading)
       : table_(source, [](std::string_view name) { return findColumn(name) != nullptr; }) {
-    try {
+    readAt(table_, [&] {
       for (std::size_t i = 0; i < table_.header().size(); ++i) {
         if (!table_.header()[i].empty() && heading.add(table_.header()[i])) places_.push_back(i);
       }
       heading.requireColumns();
-    } catch (const Error& error) {
-      table_.refuse(error.what());
-    }
+    });
     columns_ = heading.columns;
   }
 

@@ -8,6 +8,7 @@
 #include "io/json/scanner.hpp"
 #include "io/json/writer.hpp"
 #include "io/preset_file.hpp"
+#include "io/read_at.hpp"
 #include "io/saved/cells.hpp"
 #include "io/saved/rows.hpp"
 #include "model/names.hpp"
@@ -99,10 +100,10 @@ class JsonRows final : public SavedRows {
     for (bool start = true; first.json.nextItem('}', start); start = false) {
       const std::string key = first.json.key();
       if (heading.unknown.size() > kMostUnknownKeys) first.json.refuse("this has too many keys to be a run's frame");
-      if (at(first.json, [&] { return heading.add(key); })) leads_.push_back(jsonString(key) + ':');
+      if (readAt(first.json, [&] { return heading.add(key); })) leads_.push_back(jsonString(key) + ':');
       first.json.skipValue();
     }
-    at(first.json, [&] { heading.requireColumns(); });
+    readAt(first.json, [&] { heading.requireColumns(); });
     columns_ = heading.columns;
   }
 
@@ -155,15 +156,6 @@ class JsonRows final : public SavedRows {
 
  private:
   static constexpr std::size_t kMostUnknownKeys = 1000;
-
-  template <class Read>
-  static std::invoke_result_t<Read> at(const JsonScanner& json, Read read) {
-    try {
-      return read();
-    } catch (const Error& error) {
-      json.refuse(error.what());
-    }
-  }
 
   /// The column of a key that is spelt or placed otherwise than in the first frame. An unknown member is passed over.
   std::optional<std::size_t> readKey() {

@@ -4,6 +4,7 @@
 
 #include "base/compose.hpp"
 #include "base/words.hpp"
+#include "io/read_at.hpp"
 
 namespace locosim {
 namespace {

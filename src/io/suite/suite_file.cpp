@@ -5,6 +5,7 @@
 #include "base/compose.hpp"
 #include "base/words.hpp"
 #include "io/preset_file.hpp"
+#include "io/read_at.hpp"
 #include "io/suite/case_values.hpp"
 
 namespace locosim {

@@ -6,6 +6,7 @@
 #include "base/compose.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
+#include "io/read_at.hpp"
 #include "io/table/cell_words.hpp"
 #include "model/trigonometry.hpp"
 
@@ -179,11 +180,7 @@ double FrameRows::value(const Field& field) {
 }
 
 Buttons FrameRows::buttons(const Field& field) const {
-  try {
-    return buttonsIn(table_.cell(field.cell));
-  } catch (const Error& error) {
-    table_.refuse(error.what());
-  }
+  return readAt(table_, [&] { return buttonsIn(table_.cell(field.cell)); });
 }
 
 void FrameRows::readState(std::string_view text, Frame& frame) {

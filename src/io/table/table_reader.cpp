@@ -6,6 +6,7 @@
 #include "base/numbers.hpp"
 #include "base/unicode.hpp"
 #include "base/words.hpp"
+#include "io/read_at.hpp"
 
 namespace locosim {
 namespace {
@@ -125,11 +126,7 @@ double TableReader::number(std::size_t column, const Bounds& bounds) {
   if (bounds.high > kMaxMagnitude && !parseNumber(text)) {
     refuse(mustBe(printable(header_.at(column)), "a number", inQuotes(text)));  // such bounds would only distract
   }
-  try {
-    return numberWithin(printable(header_.at(column)), text, bounds);
-  } catch (const Error& error) {
-    refuse(error.what());
-  }
+  return readAt(*this, [&] { return numberWithin(printable(header_.at(column)), text, bounds); });
 }
 
 std::string TableReader::place() const { return compose("{}:{}", source_.name(), line()); }
