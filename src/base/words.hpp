@@ -33,12 +33,18 @@ std::string printable(std::string_view text);
 /// Users' text in a message: printable, in quotes, and cut short if long.
 std::string inQuotes(std::string_view text);
 
-/// The `name` of each row of a table.
+/// The `name` of each row of a table, or of what each row points to.
 template <class Table>
 std::vector<std::string_view> namesIn(const Table& table) {
   std::vector<std::string_view> names;
   names.reserve(table.size());
-  for (const auto& row : table) names.emplace_back(row.name);
+  for (const auto& row : table) {
+    if constexpr (requires { row->name; }) {
+      names.emplace_back(row->name);
+    } else {
+      names.emplace_back(row.name);
+    }
+  }
   return names;
 }
 

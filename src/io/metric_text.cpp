@@ -43,10 +43,4 @@ Metrics metricsNamed(const std::vector<std::string>& names) {
   return metrics;
 }
 
-std::vector<std::string> namesOf(const Metrics& metrics) {
-  std::vector<std::string> names;
-  for (const Metric* metric : metrics) names.emplace_back(metric->name);
-  return names;
-}
-
 }  // namespace locosim

@@ -18,6 +18,5 @@ void writeMetrics(JsonWriter& json, const Metrics& metrics, std::span<const doub
 
 /// Names, among which "trace", "feel" and "all" stand for several. Throws Error.
 Metrics metricsNamed(const std::vector<std::string>& names);
-std::vector<std::string> namesOf(const Metrics& metrics);
 
 }  // namespace locosim

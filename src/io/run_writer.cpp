@@ -93,9 +93,7 @@ std::string transitionJson(const Frame& frame, std::optional<int> decimals) {
 }  // namespace
 
 void writeRunCsv(FrameStream& frames, const RunStyle& style, Output& output) {
-  std::vector<std::string_view> names;
-  for (const Column* column : style.columns) names.push_back(column->name);
-  output.write(join(names, ",") + '\n');
+  output.write(join(namesIn(style.columns), ",") + '\n');
   RowFormatter formatter(style, Syntax::csv);
   while (const Frame* frame = frames.next()) output.write(formatter.row(*frame, '\n'));
 }

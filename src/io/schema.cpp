@@ -23,14 +23,7 @@ void describeNumber(JsonWriter& json, const Bounds& bounds) {
   json.key(bounds.excludesHigh ? "exclusiveMaximum" : "maximum").number(bounds.high);
 }
 
-template <class Words>
-void listWords(JsonWriter& json, std::string_view keyword, const Words& words) {
-  json.key(keyword).beginArray(Layout::oneLine);
-  for (const std::string_view word : words) json.text(word);
-  json.end();
-}
-
-void require(JsonWriter& json, std::initializer_list<std::string_view> keys) { listWords(json, "required", keys); }
+void require(JsonWriter& json, std::initializer_list<std::string_view> keys) { json.key("required").texts(keys); }
 
 void describeList(JsonWriter& json, const std::function<void()>& describeItem) {
   json.key("type").text("array").key("minItems").count(1).key("items").beginObject();
@@ -80,7 +73,7 @@ void addStats(JsonWriter& json) {
     json.text(stat->unit.empty() ? std::string(stat->meaning) : compose("{} ({})", stat->meaning, stat->unit));
     if (isNumeric(stat)) describeNumber(json, boundsOf(stat));
     if (stat->kind == StatKind::flag) json.key("type").text("boolean");
-    if (stat->kind == StatKind::choice) listWords(json, "enum", stat->choices);
+    if (stat->kind == StatKind::choice) json.key("enum").texts(stat->choices);
     json.key("default").raw(statJson(stat, stat->defaultValue)).end();
   }
 }
@@ -129,12 +122,12 @@ void describeCasePart(JsonWriter& json, const Key& key) {
   if (key.name == "fps") return describeEither(json, number, [&] { describeList(json, number); });
   if (key.name == "columns" || key.name == "ignore") {
     if (key.name == "columns") columns.insert(columns.end(), {"all", "default"});
-    const auto list = [&] { describeList(json, [&] { listWords(json, "enum", columns); }); };
+    const auto list = [&] { describeList(json, [&] { json.key("enum").texts(columns); }); };
     return describeEither(json, list, [&] { json.key("type").text("string"); });
   }
   columns.emplace_back("*");
   describeEither(json, number, [&] {
-    listWords(json.key("type").text("object").key("propertyNames").beginObject(), "enum", columns);
+    json.key("type").text("object").key("propertyNames").beginObject().key("enum").texts(columns);
     describeNumber(json.end().key("additionalProperties").beginObject(), key.bounds);
     json.end();
   });

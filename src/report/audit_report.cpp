@@ -51,8 +51,7 @@ std::string remedyWords(const AuditResult& result, const Stats& stats) {
     changes.push_back(
         compose("{}={} (now {})", stat->name, statText(stat, (*remedy.stats)[stat]), statText(stat, stats[stat])));
   }
-  std::vector<std::string_view> brings;
-  for (const FaultCheck* check : result.brings) brings.push_back(check->name);
+  const std::vector<std::string_view> brings = namesIn(result.brings);
   return compose("{}. Tried: it leaves {}{}.", join(changes), amountWords(remedy.size, result.item.check->unit),
                  brings.empty() ? "" : ", but brings " + join(brings, " and "));
 }
@@ -81,9 +80,7 @@ void writeMeasured(JsonWriter& json, double value) { json.number(static_cast<flo
 void writeDetails(JsonWriter& json, const Reading& reading) {
   json.key("details").beginObject();
   for (const Figure& figure : reading.figures) writeMeasured(json.key(figure.name), figure.value);
-  json.key("cases").beginArray(Layout::oneLine);
-  for (const std::string_view name : reading.cases) json.text(name);
-  json.end();
+  json.key("cases").texts(reading.cases);
   if (!reading.rateEffects.empty()) {
     json.key("metrics").beginArray();
     for (const RateEffect& effect : reading.rateEffects) {
@@ -107,9 +104,7 @@ void writeRemedy(JsonWriter& json, const AuditResult& result, const Stats& stats
   json.beginObject(Layout::oneLine).key("set").beginObject();
   writeStats(json, *result.remedy.stats, statsThatDiffer(stats, *result.remedy.stats));
   writeMeasured(json.end().key("size"), result.remedy.size);
-  json.key("brings").beginArray();
-  for (const FaultCheck* check : result.brings) json.text(check->name);
-  json.end().end();
+  json.key("brings").texts(namesIn(result.brings)).end();
 }
 
 void writeResults(JsonWriter& json, const AuditReport& report, Standing standing) {

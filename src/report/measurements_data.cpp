@@ -1,5 +1,6 @@
 #include "base/compose.hpp"
 #include "base/numbers.hpp"
+#include "base/words.hpp"
 #include "io/csv_text.hpp"
 #include "io/metric_text.hpp"
 #include "io/stat_values.hpp"
@@ -41,9 +42,7 @@ void writeSensitivity(JsonWriter& json, const Metrics& metrics, const Stats& sta
       json.key("metric_to").raw(metricJson(metric, trial.metricValue, decimals)).end();
     }
   }
-  json.end().key("no_effect").beginArray(Layout::oneLine);
-  for (const StatId stat : sensitivity.idle) json.text(stat->name);
-  json.end();
+  json.end().key("no_effect").texts(namesIn(sensitivity.idle));
 }
 
 }  // namespace
@@ -51,7 +50,7 @@ void writeSensitivity(JsonWriter& json, const Metrics& metrics, const Stats& sta
 std::string measurementsCsv(const Measurements& measured, std::optional<int> decimals) {
   const bool ofSensitivity = measured.presets.front().rates.front().sensitivity.has_value();
   std::string text = compose("preset,fps,{}\n", ofSensitivity ? "stat,stat_from,stat_to,metric,metric_from,metric_to"
-                                                              : join(namesOf(measured.metrics), ","));
+                                                              : join(namesIn(measured.metrics), ","));
   for (const MeasuredPreset& preset : measured.presets) {
     for (const Measurement& at : preset.rates) {
       if (ofSensitivity) {

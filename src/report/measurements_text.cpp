@@ -75,10 +75,8 @@ std::string sensitivityText(const Metrics& metrics, const MeasuredPreset& preset
     table.add(row);
     previous = effect.stat;
   }
-  std::vector<std::string_view> idle;
-  for (const StatId stat : at.sensitivity->idle) idle.push_back(stat->name);
   return compose("What moves {} at {} fps\n\n{}\nThese do nothing to these metrics:\n{}", printable(preset.name),
-                 at.fps, table.render(paint), wrapped(join(idle), "  "));
+                 at.fps, table.render(paint), wrapped(join(namesIn(at.sensitivity->idle)), "  "));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "base/compose.hpp"
 #include "base/numbers.hpp"
+#include "base/words.hpp"
 #include "io/metric_text.hpp"
 #include "io/stat_values.hpp"
 #include "report/metric_words.hpp"
@@ -65,8 +66,7 @@ std::string conflictText(const Tuning& tuning, Paint paint) {
   const bool alone = named.size() == 1;
   std::string text = alone ? compose("Out of reach: no setting was found that meets {}.", named.front())
                            : compose("In conflict: no setting was found that meets {} together.", join(named, " and "));
-  std::vector<std::string_view> heldBack;
-  for (const StatId stat : tuning.heldBack) heldBack.push_back(stat->name);
+  const std::vector<std::string_view> heldBack = namesIn(tuning.heldBack);
   text += alone ? " Loosen it" : " Loosen one of them";
   text += heldBack.empty() ? "." : compose(", or free a stat that was held back: {}.", join(heldBack));
   return paint(Tone::bad, wrapped(text));
@@ -114,9 +114,7 @@ std::string tuningJson(const Tuning& tuning, const Stats& base) {
     writeChange(json.beginObject(Layout::oneLine).key("metric").text(change.metric->name), change);
     json.end();
   }
-  json.end().key("held_back").beginArray(Layout::oneLine);
-  for (const StatId stat : tuning.heldBack) json.text(stat->name);
-  return json.end().end().result();
+  return json.end().key("held_back").texts(namesIn(tuning.heldBack)).end().result();
 }
 
 }  // namespace locosim

@@ -1,4 +1,5 @@
 #include "base/compose.hpp"
+#include "base/words.hpp"
 #include "cli/output_options.hpp"
 #include "cli/trace_options.hpp"
 #include "io/metric_text.hpp"
@@ -16,7 +17,7 @@ std::string summaryOf(FrameStream& frames, Format format, std::optional<int> dec
   std::vector<std::string> cells;
   for (const Metric* metric : metrics)
     cells.push_back(metricText(*metric, values.emplace_back(metric->ofRun(tally)), decimals));
-  if (format == Format::csv) return compose("{}\n{}\n", join(namesOf(metrics), ","), join(cells, ","));
+  if (format == Format::csv) return compose("{}\n{}\n", join(namesIn(metrics), ","), join(cells, ","));
   JsonWriter json;
   writeMetrics(json.beginObject(), metrics, values, decimals);
   return json.end().result();

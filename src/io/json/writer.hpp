@@ -30,6 +30,13 @@ class JsonWriter {
   JsonWriter& number(float value);
   JsonWriter& number(double value);
   JsonWriter& null() { return raw("null"); }
+  /// A list, on one line.
+  template <class Words>
+  JsonWriter& texts(const Words& words) {
+    beginArray(Layout::oneLine);
+    for (const std::string_view word : words) text(word);
+    return end();
+  }
   /// A value that is JSON already.
   JsonWriter& raw(std::string_view json);
 

@@ -32,8 +32,7 @@ void writeGolden(const std::string& path, const SuiteCase& test, std::optional<d
 bool beginsAsRun(const Source& source, const RunStyle& style) {
   std::string start = peekText(source);
   std::erase_if(start, [](char c) { return c == ' ' || c == '\r' || c == '\n'; });
-  std::string header;
-  for (const Column* column : style.columns) header.append(header.empty() ? "" : ",").append(column->name);
+  const std::string header = join(namesIn(style.columns), ",");
   return header.starts_with(start) || start.find(header) != std::string::npos ||
          start.find("\"frames\":[") != std::string::npos;
 }

@@ -1,6 +1,7 @@
 // What cursor.js needs: the frames as the CSV has them, and where the figure put its axes.
 #include "base/compose.hpp"
 #include "base/numbers.hpp"
+#include "base/words.hpp"
 #include "io/json/writer.hpp"
 #include "report/page/html.hpp"
 #include "report/page/run_page.hpp"
@@ -41,9 +42,8 @@ void writeScale(JsonWriter& json, const AxisScale& scale) {
 /// It holds no text of the user's, so nothing in it can end the script element.
 std::string dataJson(const PlottedRuns& runs, const Columns& columns, const RunFigure& figure) {
   JsonWriter json;
-  json.beginObject(Layout::oneLine).key("columns").beginArray();
-  for (const Column* column : columns) json.text(column->name);
-  json.end().key("top").number(figure.panels.box.top).key("bottom").number(figure.panels.box.bottom);
+  json.beginObject(Layout::oneLine).key("columns").texts(namesIn(columns));
+  json.key("top").number(figure.panels.box.top).key("bottom").number(figure.panels.box.bottom);
   writeScale(json.key("time"), figure.panels.time);
   json.key("panels").beginObject();
   for (const TimePanels::Panel& panel : figure.panels.quantities) writeScale(json.key(panel.column), panel.scale);

@@ -1,4 +1,5 @@
 // A difference between two runs, for programs.
+#include "base/words.hpp"
 #include "io/metric_text.hpp"
 #include "io/stat_values.hpp"
 #include "report/regression/diff_report.hpp"
@@ -72,12 +73,6 @@ void writeTransitions(JsonWriter& json, const TransitionChanges& changes) {
   json.end();
 }
 
-void writeColumns(JsonWriter& json, const Columns& columns) {
-  json.beginArray(Layout::oneLine);
-  for (const Column* column : columns) json.text(column->name);
-  json.end();
-}
-
 }  // namespace
 
 void writeDiff(JsonWriter& json, const RunDiff& diff) {
@@ -86,11 +81,9 @@ void writeDiff(JsonWriter& json, const RunDiff& diff) {
   json.key("expected").count(rows.expectedFrames).key("actual").count(rows.actualFrames);
   json.key("changed").count(rows.changedFrames);
   json.key("missing").count(rows.missingFrames.count).key("extra").count(rows.extraFrames.count).end();
-  writeColumns(json.key("missing_columns"), diff.missingColumns);
-  writeColumns(json.key("extra_columns"), diff.extraColumns);
-  json.key("unknown_columns").beginArray(Layout::oneLine);
-  for (const std::string& name : diff.unknownColumns) json.text(name);
-  json.end().key("first");
+  json.key("missing_columns").texts(namesIn(diff.missingColumns));
+  json.key("extra_columns").texts(namesIn(diff.extraColumns));
+  json.key("unknown_columns").texts(diff.unknownColumns).key("first");
   if (rows.first) {
     writeFirst(json, *rows.first);
   } else {

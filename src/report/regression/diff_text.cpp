@@ -20,9 +20,7 @@ std::string cellWords(std::size_t cell, double value) {
 }
 
 std::string columnWords(const Columns& columns) {
-  std::vector<std::string_view> names;
-  for (const Column* column : columns) names.push_back(column->name);
-  return compose("{} {}", names.size() == 1 ? "column" : "columns", join(names));
+  return compose("{} {}", columns.size() == 1 ? "column" : "columns", join(namesIn(columns)));
 }
 
 std::string frameWords(const FrameCount& frames) {
