@@ -67,6 +67,12 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return pieces;
 }
 
+std::pair<std::string, std::string> splitAssignment(std::string_view text, std::string_view example) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string_view::npos) fail("found no \"=\"; write it like {}", example);
+  return {std::string(trimmed(text.substr(0, equals))), std::string(trimmed(text.substr(equals + 1)))};
+}
+
 bool sameName(std::string_view a, std::string_view b) {
   for (;; a.remove_prefix(1), b.remove_prefix(1)) {
     while (!a.empty() && separatesWords(a.front())) a.remove_prefix(1);

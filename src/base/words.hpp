@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace locosim {
@@ -17,6 +18,8 @@ std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
 /// The trimmed pieces between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
+/// The two sides of NAME=VALUE, trimmed. Throws Error with `example` if there is no equals sign.
+std::pair<std::string, std::string> splitAssignment(std::string_view text, std::string_view example);
 
 /// Equal but for case and word separators: topSpeed, TopSpeed, top_speed and "Top speed".
 bool sameName(std::string_view a, std::string_view b);

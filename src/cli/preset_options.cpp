@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/words.hpp"
 #include "cli/console.hpp"
 #include "io/stat_values.hpp"
 

@@ -79,10 +79,4 @@ void writeStats(JsonWriter& json, const Stats& stats, const std::vector<StatId>&
   for (const StatId stat : which) json.key(stat->name).raw(statJson(stat, stats[stat]));
 }
 
-std::pair<std::string, std::string> splitAssignment(std::string_view text, std::string_view example) {
-  const std::size_t equals = text.find('=');
-  if (equals == std::string_view::npos) fail("found no \"=\"; write it like {}", example);
-  return {std::string(trimmed(text.substr(0, equals))), std::string(trimmed(text.substr(equals + 1)))};
-}
-
 }  // namespace locosim

@@ -33,7 +33,4 @@ std::vector<StatId> statsThatDiffer(const Stats& a, const Stats& b);
 /// Adds these stats to the object that is open.
 void writeStats(JsonWriter& json, const Stats& stats, const std::vector<StatId>& which);
 
-/// The two sides of NAME=VALUE, trimmed. Throws Error with `example` if there is no equals sign.
-std::pair<std::string, std::string> splitAssignment(std::string_view text, std::string_view example);
-
 }  // namespace locosim

@@ -89,6 +89,8 @@ std::optional<Variable> findVariable(std::string_view name) {
   return sameName(name, "fps") || findStat(name) ? std::optional(variableNamed(name)) : std::nullopt;
 }
 
+bool isCategory(Variable variable) { return variable.stat && !isNumeric(*variable.stat); }
+
 double parseVariable(Variable variable, std::string_view text) {
   return variable.stat ? parseStat(*variable.stat, text) : numberWithin("fps", text, kFpsBounds);
 }
@@ -106,7 +108,7 @@ Axis parseAxis(std::string_view text) {
     for (const std::string& item : split(spec, ',')) values.push_back(parseVariable(variable, item));
     return Axis::listed(variable, values);
   }
-  if (variable.stat && !isNumeric(*variable.stat)) {
+  if (isCategory(variable)) {
     fail("{} is {}, so it has no range; list its values with commas", variable.name(), acceptedValues(*variable.stat));
   }
   if (parts.size() > 3) fail("a range is from:to:step, or low:high with --samples");

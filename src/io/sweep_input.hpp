@@ -10,6 +10,8 @@ namespace locosim {
 
 /// A stat, a rule or "fps".
 std::optional<Variable> findVariable(std::string_view name);
+/// A flag or a rule, whose values have no order and nothing between them.
+bool isCategory(Variable variable);
 /// Throws Error, naming the variable but not the place.
 double parseVariable(Variable variable, std::string_view text);
 std::string variableText(Variable variable, double value);

@@ -8,7 +8,6 @@
 #include "cli/output_options.hpp"
 #include "cli/trace_options.hpp"
 #include "io/files/output.hpp"
-#include "io/stat_values.hpp"
 #include "report/audit_report.hpp"
 
 namespace locosim {

@@ -1,5 +1,6 @@
 // Reads the files of a plot of sweeps, and words its caption.
 #include "base/compose.hpp"
+#include "base/words.hpp"
 #include "cli/metric_options.hpp"
 #include "cli/plot/pictures.hpp"
 #include "io/condition.hpp"

@@ -4,7 +4,6 @@
 #include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "io/columns.hpp"
-#include "io/stat_values.hpp"
 #include "model/names.hpp"
 
 namespace locosim {

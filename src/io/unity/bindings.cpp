@@ -1,7 +1,6 @@
 #include "io/unity/bindings.hpp"
 
 #include "base/words.hpp"
-#include "io/stat_values.hpp"
 #include "locosim/error.hpp"
 
 namespace locosim {

@@ -26,8 +26,6 @@ std::string valueLabel(Variable variable, double value) {
   return isCategory(variable) ? variableText(variable, value) : roundedText(value, 6);
 }
 
-bool isCategory(Variable variable) { return variable.stat && !isNumeric(*variable.stat); }
-
 AxisTicks cellTicks(const SweepAxis& axis, double from, double to) {
   constexpr std::size_t kFewValues = 9;
   const std::vector<double>& values = axis.values;

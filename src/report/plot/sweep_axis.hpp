@@ -10,8 +10,6 @@ namespace locosim {
 std::string variableLabel(Variable variable);
 /// As the sweep wrote it, but short enough for people.
 std::string valueLabel(Variable variable, double value);
-/// A flag or a rule, whose values have no order and nothing between them.
-bool isCategory(Variable variable);
 
 /// Each value has an equal share of the pixels from `from` to `to`, which is an upright axis if they fall.
 AxisTicks cellTicks(const SweepAxis& axis, double from, double to);

@@ -1,6 +1,7 @@
 // One metric against one varied stat.
 #include <algorithm>
 
+#include "io/sweep_input.hpp"
 #include "report/plot/lettering.hpp"
 #include "report/plot/sweep_axis.hpp"
 #include "report/plot/sweep_figure.hpp"
