@@ -24,7 +24,7 @@ struct World {
 /// A value that came from a float gets that float's short spelling.
 double tidy(double value) {
   const auto narrow = static_cast<float>(value);
-  return narrow == value ? parseNumber(floatText(narrow)).value_or(value) : value;
+  return narrow == value ? asWritten(narrow) : value;
 }
 
 Ramp partOf(const Ramp& ramp, const Ramp& progress) {

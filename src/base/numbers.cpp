@@ -92,6 +92,8 @@ std::string roundedText(double value, int digits) {
   return text;
 }
 
+double asWritten(float value) { return parseBareNumber(floatText(value)).value_or(value); }
+
 std::optional<double> parseNumber(std::string_view text) {
   if (const std::optional<double> clean = parseBareNumber(text)) return clean;
   constexpr std::string_view kTypesetMinus = "\xE2\x88\x92";

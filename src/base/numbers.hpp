@@ -29,6 +29,9 @@ std::string secondsText(double seconds);
 /// For people: about this many significant digits, with no exponent and no trailing zeros.
 std::string roundedText(double value, int digits = 4);
 
+/// The number that floatText writes: 0.1 for 0.1F, which widens to 0.10000000149011612.
+double asWritten(float value);
+
 /// A finite decimal number, perhaps padded or with a leading plus.
 std::optional<double> parseNumber(std::string_view text);
 /// true, yes, on or 1, and their opposites, in any case.

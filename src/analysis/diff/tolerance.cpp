@@ -8,11 +8,6 @@
 #include "base/numbers.hpp"
 
 namespace locosim {
-namespace {
-
-double asWritten(double value) { return parseNumber(floatText(static_cast<float>(value))).value_or(value); }
-
-}  // namespace
 
 double gapBetween(Scale scale, double a, double b) {
   if (scale == Scale::label) return a == b ? 0 : 1;
@@ -23,7 +18,10 @@ double gapBetween(Scale scale, double a, double b) {
 }
 
 double writtenGap(Scale scale, double a, double b) {
-  const double gap = scale == Scale::time ? gapBetween(scale, a, b) : gapBetween(scale, asWritten(a), asWritten(b));
+  const auto written = [&](double value) {
+    return scale == Scale::time ? value : asWritten(static_cast<float>(value));
+  };
+  const double gap = gapBetween(scale, written(a), written(b));
   // Subtracting leaves noise in the last digits of a double. A time is written to the microsecond.
   constexpr double kMicrosecond = 1e-6;
   const bool inMicroseconds = scale == Scale::time && gap > kMicrosecond / 2;

@@ -51,7 +51,7 @@ float floatMeantBy(double value) {
   const auto nearest = static_cast<float>(value);
   if (std::bit_cast<std::uint64_t>(value) % (2 * kHalfway) != kHalfway) return nearest;
   const auto other = static_cast<float>(value + (value - nearest));
-  return parseNumber(floatText(other)) == value ? other : nearest;
+  return asWritten(other) == value ? other : nearest;
 }
 
 std::optional<State> parseState(std::string_view text) {
