@@ -1,5 +1,7 @@
 #include "analysis/audit/playing.hpp"
 
+#include "analysis/stick_response.hpp"
+
 namespace locosim {
 
 Frame lastFrameOf(const Stats& stats, const Script& script) {
@@ -17,14 +19,6 @@ Script scriptAt(float speed, const ProbeSettings& settings, std::vector<Step> st
 double degreesBetween(double a, double b) { return std::fabs(reducedFacing(a - b)); }
 
 double roundedTo(double value, double parts) { return std::round(value * parts) / parts; }
-
-Intent<float> intentOf(const Stats& stats, double x, double y, bool raw) {
-  Input input;
-  input.moveX = static_cast<float>(x);
-  input.moveY = static_cast<float>(y);
-  input.rawStick = raw;
-  return readStick(stats, input, {});
-}
 
 double leastTiltThatMoves(const Stats& stats, double degrees) {
   const SinCos along = sinCosDegrees(degrees);

@@ -29,8 +29,6 @@ double degreesBetween(double a, double b);
 /// So that a trace holds numbers that a person would type. `parts` is 100 for hundredths.
 double roundedTo(double value, double parts);
 
-/// With the camera along +z.
-Intent<float> intentOf(const Stats& stats, double x, double y, bool raw = false);
 inline bool readsRawStick(const Stats& stats) { return stats["deadZoneMax"] > stats["deadZone"]; }
 /// The least tilt at this angle that moves the character, of a raw stick if the stats can read one; or kNever.
 double leastTiltThatMoves(const Stats& stats, double degrees);

@@ -3,6 +3,7 @@
 
 #include "analysis/audit/playing.hpp"
 #include "analysis/audit/probes.hpp"
+#include "analysis/stick_response.hpp"
 
 namespace locosim {
 namespace {
@@ -24,9 +25,7 @@ double skewAt(const Stats& stats, double x, double y) {
   return gapBetween(headingFor(stats, x, y), -headingFor(stats, -x, y));
 }
 
-double errorAt(const Stats& stats, double x, double y) {
-  return gapBetween(headingFor(stats, x, y), headingOf(static_cast<float>(x), static_cast<float>(y)));
-}
+double errorAt(const Stats& stats, double x, double y) { return std::fabs(headingErrorAt(stats, x, y).value_or(0)); }
 
 double worstErrorAtFullTilt(const Stats& stats) {
   double worst = 0;

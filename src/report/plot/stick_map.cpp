@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "analysis/stick_response.hpp"
 #include "base/compose.hpp"
 #include "base/numbers.hpp"
-#include "model/stick.hpp"
+#include "model/trigonometry.hpp"
 #include "report/plot/chart.hpp"
 
 namespace locosim {
@@ -16,24 +17,13 @@ constexpr Box kDisc{62, 30, 62 + 2 * kSide, 30 + 2 * kSide};
 constexpr std::array<double, 8> kBorders{-20, -10, -5, -1, 1, 5, 10, 20};
 constexpr std::size_t kDead = kBorders.size() + 1;
 
-/// Degrees clockwise from where the stick points to where the character heads; nothing in the dead zone.
-std::optional<double> errorAt(const Stats& stats, bool rawStick, double x, double y) {
-  Input input;
-  input.moveX = static_cast<float>(x);
-  input.moveY = static_cast<float>(y);
-  input.rawStick = rawStick;
-  const Intent<float> intent = readStick(stats, input, {});
-  if (!intent.steering) return std::nullopt;
-  return reducedFacing(headingOf(intent.direction.x, intent.direction.z) - headingOf(input.moveX, input.moveY));
-}
-
 double middleOf(std::size_t cell) { return (2 * static_cast<double>(cell) + 1) / kSide - 1; }
 
 void drawErrors(Svg& svg, const Stats& stats, bool rawStick) {
   std::array<Shape, kDead + 1> shapes;
   for (std::size_t row = 0; row < kSide; ++row) {
     const auto colourAt = [&](std::size_t column) {
-      const std::optional<double> error = errorAt(stats, rawStick, middleOf(column), -middleOf(row));
+      const std::optional<double> error = headingErrorAt(stats, middleOf(column), -middleOf(row), rawStick);
       if (!error) return kDead;
       return static_cast<std::size_t>(std::upper_bound(kBorders.begin(), kBorders.end(), *error) - kBorders.begin());
     };
@@ -61,7 +51,7 @@ void labelDiagonals(Svg& svg, const Stats& stats, bool rawStick) {
   const Point centre = kDisc.middle();
   for (const double angle : {-135.0, -45.0, 45.0, 135.0}) {
     const SinCos to = sinCosDegrees(angle);
-    const std::optional<double> error = errorAt(stats, rawStick, to.sin, to.cos);
+    const std::optional<double> error = headingErrorAt(stats, to.sin, to.cos, rawStick);
     const auto out = [&](double distance) { return Point{centre.x + distance * to.sin, centre.y - distance * to.cos}; };
     svg.line(out(kSide), out(kSide + 7), "start");
     const Point at = out(kSide + 18);
