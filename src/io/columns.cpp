@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/compose.hpp"
+#include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "model/names.hpp"
 
@@ -110,9 +111,10 @@ std::span<const Column> columnTable() { return kColumnTable; }
 Columns defaultColumns() { return firstColumns(kDefaultColumnCount); }
 
 const Column* findColumn(std::string_view name) {
-  const auto* found = std::find_if(kColumnTable.data(), kColumnTable.data() + kColumnTable.size(),
-                                   [&](const Column& column) { return sameName(column.name, name); });
-  return found == kColumnTable.data() + kColumnTable.size() ? nullptr : found;
+  for (const Column& column : kColumnTable) {
+    if (sameName(column.name, name)) return &column;
+  }
+  return nullptr;
 }
 
 Columns columnsNamed(const std::vector<std::string>& names) {
@@ -137,6 +139,17 @@ std::string wordsOf(ColumnKind kind, double value) {
   if (kind == ColumnKind::state) return std::string(kStateNames.at(code));
   if (code == 0) return {};
   return std::string(kStateNames.at(code / kStateCount)).append(">").append(kStateNames.at(code % kStateCount));
+}
+
+std::string columnText(ColumnKind kind, double value) {
+  switch (kind) {
+    case ColumnKind::number:
+    case ColumnKind::angle: return floatText(static_cast<float>(value));
+    case ColumnKind::count:
+    case ColumnKind::seconds:
+    case ColumnKind::flag: return doubleText(value);
+    default: return wordsOf(kind, value);
+  }
 }
 
 }  // namespace locosim

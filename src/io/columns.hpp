@@ -36,5 +36,7 @@ Columns columnsNamed(const std::vector<std::string>& names);
 double transitionCode(State from, State to);
 /// A state, a transition or buttons as output writes it, without quotes.
 std::string wordsOf(ColumnKind kind, double value);
+/// Those words, or the shortest text that reads back as the same number.
+std::string columnText(ColumnKind kind, double value);
 
 }  // namespace locosim

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/compose.hpp"
-#include "base/numbers.hpp"
 #include "io/saved/cells.hpp"
 #include "io/stat_values.hpp"
 #include "model/names.hpp"
@@ -157,14 +156,7 @@ std::string cellText(std::size_t cell, double value) {
     return compose("{} ({})", kReasonTable.at(code % kReasonTable.size()).name,
                    wordsOf(ColumnKind::transition, static_cast<double>(transition)));
   }
-  switch (const ColumnKind kind = columnTable()[cell].kind) {
-    case ColumnKind::number:
-    case ColumnKind::angle: return floatText(static_cast<float>(value));
-    case ColumnKind::count:
-    case ColumnKind::seconds:
-    case ColumnKind::flag: return doubleText(value);
-    default: return wordsOf(kind, value);
-  }
+  return columnText(columnTable()[cell].kind, value);
 }
 
 }  // namespace locosim

@@ -15,13 +15,7 @@ constexpr auto kReadout =
 
 std::string readoutOf(const Column& column, const Frame& frame) {
   const double value = column.get(frame);
-  switch (column.kind) {
-    case ColumnKind::count: return std::to_string(frame.number);
-    case ColumnKind::seconds: return secondsText(value);
-    case ColumnKind::state:
-    case ColumnKind::buttons: return wordsOf(column.kind, value);
-    default: return floatText(static_cast<float>(value));
-  }
+  return column.kind == ColumnKind::seconds ? secondsText(value) : columnText(column.kind, value);
 }
 
 /// Cells between commas and frames between semicolons, which is much shorter than nested arrays.

@@ -98,15 +98,19 @@ void drawGrid(Svg& svg, const Box& panel, const AxisTicks& across, const AxisTic
   }
 }
 
+double widestLabel(const AxisTicks& ticks, double least) {
+  for (const AxisTick& tick : ticks) least = std::max(least, textWidth(tick.label, kSmallType));
+  return least;
+}
+
 void labelLeft(Svg& svg, const Box& panel, const AxisTicks& ticks) {
   for (const AxisTick& tick : ticks) svg.text({panel.left - kLabelInset, tick.at + 4}, "small end", tick.label);
 }
 
 void nameLeft(Svg& svg, const Box& panel, const AxisTicks& ticks, std::string_view name) {
-  double widest = 0;
-  for (const AxisTick& tick : ticks) widest = std::max(widest, textWidth(tick.label, kSmallType));
   svg.markup(compose(R"svg(<text transform="translate({} {}) rotate(-90)" class="small middle">{}</text>)svg",
-                     pixels(panel.left - widest - kLabelInset - 8), pixels(panel.middle().y), escaped(name)));
+                     pixels(panel.left - widestLabel(ticks) - kLabelInset - 8), pixels(panel.middle().y),
+                     escaped(name)));
 }
 
 double labelBelow(Svg& svg, const Box& panel, const AxisTicks& ticks, std::string_view name) {

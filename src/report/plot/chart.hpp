@@ -48,6 +48,8 @@ double drawSwatches(Svg& svg, const std::vector<LegendEntry>& entries, double le
 /// Above the panel, which it is no wider than.
 void drawHeading(Svg& svg, const Box& panel, std::string_view title, std::string_view unit);
 void drawGrid(Svg& svg, const Box& panel, const AxisTicks& across, const AxisTicks& up);
+/// In pixels, and no less than `least`.
+double widestLabel(const AxisTicks& ticks, double least = 0);
 void labelLeft(Svg& svg, const Box& panel, const AxisTicks& ticks);
 void nameLeft(Svg& svg, const Box& panel, const AxisTicks& ticks, std::string_view name);
 double labelBelow(Svg& svg, const Box& panel, const AxisTicks& ticks, std::string_view name);

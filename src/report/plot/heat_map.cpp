@@ -86,11 +86,6 @@ void drawColourBar(Svg& svg, const Box& bar, const AxisTicks& ticks) {
   for (const AxisTick& tick : ticks) svg.text({bar.right + 4, tick.at + 4}, "small", tick.label);
 }
 
-double widestOf(const AxisTicks& ticks, double least) {
-  for (const AxisTick& tick : ticks) least = std::max(least, textWidth(tick.label, kSmallType));
-  return least;
-}
-
 }  // namespace
 
 void drawHeatMap(Svg& svg, const SweepOutline& sweep, std::size_t metric, const Box& room) {
@@ -106,8 +101,8 @@ void drawHeatMap(Svg& svg, const SweepOutline& sweep, std::size_t metric, const 
   AxisScale colours{means.atLeast(0).atLeast(least), panel.bottom, panel.top};
   colours.step = std::max(roundStep(colours.values.size() / 6), info.kind == MetricKind::count ? 1.0 : 0.0);
   const AxisTicks up = cellTicks(sweep.axes[1], panel.bottom, panel.top);
-  panel.left += widestOf(up, 0) + 28;
-  panel.right -= widestOf(colours.ticks(), 32) + 32;
+  panel.left += widestLabel(up) + 28;
+  panel.right -= widestLabel(colours.ticks(), 32) + 32;
 
   const Tiling tiling{panel, sweep.axes[0].values.size(), sweep.axes[1].values.size()};
   drawHeading(svg, {panel.left, panel.top, room.right, panel.bottom}, info.name,

@@ -15,7 +15,7 @@ std::string escaped(std::string_view text);
 /// Such as "m/s²" for "m/s^2".
 std::string typesetUnit(std::string_view unit);
 
-/// A file under src/report/, such as "page/page.js".
+/// A file under src/report/, such as "page/cursor.js".
 std::string_view asset(std::string_view path);
 /// The style sheet NAME.css, and NAME_dark.css as the theme asks.
 std::string styleSheet(std::string_view name, Theme theme);

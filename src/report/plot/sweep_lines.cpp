@@ -81,9 +81,7 @@ void drawSweepLines(Svg& svg, const PlottedSweeps& sweeps, std::size_t metric, c
   if (info.kind == MetricKind::count && y.step < 1)
     y = {{std::floor(y.values.low), std::ceil(y.values.high)}, y.from, y.to, 1};
   const AxisTicks up = reach.empty() ? AxisTicks() : y.ticks();
-  double labelWidth = 38;
-  for (const AxisTick& tick : up) labelWidth = std::max(labelWidth, textWidth(tick.label, kSmallType));
-  panel.left += labelWidth + 8;
+  panel.left += widestLabel(up, 38) + 8;
 
   const Across across = acrossFor(sweeps, panel);
   for (const PlottedSweep& sweep : sweeps) {
