@@ -93,10 +93,11 @@ std::optional<std::string_view> nearestName(std::span<const std::string_view> na
   constexpr std::size_t kLongestWorthComparing = 100;
   const std::string wanted = folded(typed.substr(0, kLongestWorthComparing));
   std::optional<std::string_view> nearest;
-  std::size_t nearestDistance = std::max<std::size_t>(1, wanted.size() / 3) + 1;
+  // Any one letter is a single slip away from any other.
+  std::size_t nearestDistance = (wanted.size() < 2 ? 0 : std::max<std::size_t>(1, wanted.size() / 3)) + 1;
   for (const std::string_view name : names) {
     const std::size_t distance = editDistance(wanted, folded(name));
-    if (distance >= nearestDistance) continue;
+    if (name.empty() || distance >= nearestDistance) continue;
     nearest = name;
     nearestDistance = distance;
   }

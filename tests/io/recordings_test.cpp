@@ -106,6 +106,10 @@ TEST_F(Recordings, UnboundControlsAreNamedAndCanBeBound) {
   EXPECT_EQ(played(recording, "--bind move=arrows --bind crouch=E"), "0,1,crouch,0");
   EXPECT_EQ(played(recording, "--bind left=e"), "-1,0,,0");
   EXPECT_TRUE(refused(tried(recording.bytes(), "--bind jump=spcae"), {"did you mean \"space\""}));
+  for (const std::string key : {";", "-"}) {
+    EXPECT_TRUE(
+        refused(tried(recording.bytes(), "--bind 'jump=" + key + "'"), {"unknown control", "name a key such as"}));
+  }
   EXPECT_TRUE(refused(tried(recording.bytes(), "--bind fly=e"), {"unknown action", "stomp"}));
   EXPECT_TRUE(refused(locosim("--trace jump --bind jump=e"), {".inputtrace"}));
 }
