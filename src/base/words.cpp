@@ -113,10 +113,12 @@ std::string unknownName(std::string_view kind, std::string_view typed, std::span
 
 std::string printable(std::string_view text) {
   std::string result;
-  const std::string valid = asUtf8(text);
-  for (const char c : valid) {
+  for (const char c : asUtf8(text)) {
     const auto byte = static_cast<unsigned char>(c);
-    result += byte < 0x20 || byte == 0x7F ? compose("\\x{:02X}", byte) : std::string(1, c);
+    // U+0080 to U+009F are controls too: terminals take U+009B as ESC [.
+    const bool endsWideControl = result.ends_with('\xC2') && byte < 0xA0;
+    if (endsWideControl) result.pop_back();
+    result += byte < 0x20 || byte == 0x7F || endsWideControl ? compose("\\x{:02X}", byte) : std::string(1, c);
   }
   return result;
 }

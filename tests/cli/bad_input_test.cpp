@@ -87,6 +87,11 @@ TEST_F(BadInput, FileBeyondTheLimitIsRefusedUnread) {
   expectRefused("--trace big.json", {"big.json", "256 MiB"});
 }
 
+TEST_F(BadInput, ControlCharactersInANameDoNotReachTheTerminal) {
+  write("p.json", R"({"name": "a\u001b[2J\u009b2J\u00a9"})");
+  EXPECT_TRUE(has(outputOf("locosim measure --preset p.json --metrics stop_time"), R"(a\x1B[2J\x9B2J©)"));
+}
+
 TEST_F(BadInput, Flags) {
   write("raw.json", R"({"rawStick": true, "steps": [{"frames": 1}]})");
   for (const Refusal& bad : std::vector<Refusal>{
