@@ -32,8 +32,7 @@ Option presetOutputOption() { return {"-o,--output", "FILE", "Write the result t
 void requirePresetOutputs(const Arguments& arguments) {
   if (const std::optional<std::string> path = arguments.text("--output")) {
     requireReplaceable(*path, replaceFor(arguments, *path));
-    const std::string extension = extensionOf(*path);
-    if (extension == "asset" || extension == "csv") {
+    if (hasUnityExtension(*path) || extensionOf(*path) == "csv") {
       refuseOption("-o", *path, "a preset is JSON; name a .json file, or edit an asset with --patch");
     }
   }

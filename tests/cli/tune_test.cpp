@@ -124,6 +124,13 @@ TEST_F(TuneCommand, PatchesOnlyTheChangedLineOfAnAsset) {
   EXPECT_TRUE(has(locosim(options).err, "still differs from this result in friction"));
 }
 
+TEST_F(TuneCommand, WritesNoJsonUnderANameThatUnityWouldImport) {
+  for (const std::string name : {"new.asset", "new.prefab", "new.unity"}) {
+    EXPECT_TRUE(refused(locosim("tune --target stop_time=1 -o " + name), {name, "--patch"}));
+  }
+  EXPECT_TRUE(files().empty());
+}
+
 TEST_F(TuneCommand, ReplacesItsOwnPresetButNoOtherInput) {
   write("p.json", R"({"name": "mine", "gravity": 30})");
   write("t.json", R"({"steps": [{"frames": 1}]})");

@@ -36,11 +36,10 @@ bool holdsTrace(const Located& file) {
 
 void writeJson(const Arguments& arguments, const std::string& json) {
   const std::string path = destinationFrom(arguments, {Format::json}).path;
-  const std::string extension = extensionOf(path);
-  if (extension == "asset" || extension == "prefab" || extension == "unity") {
+  if (hasUnityExtension(path)) {
     fail("{}: only Unity can make a new asset; duplicate one there, and give it as --patch", printable(path));
   }
-  if (extension == "inputtrace") fail("{}: recordings are only read; write a .json file", printable(path));
+  if (extensionOf(path) == "inputtrace") fail("{}: recordings are only read; write a .json file", printable(path));
   writeWholeFile(path, json);
 }
 

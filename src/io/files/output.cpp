@@ -21,8 +21,7 @@ struct Draft {
 std::array<Draft, 16> drafts;
 
 bool isUnityAsset(const std::string& path) {
-  const std::string extension = extensionOf(path);
-  if (extension == "asset" || extension == "prefab" || extension == "unity") return true;
+  if (hasUnityExtension(path)) return true;
   std::string start(64, '\0');
   const FileHandle file = openFile(path, "rb");
   start.resize(file ? std::fread(start.data(), 1, start.size(), file.get()) : 0);
@@ -35,6 +34,11 @@ bool namesOpenStream(const std::string& path) {
 }
 
 }  // namespace
+
+bool hasUnityExtension(const std::string& path) {
+  const std::string extension = extensionOf(path);
+  return extension == "asset" || extension == "prefab" || extension == "unity";
+}
 
 void requireReplaceable(const std::string& path, Replace replace) {
   if (path == "-" || namesOpenStream(path)) return;

@@ -48,6 +48,8 @@ class Output {
   std::string buffer_;
 };
 
+/// Whether it is named as an asset, a prefab or a scene is.
+bool hasUnityExtension(const std::string& path);
 /// Throws what an Output to this path would throw for what is there now, so that long work can fail first.
 void requireReplaceable(const std::string& path, Replace replace = Replace::others);
 /// A closed pipe is ignored, so that the caller's exit status stands.
