@@ -21,11 +21,6 @@ class Check : public Sandbox {
   void retune() { write("t/hero.json", R"({"gravity": 40})"); }
 };
 
-testing::AssertionResult ended(const Result& result, int status, const std::string& words) {
-  if (result.status == status) return has(result.out, words);
-  return testing::AssertionFailure() << "exit status " << result.status << '\n' << result.out << result.err;
-}
-
 TEST_F(Check, AGoldenFailsUntilItIsWrittenAndIsThenWhatRunWrites) {
   EXPECT_TRUE(ended(check(), 1, "golden/jump.csv is missing; --update writes it"));
   EXPECT_EQ(outputOf("ls t"), "hero.json\nsuite.json\n");

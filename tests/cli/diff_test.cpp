@@ -39,10 +39,7 @@ class Diff : public Sandbox {
   std::vector<std::vector<std::string>> rows_;
 };
 
-testing::AssertionResult differs(const Result& result, const std::string& words) {
-  if (result.status != 1) return testing::AssertionFailure() << "exit status " << result.status << "; " << result.err;
-  return has(result.out, words);
-}
+testing::AssertionResult differs(const Result& result, const std::string& words) { return ended(result, 1, words); }
 
 TEST_F(Diff, TheSameRunMatchesInAnyForm) {
   outputOf(R"(

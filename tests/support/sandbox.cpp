@@ -51,6 +51,11 @@ testing::AssertionResult has(const std::string& text, const std::string& part) {
   return testing::AssertionFailure() << "no `" << part << "` in:\n" << text.substr(0, 3000);
 }
 
+testing::AssertionResult ended(const Result& result, int status, const std::string& words) {
+  if (result.status == status) return has(result.out, words);
+  return testing::AssertionFailure() << "exit status " << result.status << '\n' << result.out << result.err;
+}
+
 testing::AssertionResult refused(const Result& result, const std::vector<std::string>& parts) {
   if (result.status != 2) return testing::AssertionFailure() << "exit status " << result.status << "; " << result.err;
   if (!result.out.empty()) return testing::AssertionFailure() << "it wrote " << result.out.substr(0, 200);

@@ -26,6 +26,8 @@ using CsvRow = std::map<std::string, std::string>;
 std::vector<CsvRow> rowsOf(const std::string& csv);
 
 testing::AssertionResult has(const std::string& text, const std::string& part);
+/// This exit status, and these words on standard output.
+testing::AssertionResult ended(const Result& result, int status, const std::string& words);
 /// Exit status 2, nothing on standard output, and each part on standard error.
 testing::AssertionResult refused(const Result& result, const std::vector<std::string>& parts);
 
