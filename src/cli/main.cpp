@@ -50,7 +50,7 @@ Exit runProgram(int count, char** arguments) {
   } catch (const ClosedPipe&) {
     return Exit::done;
   } catch (const std::bad_alloc&) {
-    note("out of memory; use a smaller input");
+    note("out of memory; JSON is held whole, in up to 12 times its size, so give a long trace as a CSV table");
   } catch (const std::exception& error) {
     note(error.what());
   }

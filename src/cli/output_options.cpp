@@ -64,7 +64,9 @@ Option formatOption(const Formats& formats) {
           compose("One of {}; {} unless given", formatNames(formats), spellingsOf(formats[0])[0])};
 }
 
-Option precisionOption() { return {"--precision", "N", "Write N decimals, in place of the shortest exact text"}; }
+Option precisionOption() {
+  return {"--precision", "N", "Write N decimals in CSV and JSON, in place of the shortest exact text"};
+}
 
 Destination destinationFrom(const Arguments& arguments, const Formats& formats) {
   const std::string path = arguments.text("--output").value_or("-");

@@ -22,7 +22,8 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
 [[noreturn]] void refuseStray(const Command& command, const std::string& word) {
   const std::string seeHelp = compose("see `locosim {} --help`", command.name);
   if (!word.starts_with('-') || word == "-") {
-    fail("did not expect {}; put the option that it belongs to before it, or {}", inQuotes(word), seeHelp);
+    fail("did not expect {}; put the option that it belongs to before it, as in `{}`, or {}", inQuotes(word),
+         command.examples.front(), seeHelp);
   }
   std::vector<std::string> names;
   for (const Option& option : command.options) {

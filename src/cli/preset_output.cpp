@@ -46,7 +46,8 @@ void writeReportBesidePreset(const Arguments& arguments, const std::string& repo
 
 void savePreset(const Arguments& arguments, const LoadedPreset& preset) {
   if (const std::optional<std::string> path = arguments.text("--output")) {
-    writeWholeFile(*path, presetJson(preset), replaceFor(arguments, *path));
+    const bool hasPlace = *path != "-" && kindOfPath(*path) != PathKind::deviceOrPipe;
+    writeWholeFile(*path, presetJson(preset, hasPlace ? path : std::nullopt), replaceFor(arguments, *path));
     if (*path != "-") note(compose("wrote {}", printable(*path)));
   }
 }

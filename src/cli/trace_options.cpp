@@ -38,7 +38,14 @@ std::optional<LoadedTrace> traceFrom(const Arguments& arguments, const Lookup& l
   return loadTrace(*arguments.text("--trace"), lookup, traceOptionsFrom(arguments));
 }
 
-std::optional<double> fpsFrom(const Arguments& arguments) { return arguments.number("--fps", kFpsBounds); }
+std::optional<double> fpsFrom(const Arguments& arguments) {
+  if (arguments.list("--fps").size() > 1) {
+    refuseOption(
+        "--fps", *arguments.text("--fps"),
+        "give one rate here, with a point for any decimals; for several, use measure, or sweep with --vary fps=30,60");
+  }
+  return arguments.number("--fps", kFpsBounds);
+}
 
 std::vector<std::optional<double>> ratesFrom(const Arguments& arguments) {
   std::vector<std::optional<double>> rates;

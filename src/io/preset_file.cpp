@@ -41,7 +41,7 @@ void applyMembers(const std::vector<JsonValue>& members, LoadedPreset& preset) {
 
 LoadedPreset readExtending(const Located& file, const Notes& notes, std::vector<std::string>& extenders);
 
-Stats readBase(JsonValue extends, const Located& file, const Notes& notes, std::vector<std::string>& extenders) {
+PresetBase readBase(JsonValue extends, const Located& file, const Notes& notes, std::vector<std::string>& extenders) {
   const std::string reference = textOf(extends);
   const Located base = readAt(extends, [&] { return locate(Shelf::presets, reference, {folderOf(file.path)}); });
   extenders.push_back(file.path);
@@ -52,7 +52,7 @@ Stats readBase(JsonValue extends, const Located& file, const Notes& notes, std::
   if (extenders.size() > kMaxNesting) {
     extends.refuse(compose("\"extends\" is nested deeper than the limit of {}; merge some presets", kMaxNesting));
   }
-  return readExtending(base, notes, extenders).stats;
+  return {base.path, readExtending(base, notes, extenders).stats};
 }
 
 LoadedPreset readExtending(const Located& file, const Notes& notes, std::vector<std::string>& extenders) {
@@ -64,7 +64,11 @@ LoadedPreset readExtending(const Located& file, const Notes& notes, std::vector<
   }
   // Other text is broken, and is best explained as what its name says it is.
   const bool brokenAsset = kind == FileKind::text && extensionOf(file.path) == "asset";
-  if (kind == FileKind::unityAsset || brokenAsset) return readAssetPreset(file, notes);
+  if (kind == FileKind::unityAsset || brokenAsset) {
+    LoadedPreset asset = readAssetPreset(file, notes);
+    asset.base = {file.path, asset.stats, true};
+    return asset;
+  }
   const JsonDocument document(file.source);
   requireKnownVersion(document.root());
   const std::vector<std::string_view> keyNames = namesIn(kPresetKeys);
@@ -83,8 +87,9 @@ LoadedPreset readExtending(const Located& file, const Notes& notes, std::vector<
     seen.set(*index);
     if (key == "name") preset.name = textOf(member);
     if (key == "description") preset.description = textOf(member);
-    if (key == "extends") preset.stats = readBase(member, file, notes, extenders);
+    if (key == "extends") preset.base = readBase(member, file, notes, extenders);
   }
+  preset.stats = preset.base.stats;
   applyMembers(statMembers, preset);
   if (preset.name.empty()) preset.name = file.label;
   return preset;
@@ -103,14 +108,18 @@ LoadedPreset readPreset(const Located& file, const Notes& notes) {
 
 void applyStats(JsonValue object, LoadedPreset& preset) { applyMembers(membersOf(object, "a set of stats"), preset); }
 
-std::string presetJson(const LoadedPreset& preset) {
+std::string presetJson(const LoadedPreset& preset, const std::optional<std::string>& linkedFrom) {
+  const bool links = linkedFrom && !preset.base.path.empty();
+  const PresetBase base = links ? preset.base : PresetBase{};
   JsonWriter json;
   json.beginObject().key("version").count(kFormatVersion);
   if (!preset.name.empty()) json.key("name").text(preset.name);
   if (!preset.description.empty()) json.key("description").text(preset.description);
+  if (links) json.key("extends").text(pathFrom(folderOf(*linkedFrom), base.path));
   std::vector<StatId> written;
   for (const StatId stat : kAllStats) {
-    if (preset.stated[stat.index()] || preset.stats[stat] != stat->defaultValue) written.push_back(stat);
+    const bool isOwn = preset.stated[stat.index()] && !base.isItself;
+    if (isOwn || preset.stats[stat] != base.stats[stat]) written.push_back(stat);
   }
   writeStats(json, preset.stats, written);
   return json.end().result();

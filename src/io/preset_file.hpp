@@ -19,11 +19,19 @@ inline constexpr auto kPresetKeys = std::to_array<Key>({
      "The preset to start from: a built-in, or a preset or Unity asset relative to this file"},
 });
 
+/// Where a preset's other stats live.
+struct PresetBase {
+  std::string path;  ///< Empty unless that is a file.
+  Stats stats;
+  bool isItself = false;  ///< The preset is an asset, which a JSON file can extend but not replace.
+};
+
 struct LoadedPreset {
   std::string name = "default";  ///< Its own, or else its file's.
   std::string description;
   Stats stats;
   std::bitset<kStatCount> stated;  ///< By the preset itself or by set(); not inherited or defaulted.
+  PresetBase base;
 
   void set(StatId stat, float value) {
     stats[stat] = value;
@@ -37,7 +45,8 @@ LoadedPreset readPreset(const Located& file, const Notes& notes);
 /// Sets the stats in an object that holds nothing else, such as a suite's "set".
 void applyStats(JsonValue object, LoadedPreset& preset);
 
-/// A file that stands alone: the name and description if any, and each stat that is stated or is not its default.
-std::string presetJson(const LoadedPreset& preset);
+/// The name and description if any, and each stat that is stated or is not its default. Given the path that it will be
+/// saved at, it extends its base file instead of repeating it, so that later edits there still count.
+std::string presetJson(const LoadedPreset& preset, const std::optional<std::string>& linkedFrom = std::nullopt);
 
 }  // namespace locosim

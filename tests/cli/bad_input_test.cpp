@@ -106,6 +106,7 @@ TEST_F(BadInput, Flags) {
            {"--trace zigzag --set gravty=1", {"--set", R"(did you mean "gravity")"}},
            {"--trace zigzag --fps nan", {"--fps", "from 1 to 10000"}},
            {"--trace zigzag --fps 10001", {"--fps", "from 1 to 10000"}},
+           {"--trace zigzag --fps 30,60", {"--fps", "one rate"}},
            {"--trace zigzag --precision -1", {"--precision"}},
            {"--trace zigzag --columns sped", {"--columns", R"(did you mean "speed")"}},
            {"--trace zigzag --format xml", {"--format", "csv, json"}},

@@ -141,6 +141,21 @@ TEST_F(TuneCommand, ReplacesItsOwnPresetButNoOtherInput) {
   EXPECT_TRUE(has(piped, R"("gravity": 30)"));
 }
 
+TEST_F(TuneCommand, ResultKeepsItsLinkToTheAsset) {
+  outputOf("mkdir game out; cp $PROJECT/docs/walkthrough/PlayerStats.asset game");
+  write("game/hero.json", R"({"name": "h", "extends": "PlayerStats.asset", "gravity": 42})");
+  const std::string target = " --target start_time=:0.3 --free acceleration -o ";
+  tuned("--preset game/PlayerStats.asset" + target + "out/a.json");
+  tuned("--preset game/hero.json" + target + "game/hero.json");
+  EXPECT_EQ(
+      nlohmann::json::parse(read("out/a.json")),
+      nlohmann::json::parse(
+          R"({"version": 1, "name": "PlayerStats", "extends": "../game/PlayerStats.asset", "acceleration": 21})"));
+  EXPECT_EQ(nlohmann::json::parse(read("game/hero.json")),
+            nlohmann::json::parse(
+                R"({"version": 1, "name": "h", "extends": "PlayerStats.asset", "acceleration": 21, "gravity": 42})"));
+}
+
 TEST_F(TuneCommand, RefusesWhatItCannotRead) {
   EXPECT_TRUE(refused(locosim("tune"), {"--target"}));
   EXPECT_TRUE(refused(locosim("tune --target gravity=3"), {"is a stat", "--set"}));

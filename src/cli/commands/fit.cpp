@@ -52,8 +52,11 @@ Exit runFit(const Arguments& arguments) {
   LoadedPreset changes;
   for (const Estimate& estimate : found.estimates) {
     const StatId stat = estimate.stat;
-    if (estimate.evidence == Evidence::pinned) fitted.set(stat, found.stats[stat]);
-    if (found.stats[stat] != start.stats[stat]) changes.set(stat, found.stats[stat]);
+    const bool pinned = estimate.evidence == Evidence::pinned;
+    if (pinned && start.base.path.empty()) fitted.set(stat, found.stats[stat]);
+    // An asset that was not the start may differ in a stat that the log only confirms.
+    if (found.stats[stat] != start.stats[stat] || (pinned && stat->group != StatGroup::rule))
+      changes.set(stat, found.stats[stat]);
   }
   fitted.stats = changes.stats = found.stats;
   savePreset(arguments, fitted);

@@ -1,6 +1,7 @@
 #include "base/compose.hpp"
 #include "base/words.hpp"
 #include "cli/console.hpp"
+#include "cli/log_options.hpp"
 #include "cli/output_options.hpp"
 #include "cli/plot/pictures.hpp"
 #include "cli/trace_options.hpp"
@@ -53,7 +54,9 @@ std::string plotRuns(const Arguments& arguments, const std::vector<Source>& file
 Exit runPlot(const Arguments& arguments) {
   std::vector<Source> files;
   std::vector<SweepTable> sweeps;
-  for (const std::string& path : arguments.all("file")) {
+  std::vector<std::string> paths = arguments.all("file");
+  for (const std::string& log : arguments.all("--log")) paths.push_back(log);
+  for (const std::string& path : paths) {
     const Source& file = files.emplace_back(Source::open(path));
     if (extensionOf(path) == "jsonl")
       fail("{}: a sweep is plotted from CSV; run it again with -o sweep.csv", file.name());
@@ -83,6 +86,7 @@ Command plotCommand() {
           "A sweep's CSV gives a line for one varied stat, and a heat map for two.",
           withTraceReadingOptions({
               repeatable({"file", "FILE", "A saved run, a game's log or a sweep's CSV"}),
+              repeatable(logOption()),
               repeatable(presetOption()),
               traceOption(),
               setOption(),

@@ -132,6 +132,12 @@ std::string resolveIn(const std::string& folder, std::string path) {
   return textOf(nativePath(folder) / nativePath(path));
 }
 
+std::string pathFrom(const std::string& folder, const std::string& path) {
+  const std::string relative =
+      textOf(fs::proximate(fs::absolute(nativePath(path)), fs::current_path() / nativePath(folder)));
+  return relative.find_first_of("./") == kNotFound ? "./" + relative : relative;
+}
+
 void createFolder(const std::string& path) {
   std::error_code problem;
   if (!path.empty()) fs::create_directories(nativePath(path), problem);

@@ -39,6 +39,8 @@ std::string stemOf(const std::string& path);
 std::string folderOf(const std::string& path);
 /// `path` as written inside a file in `folder`. Backslashes count as slashes, since teams share files with Windows.
 std::string resolveIn(const std::string& folder, std::string path);
+/// The reverse: what to write inside a file in `folder` to mean `path`. It never looks like a built-in's name.
+std::string pathFrom(const std::string& folder, const std::string& path);
 /// With its parents. Throws Error.
 void createFolder(const std::string& path);
 
