@@ -20,7 +20,7 @@ constexpr std::size_t kLongestFlight = 200;
 
 float timerSlackOf(const Input& input) { return std::min(kTimerSlack, input.dt / 4); }
 
-float headingOf(const Vec<float>& velocity) { return locosim::headingOf(velocity.x, velocity.z); }
+float directionOfTravel(const Vec<float>& velocity) { return headingOf(velocity.x, velocity.z); }
 
 bool launches(const Character<float>& before, const Character<float>& after) {
   const auto enters = [&](State state) { return after.in[state] && !before.in[state]; };
@@ -32,7 +32,7 @@ bool launches(const Character<float>& before, const Character<float>& after) {
 Follower::Follower(const Stats& stats, const GameLog& log, Leeway leeway)
     : stats_(&stats), log_(&log), leeway_(leeway) {
   const LogRow& first = log.rows.front();
-  body_ = spawn(first.velocity, length(first.velocity) > 0 ? headingOf(first.velocity) : 0);
+  body_ = spawn(first.velocity, length(first.velocity) > 0 ? directionOfTravel(first.velocity) : 0);
   body_.hadFloor = first.input.floor;
   if (log.has.grounded ? !first.grounded : first.verticalVelocity > 0) {
     lift(body_);
@@ -181,7 +181,7 @@ void Follower::nudgeFacing(const Input& input) {
         offer(other);
       }
       if (length(other.body.velocity) == 0) break;
-      degrees = reducedFacing(degrees + headingOf(logged) - headingOf(other.body.velocity));
+      degrees = reducedFacing(degrees + directionOfTravel(logged) - directionOfTravel(other.body.velocity));
     }
   }
 }
