@@ -93,6 +93,7 @@ struct Tick {
   Character<Real>& body;
   /// Facing is costly, and moves the character only in a dash, a dive or a backflip. A run with none may skip it.
   bool tracksFacing = true;
+  bool reportsSteering = true;  ///< Whether the caller reads `steered`, `forwardSpeed` or `turning`.
   Mask<Real> entered{};
 
   [[nodiscard]] LOCOSIM_INLINE bool held(Buttons which) const { return (input.held & which) != 0; }

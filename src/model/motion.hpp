@@ -23,6 +23,7 @@ void steer(Tick<Real>& t, Mask<Real> lanes, const Real& drag, const Real& accele
   }
 
   assign(lanes, body.velocity, direction * along + side);
+  if (!t.reportsSteering) return;
   assign(lanes, body.forwardSpeed, along);
   assign(lanes, body.turning, side);
   body.steered = body.steered || lanes;

@@ -26,7 +26,7 @@ class Batch {
     const Start& start = tape.facts().start;
     Character<Real> body = spawn(Vec<Real>{start.velocity.x, start.velocity.z}, start.facing);
     Tally<Real> tally;
-    play(tape, (tape.facts().buttonsUsed & kLaunchButtons) != 0, body, [&](const Input& input) {
+    play(tape, (tape.facts().buttonsUsed & kLaunchButtons) != 0, needs.turning, body, [&](const Input& input) {
       if (needs.speed) tally.addSpeed(length(body.velocity), input.dt);
       if (needs.turning) tally.addTurning(body.steered, length(body.turning));
       if (needs.height) tally.addHeight(body.height, body.grounded, input.dt);
@@ -54,7 +54,7 @@ class Batch {
     Mask<Real> going(true);
     float frames = 0;
     // The manoeuvres that launch do so along +z, where the character already faces.
-    play(tape, false, body, [&](const Input& input) {
+    play(tape, false, false, body, [&](const Input& input) {
       if (move == Move::release && (input.held & button::run) != 0) return true;
       const Real speed = length(body.velocity);
       assign(going, outcome.lowestSpeed, smaller(speed, outcome.lowestSpeed));
@@ -80,14 +80,14 @@ class Batch {
  private:
   /// Calls `observe` after each frame, until it returns false.
   template <class Observer>
-  void play(const Tape& tape, bool tracksFacing, Character<Real>& body, Observer observe) const {
+  void play(const Tape& tape, bool tracksFacing, bool reportsSteering, Character<Real>& body, Observer observe) const {
     bool sharesStick = true;
     for (std::size_t lane = 0; lane < count_; ++lane) sharesStick = sharesStick && tape.readsStickLike(presets_[lane]);
     TapeReader reader(tape);
     for (TapeReader::Cues cues = reader.next(); cues.count > 0; cues = reader.next()) {
       for (const Cue* cue = cues.first; cue != cues.first + cues.count; ++cue) {
         Intent<Real> intent = sharesStick ? inEveryLane(cue->intent) : readStick(stats_, cue->input, cue->camera);
-        step(Tick<Real>{stats_, cue->input, intent, body, tracksFacing});
+        step(Tick<Real>{stats_, cue->input, intent, body, tracksFacing, reportsSteering});
         if (!observe(cue->input)) return;
       }
     }
