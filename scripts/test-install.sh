@@ -63,8 +63,8 @@ try_windows() {
   local folder="$scratch/Spiel größe 游戏" zip
   zip=$("$root/scripts/package.sh" windows)
   unzip -q "$zip" -d "$folder"
-  [[ $(x86_64-w64-mingw32-objdump -p "$folder/locosim.exe" | awk '/DLL Name/ {print toupper($3)}' |
-    grep -cvxE '(KERNEL32|MSVCRT|SHELL32)\.DLL') == 0 ]]
+  x86_64-w64-mingw32-objdump -p "$folder/locosim.exe" |
+    awk '/DLL Name/ {toupper($3) ~ /^(KERNEL32|MSVCRT|SHELL32)\.DLL$/ ? own++ : other++} END {exit !own || other}'
   local program=(env LC_ALL=C.UTF-8 "WINEPREFIX=$root/build-cross/wine" WINEDEBUG=-all "WINEDLLOVERRIDES=mscoree,mshtml=" wine "$folder/locosim.exe")
   does_main_job "${program[@]}"
   cp "$root/presets/run.json" "$folder/héros 英雄.json"
