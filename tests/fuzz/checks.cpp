@@ -8,6 +8,7 @@
 #include "base/words.hpp"
 #include "io/columns.hpp"
 #include "io/script_file.hpp"
+#include "locosim/error.hpp"
 #include "sim/run.hpp"
 
 namespace locosim::fuzz {
