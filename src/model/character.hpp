@@ -61,7 +61,9 @@ struct Character {
   float jumpAt = kLongAgo;
   float allUnlockedAt = kLongAgo;  ///< No lane's `unlockAt` is later.
   bool hadFloor = true;
-  bool settled = false;  ///< Every lane is grounded and at the floor's very height. Only a short cut: false is safe.
+  /// Every lane is grounded and at the floor's very height. It is a short cut for batches alone, since a single
+  /// character may be moved between frames.
+  bool settled = false;
   Reason reason = Reason::stopped;  ///< Of the latest change of state in any lane.
 
   // What the last frame did. No rule reads these.

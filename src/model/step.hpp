@@ -83,7 +83,7 @@ LOCOSIM_INLINE void step(Tick<Real>&& t) {
   if (body.settled && t.input.floor && !any(t.entered)) return;
   moveVertically(t);
   findGround(t);
-  body.settled = all(body.grounded) && all(body.height == body.floorHeight);
+  body.settled = kLaneCount<Real> > 1 && all(body.grounded) && all(body.height == body.floorHeight);
 }
 
 }  // namespace locosim

@@ -18,10 +18,7 @@ class Stepper {
   [[nodiscard]] const Frame& frame() const { return frame_; }
   [[nodiscard]] const Character<float>& body() const { return body_; }
   /// To put the character where a log says that it was.
-  Character<float>& body() {
-    body_.settled = false;
-    return body_;
-  }
+  Character<float>& body() { return body_; }
 
  private:
   Stats stats_;

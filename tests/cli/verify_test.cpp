@@ -36,6 +36,13 @@ TEST_F(Play, FailsWithAStatOffAndShowsWhere) {
   EXPECT_EQ(verify("--set turningDrag=31.5 --tolerance 0.1").status, 0);
 }
 
+TEST_F(Play, SpringPadSpoilsOnlyItsOwnFrame) {
+  write("spring.csv",
+        "dt,move_x,move_y,vel_x,vel_y,vel_z,grounded\n0.02,0,0,0,-15,0,1\n0.02,0,0,0,-15,0,1\n"
+        "0.02,0,0,0,20,0,1\n0.02,0,0,0,20,0,0\n0.02,0,0,0,19.24,0,0\n");
+  EXPECT_TRUE(has(verify("", "spring.csv").out, "3 of 4 frames"));
+}
+
 TEST_F(Play, NamesTheRuleThatMatchesBetter) {
   const Result result = verify("--set deadZoneRemap=subtract --set overspeed=keep --format json");
   EXPECT_EQ(result.status, 1);
