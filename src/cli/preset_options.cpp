@@ -44,4 +44,11 @@ std::vector<LoadedPreset> presetsFrom(const Arguments& arguments, const Lookup& 
   return presets;
 }
 
+std::vector<StatId> statsNamedBy(const Arguments& arguments, const std::string& option) {
+  std::vector<StatId> stats;
+  for (const std::string& name : arguments.list(option))
+    stats.push_back(readOption(option, name, [&] { return statNamed(name); }));
+  return stats;
+}
+
 }  // namespace locosim

@@ -16,5 +16,7 @@ LoadedPreset presetFrom(const Arguments& arguments, const Lookup& lookup = notin
 /// One for each --preset, and at least one. --set applies to all. Names that are alike give way to the paths.
 std::vector<LoadedPreset> presetsFrom(const Arguments& arguments, const Lookup& lookup = notingLookup());
 void applySetOptions(const Arguments& arguments, LoadedPreset& preset, const std::string& option = "--set");
+/// Those that an option such as --keep lists.
+std::vector<StatId> statsNamedBy(const Arguments& arguments, const std::string& option);
 
 }  // namespace locosim

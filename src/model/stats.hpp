@@ -39,6 +39,9 @@ inline constexpr std::array<StatId, kStatCount> kAllStats = [] {
   return ids;
 }();
 
+inline bool isAmount(StatId stat) { return stat->kind == StatKind::amount || stat->kind == StatKind::signedAmount; }
+inline bool isContinuous(StatId stat) { return isAmount(stat) || stat->kind == StatKind::fraction; }
+
 /// The values of all stats and rules, at first their defaults. Flags and choices are floats too, so that any of them
 /// can differ between lanes.
 template <class Real>

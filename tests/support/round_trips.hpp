@@ -11,8 +11,7 @@ inline TuneRequest roundTrip(std::uint64_t seed) {
   Random random(seed);
   Stats hidden;
   for (const StatId stat : kAllStats) {
-    const bool isAmount = stat->kind == StatKind::amount || stat->kind == StatKind::signedAmount;
-    if (isAmount && stat->group != StatGroup::rule)
+    if (isAmount(stat) && stat->group != StatGroup::rule)
       hidden[stat] *= static_cast<float>(exponential(random.between(-0.693, 0.693)));
   }
   Metrics metrics = feelMetrics();

@@ -22,7 +22,7 @@ std::vector<Lever> everyDefault() {
 std::vector<Lever> everyAmount() {
   std::vector<Lever> levers;
   for (const StatId stat : kAllStats) {
-    if (stat->kind == StatKind::amount || stat->kind == StatKind::signedAmount) levers.push_back({stat});
+    if (isAmount(stat)) levers.push_back({stat});
   }
   return levers;
 }

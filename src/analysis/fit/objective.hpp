@@ -67,10 +67,6 @@ class Objective {
   std::vector<Puzzle> puzzles_;
 };
 
-inline bool isContinuous(StatId stat) {
-  return stat->kind == StatKind::amount || stat->kind == StatKind::signedAmount || stat->kind == StatKind::fraction;
-}
-
 /// The size against which changes to a stat are measured; never zero.
 inline float scaleOf(StatId stat, float value) { return std::fabs(value != 0 ? value : stat->defaultValue); }
 

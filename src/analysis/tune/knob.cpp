@@ -38,9 +38,7 @@ std::array<float, 2> neighboursOf(float value, double digits) {
 
 }  // namespace
 
-Knob::Knob(const FreeStat& free, const Stats& base)
-    : stat_(free.stat),
-      stepwise_(stat_->kind == StatKind::whole || stat_->kind == StatKind::flag || stat_->kind == StatKind::choice) {
+Knob::Knob(const FreeStat& free, const Stats& base) : stat_(free.stat), stepwise_(!isContinuous(stat_)) {
   const bool mayBeNegative = stat_->kind == StatKind::signedAmount;
   const float widest = std::max(widestValue(stat_, base), base[stat_]);
   const float lowest = stat_ == StatId("deadZoneMax") ? std::nextafter(base["deadZone"], widest) : 0;

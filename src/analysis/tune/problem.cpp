@@ -17,9 +17,8 @@ Metrics metricsOf(const std::vector<Target>& targets) {
 std::vector<FreeStat> freeByDefault(const std::vector<StatId>& kept) {
   std::vector<FreeStat> free;
   for (const StatId stat : kAllStats) {
-    const bool isAmount = stat->kind == StatKind::amount || stat->kind == StatKind::signedAmount;
     const bool isKept = std::find(kept.begin(), kept.end(), stat) != kept.end();
-    if (isAmount && stat->group != StatGroup::rule && !isKept) free.push_back({stat});
+    if (isAmount(stat) && stat->group != StatGroup::rule && !isKept) free.push_back({stat});
   }
   return free;
 }

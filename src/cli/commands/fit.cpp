@@ -14,20 +14,13 @@ namespace {
 
 Formats fitFormats() { return {Format::text, Format::json}; }
 
-bool listsStat(const Arguments& arguments, const std::string& option, StatId stat) {
-  bool listed = false;
-  for (const std::string& name : arguments.list(option)) {
-    if (readOption(option, name, [&] { return statNamed(name); }) == stat) listed = true;
-  }
-  return listed;
-}
-
 std::vector<StatId> freeStatsFrom(const Arguments& arguments) {
   arguments.refuseTogether("--free", "--keep");
+  const bool namesFree = arguments.has("--free");
+  const std::vector<StatId> named = statsNamedBy(arguments, namesFree ? "--free" : "--keep");
   std::vector<StatId> free;
   for (const StatId stat : kAllStats) {
-    if (arguments.has("--free") ? listsStat(arguments, "--free", stat) : !listsStat(arguments, "--keep", stat))
-      free.push_back(stat);
+    if ((std::count(named.begin(), named.end(), stat) > 0) == namesFree) free.push_back(stat);
   }
   return free;
 }

@@ -37,8 +37,7 @@ FreeStat parseFreeStat(std::string_view text) {
 }
 
 void readStatChoices(const Arguments& arguments, TuneRequest& request) {
-  for (const std::string& name : arguments.list("--keep"))
-    request.kept.push_back(readOption("--keep", name, [&] { return statNamed(name); }));
+  request.kept = statsNamedBy(arguments, "--keep");
   std::vector<StatId> named = request.kept;
   for (const std::string& text : arguments.list("--free")) {
     readOption("--free", text, [&] {
