@@ -2,7 +2,8 @@
 # Shared by the scripts: the project's root, installing Debian packages, and building. Source it.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build_packages=(g++ cmake make libcli11-dev nlohmann-json3-dev libfmt-dev libxsimd-dev libeigen3-dev)
+build_packages=(g++ cmake make libcli11-dev nlohmann-json3-dev libfmt-dev libxsimd-dev libeigen3-dev libutfcpp-dev
+  libfast-float-dev)
 
 say() { printf '%s\n' "$*" >&2; }
 

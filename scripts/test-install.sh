@@ -46,16 +46,17 @@ try_fetch() {
   need git
   local mirror=$scratch/mirror release headers
   mkdir "$mirror"
-  for release in CLI11-2.1.2:CLI nlohmann_json-3.11.2:nlohmann fmt-9.1.0:fmt xsimd-8.1.0:xsimd; do
+  for release in CLI11-2.1.2:CLI nlohmann_json-3.11.2:nlohmann fmt-9.1.0:fmt xsimd-8.1.0:xsimd FastFloat-3.9.0:fast_float; do
     headers=${release#*:}
     tar -czf "$mirror/${release%:*}.tar.gz" -C /usr --transform 's,^,release/,' "include/$headers"
   done
   tar -czf "$mirror/Eigen3-3.4.0.tar.gz" -C /usr/include eigen3/Eigen
+  tar -czf "$mirror/utf8cpp-3.2.3.tar.gz" -C /usr/include utf8cpp
   git init -q --bare -b main "$scratch/locosim.git"
   git -C "$scratch/locosim.git" fetch -q --update-shallow "$root" HEAD:main
   example_works -DLOCOSIM_REPOSITORY="file://$scratch/locosim.git" -DLOCOSIM_FETCH=ON -DLOCOSIM_MIRROR="file://$mirror"
   # The compiler's own record shows that the fetched headers were used, not the installed ones.
-  grep -rqs --include='compose.cpp.o.d' locosim_fmt-src/include/fmt/format.h "$scratch"
+  grep -rqs --include='*.o.d' locosim_fmt-src/include/fmt/format.h "$scratch"
 }
 
 try_windows() {

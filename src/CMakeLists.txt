@@ -1,47 +1,55 @@
-# Each folder is a layer, and includes only those before it in this list.
-set(layers base model sim analysis io report api)
+# Each folder is a layer, and includes only those before it. Users of the library need only the first list.
+set(library_layers base model sim controllers io api)
+set(program_layers text picture command features)
 
-set(sources "")
-foreach(layer IN LISTS layers)
-  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${layer}/*.cpp)
-  list(APPEND sources ${found})
-endforeach()
+function(locosim_sources variable)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  set(sources "")
+  foreach(pattern IN LISTS ARGN)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${pattern})
+    list(APPEND sources ${found})
+  endforeach()
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+locosim_sources(sources ${library_layers})
+locosim_sources(program_sources ${program_layers})
 
-# The batch engine is compiled once for each instruction set of the target.
-list(FILTER sources EXCLUDE REGEX "sim/kernels/(sse2|avx2|avx512|neon)\\.cpp$")
+# The platformer's lanes are compiled once for each instruction set of the target.
+set(lanes controllers/platformer/kernels)
+list(FILTER sources EXCLUDE REGEX /kernels/)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  set(kernels sim/kernels/sse2.cpp sim/kernels/avx2.cpp sim/kernels/avx512.cpp)
-  set_property(SOURCE sim/kernels/kernel.cpp PROPERTY COMPILE_DEFINITIONS LOCOSIM_X86_KERNELS)
+  set(kernels ${lanes}/sse2.cpp ${lanes}/avx2.cpp ${lanes}/avx512.cpp)
+  set_property(SOURCE sim/batch.cpp controllers/platformer/platformer.cpp PROPERTY COMPILE_DEFINITIONS LOCOSIM_X86_KERNELS)
   if(MSVC)
-    set_property(SOURCE sim/kernels/avx2.cpp PROPERTY COMPILE_OPTIONS /arch:AVX2)
-    set_property(SOURCE sim/kernels/avx512.cpp PROPERTY COMPILE_OPTIONS /arch:AVX512)
+    set_property(SOURCE ${lanes}/avx2.cpp PROPERTY COMPILE_OPTIONS /arch:AVX2)
+    set_property(SOURCE ${lanes}/avx512.cpp PROPERTY COMPILE_OPTIONS /arch:AVX512)
   else()
-    set_property(SOURCE sim/kernels/avx2.cpp PROPERTY COMPILE_OPTIONS -mavx2 -mbmi)
-    set_property(SOURCE sim/kernels/avx512.cpp PROPERTY COMPILE_OPTIONS -mavx512f -mavx512dq -mavx512bw -mavx512cd -mbmi)
+    set_property(SOURCE ${lanes}/avx2.cpp PROPERTY COMPILE_OPTIONS -mavx2 -mbmi)
+    set_property(SOURCE ${lanes}/avx512.cpp PROPERTY COMPILE_OPTIONS -mavx512f -mavx512dq -mavx512bw -mavx512cd -mbmi)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 raises these falsely inside its own _mm512_sqrt_ps.
-    set_property(SOURCE sim/kernels/avx512.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-uninitialized -Wno-maybe-uninitialized)
+    set_property(SOURCE ${lanes}/avx512.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-uninitialized -Wno-maybe-uninitialized)
   endif()
   if(MINGW)
     # GCC does not align the stack for AVX on Windows.
     set_property(SOURCE ${kernels} APPEND PROPERTY COMPILE_OPTIONS -Wa,-muse-unaligned-vector-move)
   endif()
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
-  set(kernels sim/kernels/neon.cpp)
-  set_property(SOURCE sim/kernels/kernel.cpp PROPERTY COMPILE_DEFINITIONS LOCOSIM_ARM_KERNELS)
+  set(kernels ${lanes}/neon.cpp)
+  set_property(SOURCE sim/batch.cpp controllers/platformer/platformer.cpp PROPERTY COMPILE_DEFINITIONS LOCOSIM_ARM_KERNELS)
 endif()
 
-# The first two compile fmt itself, which must come before any other use of its header. Each kernel stands alone.
-set_property(SOURCE base/compose.cpp base/numbers.cpp ${kernels} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
+# Each kernel has flags of its own.
+set_property(SOURCE ${kernels} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
              PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 # windows.h defines common words, such as near, as macros for all that follows it.
 if(WIN32)
-  set_property(SOURCE cli/console.cpp io/files/paths.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  set_property(SOURCE command/console.cpp io/files/paths.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  ${PROJECT_SOURCE_DIR}/presets/*.json report/*.html report/*.css report/*.js)
+  ${PROJECT_SOURCE_DIR}/presets/*.json *.html *.css *.js)
 list(JOIN embedded "|" embedded_list)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/)
 add_custom_command(OUTPUT embedded.cpp
@@ -59,13 +67,15 @@ target_compile_features(locosim_library INTERFACE cxx_std_20)
 target_link_libraries(locosim_library PUBLIC Threads::Threads PRIVATE $<BUILD_INTERFACE:locosim_settings>)
 target_compile_options(locosim_library PRIVATE ${LOCOSIM_WARNINGS})
 
-# The program and the tests link this, and see src/ too.
-add_library(locosim_core INTERFACE)
-target_link_libraries(locosim_core INTERFACE locosim_library locosim_settings)
-
 if(NOT PROJECT_IS_TOP_LEVEL)
   set(when_built EXCLUDE_FROM_ALL)
 endif()
+
+# The program and the tests link this, and see src/ too.
+add_library(locosim_core STATIC ${when_built} ${program_sources})
+target_link_libraries(locosim_core PUBLIC locosim_library locosim_settings)
+target_compile_options(locosim_core PRIVATE ${LOCOSIM_WARNINGS})
+
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(locosim_cli ${when_built} ${cli_sources})
 target_link_libraries(locosim_cli PRIVATE locosim_core)

@@ -9,7 +9,8 @@ namespace {
 using Architecture = Sandbox;
 
 /// Each includes only itself and those before it.
-const std::vector<std::string> kLayers{"locosim", "base", "model", "sim", "analysis", "io", "report", "api", "cli"};
+const std::vector<std::string> kLayers{"locosim", "base", "model",   "sim",     "controllers", "io",
+                                       "api",     "text", "picture", "command", "features",    "cli"};
 
 std::size_t layerOf(const std::string& path) {
   const auto layer = std::find(kLayers.begin(), kLayers.end(), path.substr(0, path.find('/')));
@@ -23,15 +24,30 @@ TEST_F(Architecture, IncludesRunOneWay) {
   for (const std::string& line : lines) EXPECT_LE(layerOf(line.substr(line.find('"') + 1)), layerOf(line)) << line;
 }
 
+TEST_F(Architecture, OnlyTheListKnowsTheControllers) {
+  EXPECT_EQ(
+      outputOf(
+          R"(cd $PROJECT/src; grep -r '^#include "controllers/' * | grep -vP '^(controllers/\w+)/.*"\1/' | cut -d: -f1 | uniq)"),
+      "controllers/list.cpp\n");
+}
+
+TEST_F(Architecture, NoFeatureReachesIntoAnother) {
+  EXPECT_EQ(
+      outputOf(
+          R"(cd $PROJECT/src; grep -rP '^#include "features/\w+/' * | grep -cvP '^(features/\w+)/.*"\1/' || true)"),
+      "0\n");
+}
+
 TEST_F(Architecture, EachDependencyStaysInItsPlace) {
   const auto foldersThatInclude = [&](const std::string& header) {
     return outputOf("cd $PROJECT; grep -rl '^#include <" + header + "' include src | xargs dirname | sort -u");
   };
   EXPECT_EQ(foldersThatInclude("CLI/"), "src/cli\n");
   EXPECT_EQ(foldersThatInclude("nlohmann/"), "src/io/json\n");
-  EXPECT_EQ(foldersThatInclude("xsimd/"), "src/sim/kernels\n");
-  EXPECT_EQ(foldersThatInclude("fmt/"), "src/base\n");
-  EXPECT_EQ(foldersThatInclude("Eigen/"), "src/analysis\n");
+  EXPECT_EQ(foldersThatInclude("xsimd/"), "src/base\n");
+  EXPECT_EQ(foldersThatInclude("fast_float/"), "src/base\n");
+  EXPECT_EQ(foldersThatInclude("utf8"), "src/base\nsrc/io/files\n");
+  EXPECT_EQ(foldersThatInclude("Eigen/"), "src/base\n");
 }
 
 // The sanitizers bring symbols of their own.
@@ -51,7 +67,7 @@ TEST_F(Architecture, AvxKernelsShareNoCode) {
   EXPECT_EQ(
       outputOf(
           R"sh(find "$(dirname "$(command -v locosim)")/src" -name 'avx*.o' -exec nm -C {} + | awk '$2 ~ /^[TW]$/ {print $3}' | sort -u)sh"),
-      "locosim::playAvx2(locosim::BatchJob\nlocosim::playAvx512(locosim::BatchJob\n");
+      "locosim::platformer::playAvx2(locosim::BatchJob\nlocosim::platformer::playAvx512(locosim::BatchJob\n");
 }
 #endif
 #endif

@@ -1,4 +1,5 @@
 // What the manual and the help show is run, so that it stays true.
+#include <algorithm>
 #include <filesystem>
 
 #include "base/words.hpp"
@@ -10,9 +11,12 @@ namespace {
 struct Shown {
   std::string command;
   std::vector<std::string> output;
+  int status = 0;
 };
 
-/// Each `$ command` in a console block, with the lines below it.
+constexpr std::string_view kStatusLead = "(exit status ";
+
+/// Each `$ command` in a console block, with the lines below it. It must exit with 0 unless one of them says otherwise.
 std::vector<Shown> commandsIn(const std::string& page) {
   std::vector<Shown> shown;
   bool inConsole = false;
@@ -21,6 +25,8 @@ std::vector<Shown> commandsIn(const std::string& page) {
       inConsole = line == "```console";
     } else if (inConsole && line.starts_with("$ ")) {
       shown.push_back({line.substr(2), {}});
+    } else if (inConsole && line.starts_with(kStatusLead)) {
+      shown.back().status = std::stoi(line.substr(kStatusLead.size()));
     } else if (inConsole) {
       shown.back().output.push_back(line);
     }
@@ -37,6 +43,10 @@ bool worksInCmd(const std::string& command) {
   return true;
 }
 
+/// The examples in the help whose answer is no, by how they begin.
+constexpr auto kAnswerNo = std::to_array<std::string_view>(
+    {"audit", "diff", "verify --preset PlayerStats.asset", "verify --log play.csv --raw-stick"});
+
 class Manual : public Sandbox {
  protected:
   /// The lines shown must come in that order, with any others between them. "..." ends a line early.
@@ -46,7 +56,7 @@ class Manual : public Sandbox {
     outputOf("cp $PROJECT/docs/walkthrough/* .");
     for (const Shown& step : shown) {
       const Result result = shell(step.command + " 2>&1");
-      EXPECT_LE(result.status, step.output.empty() ? 0 : 1) << step.command << '\n' << result.out;
+      EXPECT_EQ(result.status, step.status) << step.command << '\n' << result.out;
       EXPECT_PRED1(worksInCmd, step.command);
       std::size_t place = 0;
       for (const std::string& line : step.output) {
@@ -74,13 +84,16 @@ TEST_F(Manual, OtherPagesAreTrue) {
 TEST_F(Manual, EveryExampleInTheHelpRuns) {
   outputOf(R"(cp $PROJECT/docs/walkthrough/* $PROJECT/tests/data/logs/* .
               locosim convert play.preset.json -o hero.json; locosim convert hero.json --patch PlayerStats.asset
+              echo '{"cases": [{"name": "zigzag", "trace": "zigzag", "golden": "z.csv"}]}' > suite.json; locosim check suite.json --update
               locosim --trace jump -o before.csv; for f in after.{csv,json}; do locosim --trace jump --preset run -o $f; done
               locosim sweep --vary runningTurningDrag=10,20 -o sweep.csv)");
   const auto examples = linesOf(outputOf("grep '^  locosim ' $PROJECT/docs/commands.md"));
   EXPECT_GT(examples.size(), 30U);
   for (const std::string& example : examples) {
     const Result result = shell(example);
-    EXPECT_LE(result.status, 1) << example << '\n' << result.err;
+    const auto isMeant = [&](std::string_view start) { return example.starts_with("  locosim " + std::string(start)); };
+    EXPECT_EQ(result.status, std::any_of(kAnswerNo.begin(), kAnswerNo.end(), isMeant) ? 1 : 0) << example << '\n'
+                                                                                               << result.err;
     EXPECT_PRED1(worksInCmd, example);
   }
 }

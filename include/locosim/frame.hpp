@@ -7,7 +7,9 @@
 
 namespace locosim {
 
-enum class State : std::uint8_t { idle, walk, brake, fall, crouch, crawl, dash, backflip, glide, spin, dive, stomp };
+/// These twelve mean the same for every controller. Any others that a controller has are numbered after them, in the
+/// order in which the process meets them, so tell those apart by nameOf.
+enum class State : std::uint16_t { idle, walk, brake, fall, crouch, crawl, dash, backflip, glide, spin, dive, stomp };
 
 /// Why the state changed.
 enum class Reason : std::uint8_t {

@@ -2,6 +2,7 @@
 add_library(locosim_settings INTERFACE)
 target_include_directories(locosim_settings INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(locosim_settings SYSTEM INTERFACE ${LOCOSIM_DEPENDENCY_HEADERS})
+target_compile_definitions(locosim_settings INTERFACE FMT_HEADER_ONLY)
 # Eigen's vector code adds in another order on each instruction set.
 target_compile_definitions(locosim_settings INTERFACE EIGEN_DONT_VECTORIZE EIGEN_MPL2_ONLY)
 

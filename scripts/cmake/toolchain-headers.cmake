@@ -2,7 +2,7 @@
 # holds the host's C library; a folder of links takes its place.
 set(lent ${PROJECT_BINARY_DIR}/host-headers)
 file(MAKE_DIRECTORY ${lent})
-foreach(library CLI fmt nlohmann xsimd)
+foreach(library CLI fmt nlohmann xsimd fast_float utf8.h utf8)
   file(CREATE_LINK /usr/include/${library} ${lent}/${library} SYMBOLIC)
 endforeach()
 include_directories(SYSTEM ${lent})

@@ -1,7 +1,7 @@
 // The public headers, in terms of the layers beneath them.
 #include "locosim/simulate.hpp"
 
-#include "base/compose.hpp"
+#include "base/format.hpp"
 #include "io/preset_file.hpp"
 #include "io/stat_values.hpp"
 #include "io/trace_file.hpp"
@@ -41,7 +41,7 @@ Located inMemory(const std::string& label, std::string contents) {
 }
 
 std::optional<double> checkedRate(std::optional<double> fps) {
-  if (fps && !kFpsBounds.contain(*fps)) throw Error(mustBe("fps", kFpsBounds.described(), compose("{}", *fps)));
+  if (fps && !kFpsBounds.contain(*fps)) throw Error(mustBe("fps", kFpsBounds.described(), fmt::format("{}", *fps)));
   return fps;
 }
 
@@ -61,19 +61,19 @@ Preset Preset::parse(std::string contents) {
   return Inside::presetOf(readPreset(inMemory("preset", std::move(contents)), Lookup().notes).stats);
 }
 
-float Preset::get(std::string_view stat) const { return values_->stats[statNamed(stat)]; }
+float Preset::get(std::string_view stat) const { return values_->stats[statNamed(values_->stats, stat)]; }
 
 void Preset::set(std::string_view stat, double value) {
-  const StatId id = statNamed(stat);
+  const StatId id = statNamed(values_->stats, stat);
   for (std::size_t place = 0; id->kind == StatKind::choice && place < id->choices.size(); ++place) {
-    if (value == static_cast<double>(place)) return set(stat, id->choices.at(place));
+    if (value == static_cast<double>(place)) return set(stat, id->choices[place]);
   }
-  set(stat, compose("{}", value));
+  set(stat, fmt::format("{}", value));
 }
 
 void Preset::set(std::string_view stat, std::string_view value) {
   Stats stats = values_->stats;
-  const StatId id = statNamed(stat);
+  const StatId id = statNamed(values_->stats, stat);
   stats[id] = parseStat(id, value);
   *this = Inside::presetOf(stats);
 }

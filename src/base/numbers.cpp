@@ -1,14 +1,11 @@
-#define FMT_HEADER_ONLY 1
 #include "base/numbers.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/compile.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
-#include <locale>
-#include <sstream>
 
 #include "base/words.hpp"
 
@@ -27,17 +24,22 @@ char* dropTrailingZeros(char* end) {
   return end[-1] == '.' ? end - 1 : end;
 }
 
-std::optional<double> parseBareNumber(std::string_view text) {
-  double value = 0;
-#ifdef __cpp_lib_to_chars
-  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (problem != std::errc() || end != text.data() + text.size()) return std::nullopt;
-#else  // libc++ has no from_chars for double
-  std::istringstream stream{std::string(text)};
-  stream.imbue(std::locale::classic());
-  if (!(stream >> value) || !stream.eof()) return std::nullopt;
-#endif
-  return std::isfinite(value) ? std::optional(value) : std::nullopt;
+template <class Number>
+std::optional<Number> parseBare(std::string_view text) {
+  Number value = 0;
+  const auto [end, problem] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
+  if (problem != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+template <class Number>
+std::optional<Number> parseTyped(std::string_view text) {
+  if (const std::optional<Number> clean = parseBare<Number>(text)) return clean;
+  constexpr std::string_view kTypesetMinus = "\xE2\x88\x92";
+  text = trimmed(text);
+  if (text.starts_with(kTypesetMinus)) return parseBare<Number>("-" + std::string(text.substr(kTypesetMinus.size())));
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  return parseBare<Number>(text);
 }
 
 }  // namespace
@@ -92,16 +94,11 @@ std::string roundedText(double value, int digits) {
   return text;
 }
 
-double asWritten(float value) { return parseBareNumber(floatText(value)).value_or(value); }
+double asWritten(float value) { return parseBare<double>(floatText(value)).value_or(value); }
 
-std::optional<double> parseNumber(std::string_view text) {
-  if (const std::optional<double> clean = parseBareNumber(text)) return clean;
-  constexpr std::string_view kTypesetMinus = "\xE2\x88\x92";
-  text = trimmed(text);
-  if (text.starts_with(kTypesetMinus)) return parseBareNumber("-" + std::string(text.substr(kTypesetMinus.size())));
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  return parseBareNumber(text);
-}
+std::optional<double> parseNumber(std::string_view text) { return parseTyped<double>(text); }
+
+std::optional<float> parseFloat(std::string_view text) { return parseTyped<float>(text); }
 
 std::optional<bool> parseFlag(std::string_view text) {
   if (text == "0" || text == "1") return text == "1";

@@ -34,6 +34,8 @@ double asWritten(float value);
 
 /// A finite decimal number, perhaps padded or with a leading plus.
 std::optional<double> parseNumber(std::string_view text);
+/// The same, rounded once: by way of a double, a few numbers would come out as the neighbouring float.
+std::optional<float> parseFloat(std::string_view text);
 /// true, yes, on or 1, and their opposites, in any case.
 std::optional<bool> parseFlag(std::string_view text);
 

@@ -1,10 +1,12 @@
 #include "base/words.hpp"
 
+#include <utf8.h>
+
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 
-#include "base/compose.hpp"
-#include "base/unicode.hpp"
+#include "base/format.hpp"
 
 namespace locosim {
 namespace {
@@ -38,6 +40,28 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
+
+void appendUtf8(std::string& text, char32_t codePoint) {
+  const bool isCharacter = codePoint < 0xD800 || (codePoint >= 0xE000 && codePoint <= 0x10FFFF);
+  utf8::append(isCharacter ? codePoint : U'\uFFFD', std::back_inserter(text));
+}
+
+bool isUtf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
+
+std::string asUtf8(std::string_view text) {
+  std::string valid;
+  utf8::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
+  return valid;
+}
+
+std::string encodingAdvice(std::string_view text) {
+  if (asUtf8(text).find(kReplacementCharacter) == kNotFound) return {};
+  return "; some of its bytes are not UTF-8, so save it as UTF-8, or convert it as in `iconv -f WINDOWS-1252 -t UTF-8`";
+}
+
+std::size_t characterCount(std::string_view text) {
+  return text.size() - static_cast<std::size_t>(std::count_if(text.begin(), text.end(), continuesCharacter));
+}
 
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
@@ -106,8 +130,8 @@ std::optional<std::string_view> nearestName(std::span<const std::string_view> na
 
 std::string unknownName(std::string_view kind, std::string_view typed, std::span<const std::string_view> names,
                         std::string_view otherwise) {
-  const std::string start = compose("unknown {} {}; ", kind, inQuotes(typed));
-  if (const auto nearest = nearestName(names, typed)) return compose("{}did you mean \"{}\"?", start, *nearest);
+  const std::string start = fmt::format("unknown {} {}; ", kind, inQuotes(typed));
+  if (const auto nearest = nearestName(names, typed)) return fmt::format("{}did you mean \"{}\"?", start, *nearest);
   return start + (otherwise.empty() ? "choose from " + join(names) : std::string(otherwise));
 }
 
@@ -118,7 +142,7 @@ std::string printable(std::string_view text) {
     // U+0080 to U+009F are controls too: terminals take U+009B as ESC [.
     const bool endsWideControl = result.ends_with('\xC2') && byte < 0xA0;
     if (endsWideControl) result.pop_back();
-    result += byte < 0x20 || byte == 0x7F || endsWideControl ? compose("\\x{:02X}", byte) : std::string(1, c);
+    result += byte < 0x20 || byte == 0x7F || endsWideControl ? fmt::format("\\x{:02X}", byte) : std::string(1, c);
   }
   return result;
 }
@@ -127,7 +151,7 @@ std::string inQuotes(std::string_view text) {
   constexpr std::size_t kLongest = 120;
   std::size_t length = std::min(text.size(), kLongest);
   while (length > 0 && length < text.size() && continuesCharacter(text[length])) --length;
-  return compose("\"{}{}\"", printable(text.substr(0, length)), length < text.size() ? "..." : "");
+  return fmt::format("\"{}{}\"", printable(text.substr(0, length)), length < text.size() ? "..." : "");
 }
 
 }  // namespace locosim

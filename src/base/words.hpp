@@ -1,4 +1,4 @@
-// Names as people type them.
+// Text: UTF-8, names as people type them, and users' words in messages.
 #pragma once
 
 #include <cstddef>
@@ -10,6 +10,20 @@
 #include <vector>
 
 namespace locosim {
+
+inline bool continuesCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80; }
+
+/// A surrogate or a value beyond Unicode becomes U+FFFD.
+void appendUtf8(std::string& text, char32_t codePoint);
+bool isUtf8(std::string_view text);
+inline constexpr std::string_view kReplacementCharacter = "\xEF\xBF\xBD";
+/// Bytes that are not part of a UTF-8 character become kReplacementCharacter.
+std::string asUtf8(std::string_view text);
+/// The end of a message about text that has or had such bytes; otherwise empty.
+std::string encodingAdvice(std::string_view text);
+std::size_t characterCount(std::string_view text);
+
+// Names as people type them.
 
 inline constexpr std::size_t kNotFound = std::string_view::npos;
 

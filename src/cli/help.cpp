@@ -1,8 +1,8 @@
-#include "cli/help.hpp"
+#include "cli/command_line.hpp"
 
-#include "base/compose.hpp"
+#include "base/format.hpp"
 #include "base/words.hpp"
-#include "sim/kernels/kernel.hpp"
+#include "sim/batch.hpp"
 
 namespace locosim {
 namespace {
@@ -46,7 +46,7 @@ std::string overviewHelp(const std::vector<Command>& commands, Paint paint) {
 }
 
 std::string commandHelp(const Command& command, Paint paint) {
-  std::string text = compose("{}.\n\n{} {}\n\n", command.summary, paint(Tone::heading, "Usage:"), usageOf(command));
+  std::string text = fmt::format("{}.\n\n{} {}\n\n", command.summary, paint(Tone::heading, "Usage:"), usageOf(command));
   if (!command.details.empty()) {
     for (const std::string& paragraph : split(command.details, '\n')) text += wrapped(paragraph) + '\n';
   }
@@ -61,8 +61,9 @@ std::string commandHelp(const Command& command, Paint paint) {
 }
 
 std::string versionText() {
-  return compose("locosim {}\ninstruction set: {} (available: {})\n", LOCOSIM_VERSION, bestKernel().name,
-                 join(namesIn(availableKernels())));
+  std::vector<std::string_view> sets;
+  for (const InstructionSet set : availableInstructionSets()) sets.push_back(nameOf(set));
+  return fmt::format("locosim {}\ninstruction set: {} (available: {})\n", LOCOSIM_VERSION, sets.front(), join(sets));
 }
 
 }  // namespace locosim

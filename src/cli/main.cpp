@@ -2,13 +2,24 @@
 #include <new>
 
 #include "base/words.hpp"
-#include "cli/console.hpp"
-#include "cli/help.hpp"
-#include "cli/parser.hpp"
+#include "cli/command_line.hpp"
+#include "command/command.hpp"
+#include "command/console.hpp"
+#include "features/commands.hpp"
 #include "io/files/output.hpp"
 
 namespace locosim {
 namespace {
+
+/// In the order in which the help lists them.
+std::vector<Command> allCommands() {
+  return {running::runCommand(),       listing::listCommand(regression::describeSuite),
+          measuring::measureCommand(), sweeping::sweepCommand(),
+          tuning::tuneCommand(),       auditing::auditCommand(),
+          plotting::plotCommand(),     regression::diffCommand(),
+          regression::checkCommand(),  calibration::verifyCommand(),
+          calibration::fitCommand(),   converting::convertCommand()};
+}
 
 const Command& commandNamed(const std::vector<Command>& commands, const std::string& name) {
   const auto found = std::find_if(commands.begin(), commands.end(), [&](const Command& c) { return c.name == name; });
@@ -58,6 +69,7 @@ Exit runProgram(int count, char** arguments) {
 }
 
 }  // namespace
+
 }  // namespace locosim
 
 int main(int count, char** arguments) { return static_cast<int>(locosim::runProgram(count, arguments)); }

@@ -1,9 +1,9 @@
-#include "cli/parser.hpp"
+#include "cli/command_line.hpp"
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "base/compose.hpp"
+#include "base/format.hpp"
 #include "base/words.hpp"
 
 namespace locosim {
@@ -20,7 +20,7 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
 }
 
 [[noreturn]] void refuseStray(const Command& command, const std::string& word) {
-  const std::string seeHelp = compose("see `locosim {} --help`", command.name);
+  const std::string seeHelp = fmt::format("see `locosim {} --help`", command.name);
   if (!word.starts_with('-') || word == "-") {
     fail("did not expect {}; put the option that it belongs to before it, as in `{}`, or {}", inQuotes(word),
          command.examples.front(), seeHelp);

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
-#include "base/compose.hpp"
+#include "base/format.hpp"
 #include "base/words.hpp"
-#include "io/file_kind.hpp"
+#include "io/asset/asset.hpp"
 #include "io/files/paths.hpp"
-#include "io/read_at.hpp"
+#include "io/files/source.hpp"
+#include "io/files/text.hpp"
 #include "io/stat_values.hpp"
-#include "io/unity/asset_preset.hpp"
+#include "model/controller.hpp"
 
 namespace locosim {
 namespace {
@@ -21,18 +22,18 @@ float statOf(StatId stat, JsonValue value) {
   return readAt(value, [&] { return parseStat(stat, value.described()); });
 }
 
-[[noreturn]] void refuseUnknownStat(JsonValue member) {
+[[noreturn]] void refuseUnknownStat(JsonValue member, const Stats& stats) {
   if (sameName(member.key(), "steps")) member.refuse("\"steps\" belongs in a trace; give this file as --trace");
-  std::vector<std::string_view> names = namesIn(kStatTable);
+  std::vector<std::string_view> names = namesIn(stats.ids());
   for (const Key& key : kPresetKeys) names.push_back(key.name);
   member.refuse(unknownName("stat", member.key(), names, "`locosim list stats` shows them all"));
 }
 
 void applyMembers(const std::vector<JsonValue>& members, LoadedPreset& preset) {
-  std::bitset<kStatCount> seen;
+  std::bitset<kMostStats> seen;
   for (const JsonValue member : members) {
-    const std::optional<StatId> stat = findStat(member.key());
-    if (!stat) refuseUnknownStat(member);
+    const std::optional<StatId> stat = preset.stats.find(member.key());
+    if (!stat) refuseUnknownStat(member, preset.stats);
     if (seen[stat->index()]) refuseRepeated(member, (*stat)->name);
     seen.set(stat->index());
     preset.set(*stat, statOf(*stat, member));
@@ -47,10 +48,10 @@ PresetBase readBase(JsonValue extends, const Located& file, const Notes& notes, 
   extenders.push_back(file.path);
   const auto isBase = [&](const std::string& path) { return isSameFile(path, base.path); };
   if (std::any_of(extenders.begin(), extenders.end(), isBase)) {
-    extends.refuse(compose("extending {} leads round in a circle; remove one \"extends\"", inQuotes(reference)));
+    extends.refuse(fmt::format("extending {} leads round in a circle; remove one \"extends\"", inQuotes(reference)));
   }
   if (extenders.size() > kMaxNesting) {
-    extends.refuse(compose("\"extends\" is nested deeper than the limit of {}; merge some presets", kMaxNesting));
+    extends.refuse(fmt::format("\"extends\" is nested deeper than the limit of {}; merge some presets", kMaxNesting));
   }
   return {base.path, readExtending(base, notes, extenders).stats};
 }
@@ -65,7 +66,7 @@ LoadedPreset readExtending(const Located& file, const Notes& notes, std::vector<
   // Other text is broken, and is best explained as what its name says it is.
   const bool brokenAsset = kind == FileKind::text && extensionOf(file.path) == "asset";
   if (kind == FileKind::unityAsset || brokenAsset) {
-    LoadedPreset asset = readAssetPreset(file, notes);
+    LoadedPreset asset = readAssetPreset(file, defaultController(), notes);
     asset.base = {file.path, asset.stats, true};
     return asset;
   }
@@ -110,14 +111,14 @@ void applyStats(JsonValue object, LoadedPreset& preset) { applyMembers(membersOf
 
 std::string presetJson(const LoadedPreset& preset, const std::optional<std::string>& linkedFrom) {
   const bool links = linkedFrom && !preset.base.path.empty();
-  const PresetBase base = links ? preset.base : PresetBase{};
+  const PresetBase base = links ? preset.base : PresetBase{"", Stats(preset.stats.controller())};
   JsonWriter json;
   json.beginObject().key("version").count(kFormatVersion);
   if (!preset.name.empty()) json.key("name").text(preset.name);
   if (!preset.description.empty()) json.key("description").text(preset.description);
   if (links) json.key("extends").text(pathFrom(folderOf(*linkedFrom), base.path));
   std::vector<StatId> written;
-  for (const StatId stat : kAllStats) {
+  for (const StatId stat : preset.stats.ids()) {
     const bool isOwn = preset.stated[stat.index()] && !base.isItself;
     if (isOwn || preset.stats[stat] != base.stats[stat]) written.push_back(stat);
   }

@@ -3,7 +3,7 @@
 
 #include <bitset>
 
-#include "io/json/fields.hpp"
+#include "io/json/document.hpp"
 #include "io/references.hpp"
 #include "model/stats.hpp"
 
@@ -30,7 +30,7 @@ struct LoadedPreset {
   std::string name = "default";  ///< Its own, or else its file's.
   std::string description;
   Stats stats;
-  std::bitset<kStatCount> stated;  ///< By the preset itself or by set(); not inherited or defaulted.
+  std::bitset<kMostStats> stated;  ///< By the preset itself or by set(); not inherited or defaulted.
   PresetBase base;
 
   void set(StatId stat, float value) {

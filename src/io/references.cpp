@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/compose.hpp"
 #include "base/embedded.hpp"
+#include "base/format.hpp"
 #include "base/words.hpp"
 #include "io/files/paths.hpp"
 
@@ -22,13 +22,15 @@ std::string_view nameOn(Shelf shelf, const EmbeddedFile& file) {
 std::optional<Located> findBuiltIn(Shelf shelf, const std::string& name) {
   for (const EmbeddedFile& file : embeddedFiles()) {
     if (name.empty() || nameOn(shelf, file) != name) continue;
-    return Located{Source::inMemory(compose("the built-in {} {}", nounOf(shelf), name), std::string(file.bytes)), "",
-                   name};
+    return Located{Source::inMemory(fmt::format("the built-in {} {}", nounOf(shelf), name), std::string(file.bytes)),
+                   "", name};
   }
   return std::nullopt;
 }
 
 [[noreturn]] void refuseMissing(Shelf shelf, const std::string& path, const std::string& stem) {
+  if (const std::string advice = encodingAdvice(path); !advice.empty())
+    fail("{}: no such file{}", printable(path), advice);
   const std::vector<std::string_view> names = builtInNames(shelf);
   if (const std::optional<std::string_view> near = nearestName(names, stem)) {
     fail("{}: no such file; did you mean the built-in {} \"{}\"?", printable(path), nounOf(shelf), *near);
@@ -59,7 +61,7 @@ Located locate(Shelf shelf, const std::string& reference, const Lookup& lookup) 
   const bool mayFallBack = lookup.fallsBack && !hasFolder(reference) && extensionOf(reference) == "json";
   const std::optional<Located> fallback = mayFallBack ? findBuiltIn(shelf, stem) : std::nullopt;
   if (!fallback) refuseMissing(shelf, path, stem);
-  lookup.notes(compose("there is no file {}, so the built-in {} \"{}\" is used", reference, nounOf(shelf), stem));
+  lookup.notes(fmt::format("there is no file {}, so the built-in {} \"{}\" is used", reference, nounOf(shelf), stem));
   return *fallback;
 }
 

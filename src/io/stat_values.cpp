@@ -1,54 +1,31 @@
 #include "io/stat_values.hpp"
 
+#include <algorithm>
 #include <cmath>
 
-#include "base/compose.hpp"
+#include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
 
 namespace locosim {
 
-std::optional<StatId> findStat(std::string_view name) {
-  // So many games have this slip that it is accepted outside assets too.
-  if (sameName(name, "runningTurnningDrag")) return StatId("runningTurningDrag");
-  for (const StatId stat : kAllStats) {
-    if (sameName(stat->name, name)) return stat;
-  }
-  return std::nullopt;
-}
-
-StatId statNamed(std::string_view name) {
-  if (const std::optional<StatId> stat = findStat(name)) return *stat;
-  throw Error(unknownName("stat", name, namesIn(kStatTable), "`locosim list stats` shows them all"));
-}
-
-Bounds boundsOf(StatId stat) {
-  switch (stat->kind) {
-    case StatKind::signedAmount: return kAnyNumber;
-    case StatKind::fraction: return {.low = 0, .high = 1, .excludesHigh = true};
-    case StatKind::whole: return {.low = 0, .whole = true};
-    default: return kNotNegative;
-  }
+StatId statNamed(const Stats& stats, std::string_view name) {
+  if (const std::optional<StatId> stat = stats.find(name)) return *stat;
+  throw Error(unknownName("stat", name, namesIn(stats.ids()), "`locosim list stats` shows them all"));
 }
 
 std::string acceptedValues(StatId stat) {
   if (stat->kind == StatKind::flag) return "true or false";
-  return stat->kind == StatKind::choice ? "one of " + join(stat->choices) : boundsOf(stat).described();
-}
-
-std::string_view nameOf(StatGroup group) {
-  constexpr std::array<std::string_view, 12> kNames{"ground",   "running", "air",  "jump", "crouch", "dash",
-                                                    "backflip", "glide",   "spin", "dive", "stomp",  "rule"};
-  return kNames.at(static_cast<std::size_t>(group));
+  return stat->kind == StatKind::choice ? "one of " + join(stat->choices) : stat->bounds.described();
 }
 
 float parseStat(StatId stat, std::string_view text) {
   if (isNumeric(stat)) {
     const std::optional<double> number = parseNumber(text);
     const bool fitsFloat = number && std::abs(*number) <= 2 * kMaxMagnitude;
-    if (fitsFloat && boundsOf(stat).contain(static_cast<float>(*number))) return static_cast<float>(*number) + 0.0F;
-    numberWithin(stat->name, text, boundsOf(stat));
-    throw Error(mustBe(stat->name, acceptedValues(stat), compose("{}, which is 1 as a float", trimmed(text))));
+    if (fitsFloat && stat->bounds.contain(static_cast<float>(*number))) return static_cast<float>(*number) + 0.0F;
+    numberWithin(stat->name, text, stat->bounds);
+    throw Error(mustBe(stat->name, acceptedValues(stat), fmt::format("{}, which is 1 as a float", trimmed(text))));
   }
   if (stat->kind == StatKind::flag) {
     if (const std::optional<bool> flag = parseFlag(text)) return *flag ? 1 : 0;
@@ -60,23 +37,66 @@ float parseStat(StatId stat, std::string_view text) {
 
 std::string statText(StatId stat, float value) {
   if (stat->kind == StatKind::flag) return value != 0 ? "true" : "false";
-  return isNumeric(stat) ? floatText(value) : std::string(stat->choices.at(static_cast<std::size_t>(value)));
+  return isNumeric(stat) ? floatText(value) : std::string(stat->choices[static_cast<std::size_t>(value)]);
 }
 
 std::string statJson(StatId stat, float value) {
   return stat->kind == StatKind::choice ? jsonString(statText(stat, value)) : statText(stat, value);
 }
 
-std::vector<StatId> statsThatDiffer(const Stats& a, const Stats& b) {
-  std::vector<StatId> differing;
-  for (const StatId stat : kAllStats) {
-    if (a[stat] != b[stat]) differing.push_back(stat);
-  }
-  return differing;
-}
-
 void writeStats(JsonWriter& json, const Stats& stats, const std::vector<StatId>& which) {
   for (const StatId stat : which) json.key(stat->name).raw(statJson(stat, stats[stat]));
+}
+
+std::optional<Variable> findVariable(const Stats& stats, std::string_view name) {
+  const std::optional<StatId> stat = stats.find(name);
+  return stat || sameName(name, "fps") ? std::optional(Variable{stat}) : std::nullopt;
+}
+
+bool isCategory(Variable variable) { return variable.stat && !isNumeric(*variable.stat); }
+
+double parseVariable(Variable variable, std::string_view text) {
+  return variable.stat ? parseStat(*variable.stat, text) : numberWithin("fps", text, kFpsBounds);
+}
+
+std::string variableText(Variable variable, double value) {
+  return variable.stat ? statText(*variable.stat, static_cast<float>(value)) : doubleText(value);
+}
+
+std::string metricText(const Metric& metric, double value, std::optional<int> decimals) {
+  if (isNever(value)) return {};
+  if (metric.kind == MetricKind::count) return doubleText(value);
+  return decimals ? fixedText(value, *decimals) : floatText(static_cast<float>(value));
+}
+
+std::string metricJson(const Metric& metric, double value, std::optional<int> decimals) {
+  return isNever(value) ? "null" : metricText(metric, value, decimals);
+}
+
+void writeMetrics(JsonWriter& json, const Metrics& metrics, std::span<const double> values,
+                  std::optional<int> decimals) {
+  for (std::size_t i = 0; i < metrics.size(); ++i) {
+    json.key(metrics[i]->name).raw(metricJson(*metrics[i], values[i], decimals));
+  }
+}
+
+Metrics metricsNamed(const std::vector<std::string>& names) {
+  Metrics metrics;
+  const auto add = [&](const Metrics& more) {
+    for (const Metric* metric : more) {
+      if (std::count(metrics.begin(), metrics.end(), metric) == 0) metrics.push_back(metric);
+    }
+  };
+  for (const std::string& name : names) {
+    if (sameName(name, "all")) {
+      for (const Metric& metric : metricTable()) add({&metric});
+    } else if (sameName(name, "trace")) {
+      add(traceMetrics());
+    } else {
+      add(sameName(name, "feel") ? feelMetrics() : Metrics{&metricNamed(name)});
+    }
+  }
+  return metrics;
 }
 
 }  // namespace locosim

@@ -1,27 +1,22 @@
-// Stats by name and as text: the one place where their values are checked.
+// Stats and metrics by name and as text: the one place where the values of stats are checked.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "io/bounds.hpp"
+#include "base/intervals.hpp"
 #include "io/json/writer.hpp"
 #include "model/stats.hpp"
+#include "sim/metrics.hpp"
 
 namespace locosim {
 
-/// Case and word separators do not matter.
-std::optional<StatId> findStat(std::string_view name);
 /// Throws Error, with a suggestion, if there is none.
-StatId statNamed(std::string_view name);
+StatId statNamed(const Stats& stats, std::string_view name);
 
-inline bool isNumeric(StatId stat) { return stat->kind != StatKind::flag && stat->kind != StatKind::choice; }
-/// Of a numeric stat. They apply once the value is rounded to a float.
-Bounds boundsOf(StatId stat);
 /// Such as "true or false".
 std::string acceptedValues(StatId stat);
-std::string_view nameOf(StatGroup group);
 
 /// A number, a flag or a rule's word. Throws Error, naming the stat but not the place.
 float parseStat(StatId stat, std::string_view text);
@@ -29,8 +24,34 @@ float parseStat(StatId stat, std::string_view text);
 std::string statText(StatId stat, float value);
 std::string statJson(StatId stat, float value);
 
-std::vector<StatId> statsThatDiffer(const Stats& a, const Stats& b);
 /// Adds these stats to the object that is open.
 void writeStats(JsonWriter& json, const Stats& stats, const std::vector<StatId>& which);
+
+/// What a column of a sweep varies.
+struct Variable {
+  std::optional<StatId> stat;  ///< None for the frame rate.
+
+  [[nodiscard]] std::string_view name() const { return stat ? (*stat)->name : "fps"; }
+  bool operator==(const Variable&) const = default;
+};
+
+/// A stat, a rule or "fps".
+std::optional<Variable> findVariable(const Stats& stats, std::string_view name);
+/// A flag or a rule, whose values have no order and nothing between them.
+bool isCategory(Variable variable);
+/// Throws Error, naming the variable but not the place.
+double parseVariable(Variable variable, std::string_view text);
+std::string variableText(Variable variable, double value);
+
+/// Empty for never.
+std::string metricText(const Metric& metric, double value, std::optional<int> decimals = {});
+/// null for never.
+std::string metricJson(const Metric& metric, double value, std::optional<int> decimals = {});
+/// Adds each name and value to the object that is open.
+void writeMetrics(JsonWriter& json, const Metrics& metrics, std::span<const double> values,
+                  std::optional<int> decimals = {});
+
+/// Names, among which "trace", "feel" and "all" stand for several. Throws Error.
+Metrics metricsNamed(const std::vector<std::string>& names);
 
 }  // namespace locosim

@@ -1,14 +1,68 @@
 #include "io/trace_file.hpp"
 
-#include "base/compose.hpp"
-#include "io/file_kind.hpp"
+#include "base/format.hpp"
 #include "io/files/paths.hpp"
-#include "io/saved_trace.hpp"
-#include "io/script_file.hpp"
-#include "io/table_trace.hpp"
-#include "io/unity/recording.hpp"
+#include "io/files/text.hpp"
+#include "io/frames/frame_log.hpp"
+#include "io/frames/json_rows.hpp"
+#include "io/recording/recording.hpp"
+#include "io/trace_json.hpp"
 
 namespace locosim {
+namespace {
+
+class RowMoments final : public MomentStream {
+ public:
+  RowMoments(const FrameFile& file) : rows_(file, RowCells::inputs) {}
+
+  bool next(Moment& moment) override {
+    if (!rows_.next()) return false;
+    rows_.read(row_);
+    moment = {rows_.time(), row_.input};
+    return true;
+  }
+
+  [[nodiscard]] const FrameRows& rows() const { return rows_; }
+
+ private:
+  FrameRows rows_;
+  Frame row_;
+};
+
+class TableTimeline final : public Timeline {
+ public:
+  TableTimeline(Summary summary, FrameFile file) : Timeline(std::move(summary)), file_(std::move(file)) {}
+
+ private:
+  [[nodiscard]] std::unique_ptr<MomentStream> moments() const override { return std::make_unique<RowMoments>(file_); }
+
+  FrameFile file_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Timeline> readTableTrace(const FrameFile& file, const Notes& notes) {
+  RowMoments moments(file);
+  const FrameRows& rows = moments.rows();
+  if (!rows.has("dt") && !rows.has("time")) rows.refuseLacking("a dt or a time column", "time");
+  rows.requireInputs();
+  if (rows.has("dt")) return FrameLog::open(file, notes, RowCells::inputs);
+
+  rows.noteIgnored(notes);
+  Timeline::Summary summary{file.source.name()};
+  std::optional<double> start;
+  for (Moment moment; moments.next(moment);) {
+    start = start.value_or(moment.time);
+    summary.seconds = moment.time - *start;
+    summary.take(moment.input);
+  }
+  if (!start || summary.seconds <= kSampleSlack) {
+    rows.table().refuse("the timeline has no length; its last row ends it, so add a row with a later time");
+  }
+  if (*start != 0)
+    notes(fmt::format("{}: the timeline begins at its first row, so time {} becomes 0", file.source.name(), *start));
+  return std::make_shared<TableTimeline>(std::move(summary), file);
+}
 
 LoadedTrace loadTrace(const std::string& reference, const Lookup& lookup, const TraceOptions& options) {
   return readTrace(locate(Shelf::traces, reference, lookup), lookup.notes, options);
@@ -26,13 +80,13 @@ LoadedTrace readTrace(const Located& file, const Notes& notes, const TraceOption
     fail("{}: --bind and --device are for .inputtrace recordings, and this is not one; leave them out",
          file.source.name());
   }
-  if (isTable) return {file.label, "", readTableTrace(file.source, options.table, notes)};
-  if (isSavedRun(file.source))
-    return {file.label, "", readTableTrace(savedRunAsTable(file.source), options.table, notes)};
-  Script script = readScript(file.source);
-  script.rawStick = script.rawStick || options.table.rawStick;
-  LoadedTrace trace{script.name.empty() ? file.label : script.name, script.description, nullptr};
-  trace.inputs = std::make_shared<ScriptSource>(std::move(script), file.source.name());
+  if (isTable || isSavedRun(file.source)) {
+    return {file.label, "", readTableTrace(FrameFile::open(file.source, options.table, "a trace"), notes)};
+  }
+  StepTrace steps = readTraceJson(file.source);
+  steps.rawStick = steps.rawStick || options.table.rawStick;
+  LoadedTrace trace{steps.name.empty() ? file.label : steps.name, steps.description, nullptr};
+  trace.inputs = std::make_shared<StepSource>(std::move(steps), file.source.name());
   return trace;
 }
 

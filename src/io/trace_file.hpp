@@ -1,12 +1,18 @@
 // Any trace, told apart by its content.
 #pragma once
 
+#include "io/frames/frame_rows.hpp"
+#include "io/recording/controls.hpp"
 #include "io/references.hpp"
-#include "io/table/table_options.hpp"
-#include "io/unity/bindings.hpp"
-#include "sim/input_source.hpp"
+#include "sim/sampler.hpp"
+#include "sim/trace.hpp"
 
 namespace locosim {
+
+// A table as a trace: a frame log if it has dt, and otherwise a timeline. Both are streamed.
+
+/// Checks every row now. Throws Error, naming the line.
+std::shared_ptr<const Timeline> readTableTrace(const FrameFile& file, const Notes& notes);
 
 struct LoadedTrace {
   std::string name;  ///< Its own, or else its file's.

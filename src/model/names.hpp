@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,7 @@
 
 namespace locosim {
 
+/// The states that have a name in State.
 inline constexpr std::size_t kStateCount = 12;
 
 /// In the order of State.
@@ -50,5 +52,8 @@ inline constexpr auto kReasonTable = std::to_array<ReasonInfo>({
 
 /// Such as "run+jump"; empty for none.
 std::string buttonsText(Buttons buttons);
+
+/// The state of this name, which is given a number if it is new. Throws Error once the numbers run out.
+State stateNamed(std::string_view name);
 
 }  // namespace locosim

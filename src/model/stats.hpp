@@ -1,70 +1,127 @@
+// The numbers that tune a controller, and what there is to know about each.
 #pragma once
 
 #include <array>
-#include <cstddef>
+#include <limits>
+#include <optional>
+#include <span>
 #include <string_view>
+#include <vector>
 
-#include "model/lanes.hpp"
-#include "model/stat_table.hpp"
+#include "base/intervals.hpp"
+#include "base/lanes.hpp"
 
 namespace locosim {
 
-inline constexpr std::size_t kStatCount = kStatTable.size();
+class Controller;
+struct Description;
 
-/// A row of kStatTable. A literal converts at compile time, so `stats["topSped"]` does not build.
+enum class StatKind {
+  amount,
+  whole,
+  flag,    ///< Held as 0 or 1.
+  choice,  ///< Held as an index into `choices`.
+};
+
+/// A set of the bits in `trait`. Searches go by these, and never by a stat's name or unit.
+using StatTraits = unsigned;
+
+namespace trait {
+inline constexpr StatTraits rule = 1U << 0U;          ///< It is in the game's code, so no asset holds it.
+inline constexpr StatTraits timer = 1U << 1U;         ///< It decides when something happens, so it acts in steps.
+inline constexpr StatTraits delayed = 1U << 2U;       ///< It shows in the velocity only some frames after it acts.
+inline constexpr StatTraits vertical = 1U << 3U;      ///< It acts on the vertical velocity alone.
+inline constexpr StatTraits allowsJump = 1U << 4U;    ///< It decides whether a jump happens.
+inline constexpr StatTraits steers = 1U << 5U;        ///< It acts in plain walking, together with the others that do.
+inline constexpr StatTraits readsStick = 1U << 6U;    ///< Controller::readStick depends on it.
+inline constexpr StatTraits threshold = 1U << 7U;     ///< A speed at which the state changes.
+inline constexpr StatTraits switchesMove = 1U << 8U;  ///< A flag that allows the move of its group.
+}  // namespace trait
+
+struct StatInfo {
+  std::string_view name;
+  std::string_view group;
+  StatKind kind = StatKind::amount;
+  float defaultValue = 0;
+  std::string_view unit = {};
+  std::string_view meaning = {};
+  StatTraits traits = 0;
+  std::string_view assetSpellings = {};  ///< Other names met in Unity assets, between commas.
+  std::span<const std::string_view> choices = {};
+  Bounds bounds = kNotNegative;                            ///< What it accepts, once rounded to a float.
+  float mostSearched = std::numeric_limits<float>::max();  ///< Higher values are legal, but no search offers one.
+  std::span<const float> usualValues = {};                 ///< Those that games often have, which are tried first.
+  std::string_view above = {};                             ///< A stat that it must exceed if the stick is raw.
+  std::size_t index = 0;                                   ///< In its controller's table.
+
+  [[nodiscard]] constexpr bool is(StatTraits any) const { return (traits & any) != 0; }
+};
+
+/// The row as it stands at `index` in a table, with the bounds that follow from its kind.
+constexpr StatInfo placedAt(std::size_t index, StatInfo stat) {
+  stat.index = index;
+  stat.bounds.whole = stat.kind != StatKind::amount;
+  if (stat.kind == StatKind::flag) stat.bounds.high = 1;
+  if (stat.kind == StatKind::choice) stat.bounds.high = static_cast<double>(stat.choices.size()) - 1;
+  return stat;
+}
+
+/// A row of some controller's table of stats.
 class StatId {
  public:
-  consteval StatId(const char* name) {  // NOLINT(google-explicit-constructor)
-    while (kStatTable.at(index_).name != name) ++index_;
-  }
-
-  static constexpr StatId at(std::size_t index) {
-    StatId id;
-    id.index_ = index;
-    return id;
-  }
-
-  constexpr StatId() = default;
+  constexpr explicit StatId(const StatInfo& info) : info_(&info) {}
   constexpr bool operator==(const StatId&) const = default;
-  [[nodiscard]] constexpr std::size_t index() const { return index_; }
-  constexpr const StatInfo* operator->() const { return &kStatTable[index_]; }
+  [[nodiscard]] LOCOSIM_INLINE constexpr std::size_t index() const { return info_->index; }
+  constexpr const StatInfo* operator->() const { return info_; }
 
  private:
-  std::size_t index_ = 0;
+  const StatInfo* info_;
 };
 
-inline constexpr std::array<StatId, kStatCount> kAllStats = [] {
-  std::array<StatId, kStatCount> ids{};
-  for (std::size_t i = 0; i < kStatCount; ++i) ids[i] = StatId::at(i);
-  return ids;
-}();
+inline bool isContinuous(StatId stat) { return stat->kind == StatKind::amount; }
+inline bool isNumeric(StatId stat) { return stat->kind == StatKind::amount || stat->kind == StatKind::whole; }
 
-inline bool isAmount(StatId stat) { return stat->kind == StatKind::amount || stat->kind == StatKind::signedAmount; }
-inline bool isContinuous(StatId stat) { return isAmount(stat) || stat->kind == StatKind::fraction; }
+inline constexpr std::size_t kMostStats = 160;
 
-/// The values of all stats and rules, at first their defaults. Flags and choices are floats too, so that any of them
-/// can differ between lanes.
-template <class Real>
-class StatsOf {
+/// A controller, and a value for each of its stats. Flags and choices are floats too, so that any of them can differ
+/// between the lanes of a batch.
+class Stats {
  public:
-  StatsOf() {
-    for (const StatId stat : kAllStats) (*this)[stat] = stat->defaultValue;
-  }
+  /// The defaults of the default controller.
+  Stats();
+  /// The defaults of this one.
+  explicit Stats(const Controller& controller);
 
-  LOCOSIM_INLINE Real& operator[](StatId stat) { return values_[stat.index()]; }
-  LOCOSIM_INLINE const Real& operator[](StatId stat) const { return values_[stat.index()]; }
-  [[nodiscard]] LOCOSIM_INLINE Mask<Real> on(StatId flag) const { return (*this)[flag] > 0.0F; }
+  [[nodiscard]] const Controller& controller() const { return *controller_; }
+  [[nodiscard]] const Description& description() const;
+  [[nodiscard]] const std::vector<StatId>& ids() const;
+  /// Case and word separators do not matter.
+  [[nodiscard]] std::optional<StatId> find(std::string_view name) const;
+
+  float& operator[](StatId stat) { return values_[stat.index()]; }
+  float operator[](StatId stat) const { return values_[stat.index()]; }
+  /// In the order of the table.
+  [[nodiscard]] LOCOSIM_INLINE const float* values() const { return values_.data(); }
+  bool operator==(const Stats&) const = default;
 
  private:
-  std::array<Real, kStatCount> values_;
+  const Controller* controller_;
+  std::array<float, kMostStats> values_{};
 };
 
-using Stats = StatsOf<float>;
+/// None if their controllers differ.
+std::vector<StatId> statsThatDiffer(const Stats& a, const Stats& b);
 
-inline bool operator==(const Stats& a, const Stats& b) {
-  bool same = true;
-  for (const StatId stat : kAllStats) same = same && a[stat] == b[stat];
-  return same;
-}
+/// `value`, unless that is 0; then the default, or else a value of size 1. Searches take their steps from it.
+float nonZeroValue(StatId stat, float value);
+/// The lowest and the highest value for a search to try: legal, and up to `reach` times the size of the present value
+/// or the default. The present value is always within them.
+std::array<float, 2> searchRange(StatId stat, const Stats& stats, float reach);
+/// Every value of a flag or a choice, and the first few of a whole number, but for `value` itself.
+std::vector<float> otherValuesOf(StatId stat, float value);
+
+bool canReadRawStick(const Stats& stats);
+/// Throws Error unless they can.
+void requireRawStickRange(const Stats& stats);
 
 }  // namespace locosim

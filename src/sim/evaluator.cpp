@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/compose.hpp"
+#include "base/format.hpp"
 
 namespace locosim {
 namespace {
@@ -18,8 +18,8 @@ double Survey::feelFps() const {
   return fps.value_or(trace != nullptr ? trace->facts().fps.value_or(kDefaultFps) : kDefaultFps);
 }
 
-Evaluator::Drill::Drill(Manoeuvre which, double fps, const Stats& typical)
-    : manoeuvre(which), script(scriptOf(which)), tape(script, fps, typical, kKeptManoeuvreFrames) {}
+Evaluator::CachedManoeuvre::CachedManoeuvre(Manoeuvre which, double fps, const Stats& typical)
+    : manoeuvre(which), trace(stepTraceOf(which)), cache(trace, fps, typical, kKeptManoeuvreFrames) {}
 
 Evaluator::Evaluator(Survey survey, const Stats& typical) : survey_(std::move(survey)) {
   for (const Metric* metric : survey_.metrics) {
@@ -28,34 +28,39 @@ Evaluator::Evaluator(Survey survey, const Stats& typical) : survey_(std::move(su
       trace_.emplace(*survey_.trace, survey_.fps, typical, kKeptTraceFrames);
     }
     if (metric->need != nullptr) needs_.*(metric->need) = true;
-    const auto drill = std::find_if(drills_.begin(), drills_.end(),
-                                    [&](const Drill& known) { return known.manoeuvre == metric->manoeuvre; });
-    drillOfMetric_.push_back(static_cast<std::size_t>(drill - drills_.begin()));
-    if (metric->manoeuvre && drill == drills_.end())
-      drills_.emplace_back(*metric->manoeuvre, survey_.feelFps(), typical);
+    const auto cached = std::find_if(manoeuvres_.begin(), manoeuvres_.end(), [&](const CachedManoeuvre& known) {
+      return known.manoeuvre == metric->manoeuvre;
+    });
+    manoeuvreOfMetric_.push_back(static_cast<std::size_t>(cached - manoeuvres_.begin()));
+    if (metric->manoeuvre && cached == manoeuvres_.end())
+      manoeuvres_.emplace_back(*metric->manoeuvre, survey_.feelFps(), typical);
   }
 }
 
 std::vector<double> Evaluator::evaluate(std::span<const Stats> presets) const {
   const std::size_t count = presets.size();
   if (trace_ && trace_->facts().rawStick) std::for_each(presets.begin(), presets.end(), requireRawStickRange);
-  std::vector<Tally<float>> tallies(trace_ ? count : 0);
-  std::vector<Outcome<float>> outcomes(count * drills_.size());
+  std::vector<Totals<float>> totals(trace_ ? count : 0);
+  std::vector<Outcome<float>> outcomes(count * manoeuvres_.size());
   std::vector<ManoeuvreJob> jobs;
-  for (const Drill& drill : drills_)
-    jobs.push_back({drill.manoeuvre, &drill.tape, outcomes.data() + jobs.size() * count});
-  survey_.kernel->play(
-      {presets.data(), count, trace_ ? &*trace_ : nullptr, needs_, tallies.data(), jobs.data(), jobs.size()});
-
+  for (const CachedManoeuvre& cached : manoeuvres_)
+    jobs.push_back({cached.manoeuvre, &cached.cache, outcomes.data() + jobs.size() * count});
   const double fps = survey_.feelFps();
+  playBatch({presets.data(), count, trace_ ? &*trace_ : nullptr, needs_, totals.data(), jobs.data(), jobs.size(), fps,
+             survey_.instructionSet});
+
   const Outcome<float> none;
   std::vector<double> values;
   values.reserve(count * survey_.metrics.size());
   for (std::size_t row = 0; row < count; ++row) {
     for (std::size_t column = 0; column < survey_.metrics.size(); ++column) {
       const Metric& metric = *survey_.metrics[column];
-      const Outcome<float>& outcome = metric.manoeuvre ? jobs[drillOfMetric_[column]].outcomes[row] : none;
-      values.push_back(metric.needsTrace() ? metric.ofRun(tallies[row]) : metric.ofFeel({presets[row], fps, outcome}));
+      const Outcome<float>& outcome = metric.manoeuvre ? jobs[manoeuvreOfMetric_[column]].outcomes[row] : none;
+      if (metric.manoeuvre && !outcome.applies) {
+        values.push_back(kDoesNotApply);
+      } else {
+        values.push_back(metric.needsTrace() ? metric.ofRun(totals[row]) : metric.ofFeel({presets[row], fps, outcome}));
+      }
     }
   }
   return values;

@@ -4,7 +4,7 @@
 #include <deque>
 #include <span>
 
-#include "sim/kernels/kernel.hpp"
+#include "sim/batch.hpp"
 #include "sim/metrics.hpp"
 
 namespace locosim {
@@ -14,7 +14,7 @@ struct Survey {
   Metrics metrics;
   const InputSource* trace = nullptr;  ///< Needed by trace metrics only. It must outlive any Evaluator.
   std::optional<double> fps = {};      ///< Or else the trace's own rate, or else kDefaultFps.
-  const Kernel* kernel = &bestKernel();
+  InstructionSet instructionSet = availableInstructionSets().front();
 
   /// The rate at which the feel metrics are taken.
   [[nodiscard]] double feelFps() const;
@@ -31,18 +31,18 @@ class Evaluator {
   [[nodiscard]] std::vector<double> evaluate(std::span<const Stats> presets) const;
 
  private:
-  struct Drill {
-    Drill(Manoeuvre which, double fps, const Stats& typical);
+  struct CachedManoeuvre {
+    CachedManoeuvre(Manoeuvre which, double fps, const Stats& typical);
     Manoeuvre manoeuvre;
-    ScriptSource script;
-    Tape tape;
+    StepSource trace;
+    InputCache cache;
   };
 
   Survey survey_;
-  TallyNeeds needs_;
-  std::optional<Tape> trace_;
-  std::deque<Drill> drills_;  ///< A deque, because each tape points at the script beside it.
-  std::vector<std::size_t> drillOfMetric_;
+  TotalsNeeded needs_;
+  std::optional<InputCache> trace_;
+  std::deque<CachedManoeuvre> manoeuvres_;  ///< A deque, because each cache points at the trace beside it.
+  std::vector<std::size_t> manoeuvreOfMetric_;
 };
 
 /// The metrics of one preset.

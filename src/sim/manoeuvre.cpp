@@ -1,5 +1,7 @@
 #include "sim/manoeuvre.hpp"
 
+#include "sim/run.hpp"
+
 namespace locosim {
 namespace {
 
@@ -26,10 +28,47 @@ std::vector<Step> stepsOf(Manoeuvre manoeuvre) {
 
 }  // namespace
 
-Script scriptOf(Manoeuvre manoeuvre) {
-  Script script;
-  script.steps = stepsOf(manoeuvre);
-  return script;
+StepTrace stepTraceOf(Manoeuvre manoeuvre) {
+  StepTrace trace;
+  trace.steps = stepsOf(manoeuvre);
+  return trace;
+}
+
+RunUp runUp(const Stats& stats, bool running, double fps) {
+  const Description& description = stats.description();
+  if (const std::optional<StatId> top = running ? description.runTopSpeed : description.topSpeed) {
+    return {stats[*top], stats.controller().spawn(stats, {{0, stats[*top]}})};
+  }
+  StepTrace trace = stepTraceOf({Move::start, running});
+  trace.fps = fps;
+  RunUp result;
+  float lastGain = 0;
+  double lastGainAt = 0;
+  playWhile(stats, trace, [&](const Frame& frame) {
+    result.topSpeed = std::max(result.topSpeed, frame.speed);
+    if (frame.speed > lastGain * 1.0001F) std::tie(lastGain, lastGainAt) = std::pair(frame.speed, frame.input.endTime);
+    return frame.input.endTime < lastGainAt + 0.5 - kSampleSlack;
+  });
+  Sampler sampler(trace, fps);
+  Stepper stepper(stats);
+  for (Input input; sampler.next(input) && stepper.step(input).speed < result.topSpeed * 0.999F;) {
+  }
+  result.body = stepper.body();
+  result.body.position = {};
+  result.clock = static_cast<float>(stepper.frame().input.endTime);
+  return result;
+}
+
+bool applies(Manoeuvre manoeuvre, const Stats& stats) {
+  if (manoeuvre.running && !respondsTo(stats, button::run)) return false;
+  switch (manoeuvre.move) {
+    case Move::jump:
+    case Move::hop: return respondsTo(stats, button::jump);
+    case Move::dash: return respondsTo(stats, button::dash);
+    case Move::glide: return respondsTo(stats, button::glide);
+    case Move::backflip: return stats.description().has(State::backflip);
+    default: return true;
+  }
 }
 
 }  // namespace locosim

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
-#include "sim/script.hpp"
+#include "sim/trace.hpp"
 
 namespace locosim {
 
@@ -21,7 +22,7 @@ LOCOSIM_INLINE bool startsAtRest(Move move) {
 
 struct Manoeuvre {
   Move move = Move::start;
-  bool running = false;  ///< Run is held, and runningTopSpeed takes the place of topSpeed.
+  bool running = false;  ///< Run is held, and "top speed" means the one with run held.
 
   bool operator==(const Manoeuvre&) const = default;
 };
@@ -35,9 +36,73 @@ struct Outcome {
   Real verticalVelocity = 0.0F;
   Real lowestSpeed = 0.0F;
   Real highestPoint = 0.0F;
+  bool applies = false;
 };
 
 /// The inputs. Where the character starts depends on its stats, so that is left to the caller.
-Script scriptOf(Manoeuvre manoeuvre);
+StepTrace stepTraceOf(Manoeuvre manoeuvre);
+
+/// Seconds into a glide at which its slope is read.
+inline constexpr float kGlideSettles = 3;
+
+/// Follows a manoeuvre to its end, for one character or a batch.
+template <class Real>
+struct ManoeuvreWatch {
+  Move move;
+  Real top;
+  Real walkingTop;
+  float restSpeed = 0;
+  Outcome<Real> outcome{.lowestSpeed = std::numeric_limits<float>::max()};
+  Mask<Real> going = Mask<Real>(true);
+  float frames = 0;
+
+  /// Takes the character at the end of a frame, with `in` and `wasIn` indexed by state. False once all have ended.
+  template <class Character>
+  LOCOSIM_INLINE bool observe(const Input& input, const Character& body) {
+    if (move == Move::release && (input.held & button::run) != 0) return true;
+    const Real speed = length(body.velocity);
+    assign(going, outcome.lowestSpeed, smaller(speed, outcome.lowestSpeed));
+    assign(going, outcome.highestPoint, larger(body.height, outcome.highestPoint));
+    ++frames;
+    const Mask<Real> ended = going && hasEnded(body, speed);
+    if (!any(ended)) return true;
+    assign(ended, outcome.frames, frames);
+    assign(ended, outcome.distance, body.position.z);
+    assign(ended, outcome.speed, speed);
+    assign(ended, outcome.verticalVelocity, body.verticalVelocity);
+    going = going && !ended;
+    return any(going);
+  }
+
+  template <class Character>
+  [[nodiscard]] LOCOSIM_INLINE Mask<Real> hasEnded(const Character& body, const Real& speed) const {
+    switch (move) {
+      case Move::start: return speed >= top * 0.99F;
+      case Move::stop: return speed <= restSpeed;
+      case Move::reverse: return body.velocity.z <= top * -0.99F;
+      case Move::turn: return body.velocity.z <= restSpeed;
+      case Move::jump:
+      case Move::hop: return body.grounded;
+      case Move::release: return speed <= walkingTop * 1.01F;
+      case Move::dash: return body.wasIn[State::dash] && !body.in[State::dash];
+      case Move::backflip: return body.wasIn[State::backflip] && body.grounded;
+      case Move::glide: break;
+    }
+    return body.in[State::glide] && body.age >= kGlideSettles;
+  }
+};
+
+/// A character that has gone from rest to its top speed along +z.
+struct RunUp {
+  float topSpeed = 0;
+  Body body;        ///< At the origin, on the first frame within 0.1% of that speed.
+  float clock = 0;  ///< Seconds that this took.
+};
+
+/// Where a stat states the top speed, the character simply starts with it. Otherwise it is the highest that is reached
+/// with the stick held forward, until half a second passes without a gain of 0.01%.
+RunUp runUp(const Stats& stats, bool running, double fps);
+/// Whether the controller has what the manoeuvre needs, such as a dash.
+bool applies(Manoeuvre manoeuvre, const Stats& stats);
 
 }  // namespace locosim

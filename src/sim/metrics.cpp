@@ -2,17 +2,18 @@
 
 #include <algorithm>
 
-#include "base/compose.hpp"
+#include "base/format.hpp"
 #include "base/words.hpp"
+#include "sim/run.hpp"
 
 namespace locosim {
 namespace {
 
-using Totals = const Tally<float>&;
+using RunTotals = const Totals<float>&;
 
 double asFloat(double value) { return static_cast<float>(value); }
 double valueOf(const Sum<float>& sum) { return static_cast<double>(sum.total) - static_cast<double>(sum.excess); }
-double meanSpeedOf(Totals run) { return run.seconds > 0 ? asFloat(valueOf(run.distance) / run.seconds) : 0; }
+double meanSpeedOf(RunTotals run) { return run.seconds > 0 ? asFloat(valueOf(run.distance) / run.seconds) : 0; }
 
 bool ended(const Feel& feel) { return feel.outcome.frames > 0; }
 double distanceThen(const Feel& feel) { return ended(feel) ? feel.outcome.distance : kNever; }
@@ -30,24 +31,27 @@ double glideRatio(const Feel& feel) {
   return ended(feel) && sink >= kSlowestSink ? feel.outcome.speed / sink : kNever;
 }
 
-/// Where the part of a velocity of `top` along the stick falls to the brake threshold.
-double brakeAngle(const Stats& stats, StatId top) {
-  const float speed = stats[top];
-  const float threshold = stats["brakeThreshold"];
+/// Where the part of the top speed along the stick falls to the brake threshold.
+double brakeAngle(const Feel& feel, bool running) {
+  const std::optional<StatId> stat = feel.stats.description().brakeThreshold;
+  if (!stat || !applies({Move::turn, running}, feel.stats)) return kDoesNotApply;
+  const float speed = runUp(feel.stats, running, feel.fps).topSpeed;
+  const float threshold = feel.stats[*stat];
   if (threshold <= -speed) return kNever;
   if (threshold >= speed) return 0;
   const float cos = threshold / speed;
   return headingOf(squareRoot((1 - cos) * (1 + cos)), cos);
 }
 
-constexpr Metric trace(std::string_view name, std::string_view unit, std::string_view meaning, bool TallyNeeds::*need,
-                       double (*read)(Totals)) {
-  return {name, unit, unit.empty() ? MetricKind::count : MetricKind::amount, meaning, read, need};
+constexpr Metric trace(std::string_view name, std::string_view unit, std::string_view meaning, std::string_view columns,
+                       bool TotalsNeeded::*need, double (*read)(RunTotals)) {
+  return {name, unit, unit.empty() ? MetricKind::count : MetricKind::amount, meaning, read, need, columns};
 }
 
 constexpr Metric feel(std::string_view name, std::string_view unit, std::string_view meaning,
                       std::optional<Manoeuvre> manoeuvre, double (*read)(const Feel&)) {
-  return {name, unit, unit == "s" ? MetricKind::time : MetricKind::amount, meaning, nullptr, nullptr, read, manoeuvre};
+  return {name, unit,     unit == "s" ? MetricKind::time : MetricKind::amount, meaning, nullptr, nullptr, "",
+          read, manoeuvre};
 }
 
 constexpr Manoeuvre plain(Move move) { return {move, false}; }
@@ -59,22 +63,27 @@ constexpr std::size_t kDefaultFeelMetricCount = 25;
 
 // clang-format off
 constexpr auto kMetricTable = std::to_array<Metric>({
-  trace("peak_speed", "m/s", "Highest speed", &TallyNeeds::speed, [](Totals run) -> double { return run.peakSpeed; }),
-  trace("final_speed", "m/s", "Speed at the end", nullptr, [](Totals run) -> double { return run.finalSpeed; }),
-  trace("mean_speed", "m/s", "Distance over time", &TallyNeeds::speed, meanSpeedOf),
-  trace("distance", "m", "Length of the path, seen from above", &TallyNeeds::speed,
-        [](Totals run) { return asFloat(valueOf(run.distance)); }),
-  trace("peak_turning_speed", "m/s", "Highest turning speed", &TallyNeeds::turning,
-        [](Totals run) -> double { return run.peakTurningSpeed; }),
-  trace("peak_height", "m", "Highest pos_y", &TallyNeeds::height, [](Totals run) -> double { return run.peakHeight; }),
-  trace("air_time", "s", "Time off the ground", &TallyNeeds::height,
-        [](Totals run) { return asFloat(valueOf(run.airTime)); }),
-  trace("final_x", "m", "pos_x at the end", nullptr, [](Totals run) -> double { return run.finalPosition.x; }),
-  trace("final_z", "m", "pos_z at the end", nullptr, [](Totals run) -> double { return run.finalPosition.z; }),
-  trace("brake_count", "", "Transitions into brake", &TallyNeeds::changes,
-        [](Totals run) { return valueOf(run.brakes); }),
-  trace("transition_count", "", "Frames that end in another state than they began in", &TallyNeeds::changes,
-        [](Totals run) { return valueOf(run.transitions); }),
+  trace("peak_speed", "m/s", "Highest speed", "speed", &TotalsNeeded::speed,
+        [](RunTotals run) -> double { return run.peakSpeed; }),
+  trace("final_speed", "m/s", "Speed at the end", "speed", nullptr,
+        [](RunTotals run) -> double { return run.finalSpeed; }),
+  trace("mean_speed", "m/s", "Distance over time", "speed,dt", &TotalsNeeded::speed, meanSpeedOf),
+  trace("distance", "m", "Length of the path, seen from above", "speed,dt", &TotalsNeeded::speed,
+        [](RunTotals run) { return asFloat(valueOf(run.distance)); }),
+  trace("peak_turning_speed", "m/s", "Highest turning speed", "turning_speed", &TotalsNeeded::turning,
+        [](RunTotals run) -> double { return run.peakTurningSpeed; }),
+  trace("peak_height", "m", "Highest pos_y", "pos_y", &TotalsNeeded::height,
+        [](RunTotals run) -> double { return run.peakHeight; }),
+  trace("air_time", "s", "Time off the ground", "grounded,dt", &TotalsNeeded::height,
+        [](RunTotals run) { return asFloat(valueOf(run.airTime)); }),
+  trace("final_x", "m", "pos_x at the end", "pos_x", nullptr,
+        [](RunTotals run) -> double { return run.finalPosition.x; }),
+  trace("final_z", "m", "pos_z at the end", "pos_z", nullptr,
+        [](RunTotals run) -> double { return run.finalPosition.z; }),
+  trace("brake_count", "", "Transitions into brake", "transition", &TotalsNeeded::changes,
+        [](RunTotals run) { return valueOf(run.brakes); }),
+  trace("transition_count", "", "Frames that end in another state than they began in", "transition", &TotalsNeeded::changes,
+        [](RunTotals run) { return valueOf(run.transitions); }),
 
   feel("start_time", "s", "From rest to 99% of top speed", plain(Move::start), timeTaken),
   feel("stop_time", "s", "From top speed to rest, with the stick let go", plain(Move::stop), timeTaken),
@@ -84,7 +93,7 @@ constexpr auto kMetricTable = std::to_array<Metric>({
   feel("turn_slide", "m", "Distance slid the old way in that turn", plain(Move::turn), distanceThen),
   feel("turn_min_speed", "m/s", "Lowest speed in that turn", plain(Move::turn), lowestSpeed),
   feel("brake_angle", "deg", "Change of direction at top speed beyond which a turn is a brake", std::nullopt,
-       [](const Feel& of) { return brakeAngle(of.stats, "topSpeed"); }),
+       [](const Feel& of) { return brakeAngle(of, false); }),
   feel("jump_time", "s", "From take-off to landing, with jump held", plain(Move::jump), timeTaken),
   feel("jump_height", "m", "Highest point of that jump", plain(Move::jump), highestPoint),
   feel("jump_distance", "m", "Length of that jump, at top speed", plain(Move::jump), distanceThen),
@@ -98,7 +107,7 @@ constexpr auto kMetricTable = std::to_array<Metric>({
   feel("run_turn_slide", "m", "turn_slide with run held", running(Move::turn), distanceThen),
   feel("run_turn_min_speed", "m/s", "turn_min_speed with run held", running(Move::turn), lowestSpeed),
   feel("run_brake_angle", "deg", "brake_angle with run held", std::nullopt,
-       [](const Feel& of) { return brakeAngle(of.stats, "runningTopSpeed"); }),
+       [](const Feel& of) { return brakeAngle(of, true); }),
   feel("run_jump_distance", "m", "jump_distance with run held", running(Move::jump), distanceThen),
   feel("run_release_time", "s", "From letting go of run until within 1% of the walking top speed",
        running(Move::release), timeTaken),
@@ -133,19 +142,19 @@ const Metric& metricNamed(std::string_view name) {
   throw Error(unknownName("metric", name, namesIn(kMetricTable), "`locosim list metrics` shows them all"));
 }
 
-void addFrame(Tally<float>& tally, const Frame& frame) {
-  tally.addSpeed(frame.speed, frame.input.dt);
-  tally.addTurning(true, frame.turningSpeed);
-  tally.addHeight(frame.posY, frame.grounded, frame.input.dt);
-  tally.addChange(frame.state != frame.previousState, frame.state == State::brake);
-  tally.finalSpeed = frame.speed;
-  tally.finalPosition = {frame.posX, frame.posZ};
+void addFrame(Totals<float>& totals, const Frame& frame) {
+  totals.addSpeed(frame.speed, frame.input.dt);
+  totals.addTurning(true, frame.turningSpeed);
+  totals.addHeight(frame.posY, frame.grounded, frame.input.dt);
+  totals.addChange(frame.state != frame.previousState, frame.state == State::brake);
+  totals.finalSpeed = frame.speed;
+  totals.finalPosition = {frame.posX, frame.posZ};
 }
 
-Tally<float> tallyOf(FrameStream& frames) {
-  Tally<float> tally;
-  while (const Frame* frame = frames.next()) addFrame(tally, *frame);
-  return tally;
+Totals<float> totalsOfRun(FrameStream& frames) {
+  Totals<float> totals;
+  while (const Frame* frame = frames.next()) addFrame(totals, *frame);
+  return totals;
 }
 
 double spreadOf(std::span<const double> values) {
@@ -153,6 +162,11 @@ double spreadOf(std::span<const double> values) {
   if (std::any_of(values.begin(), values.end(), isNever)) return kNever;
   const auto [low, high] = std::minmax_element(values.begin(), values.end());
   return *low > 0 ? *high / *low - 1 : *high < 0 ? *low / *high - 1 : kNever;
+}
+
+bool movedNoticeably(double before, double after) {
+  constexpr double kRounding = 1e-5;
+  return !sameValue(before, after) && !(std::abs(after - before) <= kRounding * std::max(std::abs(before), 0.1));
 }
 
 }  // namespace locosim

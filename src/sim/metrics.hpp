@@ -1,6 +1,7 @@
 // Every metric. `list`, --metrics, targets, suites and the reference page all read this table.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <span>
 #include <string_view>
@@ -8,13 +9,19 @@
 
 #include "sim/manoeuvre.hpp"
 #include "sim/run.hpp"
-#include "sim/tally.hpp"
+#include "sim/totals.hpp"
 
 namespace locosim {
 
 // A metric's value is a double that holds a float, a count, or kNever.
 inline constexpr double kNever = std::numeric_limits<double>::quiet_NaN();
+/// The controller lacks what the metric needs, such as a dash. Only text tells it from kNever.
+inline constexpr double kDoesNotApply = std::bit_cast<double>(std::bit_cast<std::uint64_t>(kNever) | 1U);
+/// True of both.
 inline bool isNever(double value) { return std::isnan(value); }
+inline bool doesNotApply(double value) {
+  return std::bit_cast<std::uint64_t>(value) == std::bit_cast<std::uint64_t>(kDoesNotApply);
+}
 
 enum class MetricKind {
   amount,
@@ -36,8 +43,9 @@ struct Metric {
   std::string_view meaning;
 
   // A trace metric has these,
-  double (*ofRun)(const Tally<float>&) = nullptr;
-  bool TallyNeeds::*need = nullptr;
+  double (*ofRun)(const Totals<float>&) = nullptr;
+  bool TotalsNeeded::*need = nullptr;
+  std::string_view columns = {};  ///< Those of a run that it is read from, between commas.
   // and a feel metric these. One that follows from the stats alone has no manoeuvre.
   double (*ofFeel)(const Feel&) = nullptr;
   std::optional<Manoeuvre> manoeuvre = {};
@@ -56,12 +64,15 @@ const Metric* findMetric(std::string_view name);
 /// Throws Error, with a suggestion, if there is none.
 const Metric& metricNamed(std::string_view name);
 
-void addFrame(Tally<float>& tally, const Frame& frame);
-Tally<float> tallyOf(FrameStream& frames);
+void addFrame(Totals<float>& totals, const Frame& frame);
+Totals<float> totalsOfRun(FrameStream& frames);
 
 /// max / min - 1: 0 if all are equal, and kNever if some are never, or they are not all of one sign.
 double spreadOf(std::span<const double> values);
 /// Equal, or both never.
 inline bool sameValue(double a, double b) { return a == b || (isNever(a) && isNever(b)); }
+
+/// Whether a metric changed by more than rounding.
+bool movedNoticeably(double before, double after);
 
 }  // namespace locosim

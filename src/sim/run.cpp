@@ -1,29 +1,38 @@
 #include "sim/run.hpp"
 
-#include "model/step.hpp"
+#include "base/maths.hpp"
 
 namespace locosim {
 
-Stepper::Stepper(const Stats& stats, const Start& start) : stats_(stats), body_(spawn(start.velocity, start.facing)) {}
+void prepareInput(PreparedInput& prepared, const Input& input, const Stats& stats) {
+  const Input& last = prepared.input;
+  const bool cameraMoved = input.cameraYaw != last.cameraYaw;
+  if (cameraMoved) prepared.camera = rotationBy(input.cameraYaw);
+  if (cameraMoved || input.moveX != last.moveX || input.moveY != last.moveY || input.rawStick != last.rawStick) {
+    prepared.intent = stats.controller().readStick(stats, input, prepared.camera);
+  }
+  prepared.input = input;
+}
+
+Stepper::Stepper(const Stats& stats, const Start& start)
+    : stats_(stats), body_(stats.controller().spawn(stats, start)) {}
 
 const Frame& Stepper::step(const Input& input) {
-  advanceCue(cue_, input, stats_);
-  Intent<float> intent = cue_.intent;
+  prepareInput(prepared_, input, stats_);
   const Vec<float> velocityBefore = body_.velocity;
-  locosim::step(Tick<float>{stats_, input, intent, body_});
-
-  const Vec<float> turning = select(body_.steered, body_.turning, Vec<float>{});
+  const State stateBefore = body_.state;
+  const StepResult result = stats_.controller().step(stats_, prepared_, body_);
   frame_ = {.number = frame_.number + 1,
             .input = input,
-            .previousState = body_.wasIn.of(0),
-            .state = body_.in.of(0),
-            .reason = body_.reason,
+            .previousState = stateBefore,
+            .state = body_.state,
+            .reason = body_.state != stateBefore ? result.reason : frame_.reason,
             .grounded = body_.grounded,
             .speed = length(body_.velocity),
-            .forwardSpeed = body_.steered ? body_.forwardSpeed : 0,
-            .turningSpeed = length(turning),
-            .turningX = turning.x,
-            .turningZ = turning.z,
+            .forwardSpeed = result.forwardSpeed,
+            .turningSpeed = length(result.turning),
+            .turningX = result.turning.x,
+            .turningZ = result.turning.z,
             .velX = body_.velocity.x,
             .velY = body_.verticalVelocity,
             .velZ = body_.velocity.z,
@@ -31,9 +40,9 @@ const Frame& Stepper::step(const Input& input) {
             .posY = body_.height,
             .posZ = body_.position.z,
             .facing = body_.facing,
-            .dirX = intent.direction.x,
-            .dirZ = intent.direction.z,
-            .brakeDot = dot(intent.direction, velocityBefore)};
+            .dirX = result.direction.x,
+            .dirZ = result.direction.z,
+            .brakeDot = dot(result.direction, velocityBefore)};
   return frame_;
 }
 
@@ -43,5 +52,53 @@ Run::Run(const Stats& stats, const InputSource& trace, std::optional<double> fps
 }
 
 const Frame* Run::next() { return inputs_->next(input_) ? &stepper_.step(input_) : nullptr; }
+
+namespace {
+
+/// Two characters play the same lead-in, and then one of them holds the button.
+bool holdingChangesMotion(const Stats& stats, Buttons button, const Step& leadIn, double seconds) {
+  StepTrace trace;
+  trace.steps = {leadIn, Step::hold(seconds, 0, 1, leadIn.held | button)};
+  Stepper without(stats);
+  bool same = true;
+  playWhile(stats, trace, [&](const Frame& with) {
+    Input input = with.input;
+    input.held &= ~button;
+    input.pressed &= ~button;
+    const Frame& plain = without.step(input);
+    return same = plain.velX == with.velX && plain.velY == with.velY && plain.velZ == with.velZ &&
+                  plain.state == with.state;
+  });
+  return !same;
+}
+
+}  // namespace
+
+bool respondsTo(const Stats& stats, Buttons button) {
+  if (const std::optional<Buttons> read = stats.controller().buttonsRead(stats)) return (*read & button) != 0;
+  return holdingChangesMotion(stats, button, Step::hold(0.25, 0, 1), 3) ||
+         (button != button::jump && holdingChangesMotion(stats, button, Step::hold(0.2, 0, 1, button::jump), 1.5));
+}
+
+Vec<float> headingFromRest(const Stats& stats, double x, double y, bool rawStick) {
+  constexpr int kMostFrames = 12;
+  Input input{.dt = static_cast<float>(1 / kDefaultFps),
+              .moveX = static_cast<float>(x),
+              .moveY = static_cast<float>(y),
+              .surface = {},
+              .rawStick = rawStick};
+  if (stats.description().followsIntent) return stats.controller().readStick(stats, input, {}).direction;
+  Stepper stepper(stats);
+  for (int frame = 0; frame < kMostFrames && stepper.step(input).speed == 0; ++frame) input.clock += input.dt;
+  const float speed = stepper.frame().speed;
+  return speed > 0 ? stepper.body().velocity / speed : Vec<float>{};
+}
+
+std::optional<double> headingErrorAt(const Stats& stats, double x, double y, bool rawStick) {
+  const Vec<float> heading = headingFromRest(stats, x, y, rawStick);
+  if (length(heading) == 0) return std::nullopt;
+  const double pointed = headingOf(static_cast<float>(x), static_cast<float>(y));
+  return reducedFacing(headingOf(heading.x, heading.z) - pointed);
+}
 
 }  // namespace locosim

@@ -1,11 +1,17 @@
 // One character, frame by frame.
 #pragma once
 
-#include "model/character.hpp"
-#include "sim/cue.hpp"
-#include "sim/input_source.hpp"
+#include <memory>
+#include <optional>
+
+#include "model/controller.hpp"
+#include "sim/sampler.hpp"
 
 namespace locosim {
+
+/// Moves `prepared`, which was made for the same stats or is new, on to `input`. What has not changed is not worked out
+/// again.
+void prepareInput(PreparedInput& prepared, const Input& input, const Stats& stats);
 
 /// A character that is handed its inputs. A copy goes its own way from there.
 class Stepper {
@@ -16,14 +22,14 @@ class Stepper {
   const Frame& step(const Input& input);
 
   [[nodiscard]] const Frame& frame() const { return frame_; }
-  [[nodiscard]] const Character<float>& body() const { return body_; }
-  /// To put the character where a log says that it was.
-  Character<float>& body() { return body_; }
+  [[nodiscard]] const Body& body() const { return body_; }
+  /// To move the character between frames, as a collision does.
+  Body& body() { return body_; }
 
  private:
   Stats stats_;
-  Character<float> body_;
-  Cue cue_;
+  Body body_;
+  PreparedInput prepared_;
   Frame frame_;
 };
 
@@ -46,5 +52,23 @@ class Run final : public FrameStream {
   Input input_;
   Stepper stepper_;
 };
+
+/// Hands each frame to `observe`, until that returns false. Returns the last frame played.
+template <class Observer>
+Frame playWhile(const Stats& stats, const StepTrace& trace, Observer observe) {
+  Sampler sampler(trace, trace.fps);
+  Stepper stepper(stats, trace.start);
+  for (Input input; sampler.next(input) && observe(stepper.step(input));) {
+  }
+  return stepper.frame();
+}
+
+/// Whether the button does anything, on the ground or in the air.
+bool respondsTo(const Stats& stats, Buttons button);
+
+/// Where the character heads from rest with the stick held in one place and the camera along +z; zero if it stays.
+Vec<float> headingFromRest(const Stats& stats, double x, double y, bool rawStick = false);
+/// Degrees clockwise from where the stick points to that heading; nothing in the dead zone.
+std::optional<double> headingErrorAt(const Stats& stats, double x, double y, bool rawStick = false);
 
 }  // namespace locosim

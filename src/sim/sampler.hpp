@@ -1,6 +1,7 @@
+// From steps, or from inputs at moments in time, to the input of each frame.
 #pragma once
 
-#include "sim/script.hpp"
+#include "sim/trace.hpp"
 
 namespace locosim {
 
@@ -17,7 +18,7 @@ class StepStream {
   [[nodiscard]] virtual bool rawStick() const = 0;
 };
 
-/// Walks the steps of a script in order, unrolling blocks as it goes.
+/// Walks the steps of a trace in order, unrolling blocks as it goes.
 class StepWalk final : public StepStream {
  public:
   explicit StepWalk(const std::vector<Step>& steps, bool rawStick = false)
@@ -42,7 +43,7 @@ void requireFrames(const std::string& label, double seconds, double fps);
 class Sampler final : public InputStream {
  public:
   Sampler(std::unique_ptr<StepStream> steps, double fps) : steps_(std::move(steps)), fps_(fps) {}
-  Sampler(const Script& script, double fps) : Sampler(std::make_unique<StepWalk>(script.steps, script.rawStick), fps) {}
+  Sampler(const StepTrace& trace, double fps) : Sampler(std::make_unique<StepWalk>(trace.steps, trace.rawStick), fps) {}
   bool next(Input& input) override;
 
  private:
@@ -58,6 +59,49 @@ class Sampler final : public InputStream {
   Ramp yaw_;
   double knownAngle_ = 0;
   SinCos knownSinCos_{0, 1};
+};
+
+// A trace as inputs at moments in time, as tables and recordings hold them.
+
+/// Inputs that hold from `time` until the next moment. Their own times and dt are not read.
+struct Moment {
+  double time = 0;
+  Input input;
+};
+
+/// Moments whose times never fall. The last one only ends the trace.
+class MomentStream {
+ public:
+  virtual ~MomentStream() = default;
+  virtual bool next(Moment& moment) = 0;
+};
+
+class Timeline : public InputSource {
+ public:
+  /// What one pass over the moments has found.
+  struct Summary {
+    std::string label;  ///< Names the trace in errors.
+    TraceFacts facts{.start = {}, .fps = kDefaultFps, .buttonsUsed = 0};
+    double seconds = 0;
+
+    void take(const Input& input) {
+      facts.buttonsUsed |= input.held | input.pressed | input.released;
+      facts.rawStick = facts.rawStick || input.rawStick;
+    }
+  };
+
+  explicit Timeline(Summary summary) : summary_(std::move(summary)) {}
+
+  [[nodiscard]] const Summary& summary() const { return summary_; }
+  /// A step for each distinct time. A press or a release that the held buttons do not show becomes steps of no length.
+  [[nodiscard]] std::unique_ptr<StepStream> steps() const;
+  [[nodiscard]] TraceFacts facts() const override { return summary_.facts; }
+  [[nodiscard]] std::unique_ptr<InputStream> play(std::optional<double> fps) const override;
+
+ private:
+  [[nodiscard]] virtual std::unique_ptr<MomentStream> moments() const = 0;
+
+  Summary summary_;
 };
 
 }  // namespace locosim

@@ -16,7 +16,7 @@ constexpr const char* kMillionFrames = R"({"steps": [{"repeat": 2500, "steps": [
   {"frames": 100, "stickAngle": 100, "stickAngleTo": 170}]}]})";
 
 void compare(const Places& places, const std::string& format) {
-  const auto file = [&](const std::string& name) { return compose("{}/{}.{}", places.scratch, name, format); };
+  const auto file = [&](const std::string& name) { return fmt::format("{}/{}.{}", places.scratch, name, format); };
   const auto write = [&](const std::string& name, const std::string& setting) {
     return costOf({places.program, "--trace", places.scratch + "/trace.json", "--set", setting, "-o", file(name)});
   };

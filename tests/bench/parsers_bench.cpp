@@ -50,20 +50,21 @@ std::vector<Case> cases() {
   const std::string opening = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n";
   const std::string player = "--- !u!114 &1\nMonoBehaviour:\n  acceleration: 9\n  topSpeed: 5\n  turningDrag: 20\n";
   const auto prop = [](std::size_t i) {
-    return compose(
+    return fmt::format(
         "--- !u!114 &{}\nMonoBehaviour:\n  m_GameObject: {{fileID: 5}}\n  m_Name: \n  gravity: 3\n  note: 'a prop'\n",
         i + 2);
   };
   const Writer log = repeated("dt,move_x,move_y,camera_yaw,run,jump,vel_x,vel_y,vel_z,grounded\n", [](std::size_t i) {
-    return compose("0.01{},0.{},-0.7007874,{}.25,1,{},3.1415927,-15,-2.7182817,1\n", 60000 + i % 9973, i % 997, i % 360,
-                   i / 40 % 2);
+    return fmt::format("0.01{},0.{},-0.7007874,{}.25,1,{},3.1415927,-15,-2.7182817,1\n", 60000 + i % 9973, i % 997,
+                       i % 360, i / 40 % 2);
   });
-  const Writer timeline = repeated(
-      "time,move_x,move_y\n", [](std::size_t i) { return compose("{}.{:02},0.{},-0.8\n", i / 100, i % 100, i % 97); });
+  const Writer timeline = repeated("time,move_x,move_y\n", [](std::size_t i) {
+    return fmt::format("{}.{:02},0.{},-0.8\n", i / 100, i % 100, i % 97);
+  });
   return {
       {"scene of many objects", repeated(opening, prop, player), {"convert"}},
       {"asset of many fields",
-       repeated(opening + player, [](std::size_t i) { return compose("  field{}: 1\n", i); }),
+       repeated(opening + player, [](std::size_t i) { return fmt::format("  field{}: 1\n", i); }),
        {"convert"}},
       {"frame log as a trace", log, {"run", "--summary", "--trace"}},
       {"frame log measured", log, {"measure", "--log"}},

@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "bench/timing.hpp"
-#include "io/run_writer.hpp"
+#include "io/frames/run_writer.hpp"
 #include "io/trace_file.hpp"
 
 namespace locosim::bench {

@@ -3,13 +3,15 @@
 
 #include "base/parallel.hpp"
 #include "bench/timing.hpp"
-#include "io/metric_text.hpp"
-#include "io/sweep_input.hpp"
+#include "features/sweep/rows.hpp"
+#include "features/sweep/sweep.hpp"
+#include "io/stat_values.hpp"
 #include "io/trace_file.hpp"
-#include "sim/sweep.hpp"
 
 namespace locosim::bench {
 namespace {
+
+using namespace sweeping;
 
 constexpr std::uint64_t kNoValues = 0xCBF29CE484222325;
 
@@ -26,8 +28,8 @@ std::uint64_t plainLoop(const SweepPlan& plan) {
     for (std::size_t i = 0; i < values.size(); ++i)
       stats[plan.rows->variables()[i].stat.value()] = static_cast<float>(values[i]);
     Run run(stats, *plan.survey.trace);
-    const Tally<float> tally = tallyOf(run);
-    for (const Metric* metric : plan.survey.metrics) mix(hash, metric->ofRun(tally));
+    const Totals<float> totals = totalsOfRun(run);
+    for (const Metric* metric : plan.survey.metrics) mix(hash, metric->ofRun(totals));
   }
   return hash;
 }
@@ -57,19 +59,19 @@ void race(const std::string& reference, const std::vector<std::string>& varied,
           const std::vector<std::string>& metrics) {
   const LoadedTrace trace = loadTrace(reference);
   std::vector<Axis> axes;
-  for (const std::string& text : varied) axes.push_back(parseAxis(text));
+  for (const std::string& text : varied) axes.push_back(parseAxis({}, text));
   const GridRows rows(axes);
   double frames = 0;
   for (Run run({}, *trace.inputs); run.next() != nullptr;) frames += static_cast<double>(rows.size());
 
-  const auto planFor = [&](const Kernel& kernel, unsigned threads) {
-    return SweepPlan{{}, &rows, {metricsNamed(metrics), trace.inputs.get(), {}, &kernel}, {}, threads};
+  const auto planFor = [&](InstructionSet set, unsigned threads) {
+    return SweepPlan{{}, &rows, {metricsNamed(metrics), trace.inputs.get(), {}, set}, {}, threads};
   };
-  std::vector<Contender> contenders{{"plain loop", planFor(bestKernel(), 1), plainLoop}};
-  for (const Kernel& kernel : availableKernels())
-    contenders.push_back({std::string(kernel.name), planFor(kernel, 1), batched});
-  contenders.push_back({compose("{}, {} threads", bestKernel().name, availableThreads()),
-                        planFor(bestKernel(), availableThreads()), batched});
+  std::vector<Contender> contenders{{"plain loop", planFor(availableInstructionSets().front(), 1), plainLoop}};
+  for (const InstructionSet set : availableInstructionSets())
+    contenders.push_back({std::string(nameOf(set)), planFor(set, 1), batched});
+  contenders.push_back({fmt::format("{}, {} threads", nameOf(availableInstructionSets().front()), availableThreads()),
+                        planFor(availableInstructionSets().front(), availableThreads()), batched});
   for (int round = 0; round < 5; ++round) {
     for (Contender& each : contenders) each.seconds.push_back(secondsFor([&] { each.hash = each.play(each.plan); }));
   }

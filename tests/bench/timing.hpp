@@ -13,7 +13,7 @@
 #include <string>
 #include <vector>
 
-#include "base/compose.hpp"
+#include "base/format.hpp"
 
 namespace locosim::bench {
 
@@ -55,7 +55,7 @@ inline Cost costOf(std::vector<std::string> command, int expected = 0) {
 
 template <class... Values>
 void report(fmt::format_string<const Values&...> pattern, const Values&... values) {
-  std::cout << compose(pattern, values...) << std::endl;
+  std::cout << format(pattern, values...) << std::endl;
 }
 
 /// What scripts/bench.sh tells every benchmark.

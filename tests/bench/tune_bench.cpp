@@ -1,15 +1,17 @@
 // tune beside NLopt's derivative-free methods, on the same round trips and one thread. NLopt gets the same choice of
-// stats, scales and misfit, and the scalar engine, which is the faster for one preset at a time. It stops at its first
+// stats, scales and loss, and the scalar engine, which is the faster for one preset at a time. It stops at its first
 // answer, and does not go on to look for fewer stats or round numbers.
 #include <nlopt.h>
 
-#include "analysis/tune/reach.hpp"
-#include "analysis/tune/tune.hpp"
 #include "bench/timing.hpp"
+#include "features/tune/problem.hpp"
+#include "features/tune/tune.hpp"
 #include "support/round_trips.hpp"
 
 namespace locosim::bench {
 namespace {
+
+using namespace tuning;
 
 constexpr int kProblems = 100;
 constexpr int kMostEvaluations = 10'000;
@@ -26,31 +28,31 @@ double misfitAt(unsigned count, const double* position, double* /*gradient*/, vo
   Objective& objective = *static_cast<Objective*>(context);
   if (objective.met) return 0;
   ++objective.evaluations;
-  const std::vector<Knob>& knobs = objective.problem.knobs();
-  for (unsigned i = 0; i < count; ++i) objective.stats[knobs[i].stat()] = knobs[i].valueAt(position[i]);
+  const std::vector<Parameter>& parameters = objective.problem.parameters();
+  for (unsigned i = 0; i < count; ++i) objective.stats[parameters[i].stat()] = parameters[i].valueAt(position[i]);
   const std::vector<double> values = objective.evaluator.evaluate({&objective.stats, 1});
-  double misfit = 0;
+  double loss = 0;
   objective.met = true;
   for (std::size_t i = 0; i < values.size(); ++i) {
     const RateSpan reading{values[i], values[i], values[i]};
-    misfit += objective.problem.gauges()[i].misfitOf(reading);
+    loss += objective.problem.gauges()[i].lossOf(reading);
     objective.met = objective.met && objective.problem.gauges()[i].isMet(reading);
   }
-  return objective.met ? 0 : misfit;
+  return objective.met ? 0 : loss;
 }
 
 /// Within a factor of 4.5 of the defaults, which is far narrower than tune's own search. A method that gives up early
 /// starts again from a random point.
 Stats solveWith(nlopt_algorithm method, const TuneRequest& request) {
   const Problem problem(request);
-  Survey survey{.metrics = {}, .kernel = &kernelNamed("scalar")};
+  Survey survey{.metrics = {}, .instructionSet = InstructionSet::scalar};
   for (const Target& target : request.targets) survey.metrics.push_back(target.metric);
   Objective objective{problem, Evaluator(survey, request.base)};
   std::vector<double> position;
   std::vector<double> low;
   std::vector<double> high;
-  for (const Knob& knob : problem.knobs()) {
-    position.push_back(knob.positionOf(knob.home()));
+  for (const Parameter& parameter : problem.parameters()) {
+    position.push_back(parameter.positionOf(parameter.home()));
     low.push_back(position.back() - 1.5);
     high.push_back(position.back() + 1.5);
   }
@@ -65,8 +67,8 @@ Stats solveWith(nlopt_algorithm method, const TuneRequest& request) {
   nlopt_set_xtol_abs1(optimiser, 1e-3);
   while (!objective.met && objective.evaluations < kMostEvaluations) {
     nlopt_set_maxeval(optimiser, kMostEvaluations - objective.evaluations++);
-    double misfit = 0;
-    nlopt_optimize(optimiser, position.data(), &misfit);
+    double loss = 0;
+    nlopt_optimize(optimiser, position.data(), &loss);
     for (std::size_t i = 0; i < position.size(); ++i) position[i] = random.between(low[i] + 0.8, high[i] - 0.8);
   }
   nlopt_destroy(optimiser);
@@ -85,7 +87,7 @@ void race(std::string_view name, int rounds, Solve solve) {
   double changed = 0;
   for (std::size_t i = 0; i < requests.size(); ++i) {
     met += test::meetsTargets(requests[i], answers[i]) ? 1 : 0;
-    for (const StatId stat : kAllStats) changed += answers[i][stat] != stat->defaultValue ? 1 : 0;
+    for (const StatId stat : Stats().ids()) changed += answers[i][stat] != stat->defaultValue ? 1 : 0;
   }
   report("{:<26}{:>4} of {} met {:>8.2f} ms each {:>5.1f} stats changed", name, met, kProblems,
          1000 * median(seconds) / kProblems, changed / kProblems);
@@ -95,13 +97,13 @@ void compare(const Places& /*places*/) {
   race("tune, first answer", 5, [](const TuneRequest& request) {
     const Problem problem(request);
     Random random(request.seed);
-    return problem.statsAt(reach(problem, random).setting);
+    return problem.statsAt(findFeasible(problem, random).setting);
   });
   race("tune, fewest and rounded", 5, [](const TuneRequest& request) { return tune(request).stats; });
   for (const nlopt_algorithm method : {NLOPT_LN_BOBYQA, NLOPT_LN_NELDERMEAD, NLOPT_LN_SBPLX, NLOPT_LN_COBYLA,
                                        NLOPT_GN_CRS2_LM, NLOPT_GN_DIRECT_L, NLOPT_GN_ISRES, NLOPT_GN_ESCH}) {
     const bool isLocal = std::string_view(nlopt_algorithm_to_string(method)).starts_with("LN");
-    race(compose("NLopt {}", nlopt_algorithm_to_string(method)), isLocal ? 5 : 1,
+    race(fmt::format("NLopt {}", nlopt_algorithm_to_string(method)), isLocal ? 5 : 1,
          [&](const TuneRequest& request) { return solveWith(method, request); });
   }
 }

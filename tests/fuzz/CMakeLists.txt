@@ -5,8 +5,7 @@ if(NOT LOCOSIM_SANITIZE OR NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   message(FATAL_ERROR "LOCOSIM_FUZZ needs clang and -DLOCOSIM_SANITIZE=ON")
 endif()
 set(io ${PROJECT_SOURCE_DIR}/src/io)
-file(GLOB parsers CONFIGURE_DEPENDS ${io}/table/*.cpp ${io}/unity/*.cpp ${io}/frame_log.cpp ${io}/table_trace.cpp
-  ${io}/file_kind.cpp ${io}/files/text_reader.cpp)
+file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${io}/*.cpp)
 set_property(SOURCE ${parsers} TARGET_DIRECTORY locosim_core APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 
 add_library(locosim_fuzz_checks OBJECT checks.cpp)

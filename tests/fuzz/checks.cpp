@@ -4,14 +4,16 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "analysis/excerpt.hpp"
 #include "base/words.hpp"
-#include "io/columns.hpp"
-#include "io/script_file.hpp"
+#include "features/convert/excerpt.hpp"
+#include "io/trace_json.hpp"
 #include "locosim/error.hpp"
+#include "sim/columns.hpp"
 #include "sim/run.hpp"
 
 namespace locosim::fuzz {
+
+using namespace converting;
 
 void require(bool holds, const char* what) {
   if (holds) return;
@@ -45,9 +47,9 @@ void checkTimeline(const Timeline& timeline) {
   for (int i = 1; i < kFramesPlayed && run->next() != nullptr;) ++i;
   for (const Column& column : columnTable()) require(std::isfinite(column.get(*frame)), "output is finite");
 
-  if (timeline.outline().seconds < 2 * kSampleSlack) return;
-  const std::string json = scriptJson(excerptOf(*timeline.steps(), {0, 1}, kDefaultFps));
-  require(!readScript(Source::inMemory("converted", json)).steps.empty(), "a converted trace reads back");
+  if (timeline.summary().seconds < 2 * kSampleSlack) return;
+  const std::string json = traceJson(excerptOf(*timeline.steps(), {0, 1}, kDefaultFps));
+  require(!readTraceJson(Source::inMemory("converted", json)).steps.empty(), "a converted trace reads back");
 }
 
 }  // namespace locosim::fuzz

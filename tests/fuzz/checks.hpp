@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "io/references.hpp"
-#include "sim/timeline.hpp"
+#include "sim/sampler.hpp"
 
 namespace locosim::fuzz {
 

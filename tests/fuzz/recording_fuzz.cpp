@@ -1,6 +1,6 @@
 // Reads any bytes as an .inputtrace recording.
 #include "checks.hpp"
-#include "io/unity/recording.hpp"
+#include "io/recording/recording.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace locosim;

@@ -1,9 +1,9 @@
-// Reads any bytes as a table: as a trace, and as a game's log.
+// Reads any bytes as frames, in a table or in JSON: as a trace, as a game's log and as a saved run.
 #include <cmath>
 
 #include "checks.hpp"
-#include "io/log_metrics.hpp"
-#include "io/table_trace.hpp"
+#include "io/frames/frame_log.hpp"
+#include "io/trace_file.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace locosim;
@@ -11,17 +11,24 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const Source source = fileOf({data, data + size}).source;
   TableOptions options;
   if (source.head(2) == "ms") addMapping(options, "dt=ms/1000");
+  FrameFile file{source, options, nullptr};
+  if (!accepts([&] { file = FrameFile::open(source, options, "frames"); })) return 0;
 
   std::shared_ptr<const Timeline> trace;
-  if (accepts([&] { trace = readTableTrace(source, options, takeNote); })) checkTimeline(*trace);
+  if (accepts([&] { trace = readTableTrace(file, takeNote); })) checkTimeline(*trace);
 
   accepts([&] {
-    const std::shared_ptr<const FrameLog> log = FrameLog::open(source, options, takeNote);
-    const Metrics metrics = traceMetrics();
-    const std::vector<double> values = measureLog(*log, metrics);
-    for (std::size_t i = 0; i < metrics.size(); ++i) {
-      require(std::isfinite(values[i]) != columnsLacking(*log, *metrics[i]).has_value(), "a log's metrics are finite");
+    const std::shared_ptr<const FrameLog> log = FrameLog::open(file, takeNote);
+    CompletedLog frames(*log, {.fromStart = true});
+    const Totals<float> totals = totalsOfRun(frames);
+    for (const Metric* metric : metricsKnownFrom(frames.columns())) {
+      require(std::isfinite(metric->ofRun(totals)), "a log's metrics are finite");
     }
+  });
+
+  accepts([&] {
+    Frame frame;
+    for (FrameRows rows(file, RowCells::asSaved); rows.next();) rows.read(frame);
   });
   return 0;
 }

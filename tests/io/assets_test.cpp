@@ -1,5 +1,5 @@
 // Unity assets as presets, patching them, and `convert`.
-#include "base/compose.hpp"
+#include "base/format.hpp"
 #include "support/sandbox.hpp"
 
 namespace locosim::test {
@@ -49,7 +49,7 @@ TEST_F(Assets, PlaysAsItsJsonDoesHoweverItIsSaved) {
       outputOf("locosim convert Hero.asset -o hero.json && locosim --preset hero.json --trace tour");
   for (const char* save :
        {"cat", "sed 's/$/\\r/'", "tr '\\n' '\\r'", "iconv -t UTF-16", "sed '1s/^/\\xEF\\xBB\\xBF/'", "sed 's/$/ /'"}) {
-    EXPECT_TRUE(outputOf(compose("{} < Hero.asset | locosim --preset - --trace tour", save)) == want) << save;
+    EXPECT_TRUE(outputOf(fmt::format("{} < Hero.asset | locosim --preset - --trace tour", save)) == want) << save;
   }
 }
 
@@ -107,7 +107,7 @@ TEST_F(Assets, OthersAreRefusedWithCauseAndRemedy) {
 TEST_F(Assets, PatchingOneStatChangesOneLineAndKeepsLineEnds) {
   write("one.json", R"({"extends": "icy", "topSpeed": 7.1})");
   for (const char* save : {"cat", "sed 's/$/\\r/; 1s/^/\\xEF\\xBB\\xBF/'", "sed 's/Last/L\\xE4st/' | head -c -1"}) {
-    const std::string before = outputOf(compose("cat Hero.asset | {} | tee a.asset", save));
+    const std::string before = outputOf(fmt::format("cat Hero.asset | {} | tee a.asset", save));
     const Result result = locosim("convert one.json --patch a.asset");
     EXPECT_EQ(read("a.asset"), replaced(before, "topSpeed: 6.5", "topSpeed: 7.1"));
     EXPECT_EQ(result.out, "");

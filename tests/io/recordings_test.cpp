@@ -1,7 +1,7 @@
 // Unity's .inputtrace recordings as traces.
 #include <cmath>
 
-#include "base/compose.hpp"
+#include "base/format.hpp"
 #include "support/recording.hpp"
 #include "support/sandbox.hpp"
 

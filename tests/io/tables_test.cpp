@@ -1,7 +1,7 @@
 // Frame logs and timelines, as traces and as a game's log.
 #include <filesystem>
 
-#include "base/compose.hpp"
+#include "base/format.hpp"
 #include "io/table/table_reader.hpp"
 #include "support/sandbox.hpp"
 
@@ -14,7 +14,7 @@ class Tables : public Sandbox {
   std::string played(const std::string& table, const std::string& columns, const std::string& flags = "") {
     write("t.csv", table);
     return outputOf(
-        compose("locosim --trace t.csv --columns {} {} | tail -n +2 | paste -sd' ' | tr -d '\\n'", columns, flags));
+        fmt::format("locosim --trace t.csv --columns {} {} | tail -n +2 | paste -sd' ' | tr -d '\\n'", columns, flags));
   }
 
   Result tried(const std::string& table, const std::string& flags = "") {
@@ -33,8 +33,8 @@ TEST_F(Tables, EveryVectorThatStartsAtRestReplaysToTheBit) {
   for (const auto& entry : std::filesystem::directory_iterator(projectPath("tests/data/vectors"))) {
     const std::string folder = entry.path();
     if (has(contentsOf(folder + "/trace.json"), "\"initial\"")) continue;
-    const std::string run = compose("locosim --preset '{}/preset.json' --columns all --trace ", folder);
-    const std::string first = outputOf(compose("{}'{}/trace.json' | tee run.csv", run, folder));
+    const std::string run = fmt::format("locosim --preset '{}/preset.json' --columns all --trace ", folder);
+    const std::string first = outputOf(fmt::format("{}'{}/trace.json' | tee run.csv", run, folder));
     EXPECT_TRUE(outputOf(run + "run.csv") == first) << folder;
     ++replayed;
   }
@@ -138,12 +138,12 @@ TEST_F(Tables, BadInputIsNamedWithItsPlace) {
 TEST(TableReader, RowsAndLinesSurviveEveryBlockBoundary) {
   std::string text = "n,words\r\n";
   constexpr int kRows = 30'000;
-  for (int n = 0; n < kRows; ++n) text += compose("{},\"a\r\n\"\"{}\"\r\n", n, n);
+  for (int n = 0; n < kRows; ++n) text += fmt::format("{},\"a\r\n\"\"{}\"\r\n", n, n);
   TableReader table(Source::inMemory("t", text), [](std::string_view name) { return name == "n"; });
   for (int n = 0; n < kRows; ++n) {
     ASSERT_TRUE(table.next());
     ASSERT_EQ(table.number(0, kAnyNumber), n);
-    ASSERT_EQ(table.cell(1), compose("a\r\n\"{}", n));
+    ASSERT_EQ(table.cell(1), fmt::format("a\r\n\"{}", n));
     ASSERT_EQ(table.line(), 2U + 2U * n);
   }
   EXPECT_FALSE(table.next());

@@ -10,7 +10,7 @@ float randomValue(StatId stat, Random& random) {
     case StatKind::whole: return static_cast<float>(random.below(3));
     default: break;
   }
-  if (stat != StatId("deadZoneMax") && random.chance(0.03)) return 0;
+  if (stat != statId("deadZoneMax") && random.chance(0.03)) return 0;
   return stat->defaultValue * static_cast<float>(random.between(0.5, 2));
 }
 
@@ -41,12 +41,12 @@ Step randomStep(Random& random) {
 
 Stats statsWith(std::initializer_list<StatValue> changes) {
   Stats stats;
-  for (const auto& [stat, value] : changes) stats[stat] = value;
+  for (const auto& [stat, value] : changes) stats[statId(stat)] = value;
   return stats;
 }
 
-std::vector<Frame> play(const Stats& stats, const Script& script) {
-  const ScriptSource source(script);
+std::vector<Frame> play(const Stats& stats, const StepTrace& script) {
+  const StepSource source(script);
   Run run(stats, source);
   std::vector<Frame> frames;
   while (const Frame* frame = run.next()) frames.push_back(*frame);
@@ -54,7 +54,7 @@ std::vector<Frame> play(const Stats& stats, const Script& script) {
 }
 
 std::vector<Frame> play(const Stats& stats, std::vector<Step> steps, const Start& start) {
-  Script script;
+  StepTrace script;
   script.start = start;
   script.steps = std::move(steps);
   return play(stats, script);
@@ -62,12 +62,12 @@ std::vector<Frame> play(const Stats& stats, std::vector<Step> steps, const Start
 
 Stats randomStats(Random& random) {
   Stats stats;
-  for (const StatId stat : kAllStats) stats[stat] = randomValue(stat, random);
+  for (const StatId stat : Stats().ids()) stats[stat] = randomValue(stat, random);
   return stats;
 }
 
-Script randomScript(Random& random) {
-  Script script;
+StepTrace randomTrace(Random& random) {
+  StepTrace script;
   script.fps = random.chance(0.5) ? 60 : random.between(20, 150);
   script.rawStick = random.chance(0.3);
   if (random.chance(0.3))

@@ -5,24 +5,27 @@
 
 #include "base/random.hpp"
 #include "sim/run.hpp"
-#include "sim/script.hpp"
+#include "sim/trace.hpp"
 
 namespace locosim::test {
 
+/// Of the default controller.
+inline StatId statId(std::string_view name) { return Stats().find(name).value(); }
+
 struct StatValue {
-  StatId stat;
+  std::string_view stat;
   float value;
 };
 
 /// The defaults, with these changes.
 Stats statsWith(std::initializer_list<StatValue> changes);
 
-std::vector<Frame> play(const Stats& stats, const Script& script);
+std::vector<Frame> play(const Stats& stats, const StepTrace& script);
 std::vector<Frame> play(const Stats& stats, std::vector<Step> steps, const Start& start = {});
 
 /// Each number from half to twice its default and now and then zero, with flags and rules of every kind.
 Stats randomStats(Random& random);
 /// Some seconds of every button, ramps, the camera, surfaces, locks and ledges.
-Script randomScript(Random& random);
+StepTrace randomTrace(Random& random);
 
 }  // namespace locosim::test

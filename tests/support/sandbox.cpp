@@ -8,7 +8,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "base/compose.hpp"
+#include "base/format.hpp"
 #include "base/words.hpp"
 
 namespace locosim::test {
@@ -76,8 +76,8 @@ void Sandbox::TearDown() { fs::remove_all(folder_); }
 Result Sandbox::shell(const std::string& command) const {
   std::ofstream(folder_ + "/command") << command << '\n';
   const std::string line =
-      compose(R"(cd "{}" && PATH="{}:$PATH" PROJECT="{}" bash ../command </dev/null >../out 2>../err)", path(""),
-              fs::path(programPath()).parent_path().string(), LOCOSIM_ROOT);
+      fmt::format(R"(cd "{}" && PATH="{}:$PATH" PROJECT="{}" bash ../command </dev/null >../out 2>../err)", path(""),
+                  fs::path(programPath()).parent_path().string(), LOCOSIM_ROOT);
   const int status = std::system(line.c_str());  // NOLINT(cert-env33-c,concurrency-mt-unsafe)
   return {WEXITSTATUS(status), contentsOf(folder_ + "/out"), contentsOf(folder_ + "/err")};
 }

@@ -1,5 +1,6 @@
 #include "support/synthetic_log.hpp"
 
+#include "base/maths.hpp"
 #include "sim/run.hpp"
 
 namespace locosim::test {
@@ -65,11 +66,11 @@ class Player {
 
 }  // namespace
 
-GameLog syntheticLog(const Stats& stats, const LogRecipe& recipe, Random& random) {
+calibration::GameLog syntheticLog(const Stats& stats, const LogRecipe& recipe, Random& random) {
   const auto logged = [&](float value) {
     return recipe.rounding == 0 ? value : static_cast<float>(std::round(value / recipe.rounding) * recipe.rounding);
   };
-  GameLog log{{}, recipe.has, recipe.rawStick};
+  calibration::GameLog log{{}, recipe.has, recipe.rawStick};
   Player player(recipe, random);
   Stepper game(stats);
   for (std::size_t frame = 0; frame < recipe.skippedFrames; ++frame) game.step(player.next());
@@ -78,7 +79,7 @@ GameLog syntheticLog(const Stats& stats, const LogRecipe& recipe, Random& random
     Vec<float>& velocity = game.body().velocity;
     if (random.chance(recipe.collisionChance))
       velocity = {random.chance(0.5) ? 0 : velocity.x * 0.3F, velocity.z * 0.6F};
-    LogRow& row = log.rows.emplace_back();
+    calibration::LogRow& row = log.rows.emplace_back();
     row.input = frame.input;
     row.input.clock = static_cast<float>(elapsed);
     row.input.endTime = elapsed += frame.input.dt;

@@ -1,15 +1,15 @@
 // Logs such as a game would write, made by playing the model with uneven frames.
 #pragma once
 
-#include "analysis/log/game_log.hpp"
 #include "base/random.hpp"
+#include "features/calibrate/game_log.hpp"
 #include "model/stats.hpp"
 
 namespace locosim::test {
 
 struct LogRecipe {
   double seconds = 60;
-  LoggedResults has{.verticalVelocity = true, .grounded = true};
+  calibration::LoggedResults has{.verticalVelocity = true, .grounded = true};
   Buttons buttons = 255;
   std::size_t skippedFrames = 0;  ///< Played before the log begins.
   double rounding = 0;            ///< Of the velocities.
@@ -18,6 +18,6 @@ struct LogRecipe {
 };
 
 /// A player who wanders, turns the camera and presses these buttons, over ledges and ice.
-GameLog syntheticLog(const Stats& stats, const LogRecipe& recipe, Random& random);
+calibration::GameLog syntheticLog(const Stats& stats, const LogRecipe& recipe, Random& random);
 
 }  // namespace locosim::test

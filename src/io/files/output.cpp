@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <chrono>
 
-#include "base/compose.hpp"
+#include "base/format.hpp"
 #include "base/words.hpp"
 #include "io/files/source.hpp"
 
@@ -75,7 +75,7 @@ void Output::openDraft() {
   target_ = followLinks(path_);
   const std::string folder = folderOf(target_);
   for (auto stamp = std::chrono::steady_clock::now().time_since_epoch().count(); !file_; ++stamp) {
-    draft_ = compose("{}{}.locosim-{:x}.tmp", folder, folder.empty() ? "" : "/", stamp);
+    draft_ = fmt::format("{}{}.locosim-{:x}.tmp", folder, folder.empty() ? "" : "/", stamp);
     file_ = openFile(draft_, "wbx");
     if (!file_ && errno != EEXIST) failToWrite();
   }

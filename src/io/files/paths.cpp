@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <system_error>
 
-#include "base/compose.hpp"
+#include "base/format.hpp"
 #include "base/words.hpp"
 
 #ifdef _WIN32

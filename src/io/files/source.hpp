@@ -1,13 +1,34 @@
-// The bytes of an input.
+// The bytes of an input, and a place to keep those that cannot be read twice.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "io/files/paths.hpp"
+#include "locosim/error.hpp"
+
 namespace locosim {
+
+/// Bytes put by for later, in memory while they are few and then in a temporary file. Throws Error if the disk fills.
+class Spool {
+ public:
+  void append(std::string_view bytes);
+  [[nodiscard]] std::uint64_t size() const { return inFile_ + recent_.size(); }
+  /// Fills `buffer` unless the spool ends first, and returns how much it filled. Several threads may read at once.
+  std::size_t read(std::uint64_t offset, std::span<char> buffer) const;
+
+ private:
+  FileHandle file_;
+  std::uint64_t inFile_ = 0;
+  std::string recent_;
+  mutable std::mutex reading_;
+};
+
+// The bytes of an input.
 
 /// A file, a pipe or a text in memory, which can be read from any offset, more than once and by several threads. What
 /// comes down a pipe is kept in a temporary file. Copies share the input.
@@ -36,5 +57,18 @@ class Source {
 
 /// Whether this process has opened that file as a Source, and so should not write over it unasked.
 bool wasOpenedAsInput(const std::string& path);
+
+// Gives a place to the errors of readers that know none, such as parseStat.
+
+/// Runs `read`, and has `place` refuse with any Error that it throws. A JsonValue, a JsonListener and Rows are
+/// all places.
+template <class Place, class Read>
+auto readAt(const Place& place, Read read) {
+  try {
+    return read();
+  } catch (const Error& error) {
+    place.refuse(error.what());
+  }
+}
 
 }  // namespace locosim

@@ -1,11 +1,11 @@
-#include "io/json/fields.hpp"
+#include "io/json/document.hpp"
 
 #include <algorithm>
 
-#include "base/compose.hpp"
+#include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
-#include "io/read_at.hpp"
+#include "io/files/source.hpp"
 
 namespace locosim {
 namespace {
@@ -50,16 +50,18 @@ std::vector<JsonValue> itemsOf(JsonValue list) {
 void requireKnownVersion(JsonValue object) {
   for (const JsonValue member : object.children()) {
     if (!sameName(member.key(), kVersionKey.name)) continue;
-    const double version = numberOf(member, {.low = 1, .whole = true});
-    if (version > kFormatVersion) {
-      member.refuse(compose("this is version {}, and this locosim reads up to version {}; upgrade locosim", version,
-                            kFormatVersion));
-    }
+    const std::string version = doubleText(numberOf(member, {.low = 1, .whole = true}));
+    readAt(member, [&] { requireKnownVersion(version); });
   }
 }
 
+void requireKnownVersion(std::string_view number) {
+  if (numberWithin(kVersionKey.name, number, {.low = 1, .whole = true}) <= kFormatVersion) return;
+  fail("this is version {}, and this locosim reads up to version {}; upgrade locosim", number, kFormatVersion);
+}
+
 void refuseRepeated(JsonValue again, std::string_view name) {
-  again.refuse(compose("{} is given twice; remove one", inQuotes(name)));
+  again.refuse(fmt::format("{} is given twice; remove one", inQuotes(name)));
 }
 
 JsonFields::JsonFields(JsonValue object, std::span<const Key> keys, std::string_view what) {
@@ -68,7 +70,7 @@ JsonFields::JsonFields(JsonValue object, std::span<const Key> keys, std::string_
         std::find_if(keys.begin(), keys.end(), [&](const Key& k) { return sameName(k.name, member.key()); });
     if (key == keys.end()) {
       const std::vector<std::string_view> names = namesIn(keys);
-      member.refuse(unknownName("key", member.key(), names, compose("{} may have {}", what, join(names))));
+      member.refuse(unknownName("key", member.key(), names, fmt::format("{} may have {}", what, join(names))));
     }
     if (field(key->name) != nullptr) refuseRepeated(member, key->name);
     fields_.push_back({&*key, member});

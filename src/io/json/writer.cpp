@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/numbers.hpp"
-#include "base/unicode.hpp"
+#include "base/words.hpp"
 
 namespace locosim {
 

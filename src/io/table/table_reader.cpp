@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
-#include "base/compose.hpp"
+#include "base/format.hpp"
 #include "base/numbers.hpp"
-#include "base/unicode.hpp"
 #include "base/words.hpp"
-#include "io/read_at.hpp"
+#include "io/files/source.hpp"
 
 namespace locosim {
 namespace {
@@ -71,7 +70,7 @@ TableReader::TableReader(const Source& source, const KnowsColumn& knows)
     : TableReader(source, findShape(source, knows)) {}
 
 TableReader::TableReader(const Source& source, Shape shape)
-    : source_(source), shape_(shape), records_(source, shape.delimiter) {
+    : Rows(source), shape_(shape), records_(source, shape.delimiter) {
   while (records_.line() < shape.headerLine && records_.next()) {
   }
   for (std::size_t i = 0; i < usedCells(records_.cells()); ++i) header_.push_back(asUtf8(cell(i)));
@@ -82,13 +81,14 @@ bool TableReader::next() {
     const std::size_t used = usedCells(records_.cells());
     if (used == 0 || isAside(cell(0))) continue;
     if (used > header_.size()) {
-      refuse(compose("the row has {} cells, but the header names {}; {}", used, header_.size(),
-                     shape_.delimiter == ',' ? "if its numbers have decimal commas, save it with points or semicolons"
-                                             : "remove the extra cells, or name their columns"));
+      refuse(fmt::format("the row has {} cells, but the header names {}; {}", used, header_.size(),
+                         shape_.delimiter == ','
+                             ? "if its numbers have decimal commas, save it with points or semicolons"
+                             : "remove the extra cells, or name their columns"));
     }
     if (!records_.endedWithNewline() && records_.cells().size() < header_.size()) {
-      refuse(compose("the file ends after {} of the row's {} cells; it was cut short, so delete that row",
-                     records_.cells().size(), header_.size()));
+      refuse(fmt::format("the file ends after {} of the row's {} cells; it was cut short, so delete that row",
+                         records_.cells().size(), header_.size()));
     }
     return true;
   }
@@ -113,14 +113,14 @@ std::string_view TableReader::numberText(std::size_t column) {
   std::optional<std::string> respelt = withDecimalPoint(text);
   if (!respelt) return text;
   if (couldBeThousands(text) && !usesDecimalCommas()) {
-    refuse(compose("{} is {}, where the comma could mark decimals or thousands; write it with a point, or without",
-                   printable(header_.at(column)), inQuotes(text)));
+    refuse(fmt::format("{} is {}, where the comma could mark decimals or thousands; write it with a point, or without",
+                       printable(header_.at(column)), inQuotes(text)));
   }
   respelt_ = std::move(*respelt);
   return respelt_;
 }
 
-double TableReader::number(std::size_t column, const Bounds& bounds) {
+double Rows::number(std::size_t column, const Bounds& bounds) {
   if (const std::optional<double> value = parseNumber(cell(column)); value && bounds.contain(*value)) return *value;
   const std::string_view text = numberText(column);
   if (bounds.high > kMaxMagnitude && !parseNumber(text)) {
@@ -129,16 +129,19 @@ double TableReader::number(std::size_t column, const Bounds& bounds) {
   return readAt(*this, [&] { return numberWithin(printable(header_.at(column)), text, bounds); });
 }
 
-std::string TableReader::place() const { return compose("{}:{}", source_.name(), line()); }
+std::string Rows::place() const { return fmt::format("{}:{}", source_.name(), line()); }
 
-void TableReader::refuse(std::string_view problem) const {
+void Rows::refuse(std::string_view problem) const {
+  fail("{}: {}{}{}", place(), frame ? fmt::format("frame {}: ", *frame) : "", problem, remark());
+}
+
+std::string TableReader::remark() const {
   const auto hasDigit = [](std::string_view text) {
     return text.find_first_of("0123456789") != std::string_view::npos;
   };
   const bool likeUnits =
       line() == shape_.headerLine + 1 && std::none_of(records_.cells().begin(), records_.cells().end(), hasDigit);
-  fail("{}: {}{}", place(), problem,
-       likeUnits && records_.cells().size() > 1 ? "; if this row gives units, delete it" : "");
+  return likeUnits && records_.cells().size() > 1 ? "; if this row gives units, delete it" : "";
 }
 
 }  // namespace locosim

@@ -1,0 +1,140 @@
+// A lane type made of four xsimd batches. Stepping them together hides the latency of division and square roots,
+// and spreads the cost of each branch in the rules over more presets.
+//
+// An `Isa` names a `Batch`, how the masks of four turn into bits, and how the lowest bits turn back into one mask. It
+// brings its own `quotient` and `root` where xsimd's are not exact.
+#pragma once
+
+#include <cstdint>
+#include <xsimd/xsimd.hpp>
+
+#include "base/lanes.hpp"
+
+namespace locosim {
+
+inline constexpr std::size_t kBatches = 4;
+
+/// One bit for each lane, so that asking whether any lane is in a state costs one integer test.
+template <class Isa>
+class WideMask {
+ public:
+  static constexpr std::uint64_t kAll = ~std::uint64_t{0} >> (64 - kBatches * Isa::Batch::size);
+
+  WideMask() = default;
+  LOCOSIM_INLINE explicit WideMask(bool everyLane) : bits(everyLane ? kAll : 0) {}
+
+  static LOCOSIM_INLINE WideMask of(std::uint64_t laneBits) {
+    WideMask mask;
+    mask.bits = laneBits;
+    return mask;
+  }
+
+  friend LOCOSIM_INLINE WideMask operator&&(WideMask a, WideMask b) { return of(a.bits & b.bits); }
+  friend LOCOSIM_INLINE WideMask operator||(WideMask a, WideMask b) { return of(a.bits | b.bits); }
+  friend LOCOSIM_INLINE WideMask operator!(WideMask a) { return of(a.bits ^ kAll); }
+  friend LOCOSIM_INLINE bool any(WideMask a) { return a.bits != 0; }
+  friend LOCOSIM_INLINE bool all(WideMask a) { return a.bits == kAll; }
+
+  std::uint64_t bits = 0;
+};
+
+// Loops over the batches must be unrolled before the compiler decides what lives in registers.
+#if defined(__GNUC__)
+#define LOCOSIM_EACH_BATCH _Pragma("GCC unroll 16") for (std::size_t i = 0; i < kBatches; ++i)
+#else
+#define LOCOSIM_EACH_BATCH for (std::size_t i = 0; i < kBatches; ++i)
+#endif
+
+template <class Isa>
+class Wide {
+  using Batch = typename Isa::Batch;
+  using Lanes = WideMask<Isa>;
+  using Values = std::array<float, kBatches * Batch::size>;
+
+ public:
+  Wide() = default;
+  LOCOSIM_INLINE Wide(float value) {  // NOLINT(google-explicit-constructor): the rules mix floats with lanes
+    LOCOSIM_EACH_BATCH batches_[i] = Batch(value);
+  }
+
+  friend LOCOSIM_INLINE Wide operator+(const Wide& a, const Wide& b) { return combine(a, b, std::plus<Batch>()); }
+  friend LOCOSIM_INLINE Wide operator-(const Wide& a, const Wide& b) { return combine(a, b, std::minus<Batch>()); }
+  friend LOCOSIM_INLINE Wide operator*(const Wide& a, const Wide& b) { return combine(a, b, std::multiplies<Batch>()); }
+  friend LOCOSIM_INLINE Wide operator/(const Wide& a, const Wide& b) {
+    return combine(a, b, [](Batch x, Batch y) { return quotient(x, y); });
+  }
+  /// xsimd's own negation of 0 gives +0 on AVX-512 and -0 elsewhere.
+  friend LOCOSIM_INLINE Wide operator-(const Wide& a) { return a * -1.0F; }
+
+  friend LOCOSIM_INLINE Lanes operator<(const Wide& a, const Wide& b) { return compare(a, b, std::less<>()); }
+  friend LOCOSIM_INLINE Lanes operator<=(const Wide& a, const Wide& b) { return compare(a, b, std::less_equal<>()); }
+  friend LOCOSIM_INLINE Lanes operator==(const Wide& a, const Wide& b) { return compare(a, b, std::equal_to<>()); }
+  friend LOCOSIM_INLINE Lanes operator>(const Wide& a, const Wide& b) { return b < a; }
+  friend LOCOSIM_INLINE Lanes operator>=(const Wide& a, const Wide& b) { return b <= a; }
+
+  friend LOCOSIM_INLINE Wide select(Lanes lanes, const Wide& yes, const Wide& no) {
+    Wide result;
+    LOCOSIM_EACH_BATCH {
+      result.batches_[i] = xsimd::select(Isa::maskOf(lanes.bits >> (i * Batch::size)), yes.batches_[i], no.batches_[i]);
+    }
+    return result;
+  }
+
+  // The same as the general forms, without the trip through an integer.
+  friend LOCOSIM_INLINE Wide larger(const Wide& a, const Wide& b) {
+    return combine(a, b, [](Batch x, Batch y) { return xsimd::select(y < x, x, y); });
+  }
+  friend LOCOSIM_INLINE Wide smaller(const Wide& a, const Wide& b) {
+    return combine(a, b, [](Batch x, Batch y) { return xsimd::select(x < y, x, y); });
+  }
+
+  friend LOCOSIM_INLINE Wide squareRoot(const Wide& a) {
+    Wide result;
+    LOCOSIM_EACH_BATCH result.batches_[i] = root(a.batches_[i]);
+    return result;
+  }
+
+  friend LOCOSIM_INLINE Values unpack(const Wide& a) {
+    Values values;
+    LOCOSIM_EACH_BATCH a.batches_[i].store_unaligned(&values[i * Batch::size]);
+    return values;
+  }
+
+  friend LOCOSIM_INLINE void pack(const Values& values, Wide& into) {
+    LOCOSIM_EACH_BATCH into.batches_[i] = Batch::load_unaligned(&values[i * Batch::size]);
+  }
+
+ private:
+  static LOCOSIM_INLINE Batch quotient(Batch a, Batch b) {
+    if constexpr (requires { Isa::quotient(a, b); }) {
+      return Isa::quotient(a, b);
+    } else {
+      return a / b;
+    }
+  }
+
+  static LOCOSIM_INLINE Batch root(Batch a) {
+    if constexpr (requires { Isa::root(a); }) {
+      return Isa::root(a);
+    } else {
+      return xsimd::sqrt(a);
+    }
+  }
+
+  template <class Operation>
+  static LOCOSIM_INLINE Wide combine(const Wide& a, const Wide& b, Operation operation) {
+    Wide result;
+    LOCOSIM_EACH_BATCH result.batches_[i] = operation(a.batches_[i], b.batches_[i]);
+    return result;
+  }
+
+  template <class Comparison>
+  static LOCOSIM_INLINE Lanes compare(const Wide& a, const Wide& b, Comparison comparison) {
+    const auto of = [&](std::size_t i) { return comparison(a.batches_[i], b.batches_[i]); };
+    return Lanes::of(Isa::bitsOf(of(0), of(1), of(2), of(3)));
+  }
+
+  std::array<Batch, kBatches> batches_;
+};
+
+}  // namespace locosim

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "command/command.hpp"
+#include "text/table.hpp"
+
+namespace locosim {
+
+std::string overviewHelp(const std::vector<Command>& commands, Paint paint);
+std::string commandHelp(const Command& command, Paint paint);
+std::string versionText();
+
+/// `words` are those after the command's name. Throws Error.
+Arguments parseArguments(const Command& command, std::vector<std::string> words);
+
+}  // namespace locosim

@@ -1,0 +1,176 @@
+#include "command/output_options.hpp"
+
+#include <array>
+
+#include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "base/words.hpp"
+#include "command/console.hpp"
+#include "io/asset/asset.hpp"
+#include "io/files/output.hpp"
+#include "io/stat_values.hpp"
+
+namespace locosim {
+namespace {
+
+/// In the order of Format: its name, and another extension that means it.
+constexpr std::array<std::array<std::string_view, 2>, 7> kFormatWords{{
+    {"text", "txt"},
+    {"csv", "csv"},
+    {"json", "json"},
+    {"jsonl", "ndjson"},
+    {"markdown", "md"},
+    {"svg", "svg"},
+    {"html", "htm"},
+}};
+
+const std::array<std::string_view, 2>& spellingsOf(Format format) {
+  return kFormatWords.at(static_cast<std::size_t>(format));
+}
+
+std::string formatNames(const Formats& formats) {
+  std::vector<std::string_view> names;
+  for (const Format format : formats) names.push_back(spellingsOf(format)[0]);
+  return join(names);
+}
+
+std::optional<Format> formatMeantBy(std::string_view word, const Formats& formats) {
+  for (const Format format : formats) {
+    if (findName(spellingsOf(format), word)) return format;
+  }
+  return std::nullopt;
+}
+
+Destination destinationAt(const std::string& path, const Arguments& arguments, const Formats& formats) {
+  const std::optional<std::string> asked = arguments.text("--format");
+  const std::string extension = extensionOf(path);
+  const std::optional<Format> format = formatMeantBy(asked.value_or(extension), formats);
+  if (asked && !format) throw Error(mustBe("--format", "one of " + formatNames(formats), inQuotes(*asked)));
+
+  // Such an extension promises a format; any other, such as .out or .txt, is only a name.
+  constexpr std::array<std::string_view, 9> kTelling{"csv",  "tsv", "json", "jsonl", "svg",
+                                                     "html", "png", "pdf",  "xlsx"};
+  if (!format && findName(kTelling, extension)) {
+    fail("{}: this command cannot write .{} files; use another extension, or give --format: {}", printable(path),
+         extension, formatNames(formats));
+  }
+  return {path, format.value_or(formats.front()), {path == "-" && wantsColour(stdout)}};
+}
+
+/// The file is closed again on return, as Windows needs before it can be replaced.
+AssetPatch patchOf(const std::string& path, const LoadedPreset& preset) {
+  if (path == "-" || kindOfPath(path) == PathKind::deviceOrPipe) {
+    refuseOption("--patch", path, "it edits a file in place; name the asset's file");
+  }
+  return patchedAsset(Source::open(path), preset);
+}
+
+std::string statsText(const std::vector<StatId>& stats, const LoadedPreset& preset) {
+  std::vector<std::string> parts;
+  for (const StatId stat : stats)
+    parts.push_back(fmt::format("{} = {}", stat->name, statText(stat, preset.stats[stat])));
+  return join(parts);
+}
+
+/// A preset may give way to its own new version, but no other input may.
+Replace replaceFor(const Arguments& arguments, const std::string& path) {
+  return isSameFile(path, arguments.text("--preset").value_or("")) ? Replace::inputs : Replace::others;
+}
+
+/// A patch carries only some stats, so an asset that began unlike the preset will not feel as the report says.
+void noteWhatStillDiffers(const std::string& asset, const LoadedPreset& preset) {
+  std::vector<std::string_view> names;
+  for (const StatId stat : statsThatDiffer(loadPreset(asset).stats, preset.stats)) {
+    if (!stat->is(trait::rule)) names.push_back(stat->name);
+  }
+  if (names.empty()) return;
+  note(fmt::format("{} still differs from this result in {}; to start from its own stats, give it as --preset too",
+                   printable(asset), join(names)));
+}
+
+}  // namespace
+
+Option outputOption() { return {"-o,--output", "FILE", "Write to this file, in the format that its extension names"}; }
+
+Option formatOption(const Formats& formats) {
+  return {"--format", "FORMAT",
+          fmt::format("One of {}; {} unless given", formatNames(formats), spellingsOf(formats[0])[0])};
+}
+
+Option precisionOption() {
+  return {"--precision", "N", "Write N decimals in CSV and JSON, in place of the shortest exact text"};
+}
+
+Destination destinationFrom(const Arguments& arguments, const Formats& formats) {
+  const std::string path = arguments.text("--output").value_or("-");
+  requireReplaceable(path);
+  return destinationAt(path, arguments, formats);
+}
+
+Destination standardOutputFrom(const Arguments& arguments, const Formats& formats) {
+  return destinationAt("-", arguments, formats);
+}
+
+std::optional<int> decimalsFrom(const Arguments& arguments) {
+  const std::optional<std::uint64_t> decimals = arguments.count("--precision", 0, kMaxDecimals);
+  return decimals ? std::optional(static_cast<int>(*decimals)) : std::nullopt;
+}
+
+Option patchOption() { return {"--patch", "ASSET", "Write the stats into this Unity asset, keeping every other byte"}; }
+
+void requirePatchable(const Arguments& arguments) {
+  const std::optional<std::string> path = arguments.text("--patch");
+  if (!path) return;
+  patchOf(*path, {});
+  requireReplaceable(*path, Replace::assets);
+}
+
+void applyPatch(const Arguments& arguments, const LoadedPreset& preset) {
+  const std::optional<std::string> path = arguments.text("--patch");
+  if (!path) return;
+  const AssetPatch patch = patchOf(*path, preset);
+  if (!patch.changes.empty()) writeWholeFile(*path, patch.bytes, Replace::assets);
+
+  std::string report = fmt::format("{}: {} changed", printable(*path),
+                                   patch.changes.empty() ? "nothing" : counted(patch.changes.size(), "field"));
+  for (const FieldChange& change : patch.changes) {
+    report += fmt::format("\n  {}: {} -> {} (line {})", printable(change.key), printable(change.from), change.to,
+                          change.line);
+  }
+  if (!patch.withoutField.empty()) report += "\n  It has no field for " + statsText(patch.withoutField, preset);
+  if (!patch.rules.empty())
+    report += "\n  Rules are code changes, since no asset holds them: " + statsText(patch.rules, preset);
+  note(report);
+}
+
+Option presetOutputOption() { return {"-o,--output", "FILE", "Write the result to this JSON preset"}; }
+
+void requirePresetOutputs(const Arguments& arguments) {
+  if (const std::optional<std::string> path = arguments.text("--output")) {
+    requireReplaceable(*path, replaceFor(arguments, *path));
+    if (hasUnityExtension(*path) || extensionOf(*path) == "csv") {
+      refuseOption("-o", *path, "a preset is JSON; name a .json file, or edit an asset with --patch");
+    }
+  }
+  requirePatchable(arguments);
+}
+
+void writeReportBesidePreset(const Arguments& arguments, const std::string& report) {
+  if (arguments.text("--output") == "-") return writeToStandardError(report);
+  writeWholeFile("-", report);
+}
+
+void savePreset(const Arguments& arguments, const LoadedPreset& preset) {
+  if (const std::optional<std::string> path = arguments.text("--output")) {
+    const bool hasPlace = *path != "-" && kindOfPath(*path) != PathKind::deviceOrPipe;
+    writeWholeFile(*path, presetJson(preset, hasPlace ? path : std::nullopt), replaceFor(arguments, *path));
+    if (*path != "-") note(fmt::format("wrote {}", printable(*path)));
+  }
+}
+
+void patchToMatch(const Arguments& arguments, const LoadedPreset& preset) {
+  applyPatch(arguments, preset);
+  if (const std::optional<std::string> asset = arguments.text("--patch")) noteWhatStillDiffers(*asset, preset);
+}
+
+}  // namespace locosim

@@ -1,0 +1,59 @@
+// The flags that say where results go, the same in every command.
+#pragma once
+
+#include "command/command.hpp"
+#include "io/preset_file.hpp"
+#include "text/table.hpp"
+
+namespace locosim {
+
+// -o, --format and --precision, the same in every command.
+
+enum class Format { text, csv, json, jsonLines, markdown, svg, html };
+
+/// Those that a command can write, its default first.
+using Formats = std::vector<Format>;
+
+Option outputOption();
+Option formatOption(const Formats& formats);
+Option precisionOption();
+
+struct Destination {
+  std::string path;  ///< "-" for standard output.
+  Format format;
+  Paint paint;
+};
+
+/// --format decides, or else the extension of -o. Call it once the inputs are open and before any long work: it
+/// refuses a path that must not be replaced.
+Destination destinationFrom(const Arguments& arguments, const Formats& formats);
+/// For a command whose -o is not its report: standard output, in the --format.
+Destination standardOutputFrom(const Arguments& arguments, const Formats& formats);
+std::optional<int> decimalsFrom(const Arguments& arguments);
+
+// --patch, the same in every command.
+
+Option patchOption();
+
+// Each does nothing if there is no --patch.
+
+/// Throws what applyPatch would throw for the asset as it is now, so that long work can fail first.
+void requirePatchable(const Arguments& arguments);
+/// Edits the asset in place, with the stats that the preset states. Standard error gets each change as old -> new, the
+/// stats that the asset has no field for, and the stated rules as changes to make in code.
+void applyPatch(const Arguments& arguments, const LoadedPreset& preset);
+
+// -o and --patch, for the commands that print a report and make a preset.
+
+Option presetOutputOption();
+
+/// Throws what savePreset and patchToMatch would throw for the files as they are now, so that long work can fail first.
+void requirePresetOutputs(const Arguments& arguments);
+/// To standard output, unless the preset is going there.
+void writeReportBesidePreset(const Arguments& arguments, const std::string& report);
+/// To -o, if given.
+void savePreset(const Arguments& arguments, const LoadedPreset& preset);
+/// As applyPatch, and notes any stat in which the asset then still differs from the preset.
+void patchToMatch(const Arguments& arguments, const LoadedPreset& preset);
+
+}  // namespace locosim

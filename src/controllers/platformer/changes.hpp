@@ -1,0 +1,157 @@
+// Changing state, and the attempts that may lead to it. A change takes effect at once, but the rest of the old state's
+// list still runs, so the last change in a frame wins.
+#pragma once
+
+#include "controllers/platformer/motion.hpp"
+
+namespace locosim::platformer {
+
+/// Seconds for which a press of jump waits to be used.
+inline constexpr float kJumpBuffer = 0.15F;
+/// Seconds for which a backflip ignores the stick.
+inline constexpr float kBackflipLock = 0.25F;
+
+template <class Real>
+void lockStick(Tick<Real>& t, Mask<Real> lanes, float seconds) {
+  const float until = t.input.clock + seconds;
+  assign(lanes, t.body.unlockAt, until);
+  if (until > t.body.allUnlockedAt) t.body.allUnlockedAt = until;
+}
+
+template <class Real>
+void launch(Tick<Real>& t, Mask<Real> lanes, const Real& forward, const Real& upward) {
+  assign(lanes, t.body.velocity, forwardOf(t.body) * forward);
+  assign(lanes, t.body.verticalVelocity, upward);
+}
+
+template <class Real>
+void runEntry(Tick<Real>& t, Mask<Real> lanes, State state) {
+  Character<Real>& body = t.body;
+  switch (state) {
+    case State::dash: launch(t, lanes, t.stats["dashForce"], Real(0.0F)); break;
+    case State::dive: launch(t, lanes, t.stats["airDiveForwardForce"], Real(0.0F)); break;
+    case State::glide: assign(lanes, body.verticalVelocity, 0.0F); break;
+    case State::spin: assign(lanes && !body.grounded, body.verticalVelocity, t.stats["airSpinUpwardForce"]); break;
+    case State::stomp:
+      assign(lanes, body.velocity, Vec<Real>{});
+      assign(lanes, body.verticalVelocity, 0.0F);
+      assign(lanes, body.stompAirTimer, 0.0F);
+      assign(lanes, body.stompGroundTimer, 0.0F);
+
+      break;
+    case State::backflip:
+      assign(lanes, body.jumps, 1.0F);
+      lockStick(t, lanes && t.stats.on("backflipLockMovement"), kBackflipLock);
+      break;
+    default: break;
+  }
+}
+
+template <class Real>
+void changeState(Tick<Real>& t, Mask<Real> lanes, State state, Reason reason) {
+  Character<Real>& body = t.body;
+  capSpeed(t, lanes && body.in[State::dash], t.stats["topSpeed"]);
+  if (any(lanes && !body.in[state])) body.reason = reason;
+  body.in.put(lanes, state);
+  t.entered = t.entered || lanes;
+  runEntry(t, lanes, state);
+}
+
+template <class Real>
+LOCOSIM_INLINE void enter(Tick<Real>& t, Mask<Real> lanes, State state, Reason reason) {
+  if (any(lanes)) changeState(t, lanes, state, reason);
+}
+
+template <class Real>
+void leap(Tick<Real>& t, Mask<Real> lanes, const Real& upward, Reason reason) {
+  assign(lanes, t.body.verticalVelocity, upward);
+  enter(t, lanes, State::fall, reason);
+}
+
+template <class Real>
+LOCOSIM_INLINE bool jumpIsWaiting(const Tick<Real>& t, Mask<Real> lanes) {
+  return any(lanes && t.body.jumpWaiting) && t.input.clock - t.body.jumpAt < kJumpBuffer;
+}
+
+/// Uses up a recent press of jump, and returns the lanes that had one.
+template <class Real>
+Mask<Real> takeJump(Tick<Real>& t, Mask<Real> lanes) {
+  if (!jumpIsWaiting(t, lanes)) return {};
+  lanes = lanes && t.body.jumpWaiting;
+  t.body.jumpWaiting = t.body.jumpWaiting && !lanes;
+  return lanes;
+}
+
+template <class Real>
+void startJump(Tick<Real>& t, Mask<Real> lanes) {
+  Character<Real>& body = t.body;
+  const Mask<Real> hasAirJump = body.jumps > 0.0F && body.jumps < t.stats["multiJumps"];
+  const Mask<Real> coyote = body.jumps == 0.0F && t.input.clock < body.leftGroundAt + t.stats["coyoteJumpThreshold"];
+  lanes = takeJump(t, lanes && (body.grounded || hasAirJump || coyote));
+  assign(lanes, body.jumps, body.jumps + 1.0F);
+  leap(t, lanes, t.stats["maxJumpHeight"], Reason::jumped);
+}
+
+template <class Real>
+void cutJumpShort(Tick<Real>& t, Mask<Real> lanes) {
+  Real& vertical = t.body.verticalVelocity;
+  assign(lanes && t.body.jumps > 0.0F, vertical, smaller(vertical, t.stats["minJumpHeight"]));
+}
+
+template <class Real>
+LOCOSIM_INLINE void tryJump(Tick<Real>& t, Mask<Real> lanes) {
+  if (jumpIsWaiting(t, lanes)) startJump(t, lanes);
+  if (t.released(button::jump)) cutJumpShort(t, lanes);
+}
+
+template <class Real>
+LOCOSIM_INLINE void tryFall(Tick<Real>& t, Mask<Real> lanes) {
+  enter(t, lanes && !t.body.grounded, State::fall, Reason::leftGround);
+}
+
+template <class Real>
+LOCOSIM_INLINE void trySpin(Tick<Real>& t, Mask<Real> lanes) {
+  if (!t.pressed(button::spin)) return;
+  Character<Real>& body = t.body;
+  lanes = lanes && t.stats.on("canSpin") && (body.grounded || t.stats.on("canAirSpin")) &&
+          body.airSpins < t.stats["allowedAirSpins"];
+  assign(lanes && !body.grounded, body.airSpins, body.airSpins + 1.0F);
+  enter(t, lanes, State::spin, Reason::spinPressed);
+}
+
+template <class Real>
+LOCOSIM_INLINE void tryDash(Tick<Real>& t, Mask<Real> lanes) {
+  if (!t.pressed(button::dash)) return;
+  Character<Real>& body = t.body;
+  const Mask<Real> cooled = t.input.clock - body.lastDashAt > t.stats["groundDashCoolDown"];
+  const Mask<Real> onGround = lanes && body.grounded && t.stats.on("canGroundDash") && cooled;
+  const Mask<Real> inAir =
+      lanes && !body.grounded && t.stats.on("canAirDash") && body.airDashes < t.stats["allowedAirDashes"];
+  assign(inAir, body.airDashes, body.airDashes + 1.0F);
+  assign(onGround || inAir, body.lastDashAt, t.input.clock);
+  enter(t, onGround || inAir, State::dash, Reason::dashPressed);
+}
+
+template <class Real>
+void tryPlunge(Tick<Real>& t, Mask<Real> lanes) {
+  lanes = lanes && !t.body.grounded;
+  if (t.pressed(button::dive)) enter(t, lanes && t.stats.on("canAirDive"), State::dive, Reason::divePressed);
+  if (t.pressed(button::stomp)) enter(t, lanes && t.stats.on("canStompAttack"), State::stomp, Reason::stompPressed);
+}
+
+template <class Real>
+void tryGlide(Tick<Real>& t, Mask<Real> lanes) {
+  if (!t.held(button::glide)) return;
+  lanes = lanes && t.stats.on("canGlide") && !t.body.grounded && t.body.verticalVelocity <= 0.0F;
+  enter(t, lanes, State::glide, Reason::glideHeld);
+}
+
+template <class Real>
+void flip(Tick<Real>& t, Mask<Real> lanes, const Real& push) {
+  lanes = lanes && t.stats.on("canBackflip");
+  if (!any(lanes)) return;
+  launch(t, lanes, -push, t.stats["backflipJumpHeight"]);
+  enter(t, lanes, State::backflip, Reason::backflipped);
+}
+
+}  // namespace locosim::platformer

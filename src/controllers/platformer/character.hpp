@@ -1,0 +1,109 @@
+// All that carries over from one frame to the next, and what the rules see during a frame.
+#pragma once
+
+#include <limits>
+
+#include "controllers/platformer/stat_table.hpp"
+#include "model/controller.hpp"
+#include "model/names.hpp"
+
+namespace locosim::platformer {
+
+inline constexpr float kLongAgo = -std::numeric_limits<float>::infinity();
+
+/// For each state, the lanes that are in it.
+template <class Real>
+struct StateLanes {
+  std::array<Mask<Real>, kStateCount> lanes{};
+
+  LOCOSIM_INLINE Mask<Real>& operator[](State state) { return lanes[static_cast<std::size_t>(state)]; }
+  LOCOSIM_INLINE Mask<Real> operator[](State state) const { return lanes[static_cast<std::size_t>(state)]; }
+
+  LOCOSIM_INLINE void put(Mask<Real> moved, State state) {
+    for (Mask<Real>& others : lanes) others = others && !moved;
+    (*this)[state] = (*this)[state] || moved;
+  }
+
+  [[nodiscard]] State of(std::size_t lane) const {
+    std::size_t state = 0;
+    while (!holdsIn(lanes[state], lane)) ++state;
+    return static_cast<State>(state);
+  }
+};
+
+template <class Real>
+struct Character {
+  Vec<Real> velocity;
+  Real verticalVelocity = 0.0F;
+  Vec<Real> position;
+  Real height = 0.0F;
+  Real floorHeight = 0.0F;
+  Real facing = 0.0F;         ///< Degrees in (-180, 180].
+  Real facingResidue = 0.0F;  ///< What rounding dropped from `facing`, so that slow turns do not drift.
+  Real age = 0.0F;            ///< Seconds in this state, as the frame began.
+
+  // Since the last landing.
+  Real jumps = 0.0F;
+  Real airDashes = 0.0F;
+  Real airSpins = 0.0F;
+
+  Real leftGroundAt = kLongAgo;
+  Real lastDashAt = kLongAgo;
+  Real unlockAt = kLongAgo;
+  Real stompAirTimer = 0.0F;  ///< It stops once the hover is over.
+  Real stompGroundTimer = 0.0F;
+
+  StateLanes<Real> in;
+  Mask<Real> grounded = Mask<Real>(true);
+  Mask<Real> jumpWaiting{};  ///< The press at `jumpAt` has not been used.
+
+  // Lanes share their inputs, so they share these.
+  float jumpAt = kLongAgo;
+  float allUnlockedAt = kLongAgo;  ///< No lane's `unlockAt` is later.
+  bool hadFloor = true;
+  /// Every lane is grounded and at the floor's very height. It is a short cut for batches alone, since a single
+  /// character may be moved between frames.
+  bool settled = false;
+  Reason reason = Reason::stopped;  ///< Of the latest change of state in any lane.
+
+  // What the last frame did. No rule reads these.
+  Mask<Real> steered{};
+  Real forwardSpeed = 0.0F;  ///< Holds only where `steered`, as does `turning`.
+  Vec<Real> turning;
+  StateLanes<Real> wasIn;
+
+  [[nodiscard]] LOCOSIM_INLINE Mask<Real> still() const { return dot(velocity, velocity) == 0.0F; }
+};
+
+/// Grounded at the origin.
+template <class Real>
+Character<Real> spawn(const Vec<Real>& velocity, float facing) {
+  Character<Real> character;
+  character.velocity = velocity;
+  character.facing = facing;
+  character.in[State::idle] = velocity.x == 0.0F && velocity.z == 0.0F;
+  character.in[State::walk] = !character.in[State::idle];
+  return character;
+}
+
+/// One frame in progress.
+template <class Real>
+struct Tick {
+  StatsOf<Real> stats;
+  const Input& input;
+  Intent<Real>& intent;
+  Character<Real>& body;
+  /// Facing is costly, and moves the character only in a dash, a dive or a backflip. A run with none may skip it.
+  bool tracksFacing = true;
+  bool reportsSteering = true;  ///< Whether the caller reads `steered`, `forwardSpeed` or `turning`.
+  Mask<Real> entered{};
+
+  [[nodiscard]] LOCOSIM_INLINE bool held(Buttons which) const { return (input.held & which) != 0; }
+  [[nodiscard]] LOCOSIM_INLINE bool pressed(Buttons which) const { return (input.pressed & which) != 0; }
+  [[nodiscard]] LOCOSIM_INLINE bool released(Buttons which) const { return (input.released & which) != 0; }
+};
+
+/// The presses that can launch the character along its facing.
+inline constexpr Buttons kLaunchButtons = button::jump | button::dash | button::dive;
+
+}  // namespace locosim::platformer

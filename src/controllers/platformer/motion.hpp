@@ -1,0 +1,154 @@
+// From the stick to a direction, and the actions that change velocity and facing. Each acts on the given lanes only.
+#pragma once
+
+#include "base/vector.hpp"
+#include "controllers/platformer/character.hpp"
+#include "locosim/frame.hpp"
+#include "model/stats.hpp"
+
+namespace locosim::platformer {
+
+// From the stick to the direction that the player asks for.
+
+/// The engine's own dead zone, which game code never sees past.
+template <class Real>
+Vec<Real> roundDeadZone(const StatsOf<Real>& stats, const Vec<Real>& stick) {
+  const Real& inner = stats["deadZone"];
+  const Real& outer = stats["deadZoneMax"];
+  const Real tilt = length(stick);
+  const Real gain = select(tilt > outer, Real(1.0F), (tilt - inner) / (outer - inner));
+  return select(tilt <= inner, Vec<Real>{}, stick * (gain / tilt));
+}
+
+/// The controller's dead zone, for one axis. `subtract` ignores the sign, which makes left stronger than right.
+template <class Real>
+Real crossDeadZone(const StatsOf<Real>& stats, const Real& axis) {
+  const Real& zone = stats["deadZone"];
+  const Real& rule = stats["deadZoneRemap"];
+  const Mask<Real> shiftsUp = (rule == remap::bySign && axis < 0.0F) || (rule == remap::outward && axis > 0.0F);
+  const Real remapped = (axis + select(shiftsUp, zone, -zone)) / (1.0F - zone);
+  return select(magnitude(axis) <= zone, Real(0.0F), remapped);
+}
+
+/// `camera` is the rotation by the input's yaw.
+template <class Real>
+Intent<Real> readStick(const StatsOf<Real>& stats, const Input& input, const Rotation<float>& camera) {
+  Vec<Real> stick{input.moveX, input.moveY};
+  if (input.rawStick) stick = roundDeadZone(stats, stick);
+  const Vec<Real> axis{crossDeadZone(stats, stick.x), crossDeadZone(stats, stick.z)};
+  const Vec<Real> world = turn(axis, Rotation<Real>{camera.cos, camera.sin});
+  const Real size = length(world);
+  const Mask<Real> steering = size > 1e-5F;
+  return {select(steering, world / size, Vec<Real>{}), !(axis.x == 0.0F && axis.z == 0.0F), steering};
+}
+
+// The actions that change velocity and facing. Each acts on the given lanes only.
+
+/// Splits the velocity into a part along the stick, which accelerates, and the turning velocity, which drag removes.
+template <class Real>
+void steer(Tick<Real>& t, Mask<Real> lanes, const Real& drag, const Real& acceleration, const Real& top) {
+  lanes = lanes && t.intent.steering;
+  if (!any(lanes)) return;
+  const Surface& surface = t.input.surface;
+  const Vec<Real>& direction = t.intent.direction;
+  Character<Real>& body = t.body;
+
+  Real along = dot(direction, body.velocity);
+  const Vec<Real> side = shrink(body.velocity - direction * along, drag * surface.turningDrag * t.input.dt);
+  const Real limit = top * surface.topSpeed;
+  const Mask<Real> gains = length(body.velocity) < limit || along < 0.0F;
+  if (any(gains)) {
+    assign(gains, along, larger(smaller(along + acceleration * surface.acceleration * t.input.dt, limit), -limit));
+  }
+
+  assign(lanes, body.velocity, direction * along + side);
+  if (!t.reportsSteering) return;
+  assign(lanes, body.forwardSpeed, along);
+  assign(lanes, body.turning, side);
+  body.steered = body.steered || lanes;
+}
+
+template <class Real>
+void capSpeed(Tick<Real>& t, Mask<Real> lanes, const Real& top) {
+  if (any(lanes)) assign(lanes, t.body.velocity, cap(t.body.velocity, top));
+}
+
+/// Steers with the walking, running or air stats.
+template <class Real>
+LOCOSIM_INLINE void drive(Tick<Real>& t, Mask<Real> lanes) {
+  const StatsOf<Real>& stats = t.stats;
+  const bool running = t.held(button::run);
+  const Real& top = running ? stats["runningTopSpeed"] : stats["topSpeed"];
+  const Real& drag = running ? stats["runningTurningDrag"] : stats["turningDrag"];
+  const Real& acceleration = running ? stats["runningAcceleration"] : stats["acceleration"];
+  const Mask<Real> onGround = lanes && t.body.grounded;
+  const Mask<Real> inAir = lanes && !t.body.grounded;
+  if (any(onGround)) steer(t, onGround, drag, acceleration, top);
+  if (any(inAir)) steer(t, inAir, stats["turningDrag"], stats["airAcceleration"], top);
+
+  if (t.released(button::run)) capSpeed(t, lanes && stats["overspeed"] == overspeed::clampOnRelease, top);
+  if (!running) capSpeed(t, lanes && stats["overspeed"] == overspeed::clampUnlessRunning, top);
+}
+
+template <class Real>
+void slow(Tick<Real>& t, Mask<Real> lanes, const Real& rate) {
+  assign(lanes, t.body.velocity, shrink(t.body.velocity, rate * t.input.surface.deceleration * t.input.dt));
+}
+
+template <class Real>
+LOCOSIM_INLINE void applyGravity(Tick<Real>& t, Mask<Real> lanes) {
+  lanes = lanes && !t.body.grounded;
+  if (!any(lanes)) return;
+  Real& vertical = t.body.verticalVelocity;
+  const Real fastest = -t.stats["gravityTopSpeed"];
+  const Real gravity = select(vertical > 0.0F, t.stats["gravity"], t.stats["fallGravity"]);
+  const Real pulled = larger(vertical - gravity * t.input.surface.gravity * t.input.dt, fastest);
+  assign(lanes && vertical > fastest, vertical, pulled);
+}
+
+/// The game presses the character into the ground, so the vertical velocity there is not zero.
+template <class Real>
+LOCOSIM_INLINE void snap(Tick<Real>& t, Mask<Real> lanes) {
+  lanes = lanes && t.body.grounded;
+  if (!any(lanes)) return;
+  if (!t.body.settled) lanes = lanes && t.body.verticalVelocity <= 0.0F;
+  assign(lanes, t.body.verticalVelocity, -t.stats["snapForce"]);
+}
+
+/// Turns the facing toward the velocity the short way, by at most `most` degrees.
+template <class Real>
+void faceVelocity(Character<Real>& body, Mask<Real> lanes, const Real& most) {
+  lanes = lanes && length(body.velocity) >= 1e-5F;
+  if (!any(lanes)) return;
+  const Real target = headingOf(body.velocity.x, body.velocity.z);
+  Real gap = target - body.facing - body.facingResidue;
+  gap = select(gap > 180.0F, gap - 360.0F, gap);
+  gap = select(gap <= -179.99F, gap + 360.0F, gap);  // a half turn goes clockwise
+
+  const Mask<Real> lagging = lanes && magnitude(gap) > most;
+  assign(lanes && !lagging, body.facing, target);
+  assign(lanes && !lagging, body.facingResidue, 0.0F);
+  if (!any(lagging)) return;
+  const Real change = select(gap < 0.0F, -most, most) + body.facingResidue;
+  const Real turned = body.facing + change;
+  assign(lagging, body.facingResidue, change - (turned - body.facing));
+  assign(lagging, body.facing,
+         select(turned > 180.0F, turned - 360.0F, select(turned <= -180.0F, turned + 360.0F, turned)));
+}
+
+template <class Real>
+LOCOSIM_INLINE void ease(Tick<Real>& t, Mask<Real> lanes) {
+  if (t.tracksFacing) faceVelocity(t.body, lanes, t.stats["rotationSpeed"] * t.input.dt);
+}
+
+template <class Real>
+void aim(Tick<Real>& t, Mask<Real> lanes) {
+  if (t.tracksFacing) faceVelocity(t.body, lanes, Real(360.0F));
+}
+
+template <class Real>
+Vec<Real> forwardOf(const Character<Real>& body) {
+  return sinCosOfLanes(body.facing, sinCosDegrees);
+}
+
+}  // namespace locosim::platformer

@@ -1,0 +1,31 @@
+// PLAYER TWO's Platformer Project: twelve states on a flat floor, exact to the bit.
+#pragma once
+
+#include "model/controller.hpp"
+
+namespace locosim::platformer {
+
+const Controller& controller();
+
+// What commands may know of the platformer.
+
+/// Where a Body keeps each timer and counter of a Character.
+namespace slot {
+enum : std::size_t {
+  age,
+  jumps,
+  airDashes,
+  airSpins,
+  jumpAt,
+  leftGroundAt,
+  lastDashAt,
+  unlockAt,
+  stompAirTimer,
+  stompGroundTimer,
+  facingResidue
+};
+}
+
+Description describe();
+
+}  // namespace locosim::platformer

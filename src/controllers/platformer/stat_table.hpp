@@ -1,0 +1,153 @@
+// The platformer's stats and rules, and how its rules read them.
+#pragma once
+
+#include <array>
+
+#include "model/stats.hpp"
+
+namespace locosim::platformer {
+
+// The values of the two choices, in the order of their `choices`.
+namespace remap {
+inline constexpr float subtract = 0;
+inline constexpr float bySign = 1;
+inline constexpr float outward = 2;
+}  // namespace remap
+
+namespace overspeed {
+inline constexpr float keep = 0;
+inline constexpr float clampOnRelease = 1;
+inline constexpr float clampUnlessRunning = 2;
+}  // namespace overspeed
+
+inline constexpr std::array<std::string_view, 3> kRemapWords{"subtract", "signed", "outward"};
+inline constexpr std::array<std::string_view, 3> kOverspeedWords{"keep", "clampOnRelease", "clampUnlessRunning"};
+inline constexpr std::array kUsualDeadZones{0.0F, 0.05F, 0.1F, 0.125F, 0.15F, 0.2F, 0.25F, 0.3F, 0.4F};
+inline constexpr std::array kUsualFullTilts{0.8F, 0.9F, 1.0F};
+
+inline constexpr auto kStatTable = [] {
+  using enum StatKind;
+  using namespace trait;
+  // clang-format off
+  auto table = std::to_array<StatInfo>({
+    {"acceleration", "ground", amount, 13, "m/s^2", "Gain of speed along the stick when walking",
+     steers, "acceleraiton"},
+    {"topSpeed", "ground", amount, 6, "m/s", "Speed at which walking stops gaining", steers, "maxSpeed"},
+    {"turningDrag", "ground", amount, 28, "m/s^2", "Loss of sideways velocity when walking or in the air", steers},
+    {"friction", "ground", amount, 28, "m/s^2", "Loss of speed with the stick let go", steers},
+    {"deceleration", "ground", amount, 28, "m/s^2", "Loss of speed in a brake", steers},
+    {"brakeThreshold", "ground", amount, -0.8F, "m/s", "Speed along the stick below which a turn is a brake",
+     steers | threshold, "breakThreshold", {}, kAnyNumber},
+    {"rotationSpeed", "ground", amount, 970, "deg/s", "How fast the body turns to face its velocity",
+     steers | delayed},
+
+    {"runningAcceleration", "running", amount, 16, "m/s^2", "Acceleration with run held",
+     steers, "runingAcceleration"},
+    {"runningTopSpeed", "running", amount, 7.5F, "m/s", "Top speed with run held", steers, "runingTopSpeed"},
+    {"runningTurningDrag", "running", amount, 14, "m/s^2", "Turning drag on the ground with run held",
+     steers, "runningTurnningDrag,runningTurningRrag,runingTurningDrag"},
+
+    {"airAcceleration", "air", amount, 32, "m/s^2", "Gain of speed along the stick in the air", steers},
+    {"gravity", "air", amount, 38, "m/s^2", "Gravity while rising", vertical},
+    {"fallGravity", "air", amount, 65, "m/s^2", "Gravity while falling", vertical},
+    {"gravityTopSpeed", "air", amount, 50, "m/s", "Fastest fall", vertical, "maxFallingSpeed"},
+    {"snapForce", "air", amount, 15, "m/s", "Downward speed that holds the character to the ground",
+     vertical, "snapSpeed"},
+
+    {"maxJumpHeight", "jump", amount, 17, "m/s", "Launch speed of a jump (not a height)",
+     vertical, "maxJumpSpeed,jumpSpeed"},
+    {"minJumpHeight", "jump", amount, 10, "m/s", "Upward speed left when jump is let go early",
+     vertical, "minJumpSpeed"},
+    {"multiJumps", "jump", whole, 1, "", "Jumps between landings, the first included", allowsJump, "allowedJumpTimes"},
+    {"coyoteJumpThreshold", "jump", amount, 0.15F, "s", "Time after a ledge in which a jump still works",
+     timer | allowsJump},
+
+    {"crouchFriction", "crouch", amount, 10, "m/s^2", "Loss of speed when crouching"},
+    {"crawlingAcceleration", "crouch", amount, 8, "m/s^2", "Acceleration when crawling"},
+    {"crawlingFriction", "crouch", amount, 32, "m/s^2", "Friction when crawling"},
+    {"crawlingTopSpeed", "crouch", amount, 2.5F, "m/s", "Top speed when crawling"},
+    {"crawlingTurningSpeed", "crouch", amount, 3, "m/s^2", "Turning drag when crawling"},
+
+    {"canGroundDash", "dash", flag, 1, "", "Allows a dash on the ground", switchesMove},
+    {"canAirDash", "dash", flag, 1, "", "Allows a dash in the air", switchesMove},
+    {"dashForce", "dash", amount, 25, "m/s", "Speed of a dash"},
+    {"dashDuration", "dash", amount, 0.3F, "s", "Length of a dash", timer},
+    {"groundDashCoolDown", "dash", amount, 0.5F, "s", "Time from the start of a dash until the next on the ground",
+     timer},
+    {"allowedAirDashes", "dash", whole, 1, "", "Air dashes between landings"},
+
+    {"canBackflip", "backflip", flag, 1, "", "Allows a backflip from a crouch or a brake", switchesMove},
+    {"backflipLockMovement", "backflip", flag, 1, "", "Ignores the stick for the first 0.25 s of a backflip"},
+    {"backflipJumpHeight", "backflip", amount, 23, "m/s", "Launch speed of a backflip",
+     vertical, "backlflipJumpHeight"},
+    {"backflipGravity", "backflip", amount, 35, "m/s^2", "Gravity in a backflip", vertical},
+    {"backflipAirAcceleration", "backflip", amount, 12, "m/s^2", "Acceleration in a backflip"},
+    {"backflipTurningDrag", "backflip", amount, 2.5F, "m/s^2", "Turning drag in a backflip", 0, "backflipTuningDrag"},
+    {"backflipTopSpeed", "backflip", amount, 7.5F, "m/s", "Top speed in a backflip"},
+    {"backflipBackwardForce", "backflip", amount, 4, "m/s", "Backward speed of a backflip from a crouch",
+     0, "backflipBackwarForce"},
+    {"backflipBackwardTurnForce", "backflip", amount, 8, "m/s", "Backward speed of a backflip from a brake"},
+
+    {"canGlide", "glide", flag, 1, "", "Allows gliding", switchesMove},
+    {"glidingGravity", "glide", amount, 10, "m/s^2", "Gravity in a glide", vertical},
+    {"glidingMaxFallSpeed", "glide", amount, 2, "m/s", "Fastest fall in a glide", vertical},
+    {"glidingTurningDrag", "glide", amount, 8, "m/s^2", "Turning drag in a glide"},
+
+    {"canSpin", "spin", flag, 1, "", "Allows a spin", switchesMove},
+    {"canAirSpin", "spin", flag, 1, "", "Allows a spin in the air", switchesMove},
+    {"spinDuration", "spin", amount, 0.5F, "s", "Length of a spin", timer},
+    {"airSpinUpwardForce", "spin", amount, 10, "m/s", "Upward speed given by a spin in the air",
+     vertical, "airSignUpwardForce"},
+    {"allowedAirSpins", "spin", whole, 1, "", "Air spins between landings; 0 forbids ground spins too",
+     0, "canAirSpinCount"},
+
+    {"canAirDive", "dive", flag, 1, "", "Allows a dive", switchesMove, "canAireDive"},
+    {"airDiveForwardForce", "dive", amount, 16, "m/s", "Forward speed of a dive"},
+    {"airDiveFriction", "dive", amount, 32, "m/s^2", "Loss of speed in the slide after a dive"},
+    {"airDiveGroundLeapHeight", "dive", amount, 10, "m/s", "Launch speed of the hop that ends that slide", vertical},
+    {"airDiveRotationSpeed", "dive", amount, 45, "deg/s", "How fast the stick bends that slide", delayed},
+
+    {"canStompAttack", "stomp", flag, 1, "", "Allows a stomp", switchesMove},
+    {"stompDownwardForce", "stomp", amount, 20, "m/s", "Downward speed added on every frame of the drop",
+     vertical, "stompDownWardForce"},
+    {"stompAirTime", "stomp", amount, 0.8F, "s", "Hover before the drop", timer},
+    {"stompGroundTime", "stomp", amount, 0.5F, "s", "Rest on the ground after the drop", timer},
+    {"stompGroundLeapHeight", "stomp", amount, 10, "m/s", "Launch speed of the hop that ends a stomp", vertical},
+
+    {.name = "deadZone", .group = "rule", .defaultValue = 0.125F, .meaning = "Stick travel that is ignored, on each axis",
+     .traits = rule | readsStick, .bounds = {.low = 0, .high = 1, .excludesHigh = true}, .mostSearched = 0.6F,
+     .usualValues = kUsualDeadZones},
+    {.name = "deadZoneMax", .group = "rule", .defaultValue = 0.925F,
+     .meaning = "Travel at which a raw stick reads as full; above deadZone", .traits = rule | readsStick,
+     .mostSearched = 1, .usualValues = kUsualFullTilts, .above = "deadZone"},
+    {"deadZoneRemap", "rule", choice, remap::subtract, "", "How an axis is rescaled outside the dead zone",
+     rule | readsStick, "", kRemapWords},
+    {"overspeed", "rule", choice, overspeed::keep, "", "What happens to running speed when run is let go", rule | steers,
+     "", kOverspeedWords},
+  });
+  // clang-format on
+  for (std::size_t i = 0; i < table.size(); ++i) table[i] = placedAt(i, table[i]);
+  return table;
+}();
+
+/// A row of kStatTable. A literal converts at compile time, so `stats["topSped"]` does not build.
+struct Stat {
+  consteval Stat(const char* name) {  // NOLINT(google-explicit-constructor)
+    while (kStatTable.at(index).name != name) ++index;
+  }
+
+  std::size_t index = 0;
+};
+
+inline StatId idOf(Stat stat) { return StatId(kStatTable[stat.index]); }
+
+/// A view of the values of one preset, or of one in each lane.
+template <class Real>
+struct StatsOf {
+  const Real* values;
+
+  LOCOSIM_INLINE const Real& operator[](Stat stat) const { return values[stat.index]; }
+  [[nodiscard]] LOCOSIM_INLINE Mask<Real> on(Stat flag) const { return (*this)[flag] > 0.0F; }
+};
+
+}  // namespace locosim::platformer

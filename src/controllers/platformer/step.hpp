@@ -1,0 +1,89 @@
+// One frame, for one character or a batch of them.
+#pragma once
+
+#include "controllers/platformer/states.hpp"
+
+namespace locosim::platformer {
+
+/// Metres above the floor at which a character that is not rising counts as on it.
+inline constexpr float kGroundReach = 0.1F;
+
+template <class Real>
+LOCOSIM_INLINE void takeInput(Tick<Real>& t) {
+  Character<Real>& body = t.body;
+  if (t.input.floor && !body.hadFloor) body.floorHeight = body.height;
+  body.hadFloor = t.input.floor;
+  if (t.pressed(button::jump)) {
+    body.jumpAt = t.input.clock;
+    body.jumpWaiting = Mask<Real>(true);
+  }
+  if (t.input.lock > 0) lockStick(t, Mask<Real>(true), t.input.lock);
+  if (t.input.clock < body.allUnlockedAt) {
+    const Mask<Real> locked = t.input.clock < body.unlockAt;
+    assign(locked, t.intent.direction, Vec<Real>{});
+    t.intent.pushed = t.intent.pushed && !locked;
+    t.intent.steering = t.intent.steering && !locked;
+  }
+}
+
+template <class Real>
+LOCOSIM_INLINE void runStates(Tick<Real>& t) {
+  Character<Real>& body = t.body;
+  body.wasIn = body.in;
+  body.steered = {};
+  const StateLanes<Real>& in = body.wasIn;
+  if (any(in[State::idle])) states::idle(t, in[State::idle]);
+  if (any(in[State::walk])) states::walk(t, in[State::walk]);
+  if (any(in[State::brake])) states::brake(t, in[State::brake]);
+  if (any(in[State::fall])) states::fall(t, in[State::fall]);
+  if (any(in[State::crouch])) states::crouch(t, in[State::crouch]);
+  if (any(in[State::crawl])) states::crawl(t, in[State::crawl]);
+  if (any(in[State::dash])) states::dash(t, in[State::dash]);
+  if (any(in[State::backflip])) states::backflip(t, in[State::backflip]);
+  if (any(in[State::glide])) states::glide(t, in[State::glide]);
+  if (any(in[State::spin])) states::spin(t, in[State::spin]);
+  if (any(in[State::dive])) states::dive(t, in[State::dive]);
+  if (any(in[State::stomp])) states::stomp(t, in[State::stomp]);
+  body.age = body.age + t.input.dt;
+  if (any(t.entered)) assign(t.entered, body.age, 0.0F);
+}
+
+template <class Real>
+LOCOSIM_INLINE void moveVertically(Tick<Real>& t) {
+  Character<Real>& body = t.body;
+  body.height = body.height + body.verticalVelocity * t.input.dt;
+  if (t.input.floor) body.height = larger(body.height, body.floorHeight);
+}
+
+template <class Real>
+LOCOSIM_INLINE void findGround(Tick<Real>& t) {
+  Character<Real>& body = t.body;
+  const Mask<Real> wasGrounded = body.grounded;
+  body.grounded =
+      Mask<Real>(t.input.floor) && body.height - body.floorHeight <= kGroundReach && body.verticalVelocity <= 0.0F;
+  if (const Mask<Real> landed = body.grounded && !wasGrounded; any(landed)) {
+    assign(landed, body.jumps, 0.0F);
+    assign(landed, body.airDashes, 0.0F);
+    assign(landed, body.airSpins, 0.0F);
+  }
+  if (const Mask<Real> left = wasGrounded && !body.grounded; any(left)) {
+    assign(left, body.leftGroundAt, t.input.clock);
+    assign(left && body.verticalVelocity < 0.0F, body.verticalVelocity, 0.0F);
+  }
+}
+
+/// `t.intent` comes from readStick, and is cleared here in the lanes whose movement is locked.
+template <class Real>
+LOCOSIM_INLINE void step(Tick<Real>& t) {
+  takeInput(t);
+  runStates(t);
+  Character<Real>& body = t.body;
+  body.position = body.position + body.velocity * t.input.dt;
+  // Whatever lifts a grounded character also enters a state, so without that the rest would change nothing.
+  if (body.settled && t.input.floor && !any(t.entered)) return;
+  moveVertically(t);
+  findGround(t);
+  body.settled = kLaneCount<Real> > 1 && all(body.grounded) && all(body.height == body.floorHeight);
+}
+
+}  // namespace locosim::platformer

@@ -1,0 +1,131 @@
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "base/words.hpp"
+#include "command/console.hpp"
+#include "command/input_options.hpp"
+#include "command/output_options.hpp"
+#include "features/audit/audit.hpp"
+#include "features/commands.hpp"
+#include "io/files/output.hpp"
+
+namespace locosim::auditing {
+namespace {
+
+Formats auditFormats() { return {Format::text, Format::json}; }
+
+bool listsCheck(const Arguments& arguments, const std::string& option, const FaultCheck& check) {
+  bool listed = false;
+  for (const std::string& id : arguments.list(option)) {
+    if (readOption(option, id, [&] { return &faultCheckNamed(id); }) == &check) listed = true;
+  }
+  return listed;
+}
+
+double thresholdOf(const Arguments& arguments, const FaultCheck& check) {
+  double threshold = check.threshold;
+  for (const std::string& assignment : arguments.list("--threshold")) {
+    readOption("--threshold", assignment, [&] {
+      const auto [id, value] = splitAssignment(assignment, "frame-rate=20");
+      const FaultCheck& named = faultCheckNamed(id);
+      const double number = numberWithin(named.name, value, kNotNegative);
+      if (&named == &check) threshold = number;
+    });
+  }
+  return threshold;
+}
+
+std::vector<AuditItem> itemsFrom(const Arguments& arguments) {
+  std::vector<AuditItem> items;
+  for (const FaultCheck& check : faultChecks()) {
+    if (arguments.has("--only") && !listsCheck(arguments, "--only", check)) continue;
+    items.push_back({&check, thresholdOf(arguments, check), listsCheck(arguments, "--allow", check)});
+  }
+  return items;
+}
+
+ProbeSettings settingsFrom(const Arguments& arguments) {
+  constexpr Bounds kStickTravel{0, 1};
+  ProbeSettings settings;
+  settings.fps = fpsFrom(arguments).value_or(settings.fps);
+  settings.seed = seedFrom(arguments);
+  settings.budget = arguments.count("--budget", 100, 1e8).value_or(settings.budget);
+  settings.overshoot = arguments.number("--overshoot", kStickTravel).value_or(settings.overshoot);
+  settings.noise = arguments.number("--noise", kStickTravel).value_or(settings.noise);
+  const auto searched = std::span(kButtonNames).subspan(1);  // all but run
+  for (const std::string& name : arguments.list("--search-without")) {
+    const std::optional<std::size_t> index = findName(searched, name);
+    if (!index) refuseOption("--search-without", name, unknownName("button", name, searched));
+    settings.unsearched |= button::jump << *index;
+  }
+  return settings;
+}
+
+void writeTraces(const std::string& folder, const std::vector<AuditResult>& results) {
+  createFolder(folder);
+  std::size_t written = 0;
+  for (const AuditResult& result : results) {
+    if (result.standing == Standing::passed) continue;
+    writeWholeFile(fmt::format("{}/{}.json", folder, result.item.check->name), findingTraceJson(result));
+    ++written;
+  }
+  note(fmt::format("wrote {} to {}", counted(written, "trace"), printable(folder)));
+}
+
+Exit runAudit(const Arguments& arguments) {
+  const LoadedPreset preset = presetFrom(arguments);
+  const std::vector<AuditItem> items = itemsFrom(arguments);
+  const ProbeSettings settings = settingsFrom(arguments);
+  const Destination to = destinationFrom(arguments, auditFormats());
+  const AuditReport report{preset.name, preset.stats, settings,
+                           audit(preset.stats, items, settings, threadsFrom(arguments))};
+  if (const std::optional<std::string> folder = arguments.text("--traces")) writeTraces(*folder, report.results);
+  writeWholeFile(to.path, to.format == Format::json ? auditJson(report) : auditText(report, to.paint));
+  const auto found = [](const AuditResult& result) { return result.standing == Standing::found; };
+  return std::any_of(report.results.begin(), report.results.end(), found) ? Exit::answerIsNo : Exit::done;
+}
+
+std::string auditDetails() {
+  std::string details =
+      "Each finding has a measured size, a trace that reproduces it, and a remedy that was tried. Any finding that is "
+      "not allowed gives exit status 1. A finding is a size above its threshold:";
+  for (const FaultCheck& check : faultChecks()) {
+    details += fmt::format("\n{} ({} {}): {}.", check.name, doubleText(check.threshold), check.unit, check.sizeMeaning);
+  }
+  return details;
+}
+
+}  // namespace
+
+Command auditCommand() {
+  const ProbeSettings usual;
+  return {
+      "audit",
+      "Find a preset's faults before players do",
+      auditDetails(),
+      {
+          presetOption(),
+          setOption(),
+          repeatable({"--allow", "ID", "Waive this finding"}),
+          repeatable({"--only", "ID", "Look for this finding alone"}),
+          repeatable({"--threshold", "ID=SIZE", "Report this finding only above this size"}),
+          {"--traces", "FOLDER", "Write the trace of each finding there, as ID.json"},
+          {"--fps", "N", "Play at this rate; 60 unless given"},
+          {"--budget", "N", fmt::format("Input patterns to search for a speed exploit; {} unless given", usual.budget)},
+          repeatable({"--search-without", "BUTTON", "Keep a move that is meant to be fast out of that search"}),
+          {"--overshoot", "TILT",
+           fmt::format("How far a released stick springs past centre; {} unless given", usual.overshoot)},
+          {"--noise", "TILT", fmt::format("How far a held stick wanders; {} unless given", usual.noise)},
+          seedOption(),
+          threadsOption(),
+          formatOption(auditFormats()),
+          outputOption(),
+      },
+      {"locosim audit --preset run", "locosim audit --preset repaired --traces faults",
+       "locosim audit --allow brake-cliff --threshold frame-rate=25 --format json",
+       "locosim audit --only speed-exploit --search-without dash --budget 4000"},
+      runAudit};
+}
+
+}  // namespace locosim::auditing

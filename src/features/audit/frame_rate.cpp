@@ -1,0 +1,183 @@
+// Feel metrics that change with the length of frames.
+#include <algorithm>
+
+#include "base/random.hpp"
+#include "features/audit/probes.hpp"
+#include "sim/evaluator.hpp"
+
+namespace locosim::auditing {
+namespace {
+
+class PacedStream final : public InputStream {
+ public:
+  PacedStream(std::unique_ptr<InputStream> ticks, const Pacing& pacing) : ticks_(std::move(ticks)), pacing_(pacing) {}
+
+  /// A frame reads the tick at which it begins, with the presses and releases of those since the last frame began.
+  bool next(Input& input) override {
+    Buttons pressed = 0;
+    Buttons released = 0;
+    for (unsigned tick = 0; tick < ticksToNext_; ++tick) {
+      if (!ticks_->next(tick_)) return false;
+      pressed |= tick_.pressed;
+      released |= tick_.released;
+    }
+    ticksToNext_ = pacing_(frame_++);
+    input = tick_;
+    input.pressed = pressed;
+    input.released = released;
+    input.dt = static_cast<float>(ticksToNext_ / kTicksPerSecond);
+    input.endTime += (ticksToNext_ - 1) / kTicksPerSecond;
+    return true;
+  }
+
+ private:
+  std::unique_ptr<InputStream> ticks_;
+  const Pacing& pacing_;
+  Input tick_;
+  unsigned ticksToNext_ = 1;
+  std::uint64_t frame_ = 0;
+};
+
+constexpr std::array<double, 5> kRates{30, 60, 120, 144, 240};
+constexpr std::size_t kUsualRate = 1;
+
+// In ticks.
+constexpr unsigned kUsualFrame = 20;
+constexpr unsigned kHitch = 120;
+
+/// Those with a manoeuvre. What happens when run is let go has a probe of its own.
+Metrics watchedMetrics() {
+  Metrics metrics = feelMetrics();
+  std::erase_if(metrics, [](const Metric* of) { return !of->manoeuvre || of->manoeuvre->move == Move::release; });
+  return metrics;
+}
+
+/// In percent; 100 where a ratio means nothing. A time may differ by one frame, and a length by a centimetre, for free.
+double spreadPercent(const Metric& metric, std::span<const double> values) {
+  const double slack = metric.kind == MetricKind::time ? 1.001 / kRates.front() : 0.01;
+  const auto [low, high] = std::minmax_element(values.begin(), values.end());
+  if (std::none_of(values.begin(), values.end(), isNever) && *high - *low <= slack) return 0;
+  const double spread = spreadOf(values);
+  return isNever(spread) ? 100 : 100 * spread;
+}
+
+double changePercent(double before, double after) {
+  if (sameValue(before, after)) return 0;
+  return before == 0 ? kNever : 100 * (after / before - 1);
+}
+
+/// For each preset and then each metric, its value at each rate.
+std::vector<std::vector<double>> measureAt(std::span<const double> rates, std::span<const Stats> presets) {
+  const Metrics metrics = watchedMetrics();
+  std::vector<std::vector<double>> series(presets.size() * metrics.size());
+  for (const double fps : rates) {
+    const std::vector<double> values = Evaluator({metrics, nullptr, fps}, presets.front()).evaluate(presets);
+    for (std::size_t i = 0; i < values.size(); ++i) series[i].push_back(values[i]);
+  }
+  return series;
+}
+
+Outcome<float> outcomeOf(const Stats& stats, Manoeuvre manoeuvre, const InputSource& inputs) {
+  const InputCache cache(inputs, std::nullopt, stats, 1);
+  Outcome<float> outcome;
+  const ManoeuvreJob job{manoeuvre, &cache, &outcome};
+  playBatch(
+      {&stats, 1, nullptr, {}, nullptr, &job, 1, inputs.facts().fps.value_or(kDefaultFps), InstructionSet::scalar});
+  return outcome;
+}
+
+double measurePaced(const Stats& stats, const Metric& metric, Pacing pacing) {
+  const PacedSource inputs(stepTraceOf(*metric.manoeuvre), std::move(pacing));
+  const Outcome<float> outcome = outcomeOf(stats, *metric.manoeuvre, inputs);
+  const auto frames = static_cast<std::uint64_t>(outcome.frames);
+  const double meanFps = frames > 0 ? outcome.frames / inputs.secondsOfFirst(frames) : kDefaultFps;
+  return metric.ofFeel({stats, meanFps, outcome});
+}
+
+/// The largest change that any of the pacings makes. `ticks` is given the number of the pacing and of the frame.
+template <class Ticks>
+double worstChange(const Stats& stats, const Metric& metric, double usual, std::uint64_t pacings, Ticks ticks) {
+  double worst = 0;
+  for (std::uint64_t pacing = 0; pacing < pacings && !isNever(worst); ++pacing) {
+    const double value = measurePaced(stats, metric, [&](std::uint64_t frame) { return ticks(pacing, frame); });
+    if (const double change = changePercent(usual, value); !(std::fabs(change) <= std::fabs(worst))) worst = change;
+  }
+  return worst;
+}
+
+RateEffect effectOn(const Stats& stats, const Metric& metric, std::span<const double> values, std::uint64_t seed) {
+  const auto uneven = [seed](std::uint64_t pacing, std::uint64_t frame) {  // from 8 to 25 ms
+    return kUsualFrame / 2 + static_cast<unsigned>(Random(seed + (pacing << 32U) + frame).below(kUsualFrame + 1));
+  };
+  const auto hitch = [](std::uint64_t pacing, std::uint64_t frame) {  // on the first, second, fifth or tenth frame
+    return frame == pacing * pacing ? kHitch : kUsualFrame;
+  };
+  const double usual = values[kUsualRate];
+  return {&metric, spreadPercent(metric, values), worstChange(stats, metric, usual, 2, uneven),
+          worstChange(stats, metric, usual, 4, hitch)};
+}
+
+/// The manoeuvre, cut short once it has ended at every rate.
+StepTrace traceOf(const Stats& stats, Manoeuvre manoeuvre) {
+  StepTrace trace = stepTraceOf(manoeuvre);
+  double needed = 0;
+  for (const double fps : kRates) {
+    trace.fps = fps;
+    const float frames = outcomeOf(stats, manoeuvre, StepSource(trace)).frames;
+    needed = std::max(needed, frames > 0 ? frames / fps : kPatience);
+  }
+  trace.steps.back().seconds = std::ceil(needed * 2) / 2;
+  trace.fps = kRates.front();
+  if (!startsAtRest(manoeuvre.move)) trace.start.velocity.z = topSpeedWith(stats, manoeuvre.running ? button::run : 0);
+  return trace;
+}
+
+}  // namespace
+
+TraceFacts PacedSource::facts() const {
+  TraceFacts facts = ticks_.facts();
+  facts.fps.reset();
+  return facts;
+}
+
+std::unique_ptr<InputStream> PacedSource::play(std::optional<double> /*fps*/) const {
+  return std::make_unique<PacedStream>(ticks_.play(kTicksPerSecond), pacing_);
+}
+
+double PacedSource::secondsOfFirst(std::uint64_t frames) const {
+  double ticks = 0;
+  for (std::uint64_t frame = 0; frame < frames; ++frame) ticks += pacing_(frame);
+  return ticks / kTicksPerSecond;
+}
+
+Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings) {
+  const Metrics metrics = watchedMetrics();
+  const std::vector<std::vector<double>> series = measureAt(kRates, {&stats, 1});
+  Reading reading;
+  std::size_t worst = 0;
+  for (std::size_t i = 0; i < metrics.size(); ++i) {
+    reading.rateEffects.push_back(effectOn(stats, *metrics[i], series[i], settings.seed));
+    if (reading.rateEffects[i].spread > reading.rateEffects[worst].spread) worst = i;
+  }
+  reading.size = reading.rateEffects[worst].spread;
+  reading.trace = traceOf(stats, *metrics[worst]->manoeuvre);
+  reading.cases = {metrics[worst]->name};
+  reading.figures = {{"at_30_fps", series[worst].front(), metrics[worst]->unit},
+                     {"at_240_fps", series[worst].back(), metrics[worst]->unit}};
+  std::stable_sort(reading.rateEffects.begin(), reading.rateEffects.end(),
+                   [](const RateEffect& a, const RateEffect& b) { return a.spread > b.spread; });
+  return reading;
+}
+
+std::vector<double> screenFrameRate(std::span<const Stats> presets, std::span<const StepTrace> /*witnesses*/) {
+  const Metrics metrics = watchedMetrics();
+  const std::vector<std::vector<double>> series = measureAt(std::array{kRates.front(), kRates.back()}, presets);
+  std::vector<double> sizes(presets.size());
+  for (std::size_t i = 0; i < series.size(); ++i) {
+    double& size = sizes[i / metrics.size()];
+    size = std::max(size, spreadPercent(*metrics[i % metrics.size()], series[i]));
+  }
+  return sizes;
+}
+
+}  // namespace locosim::auditing

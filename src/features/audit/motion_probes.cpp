@@ -1,0 +1,148 @@
+// Faults in how speed is gained and lost: getting stuck, overspeed and the brake's cliff.
+#include <algorithm>
+
+#include "features/audit/probes.hpp"
+#include "sim/evaluator.hpp"
+
+namespace locosim::auditing {
+namespace {
+
+// Stats that keep the character from ever moving, stopping or landing.
+
+enum class Goal { move, stop, land };
+
+/// The goal must be met during the last step.
+struct Ordeal {
+  std::string_view name;
+  Goal goal;
+  float startSpeed;
+  std::vector<Step> steps;
+};
+
+std::vector<Ordeal> ordealsFor(const Stats& stats) {
+  using namespace button;
+  const float top = larger(topSpeedWith(stats, 0), topSpeedWith(stats, button::run));
+  const auto rest = [](Buttons held) { return Step::hold(kPatience, 0, 0, held); };
+  const auto tap = [](Buttons held) { return Step::hold(kLeadIn, 0, 0, held); };
+  return {
+      {"walking", Goal::move, 0, {Step::hold(kPatience, 0, 1)}},
+      {"running", Goal::move, 0, {Step::hold(kPatience, 0, 1, run)}},
+      {"stopping", Goal::stop, top, {rest(0)}},
+      {"braking", Goal::stop, top, {Step::hold(kLeadIn, 0, -1), rest(0)}},
+      {"crouching", Goal::stop, top, {rest(crouch)}},
+      {"crawling", Goal::stop, 0, {tap(crouch), Step::hold(1, 0, 1, crouch), rest(crouch)}},
+      {"jumping", Goal::land, 0, {tap(jump), rest(jump)}},
+      {"dashing", Goal::stop, top, {tap(dash), rest(0)}},
+      {"backflipping", Goal::land, 0, {tap(crouch), tap(crouch | jump), rest(0)}},
+      {"gliding", Goal::land, 0, {tap(jump), rest(glide)}},
+      {"diving", Goal::stop, 0, {tap(jump), tap(dive), rest(0)}},
+      {"stomping", Goal::land, 0, {tap(jump), tap(stomp), rest(0)}},
+  };
+}
+
+bool meets(Goal goal, const Frame& frame, float restSpeed) {
+  if (goal == Goal::move) return frame.speed > restSpeed;
+  return goal == Goal::stop ? frame.speed <= restSpeed : frame.grounded && frame.state != State::stomp;
+}
+
+// A few degrees of turn that make the difference between a slide and a dead stop.
+
+/// Degrees between the two turns that are compared.
+constexpr double kFewDegrees = 3;
+constexpr double kLongestTurn = 10;
+
+/// The camera turns, not the stick, so that the dead zone does not bend the angle.
+Step turnTo(double degrees, double seconds, Buttons held) {
+  Step step = Step::hold(seconds, 0, 1, held);
+  step.cameraYaw = degrees;
+  return step;
+}
+
+struct Turn {
+  float lowestSpeed;
+  double seconds;  ///< Until back at top speed, rounded up.
+};
+
+Turn turnBy(const Stats& stats, const ProbeSettings& settings, double degrees, Buttons held) {
+  const float top = topSpeedWith(stats, held);
+  float lowest = top;
+  const StepTrace trace = traceAt(top, settings, {turnTo(degrees, kLongestTurn, held)});
+  const Frame last = playWhile(stats, trace, [&](const Frame& frame) {
+    lowest = std::min(lowest, frame.speed);
+    return frame.turningSpeed > 0 || frame.forwardSpeed < top * 0.999F;
+  });
+  return {lowest, std::ceil(last.input.endTime * 2) / 2};
+}
+
+Reading cliffOf(const Stats& stats, const ProbeSettings& settings, Buttons held) {
+  const float top = topSpeedWith(stats, held);
+  const auto brakes = [&](double degrees) {
+    return lastFrameOf(stats, traceAt(top, settings, {turnTo(degrees, 1 / settings.fps, held)})).state == State::brake;
+  };
+  Reading reading;
+  if (brakes(0) || !brakes(180)) return reading;
+  const double cliff = boundaryOf(0, 180, brakes);
+  const double gentler = std::max(std::round(cliff - kFewDegrees / 2), 0.0);
+  const double sharper = std::min(gentler + kFewDegrees, 180.0);
+  const Turn slide = turnBy(stats, settings, gentler, held);
+  const Turn stop = turnBy(stats, settings, sharper, held);
+  reading.size = std::max(slide.lowestSpeed - stop.lowestSpeed, 0.0F);
+  reading.trace =
+      traceAt(top, settings, {turnTo(gentler, slide.seconds, held), turnTo(gentler + sharper, stop.seconds, held)});
+  reading.cases = {held != 0 ? "running" : "walking"};
+  reading.figures = {{"angle", cliff, "deg"},
+                     {"slide_angle", gentler, "deg"},
+                     {"slide_lowest_speed", slide.lowestSpeed, "m/s"},
+                     {"brake_angle", sharper, "deg"},
+                     {"brake_lowest_speed", stop.lowestSpeed, "m/s"}};
+  return reading;
+}
+
+}  // namespace
+
+Reading probeStuck(const Stats& stats, const ProbeSettings& settings) {
+  Reading reading;
+  for (const Ordeal& ordeal : ordealsFor(stats)) {
+    const StepTrace trace = traceAt(ordeal.startSpeed, settings, ordeal.steps);
+    const double lastStepBegins = extentOf(trace.steps).seconds - kPatience;
+    const auto done = [&](const Frame& frame) {
+      return frame.input.endTime > lastStepBegins && meets(ordeal.goal, frame, stats.description().restSpeed);
+    };
+    if (done(playWhile(stats, trace, [&](const Frame& frame) { return !done(frame); }))) continue;
+    if (reading.cases.empty()) reading.trace = trace;
+    reading.cases.push_back(ordeal.name);
+  }
+  reading.size = static_cast<double>(reading.cases.size());
+  return reading;
+}
+
+// Speed that stays above the walking top speed after run is let go.
+
+Reading probeOverspeed(const Stats& stats, const ProbeSettings& settings) {
+  constexpr double kSlip = 0.02;
+  const float running = topSpeedWith(stats, button::run);
+  const float walking = topSpeedWith(stats, 0);
+  const Step run = Step::hold(1, 0, 1, button::run);
+  const Step walk = Step::hold(kOverspeedGrace, 0, 1);
+
+  Reading reading;
+  reading.trace = traceAt(running, settings, {run, walk});
+  const float kept = lastFrameOf(stats, reading.trace).speed;
+  reading.size = std::max(kept - walking, 0.0F);
+  // A clamp that acts only at the release misses one that comes while the stick is centred.
+  const StepTrace slipping = traceAt(running, settings, {run, Step::hold(kSlip, 0, 0), walk});
+  const Survey survey{{&metricNamed("run_release_time")}, nullptr, settings.fps};
+  reading.figures = {{"kept_speed", kept, "m/s"},
+                     {"walking_top_speed", walking, "m/s"},
+                     {"time_to_slow", measure(survey, stats)[0], "s"},
+                     {"kept_speed_if_stick_slips", lastFrameOf(stats, slipping).speed, "m/s"}};
+  return reading;
+}
+
+Reading probeBrakeCliff(const Stats& stats, const ProbeSettings& settings) {
+  const Reading running = cliffOf(stats, settings, button::run);
+  const Reading walking = cliffOf(stats, settings, 0);
+  return walking.size > running.size ? walking : running;
+}
+
+}  // namespace locosim::auditing

@@ -1,0 +1,130 @@
+// One probe for each fault, and what they share. Each plays the controller, and none assumes what its rules are.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "sim/manoeuvre.hpp"
+#include "sim/metrics.hpp"
+#include "sim/run.hpp"
+#include "sim/sampler.hpp"
+#include "sim/trace.hpp"
+
+namespace locosim::auditing {
+
+// What an audit assumes, and what each of its probes gives back.
+
+struct ProbeSettings {
+  double fps = kDefaultFps;
+  std::uint64_t seed = 1;
+  std::uint64_t budget = 2000;  ///< Input patterns that the search for a speed exploit plays.
+  Buttons unsearched = 0;       ///< Buttons which that search leaves alone.
+  double overshoot = 0.35;      ///< How far a released stick springs past centre.
+  double noise = 0.02;          ///< How far each axis of a held stick wanders either way.
+};
+
+struct Figure {
+  std::string_view name;
+  double value;  ///< May be kNever.
+  std::string_view unit;
+};
+
+/// How one metric depends on the length of frames, in percent.
+struct RateEffect {
+  const Metric* metric;
+  double spread;  ///< Across steady rates.
+  double uneven;  ///< This and the next are changes from a steady 60 fps.
+  double hitch;
+};
+
+struct Reading {
+  double size = 0;  ///< Larger is worse.
+  StepTrace trace;  ///< The worst case.
+  std::vector<Figure> figures;
+  std::vector<std::string_view> cases;  ///< Which of the probe's situations showed the fault, the worst first.
+  std::vector<RateEffect> rateEffects;  ///< From the frame-rate probe alone, the worst first.
+
+  /// kNever if there is none.
+  [[nodiscard]] double figure(std::string_view name) const {
+    for (const Figure& known : figures) {
+      if (known.name == name) return known.value;
+    }
+    return kNever;
+  }
+};
+
+// What the probes share.
+
+Frame lastFrameOf(const Stats& stats, const StepTrace& trace);
+
+/// Starts along +z at `speed`.
+StepTrace traceAt(float speed, const ProbeSettings& settings, std::vector<Step> steps);
+inline float topSpeedWith(const Stats& stats, Buttons held) {
+  return runUp(stats, (held & button::run) != 0, kDefaultFps).topSpeed;
+}
+
+/// The size of the short turn from one heading to the other.
+double degreesBetween(double a, double b);
+/// So that a trace holds numbers that a person would type. `parts` is 100 for hundredths.
+double roundedTo(double value, double parts);
+
+/// The least tilt at this angle that moves the character, of a raw stick if the stats can read one; or kNever.
+double leastTiltThatMoves(const Stats& stats, double degrees);
+
+/// Where `holds` turns true between `low` and `high`, to a millionth of that range.
+template <class Test>
+double boundaryOf(double low, double high, Test holds) {
+  for (int halving = 0; halving < 20; ++halving) {
+    const double middle = (low + high) / 2;
+    (holds(middle) ? high : low) = middle;
+  }
+  return high;
+}
+
+// One probe for each fault. Each plays the model, and none assumes what its rules are.
+
+/// Seconds for which the search for an exploit holds each input, at least.
+inline constexpr double kHumanStep = 0.1;
+/// Seconds after letting go of run at which the speed is read.
+inline constexpr double kOverspeedGrace = 2;
+
+Reading probeStuck(const Stats& stats, const ProbeSettings& settings);
+Reading probeOverspeed(const Stats& stats, const ProbeSettings& settings);
+Reading probeStickSkew(const Stats& stats, const ProbeSettings& settings);
+Reading probeSpeedExploit(const Stats& stats, const ProbeSettings& settings);
+Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings);
+Reading probeSnapback(const Stats& stats, const ProbeSettings& settings);
+Reading probeBrakeCliff(const Stats& stats, const ProbeSettings& settings);
+Reading probeStateFlicker(const Stats& stats, const ProbeSettings& settings);
+
+// The two costly probes have a screen: a quick lower estimate of the size for many presets, which may draw on the
+// traces that have shown the fault so far.
+std::vector<double> screenSpeedExploit(std::span<const Stats> presets, std::span<const StepTrace> witnesses);
+std::vector<double> screenFrameRate(std::span<const Stats> presets, std::span<const StepTrace> witnesses);
+
+// A trace played with frames of differing lengths.
+
+/// Frame lengths are whole ticks.
+inline constexpr double kTicksPerSecond = 1200;
+
+/// The ticks in each frame, counted from 0.
+using Pacing = std::function<unsigned(std::uint64_t frame)>;
+
+class PacedSource final : public InputSource {
+ public:
+  PacedSource(StepTrace trace, Pacing pacing) : ticks_(std::move(trace)), pacing_(std::move(pacing)) {}
+
+  [[nodiscard]] TraceFacts facts() const override;
+  /// The pacing takes the place of a rate.
+  [[nodiscard]] std::unique_ptr<InputStream> play(std::optional<double> fps) const override;
+  [[nodiscard]] double secondsOfFirst(std::uint64_t frames) const;
+
+ private:
+  StepSource ticks_;
+  Pacing pacing_;
+};
+
+}  // namespace locosim::auditing

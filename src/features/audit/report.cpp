@@ -1,0 +1,162 @@
+#include "features/audit/audit.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "base/words.hpp"
+#include "io/stat_values.hpp"
+#include "io/trace_json.hpp"
+
+namespace locosim::auditing {
+namespace {
+
+constexpr std::string_view kIndent = "  ";
+
+std::string_view nameOf(Severity severity) {
+  return severity == Severity::high ? "high" : severity == Severity::medium ? "medium" : "low";
+}
+
+std::string amountWords(double value, std::string_view unit) {
+  const std::string number = roundedText(value, 3);
+  if (unit == "%") return number + "%";
+  if (unit == "1/s") return number + " a second";
+  return unit == "situations" && value == 1 ? "1 situation" : fmt::format("{} {}", number, unit);
+}
+
+std::string signedPercent(double percent) {
+  return isNever(percent) ? "changes" : fmt::format("{}{}%", percent >= 0.05 ? "+" : "", fixedText(percent, 1));
+}
+
+std::string rateTable(const AuditResult& result, Paint paint) {
+  TextTable table({"metric", "30 to 240 fps", "uneven frames", "100 ms hitch"}, "lr");
+  for (const RateEffect& effect : result.reading.rateEffects) {
+    if (effect.spread <= result.item.threshold) continue;
+    table.add({effect.metric->name, fixedText(effect.spread, 1) + "%", signedPercent(effect.uneven),
+               signedPercent(effect.hitch)});
+  }
+  return table.empty() ? "" : table.render(paint, "    ");
+}
+
+std::string remedyWords(const AuditResult& result, const Stats& stats) {
+  const Remedy& remedy = result.remedy;
+  if (!remedy.stats) {
+    const std::string_view inCode = wordsFor(result).inCode;
+    return fmt::format("No stat or rule removes it, of {} tried.{}", counted(remedy.changesTried, "change"),
+                       inCode.empty() ? "" : fmt::format(" It takes a change of code, such as to {}.", inCode));
+  }
+  std::vector<std::string> changes;
+  for (const StatId stat : statsThatDiffer(stats, *remedy.stats)) {
+    changes.push_back(
+        fmt::format("{}={} (now {})", stat->name, statText(stat, (*remedy.stats)[stat]), statText(stat, stats[stat])));
+  }
+  const std::vector<std::string_view> brings = namesIn(result.brings);
+  return fmt::format("{}. Tried: it leaves {}{}.", join(changes), amountWords(remedy.size, result.item.check->unit),
+                     brings.empty() ? "" : ", but brings " + join(brings, " and "));
+}
+
+std::string resultText(const AuditResult& result, const Stats& stats, Paint paint) {
+  const FaultCheck& check = *result.item.check;
+  const bool found = result.standing == Standing::found;
+  const bool passed = result.standing == Standing::passed;
+  const std::string label(found ? nameOf(check.severity) : passed ? "passed" : "allowed");
+  std::string text =
+      fmt::format("{} {}: {} (threshold {})\n",
+                  paint(found    ? Tone::bad
+                        : passed ? Tone::good
+                                 : Tone::quiet,
+                        "[" + label + "]"),
+                  paint(Tone::heading, std::string(check.name)), amountWords(result.reading.size, check.unit),
+                  amountWords(result.item.threshold, check.unit));
+  if (result.standing == Standing::allowed) return text;
+  if (const std::string summary = wordsFor(result).summary; !summary.empty()) text += wrapped(summary, kIndent);
+  if (passed) return text;
+  return text + rateTable(result, paint) + wrapped("Remedy: " + remedyWords(result, stats), kIndent) + "\n";
+}
+
+void writeMeasured(JsonWriter& json, double value) { json.number(static_cast<float>(value)); }
+
+void writeDetails(JsonWriter& json, const Reading& reading) {
+  json.key("details").beginObject();
+  for (const Figure& figure : reading.figures) writeMeasured(json.key(figure.name), figure.value);
+  json.key("cases").texts(reading.cases);
+  if (!reading.rateEffects.empty()) {
+    json.key("metrics").beginArray();
+    for (const RateEffect& effect : reading.rateEffects) {
+      json.beginObject(Layout::oneLine).key("metric").text(effect.metric->name);
+      writeMeasured(json.key("spread"), effect.spread);
+      writeMeasured(json.key("uneven"), effect.uneven);
+      writeMeasured(json.key("hitch"), effect.hitch);
+      json.end();
+    }
+    json.end();
+  }
+  json.end();
+}
+
+void writeRemedy(JsonWriter& json, const AuditResult& result, const Stats& stats) {
+  json.key("advice").text(remedyWords(result, stats)).key("remedy");
+  if (!result.remedy.stats) {
+    json.null();
+    return;
+  }
+  json.beginObject(Layout::oneLine).key("set").beginObject();
+  writeStats(json, *result.remedy.stats, statsThatDiffer(stats, *result.remedy.stats));
+  writeMeasured(json.end().key("size"), result.remedy.size);
+  json.key("brings").texts(namesIn(result.brings)).end();
+}
+
+void writeResults(JsonWriter& json, const AuditReport& report, Standing standing) {
+  json.beginArray();
+  for (const AuditResult& result : report.results) {
+    if (result.standing != standing) continue;
+    const FaultCheck& check = *result.item.check;
+    json.beginObject().key("id").text(check.name).key("severity").text(nameOf(check.severity));
+    writeMeasured(json.key("size"), result.reading.size);
+    json.key("unit").text(check.unit).key("threshold").number(result.item.threshold);
+    json.key("meaning").text(check.sizeMeaning).key("summary").text(wordsFor(result).summary);
+    writeDetails(json, result.reading);
+    if (standing != Standing::passed) writeRemedy(json, result, report.stats);
+    json.end();
+  }
+  json.end();
+}
+
+}  // namespace
+
+std::string auditText(const AuditReport& report, Paint paint) {
+  const auto count = [&](Standing standing) {
+    return std::count_if(report.results.begin(), report.results.end(),
+                         [&](const AuditResult& result) { return result.standing == standing; });
+  };
+  std::string text = paint(Tone::heading, fmt::format("Audit of {} at {} fps", printable(report.presetName),
+                                                      doubleText(report.settings.fps)));
+  text += fmt::format(": {}, {} allowed, {} passed\n\n", counted(count(Standing::found), "finding"),
+                      count(Standing::allowed), count(Standing::passed));
+  for (const Standing standing : {Standing::found, Standing::allowed, Standing::passed}) {
+    for (const AuditResult& result : report.results) {
+      if (result.standing == standing) text += resultText(result, report.stats, paint);
+    }
+  }
+  if (text.ends_with("\n\n")) text.pop_back();
+  return text;
+}
+
+std::string auditJson(const AuditReport& report) {
+  JsonWriter json;
+  json.beginObject().key("version").count(kFormatVersion).key("preset").text(report.presetName);
+  json.key("fps").number(report.settings.fps).key("seed").count(report.settings.seed);
+  writeResults(json.key("findings"), report, Standing::found);
+  writeResults(json.key("allowed"), report, Standing::allowed);
+  writeResults(json.key("passed"), report, Standing::passed);
+  return json.end().result();
+}
+
+std::string findingTraceJson(const AuditResult& result) {
+  StepTrace trace = result.reading.trace;
+  trace.name = result.item.check->name;
+  trace.description = wordsFor(result).inTrace;
+  return traceJson(trace);
+}
+
+}  // namespace locosim::auditing

@@ -1,0 +1,229 @@
+// Faults in how the stick is read: skew, snapback and flicker.
+#include <algorithm>
+#include <map>
+
+#include "base/random.hpp"
+#include "features/audit/probes.hpp"
+#include "sim/run.hpp"
+
+namespace locosim::auditing {
+namespace {
+
+// Left and right behaving differently.
+
+/// Stick positions from the centre to the rim.
+constexpr int kGrid = 100;
+/// Each axis with two keys held.
+constexpr double kKeyDiagonal = 0.7071;
+
+double headingFor(const Stats& stats, double x, double y) {
+  const Vec<float> heading = headingFromRest(stats, x, y);
+  return length(heading) > 0 ? headingOf(heading.x, heading.z) : kNever;
+}
+
+/// 0 where the stick moves nothing.
+double gapBetween(double a, double b) { return isNever(a) || isNever(b) ? 0 : degreesBetween(a, b); }
+
+double skewAt(const Stats& stats, double x, double y) {
+  return gapBetween(headingFor(stats, x, y), -headingFor(stats, -x, y));
+}
+
+double errorAt(const Stats& stats, double x, double y) { return std::fabs(headingErrorAt(stats, x, y).value_or(0)); }
+
+double worstErrorAtFullTilt(const Stats& stats) {
+  double worst = 0;
+  for (int tenths = 0; tenths < 3600; ++tenths) {
+    const SinCos stick = sinCosDegrees(tenths / 10.0);
+    worst = std::max(worst, errorAt(stats, stick.sin, stick.cos));
+  }
+  return worst;
+}
+
+void addMirroredPushes(std::vector<Step>& steps, double x, double y) {
+  for (const double side : {x, -x}) {
+    steps.push_back(Step::hold(0.5, side, y));
+    steps.push_back(Step::hold(1, 0, 0));
+  }
+}
+
+// A released stick that springs past centre and causes a brake or a turn.
+
+/// Seconds past centre: two frames at 60 fps, and one at 30.
+constexpr double kBounce = 0.033;
+/// Degrees of facing that a player would see.
+constexpr double kVisibleTurn = 10;
+constexpr int kDirections = 8;
+
+struct Push {
+  std::string_view name;
+  Buttons held;
+  bool atSpeed;
+  double seconds;
+};
+
+constexpr std::array<Push, 3> kPushes{
+    {{"running", button::run, true, 0.5}, {"walking", 0, true, 0.5}, {"tapping", 0, false, 0.1}}};
+
+StepTrace releaseOf(const Stats& stats, const ProbeSettings& settings, const Push& push, double angle,
+                    double overshoot) {
+  Step bounce = Step::holdAngle(kBounce, angle - 180, push.held);
+  bounce.tilt = overshoot;
+  const Step hold = Step::holdAngle(push.seconds, angle, push.held);
+  StepTrace trace = traceAt(0, settings, {hold, bounce, Step::hold(0.5, 0, 0, push.held)});
+  trace.rawStick = canReadRawStick(stats);
+  const SinCos along = sinCosDegrees(angle);
+  const double speed = push.atSpeed ? topSpeedWith(stats, push.held) : 0;
+  trace.start = {{static_cast<float>(speed * along.sin), static_cast<float>(speed * along.cos)}, reducedFacing(angle)};
+  return trace;
+}
+
+/// Compared with a stick that stops dead at centre.
+struct Harm {
+  bool braked;
+  double turned;
+
+  [[nodiscard]] bool shows() const { return braked || turned > kVisibleTurn; }
+};
+
+Harm harmOf(const Stats& stats, const ProbeSettings& settings, const Push& push, double angle, double overshoot) {
+  const auto play = [&](double tilt) {
+    int brakes = 0;
+    const Frame last = playWhile(stats, releaseOf(stats, settings, push, angle, tilt), [&](const Frame& frame) {
+      if (frame.state == State::brake && frame.previousState != State::brake) ++brakes;
+      return true;
+    });
+    return std::pair(brakes, last.facing);
+  };
+  const auto clean = play(0);
+  const auto sprung = play(overshoot);
+  return {sprung.first > clean.first, degreesBetween(sprung.second, clean.second)};
+}
+
+// States that change back and forth under stick noise.
+
+constexpr int kSamples = 60;
+constexpr double kSamplesPerSecond = 30;
+/// A state that comes back within this many seconds has flickered.
+constexpr double kBlink = 0.25;
+
+StepTrace noisyHold(const Stats& stats, const ProbeSettings& settings, double angle, double tilt, Buttons held,
+                    Random& random) {
+  const SinCos along = sinCosDegrees(angle);
+  StepTrace trace = traceAt(0, settings, {});
+  trace.rawStick = canReadRawStick(stats);
+  for (int sample = 0; sample < kSamples; ++sample) {
+    const double x = roundedTo(tilt * along.sin + random.between(-settings.noise, settings.noise), 1e4);
+    const double y = roundedTo(tilt * along.cos + random.between(-settings.noise, settings.noise), 1e4);
+    trace.steps.push_back(Step::hold(1 / kSamplesPerSecond, x, y, held));
+  }
+  return trace;
+}
+
+struct Flicker {
+  double perSecond = 0;
+  State from = State::idle;  ///< With `to`, the latest such change.
+  State to = State::idle;
+};
+
+Flicker flickerOf(const Stats& stats, const StepTrace& trace) {
+  std::map<State, double> leftAt;
+  Flicker flicker;
+  playWhile(stats, trace, [&](const Frame& frame) {
+    if (frame.state == frame.previousState) return true;
+    if (leftAt.contains(frame.state) && frame.input.endTime - leftAt[frame.state] <= kBlink) {
+      flicker = {flicker.perSecond + kSamplesPerSecond / kSamples, frame.previousState, frame.state};
+    }
+    leftAt[frame.previousState] = frame.input.endTime;
+    return true;
+  });
+  return flicker;
+}
+
+}  // namespace
+
+Reading probeStickSkew(const Stats& stats, const ProbeSettings& settings) {
+  Reading reading;
+  Vec<double> worst{kKeyDiagonal, kKeyDiagonal};
+  const double errorAtFullTilt = worstErrorAtFullTilt(stats);
+  double worstError = errorAtFullTilt;
+  for (int column = 1; column <= kGrid; ++column) {
+    for (int row = -kGrid; row <= kGrid; ++row) {
+      if (column * column + row * row > kGrid * kGrid) continue;
+      const double x = static_cast<double>(column) / kGrid;
+      const double y = static_cast<double>(row) / kGrid;
+      worstError = std::max({worstError, errorAt(stats, x, y), errorAt(stats, -x, y)});
+      if (const double skew = skewAt(stats, x, y); skew > reading.size) {
+        reading.size = skew;
+        worst = {x, y};
+      }
+    }
+  }
+  reading.trace = traceAt(0, settings, {});
+  addMirroredPushes(reading.trace.steps, worst.x, worst.z);
+  addMirroredPushes(reading.trace.steps, kKeyDiagonal, kKeyDiagonal);
+  const bool raw = canReadRawStick(stats);
+  reading.figures = {{"stick_x", worst.x, ""},
+                     {"stick_y", worst.z, ""},
+                     {"keyboard_skew", skewAt(stats, kKeyDiagonal, kKeyDiagonal), "deg"},
+                     {"worst_angle_error", worstError, "deg"},
+                     {"worst_angle_error_at_full_tilt", errorAtFullTilt, "deg"},
+                     {"raw_dead_zone", raw ? leastTiltThatMoves(stats, 0) : kNever, ""},
+                     {"raw_dead_zone_on_diagonal", raw ? leastTiltThatMoves(stats, 45) : kNever, ""}};
+  return reading;
+}
+
+Reading probeSnapback(const Stats& stats, const ProbeSettings& settings) {
+  Reading reading;
+  double brakes = 0;
+  double turns = 0;
+  double worstTurn = 0;
+  double leastOvershoot = kNever;
+  for (const Push& push : kPushes) {
+    for (int direction = 0; direction < kDirections; ++direction) {
+      const double angle = 360.0 * direction / kDirections;
+      const Harm harm = harmOf(stats, settings, push, angle, settings.overshoot);
+      if (!harm.shows()) continue;
+      if (reading.cases.empty()) {
+        reading.trace = releaseOf(stats, settings, push, angle, settings.overshoot);
+        const auto harms = [&](double tilt) { return harmOf(stats, settings, push, angle, tilt).shows(); };
+        leastOvershoot = roundedTo(boundaryOf(0, settings.overshoot, harms), 1e4);
+      }
+      if (reading.cases.empty() || reading.cases.back() != push.name) reading.cases.push_back(push.name);
+      ++(harm.braked ? brakes : turns);
+      worstTurn = std::max(worstTurn, harm.turned);
+    }
+  }
+  constexpr double kReleases = kPushes.size() * kDirections;
+  reading.size = 100 * (brakes + turns) / kReleases;
+  reading.figures = {{"overshoot", settings.overshoot, ""},
+                     {"least_overshoot", leastOvershoot, ""},
+                     {"releases", kReleases, ""},
+                     {"brakes", brakes, ""},
+                     {"turns", turns, ""},
+                     {"worst_turn", worstTurn, "deg"}};
+  return reading;
+}
+
+Reading probeStateFlicker(const Stats& stats, const ProbeSettings& settings) {
+  Reading reading;
+  Random random(settings.seed);
+  for (const double angle : {0, 45, 180, 270}) {
+    const double edge = leastTiltThatMoves(stats, angle);
+    for (const double tilt : {0.0, edge - settings.noise / 2, edge, edge + settings.noise / 2, 1.0}) {
+      if (!(tilt >= 0)) continue;
+      for (const Buttons held : {Buttons{0}, button::run, button::crouch}) {
+        StepTrace trace = noisyHold(stats, settings, angle, tilt, held, random);
+        const Flicker flicker = flickerOf(stats, trace);
+        if (flicker.perSecond <= reading.size) continue;
+        reading.size = flicker.perSecond;
+        reading.trace = std::move(trace);
+        reading.cases = {nameOf(std::min(flicker.from, flicker.to)), nameOf(std::max(flicker.from, flicker.to))};
+        reading.figures = {{"tilt", tilt, ""}, {"stick_angle", angle, "deg"}};
+      }
+    }
+  }
+  reading.figures.push_back({"noise", settings.noise, ""});
+  return reading;
+}
+
+}  // namespace locosim::auditing

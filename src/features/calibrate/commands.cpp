@@ -1,0 +1,151 @@
+// The commands verify and fit.
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "command/console.hpp"
+#include "command/input_options.hpp"
+#include "command/output_options.hpp"
+#include "features/calibrate/fit.hpp"
+#include "features/commands.hpp"
+#include "io/files/output.hpp"
+#include "io/stat_values.hpp"
+
+namespace locosim::calibration {
+namespace {
+
+constexpr std::uint64_t kStretchesShown = 10;
+
+Option excludeOption() {
+  return repeatable({"--exclude", "FROM:TO", "Leave out these frames, as in 120:180, or seconds, as in 2s:3.5s"});
+}
+
+Option logToleranceOption(std::string_view byDefault) {
+  return {"--tolerance", "M/S", fmt::format("How far each axis of the velocity may be off; {}", byDefault)};
+}
+
+GameLog gameLogFrom(const Arguments& arguments, const Stats& stats) {
+  std::vector<Exclusion> exclusions;
+  for (const std::string& text : arguments.list("--exclude")) {
+    exclusions.push_back(readOption("--exclude", text, [&] { return parseExclusion(text); }));
+  }
+  return readGameLog(*logFrom(arguments), stats.description(), exclusions, note);
+}
+
+std::optional<float> logToleranceFrom(const Arguments& arguments) {
+  const std::optional<double> tolerance = arguments.number("--tolerance", kNotNegative);
+  return tolerance ? std::optional(static_cast<float>(*tolerance)) : std::nullopt;
+}
+
+Formats verifyFormats() { return {Format::text, Format::json}; }
+
+Exit runVerify(const Arguments& arguments) {
+  const LoadedPreset preset = presetFrom(arguments);
+  const float tolerance = logToleranceFrom(arguments).value_or(kDefaultLogTolerance);
+  const std::uint64_t shown = arguments.count("--stretches", 0, 1e9).value_or(kStretchesShown);
+  const GameLog log = gameLogFrom(arguments, preset.stats);
+  const Destination to = destinationFrom(arguments, verifyFormats());
+  const Agreement agreement = agreementOf(preset.stats, log, {tolerance});
+  const VerifyReport report{preset.name, preset.stats, log, agreement, adviseOnRules(preset.stats, log, agreement)};
+  writeWholeFile(to.path, to.format == Format::json ? verifyJson(report) : verifyText(report, shown, to.paint));
+  return agreement.stretches.empty() ? Exit::done : Exit::answerIsNo;
+}
+
+Formats fitFormats() { return {Format::text, Format::json}; }
+
+std::vector<StatId> freeStatsFrom(const Arguments& arguments, const Stats& stats) {
+  arguments.refuseTogether("--free", "--keep");
+  const bool namesFree = arguments.has("--free");
+  const std::vector<StatId> named = statsNamedBy(arguments, stats, namesFree ? "--free" : "--keep");
+  std::vector<StatId> free;
+  for (const StatId stat : stats.ids()) {
+    if ((std::count(named.begin(), named.end(), stat) > 0) == namesFree) free.push_back(stat);
+  }
+  return free;
+}
+
+Exit runFit(const Arguments& arguments) {
+  const LoadedPreset start = presetFrom(arguments);
+  const std::vector<StatId> free = freeStatsFrom(arguments, start.stats);
+  // Misses are weighed in tolerances, so it cannot be zero.
+  constexpr float kFinestTolerance = 1e-6F;
+  std::optional<float> tolerance = logToleranceFrom(arguments);
+  if (tolerance) tolerance = std::max(*tolerance, kFinestTolerance);
+  const GameLog log = gameLogFrom(arguments, start.stats);
+  const Destination to = standardOutputFrom(arguments, fitFormats());
+  requirePresetOutputs(arguments);
+
+  const Fit found = fit(log, start.stats, free, tolerance, threadsFrom(arguments));
+  writeReportBesidePreset(
+      arguments, to.format == Format::json ? fitJson(found, start.stats) : fitText(found, start.stats, to.paint));
+  LoadedPreset fitted = start;
+  fitted.name = "fitted";
+  fitted.description.clear();
+  LoadedPreset changes;
+  for (const Estimate& estimate : found.estimates) {
+    const StatId stat = estimate.stat;
+    const bool pinned = estimate.evidence == Evidence::pinned;
+    if (pinned && start.base.path.empty()) fitted.set(stat, found.stats[stat]);
+    // An asset that was not the start may differ in a stat that the log only confirms.
+    if (found.stats[stat] != start.stats[stat] || (pinned && !stat->is(trait::rule)))
+      changes.set(stat, found.stats[stat]);
+  }
+  fitted.stats = changes.stats = found.stats;
+  savePreset(arguments, fitted);
+  // With all stats free, a poor fit means a misread log, and its values must not reach the game.
+  if (arguments.has("--patch") && found.isPoor() && free.size() == start.stats.ids().size()) {
+    note("the fit is poor, so the asset was not changed; to patch it all the same, name the stats with --free");
+    return Exit::answerIsNo;
+  }
+  patchToMatch(arguments, changes);
+  return Exit::done;
+}
+
+}  // namespace
+
+Command verifyCommand() {
+  return {"verify",
+          "Check that a preset moves as your game did in a log",
+          "Each frame is predicted from the logged frame before it, so errors do not pile up. One frame beyond the "
+          "tolerance gives exit status 1. The log needs dt, the inputs, vel_x and vel_z; vel_y, state and grounded are "
+          "used if they are there.",
+          withLogReadingOptions({
+              required(logOption()),
+              presetOption(),
+              setOption(),
+              logToleranceOption("0.001 unless given"),
+              excludeOption(),
+              {"--stretches", "N", "Describe this many stretches that do not match; 10 unless given, and all in JSON"},
+              formatOption(verifyFormats()),
+              outputOption(),
+          }),
+          {"locosim verify --preset PlayerStats.asset --log play.csv",
+           "locosim verify --preset hero.json --log play.csv --exclude 1200:1320 --exclude 41s:44.5s",
+           "locosim verify --log play.csv --raw-stick --tolerance 0.01"},
+          runVerify};
+}
+
+Command fitCommand() {
+  return {"fit",
+          "Recover stats and rules from a game's log",
+          "It starts from --preset and changes only what the log shows to be different. It reports the error left, and "
+          "the stats that the log never exercised. A few frames spoiled by collisions do no harm.",
+          withLogReadingOptions({
+              required(logOption()),
+              presetOption(),
+              setOption(),
+              repeatable({"--free", "A,B", "Fit these stats and rules alone"}),
+              repeatable({"--keep", "A,B", "Fit all but these"}),
+              logToleranceOption("0.001 unless given, or more if the log is rounded"),
+              excludeOption(),
+              threadsOption(),
+              formatOption(fitFormats()),
+              presetOutputOption(),
+              patchOption(),
+          }),
+          {"locosim fit --log play.csv -o fitted.json",
+           "locosim fit --log play.csv --preset PlayerStats.asset --free deadZoneRemap,overspeed -o hero.json",
+           "locosim fit --log play.csv --exclude 41s:44.5s --format json"},
+          runFit};
+}
+
+}  // namespace locosim::calibration

@@ -1,0 +1,77 @@
+// A game's log in memory, as verify and fit see it.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/intervals.hpp"
+#include "base/vector.hpp"
+#include "io/frames/frame_log.hpp"
+#include "locosim/frame.hpp"
+#include "model/controller.hpp"
+
+namespace locosim::calibration {
+
+/// In m/s, on each axis of the velocity.
+inline constexpr float kDefaultLogTolerance = 0.001F;
+
+enum class RowUse : std::uint8_t {
+  compared,
+  excluded,    ///< By the user.
+  unmodelled,  ///< It begins or ends in a state that the model does not have.
+};
+
+/// One frame: its inputs, and the results at its end.
+struct LogRow {
+  Input input;
+  Rotation<float> camera;
+  Vec<float> velocity;
+  float verticalVelocity = 0;
+  float height = 0;
+  float facing = 0;
+  State state = State::idle;
+  bool grounded = true;
+  RowUse use = RowUse::compared;
+  std::uint64_t line = 0;
+};
+
+/// Which results are logged, beside the lateral velocity.
+struct LoggedResults {
+  bool verticalVelocity = false;
+  bool height = false;
+  bool facing = false;
+  bool state = false;
+  bool grounded = false;
+};
+
+/// Row 0 is frame 1, and only sets the start.
+struct GameLog {
+  std::vector<LogRow> rows;
+  LoggedResults has;
+  bool rawStick = false;
+
+  /// Whether a stretch of compared rows begins here. What the character was doing before it is not known.
+  [[nodiscard]] bool resumesAt(std::size_t row) const {
+    return rows[row].use == RowUse::compared && (row == 1 || rows[row - 1].use != RowUse::compared);
+  }
+};
+
+/// The step to which the logged velocities are rounded, such as 0.001; or 0 if they have more than five decimals.
+double roundingOf(const GameLog& log);
+
+// A frame log, read into memory for verify and fit.
+
+/// A stretch of a log to leave out, both ends included.
+struct Exclusion {
+  Range range;
+  bool inSeconds = false;  ///< Since the log began, at the end of a frame; or else frames, from 1.
+};
+
+/// FRAME or FROM:TO, with either end open, and in seconds if a number ends in s. Throws Error.
+Exclusion parseExclusion(std::string_view text);
+
+/// Throws Error if the log lacks inputs or velocities, or no frame is left to compare.
+GameLog readGameLog(const FrameLog& file, const Description& controller, const std::vector<Exclusion>& exclusions,
+                    const Notes& notes);
+
+}  // namespace locosim::calibration

@@ -1,0 +1,155 @@
+// Finds what a log does not show of the character where it begins.
+#include <algorithm>
+#include <optional>
+
+#include "base/maths.hpp"
+#include "features/calibrate/prediction.hpp"
+#include "sim/run.hpp"
+
+namespace locosim::calibration {
+namespace {
+
+/// Seconds for which a initial is put to the test.
+constexpr double kHorizon = 4;
+/// The most values that one unknown timer or speed is given.
+constexpr int kMostValues = 200;
+
+/// The highest upward speed of a jump, from a stand or from a crouch.
+float fastestLaunchOf(const Stats& stats) {
+  float fastest = 0;
+  for (const Buttons stance : {Buttons{0}, button::crouch}) {
+    StepTrace trace;
+    trace.steps = {Step::hold(0.05, 0, 0, stance), Step::hold(0.2, 0, 0, stance | button::jump)};
+    playWhile(stats, trace, [&](const Frame& frame) {
+      fastest = std::max(fastest, frame.velY);
+      return true;
+    });
+  }
+  return fastest;
+}
+
+/// Changes one unknown at a time, keeping what matches for longest.
+class InitialStateSearch {
+ public:
+  InitialStateSearch(const Predictor& from, const Stats& stats, const GameLog& log, float tolerance)
+      : from_(from), stats_(stats), log_(log), tolerance_(tolerance), end_(from.row()), best_(from_.body()) {
+    for (double seconds = 0; seconds < kHorizon && end_ < log.rows.size() && log.rows[end_].use == RowUse::compared;) {
+      seconds += log.rows[end_++].input.dt;
+    }
+    reached_ = reachOf(best_);
+  }
+
+  std::optional<Body> run() {
+    const std::size_t plain = reached_;
+    for (std::size_t before = 0; before < reached_ && reached_ < end_;) {
+      before = reached_;
+      tryStates();
+      tryTheRest();
+    }
+    return reached_ > plain ? std::optional(best_) : std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] const Input& input() const { return log_.rows[from_.row()].input; }
+
+  /// The first row that does not match.
+  [[nodiscard]] std::size_t reachOf(const Body& body) const {
+    Predictor predictor = from_;
+    predictor.body() = body;
+    for (std::size_t row = predictor.row(); row < end_; ++row) {
+      if (!predictor.advance().matches(tolerance_)) return row;
+    }
+    return end_;
+  }
+
+  void offer(const Body& body) {
+    if (reached_ == end_) return;
+    if (const std::size_t reach = reachOf(body); reach > reached_) {
+      reached_ = reach;
+      best_ = body;
+    }
+  }
+
+  template <class Change>
+  void offerUpTo(Body body, float most, float step, Change change) {
+    const int count = static_cast<int>(std::min(std::ceil(most / step), static_cast<float>(kMostValues)));
+    for (int i = 0; i <= count; ++i) {
+      change(body, count == 0 ? 0 : most * static_cast<float>(i) / static_cast<float>(count));
+      offer(body);
+    }
+  }
+
+  void tryValuesOf(Body start, const Unknown& unknown) {
+    const MemoryKind kind = stats_.description().memory[unknown.slot].kind;
+    const float now = input().clock;
+    const float most = (unknown.limit ? stats_[*unknown.limit] : 0) + unknown.seconds + unknown.frames * input().dt;
+    const bool counts = kind == MemoryKind::counter || kind == MemoryKind::flag;
+    if (unknown.given) start.memory[unknown.given->first] = unknown.given->second;
+    offerUpTo(start, counts ? std::max(most, 1.0F) : most, counts ? 1 : input().dt / 4, [&](Body& body, float value) {
+      body.memory[unknown.slot] = counts                         ? std::round(value)
+                                  : kind == MemoryKind::moment   ? now - value
+                                  : kind == MemoryKind::deadline ? now + value
+                                                                 : value;
+    });
+  }
+
+  void tryState(const Body& body) {
+    bool plain = true;
+    for (const Unknown& unknown : stats_.description().unknowns) {
+      if (unknown.state != body.state) continue;
+      tryValuesOf(body, unknown);
+      plain = false;
+    }
+    if (plain) offer(body);
+  }
+
+  void tryStates() {
+    const Body base = best_;
+    for (const bool grounded : {base.grounded, !base.grounded}) {
+      if (log_.has.grounded && grounded != base.grounded) continue;
+      for (const State state : stats_.description().states) {
+        if (log_.has.state && base.state != state) continue;
+        Body body = base;
+        if (grounded != base.grounded) grounded ? land(body, stats_) : lift(body);
+        body.state = state;
+        tryState(body);
+      }
+    }
+    if (log_.has.verticalVelocity || best_.grounded) return;
+    const float fastest = fastestLaunchOf(stats_);
+    offerUpTo(best_, 2 * fastest, 0.1F, [&](Body& in, float speed) { in.verticalVelocity = fastest - speed; });
+  }
+
+  void tryTheRest() {
+    for (const Unknown& unknown : stats_.description().unknowns) {
+      if (!unknown.state) tryValuesOf(best_, unknown);
+    }
+    if (!log_.has.facing) offerUpTo(best_, 360, 10, [](Body& in, float angle) { in.facing = reducedFacing(angle); });
+  }
+
+  Predictor from_;
+  const Stats& stats_;
+  const GameLog& log_;
+  float tolerance_;
+  std::size_t end_;
+  std::size_t reached_ = 0;
+  Body best_;
+};
+
+}  // namespace
+
+std::vector<InitialState> findInitialStates(const Stats& stats, const GameLog& log, Leeway leeway) {
+  std::size_t last = log.rows.size() - 1;
+  while (last > 0 && !log.resumesAt(last)) --last;
+  std::vector<InitialState> initialStates;
+  for (Predictor predictor(stats, log, leeway); predictor.row() <= last; predictor.advance()) {
+    if (!log.resumesAt(predictor.row())) continue;
+    if (const std::optional<Body> body = InitialStateSearch(predictor, stats, log, leeway.tolerance).run()) {
+      initialStates.push_back({predictor.row(), *body});
+      predictor.body() = *body;
+    }
+  }
+  return initialStates;
+}
+
+}  // namespace locosim::calibration

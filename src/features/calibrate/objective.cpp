@@ -1,0 +1,174 @@
+#include "features/calibrate/objective.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "base/intervals.hpp"
+#include "base/parallel.hpp"
+#include "base/random.hpp"
+
+namespace locosim::calibration {
+namespace {
+
+constexpr std::size_t kMismatchesOfAKind = 48;
+/// Stats that have fallen this many bits behind, and a share of the whole loss, seldom catch up.
+constexpr double kHopeless = 600;
+constexpr double kHopelessShare = 0.02;
+/// No miss costs more than one of this many m/s when searching, or this many times the noise when judging.
+constexpr float kSearchingCap = 64;
+constexpr float kJudgingCap = 16;
+
+/// Exact at powers of two and straight between them. Unlike the C library's, it is the same on every machine.
+double roughLog2(double value) {
+  const auto above = std::bit_cast<std::int64_t>(value) - std::bit_cast<std::int64_t>(1.0);
+  return static_cast<double>(above) * 0x1p-52;
+}
+
+/// An even sample of each kind of frame.
+class MismatchSample {
+ public:
+  void offer(std::size_t row, const Body& before, const Prediction& prediction, Buttons held) {
+    Kind& kind = kinds_[{before.state, prediction.body.state, prediction.steered, (held & button::run) != 0}];
+    if (++kind.seen <= kMismatchesOfAKind) return kind.kept.push_back({row, before});
+    if (const std::uint64_t slot = random_.below(kind.seen); slot < kMismatchesOfAKind) kind.kept[slot] = {row, before};
+  }
+
+  [[nodiscard]] std::vector<Mismatch> contents() const {
+    std::vector<Mismatch> all;
+    for (const auto& [key, kind] : kinds_) all.insert(all.end(), kind.kept.begin(), kind.kept.end());
+    return all;
+  }
+
+ private:
+  struct Kind {
+    std::uint64_t seen = 0;
+    std::vector<Mismatch> kept;
+  };
+  std::map<std::tuple<State, State, bool, bool>, Kind> kinds_;
+  Random random_{1};
+};
+
+}  // namespace
+
+Objective::Objective(const GameLog& log, const Stats& stats, Leeway leeway, Purpose purpose, unsigned threads)
+    : log_(&log), leeway_(leeway), purpose_(purpose), threads_(threads), stats_(stats), lossUpTo_(log.rows.size()) {
+  refreshInitialStates();
+}
+
+double Objective::lossOf(const Prediction& prediction) const {
+  const float cap = purpose_ == Purpose::judging ? kJudgingCap * noise() : std::max(kSearchingCap, tolerance());
+  const auto cost = [&](float miss) {
+    const double size = std::min(std::fabs(miss), cap) / noise();
+    return roughLog2(1 + size * size);
+  };
+  const Residual& miss = prediction.residual;
+  const double others = cost(miss.facing) + cost(miss.state);
+  if (purpose_ == Purpose::judging && std::max(std::fabs(miss.along), std::fabs(miss.across)) > cap) {
+    // One such frame is not evidence, even if its vertical velocity is explained.
+    constexpr double kTrust = 0.4;
+    return 2 * cost(cap) + (1 - kTrust) * cost(cap) + kTrust * cost(miss.vertical) + others;
+  }
+  return cost(miss.along) + cost(miss.across) + cost(miss.vertical) + others;
+}
+
+/// A log that begins in a timed move shows how much of it was left, not how long it is.
+std::vector<InitialState> Objective::initialStatesFor(const Stats& other) const {
+  const Description& description = stats_.description();
+  std::vector<InitialState> initialStates = initialStates_;
+  for (InitialState& initial : initialStates) {
+    for (const Unknown& unknown : description.unknowns) {
+      float& value = initial.body.memory[unknown.slot];
+      const bool notBegun = unknown.given && unknown.state && value == 0;
+      if (!unknown.limit || unknown.state.value_or(initial.body.state) != initial.body.state || notBegun) continue;
+      const float longer = other[*unknown.limit] - stats_[*unknown.limit];
+      if (description.memory[unknown.slot].kind == MemoryKind::timer) value += longer;
+      if (description.memory[unknown.slot].kind == MemoryKind::moment) value -= longer;
+    }
+  }
+  return initialStates;
+}
+
+bool Objective::allows(const Stats& stats) const {
+  const auto isLegal = [&](StatId stat) { return stats[stat] == stats_[stat] || stat->bounds.contain(stats[stat]); };
+  return std::all_of(stats.ids().begin(), stats.ids().end(), isLegal) && (!log_->rawStick || canReadRawStick(stats));
+}
+
+double Objective::change(const Stats& other, double slack) const {
+  constexpr double kLost = std::numeric_limits<double>::infinity();
+  if (!allows(other)) return kLost;
+  const double hopeless = slack + kHopeless + kHopelessShare * loss_;
+  double loss = 0;
+  predictLog(other, *log_, leeway_, initialStatesFor(other),
+             [&](std::size_t row, const Prediction& prediction, const Predictor&) {
+               loss += lossOf(prediction);
+               if (loss > loss_ + slack || loss > lossUpTo_[row] + hopeless) loss = kLost;
+               return loss != kLost;
+             });
+  return loss - loss_;
+}
+
+double Objective::change(StatId stat, float value, double slack) const {
+  Stats other = stats_;
+  other[stat] = value;
+  return value == stats_[stat] ? 0 : change(other, slack);
+}
+
+std::vector<double> Objective::changes(StatId stat, std::span<const float> values) const {
+  constexpr std::size_t kFramesWorthAThread = 10000;
+  const std::size_t useful = std::min(values.size(), values.size() * log_->rows.size() / kFramesWorthAThread);
+  std::vector<double> all(values.size());
+  runInOrder(values.size(), static_cast<unsigned>(std::clamp<std::size_t>(useful, 1, threads_)),
+             [&](std::uint64_t i) -> Finish {
+               all[i] = change(stat, values[i]);
+               return [] {};
+             });
+  return all;
+}
+
+std::vector<Residual> Objective::residualsOf(const Stats& other) const {
+  std::vector<Residual> misses;
+  misses.reserve(log_->rows.size());
+  predictLog(other, *log_, leeway_, initialStates_, [&](std::size_t, const Prediction& prediction, const Predictor&) {
+    misses.push_back(prediction.residual);
+    return true;
+  });
+  return misses;
+}
+
+void Objective::adopt(const Stats& stats) {
+  initialStates_ = initialStatesFor(stats);
+  stats_ = stats;
+  loss_ = 0;
+  MismatchSample box;
+  predictLog(stats_, *log_, leeway_, initialStates_,
+             [&](std::size_t row, const Prediction& made, const Predictor& predictor) {
+               lossUpTo_[row] = loss_ += lossOf(made);
+               if (!made.matches(tolerance()) || std::fabs(made.residual.facing) > tolerance()) {
+                 box.offer(row, predictor.earlier(), made, log_->rows[row].input.held);
+               }
+               return true;
+             });
+  mismatches_ = box.contents();
+}
+
+void Objective::adopt(StatId stat, float value) {
+  Stats other = stats_;
+  other[stat] = value;
+  adopt(other);
+}
+
+void Objective::refreshInitialStates() {
+  initialStates_ = findInitialStates(stats_, *log_, leeway_);
+  adopt(stats_);
+}
+
+void Objective::assumeStartIn(State state) {
+  if (initialStates_.empty() || initialStates_.front().row != 1) {
+    initialStates_.insert(initialStates_.begin(), {1, Predictor(stats_, *log_, leeway_).body()});
+  }
+  initialStates_.front().body.state = state;
+  adopt(stats_);
+}
+
+}  // namespace locosim::calibration

@@ -1,0 +1,93 @@
+// How badly stats explain a log, and the best stats so far.
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "features/calibrate/prediction.hpp"
+
+namespace locosim::calibration {
+
+/// A frame that the stats so far do not explain.
+struct Mismatch {
+  std::size_t row;
+  Body before;
+};
+
+enum class Purpose {
+  searching,  ///< A large miss still shows which way is nearer.
+  judging,    ///< A lateral velocity that is not explained counts the same, however near either part of it is.
+};
+
+/// The loss is in bits. Each part of each frame's miss costs log2(1 + (miss / noise)^2), so one frame explained is
+/// worth more than many brought a little nearer, and a few frames that nothing explains do not pull.
+class Objective {
+ public:
+  /// The log must outlive it.
+  Objective(const GameLog& log, const Stats& stats, Leeway leeway, Purpose purpose, unsigned threads = 1);
+
+  [[nodiscard]] const GameLog& log() const { return *log_; }
+  [[nodiscard]] float tolerance() const { return leeway_.tolerance; }
+  /// The size of a miss that costs one bit. A tolerance that was raised for noise is several times the usual miss.
+  [[nodiscard]] float noise() const { return std::max(std::min(tolerance(), kDefaultLogTolerance), tolerance() / 3); }
+  [[nodiscard]] const Stats& stats() const { return stats_; }
+  [[nodiscard]] double loss() const { return loss_; }
+  /// A sample from each kind of frame, so that a rare move is not crowded out.
+  [[nodiscard]] const std::vector<Mismatch>& mismatches() const { return mismatches_; }
+
+  [[nodiscard]] bool allows(const Stats& stats) const;
+  /// The loss of other stats less that of the present ones. It is infinite for stats that are not allowed, and for
+  /// those given up on as sure or very likely to lose more than `slack`.
+  [[nodiscard]] double change(const Stats& other, double slack = 0) const;
+  [[nodiscard]] double change(StatId stat, float value, double slack = 0) const;
+  /// The same for each value, on several threads.
+  [[nodiscard]] std::vector<double> changes(StatId stat, std::span<const float> values) const;
+  /// For each compared row.
+  [[nodiscard]] std::vector<Residual> residualsOf(const Stats& other) const;
+
+  void adopt(const Stats& stats);
+  void adopt(StatId stat, float value);
+  /// Looks again for how the log begins, which shows only once the stats are nearly right.
+  void refreshInitialStates();
+  /// Until the next refreshInitialStates().
+  void assumeStartIn(State state);
+
+ private:
+  [[nodiscard]] double lossOf(const Prediction& prediction) const;
+  [[nodiscard]] std::vector<InitialState> initialStatesFor(const Stats& other) const;
+
+  const GameLog* log_;
+  Leeway leeway_;
+  Purpose purpose_;
+  unsigned threads_;
+  Stats stats_;
+  std::vector<InitialState> initialStates_;
+  double loss_ = 0;
+  std::vector<double> lossUpTo_;  ///< By row.
+  std::vector<Mismatch> mismatches_;
+};
+
+/// The size against which changes to a stat are measured; never zero.
+inline float scaleOf(StatId stat, float value) { return std::fabs(nonZeroValue(stat, value)); }
+
+/// The lowest and the highest value worth trying.
+inline std::array<float, 2> extremesOf(StatId stat, const Stats& stats) { return searchRange(stat, stats, 30); }
+
+// The search for the stats that explain a log.
+
+// Values that single frames ask for.
+
+/// Solves each unexplained frame for the stat by itself, and returns the values on which most frames agree, with the
+/// lowest and the highest. This finds a value however far off the present one is, and collisions agree on nothing.
+/// There are none unless `quorum` frames agree on one.
+std::vector<float> candidatesFor(const Objective& objective, StatId stat, std::size_t quorum = 1);
+
+/// Lowers the loss as far as it can. Stats that the log does not show may be left anywhere.
+void searchStats(Objective& objective, const std::vector<StatId>& free);
+
+// Robust least squares, for stats that are nearly right.
+
+/// Moves these stats together, by Gauss-Newton steps, for as long as the loss falls.
+void polish(Objective& objective, const std::vector<StatId>& free);
+
+}  // namespace locosim::calibration

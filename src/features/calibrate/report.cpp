@@ -1,0 +1,253 @@
+#include "features/calibrate/fit.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "base/words.hpp"
+#include "io/json/document.hpp"
+#include "io/stat_values.hpp"
+#include "model/names.hpp"
+
+namespace locosim::calibration {
+namespace {
+
+std::string inputWords(const Input& input) {
+  std::string words = fmt::format("stick [{}, {}], camera {}, dt {}", roundedText(input.moveX, 3),
+                                  roundedText(input.moveY, 3), roundedText(input.cameraYaw), roundedText(input.dt, 3));
+  if (input.held != 0) words += ", holding " + buttonsText(input.held);
+  if (input.pressed != 0) words += ", pressed " + buttonsText(input.pressed);
+  if (input.released != 0) words += ", released " + buttonsText(input.released);
+  return words;
+}
+
+std::string stretchText(const Stretch& stretch, const GameLog& log, Paint paint) {
+  const LogRow& worst = log.rows[stretch.worstRow];
+  const LogRow& before = log.rows[stretch.worstRow - 1];
+  const std::string frames = stretch.firstRow == stretch.lastRow
+                                 ? fmt::format("Frame {}", stretch.firstRow + 1)
+                                 : fmt::format("Frames {}:{}", stretch.firstRow + 1, stretch.lastRow + 1);
+  std::string text = fmt::format("\n{} at {} s, off by up to {}\n", paint(Tone::heading, frames),
+                                 fixedText(log.rows[stretch.firstRow].input.endTime, 2), errorWords(stretch.error));
+  text += fmt::format("  frame {} (line {}): {}\n", stretch.worstRow + 1, worst.line, inputWords(worst.input));
+  TextTable table({"", "vel_x", "vel_y", "vel_z", "state"}, "lrrrl");
+  const auto add = [&](const char* label, const Vec<float>& velocity, float vertical, std::string_view state) {
+    table.add({label, fixedText(velocity.x, 4), log.has.verticalVelocity ? fixedText(vertical, 4) : "",
+               fixedText(velocity.z, 4), state});
+  };
+  add("frame before", before.velocity, before.verticalVelocity, nameOf(stretch.stateBefore));
+  add("logged", worst.velocity, worst.verticalVelocity, log.has.state ? nameOf(worst.state) : "");
+  add("predicted", stretch.velocity, stretch.verticalVelocity, nameOf(stretch.state));
+  return text + table.render(paint, "  ");
+}
+
+std::string adviceText(const VerifyReport& report) {
+  const Agreement& agreement = report.agreement;
+  const RuleAdvice& advice = report.advice;
+  std::vector<std::string> words;
+  if (agreement.stretches.empty()) {
+    for (const StatId rule : advice.untested) words.emplace_back(rule->name);
+    const std::string choices = join(namesIn(choicesOf(report.stats)), " and ");
+    if (words.empty())
+      return choices.empty() ? "" : fmt::format("The log rules out every other value of {}.\n", choices);
+    return fmt::format("The log does not settle {}: another value matches as well.\n", join(words, " or "));
+  }
+  for (const StatId stat : statsThatDiffer(report.stats, advice.better)) {
+    words.push_back(fmt::format("--set {}={}", stat->name, statText(stat, advice.better[stat])));
+  }
+  std::string text;
+  if (!words.empty()) {
+    text = wrapped(fmt::format("Another rule matches better: with {}, {} match.", join(words, " "),
+                               matchWords(advice.matched, agreement.compared)));
+  }
+  if (advice.matched == agreement.compared) return text;
+  if (const double rounding = roundingOf(report.log); 2 * rounding > agreement.tolerance * 1.001) {
+    text += wrapped(
+        fmt::format("The log's velocities are rounded to {}, too coarse for this tolerance. Log more digits, or "
+                    "give --tolerance {}.",
+                    roundedText(rounding), roundedText(5 * rounding)));
+  }
+  return text + "`locosim fit` finds the stats that match; --exclude leaves out a wall or a cut scene.\n";
+}
+
+void writeMotion(JsonWriter& json, const Vec<float>& velocity, const float* vertical, const State* state) {
+  json.beginObject().key("vel_x").number(velocity.x);
+  if (vertical != nullptr) json.key("vel_y").number(*vertical);
+  json.key("vel_z").number(velocity.z);
+  if (state != nullptr) json.key("state").text(nameOf(*state));
+  json.end();
+}
+
+void writeStretch(JsonWriter& json, const Stretch& stretch, const GameLog& log) {
+  const LogRow& worst = log.rows[stretch.worstRow];
+  const LogRow& before = log.rows[stretch.worstRow - 1];
+  const Input& input = worst.input;
+  const auto vertical = [&](const float& value) { return log.has.verticalVelocity ? &value : nullptr; };
+  json.beginObject(Layout::oneLine).key("from").count(stretch.firstRow + 1).key("to").count(stretch.lastRow + 1);
+  json.key("time").raw(secondsText(log.rows[stretch.firstRow].input.endTime)).key("error").number(stretch.error);
+  json.key("worst_frame").count(stretch.worstRow + 1).key("line").count(worst.line);
+  json.key("inputs").beginObject().key("dt").number(input.dt);
+  json.key("move_x").number(input.moveX).key("move_y").number(input.moveY).key("camera_yaw").number(input.cameraYaw);
+  json.key("buttons").text(buttonsText(input.held)).key("pressed").text(buttonsText(input.pressed));
+  json.key("released").text(buttonsText(input.released)).end();
+  writeMotion(json.key("before"), before.velocity, vertical(before.verticalVelocity), &stretch.stateBefore);
+  writeMotion(json.key("logged"), worst.velocity, vertical(worst.verticalVelocity),
+              log.has.state ? &worst.state : nullptr);
+  writeMotion(json.key("predicted"), stretch.velocity, vertical(stretch.verticalVelocity), &stretch.state);
+  json.end();
+}
+
+std::string evidenceWords(const Estimate& estimate) {
+  if (estimate.evidence == Evidence::pinned) return "";
+  if (!isNumeric(estimate.stat)) return "one other value would do too";
+  const Range& range = estimate.range;
+  if (std::isinf(range.high)) return fmt::format("at least {}", roundedText(range.low, 3));
+  if (std::isinf(range.low)) return fmt::format("at most {}", roundedText(range.high, 3));
+  return fmt::format("from {} to {}", roundedText(range.low, 3), roundedText(range.high, 3));
+}
+
+std::string errorText(const Fit& fit) {
+  const Agreement& after = fit.after;
+  std::string text = fmt::format("{} now match within {}; before, {} did.\n", matchWords(after.matched, after.compared),
+                                 errorWords(after.tolerance), fit.before.matched);
+  text += fmt::format("Error left: {} RMS and {} at worst", errorWords(after.rmsError), errorWords(after.worstError));
+  if (after.stretches.empty()) return text + ".\n" + leftOutWords(after);
+  text += fmt::format("; {} RMS on the frames that match.\n", errorWords(after.rmsErrorOfMatches));
+  return text + leftOutWords(after) +
+         wrapped(fit.isPoor() ? "This is a poor fit, so do not trust these values. Check the columns' meanings and "
+                                "units, the camera, --raw-stick, and any stats that were not free; `locosim verify` "
+                                "shows the frames that are left."
+                              : "`locosim verify` shows the frames that are left, such as collisions.");
+}
+
+std::string listText(const std::string& heading, const std::vector<std::string>& items, Paint paint) {
+  if (items.empty()) return "";
+  return fmt::format("\n{}\n{}", paint(Tone::heading, heading), wrapped(join(items), "  "));
+}
+
+}  // namespace
+
+std::string matchWords(std::size_t matched, std::size_t compared) {
+  const std::size_t tenths = matched * 1000 / compared;
+  return fmt::format("{} of {} ({}%)", matched, counted(compared, "frame"),
+                     roundedText(static_cast<double>(tenths) / 10));
+}
+
+std::string errorWords(double error) { return roundedText(std::round(error * 1e7) / 1e7, 3) + " m/s"; }
+
+std::string leftOutWords(const Agreement& agreement) {
+  std::vector<std::string> parts;
+  if (agreement.excluded > 0) parts.push_back(counted(agreement.excluded, "frame") + " excluded");
+  if (agreement.unmodelled > 0)
+    parts.push_back(counted(agreement.unmodelled, "frame") + " in states that the model lacks");
+  return parts.empty() ? "" : fmt::format("Not compared: {}.\n", join(parts, " and "));
+}
+
+void writeAgreement(JsonWriter& json, const Agreement& agreement) {
+  json.key("tolerance").number(agreement.tolerance).key("compared").count(agreement.compared);
+  json.key("matched").count(agreement.matched).key("share");
+  json.number(static_cast<double>(agreement.matched) / static_cast<double>(agreement.compared));
+  json.key("excluded").count(agreement.excluded).key("unmodelled").count(agreement.unmodelled);
+  json.key("knife_edges").count(agreement.knifeEdges).key("worst_error").number(agreement.worstError);
+  json.key("rms_error").number(static_cast<float>(agreement.rmsError));
+  json.key("rms_error_of_matches").number(static_cast<float>(agreement.rmsErrorOfMatches));
+}
+
+std::string verifyText(const VerifyReport& report, std::size_t stretchesShown, Paint paint) {
+  const Agreement& agreement = report.agreement;
+  const std::vector<Stretch>& stretches = agreement.stretches;
+  const bool matches = stretches.empty();
+  std::string text = paint(matches ? Tone::good : Tone::bad,
+                           printable(report.presetName) + (matches ? " matches the log" : " does not match the log"));
+  text +=
+      fmt::format(": {} are within {}.\nThe largest error is {}.", matchWords(agreement.matched, agreement.compared),
+                  errorWords(agreement.tolerance), errorWords(agreement.worstError));
+  if (agreement.knifeEdges > 0) {
+    text += fmt::format(" On {}, rounding at a limit allowed either outcome.", counted(agreement.knifeEdges, "frame"));
+  }
+  text += "\n" + leftOutWords(agreement) + adviceText(report);
+  const std::size_t shown = std::min(stretchesShown, stretches.size());
+  for (std::size_t i = 0; i < shown; ++i) text += stretchText(stretches[i], report.log, paint);
+  if (shown < stretches.size()) {
+    text += fmt::format("\nShown: {} of {}. --stretches {} shows all.\n", shown,
+                        stretches.size() == 1 ? "1 stretch" : fmt::format("{} stretches", stretches.size()),
+                        stretches.size());
+  }
+  return text;
+}
+
+std::string verifyJson(const VerifyReport& report) {
+  JsonWriter json;
+  json.beginObject().key("version").count(kFormatVersion).key("preset").text(report.presetName);
+  json.key("matches").flag(report.agreement.stretches.empty()).key("frames").count(report.log.rows.size());
+  writeAgreement(json, report.agreement);
+  json.key("better");
+  if (report.advice.better == report.stats) {
+    json.null();
+  } else {
+    json.beginObject(Layout::oneLine).key("set").beginObject();
+    writeStats(json, report.advice.better, statsThatDiffer(report.stats, report.advice.better));
+    json.end().key("matched").count(report.advice.matched).end();
+  }
+  json.key("untested_rules").beginArray(Layout::oneLine);
+  for (const StatId rule : report.advice.untested) json.text(rule->name);
+  json.end().key("stretches").beginArray();
+  for (const Stretch& stretch : report.agreement.stretches) writeStretch(json, stretch, report.log);
+  return json.end().end().result();
+}
+
+std::string fitText(const Fit& fit, const Stats& start, Paint paint) {
+  TextTable changed({"changed", "from", "to", "", ""}, "lrrll");
+  TextTable bounded({"left alone", "value", "the log allows"}, "lrl");
+  std::vector<std::string> confirmed;
+  std::vector<std::string> unexercised;
+  for (const Estimate& estimate : fit.estimates) {
+    const StatId stat = estimate.stat;
+    const std::string value = statText(stat, fit.stats[stat]);
+    if (fit.stats[stat] != start[stat]) {
+      changed.add(
+          {stat->name, statText(stat, start[stat]), {value, Tone::changed}, stat->unit, evidenceWords(estimate)});
+    } else if (estimate.evidence == Evidence::pinned) {
+      confirmed.push_back(fmt::format("{}={}", stat->name, value));
+    } else if (estimate.evidence == Evidence::bounded) {
+      bounded.add({stat->name, value, evidenceWords(estimate)});
+    } else {
+      unexercised.emplace_back(stat->name);
+    }
+  }
+  const std::string caveat =
+      !fit.guessedGround ? ""
+                         : wrapped(
+                               "The log has neither vel_y nor grounded, so landings were put wherever they fit. "
+                               "`locosim verify` takes them from the jump stats, which such a log cannot tell.");
+  return errorText(fit) + caveat + "\n" + (changed.empty() ? "Nothing was changed.\n" : changed.render(paint)) +
+         listText("Confirmed by the log", confirmed, paint) + (bounded.empty() ? "" : "\n" + bounded.render(paint)) +
+         listText("Never exercised, and left alone", unexercised, paint);
+}
+
+std::string fitJson(const Fit& fit, const Stats& start) {
+  JsonWriter json;
+  json.beginObject().key("version").count(kFormatVersion);
+  writeAgreement(json, fit.after);
+  json.key("matched_before").count(fit.before.matched).key("changed").beginObject();
+  writeStats(json, fit.stats, statsThatDiffer(start, fit.stats));
+  json.end().key("stats").beginArray();
+  for (const Estimate& estimate : fit.estimates) {
+    const StatId stat = estimate.stat;
+    if (estimate.evidence == Evidence::none) continue;
+    json.beginObject(Layout::oneLine).key("name").text(stat->name).key("from").raw(statJson(stat, start[stat]));
+    json.key("to").raw(statJson(stat, fit.stats[stat])).key("pinned").flag(estimate.evidence == Evidence::pinned);
+    if (estimate.evidence == Evidence::bounded && isNumeric(stat)) {
+      json.key("low").number(static_cast<float>(estimate.range.low));
+      json.key("high").number(static_cast<float>(estimate.range.high));
+    }
+    json.end();
+  }
+  json.end().key("unexercised").beginArray(Layout::oneLine);
+  for (const Estimate& estimate : fit.estimates) {
+    if (estimate.evidence == Evidence::none) json.text(estimate.stat->name);
+  }
+  return json.end().end().result();
+}
+
+}  // namespace locosim::calibration

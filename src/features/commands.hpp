@@ -1,0 +1,53 @@
+// All that the features show the outside. Each has a folder and a namespace of its own.
+#pragma once
+
+#include "command/command.hpp"
+#include "io/json/writer.hpp"
+
+namespace locosim {
+
+namespace running {
+Command runCommand();
+}
+
+namespace listing {
+Command listCommand(void (*describeSuite)(JsonWriter&));
+}
+
+namespace measuring {
+Command measureCommand();
+}
+
+namespace sweeping {
+Command sweepCommand();
+}
+
+namespace tuning {
+Command tuneCommand();
+}
+
+namespace auditing {
+Command auditCommand();
+}
+
+namespace plotting {
+Command plotCommand();
+}
+
+namespace regression {
+Command diffCommand();
+Command checkCommand();
+/// Adds the JSON Schema of a suite to the object that is open.
+void describeSuite(JsonWriter& json);
+}  // namespace regression
+
+namespace calibration {
+Command verifyCommand();
+Command fitCommand();
+}  // namespace calibration
+
+namespace converting {
+Command convertCommand();
+}
+
+}  // namespace locosim

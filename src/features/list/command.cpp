@@ -1,0 +1,102 @@
+
+#include "base/format.hpp"
+#include "base/words.hpp"
+#include "command/output_options.hpp"
+#include "features/commands.hpp"
+#include "features/list/catalogue.hpp"
+#include "io/files/output.hpp"
+#include "io/json/schema.hpp"
+#include "io/preset_file.hpp"
+#include "io/trace_json.hpp"
+
+namespace locosim::listing {
+namespace {
+
+Formats listFormats() { return {Format::text, Format::json, Format::markdown}; }
+
+std::vector<CatalogueSection> chosenSections(const std::vector<std::string>& names) {
+  std::vector<CatalogueSection> sections = catalogue();
+  if (names.empty()) return sections;
+  std::vector<CatalogueSection> chosen;
+  for (const std::string& name : names) {
+    const std::optional<std::size_t> index = findName(namesIn(sections), name);
+    if (!index) throw Error(unknownName("list", name, namesIn(sections)));
+    if (!findName(namesIn(chosen), name)) chosen.push_back(sections[*index]);
+  }
+  return chosen;
+}
+
+void describePreset(JsonWriter& json) {
+  describeObject(json, [&] {
+    addKeys(json, kPresetKeys, {});
+    addStats(json, Stats());
+  });
+}
+
+void describeTracePart(JsonWriter& json, const Key& key) {
+  if (key.name == "initial") return describeKeys(json, kInitialKeys);
+  if (key.name == "surface") return describeKeys(json, kSurfaceKeys);
+  describeList(json, [&] { json.key("$ref").text("#/definitions/step"); });
+}
+
+void describeTrace(JsonWriter& json) {
+  describeKeys(json, kTraceKeys, describeTracePart);
+  require(json, {"steps"});
+  const auto step = [&] {
+    describeKeys(json, kStepKeys, describeTracePart);
+    json.key("oneOf").raw(R"([{"required": ["seconds"]}, {"required": ["frames"]}])");
+    json.key("dependencies").raw(R"({"stickAngleTo": ["stickAngle"]})");
+  };
+  const auto block = [&] {
+    describeKeys(json, kBlockKeys, describeTracePart);
+    require(json, {"steps"});
+  };
+  describeEither(json.key("definitions").beginObject().key("step").beginObject(), step, block);
+  json.end().end();
+}
+
+using Describer = void (*)(JsonWriter&);
+
+std::string schemaJson(std::string_view name, Describer describeSuite) {
+  constexpr std::array<std::string_view, 3> kNames{"preset", "trace", "suite"};
+  const std::array<Describer, 3> describers{describePreset, describeTrace, describeSuite};
+  const std::optional<std::size_t> index = findName(kNames, name);
+  if (!index) throw Error(unknownName("schema", name, kNames));
+  JsonWriter json;
+  json.beginObject().key("$schema").text("http://json-schema.org/draft-07/schema#");
+  describers.at (*index)(json.key("title").text(fmt::format("locosim {}", kNames.at(*index))));
+  return json.end().result();
+}
+
+Exit runList(const Arguments& arguments, Describer describeSuite) {
+  if (const std::optional<std::string> schema = arguments.text("--schema")) {
+    if (arguments.has("what")) fail("--schema does not go with a list; give one of them");
+    writeWholeFile(destinationFrom(arguments, {Format::json}).path, schemaJson(*schema, describeSuite));
+    return Exit::done;
+  }
+  const std::vector<CatalogueSection> sections = chosenSections(arguments.list("what"));
+  const Destination to = destinationFrom(arguments, listFormats());
+  switch (to.format) {
+    case Format::json: writeWholeFile(to.path, catalogueJson(sections)); break;
+    case Format::markdown: writeWholeFile(to.path, catalogueMarkdown(sections)); break;
+    default: writeWholeFile(to.path, catalogueText(sections, to.paint));
+  }
+  return Exit::done;
+}
+
+}  // namespace
+
+Command listCommand(void (*describeSuite)(JsonWriter&)) {
+  return {"list",
+          "Show the built-in presets and traces, the stats, the columns and the metrics",
+          "",
+          {repeatable({"what", "WHAT", "presets, traces, stats, steps, columns, metrics or reasons; all unless given"}),
+           {"--schema", "NAME", "Write the JSON Schema of a preset, a trace or a suite, for an editor"},
+           formatOption(listFormats()),
+           outputOption()},
+          {"locosim list presets traces", "locosim list stats --format json",
+           "locosim list --schema preset -o preset.schema.json"},
+          [describeSuite](const Arguments& arguments) { return runList(arguments, describeSuite); }};
+}
+
+}  // namespace locosim::listing

@@ -1,0 +1,111 @@
+
+#include "base/format.hpp"
+#include "command/console.hpp"
+#include "command/input_options.hpp"
+#include "command/output_options.hpp"
+#include "features/commands.hpp"
+#include "features/measure/measure.hpp"
+#include "io/files/output.hpp"
+#include "io/frames/frame_log.hpp"
+#include "io/stat_values.hpp"
+
+namespace locosim::measuring {
+namespace {
+
+Formats measureFormats() { return {Format::text, Format::csv, Format::json}; }
+
+Measurements measurePresets(const Arguments& arguments) {
+  const std::optional<LoadedTrace> trace = traceFrom(arguments);
+  Measurements measured{metricsFrom(arguments, trace ? metricsNamed({"feel", "trace"}) : feelMetrics()), {}};
+  for (const LoadedPreset& preset : presetsFrom(arguments)) {
+    std::vector<Measurement> rates;
+    for (const std::optional<double> fps : ratesFrom(arguments)) {
+      const Survey survey{measured.metrics, trace ? trace->inputs.get() : nullptr, fps};
+      rates.push_back({survey.feelFps(), measure(survey, preset.stats)});
+      if (arguments.has("--sensitivity")) rates.back().sensitivity = sensitivityOf(survey, preset.stats);
+    }
+    measured.presets.push_back({preset.name, preset.stats, rates});
+  }
+  return measured;
+}
+
+/// Data keeps every metric, so that its shape does not depend on the log. Text leaves out those that are not known.
+Metrics metricsOfLog(const Arguments& arguments, const FrameLog& log, const Columns& columns, Format format) {
+  if (metricsKnownFrom(columns).empty()) log.require("vel_x");
+  Metrics kept;
+  std::vector<std::string> unknown;
+  for (const Metric* metric : metricsFrom(arguments, traceMetrics())) {
+    if (!metric->needsTrace()) fail("{} is a feel metric, which a log cannot give; choose trace metrics", metric->name);
+    const Columns lacking = columnsLacking(columns, *metric);
+    if (!lacking.empty()) unknown.push_back(fmt::format("{} (needs {})", metric->name, sourcesOf(*lacking.front())));
+    if (lacking.empty() || format != Format::text) kept.push_back(metric);
+  }
+  const std::string remark = fmt::format("{}: too little is logged for {}", log.name(), join(unknown));
+  if (kept.empty()) fail("{}; log that too, or choose other metrics", remark);
+  if (!unknown.empty()) note(remark);
+  return kept;
+}
+
+Measurements measureGame(const Arguments& arguments, const FrameLog& log, Format format) {
+  CompletedLog frames(log, {.fromStart = true});
+  Measurements measured{metricsOfLog(arguments, log, frames.columns(), format), {}};
+  const Totals<float> totals = totalsOfRun(frames);
+  std::vector<double> values;
+  for (const Metric* metric : measured.metrics) {
+    values.push_back(columnsLacking(frames.columns(), *metric).empty() ? metric->ofRun(totals) : kNever);
+  }
+  measured.presets.push_back({log.name(), {}, {{log.typicalFps(), values}}});
+  if (!arguments.has("--preset") && !arguments.has("--set")) return measured;
+  log.requireInputs();
+  for (const LoadedPreset& preset : presetsFrom(arguments)) {
+    measured.presets.push_back(
+        {preset.name, preset.stats, {{log.typicalFps(), measure({measured.metrics, &log}, preset.stats)}}});
+  }
+  return measured;
+}
+
+Exit runMeasure(const Arguments& arguments) {
+  const std::optional<int> decimals = decimalsFrom(arguments);
+  for (const char* other : {"--trace", "--fps", "--sensitivity"}) {
+    arguments.refuseTogether("--log", other, "to simulate a log's inputs, give it as --trace");
+  }
+  const std::shared_ptr<const FrameLog> log = logFrom(arguments);
+  const Measurements measured = log ? measureGame(arguments, *log, destinationFrom(arguments, measureFormats()).format)
+                                    : measurePresets(arguments);
+  const Destination to = destinationFrom(arguments, measureFormats());
+  switch (to.format) {
+    case Format::csv: writeWholeFile(to.path, measurementsCsv(measured, decimals)); break;
+    case Format::json: writeWholeFile(to.path, measurementsJson(measured, decimals)); break;
+    default: writeWholeFile(to.path, measurementsText(measured, to.paint));
+  }
+  return Exit::done;
+}
+
+}  // namespace
+
+Command measureCommand() {
+  return {
+      "measure",
+      "Put a preset's feel into numbers",
+      "Each feel metric comes from a standard manoeuvre, so no trace is needed. Several presets are shown side by "
+      "side with the changes marked, and several rates with their spread (max / min - 1).\n"
+      "With --log, the trace metrics are taken from what a game logged. Any --preset plays the same inputs beside it.",
+      withTraceReadingOptions({
+          repeatable(presetOption()),
+          setOption(),
+          fpsListOption(),
+          traceOption(),
+          logOption(),
+          metricsOption("the feel metrics, and the trace metrics too with --trace"),
+          {"--sensitivity", "", "Show which stats move which metrics, and which do nothing"},
+          precisionOption(),
+          formatOption(measureFormats()),
+          outputOption(),
+      }),
+      {"locosim measure --preset run", "locosim measure --preset default --preset icy",
+       "locosim measure --fps 30,60,144", "locosim measure --sensitivity --metrics run_turn_slide,jump_height",
+       "locosim measure --log play.csv"},
+      runMeasure};
+}
+
+}  // namespace locosim::measuring

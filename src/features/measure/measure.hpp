@@ -1,0 +1,55 @@
+// What `locosim measure` finds and prints.
+#pragma once
+
+#include "sim/evaluator.hpp"
+#include "text/table.hpp"
+
+namespace locosim::measuring {
+
+/// A metric with one stat changed.
+struct Trial {
+  float statValue;
+  double metricValue;
+};
+
+struct Effect {
+  StatId stat;
+  std::size_t metric;  ///< An index into the survey's metrics.
+  std::vector<Trial> trials;
+};
+
+struct Sensitivity {
+  std::vector<double> baseline;
+  std::vector<Effect> effects;  ///< By stat, then by metric.
+  std::vector<StatId> idle;     ///< Those that moved nothing, however far they were pushed.
+};
+
+/// Tries each number 10% lower and higher, each whole number one less and one more, and each other flag or rule. A
+/// time in frames can sit out 10%, so a number that moved nothing is also halved and doubled, then zeroed and tripled.
+Sensitivity sensitivityOf(const Survey& survey, const Stats& stats);
+
+// What `locosim measure` prints.
+
+/// One preset at one rate.
+struct Measurement {
+  double fps;
+  std::vector<double> values;
+  std::optional<Sensitivity> sensitivity = {};
+};
+
+struct MeasuredPreset {
+  std::string name;
+  Stats stats;
+  std::vector<Measurement> rates;  ///< The same rates for every preset.
+};
+
+struct Measurements {
+  Metrics metrics;
+  std::vector<MeasuredPreset> presets;
+};
+
+std::string measurementsText(const Measurements& measured, Paint paint);
+std::string measurementsCsv(const Measurements& measured, std::optional<int> decimals);
+std::string measurementsJson(const Measurements& measured, std::optional<int> decimals);
+
+}  // namespace locosim::measuring

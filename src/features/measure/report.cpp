@@ -1,0 +1,172 @@
+#include "features/measure/measure.hpp"
+
+#include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "base/words.hpp"
+#include "io/stat_values.hpp"
+#include "text/escaping.hpp"
+#include "text/table.hpp"
+
+namespace locosim::measuring {
+namespace {
+
+/// A row for each trial, and one with no metric for each stat that does nothing.
+std::string sensitivityRows(const Metrics& metrics, const MeasuredPreset& preset, const Measurement& at,
+                            std::optional<int> decimals) {
+  const auto lead = [&](StatId stat) {
+    return fmt::format("{},{},{},{}", csvCell(preset.name), at.fps, stat->name, statText(stat, preset.stats[stat]));
+  };
+  std::string text;
+  for (const Effect& effect : at.sensitivity->effects) {
+    const Metric& metric = *metrics[effect.metric];
+    for (const Trial& trial : effect.trials) {
+      text += fmt::format("{},{},{},{},{}\n", lead(effect.stat), statText(effect.stat, trial.statValue), metric.name,
+                          metricText(metric, at.values[effect.metric], decimals),
+                          metricText(metric, trial.metricValue, decimals));
+    }
+  }
+  for (const StatId stat : at.sensitivity->idle) text += lead(stat) + ",,,,\n";
+  return text;
+}
+
+void writeSensitivity(JsonWriter& json, const Metrics& metrics, const Stats& stats, const Sensitivity& sensitivity,
+                      std::optional<int> decimals) {
+  json.key("sensitivity").beginArray();
+  for (const Effect& effect : sensitivity.effects) {
+    const Metric& metric = *metrics[effect.metric];
+    for (const Trial& trial : effect.trials) {
+      json.beginObject(Layout::oneLine).key("stat").text(effect.stat->name);
+      json.key("stat_from").raw(statJson(effect.stat, stats[effect.stat]));
+      json.key("stat_to").raw(statJson(effect.stat, trial.statValue));
+      json.key("metric").text(metric.name);
+      json.key("metric_from").raw(metricJson(metric, sensitivity.baseline[effect.metric], decimals));
+      json.key("metric_to").raw(metricJson(metric, trial.metricValue, decimals)).end();
+    }
+  }
+  json.end().key("no_effect").texts(namesIn(sensitivity.idle));
+}
+
+std::string valueWords(const Metric& metric, double value, double fps) {
+  if (metric.kind != MetricKind::time || isNever(value)) return metricWords(metric, value);
+  return fmt::format("{} ({})", metricWords(metric, value), counted(std::llround(value * fps), "frame"));
+}
+
+/// A metric's value for a preset at a rate, followed by its change from the first preset.
+void addValue(std::vector<TextCell>& row, const Measurements& measured, std::size_t preset, std::size_t rate,
+              std::size_t metric) {
+  const Measurement& at = measured.presets[preset].rates[rate];
+  const std::string change = changeWords(measured.presets.front().rates[rate].values[metric], at.values[metric]);
+  row.emplace_back(valueWords(*measured.metrics[metric], at.values[metric], at.fps));
+  row.emplace_back(change.empty() ? change : "* " + change, Tone::changed);
+}
+
+std::string presetsSideBySide(const Measurements& measured, Paint paint) {
+  const bool alone = measured.presets.size() == 1;
+  std::vector<TextCell> headings{fmt::format("at {} fps", roundedText(measured.presets.front().rates.front().fps, 6))};
+  for (const MeasuredPreset& preset : measured.presets) headings.insert(headings.end(), {preset.name, ""});
+  TextTable table(headings, "l");
+  for (std::size_t metric = 0; metric < measured.metrics.size(); ++metric) {
+    std::vector<TextCell> row{measured.metrics[metric]->name};
+    for (std::size_t preset = 0; preset < measured.presets.size(); ++preset) addValue(row, measured, preset, 0, metric);
+    if (alone) row.emplace_back(std::string(measured.metrics[metric]->meaning), Tone::quiet);
+    table.add(row);
+  }
+  return table.render(paint);
+}
+
+std::string ratesSideBySide(const Measurements& measured, std::size_t preset, Paint paint) {
+  const std::vector<Measurement>& rates = measured.presets[preset].rates;
+  std::vector<TextCell> headings{measured.presets[preset].name};
+  for (const Measurement& at : rates) headings.insert(headings.end(), {fmt::format("{} fps", at.fps), ""});
+  headings.emplace_back("spread");
+  TextTable table(headings, "l");
+  for (std::size_t metric = 0; metric < measured.metrics.size(); ++metric) {
+    std::vector<TextCell> row{measured.metrics[metric]->name};
+    std::vector<double> values;
+    for (std::size_t rate = 0; rate < rates.size(); ++rate) {
+      addValue(row, measured, preset, rate, metric);
+      values.push_back(rates[rate].values[metric]);
+    }
+    const double spread = spreadOf(values);
+    row.emplace_back(isNever(spread) ? "varies" : fixedText(100 * spread, 1) + '%');
+    table.add(row);
+  }
+  return table.render(paint);
+}
+
+std::string sensitivityText(const Metrics& metrics, const MeasuredPreset& preset, const Measurement& at, Paint paint) {
+  TextTable table({"stat", "moves", "from", "when the stat is"}, "l");
+  std::optional<StatId> previous;
+  for (const Effect& effect : at.sensitivity->effects) {
+    const Metric& metric = *metrics[effect.metric];
+    const double before = at.values[effect.metric];
+    const std::string stat = fmt::format("{} {}", effect.stat->name, statText(effect.stat, preset.stats[effect.stat]));
+    std::vector<TextCell> row{previous == effect.stat ? "" : stat, metric.name, metricWords(metric, before)};
+    for (const Trial& trial : effect.trials) {
+      const std::string change = changeWords(before, trial.metricValue);
+      row.emplace_back(fmt::format(
+          "{}: {}", isNumeric(effect.stat) ? roundedText(trial.statValue) : statText(effect.stat, trial.statValue),
+          change.empty()        ? "same"
+          : change == "changed" ? metricWords(metric, trial.metricValue)
+                                : change));
+    }
+    table.add(row);
+    previous = effect.stat;
+  }
+  return fmt::format("What moves {} at {} fps\n\n{}\nThese do nothing to these metrics:\n{}", printable(preset.name),
+                     at.fps, table.render(paint), wrapped(join(namesIn(at.sensitivity->idle)), "  "));
+}
+
+}  // namespace
+
+std::string measurementsCsv(const Measurements& measured, std::optional<int> decimals) {
+  const bool ofSensitivity = measured.presets.front().rates.front().sensitivity.has_value();
+  std::string text =
+      fmt::format("preset,fps,{}\n", ofSensitivity ? "stat,stat_from,stat_to,metric,metric_from,metric_to"
+                                                   : join(namesIn(measured.metrics), ","));
+  for (const MeasuredPreset& preset : measured.presets) {
+    for (const Measurement& at : preset.rates) {
+      if (ofSensitivity) {
+        text += sensitivityRows(measured.metrics, preset, at, decimals);
+        continue;
+      }
+      text += fmt::format("{},{}", csvCell(preset.name), at.fps);
+      for (std::size_t i = 0; i < at.values.size(); ++i)
+        text += ',' + metricText(*measured.metrics[i], at.values[i], decimals);
+      text += '\n';
+    }
+  }
+  return text;
+}
+
+std::string measurementsJson(const Measurements& measured, std::optional<int> decimals) {
+  JsonWriter json;
+  json.beginArray();
+  for (const MeasuredPreset& preset : measured.presets) {
+    for (const Measurement& at : preset.rates) {
+      json.beginObject().key("preset").text(preset.name).key("fps").number(at.fps);
+      writeMetrics(json, measured.metrics, at.values, decimals);
+      if (at.sensitivity) writeSensitivity(json, measured.metrics, preset.stats, *at.sensitivity, decimals);
+      json.end();
+    }
+  }
+  return json.end().result();
+}
+
+std::string measurementsText(const Measurements& measured, Paint paint) {
+  const MeasuredPreset& first = measured.presets.front();
+  std::vector<std::string> parts;
+  if (first.rates.size() == 1) parts.push_back(presetsSideBySide(measured, paint));
+  for (std::size_t preset = 0; first.rates.size() > 1 && preset < measured.presets.size(); ++preset) {
+    parts.push_back(ratesSideBySide(measured, preset, paint));
+  }
+  if (measured.presets.size() > 1) parts.push_back(fmt::format("* marks a change from {}.\n", printable(first.name)));
+  for (const MeasuredPreset& preset : measured.presets) {
+    for (const Measurement& at : preset.rates) {
+      if (at.sensitivity) parts.push_back(sensitivityText(measured.metrics, preset, at, paint));
+    }
+  }
+  return join(parts, "\n");
+}
+
+}  // namespace locosim::measuring

@@ -1,0 +1,111 @@
+
+#include "base/format.hpp"
+#include "base/words.hpp"
+#include "command/console.hpp"
+#include "command/input_options.hpp"
+#include "command/output_options.hpp"
+#include "features/commands.hpp"
+#include "features/plot/pages.hpp"
+#include "io/files/output.hpp"
+#include "io/files/text.hpp"
+
+namespace locosim::plotting {
+namespace {
+
+Formats plotFormats() { return {Format::svg, Format::html}; }
+
+Theme themeFrom(const Arguments& arguments) {
+  constexpr std::array<std::string_view, 3> kNames{"auto", "light", "dark"};
+  const std::string name = arguments.text("--theme").value_or("auto");
+  if (const std::optional<std::size_t> index = findName(kNames, name)) return static_cast<Theme>(*index);
+  throw Error(mustBe("--theme", "one of " + join(kNames), inQuotes(name)));
+}
+
+Standalone standaloneFrom(const Arguments& arguments, const Caption& caption) {
+  return {{arguments.text("--title").value_or(caption.title), caption.subtitle}, themeFrom(arguments)};
+}
+
+std::string plotSweeps(const Arguments& arguments, const std::vector<SweepTable>& tables, Format format) {
+  arguments.refuseAny({"--trace", "--preset", "--set", "--after", "--fps", "--from", "--to", "--map", "--raw-stick",
+                       "--bind", "--device"},
+                      fmt::format("is for runs, but {} is a sweep; leave it out", tables[0].name()));
+  const SweepPicture picture = sweepPictureFrom(arguments, tables);
+  const Standalone standalone = standaloneFrom(arguments, picture.caption);
+  const bool skipsConstants = !arguments.has("--metrics");
+  return format == Format::html ? sweepPage(picture.sweeps, skipsConstants, standalone)
+                                : sweepFigure(picture.sweeps, skipsConstants, standalone);
+}
+
+std::string plotRuns(const Arguments& arguments, const std::vector<Source>& files, Format format) {
+  arguments.refuseAny({"--metrics", "--where"}, "is for a sweep's CSV, and none was given; leave it out");
+  if (!arguments.has("--trace")) {
+    if (files.empty())
+      fail("plot needs --trace or a file; for example: locosim plot --preset run --trace zigzag -o run.svg");
+    arguments.refuseAny(
+        {"--preset", "--set", "--after", "--fps", "--bind", "--device"},
+        fmt::format("needs inputs to play; add --trace, such as --trace {} to replay that file's", files[0].name()));
+  }
+  const RunPicture picture = runPictureFrom(arguments, files);
+  const Standalone standalone = standaloneFrom(arguments, picture.caption);
+  return format == Format::html ? runPage(picture.runs, standalone) : runFigure(picture.runs, standalone).svg;
+}
+
+Exit runPlot(const Arguments& arguments) {
+  std::vector<Source> files;
+  std::vector<SweepTable> sweeps;
+  std::vector<std::string> paths = arguments.all("file");
+  for (const std::string& log : arguments.all("--log")) paths.push_back(log);
+  for (const std::string& path : paths) {
+    const Source& file = files.emplace_back(Source::open(path));
+    if (extensionOf(path) == "jsonl")
+      fail("{}: a sweep is plotted from CSV; run it again with -o sweep.csv", file.name());
+    if (kindOfFile(file) != FileKind::text) continue;
+    if (std::optional<SweepTable> sweep = SweepTable::open(file)) sweeps.push_back(std::move(*sweep));
+  }
+  if (!sweeps.empty() && sweeps.size() < files.size()) {
+    fail("{} is a sweep, which cannot share a plot with a run; plot them apart", sweeps[0].name());
+  }
+  const Destination to = destinationFrom(arguments, plotFormats());
+  const std::string picture =
+      sweeps.empty() ? plotRuns(arguments, files, to.format) : plotSweeps(arguments, sweeps, to.format);
+  if (!arguments.has("--output") && isTerminal(stdout))
+    fail("a picture cannot be shown here; add -o plot.svg or -o plot.html");
+  writeWholeFile(to.path, picture);
+  return Exit::done;
+}
+
+}  // namespace
+
+Command plotCommand() {
+  return {"plot",
+          "Draw runs or a sweep, as an SVG picture or as a page with a cursor",
+          "Runs show speed, states and inputs over time, and the path from above. Several presets, rates and files "
+          "are laid over each other. The HTML page is one file that needs no network, and adds a cursor, the metrics, "
+          "the stats that differ, the transitions and a map of the stick.\n"
+          "A sweep's CSV gives a line for one varied stat, and a heat map for two.",
+          withTraceReadingOptions({
+              repeatable({"file", "FILE", "A saved run, a game's log or a sweep's CSV"}),
+              repeatable(logOption()),
+              repeatable(presetOption()),
+              traceOption(),
+              setOption(),
+              repeatable({"--after", "NAME=VALUE", "Play the preset again with this changed, for a before and after"}),
+              fpsListOption(),
+              {"--from", "SECONDS", "Leave out what comes before this time"},
+              {"--to", "SECONDS", "Leave out what comes after this time"},
+              {"--metrics", "A,B", "The metrics of a sweep to draw; all that change unless given"},
+              repeatable({"--where", "CONDITION", "Draw only such rows of a sweep: NAME=value or NAME=low:high"}),
+              {"--title", "TEXT", "The heading"},
+              {"--theme", "THEME", "One of auto, light, dark; auto follows the reader's system, and is the default"},
+              formatOption(plotFormats()),
+              outputOption(),
+          }),
+          {"locosim plot --preset run --trace zigzag -o run.svg",
+           "locosim plot --preset run --trace zigzag --after runningTurningDrag=40 -o report.html",
+           "locosim plot --preset default --preset icy --trace tour -o tour.html",
+           "locosim plot --trace jump --fps 30,60,240 -o rates.svg", "locosim plot before.csv after.csv -o change.svg",
+           "locosim plot sweep.csv --metrics run_turn_slide -o sweep.svg"},
+          runPlot};
+}
+
+}  // namespace locosim::plotting

@@ -1,0 +1,59 @@
+// What a plot is of, the HTML pages, and the parts that only they have.
+#pragma once
+
+#include <string>
+
+#include "command/command.hpp"
+#include "features/plot/run_figure.hpp"
+#include "features/plot/sweep_figure.hpp"
+#include "features/plot/sweep_outline.hpp"
+#include "model/stats.hpp"
+
+namespace locosim::plotting {
+
+// The page about one run or several.
+
+std::string runPage(const PlottedRuns& runs, const Standalone& standalone);
+
+// Its parts.
+
+/// A run's name behind a sample of its line.
+std::string runLabel(const PlottedRuns& runs, std::size_t index);
+/// The figure, the cursor's controls, and the data and script behind them.
+std::string figureWithCursor(const PlottedRuns& runs);
+std::string metricSections(const PlottedRuns& runs);
+std::string statsSection(const PlottedRuns& runs);
+
+// The page about a sweep: its figure, and its values if they are few.
+
+/// The arguments are as for sweepFigure.
+std::string sweepPage(const PlottedSweeps& sweeps, bool skipsConstants, const Standalone& standalone);
+
+// Where the stick does nothing, and where the character heads another way than it points.
+
+// Both are svg elements for a page.
+std::string stickMap(const Stats& stats, bool rawStick);
+std::string stickMapKey();
+
+// From the plot command's flags to what is drawn.
+
+struct RunPicture {
+  PlottedRuns runs;
+  Caption caption;
+};
+
+struct SweepPicture {
+  PlottedSweeps sweeps;
+  Caption caption;
+};
+
+/// The files, and then each preset at each rate.
+RunPicture runPictureFrom(const Arguments& arguments, const std::vector<Source>& files);
+SweepPicture sweepPictureFrom(const Arguments& arguments, const std::vector<SweepTable>& tables);
+
+/// Each file's name without its folder, unless that would make two alike.
+std::vector<std::string> fileLabels(const std::vector<std::string>& paths);
+/// Throws Error if there are too many to tell apart.
+void requireFewEnough(std::size_t count, std::string_view what);
+
+}  // namespace locosim::plotting

@@ -1,0 +1,174 @@
+#include "features/plot/run_outline.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "sim/sampler.hpp"
+
+namespace locosim::plotting {
+namespace {
+
+// For all the runs of a picture together.
+constexpr std::size_t kMostStretches = 4096;
+constexpr std::size_t kMostFrames = 8000;
+constexpr std::size_t kMostTransitions = 1000;
+
+/// The points with the lowest and the highest `Value`. NaN is passed over, unless there is nothing else.
+template <class Point, float Point::*Value>
+struct Extremes {
+  Point low;
+  Point high;
+
+  void absorb(const Extremes& later) {
+    if (later.low.*Value < low.*Value || std::isnan(low.*Value)) low = later.low;
+    if (later.high.*Value > high.*Value || std::isnan(high.*Value)) high = later.high;
+  }
+};
+
+template <class Point, std::size_t Count>
+void appendInOrder(std::array<Point, Count> points, std::vector<Point>& line) {
+  std::stable_sort(points.begin(), points.end(), [](const Point& a, const Point& b) { return a.time < b.time; });
+  for (std::size_t i = 0; i < Count; ++i) {
+    if (i == 0 || points[i].time > points[i - 1].time) line.push_back(points[i]);
+  }
+}
+
+Footprint footprintOf(const Frame& frame) { return {frame.input.endTime, frame.posX, frame.posZ, frame.facing}; }
+
+/// In the order of Channel.
+std::array<float, kChannelCount> channelsOf(const Frame& frame) {
+  constexpr float kGap = std::numeric_limits<float>::quiet_NaN();
+  const bool steered = frame.forwardSpeed != 0 || frame.turningSpeed != 0;
+  return {frame.speed,
+          steered ? frame.forwardSpeed : kGap,
+          steered ? frame.turningSpeed : kGap,
+          frame.posY,
+          frame.input.moveX,
+          frame.input.moveY,
+          frame.input.cameraYaw};
+}
+
+struct Bucket {
+  explicit Bucket(const Frame& frame) : fastest(frame) {
+    const std::array<float, kChannelCount> values = channelsOf(frame);
+    for (std::size_t i = 0; i < kChannelCount; ++i) lines[i].low = lines[i].high = {frame.input.endTime, values[i]};
+    across.low = across.high = ahead.low = ahead.high = footprintOf(frame);
+  }
+
+  void absorb(const Bucket& later) {
+    for (std::size_t i = 0; i < kChannelCount; ++i) lines[i].absorb(later.lines[i]);
+    across.absorb(later.across);
+    ahead.absorb(later.ahead);
+    if (later.fastest.speed > fastest.speed) fastest = later.fastest;
+  }
+
+  std::array<Extremes<Sample, &Sample::value>, kChannelCount> lines{};
+  Extremes<Footprint, &Footprint::x> across{};
+  Extremes<Footprint, &Footprint::z> ahead{};
+  Frame fastest;
+};
+
+class Outliner {
+ public:
+  explicit Outliner(std::size_t runCount) : runCount_(runCount) {}
+
+  void add(const Frame& frame) {
+    if (outline_.frameCount == 0) outline_.time.from = outline_.time.to = frame.input.endTime - frame.input.dt;
+    const Span span{outline_.time.to, frame.input.endTime};
+    outline_.time.to = span.to;
+    outline_.states[frame.state].add(span);
+    for (std::size_t bit = 0; bit < outline_.buttons.size(); ++bit) {
+      // A tap shorter than a frame is pressed and never held.
+      if ((((frame.input.held | frame.input.pressed) >> bit) & 1U) != 0) outline_.buttons[bit].add(span);
+    }
+    if (frame.state != frame.previousState && ++outline_.transitionCount <= kMostTransitions / runCount_) {
+      outline_.transitions.push_back(frame);
+    }
+    addFrame(outline_.totals, frame);
+    hashInputs(frame.input);
+    addToStretches(frame);
+    if (++outline_.frameCount <= kMostFrames / runCount_) outline_.frames.push_back(frame);
+    last_ = footprintOf(frame);
+  }
+
+  RunOutline finish() && {
+    if (outline_.frameCount == 0) return {};
+    outline_.path.push_back(footprintOf(outline_.frames.front()));
+    const bool tooManyFrames = outline_.frames.size() < outline_.frameCount;
+    if (tooManyFrames) outline_.frames.clear();
+    for (const Bucket& stretch : stretches_) {
+      for (std::size_t i = 0; i < kChannelCount; ++i) {
+        appendInOrder(std::array{stretch.lines[i].low, stretch.lines[i].high}, outline_.lines[i]);
+      }
+      appendInOrder(std::array{stretch.across.low, stretch.across.high, stretch.ahead.low, stretch.ahead.high},
+                    outline_.path);
+      if (tooManyFrames) outline_.frames.push_back(stretch.fastest);
+    }
+    outline_.path.push_back(last_);
+    return std::move(outline_);
+  }
+
+ private:
+  void addToStretches(const Frame& frame) {
+    if (outline_.frameCount % outline_.stride != 0) {
+      stretches_.back().absorb(Bucket(frame));
+      return;
+    }
+    if (const std::size_t half = kMostStretches / std::max<std::size_t>(runCount_, 2) / 2;
+        stretches_.size() == 2 * half) {
+      for (std::size_t i = 0; i < half; ++i) {
+        stretches_[2 * i].absorb(stretches_[2 * i + 1]);
+        stretches_[i] = stretches_[2 * i];
+      }
+      stretches_.erase(stretches_.begin() + static_cast<std::ptrdiff_t>(half), stretches_.end());
+      outline_.stride *= 2;
+    }
+    stretches_.emplace_back(frame);
+  }
+
+  void hashInputs(const Input& input) {
+    constexpr std::uint64_t kFnvPrime = 0x100000001B3;
+    // Adding zero turns -0, which a saved run writes as 0, into 0.
+    const auto bits = [](float value) { return std::bit_cast<std::uint32_t>(value + 0.0F); };
+    for (const std::uint32_t word : {bits(input.moveX), bits(input.moveY), bits(input.cameraYaw), input.held, 1U}) {
+      outline_.inputsHash = (outline_.inputsHash ^ word) * kFnvPrime;
+    }
+  }
+
+  std::size_t runCount_;
+  RunOutline outline_;
+  std::vector<Bucket> stretches_;
+  Footprint last_{};
+};
+
+}  // namespace
+
+void Spans::add(Span span) {
+  constexpr std::size_t kMostSpans = 200;
+  constexpr double kLeastSlack = 1e-4;
+  append(span);
+  while (spans_.size() > kMostSpans) {
+    slack_ = std::max(2 * slack_, kLeastSlack);
+    for (const Span& old : std::exchange(spans_, {})) append(old);
+  }
+}
+
+void Spans::append(Span span) {
+  if (!spans_.empty() && span.from - spans_.back().to <= slack_) {
+    spans_.back().to = span.to;
+  } else {
+    spans_.push_back(span);
+  }
+}
+
+RunOutline outlineOf(FrameStream& frames, Span window, std::size_t runCount) {
+  Outliner outliner(runCount);
+  while (const Frame* frame = frames.next()) {
+    if (frame->input.endTime > window.to + kSampleSlack) break;
+    if (frame->input.endTime > window.from + kSampleSlack) outliner.add(*frame);
+  }
+  return std::move(outliner).finish();
+}
+
+}  // namespace locosim::plotting

@@ -1,0 +1,84 @@
+// As much of a run as a picture can show, gathered in one pass and in bounded memory.
+#pragma once
+
+#include <array>
+#include <limits>
+#include <map>
+#include <vector>
+
+#include "model/names.hpp"
+#include "sim/metrics.hpp"
+
+namespace locosim::plotting {
+
+// When something held, such as a state or a button, in bounded memory.
+
+struct Span {
+  double from;
+  double to;
+};
+
+/// Once there are too many spans to draw, the nearest are joined. None is ever dropped, however short.
+class Spans {
+ public:
+  /// In the order of time.
+  void add(Span span);
+
+  [[nodiscard]] const std::vector<Span>& all() const { return spans_; }
+  /// Whether some now cover time in which it did not hold.
+  [[nodiscard]] bool joined() const { return slack_ > 0; }
+
+ private:
+  void append(Span span);
+
+  std::vector<Span> spans_;
+  double slack_ = 0;
+};
+
+enum class Channel { speed, forwardSpeed, turningSpeed, height, moveX, moveY, cameraYaw };
+inline constexpr std::size_t kChannelCount = 7;
+
+/// A value of NaN is a gap in the line.
+struct Sample {
+  double time;
+  float value;
+};
+
+struct Footprint {
+  double time;
+  float x;
+  float z;
+  float facing;
+};
+
+/// A long run is cut into stretches of `stride` frames, and of each only the frames with the lowest and the highest
+/// value are kept. So a spike of one frame survives, where taking every nth frame would lose it.
+struct RunOutline {
+  std::uint64_t frameCount = 0;
+  std::uint64_t stride = 1;
+  Span time{};
+  std::array<std::vector<Sample>, kChannelCount> lines;
+  std::vector<Footprint> path;
+  std::map<State, Spans> states;
+  std::array<Spans, kButtonNames.size()> buttons;
+  /// All of them if they are few enough, or else the fastest of each stretch.
+  std::vector<Frame> frames;
+  /// The first frames that changed state. `transitionCount` counts all.
+  std::vector<Frame> transitions;
+  std::uint64_t transitionCount = 0;
+  Totals<float> totals;
+  /// Equal for runs that had the same stick, buttons and camera on every frame.
+  std::uint64_t inputsHash = 0;
+
+  [[nodiscard]] const std::vector<Sample>& line(Channel channel) const {
+    return lines.at(static_cast<std::size_t>(channel));
+  }
+};
+
+inline constexpr Span kAllTime{-std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
+
+/// Of the frames that end after `window.from` and by `window.to`; their times must not fall. The room for detail is
+/// shared among `runCount` runs, which keeps the size of a picture bounded too.
+RunOutline outlineOf(FrameStream& frames, Span window = kAllTime, std::size_t runCount = 1);
+
+}  // namespace locosim::plotting

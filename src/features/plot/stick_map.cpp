@@ -1,0 +1,93 @@
+// Where the stick does nothing, and where the character heads another way than it points.
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/maths.hpp"
+#include "base/numbers.hpp"
+#include "features/plot/pages.hpp"
+#include "picture/chart.hpp"
+#include "sim/run.hpp"
+
+namespace locosim::plotting {
+namespace {
+
+constexpr std::size_t kSide = 128;
+constexpr Box kDisc{62, 30, 62 + 2 * kSide, 30 + 2 * kSide};
+/// Degrees of error that part the colours error0 to error8.
+constexpr std::array<double, 8> kBorders{-20, -10, -5, -1, 1, 5, 10, 20};
+constexpr std::size_t kDead = kBorders.size() + 1;
+
+double middleOf(std::size_t cell) { return (2 * static_cast<double>(cell) + 1) / kSide - 1; }
+
+void drawErrors(Svg& svg, const Stats& stats, bool rawStick) {
+  std::array<Shape, kDead + 1> shapes;
+  for (std::size_t row = 0; row < kSide; ++row) {
+    const auto colourAt = [&](std::size_t column) {
+      const std::optional<double> error = headingErrorAt(stats, middleOf(column), -middleOf(row), rawStick);
+      if (!error) return kDead;
+      return static_cast<std::size_t>(std::upper_bound(kBorders.begin(), kBorders.end(), *error) - kBorders.begin());
+    };
+    const double top = kDisc.top + 2 * static_cast<double>(row);
+    for (std::size_t first = 0, end = 0; first < kSide; first = end) {
+      const std::size_t colour = colourAt(first);
+      while (end < kSide && colourAt(end) == colour) ++end;
+      shapes.at(colour).box(
+          {kDisc.left + 2 * static_cast<double>(first), top, kDisc.left + 2 * static_cast<double>(end), top + 2});
+    }
+  }
+  svg.markup(R"(<g class="disc">)");
+  for (std::size_t colour = 0; colour < kDead; ++colour) svg.path(shapes[colour], fmt::format("tile error{}", colour));
+  svg.path(shapes[kDead], "tile dead");
+  svg.markup("</g>");
+}
+
+std::string degreesText(double degrees) {
+  const std::string size = fixedText(std::abs(degrees), 0);
+  return (degrees < 0 && size != "0" ? "−" : "") + size + "°";
+}
+
+/// At each diagonal, as two keys give it: the stick's angle and the character's.
+void labelDiagonals(Svg& svg, const Stats& stats, bool rawStick) {
+  const Point centre = kDisc.middle();
+  for (const double angle : {-135.0, -45.0, 45.0, 135.0}) {
+    const SinCos to = sinCosDegrees(angle);
+    const std::optional<double> error = headingErrorAt(stats, to.sin, to.cos, rawStick);
+    const auto out = [&](double distance) { return Point{centre.x + distance * to.sin, centre.y - distance * to.cos}; };
+    svg.line(out(kSide), out(kSide + 7), "start");
+    const Point at = out(kSide + 18);
+    svg.text({at.x + (angle < 0 ? 4 : -4), at.y + 4}, angle < 0 ? "small end" : "small",
+             fmt::format("{} → {}", degreesText(angle), error ? degreesText(angle + *error) : "none"));
+  }
+}
+
+}  // namespace
+
+std::string stickMap(const Stats& stats, bool rawStick) {
+  Svg svg;
+  const Point centre = kDisc.middle();
+  drawErrors(svg, stats, rawStick);
+  svg.circle(centre, kSide, "axis");
+  labelDiagonals(svg, stats, rawStick);
+  svg.text({centre.x, kDisc.top - 8}, "small middle", "up");
+  svg.text({centre.x, kDisc.bottom + 16}, "small middle", "down");
+  svg.text({kDisc.left - 8, centre.y + 4}, "small end", "left");
+  svg.text({kDisc.right + 8, centre.y + 4}, "small", "right");
+  return svg.element(kDisc.right + kDisc.left, kDisc.bottom + 26, "The stick's dead zone and angle error");
+}
+
+std::string stickMapKey() {
+  constexpr double kPatch = 34;
+  Svg svg;
+  double left = 2;
+  svg.text({left, 12}, "small", "anticlockwise");
+  for (std::size_t colour = 0; colour < kDead; ++colour, left += kPatch) {
+    svg.rectangle({left, 18, left + kPatch, 30}, fmt::format("tile error{}", colour));
+    if (colour > 0) svg.text({left, 44}, "small middle", degreesText(kBorders[colour - 1]));
+  }
+  svg.text({left, 12}, "small end", "clockwise");
+  svg.rectangle({left + 30, 18, left + 30 + kPatch, 30}, "dead");
+  svg.text({left + 30 + kPatch / 2, 44}, "small middle", "dead zone");
+  return svg.element(left + 86, 50, "Key to the colours of the stick maps");
+}
+
+}  // namespace locosim::plotting

@@ -1,0 +1,247 @@
+#include "features/plot/pages.hpp"
+
+#include "base/format.hpp"
+#include "base/intervals.hpp"
+#include "base/numbers.hpp"
+#include "base/words.hpp"
+#include "command/console.hpp"
+#include "command/input_options.hpp"
+#include "features/plot/sweep_figure.hpp"
+#include "io/frames/frame_log.hpp"
+#include "io/stat_values.hpp"
+
+namespace locosim::plotting {
+namespace {
+
+// Simulates the presets and reads the files of a plot of runs, and words its caption.
+
+constexpr Bounds kMomentBounds{0, 1e12};
+
+Span windowFrom(const Arguments& arguments) {
+  const Span window{arguments.number("--from", kMomentBounds).value_or(kAllTime.from),
+                    arguments.number("--to", kMomentBounds).value_or(kAllTime.to)};
+  if (arguments.has("--from") && window.from >= window.to) {
+    fail("--from {} is not before --to {}; give the earlier time first", window.from, window.to);
+  }
+  return window;
+}
+
+/// With --after, each preset is followed by its changed self.
+std::vector<LoadedPreset> withAfters(const Arguments& arguments, const std::vector<LoadedPreset>& given) {
+  if (!arguments.has("--after")) return given;
+  std::vector<LoadedPreset> presets;
+  for (const LoadedPreset& preset : given) {
+    presets.push_back(preset);
+    if (given.size() == 1) presets.back().name = "before";
+    presets.push_back(preset);
+    presets.back().name = given.size() == 1 ? "after" : preset.name + ", after";
+    applySetOptions(arguments, presets.back(), "--after");
+  }
+  return presets;
+}
+
+RunOutline outlineWithin(FrameStream& frames, const Arguments& arguments, std::size_t runCount,
+                         const std::string& name) {
+  RunOutline outline = outlineOf(frames, windowFrom(arguments), runCount);
+  if (outline.frameCount > 0) return outline;
+  if (!arguments.has("--from") && !arguments.has("--to"))
+    fail("{}: it holds no frames, so there is nothing to plot", name);
+  fail("{}: no frame ends between --from and --to; they are seconds from the start, so widen them", name);
+}
+
+PlottedRun readRun(const Arguments& arguments, const Source& file, const std::string& name, std::size_t runCount) {
+  const FrameFile saved = FrameFile::open(file, tableOptionsFrom(arguments), "a saved run or a log");
+  const std::shared_ptr<const FrameLog> log = FrameLog::open(saved, note);
+  CompletedLog frames(*log, {.prefersTime = true});
+  PlottedRun run{name, {}, frames.columns(), saved.json ? saved.json->preset() : std::nullopt};
+  constexpr std::array<std::string_view, 5> kResults{"speed", "state", "pos_y", "forward_speed", "turning_speed"};
+  if (std::none_of(kResults.begin(), kResults.end(), [&](std::string_view column) { return run.has(column); })) {
+    fail(
+        "{0}: it holds no results to plot, such as speed or vel_x and vel_z; name them with --map, or simulate its "
+        "inputs with --trace {0}",
+        file.name());
+  }
+  run.outline = outlineWithin(frames, arguments, runCount, file.name());
+  run.hasReasons = saved.json && saved.json->listsTransitions();
+  run.caveats = frames.caveats();
+  return run;
+}
+
+/// Such as "turningDrag 28 → 14", if two presets differ in few enough stats to say so.
+std::string changesBetween(const PlottedRuns& runs) {
+  constexpr std::size_t kMostChanges = 6;
+  if (runs.size() != 2 || !runs[0].stats || !runs[1].stats) return {};
+  std::vector<std::string> changes;
+  for (const StatId stat : statsThatDiffer(*runs[0].stats, *runs[1].stats)) {
+    changes.push_back(fmt::format("{} {} → {}", stat->name, statText(stat, (*runs[0].stats)[stat]),
+                                  statText(stat, (*runs[1].stats)[stat])));
+  }
+  return changes.size() <= kMostChanges ? join(changes) : fmt::format("{} stats differ", changes.size());
+}
+
+std::string subtitleOf(const Arguments& arguments, const PlottedRuns& runs, const std::optional<LoadedTrace>& trace) {
+  std::vector<std::string> parts{trace ? trace->description : ""};
+  const RunOutline& first = runs.front().outline;
+  if (runs.size() == 1)
+    parts.push_back(
+        fmt::format("{} in {} s", counted(first.frameCount, "frame"), roundedText(first.time.to - first.time.from)));
+  const auto sameRate = [&](const PlottedRun& run) { return run.fps && run.fps == runs[0].fps; };
+  if (std::all_of(runs.begin(), runs.end(), sameRate)) parts.push_back(fmt::format("{} fps", *runs[0].fps));
+  if (arguments.has("--set")) parts.push_back("with " + join(arguments.all("--set")));
+  if (arguments.has("--after") && runs.size() > 2) parts.push_back("after: " + join(arguments.all("--after")));
+  parts.push_back(changesBetween(runs));
+  std::erase(parts, "");
+  return join(parts, " · ");
+}
+
+std::string titleOf(const std::vector<std::string>& names, const std::optional<LoadedTrace>& trace) {
+  const std::string who =
+      names.size() <= 3 ? join(names, " vs ") : fmt::format("{} {}", names.size(), trace ? "presets" : "runs");
+  return trace ? fmt::format("{} playing {}", who, trace->name) : who;
+}
+
+// Reads the files of a plot of sweeps, and words its caption.
+
+struct Filter {
+  std::size_t index;
+  Range range;
+};
+
+/// A flag or a rule is given by its word, which a condition on numbers would refuse.
+Filter filterFrom(const std::string& where, const SweepTable& table) {
+  const std::size_t equals = where.find('=');
+  const std::optional<Variable> variable = findVariable(Stats(), where.substr(0, equals));
+  if (variable && isCategory(*variable) && equals != std::string::npos) {
+    const double value = parseVariable(*variable, splitAssignment(where, "overspeed=keep").second);
+    return {table.indexOf(variable->name()), {value, value}};
+  }
+  const Condition condition = parseCondition(where);
+  return {table.indexOf(condition.name), condition.range};
+}
+
+SweepOutline outlineOfTable(const Arguments& arguments, const SweepTable& table, const Metrics& metrics) {
+  std::vector<Filter> filters;
+  for (const std::string& where : arguments.all("--where")) {
+    filters.push_back(readOption("--where", where, [&] { return filterFrom(where, table); }));
+  }
+  std::vector<std::size_t> kept;
+  for (const Variable& variable : table.variables()) kept.push_back(table.indexOf(variable.name()));
+  for (const Metric* metric : metrics) kept.push_back(table.indexOf(metric->name));
+  std::vector<double> chosen(kept.size());
+  return outlineOfSweep(table.variables(), metrics, [&](const SweepRowVisitor& visit) {
+    table.visitRows([&](std::span<const double> row) {
+      const auto holds = [&](const Filter& filter) { return filter.range.holds(row[filter.index]); };
+      if (!std::all_of(filters.begin(), filters.end(), holds)) return;
+      for (std::size_t i = 0; i < kept.size(); ++i) chosen[i] = row[kept[i]];
+      visit(chosen);
+    });
+  });
+}
+
+std::string axisNames(const SweepOutline& sweep, std::string_view separator) {
+  std::vector<std::string_view> names;
+  for (const SweepAxis& axis : sweep.axes) names.push_back(axis.variable.name());
+  return join(names, separator);
+}
+
+void requireDrawable(const Arguments& arguments, const SweepTable& table, const SweepOutline& sweep) {
+  if (sweep.rowCount == 0) {
+    fail("{}: {}", table.name(),
+         arguments.has("--where") ? "no row meets every --where; loosen them" : "the sweep has no rows to plot");
+  }
+  if (sweep.axes.size() <= 2) return;
+  const SweepAxis& last = sweep.axes.back();
+  fail("{}: it varies {}, and a plot shows one or two; {}", table.name(), axisNames(sweep, ", "),
+       last.binned ? "sweep fewer at once"
+                   : fmt::format("hold the others still, as in --where {}={}", last.variable.name(),
+                                 variableText(last.variable, last.values[0])));
+}
+
+Caption captionOf(const Arguments& arguments, const PlottedSweeps& sweeps) {
+  const SweepOutline& first = sweeps[0].outline;
+  std::vector<std::string> parts;
+  if (sweeps.size() == 1) {
+    parts.push_back(fmt::format("{} of {}", counted(first.rowCount, "row"), sweeps[0].name));
+    for (const SweepAxis& axis : first.fixed) {
+      if (!arguments.has("--where"))
+        parts.push_back(fmt::format("{} {}", axis.variable.name(), valueLabel(axis.variable, axis.values[0])));
+    }
+  }
+  if (arguments.has("--where")) parts.push_back("where " + join(arguments.all("--where")));
+  const std::string_view what = first.metrics.size() == 1 ? first.metrics[0]->name : "Metrics";
+  return {fmt::format("{} by {}", what, axisNames(first, " and ")), join(parts, " · ")};
+}
+
+}  // namespace
+
+std::vector<std::string> fileLabels(const std::vector<std::string>& paths) {
+  std::vector<std::string> names;
+  for (const std::string& path : paths) names.push_back(path.substr(path.find_last_of("/\\") + 1));
+  std::vector<std::string> labels;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    labels.push_back(std::count(names.begin(), names.end(), names[i]) > 1 ? paths[i] : names[i]);
+  }
+  return labels;
+}
+
+void requireFewEnough(std::size_t count, std::string_view what) {
+  if (count <= kMostSeries) return;
+  fail("that makes {} {}, and more than {} cannot be told apart in one plot; split them over several", count, what,
+       kMostSeries);
+}
+
+RunPicture runPictureFrom(const Arguments& arguments, const std::vector<Source>& files) {
+  // traceFrom refuses --map without --trace, but here it may be for the files.
+  const std::optional<LoadedTrace> trace = arguments.has("--trace") ? traceFrom(arguments) : std::nullopt;
+  const std::vector<LoadedPreset> given = trace ? presetsFrom(arguments) : std::vector<LoadedPreset>();
+  const std::vector<LoadedPreset> presets = withAfters(arguments, given);
+  const std::vector<std::optional<double>> rates = ratesFrom(arguments);
+  const std::size_t runCount = files.size() + presets.size() * rates.size();
+  requireFewEnough(runCount, "runs");
+
+  PlottedRuns runs;
+  std::vector<std::string> names;
+  for (const Source& file : files) names.push_back(file.name());
+  names = fileLabels(names);
+  for (std::size_t i = 0; i < files.size(); ++i) runs.push_back(readRun(arguments, files[i], names[i], runCount));
+  for (const LoadedPreset& preset : given) names.push_back(preset.name);
+  for (const LoadedPreset& preset : presets) {
+    for (const std::optional<double> fps : rates) {
+      Run frames(preset.stats, *trace->inputs, fps);
+      runs.push_back({.name = rates.size() > 1
+                                  ? fmt::format("{}{} fps", presets.size() > 1 ? preset.name + ", " : "", *fps)
+                                  : preset.name,
+                      .outline = outlineWithin(frames, arguments, runCount, "the trace"),
+                      .columns = defaultColumns(),
+                      .stats = preset.stats,
+                      .fps = fps ? fps : trace->inputs->facts().fps,
+                      .simulated = true,
+                      .hasReasons = true});
+    }
+  }
+  Caption caption{titleOf(names, trace) + (arguments.has("--after") ? ", before and after" : ""),
+                  subtitleOf(arguments, runs, trace)};
+  return {std::move(runs), std::move(caption)};
+}
+
+SweepPicture sweepPictureFrom(const Arguments& arguments, const std::vector<SweepTable>& tables) {
+  requireFewEnough(tables.size(), "sweeps");
+  const Metrics metrics = metricsFrom(arguments, tables[0].metrics());
+  std::vector<std::string> names;
+  for (const SweepTable& table : tables) names.push_back(table.name());
+  names = fileLabels(names);
+  PlottedSweeps sweeps;
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    sweeps.push_back({names[i], outlineOfTable(arguments, tables[i], metrics)});
+    const SweepOutline& sweep = sweeps.back().outline;
+    requireDrawable(arguments, tables[i], sweep);
+    if (tables.size() > 1 && (sweep.axes.size() > 1 || sweep.axes[0].variable != sweeps[0].outline.axes[0].variable)) {
+      fail("{}: it varies {}, but sweeps overlay only if all vary the same one stat; plot it alone", tables[i].name(),
+           axisNames(sweep, " and "));
+    }
+  }
+  Caption caption = captionOf(arguments, sweeps);
+  return {std::move(sweeps), std::move(caption)};
+}
+
+}  // namespace locosim::plotting

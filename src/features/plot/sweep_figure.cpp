@@ -1,0 +1,226 @@
+#include "features/plot/sweep_figure.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "io/stat_values.hpp"
+#include "picture/chart.hpp"
+#include "picture/svg.hpp"
+#include "text/table.hpp"
+
+namespace locosim::plotting {
+namespace {
+
+bool isEvenlySpaced(const std::vector<double>& values, double step) {
+  const auto uneven = [&](double a, double b) { return std::abs(b - a - step) > step / 100; };
+  return std::adjacent_find(values.begin(), values.end(), uneven) == values.end();
+}
+
+struct Summary {
+  Interval interval;
+  bool hasNever = false;
+
+  [[nodiscard]] bool isConstant() const {
+    return interval.empty() || (!hasNever && !movedNoticeably(interval.low, interval.high));
+  }
+};
+
+Summary summaryOf(const PlottedSweeps& sweeps, std::size_t metric) {
+  Summary summary;
+  for (const PlottedSweep& sweep : sweeps) {
+    const std::vector<SweepCell>& cells = sweep.outline.cells[metric];
+    summary.interval = intervalOf(cells, summary.interval);
+    for (const SweepCell& cell : cells) summary.hasNever = summary.hasNever || (cell.count == 0 && cell.nevers > 0);
+  }
+  return summary;
+}
+
+/// The metrics that get a panel. What there is to say of the rest is added to `notes`.
+std::vector<std::size_t> chooseMetrics(const PlottedSweeps& sweeps, bool skipsConstants,
+                                       std::vector<std::string>& notes) {
+  const Metrics& metrics = sweeps.front().outline.metrics;
+  std::vector<Summary> summaries;
+  for (std::size_t i = 0; i < metrics.size(); ++i) summaries.push_back(summaryOf(sweeps, i));
+  const bool anyChanges = !std::all_of(summaries.begin(), summaries.end(), std::mem_fn(&Summary::isConstant));
+  std::vector<std::size_t> chosen;
+  std::vector<std::string> constants;
+  bool showsNever = false;
+  for (std::size_t i = 0; i < metrics.size(); ++i) {
+    const Summary& summary = summaries[i];
+    if (skipsConstants && anyChanges && summary.isConstant()) {
+      const double value = summary.interval.empty() ? kNever : summary.interval.low;
+      constants.push_back(fmt::format("{} {}", metrics[i]->name, metricWords(*metrics[i], value)));
+    } else {
+      chosen.push_back(i);
+      showsNever = showsNever || summary.hasNever;
+    }
+  }
+  if (showsNever) notes.emplace_back("Grey marks where it never happened.");
+  if (!constants.empty()) notes.push_back(fmt::format("The same in every row: {}.", join(constants)));
+  return chosen;
+}
+
+// One metric against one varied stat.
+
+constexpr std::size_t kMostDots = 40;
+
+struct Across {
+  AxisScale scale;
+  AxisTicks ticks;
+};
+
+/// Categories are numbered from 0, so a linear scale gives each an equal share.
+Across acrossFor(const PlottedSweeps& sweeps, const Box& panel) {
+  Interval interval;
+  for (const PlottedSweep& sweep : sweeps) {
+    for (const double value : sweep.outline.axes[0].values) interval.include(value);
+  }
+  SweepAxis all{sweeps[0].outline.axes[0].variable, {}};
+  if (!isCategory(all.variable)) {
+    interval = interval.atLeast(0);
+    const double inset = interval.size() * 0.03;
+    AxisScale scale{{interval.low - inset, interval.high + inset}, panel.left, panel.right};
+    const bool whole = all.variable.stat && (*all.variable.stat)->kind == StatKind::whole;
+    if (whole && interval.size() < 10) scale.step = 1;
+    return {scale, scale.ticks()};
+  }
+  for (auto value = std::llround(interval.low); value <= std::llround(interval.high); ++value) {
+    all.values.push_back(static_cast<double>(value));
+  }
+  return {{{interval.low - 0.5, interval.high + 0.5}, panel.left, panel.right},
+          cellTicks(all, panel.left, panel.right)};
+}
+
+Shape neverBands(const SweepAxis& axis, const std::vector<SweepCell>& cells, const AxisScale& x, const Box& panel) {
+  const auto edge = [&](std::size_t after) {
+    if (after == 0) return panel.left;
+    return after == cells.size() ? panel.right : x.at((axis.values[after - 1] + axis.values[after]) / 2);
+  };
+  Shape bands;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (cells[i].count == 0 && cells[i].nevers > 0) bands.box({edge(i), panel.top, edge(i + 1), panel.bottom});
+  }
+  return bands;
+}
+
+/// Where a cell holds several rows, the line passes through the lowest and the highest.
+void drawSeries(Svg& svg, const SweepAxis& axis, const std::vector<SweepCell>& cells, const AxisScale& x,
+                const AxisScale& y, std::size_t series) {
+  Shape line;
+  bool inGap = true;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const SweepCell& cell = cells[i];
+    if (cell.count == 0) {
+      inGap = inGap || cell.nevers > 0;
+      continue;
+    }
+    const Point low{x.at(axis.values[i]), y.at(cell.low)};
+    (inGap ? line.moveTo(low) : line.lineTo(low)).lineTo({low.x, y.at(cell.high)});
+    inGap = isCategory(axis.variable);
+    if (cells.size() <= kMostDots) svg.circle({low.x, y.at(cell.mean())}, inGap ? 5 : 2.8, dotStyle(series));
+  }
+  svg.path(line, lineStyle(series, !axis.binned));
+}
+
+}  // namespace
+
+std::string variableLabel(Variable variable) {
+  return withUnit(variable.name(), variable.stat ? (*variable.stat)->unit : "frames a second");
+}
+
+std::string valueLabel(Variable variable, double value) {
+  return isCategory(variable) ? variableText(variable, value) : roundedText(value, 6);
+}
+
+AxisTicks cellTicks(const SweepAxis& axis, double from, double to) {
+  constexpr std::size_t kFewValues = 9;
+  const std::vector<double>& values = axis.values;
+  const auto count = static_cast<double>(values.size());
+  if (values.size() > kFewValues || axis.binned) {
+    const double step = (values.back() - values.front()) / (count - 1);
+    const Interval interval{values.front() - step / 2, values.back() + step / 2};
+    if (isEvenlySpaced(values, step)) return AxisScale{interval.atLeast(0), from, to}.ticks();
+  }
+  const double pitch = (to - from) / count;
+  const bool upright = to < from;
+  AxisTicks all;
+  double room = kSmallType + 4;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    std::string label = valueLabel(axis.variable, values[i]);
+    if (!upright && isCategory(axis.variable)) label = fitted(label, kSmallType, pitch - 8);
+    if (!upright) room = std::max(room, textWidth(label, kSmallType) + 8);
+    all.push_back({from + pitch * (static_cast<double>(i) + 0.5), label});
+  }
+  AxisTicks ticks;
+  const auto every = static_cast<std::size_t>(std::ceil(room / std::abs(pitch) - 1e-9));
+  for (std::size_t i = 0; i < all.size(); i += every) ticks.push_back(all[i]);
+  return ticks;
+}
+
+Interval intervalOf(const std::vector<SweepCell>& cells, Interval interval) {
+  for (const SweepCell& cell : cells) {
+    if (cell.count == 0) continue;
+    interval.include(cell.low);
+    interval.include(cell.high);
+  }
+  return interval;
+}
+
+std::string sweepFigure(const PlottedSweeps& sweeps, bool skipsConstants, const std::optional<Standalone>& standalone) {
+  const SweepOutline& first = sweeps.front().outline;
+  const bool isMap = first.axes.size() == 2;
+  Svg svg;
+  double top = beginFigure(svg, standalone);
+  std::vector<LegendEntry> legend;
+  for (std::size_t i = 0; i < sweeps.size(); ++i) legend.push_back({sweeps[i].name, lineStyle(i, true)});
+  top = sweeps.size() > 1 ? drawLegend(svg, legend, top) : top - 6;
+
+  std::vector<std::string> notes;
+  if (isMap && (first.axes[0].binned || first.axes[1].binned))
+    notes.emplace_back("Each cell is the mean of the rows in it, and blank if there are none.");
+  const std::vector<std::size_t> metrics = chooseMetrics(sweeps, skipsConstants, notes);
+  const bool hasLongLabels = std::any_of(first.axes.begin(), first.axes.end(), [](const SweepAxis& axis) {
+    return axis.variable.stat && (*axis.variable.stat)->kind == StatKind::choice;
+  });
+  const std::size_t columns = std::min<std::size_t>(metrics.size(), hasLongLabels || metrics.size() == 4 ? 2 : 3);
+  const double width = (kFigureWidth - 2 * kMargin) / static_cast<double>(columns);
+  const double height = std::min(width * (isMap ? 0.8 : 0.68), 520.0);
+  for (std::size_t i = 0; i < metrics.size(); ++i) {
+    if (i > 0 && i % columns == 0) top += height;
+    const double left = kMargin + width * static_cast<double>(i % columns);
+    const Box room{left, top, left + width, top + height};
+    isMap ? drawHeatMap(svg, first, metrics[i], room) : drawSweepLines(svg, sweeps, metrics[i], room);
+  }
+  return endFigure(svg, kFigureWidth, top + height, notes,
+                   isMap ? "A heat map of each metric" : "A line for each metric", standalone);
+}
+
+void drawSweepLines(Svg& svg, const PlottedSweeps& sweeps, std::size_t metric, const Box& room) {
+  const Metric& info = *sweeps[0].outline.metrics[metric];
+  Interval interval;
+  for (const PlottedSweep& sweep : sweeps) interval = intervalOf(sweep.outline.cells[metric], interval);
+  Box panel{room.left, room.top + kSweepHeadingRoom, room.right - 14, room.bottom - kSweepLabelRoom};
+  // The least size keeps float rounding from filling the panel, and ticks from falling between whole counts.
+  const double least = interval.empty() ? 0 : std::max(std::abs(interval.low), std::abs(interval.high)) / 100;
+  AxisScale y = AxisScale::rounded(interval.atLeast(0).atLeast(least), panel.bottom, panel.top, 26);
+  if (info.kind == MetricKind::count && y.step < 1)
+    y = {{std::floor(y.values.low), std::ceil(y.values.high)}, y.from, y.to, 1};
+  const AxisTicks up = interval.empty() ? AxisTicks() : y.ticks();
+  panel.left += widestLabel(up, 38) + 8;
+
+  const Across across = acrossFor(sweeps, panel);
+  for (const PlottedSweep& sweep : sweeps) {
+    svg.path(neverBands(sweep.outline.axes[0], sweep.outline.cells[metric], across.scale, panel), "never-band tile");
+  }
+  drawHeading(svg, panel, info.name, info.unit.empty() && info.kind == MetricKind::count ? "count" : info.unit);
+  drawGrid(svg, panel, across.ticks, up);
+  labelLeft(svg, panel, up);
+  labelBelow(svg, panel, across.ticks, variableLabel(sweeps[0].outline.axes[0].variable));
+  if (interval.empty()) svg.text(panel.middle(), "plain middle", "never");
+  for (std::size_t i = 0; i < sweeps.size(); ++i) {
+    drawSeries(svg, sweeps[i].outline.axes[0], sweeps[i].outline.cells[metric], across.scale, y, i);
+  }
+}
+
+}  // namespace locosim::plotting

@@ -1,0 +1,41 @@
+// The figure of a sweep: a panel for each metric, with a line for one varied stat or a heat map for two.
+#pragma once
+
+#include "features/plot/sweep_outline.hpp"
+#include "picture/chart.hpp"
+#include "picture/scale.hpp"
+
+namespace locosim::plotting {
+
+// A varied stat along one side of a panel.
+
+/// Such as "topSpeed (m/s)".
+std::string variableLabel(Variable variable);
+/// As the sweep wrote it, but short enough for people.
+std::string valueLabel(Variable variable, double value);
+
+/// Each value has an equal share of the pixels from `from` to `to`, which is an upright axis if they fall.
+AxisTicks cellTicks(const SweepAxis& axis, double from, double to);
+
+struct PlottedSweep {
+  std::string name;
+  SweepOutline outline;
+};
+
+using PlottedSweeps = std::vector<PlottedSweep>;
+
+/// Either one sweep with two axes, or up to kMostSeries with the same one axis; all have the same metrics. With
+/// `skipsConstants`, a metric that never changes gets a line of text in place of a panel.
+std::string sweepFigure(const PlottedSweeps& sweeps, bool skipsConstants, const std::optional<Standalone>& standalone);
+
+// The panels. Each fills `room`, labels included.
+void drawSweepLines(Svg& svg, const PlottedSweeps& sweeps, std::size_t metric, const Box& room);
+void drawHeatMap(Svg& svg, const SweepOutline& sweep, std::size_t metric, const Box& room);
+
+/// Above and below a panel, for its heading and its labels.
+inline constexpr double kSweepHeadingRoom = 36;
+inline constexpr double kSweepLabelRoom = 40;
+
+Interval intervalOf(const std::vector<SweepCell>& cells, Interval interval = {});
+
+}  // namespace locosim::plotting

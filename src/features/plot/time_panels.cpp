@@ -1,0 +1,255 @@
+// The panels that share the time axis.
+#include <bit>
+
+#include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "features/plot/run_figure.hpp"
+#include "sim/manoeuvre.hpp"
+
+namespace locosim::plotting {
+namespace {
+
+constexpr double kHeadingRoom = 34;
+constexpr double kTickSpacing = 19;
+
+struct Quantity {
+  Channel channel;
+  std::string_view column;
+  std::string_view title;
+  std::string_view unit;
+  double height;
+};
+
+constexpr Quantity kSpeed{Channel::speed, "speed", "Speed", "m/s", 160};
+constexpr Quantity kForward{Channel::forwardSpeed, "forward_speed", "Forward speed",
+                            "m/s along the stick, while steering", 80};
+constexpr Quantity kTurning{Channel::turningSpeed, "turning_speed", "Turning speed",
+                            "m/s across the stick, while steering", 80};
+constexpr Quantity kHeight{Channel::height, "pos_y", "Height", "m", 80};
+
+bool hasInputs(const PlottedRun& run) { return run.has("move_x") || run.has("move_y") || run.has("buttons"); }
+
+Interval intervalOf(const std::vector<Sample>& line, Interval interval = {}) {
+  for (const Sample& sample : line) interval.include(sample.value);
+  return interval;
+}
+
+Shape shapeOf(const std::vector<Sample>& line, const AxisScale& time, const AxisScale& value) {
+  Shape shape;
+  bool inGap = true;
+  for (const Sample& sample : line) {
+    if (!std::isnan(sample.value)) {
+      const Point point{time.at(sample.time), value.at(sample.value)};
+      inGap ? shape.moveTo(point) : shape.lineTo(point);
+    }
+    inGap = std::isnan(sample.value);
+  }
+  return shape;
+}
+
+class Painter {
+ public:
+  Painter(Svg& svg, const PlottedRuns& runs, TimePanels& panels) : svg_(svg), runs_(runs), panels_(panels) {}
+
+  void drawAll() {
+    drawSpeed();
+    drawStates(svg_, panels_, runs_);
+    // A straight run turns by rounding errors alone, which must not fill a panel.
+    const double leastSpeed = intervalIn(kSpeed).atLeast(0).high / 10;
+    for (const Quantity& quantity : {kForward, kTurning}) {
+      const Interval interval = intervalIn(quantity);
+      if (!interval.empty() || isAllThereIs(quantity)) drawQuantity(quantity, interval, leastSpeed);
+    }
+    if (const Interval interval = intervalIn(kHeight); interval.size() > 0 || isAllThereIs(kHeight))
+      drawQuantity(kHeight, interval, 0);
+    const std::vector<const PlottedRun*> players = runsWithOwnInputs();
+    for (const PlottedRun* run : players) drawInputs(*run, players.size() > 1);
+  }
+
+ private:
+  [[nodiscard]] Interval intervalIn(const Quantity& quantity) const {
+    Interval interval;
+    for (const PlottedRun& run : runs_) {
+      if (run.has(quantity.column)) interval = intervalOf(run.outline.line(quantity.channel), interval);
+    }
+    return interval;
+  }
+
+  /// A flat panel is better than a time axis with nothing above it.
+  [[nodiscard]] bool isAllThereIs(const Quantity& quantity) const {
+    return panels_.quantities.empty() &&
+           std::any_of(runs_.begin(), runs_.end(), [&](const PlottedRun& run) { return run.has(quantity.column); });
+  }
+
+  void drawAxes(const Box& panel, std::string_view title, std::string_view unit, const AxisScale& scale) {
+    drawHeading(svg_, panel, title, unit);
+    drawGrid(svg_, panel, panels_.ticks, scale.ticks());
+    labelLeft(svg_, panel, scale.ticks());
+  }
+
+  /// With a dot for each frame where they are far apart.
+  void drawLine(std::size_t series, Channel channel, const AxisScale& scale) {
+    constexpr std::uint64_t kFewFrames = 40;
+    const RunOutline& run = runs_[series].outline;
+    svg_.path(shapeOf(run.line(channel), panels_.time, scale), weighted(lineStyle(series, drawnDashed(runs_)), run));
+    if (run.frameCount > kFewFrames) return;
+    for (const Sample& sample : run.line(channel)) {
+      if (std::isnan(sample.value)) continue;
+      svg_.circle({panels_.time.at(sample.time), scale.at(sample.value)}, 2.8, dotStyle(series));
+    }
+  }
+
+  /// An input holds from the start of its frame, so the line begins with the run.
+  void drawInput(const RunOutline& run, Channel channel, const AxisScale& scale, const std::string& style) {
+    std::vector<Sample> line = run.line(channel);
+    line.insert(line.begin(), {run.time.from, line.front().value});
+    svg_.path(shapeOf(line, panels_.time, scale), style);
+  }
+
+  void drawLines(const Quantity& quantity, const AxisScale& scale) {
+    for (std::size_t i = 0; i < runs_.size(); ++i) {
+      if (runs_[i].has(quantity.column)) drawLine(i, quantity.channel, scale);
+    }
+    panels_.quantities.push_back({quantity.column, scale});
+  }
+
+  void drawSpeed() {
+    Interval interval = intervalIn(kSpeed);
+    if (interval.empty()) return;
+    const std::vector<TopSpeed> tops = topSpeedsOf(runs_);
+    for (const TopSpeed& top : tops) interval.include(top.value);
+    interval.include(0);
+    const bool isAlone = std::none_of(runs_.begin(), runs_.end(),
+                                      [](const PlottedRun& run) { return run.has("state") || hasInputs(run); });
+    const Box panel = panels_.addPanel(isAlone ? 2 * kSpeed.height : kSpeed.height);
+    const AxisScale scale = AxisScale::rounded(interval.atLeast(0), panel.bottom, panel.top, kTickSpacing);
+    if (runs_.size() == 1 && runs_[0].has("state")) tintWithStates(svg_, panels_, runs_[0].outline, panel);
+    drawAxes(panel, kSpeed.title, fmt::format("{}{}", kSpeed.unit, tops.empty() ? "" : ", with top speeds dotted"),
+             scale);
+    drawTopSpeeds(svg_, tops, panel, scale);
+    drawLines(kSpeed, scale);
+  }
+
+  void drawQuantity(const Quantity& quantity, Interval interval, double leastSize) {
+    interval.include(0);
+    // A slight dip, as on the frame before a brake, is not worth a whole step of the scale.
+    const double dip = interval.low < 0 && -interval.low < interval.high / 5 ? std::exchange(interval.low, 0) : 0;
+    const Box panel = panels_.addPanel(quantity.height);
+    AxisScale scale = AxisScale::rounded(interval.atLeast(leastSize), panel.bottom, panel.top, kTickSpacing);
+    scale.values.include(dip);
+    drawAxes(panel, quantity.title, quantity.unit, scale);
+    drawLines(quantity, scale);
+  }
+
+  [[nodiscard]] std::vector<const PlottedRun*> runsWithOwnInputs() const {
+    std::vector<const PlottedRun*> players;
+    for (auto run = runs_.begin(); run != runs_.end(); ++run) {
+      const auto playedAlike = [&](const PlottedRun& other) {
+        return (run->simulated && other.simulated) ||
+               (hasInputs(other) && run->outline.inputsHash == other.outline.inputsHash);
+      };
+      if (hasInputs(*run) && std::none_of(runs_.begin(), run, playedAlike)) players.push_back(&*run);
+    }
+    return players;
+  }
+
+  void drawInputs(const PlottedRun& run, bool named) {
+    const std::string whose = !named ? "" : run.simulated ? ", in the trace" : ", in " + run.name;
+    const RunOutline& outline = run.outline;
+    const Box panel = panels_.addPanel(56);
+    const Interval tilt = intervalOf(outline.line(Channel::moveX), intervalOf(outline.line(Channel::moveY), {-1, 1}));
+    const AxisScale scale = AxisScale::rounded(tilt, panel.bottom, panel.top, kTickSpacing);
+    drawAxes(panel, "Inputs", "stick tilt and buttons" + whose, scale);
+    const auto drawAxis = [&](std::string_view column, Channel channel, const std::string& style, double keyY,
+                              std::string_view label) {
+      if (!run.has(column)) return;
+      drawInput(outline, channel, scale, "line " + style);
+      svg_.line({panel.right + 8, keyY}, {panel.right + 20, keyY}, "line " + style);
+      svg_.text({panel.right + 25, keyY + 4}, "small", label);
+    };
+    drawAxis("move_x", Channel::moveX, "stick-x", panel.middle().y + 8, "stick x");
+    drawAxis("move_y", Channel::moveY, "stick-y", panel.middle().y - 8, "stick y");
+    drawButtons(svg_, panels_, outline);
+
+    if (intervalOf(outline.line(Channel::cameraYaw), {0, 0}).size() == 0) return;
+    const Box camera = panels_.addPanel(48);
+    const Interval turn = intervalOf(outline.line(Channel::cameraYaw), {0, 360});
+    const AxisScale yaw = turn.size() == 360 ? AxisScale{turn, camera.bottom, camera.top, 180}
+                                             : AxisScale::rounded(turn, camera.bottom, camera.top, kTickSpacing);
+    drawAxes(camera, "Camera", "degrees" + whose, yaw);
+    drawInput(outline, Channel::cameraYaw, yaw, "line stick-y");
+  }
+
+  Svg& svg_;
+  const PlottedRuns& runs_;
+  TimePanels& panels_;
+};
+
+}  // namespace
+
+Box TimePanels::addPanel(double height) {
+  const double top = box.bottom + kHeadingRoom;
+  box.bottom = top + height;
+  return {box.left, top, box.right, box.bottom};
+}
+
+TimePanels drawTimePanels(Svg& svg, const PlottedRuns& runs, double left, double right, double top) {
+  Interval seconds;
+  for (const PlottedRun& run : runs) {
+    seconds.include(run.outline.time.from);
+    seconds.include(run.outline.time.to);
+  }
+  const AxisScale time{seconds.atLeast(0), left, right};
+  TimePanels panels{{left, top + kHeadingRoom, right, top}, time, time.ticks(), {}};
+  Painter(svg, runs, panels).drawAll();
+  return panels;
+}
+
+std::vector<TopSpeed> topSpeedsOf(const PlottedRuns& runs) {
+  constexpr float kFarAbove = 100;
+  float peak = 0;
+  for (const PlottedRun& run : runs) peak = std::max(peak, run.outline.totals.peakSpeed);
+  std::vector<TopSpeed> tops;
+  const auto add = [&](const TopSpeed& top) {
+    if (peak > 0 && top.value > kFarAbove * peak) return;
+    const auto same =
+        std::find_if(tops.begin(), tops.end(), [&](const TopSpeed& old) { return old.value == top.value; });
+    if (same == tops.end()) {
+      tops.push_back(top);
+    } else {
+      *same = {top.value, same->running && top.running, (same->running ? top : *same).source,
+               same->run == top.run ? top.run : std::nullopt};
+    }
+  };
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const std::optional<Stats>& stats = runs[i].stats;
+    if (!stats) continue;
+    const std::optional<std::size_t> owner = runs.size() > 1 ? std::optional(i) : std::nullopt;
+    const auto addGait = [&](bool running, std::optional<StatId> stat) {
+      add({runUp(*stats, running, runs[i].fps.value_or(kDefaultFps)).topSpeed, running,
+           stat ? (*stat)->name : "top speed", owner});
+    };
+    addGait(false, stats->description().topSpeed);
+    const Spans& runHeld = runs[i].outline.buttons[static_cast<std::size_t>(std::countr_zero(button::run))];
+    if (!runHeld.all().empty()) addGait(true, stats->description().runTopSpeed);
+  }
+  std::sort(tops.begin(), tops.end(), [](const TopSpeed& a, const TopSpeed& b) { return a.value > b.value; });
+  return tops;
+}
+
+void drawTopSpeeds(Svg& svg, const std::vector<TopSpeed>& tops, const Box& panel, const AxisScale& speed) {
+  constexpr double kLineHeight = 11.5;
+  double labelY = panel.top - 2 * kLineHeight;
+  for (std::size_t i = 0; i < tops.size(); ++i) {
+    const TopSpeed& top = tops[i];
+    const double y = speed.at(top.value);
+    const double lowest = panel.bottom + 6 - kLineHeight * static_cast<double>(tops.size() - 1 - i);
+    labelY = std::max(std::min(y, lowest), labelY + kLineHeight);
+    const Shape line = Shape().moveTo({panel.left, y}).lineTo({panel.right, y}).lineTo({panel.right + 9, labelY});
+    svg.path(line, top.run ? fmt::format("limit s{}", *top.run) : "limit");
+    svg.text({panel.right + 12, labelY + 4}, "small",
+             top.running ? "run " + roundedText(top.value) : "walk " + roundedText(top.value), top.source);
+  }
+}
+
+}  // namespace locosim::plotting

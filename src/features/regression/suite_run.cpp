@@ -1,0 +1,106 @@
+#include "features/regression/suite_run.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/words.hpp"
+#include "io/files/text.hpp"
+#include "sim/evaluator.hpp"
+
+namespace locosim::regression {
+namespace {
+
+RunDiff diffWithGolden(const Source& source, const SuiteCase& test, std::optional<double> fps, const DiffRules& rules) {
+  FrameRows golden = openSavedRun(source);
+  Run run(test.stats, *test.trace, fps);
+  return diffRuns(golden, run, test.stats, test.style, rules);
+}
+
+void writeGolden(const std::string& path, const SuiteCase& test, std::optional<double> fps) {
+  Run run(test.stats, *test.trace, fps);
+  createFolder(folderOf(path));
+  Output output(path, Replace::inputs);
+  if (extensionOf(path) == "json") {
+    writeRunJson(run, test.stats, test.style, output);
+  } else {
+    writeRunCsv(run, test.style, output);
+  }
+  output.commit();
+}
+
+/// True of a golden that was cut short or holds a merge conflict, and false of another file named by mistake.
+bool beginsAsRun(const Source& source, const RunStyle& style) {
+  std::string start = peekText(source);
+  std::erase_if(start, [](char c) { return c == ' ' || c == '\r' || c == '\n'; });
+  const std::string header = join(namesIn(style.columns), ",");
+  return header.starts_with(start) || start.find(header) != std::string::npos ||
+         start.find("\"frames\":[") != std::string::npos;
+}
+
+GoldenResult checkGolden(const GoldenFile& file, const SuiteCase& test, std::optional<double> fps) {
+  if (kindOfPath(file.path) == PathKind::missing) return {file.label, GoldenStatus::missing};
+  RunDiff diff = diffWithGolden(Source::open(file.path), test, fps, test.rules);
+  const GoldenStatus status = diff.same() ? GoldenStatus::matches : GoldenStatus::differs;
+  return {file.label, status, std::move(diff)};
+}
+
+GoldenResult updateGolden(const GoldenFile& file, const SuiteCase& test, std::optional<double> fps) {
+  GoldenResult result{file.label, GoldenStatus::created};
+  if (kindOfPath(file.path) != PathKind::missing) {
+    const Source source = Source::open(file.path);
+    try {
+      result.diff = diffWithGolden(source, test, fps, DiffRules());
+    } catch (const Error& problem) {
+      if (!beginsAsRun(source, test.style))
+        fail("{}. It is left as it is; delete it to have it written", problem.what());
+    }
+    const bool current = result.diff && result.diff->same() && result.diff->stats.empty();
+    result.status = current ? GoldenStatus::matches : GoldenStatus::updated;
+  }
+  if (result.status != GoldenStatus::matches) writeGolden(file.path, test, fps);
+  return result;
+}
+
+CaseResult runCase(const SuiteCase& test, const CaseRate& rate, bool update) {
+  CaseResult result{test.name, rate.fps, test.listsRates};
+  try {
+    Survey survey{{}, test.trace.get(), rate.fps};
+    for (const Expectation& wanted : test.expectations) survey.metrics.push_back(wanted.metric);
+    const std::vector<double> values = survey.metrics.empty() ? std::vector<double>() : measure(survey, test.stats);
+    for (std::size_t i = 0; i < values.size(); ++i) result.expectations.push_back({test.expectations[i], values[i]});
+    if (rate.golden) result.golden = (update ? updateGolden : checkGolden)(*rate.golden, test, rate.fps);
+  } catch (const Error& problem) {
+    result.error = problem.what();
+  }
+  return result;
+}
+
+}  // namespace
+
+Verdict CaseResult::verdict() const {
+  if (error) return Verdict::error;
+  const bool goldenFails =
+      golden && (golden->status == GoldenStatus::differs || golden->status == GoldenStatus::missing);
+  const auto holds = [](const ExpectationResult& expectation) { return expectation.holds(); };
+  return !goldenFails && std::all_of(expectations.begin(), expectations.end(), holds) ? Verdict::passed
+                                                                                      : Verdict::failed;
+}
+
+bool CaseResult::wroteGolden() const {
+  return golden && (golden->status == GoldenStatus::created || golden->status == GoldenStatus::updated);
+}
+
+std::size_t SuiteResult::count(Verdict verdict) const {
+  const auto has = [&](const CaseResult& result) { return result.verdict() == verdict; };
+  return static_cast<std::size_t>(std::count_if(cases.begin(), cases.end(), has));
+}
+
+SuiteResult runSuite(const Suite& suite, bool update) {
+  SuiteResult result{suite.name, {}};
+  for (const SuiteCase& test : suite.cases) {
+    for (const CaseRate& rate : test.rates) result.cases.push_back(runCase(test, rate, update));
+  }
+  return result;
+}
+
+}  // namespace locosim::regression

@@ -1,0 +1,72 @@
+// Runs a suite's cases against their goldens and ranges.
+#pragma once
+
+#include "features/regression/diff.hpp"
+#include "features/regression/suite.hpp"
+#include "text/table.hpp"
+
+namespace locosim::regression {
+
+enum class GoldenStatus { matches, differs, missing, created, updated };
+
+struct GoldenResult {
+  std::string label;
+  GoldenStatus status = GoldenStatus::missing;
+  std::optional<RunDiff> diff = {};  ///< Nothing if there was no readable golden.
+};
+
+struct ExpectationResult {
+  Expectation wanted;
+  double value;
+
+  [[nodiscard]] bool holds() const { return wanted.range.holds(value); }
+};
+
+enum class Verdict { passed, failed, error };
+
+/// Of a case at one rate.
+struct CaseResult {
+  std::string name;
+  std::optional<double> fps;
+  bool listsRates = false;
+  std::optional<GoldenResult> golden = {};
+  std::vector<ExpectationResult> expectations = {};
+  std::optional<std::string> error = {};  ///< Why it could not be run in full.
+
+  [[nodiscard]] Verdict verdict() const;
+  [[nodiscard]] bool wroteGolden() const;
+};
+
+struct SuiteResult {
+  std::string name;
+  std::vector<CaseResult> cases;
+
+  [[nodiscard]] std::size_t count(Verdict verdict) const;
+};
+
+/// With `update`, a golden that is missing or in any way not the run is written anew, whole or not at all. An error in
+/// one case does not stop the rest.
+SuiteResult runSuite(const Suite& suite, bool update);
+
+// What `locosim check` prints. Every format stays valid whatever a case is named.
+
+std::string suiteText(const SuiteResult& suite, Paint paint);
+std::string suiteJson(const SuiteResult& suite);
+std::string suiteJUnit(const SuiteResult& suite);
+/// Short enough for a comment on a pull request.
+std::string suiteMarkdown(const SuiteResult& suite);
+
+// The words that all of a suite's reports share. They hold no control characters but their own line ends.
+
+/// Its name, and its rate if it has several.
+std::string titleOf(const CaseResult& result);
+/// "ok", "FAILED", "ERROR", "created" or "updated".
+std::string outcomeOf(const CaseResult& result);
+/// A line for each thing that failed or was written, without line ends. Empty for a plain pass.
+std::vector<std::string> findingsOf(const CaseResult& result);
+/// How the golden differed; empty unless it failed or was replaced.
+std::string detailsOf(const CaseResult& result, Paint paint);
+/// Such as "11 passed, 1 failed; 2 goldens written".
+std::string totalsOf(const SuiteResult& suite);
+
+}  // namespace locosim::regression

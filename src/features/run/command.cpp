@@ -1,0 +1,78 @@
+
+#include "base/format.hpp"
+#include "base/words.hpp"
+#include "command/input_options.hpp"
+#include "command/output_options.hpp"
+#include "features/commands.hpp"
+#include "io/frames/run_writer.hpp"
+#include "io/stat_values.hpp"
+
+namespace locosim::running {
+namespace {
+
+Formats runFormats() { return {Format::csv, Format::json}; }
+
+std::string summaryOf(FrameStream& frames, Format format, std::optional<int> decimals) {
+  const Totals<float> totals = totalsOfRun(frames);
+  const Metrics metrics = traceMetrics();
+  std::vector<double> values;
+  std::vector<std::string> cells;
+  for (const Metric* metric : metrics)
+    cells.push_back(metricText(*metric, values.emplace_back(metric->ofRun(totals)), decimals));
+  if (format == Format::csv) return fmt::format("{}\n{}\n", join(namesIn(metrics), ","), join(cells, ","));
+  JsonWriter json;
+  writeMetrics(json.beginObject(), metrics, values, decimals);
+  return json.end().result();
+}
+
+Exit runRun(const Arguments& arguments) {
+  arguments.refuseTogether("--summary", "--columns", "a summary has metrics in place of columns");
+  RunStyle style{.decimals = decimalsFrom(arguments)};
+  if (const std::optional<std::string> columns = arguments.text("--columns")) {
+    style.columns = readOption("--columns", *columns, [&] { return columnsNamed(arguments.list("--columns")); });
+  }
+  Lookup lookup = notingLookup();
+  lookup.fallsBack = true;
+  const LoadedPreset preset = presetFrom(arguments, lookup);
+  const LoadedTrace trace = *traceFrom(arguments, lookup);
+  Run run(preset.stats, *trace.inputs, fpsFrom(arguments));
+
+  const Destination destination = destinationFrom(arguments, runFormats());
+  Output output(destination.path);
+  if (arguments.has("--summary")) {
+    output.write(summaryOf(run, destination.format, style.decimals));
+  } else if (destination.format == Format::json) {
+    writeRunJson(run, preset.stats, style, output);
+  } else {
+    writeRunCsv(run, style, output);
+  }
+  output.commit();
+  return Exit::done;
+}
+
+}  // namespace
+
+Command runCommand() {
+  return {"run",
+          "Simulate a preset playing a trace, and write every frame",
+          "The word \"run\" may be left out. Here alone, a missing file such as run.json falls back to the built-in of "
+          "that name. `locosim list` shows the built-ins, the stats and the columns.",
+          withTraceReadingOptions({
+              presetOption(),
+              required(traceOption()),
+              setOption(),
+              fpsOption(),
+              {"--columns", "A,B", "Write these columns; \"all\" adds the inputs needed to replay the run"},
+              {"--summary", "", "Write the trace metrics in place of the frames"},
+              precisionOption(),
+              formatOption(runFormats()),
+              outputOption(),
+          }),
+          {"locosim --preset run --trace zigzag",
+           "locosim --preset run --trace zigzag --set runningTurningDrag=20 --summary",
+           "locosim --trace jump --fps 30 --columns time,state,pos_y --precision 3",
+           "locosim --preset icy --trace tour -o tour.json"},
+          runRun};
+}
+
+}  // namespace locosim::running

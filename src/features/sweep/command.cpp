@@ -1,0 +1,149 @@
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/intervals.hpp"
+#include "base/words.hpp"
+#include "command/console.hpp"
+#include "command/input_options.hpp"
+#include "command/output_options.hpp"
+#include "features/commands.hpp"
+#include "features/sweep/rows.hpp"
+#include "features/sweep/sweep.hpp"
+#include "io/files/output.hpp"
+
+namespace locosim::sweeping {
+namespace {
+
+/// --sort holds its rows in memory.
+constexpr double kMaxSortedRows = 1e6;
+
+Formats sweepFormats() { return {Format::csv, Format::jsonLines, Format::json}; }
+
+std::unique_ptr<SweepRows> rowsFrom(const Arguments& arguments, const Stats& base) {
+  arguments.refuseTogether("--table", "--vary");
+  arguments.refuseWithout("--samples", "--vary");
+  arguments.refuseWithout("--seed", "--samples");
+  if (const std::optional<std::string> table = arguments.text("--table"))
+    return readSweepTable(Source::open(*table), base);
+  if (!arguments.has("--vary")) fail("sweep needs --vary or --table; for example: --vary acceleration=8:24:0.5");
+  std::vector<Axis> axes;
+  for (const std::string& vary : arguments.all("--vary"))
+    axes.push_back(readOption("--vary", vary, [&] { return parseAxis(base, vary); }));
+  const std::optional<std::uint64_t> samples = arguments.count("--samples", 1, kMaxSweepRows);
+  if (samples) return std::make_unique<SampledRows>(axes, *samples, seedFrom(arguments));
+  return std::make_unique<GridRows>(axes);
+}
+
+Shard shardFrom(const Arguments& arguments) {
+  for (const char* option : {"--sort", "--top"})
+    arguments.refuseTogether(option, "--shard", "join the shards, then sort");
+  const std::string text = arguments.text("--shard").value_or("1/1");
+  return readOption("--shard", text, [&] {
+    const std::vector<std::string> parts = split(text, '/');
+    if (parts.size() != 2) fail("write K/N, as in 2/8 for the second of eight");
+    const double count = numberWithin("N", parts[1], {1, kMaxSweepRows, true});
+    return Shard{static_cast<std::uint64_t>(numberWithin("K", parts[0], {1, count, true})),
+                 static_cast<std::uint64_t>(count)};
+  });
+}
+
+/// A metric that is filtered or sorted on but not shown is added to the plan, after those that are.
+std::size_t columnFor(std::string_view name, SweepPlan& plan) {
+  const std::vector<Variable>& variables = plan.rows->variables();
+  if (const std::optional<Variable> variable = findVariable(plan.base, name)) {
+    const auto found = std::find(variables.begin(), variables.end(), *variable);
+    if (found == variables.end()) fail("{} is not varied; name a metric or a varied stat", variable->name());
+    return static_cast<std::size_t>(found - variables.begin());
+  }
+  Metrics& metrics = plan.survey.metrics;
+  const Metric* metric = &metricNamed(name);
+  const auto index = static_cast<std::size_t>(std::find(metrics.begin(), metrics.end(), metric) - metrics.begin());
+  if (index == metrics.size()) metrics.push_back(metric);
+  return variables.size() + index;
+}
+
+RowChoice choiceFrom(const Arguments& arguments, SweepPlan& plan) {
+  arguments.refuseWithout("--sort", "--top");
+  arguments.refuseWithout("--descending", "--sort");
+  RowChoice choice;
+  for (const std::string& where : arguments.all("--where")) {
+    readOption("--where", where, [&] {
+      const Condition condition = parseCondition(where);
+      choice.filters.push_back({columnFor(condition.name, plan), condition.range});
+    });
+  }
+  if (const std::optional<std::string> sort = arguments.text("--sort")) {
+    choice.sortColumn = readOption("--sort", *sort, [&] { return columnFor(*sort, plan); });
+    choice.descending = arguments.has("--descending") || sort->starts_with('-');
+  }
+  choice.top = arguments.count("--top", 1, choice.sortColumn ? kMaxSortedRows : kMaxSweepRows);
+  return choice;
+}
+
+Exit runSweep(const Arguments& arguments) {
+  const Stats base = presetFrom(arguments).stats;
+  const std::optional<LoadedTrace> trace = traceFrom(arguments);
+  const std::unique_ptr<SweepRows> rows = rowsFrom(arguments, base);
+  if (arguments.has("--fps") && std::count(rows->variables().begin(), rows->variables().end(), Variable{}) > 0) {
+    fail("--fps does not go with a varied fps; give one of them");
+  }
+  const Metrics shown = metricsFrom(arguments, trace ? traceMetrics() : feelMetrics());
+  const Survey survey{shown, trace ? trace->inputs.get() : nullptr, fpsFrom(arguments), instructionSetFrom(arguments)};
+  SweepPlan plan{base, rows.get(), survey, shardFrom(arguments), threadsFrom(arguments)};
+  const RowChoice choice = choiceFrom(arguments, plan);
+  requirePlayable(plan);
+
+  const Destination to = destinationFrom(arguments, sweepFormats());
+  const SweepFormatter formatter(rows->variables(), shown, to.format != Format::csv, decimalsFrom(arguments));
+  Output output(to.path);
+  if (plan.shard.number == 1) output.write(formatter.header());
+  const bool rowsScrollPast = to.path == "-" && isTerminal(stdout) && !choice.sortColumn;
+  {
+    Progress progress(plan.shard.endOf(rows->size()) - plan.shard.firstOf(rows->size()), !rowsScrollPast);
+    sweepChosenRows(
+        plan, choice,
+        {[&](std::span<const double> row, std::string& text) { formatter.appendRow(row, text); },
+         [&](std::string_view text) { output.write(text); }, [&](std::uint64_t count) { progress.advance(count); }});
+  }
+  output.commit();
+  return Exit::done;
+}
+
+}  // namespace
+
+Command sweepCommand() {
+  return {
+      "sweep",
+      "Work out metrics for many presets, on every core",
+      "Each row holds the varied values and then the metrics, each exactly as `run --summary` or `measure` gives it. "
+      "The last --vary changes fastest. JSON is written as one object a line.",
+      withTraceReadingOptions({
+          presetOption(),
+          traceOption(),
+          setOption(),
+          fpsOption(),
+          repeatable({"--vary", "NAME=VALUES",
+                      "A stat, a rule or fps, over a,b,c or from:to:step; with --samples also over low:high"}),
+          {"--samples", "N", "Take N evenly spread samples, in place of the whole grid"},
+          seedOption(),
+          {"--table", "FILE", "Take the rows from a CSV with a column for each stat, in place of --vary"},
+          metricsOption("the trace metrics with --trace, else the feel metrics"),
+          repeatable({"--where", "CONDITION", "Keep rows where NAME=low:high, NAME=value or \"NAME<value\" holds"}),
+          {"--sort", "METRIC", "Order by this, lowest first; needs --top"},
+          {"--descending", "", "Sort highest first"},
+          {"--top", "N", "Keep the first N rows"},
+          {"--shard", "K/N", "Work out only part K of N; cat joins the parts"},
+          threadsOption(),
+          isaOption(),
+          precisionOption(),
+          formatOption(sweepFormats()),
+          outputOption(),
+      }),
+      {"locosim sweep --preset run --vary friction=8:32:4 --metrics run_stop_time,run_stop_distance",
+       "locosim sweep --trace zigzag --vary runningTurningDrag=10:30:0.5 --vary fps=30,60 --where peak_speed=:7.6",
+       "locosim sweep --samples 10000 --vary gravity=20:60 --vary maxJumpHeight=10:20 --metrics jump_time,jump_height "
+       "--where jump_height=3: --sort jump_time --top 5"},
+      runSweep};
+}
+
+}  // namespace locosim::sweeping

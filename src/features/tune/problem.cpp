@@ -1,0 +1,198 @@
+#include "features/tune/problem.hpp"
+
+#include <algorithm>
+
+#include "base/intervals.hpp"
+#include "base/parallel.hpp"
+
+namespace locosim::tuning {
+namespace {
+
+/// The multiples of the last digit's unit on either side of a value. Both are the value if it has no further digit.
+std::array<float, 2> neighboursOf(float value, double digits) {
+  const double size = std::abs(value);
+  if (size < 1e-9) return {0, 0};
+  // The unit is `step / perOne`, in whole numbers, so that tenths stay tenths.
+  double step = 1;
+  double perOne = 1;
+  double lead = 1;
+  for (int digit = 1; digit < static_cast<int>(digits); ++digit) lead *= 10;
+  while (size * perOne < lead) perOne *= 10;
+  while (size >= step * lead * 10) step *= 10;
+  if (digits != std::floor(digits)) step /= 2;
+  const double units = value * perOne / step;
+  if (static_cast<float>(std::round(units) * step / perOne) == value) return {value, value};
+  return {static_cast<float>(std::floor(units) * step / perOne), static_cast<float>(std::ceil(units) * step / perOne)};
+}
+
+Metrics metricsOf(const std::vector<Target>& targets) {
+  Metrics metrics;
+  for (const Target& target : targets) metrics.push_back(target.metric);
+  return metrics;
+}
+
+std::vector<FreeStat> freeByDefault(const Stats& base, const std::vector<StatId>& kept) {
+  std::vector<FreeStat> free;
+  for (const StatId stat : base.ids()) {
+    const bool isKept = std::find(kept.begin(), kept.end(), stat) != kept.end();
+    if (isContinuous(stat) && !stat->is(trait::rule) && !isKept) free.push_back({stat});
+  }
+  return free;
+}
+
+}  // namespace
+
+Parameter::Parameter(const FreeStat& free, const Stats& base) : stat_(free.stat), stepwise_(!isContinuous(stat_)) {
+  constexpr float kReach = 100;
+  const auto [lowest, highest] = searchRange(stat_, base, kReach);
+  low_ = free.low.value_or(std::min(lowest, free.high.value_or(highest)));
+  high_ = free.high.value_or(std::max(highest, low_));
+  home_ = std::clamp(base[stat_], low_, high_);
+  const double size = std::abs(nonZeroValue(stat_, home_));
+  const bool takesEitherSign = stat_->bounds.low < 0 && stat_->bounds.high > 0;
+  scale_.nearZero = takesEitherSign ? size : size / 20;
+  homePosition_ = positionOf(home_);
+}
+
+double Parameter::positionOf(float value) const { return stepwise_ ? value * kProbeStep : scale_.positionOf(value); }
+
+float Parameter::valueAt(double position) const {
+  constexpr double kFarthest = 100;
+  if (position == homePosition_) return home_;
+  position = std::clamp(position, -kFarthest, kFarthest);
+  const double value = stepwise_ ? std::round(position / kProbeStep) : scale_.valueAt(position);
+  return static_cast<float>(std::clamp<double>(value, low_, high_)) + 0.0F;
+}
+
+double Parameter::costOf(float value) const {
+  constexpr double kPerHalfDigit = 0.025;
+  if (value == home_) return 0;
+  double cost = std::abs(positionOf(value) - homePosition_);
+  for (const double digits : {2.0, 2.5, 3.0, 3.5, 4.0}) {
+    if (neighboursOf(value, digits)[0] == value) return cost;
+    cost += kPerHalfDigit;
+  }
+  return cost + 4 * kPerHalfDigit;
+}
+
+std::vector<float> Parameter::roundingsOf(float value, double digits) const {
+  if (stepwise_) return {value};
+  const std::array<float, 2> near = neighboursOf(value, digits);
+  if (near[0] == near[1]) return {std::clamp(value, low_, high_)};
+  return {std::clamp(near[0], low_, high_) + 0.0F, std::clamp(near[1], low_, high_) + 0.0F};
+}
+
+SpanMeter::SpanMeter(const TuneRequest& request, const Metrics& metrics)
+    : metricCount_(metrics.size()),
+      // A batch of manoeuvres takes less time than starting a thread.
+      threads_(request.trace != nullptr ? request.threads : 1) {
+  for (const std::optional<double> fps : request.rates) {
+    const Survey survey{metrics, request.trace, fps};
+    evaluators_.emplace_back(survey, request.base);
+    meanFrameSeconds_ += 1 / survey.feelFps() / static_cast<double>(request.rates.size());
+  }
+}
+
+std::vector<RateSpan> SpanMeter::of(std::span<const Stats> presets) const {
+  std::vector<RateSpan> readings(presets.size() * metricCount_);
+  runInOrder((presets.size() + kWidestBatch - 1) / kWidestBatch, threads_, [&](std::uint64_t batch) {
+    const std::size_t first = batch * kWidestBatch;
+    const std::span<const Stats> some = presets.subspan(first, std::min(kWidestBatch, presets.size() - first));
+    std::vector<std::vector<double>> byRate;
+    for (const Evaluator& evaluator : evaluators_) byRate.push_back(evaluator.evaluate(some));
+    std::vector<double> acrossRates(byRate.size());
+    for (std::size_t i = 0; i < some.size() * metricCount_; ++i) {
+      for (std::size_t rate = 0; rate < byRate.size(); ++rate) acrossRates[rate] = byRate[rate][i];
+      readings[first * metricCount_ + i] = RateSpan::of(acrossRates);
+    }
+    return Finish{};
+  });
+  return readings;
+}
+
+Problem::Problem(const TuneRequest& request) : base_(request.base), readings_(request, metricsOf(request.targets)) {
+  for (const Target& target : request.targets) gauges_.emplace_back(target, readings_.meanFrameSeconds());
+  const std::vector<FreeStat> free = request.free.empty() ? freeByDefault(base_, request.kept) : request.free;
+  const std::vector<std::vector<bool>> influence = influenceOf(free);
+  for (std::size_t i = 0; i < free.size(); ++i) {
+    if (request.free.empty() && std::count(influence[i].begin(), influence[i].end(), true) == 0) continue;
+    parameters_.emplace_back(free[i], base_);
+    moves_.push_back(influence[i]);
+  }
+}
+
+std::vector<std::vector<bool>> Problem::influenceOf(const std::vector<FreeStat>& stats) const {
+  // One stat at zero can hide another, so each is also tried with the zeros at their defaults.
+  std::vector<Stats> anchors{base_, base_};
+  for (const FreeStat& free : stats) {
+    if (base_[free.stat] == 0) anchors[1][free.stat] = free.stat->defaultValue;
+  }
+  if (anchors[1] == base_) anchors.pop_back();
+
+  constexpr double kWideStep = 1.2;
+  std::vector<std::vector<bool>> influence(stats.size(), std::vector<bool>(gauges_.size()));
+  for (const Stats& anchor : anchors) {
+    std::vector<Stats> presets{anchor};
+    for (const FreeStat& free : stats) {
+      const Parameter parameter(free, anchor);
+      for (const double step : {-kWideStep, kWideStep})
+        presets.emplace_back(anchor)[free.stat] = parameter.moved(parameter.home(), step);
+    }
+    const std::vector<RateSpan> readings = readings_.of(presets);
+    for (std::size_t i = gauges_.size(); i < readings.size(); ++i) {
+      const std::size_t target = i % gauges_.size();
+      if (movedNoticeably(readings[target].mean, readings[i].mean))
+        influence[(i / gauges_.size() - 1) / 2][target] = true;
+    }
+  }
+  return influence;
+}
+
+void Problem::settleFor(const Attempt& nearest) {
+  for (std::size_t i = 0; i < gauges_.size(); ++i) {
+    if (!gauges_[i].isMet(nearest.readings[i])) gauges_[i].settleFor(nearest.readings[i]);
+  }
+}
+
+Setting Problem::home() const {
+  Setting setting;
+  for (const Parameter& parameter : parameters_) setting.push_back(parameter.home());
+  return setting;
+}
+
+Stats Problem::statsAt(const Setting& setting) const {
+  Stats stats = base_;
+  for (std::size_t i = 0; i < parameters_.size(); ++i) stats[parameters_[i].stat()] = setting[i];
+  return stats;
+}
+
+std::vector<std::size_t> Problem::changedIn(const Setting& setting) const {
+  std::vector<std::size_t> changed;
+  for (std::size_t i = 0; i < parameters_.size(); ++i) {
+    if (setting[i] != parameters_[i].home()) changed.push_back(i);
+  }
+  return changed;
+}
+
+std::vector<Attempt> Problem::attempt(std::vector<Setting> settings) const {
+  std::vector<Stats> presets;
+  presets.reserve(settings.size());
+  for (const Setting& setting : settings) presets.push_back(statsAt(setting));
+  const std::vector<RateSpan> readings = readings_.of(presets);
+  std::vector<Attempt> attempts(settings.size());
+  const RateSpan* next = readings.data();
+  for (std::size_t i = 0; i < attempts.size(); ++i) {
+    Attempt& attempt = attempts[i];
+    attempt.setting = std::move(settings[i]);
+    attempt.readings.assign(next, next + gauges_.size());
+    for (const Gauge& gauge : gauges_) {
+      const bool met = gauge.isMet(*next);
+      // A miss costs something however narrow, so that the nearest result meets what it can.
+      attempt.loss += gauge.lossOf(*next++) + (met ? 0 : 1);
+      attempt.meetsAll = attempt.meetsAll && met;
+    }
+  }
+  return attempts;
+}
+
+}  // namespace locosim::tuning

@@ -1,0 +1,219 @@
+// Targets, the stats that may change to meet them, and the searches.
+#pragma once
+
+#include <cmath>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "base/intervals.hpp"
+#include "base/maths.hpp"
+#include "base/random.hpp"
+#include "model/stats.hpp"
+#include "sim/evaluator.hpp"
+#include "sim/metrics.hpp"
+
+namespace locosim::tuning {
+
+/// A scale on which equal steps are equal ratios, except near zero, which it crosses evenly. Most metrics are close to
+/// a product of powers of the stats, and so close to a straight line when both are on such a scale.
+struct RatioScale {
+  double nearZero = 1;
+
+  [[nodiscard]] double positionOf(double value) const {
+    return std::copysign(naturalLog(1 + std::abs(value) / nearZero), value);
+  }
+  [[nodiscard]] double valueAt(double position) const {
+    return std::copysign(nearZero * (exponential(std::abs(position)) - 1), position);
+  }
+};
+
+struct Target {
+  const Metric* metric;
+  Range range;
+  bool singleValue = false;  ///< The mean across rates should be near `range.low`. Otherwise every rate is in range.
+};
+
+/// A metric across the frame rates. All three are never if it is never at any rate.
+struct RateSpan {
+  double lowest;
+  double mean;
+  double highest;
+
+  static RateSpan of(std::span<const double> values);
+};
+
+/// A target on a RatioScale of its own.
+class Gauge {
+ public:
+  /// `frameSeconds` is the mean length of a frame across the rates.
+  Gauge(const Target& target, double frameSeconds);
+
+  /// The changes of position that would bring a reading onto the target. Where none can, `least` exceeds `most`.
+  struct Gap {
+    double least;
+    double most;
+  };
+
+  /// Widens the target just enough to take in a reading that misses it.
+  void settleFor(const RateSpan& reading);
+
+  [[nodiscard]] bool isMet(const RateSpan& reading) const;
+  /// `reading` must not be never.
+  [[nodiscard]] Gap gapOf(const RateSpan& reading) const;
+  [[nodiscard]] double positionOf(const RateSpan& reading) const { return scale_.positionOf(reading.mean); }
+  /// The gap that counts as a miss of 1.
+  [[nodiscard]] double slack() const { return slack_; }
+  /// 0 on the target, the square of the gap in slacks near it, and huge for never.
+  [[nodiscard]] double lossOf(const RateSpan& reading) const;
+  /// How far the reading is from a single value, as a ratio; 0 for a range.
+  [[nodiscard]] double offsetOf(const RateSpan& reading) const;
+
+ private:
+  [[nodiscard]] double endPositionOf(double end) const;
+
+  Target target_;
+  double tolerance_ = 0;  ///< Of a single value, in the metric's unit.
+  RatioScale scale_;
+  double slack_;
+  bool acceptsNever_ = false;
+  Gap aim_{};  ///< Positions a little inside a range, so that a search does not come to rest just outside it.
+};
+
+// The targets, the stats that may change to meet them, and the one place where candidates are tried.
+
+// A stat that a search may change.
+
+struct FreeStat {
+  StatId stat;
+  std::optional<float> low = {};
+  std::optional<float> high = {};
+};
+
+class Parameter {
+ public:
+  /// An end that `free` leaves open is that of searchRange, with a reach of 100.
+  Parameter(const FreeStat& free, const Stats& base);
+
+  [[nodiscard]] StatId stat() const { return stat_; }
+  /// The value in the preset, or the nearest that is allowed.
+  [[nodiscard]] float home() const { return home_; }
+
+  /// A step of 0.1 is about 10% of an amount.
+  [[nodiscard]] double positionOf(float value) const;
+  /// Always an allowed value.
+  [[nodiscard]] float valueAt(double position) const;
+  [[nodiscard]] float moved(float value, double step) const { return valueAt(positionOf(value) + step); }
+  /// The size of the change from home, with a little extra for each digit that a designer would rather not type.
+  [[nodiscard]] double costOf(float value) const;
+  /// The allowed values just below and above with at most this many significant digits. 2.5 digits end in 0 or 5.
+  [[nodiscard]] std::vector<float> roundingsOf(float value, double digits) const;
+
+ private:
+  StatId stat_;
+  bool stepwise_;
+  float low_;
+  float high_;
+  float home_;
+  RatioScale scale_;
+  double homePosition_;
+};
+
+/// The step at which a search reads a slope: wide enough to span a few stairs of a metric that is counted in frames.
+inline constexpr double kProbeStep = 0.15;
+
+struct TuneRequest {
+  Stats base;
+  std::vector<Target> targets;
+  std::vector<FreeStat> free = {};  ///< If empty: every amount that moves a target, but for rules and those kept.
+  std::vector<StatId> kept = {};
+  const InputSource* trace = nullptr;
+  std::vector<std::optional<double>> rates = {std::nullopt};
+  std::uint64_t seed = 1;
+  unsigned threads = 1;
+};
+
+/// Some metrics at every rate of a request.
+class SpanMeter {
+ public:
+  SpanMeter(const TuneRequest& request, const Metrics& metrics);
+
+  /// Those of the first preset, then of the second, and so on.
+  [[nodiscard]] std::vector<RateSpan> of(std::span<const Stats> presets) const;
+  [[nodiscard]] double meanFrameSeconds() const { return meanFrameSeconds_; }
+
+ private:
+  std::deque<Evaluator> evaluators_;
+  std::size_t metricCount_;
+  unsigned threads_;
+  double meanFrameSeconds_ = 0;
+};
+
+/// A value for each parameter.
+using Setting = std::vector<float>;
+
+struct Attempt {
+  Setting setting;
+  std::vector<RateSpan> readings;  ///< One for each target.
+  double loss = 0;
+  bool meetsAll = true;
+
+  [[nodiscard]] bool isNearerThan(const Attempt& other) const {
+    return meetsAll != other.meetsAll ? meetsAll : loss < other.loss;
+  }
+};
+
+class Problem {
+ public:
+  /// Throws Error if a target needs a trace and there is none.
+  explicit Problem(const TuneRequest& request);
+
+  [[nodiscard]] const std::vector<Gauge>& gauges() const { return gauges_; }
+  [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
+  [[nodiscard]] bool moves(std::size_t parameter, std::size_t target) const { return moves_[parameter][target]; }
+  /// For each of these stats and each target, whether the one moves the other.
+  [[nodiscard]] std::vector<std::vector<bool>> influenceOf(const std::vector<FreeStat>& stats) const;
+
+  /// Widens each target that this attempt misses, just enough for it to meet them all.
+  void settleFor(const Attempt& nearest);
+
+  [[nodiscard]] Setting home() const;
+  [[nodiscard]] Stats statsAt(const Setting& setting) const;
+  /// The parameters that are away from home.
+  [[nodiscard]] std::vector<std::size_t> changedIn(const Setting& setting) const;
+
+  [[nodiscard]] std::vector<Attempt> attempt(std::vector<Setting> settings) const;
+  [[nodiscard]] Attempt attempt(const Setting& setting) const { return attempt(std::vector<Setting>{setting}).front(); }
+
+ private:
+  Stats base_;
+  SpanMeter readings_;
+  std::vector<Gauge> gauges_;
+  std::vector<Parameter> parameters_;
+  std::vector<std::vector<bool>> moves_;
+};
+
+// The searches: for any setting that meets the targets, and then for the simplest.
+
+// The quick search: a small population round each centre gives the slopes, and the slopes say where to go next.
+
+struct Descent {
+  std::vector<std::size_t> parameters;  ///< Those that it may turn.
+  Attempt best;                         ///< Where it starts, and then the nearest that it has found.
+};
+
+/// Runs each until it meets the targets or stops gaining. They advance together, so that they share batches.
+void descend(const Problem& problem, std::span<Descent> descents, Random& random);
+
+/// Any setting that meets the targets, or else the nearest found. A descent comes first; where that fails, as on a
+/// plateau or a cliff, differential evolution searches the whole space.
+Attempt findFeasible(const Problem& problem, Random& random);
+
+/// Settings that meet the targets by changing as few stats as the search could manage. `known` must meet them.
+std::vector<Attempt> withFewestChanges(const Problem& problem, const Attempt& known, Random& random);
+
+/// Of some answers that meet the targets, the one that can be made the smallest change in the roundest numbers. Every
+/// rounded setting is tried before it is taken.
+Attempt smallestAndRoundest(const Problem& problem, std::vector<Attempt> answers, Random& random);
+
+}  // namespace locosim::tuning

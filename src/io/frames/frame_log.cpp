@@ -1,0 +1,180 @@
+#include "io/frames/frame_log.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "base/words.hpp"
+#include "model/names.hpp"
+
+namespace locosim {
+namespace {
+
+float gapBetween(double earlier, double later, const Rows& table) {
+  constexpr double kLongestFrame = 1000;
+  if (later - earlier > kLongestFrame) {
+    table.refuse(fmt::format("time leaps from {} to {}, too far for one frame; give it in seconds", earlier, later));
+  }
+  return static_cast<float>(later - earlier);
+}
+
+float firstGapIn(const FrameFile& file) {
+  FrameRows rows(file, RowCells::inputs);
+  if (!rows.next()) return 0;
+  for (const double first = rows.time(); rows.next();) {
+    if (rows.time() > first) return gapBetween(first, rows.time(), rows.table());
+  }
+  return 0;
+}
+
+/// As in a run that was saved with --precision 1.
+bool dtIsRoundedAway(const FrameFile& file) {
+  if (!file.json) return false;
+  FrameRows rows(file, RowCells::inputs);
+  return rows.has("time") && rows.next() && rows.dt() == 0;
+}
+
+/// The rate, to two decimals, whose frames have exactly this dt.
+std::optional<double> rateOf(float dt) {
+  const double rate = std::round(100 / static_cast<double>(dt)) / 100;
+  return kFpsBounds.contain(rate) && static_cast<float>(1 / rate) == dt ? std::optional(rate) : std::nullopt;
+}
+
+class LoggedInputs final : public InputStream {
+ public:
+  LoggedInputs(const FrameFile& file) : frames_(file, RowCells::inputs) {}
+
+  bool next(Input& input) override {
+    const Frame* frame = frames_.next();
+    if (frame != nullptr) input = frame->input;
+    return frame != nullptr;
+  }
+
+ private:
+  FrameLogReader frames_;
+};
+
+class LoggedMoments final : public MomentStream {
+ public:
+  LoggedMoments(const FrameFile& file, std::optional<double> fps) : inputs_(file), fps_(fps) {}
+
+  bool next(Moment& moment) override {
+    if (ended_) return false;
+    // At a steady rate, summing the rounded dt would drift off the frames.
+    moment.time = fps_ ? static_cast<double>(count_++) / *fps_ : elapsed_;
+    ended_ = !inputs_.next(moment.input);
+    elapsed_ += moment.input.dt;
+    return true;
+  }
+
+ private:
+  LoggedInputs inputs_;
+  std::optional<double> fps_;
+  std::uint64_t count_ = 0;
+  double elapsed_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace
+
+FrameLogReader::FrameLogReader(const FrameFile& file, RowCells cells)
+    : rows_(file, cells),
+      hasDt_(rows_.has("dt") && !dtIsRoundedAway(file)),
+      hasTime_(rows_.has("time")),
+      hasClock_(rows_.has("clock")) {
+  if (!hasDt_ && !hasTime_) rows_.refuseLacking("a dt or a time column", "dt");
+  if (!hasDt_) firstGap_ = firstGapIn(file);
+}
+
+float FrameLogReader::nextDt() {
+  if (hasDt_) return rows_.dt();
+  const std::optional<double> before = std::exchange(lastTime_, rows_.time());
+  return before ? gapBetween(*before, rows_.time(), rows_.table()) : firstGap_;
+}
+
+const Frame* FrameLogReader::next() {
+  Input& input = frame_.input;
+  for (;; ++pausedRows_) {
+    if (!rows_.next()) return nullptr;
+    input.dt = nextDt();
+    if (input.dt > 0) break;
+  }
+  if (frame_.number == kMaxFrames) rows_.table().refuse("the log passes the limit of 100 million frames; split it");
+
+  rows_.read(frame_);
+  if (!hasClock_) input.clock = static_cast<float>(elapsed_);
+  elapsed_ += input.dt;
+  // A time column that means what ours does is free of the rounding in each dt. Others count from anywhere.
+  const bool timeAgrees = hasTime_ && std::abs(rows_.time() - elapsed_) <= 1e-6 + elapsed_ * 0x1p-23;
+  input.endTime = timeAgrees ? rows_.time() : elapsed_;
+  return &frame_;
+}
+
+FrameLog::FrameLog(Summary summary, FrameFile file, RowCells cells)
+    : Timeline(std::move(summary)), file_(std::move(file)), cells_(cells) {}
+
+std::shared_ptr<const FrameLog> FrameLog::open(const FrameFile& file, const Notes& notes, RowCells cells) {
+  FrameLogReader frames(file, cells);
+  frames.rows().noteIgnored(notes);
+  Summary summary{file.source.name()};
+  std::uint64_t count = 0;
+  float firstDt = 0;
+  bool steady = true;
+  while (const Frame* frame = frames.next()) {
+    if (++count == 1) firstDt = frame->input.dt;
+    steady = steady && frame->input.dt == firstDt;
+    summary.take(frame->input);
+    summary.seconds += frame->input.dt;
+  }
+  const bool hasDt = frames.rows().has("dt");
+  if (count == 0) frames.rows().table().refuse("the log has no frame; add rows in which time passes");
+  if (const double mean = summary.seconds / static_cast<double>(count); mean > 1 / kMinFps) {
+    fail(
+        "{0}: its frames last {1} s on average, below the limit of 1 fps; if {2} is in milliseconds, add --map "
+        "{2}={2}/1000",
+        file.source.name(), roundedText(mean), hasDt ? "dt" : "time");
+  }
+  summary.facts.fps = steady ? rateOf(firstDt) : std::nullopt;
+  if (summary.facts.fps) summary.seconds = static_cast<double>(count) / *summary.facts.fps;
+  if (!hasDt)
+    notes(fmt::format("{}: there is no dt column, so each frame lasts from the time above to its own",
+                      file.source.name()));
+  if (frames.pausedRows() > 0) {
+    notes(fmt::format("{}: skipped {} with a dt of 0, as a paused game writes", file.source.name(),
+                      counted(frames.pausedRows(), "row")));
+  }
+
+  std::shared_ptr<FrameLog> log(new FrameLog(std::move(summary), file, cells));
+  log->frameCount_ = count;
+  log->pausedRows_ = frames.pausedRows();
+  log->columns_ = frames.rows().columns();
+  return log;
+}
+
+bool FrameLog::has(std::string_view column) const {
+  return std::count(columns_.begin(), columns_.end(), findColumn(column)) > 0;
+}
+
+void FrameLog::require(std::string_view column) const {
+  if (!has(column)) FrameRows(file_, cells_).refuseLacking(fmt::format("a {} column", column), column);
+}
+
+void FrameLog::requireInputs() const { FrameRows(file_, cells_).requireInputs(); }
+
+std::unique_ptr<FrameLogReader> FrameLog::read() const { return std::make_unique<FrameLogReader>(file_, cells_); }
+
+double FrameLog::typicalFps() const {
+  return facts().fps.value_or(
+      std::clamp(std::round(static_cast<double>(frameCount_) / summary().seconds), kMinFps, kMaxFps));
+}
+
+std::unique_ptr<InputStream> FrameLog::play(std::optional<double> fps) const {
+  if (fps && fps != facts().fps) return Timeline::play(fps);
+  return std::make_unique<LoggedInputs>(file_);
+}
+
+std::unique_ptr<MomentStream> FrameLog::moments() const { return std::make_unique<LoggedMoments>(file_, facts().fps); }
+
+}  // namespace locosim

@@ -1,0 +1,200 @@
+#include "io/trace_json.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "base/words.hpp"
+#include "io/json/writer.hpp"
+#include "model/names.hpp"
+
+namespace locosim {
+namespace {
+
+double readLength(JsonValue object, const JsonFields& fields, double fps) {
+  const std::optional<double> seconds = fields.number("seconds");
+  const std::optional<double> frames = fields.number("frames");
+  if (seconds && frames) object.refuse(R"(a step has both "seconds" and "frames"; keep one)");
+  if (!seconds && !frames) object.refuse(R"(a step needs a length; add "seconds" or "frames")");
+  return seconds ? *seconds : *frames / fps;
+}
+
+void readStickKeys(const JsonFields& fields, Step& step) {
+  const std::optional<double> angle = fields.number("stickAngle");
+  for (const std::string_view key : angle ? std::array{"move", "moveTo"} : std::array{"stickAngleTo", "tilt"}) {
+    const std::optional<JsonValue> misplaced = fields.find(key);
+    if (!misplaced) continue;
+    misplaced->refuse(angle ? fmt::format(R"("{}" and "stickAngle" both set the stick; keep one)", key)
+                            : fmt::format(R"("{}" needs "stickAngle" in the same step; add it)", key));
+  }
+  if (angle) step.stickAngle = Ramp{*angle, fields.number("stickAngleTo").value_or(*angle)};
+  step.tilt = fields.number("tilt").value_or(1);
+  const std::array<double, 2> from = fields.pair("move").value_or(std::array<double, 2>{});
+  const std::array<double, 2> to = fields.pair("moveTo").value_or(from);
+  step.moveX = {from[0], to[0]};
+  step.moveY = {from[1], to[1]};
+}
+
+Surface readSurface(JsonValue object) {
+  const JsonFields fields(object, kSurfaceKeys, "a surface");
+  Surface surface;
+  for (std::size_t i = 0; i < kSurfaceKeys.size(); ++i) {
+    surface.*kSurfaceMembers[i] = static_cast<float>(fields.number(kSurfaceKeys[i].name).value_or(1));
+  }
+  return surface;
+}
+
+Step readPlainStep(JsonValue object, double fps) {
+  const JsonFields fields(object, kStepKeys, "a step");
+  Step step;
+  step.seconds = readLength(object, fields, fps);
+  readStickKeys(fields, step);
+  for (std::size_t bit = 0; bit < kButtonNames.size(); ++bit) {
+    if (fields.flag(kButtonNames[bit]).value_or(false)) step.held |= 1U << bit;
+  }
+  step.lock = static_cast<float>(fields.number("lock").value_or(0));
+  step.cameraYaw = fields.number("cameraYaw");
+  step.cameraYawTo = fields.number("cameraYawTo");
+  if (const std::optional<JsonValue> surface = fields.find("surface")) step.surface = readSurface(*surface);
+  step.floor = fields.flag("floor");
+  return step;
+}
+
+bool isBlock(JsonValue object) {
+  const std::vector<JsonValue> members = object.children();
+  return std::any_of(members.begin(), members.end(), [](JsonValue member) {
+    return sameName(member.key(), "repeat") || sameName(member.key(), "steps");
+  });
+}
+
+std::vector<Step> readSteps(JsonValue owner, const JsonFields& fields, double fps) {
+  const std::optional<JsonValue> list = fields.find("steps");
+  if (!list) owner.refuse(R"("steps" is missing; add a list such as "steps": [{"seconds": 1, "move": [0, 1]}])");
+  const std::vector<JsonValue> items = itemsOf(*list);
+  if (items.empty()) list->refuse(R"("steps" is empty; add a step such as {"seconds": 1, "move": [0, 1]})");
+  std::vector<Step> steps;
+  steps.reserve(items.size());
+  for (const JsonValue item : items) {
+    if (!isBlock(item)) {
+      steps.push_back(readPlainStep(item, fps));
+      continue;
+    }
+    const JsonFields blockFields(item, kBlockKeys, "a repeated block");
+    Step& block = steps.emplace_back();
+    block.repeat = static_cast<std::uint64_t>(blockFields.number("repeat").value_or(1));
+    block.steps = readSteps(item, blockFields, fps);
+  }
+  return steps;
+}
+
+Start readStart(JsonValue object) {
+  const JsonFields fields(object, kInitialKeys, "\"initial\"");
+  const std::array<double, 2> velocity = fields.pair("velocity").value_or(std::array<double, 2>{});
+  return {{static_cast<float>(velocity[0]), static_cast<float>(velocity[1])},
+          reducedFacing(fields.number("facing").value_or(0))};
+}
+
+/// For a value that sampling rounds to a float as it is. One that came from a float keeps its short spelling.
+void writeSteady(JsonWriter& json, double value) {
+  const auto narrow = static_cast<float>(value);
+  if (narrow == value) {
+    json.number(narrow);
+  } else {
+    json.number(value);
+  }
+}
+
+void writeStickKeys(JsonWriter& json, const Step& step) {
+  if (step.stickAngle) {
+    json.key("stickAngle").number(step.stickAngle->from);
+    if (step.stickAngle->to != step.stickAngle->from) json.key("stickAngleTo").number(step.stickAngle->to);
+    if (step.tilt != 1) json.key("tilt").number(step.tilt);
+  } else if (step.moveX.to != step.moveX.from || step.moveY.to != step.moveY.from) {
+    json.key("move").beginArray().number(step.moveX.from).number(step.moveY.from).end();
+    json.key("moveTo").beginArray().number(step.moveX.to).number(step.moveY.to).end();
+  } else if (step.moveX.from != 0 || step.moveY.from != 0) {
+    writeSteady(json.key("move").beginArray(), step.moveX.from);
+    writeSteady(json, step.moveY.from);
+    json.end();
+  }
+}
+
+void writeWorldKeys(JsonWriter& json, const Step& step) {
+  if (step.cameraYaw) json.key("cameraYaw").number(*step.cameraYaw);
+  if (step.cameraYawTo) json.key("cameraYawTo").number(*step.cameraYawTo);
+  if (step.surface) {
+    json.key("surface").beginObject();
+    for (std::size_t i = 0; i < kSurfaceKeys.size(); ++i) {
+      if (const float value = *step.surface.*kSurfaceMembers[i]; value != 1)
+        json.key(kSurfaceKeys[i].name).number(value);
+    }
+    json.end();
+  }
+  if (step.floor) json.key("floor").flag(*step.floor);
+}
+
+void writeLength(JsonWriter& json, double seconds, double fps) {
+  constexpr std::size_t kLongestTidyNumber = 8;
+  const double frames = std::nearbyint(seconds * fps);
+  const bool tidy = doubleText(seconds).size() <= kLongestTidyNumber && seconds <= kMaxMagnitude;
+  if (!tidy && frames / fps == seconds) {
+    json.key("frames").number(frames);
+  } else {
+    json.key("seconds").number(seconds);
+  }
+}
+
+void writeSteps(JsonWriter& json, const std::vector<Step>& steps, double fps) {
+  json.key("steps").beginArray();
+  for (const Step& step : steps) {
+    if (!step.steps.empty()) {
+      writeSteps(json.beginObject().key("repeat").count(step.repeat), step.steps, fps);
+      json.end();
+      continue;
+    }
+    writeLength(json.beginObject(Layout::oneLine), step.seconds, fps);
+    writeStickKeys(json, step);
+    for (std::size_t bit = 0; bit < kButtonNames.size(); ++bit) {
+      if ((step.held & (1U << bit)) != 0) json.key(kButtonNames[bit]).flag(true);
+    }
+    if (step.lock > 0) json.key("lock").number(step.lock);
+    writeWorldKeys(json, step);
+    json.end();
+  }
+  json.end();
+}
+
+}  // namespace
+
+StepTrace readTraceJson(const Source& source) {
+  const JsonDocument document(source);
+  requireKnownVersion(document.root());
+  const JsonFields fields(document.root(), kTraceKeys, "a trace");
+  StepTrace trace;
+  trace.name = fields.text("name").value_or("");
+  trace.description = fields.text("description").value_or("");
+  trace.fps = fields.number("fps").value_or(kDefaultFps);
+  trace.rawStick = fields.flag("rawStick").value_or(false);
+  if (const std::optional<JsonValue> initial = fields.find("initial")) trace.start = readStart(*initial);
+  trace.steps = readSteps(document.root(), fields, trace.fps);
+  return trace;
+}
+
+std::string traceJson(const StepTrace& trace) {
+  JsonWriter json;
+  json.beginObject().key("version").count(kFormatVersion);
+  if (!trace.name.empty()) json.key("name").text(trace.name);
+  if (!trace.description.empty()) json.key("description").text(trace.description);
+  json.key("fps").number(trace.fps);
+  if (trace.rawStick) json.key("rawStick").flag(true);
+  if (const Start& start = trace.start; start.velocity.x != 0 || start.velocity.z != 0 || start.facing != 0) {
+    json.key("initial").beginObject(Layout::oneLine);
+    json.key("velocity").beginArray().number(start.velocity.x).number(start.velocity.z).end();
+    json.key("facing").number(start.facing).end();
+  }
+  writeSteps(json, trace.steps, trace.fps);
+  return json.end().result();
+}
+
+}  // namespace locosim

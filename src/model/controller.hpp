@@ -1,0 +1,170 @@
+// The seam between the rules of movement and every command. A controller is a description and a few functions; all
+// that changes from frame to frame is in a Body.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/vector.hpp"
+#include "locosim/frame.hpp"
+#include "model/names.hpp"
+#include "model/stats.hpp"
+
+namespace locosim {
+
+inline constexpr std::size_t kMostMemory = 64;
+
+/// The character between two frames. It is a plain value, which searches copy freely.
+struct Body {
+  Vec<float> velocity;
+  float verticalVelocity = 0;
+  Vec<float> position;
+  float height = 0;
+  float floorHeight = 0;
+  float facing = 0;  ///< Degrees in (-180, 180].
+  State state = State::idle;
+  bool grounded = true;
+  bool hadFloor = true;                     ///< On the last frame.
+  std::array<float, kMostMemory> memory{};  ///< As Description::memory lists it.
+};
+
+/// What a trace says of the first frame.
+struct Start {
+  Vec<float> velocity;
+  float facing = 0;  ///< In (-180, 180].
+};
+
+/// What the player asks for with the stick.
+template <class Real>
+struct Intent {
+  Vec<Real> direction;    ///< Of length 1, or zero.
+  Mask<Real> pushed{};    ///< The stick is outside the dead zone.
+  Mask<Real> steering{};  ///< `direction` is not zero. A push can be too slight to give one.
+};
+
+/// A frame's input with the stick already read, which presets that agree in their trait::readsStick stats can share.
+struct PreparedInput {
+  Input input;
+  Rotation<float> camera;
+  Intent<float> intent;
+};
+
+/// What a frame did, beyond what it left in the body.
+struct StepResult {
+  Vec<float> direction;  ///< As the rules used it.
+  bool steered = false;
+  float forwardSpeed = 0;  ///< With `turning`, the velocity along and across `direction`; 0 unless it steered.
+  Vec<float> turning;
+  Reason reason = Reason::stopped;  ///< Holds only if the state changed.
+};
+
+enum class MemoryKind {
+  number,  ///< Of which nothing more is known.
+  flag,
+  counter,   ///< Of moves since the last landing.
+  timer,     ///< Seconds so far.
+  moment,    ///< The clock when something happened.
+  deadline,  ///< The clock when something will end.
+  residue,   ///< What rounding dropped from another value.
+};
+
+struct MemoryInfo {
+  std::string_view name;
+  MemoryKind kind = MemoryKind::number;
+  float start = 0;
+  std::optional<float> startInAir = {};  ///< For a log that begins above the ground.
+};
+
+/// A value in memory that could be anything from 0 to `limit` plus `seconds` plus `frames` when a log begins: the
+/// count, or the time since or until.
+struct Unknown {
+  std::size_t slot;
+  std::optional<State> state;  ///< The one in which it matters, if not all.
+  std::optional<StatId> limit;
+  float seconds = 0;
+  float frames = 0;
+  std::optional<std::pair<std::size_t, float>> given = {};  ///< Another slot, and the value that it must then have.
+};
+
+/// A stat that may remove a fault that `audit` finds.
+struct Lever {
+  enum class Way { either, up, down, toValue };
+  std::string_view fault;
+  StatId stat;
+  Way way = Way::either;
+  float value = 0;
+};
+
+/// How to tell the controller's stats in a Unity asset from other fields. All are names of fields.
+struct AssetProfile {
+  using Names = std::span<const std::string_view>;
+  Names core;         ///< Nearly every copy has these.
+  Names telltales;    ///< Another controller is unlikely to have these by chance.
+  Names shared;       ///< The telltales that an enemy has too.
+  Names enemies;      ///< An enemy alone has these.
+  Names unsimulated;  ///< They change movement on flat ground in a way that the rules lack.
+  Names takenAsOn;    ///< With the next, switches that the rules lack, but behave as if they were on, or off.
+  Names takenAsOff;
+  Names otherTopics;  ///< Parts of names, such as "swim", that put a field out of scope.
+};
+
+struct Description {
+  std::string name;
+  std::vector<StatId> stats;
+  std::vector<State> states;
+  std::vector<MemoryInfo> memory = {};
+  /// In the order in which they are tried, which decides ties.
+  std::vector<Unknown> unknowns = {};
+
+  /// Where stats state the top speeds. Otherwise they are found by a run-up.
+  std::optional<StatId> topSpeed = {};
+  std::optional<StatId> runTopSpeed = {};
+  std::optional<StatId> brakeThreshold = {};  ///< The speed along the stick below which a turn is a brake.
+  float restSpeed = 0.01F;                    ///< What counts as stopped, since an eased speed never reaches 0.
+  bool followsIntent = false;                 ///< The character heads just where readStick says.
+  std::vector<State> launchStates = {};       ///< Entering one sends the character along its facing.
+  Buttons launchButtons = 0;                  ///< The presses that can do so.
+
+  std::vector<Lever> levers = {};  ///< For a fault with none, any amount is tried.
+  std::vector<std::pair<std::string_view, std::string_view>> presetSpellings = {};  ///< Slips, and the stats meant.
+  std::optional<AssetProfile> assets = {};
+
+  [[nodiscard]] bool has(State state) const { return std::count(states.begin(), states.end(), state) > 0; }
+};
+
+struct BatchJob;
+
+/// It lives as long as the process, and any number of threads may use it at once.
+class Controller {
+ public:
+  virtual ~Controller() = default;
+
+  [[nodiscard]] virtual const Description& description() const = 0;
+  virtual StepResult step(const Stats& stats, const PreparedInput& prepared, Body& body) const = 0;
+
+  // The rest have defaults, which a controller may improve on.
+
+  /// Grounded at the origin, with the memory that the description gives.
+  [[nodiscard]] virtual Body spawn(const Stats& stats, const Start& start) const;
+  /// The stick turned by the camera, with no dead zone.
+  [[nodiscard]] virtual Intent<float> readStick(const Stats& stats, const Input& input,
+                                                const Rotation<float>& camera) const;
+  /// Plays a whole batch at once; or returns false, and its presets are stepped one by one.
+  [[nodiscard]] virtual bool playBatch(const BatchJob& /*job*/) const { return false; }
+  /// Those that can do something with these stats; or nothing, and each is tried.
+  [[nodiscard]] virtual std::optional<Buttons> buttonsRead(const Stats& /*stats*/) const { return std::nullopt; }
+  /// Puts the body in the state that a log shows at the end of a frame that began with `before`.
+  virtual void correctState(const Stats& stats, const Input& input, const Body& before, State state, Body& body) const;
+  /// Puts it on the ground where a log shows it there.
+  virtual void land(const Stats& /*stats*/, Body& body) const { body.grounded = true; }
+};
+
+/// Defined by controllers/list.cpp, which alone knows what controllers there are.
+const Controller& defaultController();
+
+}  // namespace locosim

@@ -1,0 +1,86 @@
+#include "picture/markup.hpp"
+
+#include "base/embedded.hpp"
+#include "base/format.hpp"
+#include "base/words.hpp"
+#include "picture/chart.hpp"
+
+namespace locosim {
+
+std::string typesetUnit(std::string_view unit) {
+  return unit.ends_with("^2") ? std::string(unit.substr(0, unit.size() - 2)) + "²" : std::string(unit);
+}
+
+std::string_view asset(std::string_view path) {
+  const std::string wanted = fmt::format("src/{}", path);
+  for (const EmbeddedFile& file : embeddedFiles()) {
+    if (file.path == wanted) return file.bytes;
+  }
+  fail("{} was not compiled in; build the program again", wanted);
+}
+
+std::string styleSheet(std::string_view name, Theme theme) {
+  const std::string_view light = asset(fmt::format("{}.css", name));
+  const std::string_view dark = asset(fmt::format("{}_dark.css", name));
+  if (theme == Theme::automatic)
+    return fmt::format("{}@media screen and (prefers-color-scheme: dark) {{\n{}}}\n", light, dark);
+  return fmt::format("{}{}", light, theme == Theme::dark ? dark : "");
+}
+
+std::string filled(std::string_view pattern, std::initializer_list<std::pair<std::string_view, std::string>> parts) {
+  std::string result;
+  for (std::size_t open = pattern.find("{{"); open != std::string_view::npos; open = pattern.find("{{")) {
+    const std::size_t close = pattern.find("}}", open);
+    result += pattern.substr(0, open);
+    for (const auto& [name, markup] : parts) {
+      if (name == pattern.substr(open + 2, close - open - 2)) result += markup;
+    }
+    pattern.remove_prefix(close + 2);
+  }
+  return result += pattern;
+}
+
+namespace {
+
+std::string classOf(std::string_view style) { return style.empty() ? "" : fmt::format(R"( class="{}")", style); }
+
+}  // namespace
+
+std::string page(const Standalone& standalone, const std::string& body) {
+  return filled(asset("picture/page.html"), {{"title", escaped(standalone.caption.title)},
+                                             {"subtitle", escaped(standalone.caption.subtitle)},
+                                             {"styles", styleSheet("picture/figure", standalone.theme) +
+                                                            styleSheet("picture/page", standalone.theme)},
+                                             {"body", body}});
+}
+
+std::string section(std::string_view id, std::string_view headingText, std::string_view introText,
+                    const std::string& body) {
+  if (body.empty()) return {};
+  return fmt::format("<section id=\"{}\">\n<h2>{}</h2>\n<p class=\"aside\">{}</p>\n{}</section>\n", id,
+                     escaped(headingText), escaped(introText), body);
+}
+
+std::string cell(std::string_view text, std::string_view style) {
+  return fmt::format("<td{}>{}</td>", classOf(style), escaped(text));
+}
+
+std::string columnHeading(const std::string& content, std::string_view style) {
+  return fmt::format(R"(<th scope="col"{}>{}</th>)", classOf(style), content);
+}
+
+std::string rowHeading(const std::string& content) { return fmt::format(R"(<th scope="row">{}</th>)", content); }
+
+std::string row(const std::string& cells, std::string_view style) {
+  return fmt::format("<tr{}>{}</tr>\n", classOf(style), cells);
+}
+
+std::string table(std::string_view labelText, const std::string& headings, const std::string& rows) {
+  if (rows.empty()) return {};
+  return fmt::format(
+      "<div class=\"scroll\" role=\"region\" tabindex=\"0\" aria-label=\"{}\"><table>\n"
+      "<thead>{}</thead>\n<tbody>\n{}</tbody></table></div>\n",
+      escaped(labelText), row(headings), rows);
+}
+
+}  // namespace locosim

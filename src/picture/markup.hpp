@@ -1,0 +1,45 @@
+// Style sheets and templates for SVG and HTML.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "text/escaping.hpp"
+
+namespace locosim {
+
+enum class Theme { automatic, light, dark };
+
+/// Such as "m/s²" for "m/s^2".
+std::string typesetUnit(std::string_view unit);
+
+/// A file under src/, such as "picture/page.css".
+std::string_view asset(std::string_view path);
+/// The style sheet NAME.css, and NAME_dark.css as the theme asks.
+std::string styleSheet(std::string_view name, Theme theme);
+/// Puts markup in the place of each {{name}}. What is put in is not searched for further names.
+std::string filled(std::string_view pattern, std::initializer_list<std::pair<std::string_view, std::string>> parts);
+
+// The frame of a page, and the pieces that its sections are made of.
+
+// A parameter is markup unless it is called `text`.
+
+/// Empty if `body` is.
+std::string section(std::string_view id, std::string_view headingText, std::string_view introText,
+                    const std::string& body);
+
+std::string cell(std::string_view text, std::string_view style = {});
+std::string columnHeading(const std::string& content, std::string_view style = {});
+std::string rowHeading(const std::string& content);
+std::string row(const std::string& cells, std::string_view style = {});
+/// It scrolls sideways if it is too wide, by keyboard too.
+std::string table(std::string_view labelText, const std::string& headings, const std::string& rows);
+
+struct Standalone;
+
+std::string page(const Standalone& standalone, const std::string& body);
+
+}  // namespace locosim

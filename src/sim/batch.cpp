@@ -1,0 +1,196 @@
+#include "sim/batch.hpp"
+
+#include <algorithm>
+
+#if defined(LOCOSIM_X86_KERNELS) && defined(_MSC_VER)
+#include <intrin.h>
+#endif
+
+namespace locosim {
+namespace {
+
+/// Appends up to `count` block, and says whether the stream ended.
+bool record(InputStream& stream, const Stats& stats, std::size_t count, Input& input, PreparedInput& prepared,
+            std::vector<PreparedInput>& block) {
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!stream.next(input)) return true;
+    prepareInput(prepared, input, stats);
+    block.push_back(prepared);
+  }
+  return false;
+}
+
+#ifdef LOCOSIM_X86_KERNELS
+// These ask the operating system too, which must save the wide registers. xsimd 8 asks only the processor.
+#ifdef _MSC_VER
+bool supports(unsigned featureBits, unsigned savedRegisters) {
+  constexpr int kSavesRegisters = 1 << 27;
+  std::array<int, 4> basic{};
+  std::array<int, 4> extended{};
+  __cpuidex(basic.data(), 1, 0);
+  if ((basic[2] & kSavesRegisters) == 0 || (_xgetbv(0) & savedRegisters) != savedRegisters) return false;
+  __cpuidex(extended.data(), 7, 0);
+  return (static_cast<unsigned>(extended[1]) & featureBits) == featureBits;
+}
+bool hasAvx2() { return supports(1U << 5U, 0x06); }
+bool hasAvx512() { return supports(0xD0030000U, 0xE6); }
+#else
+bool hasAvx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"); }
+bool hasAvx512() {
+  return hasAvx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+         __builtin_cpu_supports("avx512dq");
+}
+#endif
+#endif
+
+std::vector<InstructionSet> detectInstructionSets() {
+  std::vector<InstructionSet> sets;
+#ifdef LOCOSIM_X86_KERNELS
+  if (hasAvx512()) sets.push_back(InstructionSet::avx512);
+  if (hasAvx2()) sets.push_back(InstructionSet::avx2);
+  sets.push_back(InstructionSet::sse2);
+#elif defined(LOCOSIM_ARM_KERNELS)
+  sets.push_back(InstructionSet::neon);
+#endif
+  sets.push_back(InstructionSet::scalar);
+  return sets;
+}
+
+/// Hands each frame's input to `play`, until that returns false.
+template <class Play>
+void forEachInput(const InputCache& cache, const Stats& stats, Play play) {
+  const bool sharesStick = cache.readsStickLike(stats);
+  InputCacheReader reader(cache);
+  for (InputCacheReader::Block block = reader.next(); block.count > 0; block = reader.next()) {
+    for (PreparedInput prepared : std::span(block.first, block.count)) {
+      if (!sharesStick) prepared.intent = stats.controller().readStick(stats, prepared.input, prepared.camera);
+      if (!play(prepared)) return;
+    }
+  }
+}
+
+Totals<float> playTraceAlone(const Stats& stats, const InputCache& cache) {
+  Totals<float> totals;
+  Body body = stats.controller().spawn(stats, cache.facts().start);
+  forEachInput(cache, stats, [&](const PreparedInput& prepared) {
+    const State before = body.state;
+    const StepResult result = stats.controller().step(stats, prepared, body);
+    totals.addSpeed(totals.finalSpeed = length(body.velocity), prepared.input.dt);
+    totals.addTurning(true, length(result.turning));
+    totals.addHeight(body.height, body.grounded, prepared.input.dt);
+    totals.addChange(body.state != before, body.state == State::brake);
+    return true;
+  });
+  totals.finalPosition = body.position;
+  return totals;
+}
+
+/// A body as a ManoeuvreWatch reads it.
+struct WatchedBody : Body {
+  struct In {
+    State state;
+    bool operator[](State other) const { return state == other; }
+  };
+  In in;
+  In wasIn;
+  float age;
+};
+
+Outcome<float> playManoeuvreAlone(const Stats& stats, const ManoeuvreJob& job, const RunUp& atSpeed, float walkingTop) {
+  const Description& description = stats.description();
+  const Move move = job.manoeuvre.move;
+  Body body = startsAtRest(move) ? stats.controller().spawn(stats, {}) : atSpeed.body;
+  ManoeuvreWatch<float> watch{move, atSpeed.topSpeed, walkingTop, description.restSpeed};
+  WatchedBody seen{body, {body.state}, {body.state}, 0};
+  bool tookOff = false;
+  forEachInput(*job.cache, stats, [&](PreparedInput& prepared) {
+    if (!startsAtRest(move)) {
+      prepared.input.clock += atSpeed.clock;
+      prepared.input.pressed &= ~button::run;
+    }
+    stats.controller().step(stats, prepared, body);
+    // Without a state for it, a dash is the time above top speed, and a glide the time with the button held.
+    State state = body.state;
+    if (move == Move::dash && !description.has(State::dash) && length(body.velocity) > atSpeed.topSpeed * 1.01F)
+      state = State::dash;
+    if (move == Move::glide && !description.has(State::glide)) state = State::glide;
+    seen = {body, {state}, seen.in, seen.in[state] ? seen.age + prepared.input.dt : 0};
+    // A jump may wind up for some frames before it leaves the ground.
+    tookOff = tookOff || !body.grounded;
+    seen.grounded = body.grounded && tookOff;
+    return watch.observe(prepared.input, seen);
+  });
+  return watch.outcome;
+}
+
+void playAlone(const BatchJob& job, std::size_t row) {
+  const Stats& stats = job.presets[row];
+  if (job.trace != nullptr) job.totals[row] = playTraceAlone(stats, *job.trace);
+  std::array<std::optional<RunUp>, 2> runUps;
+  const auto atSpeed = [&](bool running) -> const RunUp& {
+    std::optional<RunUp>& known = runUps.at(running ? 1 : 0);
+    return known ? *known : known.emplace(runUp(stats, running, job.fps));
+  };
+  for (const ManoeuvreJob& one : std::span(job.manoeuvres, job.manoeuvreCount)) {
+    if (!applies(one.manoeuvre, stats)) continue;
+    const float walkingTop = one.manoeuvre.move == Move::release ? atSpeed(false).topSpeed : 0;
+    one.outcomes[row] = playManoeuvreAlone(stats, one, atSpeed(one.manoeuvre.running), walkingTop);
+    one.outcomes[row].applies = true;
+  }
+}
+
+}  // namespace
+
+InputCache::InputCache(const InputSource& trace, std::optional<double> fps, const Stats& stats, std::size_t keptFrames)
+    : trace_(trace), fps_(fps), stats_(stats), facts_(trace.facts()) {
+  if (facts_.rawStick) requireRawStickRange(stats);
+  for (const StatId stat : stats.ids()) {
+    if (stat->is(trait::readsStick)) stickStats_.push_back(stat);
+  }
+  Input input;
+  PreparedInput prepared;
+  keptAll_ = record(*trace.play(fps), stats, keptFrames, input, prepared, kept_);
+}
+
+const TraceFacts& InputCache::facts() const { return facts_; }
+
+bool InputCache::readsStickLike(const Stats& stats) const {
+  return std::all_of(stickStats_.begin(), stickStats_.end(), [&](StatId stat) { return stats[stat] == stats_[stat]; });
+}
+
+InputCacheReader::InputCacheReader(const InputCache& cache) : cache_(cache) {}
+
+InputCacheReader::~InputCacheReader() = default;
+
+InputCacheReader::Block InputCacheReader::next() {
+  constexpr std::size_t kBlockFrames = 128;
+  if (!started_) {
+    started_ = true;
+    return {cache_.kept_.data(), cache_.kept_.size()};
+  }
+  if (cache_.keptAll_) return {};
+  if (!rest_) {
+    rest_ = cache_.trace_.play(cache_.fps_);
+    for (std::size_t i = 0; i < cache_.kept_.size(); ++i) rest_->next(input_);
+  }
+  block_.clear();
+  record(*rest_, cache_.stats_, kBlockFrames, input_, prepared_, block_);
+  return {block_.data(), block_.size()};
+}
+
+std::string_view nameOf(InstructionSet set) {
+  constexpr std::array<std::string_view, 5> kNames{"avx512", "avx2", "sse2", "neon", "scalar"};
+  return kNames.at(static_cast<std::size_t>(set));
+}
+
+const std::vector<InstructionSet>& availableInstructionSets() {
+  static const std::vector<InstructionSet> sets = detectInstructionSets();
+  return sets;
+}
+
+void playBatch(const BatchJob& job) {
+  if (job.presetCount == 0 || job.presets[0].controller().playBatch(job)) return;
+  for (std::size_t row = 0; row < job.presetCount; ++row) playAlone(job, row);
+}
+
+}  // namespace locosim

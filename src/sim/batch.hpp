@@ -1,0 +1,95 @@
+// Many presets playing the same inputs.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "sim/manoeuvre.hpp"
+#include "sim/run.hpp"
+#include "sim/totals.hpp"
+
+namespace locosim {
+
+// A trace sampled once for the many batches that will play it.
+
+class InputCache {
+ public:
+  /// Keeps the first `keptFrames`; a reader samples the rest for itself, which bounds memory. The stick is read by the
+  /// rules in `stats`. The trace must outlive the cache.
+  InputCache(const InputSource& trace, std::optional<double> fps, const Stats& stats, std::size_t keptFrames);
+
+  [[nodiscard]] const TraceFacts& facts() const;
+  /// Whether each prepared input holds for these stats too.
+  [[nodiscard]] bool readsStickLike(const Stats& stats) const;
+
+ private:
+  friend class InputCacheReader;
+  const InputSource& trace_;
+  std::optional<double> fps_;
+  Stats stats_;
+  std::vector<StatId> stickStats_;
+  TraceFacts facts_;
+  std::vector<PreparedInput> kept_;
+  bool keptAll_ = false;
+};
+
+/// Every member is out of line, so that the AVX kernels compile none of it.
+class InputCacheReader {
+ public:
+  struct Block {
+    const PreparedInput* first;
+    std::size_t count;
+  };
+
+  explicit InputCacheReader(const InputCache& cache);
+  InputCacheReader(const InputCacheReader&) = delete;
+  InputCacheReader& operator=(const InputCacheReader&) = delete;
+  ~InputCacheReader();
+
+  /// The next stretch of frames, valid until the next call; none at the end.
+  Block next();
+
+ private:
+  const InputCache& cache_;
+  bool started_ = false;
+  std::unique_ptr<InputStream> rest_;
+  Input input_;
+  PreparedInput prepared_;
+  std::vector<PreparedInput> block_;
+};
+
+enum class InstructionSet { avx512, avx2, sse2, neon, scalar };
+
+std::string_view nameOf(InstructionSet set);
+/// Those that this processor can run, the fastest first and `scalar` last.
+const std::vector<InstructionSet>& availableInstructionSets();
+
+struct ManoeuvreJob {
+  Manoeuvre manoeuvre;
+  const InputCache* cache;
+  Outcome<float>* outcomes;  ///< One for each preset.
+};
+
+/// Plain pointers and counts: code compiled for AVX must not instantiate library templates that the rest of the program
+/// shares.
+struct BatchJob {
+  const Stats* presets;
+  std::size_t presetCount;
+  const InputCache* trace;  ///< May be null.
+  TotalsNeeded needs;
+  Totals<float>* totals;  ///< One for each preset, if there is a trace.
+  const ManoeuvreJob* manoeuvres;
+  std::size_t manoeuvreCount;
+  double fps;  ///< Of the manoeuvres.
+  InstructionSet instructionSet;
+};
+
+/// Presets in the widest batch. Work handed out in multiples of it leaves no lane idle.
+inline constexpr std::size_t kWidestBatch = 64;
+
+/// The presets must all be of one controller.
+void playBatch(const BatchJob& job);
+
+}  // namespace locosim

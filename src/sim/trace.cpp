@@ -1,0 +1,50 @@
+#include "sim/trace.hpp"
+
+#include "base/format.hpp"
+#include "base/intervals.hpp"
+#include "sim/sampler.hpp"
+
+namespace locosim {
+
+Step Step::hold(double seconds, double moveX, double moveY, Buttons held) {
+  Step step;
+  step.seconds = seconds;
+  step.moveX = Ramp::flat(moveX);
+  step.moveY = Ramp::flat(moveY);
+  step.held = held;
+  return step;
+}
+
+Step Step::holdAngle(double seconds, double degrees, Buttons held) {
+  Step step = hold(seconds, 0, 0, held);
+  step.stickAngle = Ramp::flat(degrees);
+  return step;
+}
+
+Extent extentOf(const std::vector<Step>& steps) {
+  Extent total;
+  for (const Step& step : steps) {
+    const Extent once = step.steps.empty() ? Extent{step.seconds, 1, step.held} : extentOf(step.steps);
+    total.seconds += once.seconds * static_cast<double>(step.repeat);
+    total.steps += once.steps * static_cast<double>(step.repeat);
+    total.buttonsUsed |= once.buttonsUsed;
+  }
+  return total;
+}
+
+StepSource::StepSource(StepTrace trace, std::string label)
+    : trace_(std::move(trace)), label_(std::move(label)), extent_(extentOf(trace_.steps)) {
+  if (extent_.steps > static_cast<double>(kMaxFrames)) {
+    fail("{}: its repeats expand to more than the limit of 100 million steps; lower a \"repeat\"", label_);
+  }
+}
+
+TraceFacts StepSource::facts() const { return {trace_.start, trace_.fps, extent_.buttonsUsed, trace_.rawStick}; }
+
+std::unique_ptr<InputStream> StepSource::play(std::optional<double> fps) const {
+  const double rate = fps.value_or(trace_.fps);
+  requireFrames(label_, extent_.seconds, rate);
+  return std::make_unique<Sampler>(trace_, rate);
+}
+
+}  // namespace locosim

@@ -1,0 +1,32 @@
+#include "text/escaping.hpp"
+
+#include "base/words.hpp"
+
+namespace locosim {
+
+std::string csvCell(std::string_view text) {
+  const bool formula = trimmed(text).find_first_of("=+-@") == 0 || text.find_first_of("\t\r") == 0;
+  std::string cell = (formula ? "'" : "") + asUtf8(text);
+  if (cell.find_first_of(",;\"\r\n\t") == std::string::npos) return cell;
+  std::string quoted = "\"";
+  for (const char c : cell) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+std::string escaped(std::string_view text) {
+  std::string result;
+  for (const char c : printable(text)) {
+    switch (c) {
+      case '&': result += "&amp;"; break;
+      case '<': result += "&lt;"; break;
+      case '>': result += "&gt;"; break;
+      case '"': result += "&quot;"; break;
+      default: result += c;
+    }
+    // XML forbids U+FFFE and U+FFFF, so they become U+FFFD.
+    if (result.ends_with("\xEF\xBF\xBE") || result.ends_with("\xEF\xBF\xBF")) result.back() = '\xBD';
+  }
+  return result;
+}
+
+}  // namespace locosim

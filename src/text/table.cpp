@@ -1,0 +1,80 @@
+#include "text/table.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "base/words.hpp"
+
+namespace locosim {
+
+std::string Paint::operator()(Tone tone, const std::string& text) const {
+  constexpr std::array<std::string_view, 6> kCodes{"", "1", "2", "32", "31", "33"};
+  if (!enabled || tone == Tone::plain || text.empty()) return text;
+  return fmt::format("\x1B[{}m{}\x1B[0m", kCodes.at(static_cast<std::size_t>(tone)), text);
+}
+
+TextTable::TextTable(std::vector<TextCell> headings, std::string alignment) : alignment_(std::move(alignment)) {
+  for (TextCell& heading : headings) heading.tone = Tone::heading;
+  add(std::move(headings));
+}
+
+void TextTable::add(std::vector<TextCell> row) {
+  for (TextCell& cell : row) cell.text = printable(cell.text);
+  rows_.push_back(std::move(row));
+}
+
+std::string TextTable::render(Paint paint, std::string_view indent) const {
+  std::vector<std::size_t> widths;
+  for (const std::vector<TextCell>& row : rows_) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], characterCount(row[i].text));
+  }
+  std::string text;
+  for (const std::vector<TextCell>& row : rows_) {
+    std::string line(indent);
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (widths[i] == 0) continue;
+      const std::string padding(widths[i] - characterCount(row[i].text), ' ');
+      const bool right = alignment_[std::min(i, alignment_.size() - 1)] == 'r';
+      line.append(right ? padding : "")
+          .append(paint(row[i].tone, row[i].text))
+          .append(right ? "" : padding)
+          .append("  ");
+    }
+    line.erase(line.find_last_not_of(' ') + 1);
+    text += line + '\n';
+  }
+  return text;
+}
+
+std::string wrapped(std::string_view text, std::string_view indent, std::size_t width) {
+  std::string lines;
+  std::string line;
+  for (const std::string& word : split(text, ' ')) {
+    if (!line.empty() && indent.size() + characterCount(line) + 1 + characterCount(word) > width) {
+      lines.append(indent).append(line).append("\n");
+      line.clear();
+    }
+    line += (line.empty() ? "" : " ") + word;
+  }
+  return lines.append(indent).append(line).append("\n");
+}
+
+std::string metricWords(const Metric& metric, double value) {
+  if (isNever(value)) return doesNotApply(value) ? "does not apply" : "never";
+  return metric.unit.empty() ? roundedText(value) : fmt::format("{} {}", roundedText(value), metric.unit);
+}
+
+std::string changeWords(double before, double after) {
+  if (!movedNoticeably(before, after)) return {};
+  if (isNever(before) || isNever(after) || before == 0) return "changed";
+  return (after > before ? "+" : "") + percentWords((after - before) / std::abs(before));
+}
+
+std::string percentWords(double fraction) {
+  return (std::abs(fraction) < 0.001 ? roundedText(100 * fraction, 1) : fixedText(100 * fraction, 1)) + '%';
+}
+
+}  // namespace locosim

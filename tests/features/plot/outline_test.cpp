@@ -1,0 +1,114 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "features/plot/run_outline.hpp"
+#include "features/plot/sweep_outline.hpp"
+#include "support/play.hpp"
+
+namespace locosim {
+namespace {
+
+using namespace plotting;
+
+/// Frames at 100 fps, each shaped by a function of its number.
+class MadeFrames final : public FrameStream {
+ public:
+  MadeFrames(std::uint64_t count, std::function<void(Frame&)> shape) : count_(count), shape_(std::move(shape)) {}
+
+  const Frame* next() override {
+    if (frame_.number == count_) return nullptr;
+    frame_.input.endTime = static_cast<double>(++frame_.number) / 100;
+    frame_.input.dt = 0.01F;
+    frame_.previousState = frame_.state;
+    shape_(frame_);
+    return &frame_;
+  }
+
+ private:
+  std::uint64_t count_;
+  std::function<void(Frame&)> shape_;
+  Frame frame_;
+};
+
+bool passesThrough(const std::vector<Sample>& line, double time, float value) {
+  return std::any_of(line.begin(), line.end(), [&](const Sample& s) { return s.time == time && s.value == value; });
+}
+
+TEST(RunOutline, KeepsEveryFrameOfAShortRunWithGapsWhereItDidNotSteer) {
+  MadeFrames frames(3, [](Frame& frame) { frame.forwardSpeed = frame.number == 2 ? 0 : 4; });
+  const RunOutline outline = outlineOf(frames);
+  EXPECT_EQ(outline.frames.size(), 3U);
+  const std::vector<Sample>& turning = outline.line(Channel::turningSpeed);
+  ASSERT_EQ(turning.size(), 3U);
+  EXPECT_EQ(turning[0].value, 0);
+  EXPECT_TRUE(std::isnan(turning[1].value));
+  EXPECT_EQ(turning[2].value, 0);
+}
+
+TEST(RunOutline, KeepsASpikeADipAndAStateOfOneFrameWhereverTheyFall) {
+  constexpr std::uint64_t kCount = 20'001;
+  for (const std::uint64_t odd : std::array<std::uint64_t, 6>{1, 2048, 2049, 4096, 12'345, kCount}) {
+    MadeFrames frames(kCount, [&](Frame& frame) {
+      const bool isOdd = frame.number == odd;
+      frame.speed = isOdd ? 40 : static_cast<float>(frame.number % 7);
+      frame.posY = isOdd ? -3 : 0;
+      frame.posX = isOdd ? 9 : 0;
+      frame.forwardSpeed = isOdd ? 2 : 0;
+      frame.state = isOdd ? State::dash : frame.number % 5 == 0 ? State::idle : State::walk;
+    });
+    const RunOutline outline = outlineOf(frames);
+    const double time = static_cast<double>(odd) / 100;
+    EXPECT_TRUE(passesThrough(outline.line(Channel::speed), time, 40)) << odd;
+    EXPECT_TRUE(passesThrough(outline.line(Channel::height), time, -3)) << odd;
+    EXPECT_TRUE(passesThrough(outline.line(Channel::forwardSpeed), time, 2)) << odd;
+    EXPECT_TRUE(std::any_of(outline.path.begin(), outline.path.end(), [](const Footprint& p) { return p.x == 9; }));
+    EXPECT_TRUE(
+        std::any_of(outline.frames.begin(), outline.frames.end(), [&](const Frame& f) { return f.number == odd; }));
+    const Spans& dashes = outline.states.at(State::dash);
+    ASSERT_EQ(dashes.all().size(), 1U);
+    EXPECT_EQ(dashes.all()[0].to, time);
+
+    EXPECT_LE(outline.line(Channel::speed).size(), 4096U);
+    EXPECT_LE(outline.states.at(State::walk).all().size(), 200U);
+    EXPECT_LT(outline.transitions.size(), outline.transitionCount);
+  }
+}
+
+TEST(RunOutline, TakesTheFramesThatEndInTheWindow) {
+  MadeFrames frames(500, [](Frame&) {});
+  const RunOutline outline = outlineOf(frames, {1, 2});
+  EXPECT_EQ(outline.frames.front().number, 101U);
+  EXPECT_EQ(outline.frames.back().number, 200U);
+}
+
+/// Every pair of whole numbers below the two counts, with x + 10 y as the metric, or never at the origin.
+SweepOutline outlineOfGrid(int across, int up) {
+  return outlineOfSweep({{test::statId("gravity")}, {test::statId("topSpeed")}}, {&metricNamed("distance")},
+                        [&](const SweepRowVisitor& visit) {
+                          for (int x = 0; x < across; ++x) {
+                            for (int y = 0; y < up; ++y)
+                              visit(std::array<double, 3>{1.0 * x, 1.0 * y, x + y == 0 ? kNever : x + 10.0 * y});
+                          }
+                        });
+}
+
+TEST(SweepOutline, PutsEachRowOfAGridInItsOwnCell) {
+  const SweepOutline outline = outlineOfGrid(3, 2);
+  ASSERT_EQ(outline.cells.at(0).size(), 6U);
+  EXPECT_EQ(outline.cells[0][0].nevers, 1U);
+  EXPECT_EQ(outline.cells[0][2].mean(), 2);
+  EXPECT_EQ(outline.cells[0][4].mean(), 11);
+}
+
+TEST(SweepOutline, BinsALongSweepAndLeavesOutAStatThatIsHeld) {
+  const SweepOutline outline = outlineOfGrid(60'000, 1);
+  ASSERT_EQ(outline.axes.size(), 1U);
+  EXPECT_EQ(outline.fixed.at(0).variable.name(), "topSpeed");
+  ASSERT_EQ(outline.cells.at(0).size(), 600U);
+  EXPECT_EQ(outline.cells[0].back().low, 59'900);
+  EXPECT_EQ(outline.cells[0].back().high, 59'999);
+}
+
+}  // namespace
+}  // namespace locosim

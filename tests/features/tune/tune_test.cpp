@@ -1,0 +1,170 @@
+#include "features/tune/tune.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "io/stat_values.hpp"
+#include "support/round_trips.hpp"
+#include "support/sandbox.hpp"
+
+namespace locosim::test {
+namespace {
+
+using namespace tuning;
+
+TEST(RoundTrips, AtLeastNinetyEightInAHundredAreMet) {
+  int met = 0;
+  for (std::uint64_t seed = 1; seed <= 100; ++seed) {
+    const TuneRequest request = roundTrip(seed);
+    const Tuning tuning = tune(request);
+    EXPECT_EQ(tuning.met, meetsTargets(request, tuning.stats)) << "seed " << seed;
+    EXPECT_LE(statsThatDiffer(request.base, tuning.stats).size(), request.targets.size() + 1) << "seed " << seed;
+    met += tuning.met ? 1 : 0;
+  }
+  EXPECT_GE(met, 98);
+}
+
+class TuneCommand : public Sandbox {
+ protected:
+  nlohmann::json tuned(const std::string& options, int status = 0) {
+    const Result result = locosim("tune --format json " + options);
+    EXPECT_EQ(result.status, status) << result.err;
+    return nlohmann::json::parse(result.out);
+  }
+
+  nlohmann::json changes(const std::string& options) {
+    const nlohmann::json report = tuned(options);
+    nlohmann::json values = nlohmann::json::object();
+    for (const auto& change : report["changes"]) values[change["stat"].get<std::string>()] = change["after"];
+    return values;
+  }
+
+  nlohmann::json measured(const std::string& options) {
+    return nlohmann::json::parse(outputOf("locosim measure --format json " + options));
+  }
+};
+
+TEST_F(TuneCommand, WritesAPresetThatMeetsTheTargetsAndReportsAllThatMoved) {
+  const auto report =
+      tuned("--preset run --target run_turn_slide=1.0 --target start_time=:0.3 --keep topSpeed -o tuned.json");
+  const auto before = measured("--preset run")[0];
+  const auto after = measured("--preset tuned.json")[0];
+  EXPECT_NEAR(after["run_turn_slide"], 1, 0.01);
+  EXPECT_LE(after["start_time"], 0.3);
+  EXPECT_EQ(report["changes"].size(), 2U);
+  for (const auto& metric : before.items()) {
+    const std::string& name = metric.key();
+    if (name == "preset" || name == "run_turn_slide" || name == "start_time") continue;
+    EXPECT_EQ(bool(has(report["moved"].dump(), '"' + name + '"')), after[name] != before[name]) << name;
+  }
+}
+
+TEST_F(TuneCommand, FindsTheOneRoundNumberBehindSeveralTargets) {
+  const auto feel = measured("--set friction=12")[0];
+  EXPECT_EQ(changes("--target stop_distance=" + feel["stop_distance"].dump() +
+                    " --target run_stop_time=" + feel["run_stop_time"].dump()),
+            nlohmann::json({{"friction", 12}}));
+}
+
+TEST_F(TuneCommand, StopsAtTheEdgeOfARange) {
+  // 99% of 6 m/s in 17 frames of gain takes 20.96 m/s^2.
+  EXPECT_EQ(changes("--target 'start_time<=0.3' --free acceleration"), nlohmann::json({{"acceleration", 21}}));
+  EXPECT_TRUE(changes("--target 'start_time>=0.3'").empty());
+}
+
+TEST_F(TuneCommand, RangeHoldsAtEveryRateAndValueForTheMean) {
+  tuned("--target jump_height=5: --target stop_distance=2 --fps 30,60,240 -o t.json");
+  double sum = 0;
+  for (const auto& rate : measured("--preset t.json --fps 30,60,240")) {
+    EXPECT_GE(rate["jump_height"], 5);
+    sum += rate["stop_distance"].get<double>();
+  }
+  EXPECT_NEAR(sum / 3, 2, 0.02);
+}
+
+TEST_F(TuneCommand, StaysWithinWhatIsFree) {
+  const auto values = changes("--target jump_height=6 --free gravity=30:40,maxJumpHeight=:19.5");
+  EXPECT_GE(values["gravity"], 30);
+  EXPECT_LE(values["maxJumpHeight"], 19.5);
+  EXPECT_EQ(changes("--target run_release_time=:1 --free overspeed"),
+            nlohmann::json({{"overspeed", "clampOnRelease"}}));
+}
+
+TEST_F(TuneCommand, StartsFromAPresetThatNeverMoves) {
+  EXPECT_EQ(
+      changes("--set acceleration=0 --set friction=0 --target start_time=0.5 --target stop_time=0.5 --keep topSpeed")
+          .size(),
+      2U);
+}
+
+TEST_F(TuneCommand, TraceTargetsRepeatWhateverTheThreads) {
+  const std::string options = "--trace zigzag --target peak_turning_speed=5 --target distance=28 --seed 5 --threads ";
+  EXPECT_EQ(tuned(options + "1 -o t.json"), tuned(options + "3"));
+  EXPECT_NEAR(measured("--preset t.json --trace zigzag")[0]["distance"], 28, 0.28);
+}
+
+TEST_F(TuneCommand, NamesTheConflictAndWritesNothing) {
+  const std::string options =
+      "--target stop_time=0.1 --target jump_height=5 --target stop_distance=5 --keep topSpeed -o t.json";
+  const auto report = tuned(options, 1);
+  for (const auto& target : report["targets"]) EXPECT_EQ(target["conflict"], target["metric"] != "jump_height");
+  EXPECT_EQ(report["targets"][1]["met"], true);
+  EXPECT_EQ(report["held_back"], nlohmann::json({"topSpeed"}));
+  EXPECT_TRUE(has(locosim("tune " + options).out, "stop_time (0.1 s) and stop_distance (5 m)"));
+  EXPECT_TRUE(files().empty());
+}
+
+TEST_F(TuneCommand, PatchesOnlyTheChangedLineOfAnAsset) {
+  const std::string head =
+      "%YAML 1.1\r\n%TAG !u! tag:unity3d.com,2011:\r\n--- !u!114 &11400000\r\nMonoBehaviour:\r\n  m_Name: Hero\r\n";
+  const std::string rest =
+      "  topSpeed: 6\r\n  turningDrag: 28\r\n  friction: 16\r\n  deceleration: 28\r\n  brakeThreshold: -0.8\r\n  "
+      "airAcceleration: 32\r\n  maxJumpHeight: 17\r\n";
+  write("Hero.asset", head + "  acceleration: 13\r\n" + rest);
+  const std::string options = "tune --patch Hero.asset --target start_time=:0.3 --keep topSpeed";
+  EXPECT_TRUE(has(locosim(options + " --preset Hero.asset").err, "13 -> 21"));
+  EXPECT_EQ(read("Hero.asset"), head + "  acceleration: 21\r\n" + rest);
+  EXPECT_TRUE(has(locosim(options).err, "still differs from this result in friction"));
+}
+
+TEST_F(TuneCommand, WritesNoJsonUnderANameThatUnityWouldImport) {
+  for (const std::string name : {"new.asset", "new.prefab", "new.unity"}) {
+    EXPECT_TRUE(refused(locosim("tune --target stop_time=1 -o " + name), {name, "--patch"}));
+  }
+  EXPECT_TRUE(files().empty());
+}
+
+TEST_F(TuneCommand, ReplacesItsOwnPresetButNoOtherInput) {
+  write("p.json", R"({"name": "mine", "gravity": 30})");
+  write("t.json", R"({"steps": [{"frames": 1}]})");
+  EXPECT_TRUE(refused(locosim("tune --trace t.json --target stop_time=1 -o t.json"), {"t.json", "input"}));
+  const std::string piped = outputOf("locosim tune --preset p.json --target stop_time=1 -o -");
+  tuned("--preset p.json --target stop_time=1 -o p.json");
+  EXPECT_EQ(read("p.json"), piped);
+  EXPECT_TRUE(has(piped, R"("gravity": 30)"));
+}
+
+TEST_F(TuneCommand, ResultKeepsItsLinkToTheAsset) {
+  outputOf("mkdir game out; cp $PROJECT/docs/walkthrough/PlayerStats.asset game");
+  write("game/hero.json", R"({"name": "h", "extends": "PlayerStats.asset", "gravity": 42})");
+  const std::string target = " --target start_time=:0.3 --free acceleration -o ";
+  tuned("--preset game/PlayerStats.asset" + target + "out/a.json");
+  tuned("--preset game/hero.json" + target + "game/hero.json");
+  EXPECT_EQ(
+      nlohmann::json::parse(read("out/a.json")),
+      nlohmann::json::parse(
+          R"({"version": 1, "name": "PlayerStats", "extends": "../game/PlayerStats.asset", "acceleration": 21})"));
+  EXPECT_EQ(nlohmann::json::parse(read("game/hero.json")),
+            nlohmann::json::parse(
+                R"({"version": 1, "name": "h", "extends": "PlayerStats.asset", "acceleration": 21, "gravity": 42})"));
+}
+
+TEST_F(TuneCommand, RefusesWhatItCannotRead) {
+  EXPECT_TRUE(refused(locosim("tune"), {"--target"}));
+  EXPECT_TRUE(refused(locosim("tune --target gravity=3"), {"is a stat", "--set"}));
+  EXPECT_TRUE(refused(locosim("tune --target distance=3"), {"distance", "trace"}));
+  EXPECT_TRUE(refused(locosim("tune --target stop_time=1 --free friction=9:1"), {"--free", "reversed"}));
+  EXPECT_TRUE(refused(locosim("tune --target stop_time=1 --free friction --keep friction"), {"friction", "once"}));
+}
+
+}  // namespace
+}  // namespace locosim::test
