@@ -61,7 +61,7 @@ Exit runProgram(int count, char** arguments) {
   } catch (const ClosedPipe&) {
     return Exit::done;
   } catch (const std::bad_alloc&) {
-    note("out of memory; JSON is held whole, in up to 12 times its size, so give a long trace as a CSV table");
+    note("out of memory; a JSON trace, a recording, and the log of verify or fit are held whole, so split a long one");
   } catch (const std::exception& error) {
     note(error.what());
   }

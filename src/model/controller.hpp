@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/vector.hpp"
+#include "locosim/error.hpp"
 #include "locosim/frame.hpp"
 #include "model/names.hpp"
 #include "model/stats.hpp"
@@ -137,6 +138,13 @@ struct Description {
   [[nodiscard]] bool has(State state) const { return std::count(states.begin(), states.end(), state) > 0; }
 };
 
+/// A controller could not play a frame with these stats, as when a script divides by zero. A search passes over such a
+/// candidate; anywhere else it is an Error like any other.
+class StepFailure : public Error {
+ public:
+  using Error::Error;
+};
+
 struct BatchJob;
 
 /// It lives as long as the process, and any number of threads may use it at once.
@@ -145,6 +153,7 @@ class Controller {
   virtual ~Controller() = default;
 
   [[nodiscard]] virtual const Description& description() const = 0;
+  /// Throws StepFailure, as spawn may.
   virtual StepResult step(const Stats& stats, const PreparedInput& prepared, Body& body) const = 0;
 
   // The rest have defaults, which a controller may improve on.

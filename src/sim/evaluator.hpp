@@ -15,6 +15,7 @@ struct Survey {
   const InputSource* trace = nullptr;  ///< Needed by trace metrics only. It must outlive any Evaluator.
   std::optional<double> fps = {};      ///< Or else the trace's own rate, or else kDefaultFps.
   InstructionSet instructionSet = availableInstructionSets().front();
+  bool passesOverFailures = false;  ///< A preset that throws StepFailure gets kNever for every metric instead.
 
   /// The rate at which the feel metrics are taken.
   [[nodiscard]] double feelFps() const;

@@ -55,5 +55,14 @@ TEST_F(Schema, RefusesWhatTheProgramRefuses) {
                     R"({"cases": [{"name": "a", "trace": "jump", "golden": "a.csv", "tolerance": {"sped": 1}}]})"});
 }
 
+using ListCommand = Sandbox;
+
+TEST_F(ListCommand, ShowsEachListOnceInTheOrderAsked) {
+  const std::string both = outputOf("locosim list traces presets");
+  EXPECT_LT(both.find("zigzag"), both.find("floaty"));
+  EXPECT_EQ(outputOf("locosim list traces presets traces"), both);
+}
+
 }  // namespace
+
 }  // namespace locosim::test

@@ -151,5 +151,12 @@ TEST_F(Measure, NameStaysTextInASpreadsheet) {
   EXPECT_TRUE(has(outputOf("locosim measure --preset p.json --format csv"), "\n\"'=1+1,\"\"x\"\"\",60,"));
 }
 
+TEST_F(RunCommand, SensitivityPushesFurtherWhereHalvingDoesNothing) {
+  // A jump falls at 23 m/s, so a limit of 25 does nothing and one of 0 keeps it in the air.
+  EXPECT_TRUE(has(outputOf("locosim measure --sensitivity --metrics jump_time --format csv"),
+                  "gravityTopSpeed,50,0,jump_time"));
+}
+
 }  // namespace
+
 }  // namespace locosim::test
