@@ -1,5 +1,6 @@
 #include "command/console.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <csignal>
 #include <cstdlib>
@@ -94,7 +95,8 @@ void writeToStandardError(const std::string& text) { static_cast<void>(std::fput
 
 void note(const std::string& remark) { writeToStandardError("locosim: " + remark + '\n'); }
 
-Progress::Progress(std::uint64_t total, bool wanted) : total_(total), enabled_(wanted && isTerminal(stderr)) {}
+Progress::Progress(std::uint64_t total, bool wanted, std::string things)
+    : total_(total), enabled_(wanted && total > 0 && isTerminal(stderr)), things_(std::move(things)) {}
 
 Progress::~Progress() {
   if (drawn_ != started_) writeToStandardError(kClearLine);
@@ -103,14 +105,14 @@ Progress::~Progress() {
 void Progress::advance(std::uint64_t count) {
   constexpr std::chrono::milliseconds kInterval(200);
   constexpr std::uint64_t kWidth = 24;
-  done_ += count;
-  if (!enabled_ || Clock::now() - drawn_ < kInterval) return;
+  done_ = std::min(done_ + count, total_);
+  if (!enabled_ || done_ == 0 || Clock::now() - drawn_ < kInterval) return;
   drawn_ = Clock::now();
   const double rate = static_cast<double>(done_) / std::chrono::duration<double>(drawn_ - started_).count();
   const auto left = std::llround(static_cast<double>(total_ - done_) / rate);
-  writeToStandardError(fmt::format("{}[{:<{}}] {:3}%  {:.0f} presets/s  {}:{:02} left", kClearLine,
+  writeToStandardError(fmt::format("{}[{:<{}}] {:3}%  {:.{}f} {}/s  {}:{:02} left", kClearLine,
                                    std::string(done_ * kWidth / total_, '#'), kWidth, done_ * 100 / total_, rate,
-                                   left / 60, left % 60));
+                                   rate < 10 ? 1 : 0, things_, left / 60, left % 60));
 }
 
 }  // namespace locosim

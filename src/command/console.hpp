@@ -23,7 +23,8 @@ void note(const std::string& remark);
 /// taken a moment.
 class Progress {
  public:
-  explicit Progress(std::uint64_t total, bool wanted);
+  /// `things` is what is counted, in the plural.
+  Progress(std::uint64_t total, bool wanted, std::string things = "presets");
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -35,6 +36,7 @@ class Progress {
   std::uint64_t total_;
   std::uint64_t done_ = 0;
   bool enabled_;
+  std::string things_;
   Clock::time_point started_ = Clock::now();
   Clock::time_point drawn_ = started_;
 };

@@ -57,14 +57,6 @@ Destination destinationAt(const std::string& path, const Arguments& arguments, c
   return {path, format.value_or(formats.front()), {path == "-" && wantsColour(stdout)}};
 }
 
-/// The file is closed again on return, as Windows needs before it can be replaced.
-AssetPatch patchOf(const std::string& path, const LoadedPreset& preset) {
-  if (path == "-" || kindOfPath(path) == PathKind::deviceOrPipe) {
-    refuseOption("--patch", path, "it edits a file in place; name the asset's file");
-  }
-  return patchedAsset(Source::open(path), preset);
-}
-
 std::string statsText(const std::vector<StatId>& stats, const LoadedPreset& preset) {
   std::vector<std::string> parts;
   for (const StatId stat : stats)
@@ -121,15 +113,22 @@ Option patchOption() { return {"--patch", "ASSET", "Write the stats into this Un
 void requirePatchable(const Arguments& arguments) {
   const std::optional<std::string> path = arguments.text("--patch");
   if (!path) return;
-  patchOf(*path, {});
+  if (*path == "-" || kindOfPath(*path) == PathKind::deviceOrPipe) {
+    refuseOption("--patch", *path, "it edits a file in place; name the asset's file");
+  }
+  patchedAsset(Source::inspect(*path), {});
   requireReplaceable(*path, Replace::assets);
 }
 
 void applyPatch(const Arguments& arguments, const LoadedPreset& preset) {
   const std::optional<std::string> path = arguments.text("--patch");
   if (!path) return;
-  const AssetPatch patch = patchOf(*path, preset);
-  if (!patch.changes.empty()) writeWholeFile(*path, patch.bytes, Replace::assets);
+  requirePatchable(arguments);
+  AssetPatch patch;
+  editFile(*path, Replace::assets, [&](const Source& asset) {
+    patch = patchedAsset(asset, preset);
+    return patch.changes.empty() ? asset.whole() : patch.bytes;
+  });
 
   std::string report = fmt::format("{}: {} changed", printable(*path),
                                    patch.changes.empty() ? "nothing" : counted(patch.changes.size(), "field"));
@@ -151,6 +150,9 @@ void requirePresetOutputs(const Arguments& arguments) {
     if (hasUnityExtension(*path) || extensionOf(*path) == "csv") {
       refuseOption("-o", *path, "a preset is JSON; name a .json file, or edit an asset with --patch");
     }
+    OutputClaims claims;
+    claims.claim("-", "the report");
+    claims.claim(*path, "-o");
   }
   requirePatchable(arguments);
 }

@@ -4,10 +4,10 @@
 #include <atomic>
 #include <cerrno>
 #include <chrono>
+#include <utility>
 
 #include "base/format.hpp"
 #include "base/words.hpp"
-#include "io/files/source.hpp"
 
 namespace locosim {
 namespace {
@@ -20,12 +20,25 @@ struct Draft {
 /// No command has more than a few files open at once.
 std::array<Draft, 16> drafts;
 
-bool isUnityAsset(const std::string& path) {
-  if (hasUnityExtension(path)) return true;
+std::string startOfFile(const std::string& path) {
   std::string start(64, '\0');
   const FileHandle file = openFile(path, "rb");
   start.resize(file ? std::fread(start.data(), 1, start.size(), file.get()) : 0);
-  return start.find("%TAG !u!") != std::string::npos;
+  return start;
+}
+
+bool isUnityAsset(const std::string& path) {
+  return hasUnityExtension(path) || hasUnityExtension(followLinks(path)) ||
+         startOfFile(path).find("%TAG !u!") != kNotFound;
+}
+
+/// Unity keeps NAME.meta beside each file and folder, and every reference to that goes through it.
+bool isUnityMeta(const std::string& path) {
+  const std::string target = followLinks(path);
+  const std::string described = target.substr(0, target.rfind('.'));
+  const bool namedSo =
+      extensionOf(target) == "meta" && (hasUnityExtension(described) || kindOfPath(described) != PathKind::missing);
+  return namedSo || startOfFile(path).find("fileFormatVersion:") < 4;
 }
 
 /// Replacing the file that these lead to would undo the shell's >>.
@@ -41,7 +54,11 @@ bool hasUnityExtension(const std::string& path) {
 }
 
 void requireReplaceable(const std::string& path, Replace replace) {
-  if (path == "-" || namesOpenStream(path)) return;
+  if (path == "-" || namesOpenStream(path)) {
+    if ((path != "-" && kindOfPath(path) != PathKind::file) || !wasOpenedAsInput(path)) return;
+    fail("{}: it leads to one of the inputs, which would be damaged; write to another file",
+         path == "-" ? "standard output" : printable(path));
+  }
   if (path.empty()) fail("the output's path is empty; name a file, or - for standard output");
   const std::string name = printable(path);
   const PathKind kind = kindOfPath(path);
@@ -49,7 +66,10 @@ void requireReplaceable(const std::string& path, Replace replace) {
   if (const std::string folder = folderOf(path); !folder.empty() && kindOfPath(folder) == PathKind::missing) {
     fail("{}: there is no folder {}; make it first", name, inQuotes(folder));
   }
-  if (kind != PathKind::file) return;
+  if (kind == PathKind::deviceOrPipe) return;
+  if (isUnityMeta(path))
+    fail("{}: this is Unity's .meta file, which references to an asset rely on; write elsewhere", name);
+  if (kind == PathKind::missing) return;
   if (replace < Replace::assets && isUnityAsset(path)) {
     fail("{}: this is a Unity asset, which -o would destroy; write elsewhere, or edit its stats with --patch", name);
   }
@@ -57,6 +77,20 @@ void requireReplaceable(const std::string& path, Replace replace) {
     fail("{}: this is also an input, which would be lost; write to another file", name);
   }
   if (isReadOnly(path)) fail("{}: it is read-only; check it out or make it writable", name);
+}
+
+void OutputClaims::claim(const std::string& path, std::string role) {
+  const bool isStandard = path == "-" || path == "/dev/stdout";
+  if (!isStandard && kindOfPath(path) == PathKind::deviceOrPipe) return;
+  const std::string place = isStandard ? placeOf(stdout) : placeOf(path);
+  if (place.empty()) return;
+  if (const auto found = roles_.find(place); found != roles_.end()) {
+    if (isStandard && std::exchange(standardOutput_, true)) return;
+    fail("{}: {} and {} would both be written there; give each a file of its own",
+         isStandard ? "standard output" : printable(path), found->second, role);
+  }
+  standardOutput_ = standardOutput_ || isStandard;
+  roles_.emplace(place, std::move(role));
 }
 
 Output::Output(std::string path, Replace replace) : path_(std::move(path)) {
@@ -76,7 +110,7 @@ void Output::openDraft() {
   const std::string folder = folderOf(target_);
   for (auto stamp = std::chrono::steady_clock::now().time_since_epoch().count(); !file_; ++stamp) {
     draft_ = fmt::format("{}{}.locosim-{:x}.tmp", folder, folder.empty() ? "" : "/", stamp);
-    file_ = openFile(draft_, "wbx");
+    file_ = createLike(draft_, target_);
     if (!file_ && errno != EEXIST) failToWrite();
   }
   for (Draft& slot : drafts) {
@@ -104,7 +138,7 @@ void Output::commit() {
   flush();
   if (std::fflush(file_.get()) != 0) failToWrite();
   if (draft_.empty()) return;
-  if (std::fclose(file_.release()) != 0) failToWrite();
+  if (!syncToDisk(file_.get()) || std::fclose(file_.release()) != 0) failToWrite();
   replaceFile(draft_, target_);
   target_.clear();
 }
@@ -129,6 +163,17 @@ void writeWholeFile(const std::string& path, std::string_view text, Replace repl
   } catch (const ClosedPipe&) {
     return;
   }
+}
+
+void editFile(const std::string& path, Replace replace, const std::function<std::string(const Source&)>& edit) {
+  const EditLock lock(path);
+  if (changedSinceRead(path)) {
+    fail("{}: it has changed since this command read it, so it is left as it is; run the command again",
+         printable(path));
+  }
+  const std::string before = Source::inspect(path).whole();
+  const std::string after = edit(Source::inMemory(printable(path), before));
+  if (after != before) writeWholeFile(path, after, replace);
 }
 
 void discardDrafts() noexcept {

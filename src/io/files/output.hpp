@@ -2,10 +2,13 @@
 #pragma once
 
 #include <exception>
+#include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 
-#include "io/files/paths.hpp"
+#include "io/files/places.hpp"
+#include "io/files/source.hpp"
 
 namespace locosim {
 
@@ -19,8 +22,9 @@ enum class Replace {
   assets,  ///< For --patch alone.
 };
 
-/// A file is written beside its place and renamed by commit(), so a failure or Ctrl-C leaves the old one whole. Links
-/// are followed. Standard output ("-"), a device or a pipe is written directly. Throws Error and ClosedPipe.
+/// A file is written beside its place and renamed by commit(), so a failure, a crash or Ctrl-C leaves the old one
+/// whole. Its owner and mode are kept, and links are followed. Standard output ("-"), a device or a pipe is written
+/// directly. Throws Error and ClosedPipe.
 class Output {
  public:
   explicit Output(std::string path, Replace replace = Replace::others);
@@ -48,12 +52,27 @@ class Output {
   std::string buffer_;
 };
 
+/// The several outputs of one command, of which no two may be one file.
+class OutputClaims {
+ public:
+  /// Throws Error if an earlier claim leads to the same place. `role` is for that message, such as "--junit". Claim all
+  /// before writing any. Pipes and devices may be shared, and so may "-", but not with a file that it is redirected to.
+  void claim(const std::string& path, std::string role);
+
+ private:
+  std::map<std::string, std::string> roles_;  ///< By place.
+  bool standardOutput_ = false;
+};
+
 /// Whether it is named as an asset, a prefab or a scene is.
 bool hasUnityExtension(const std::string& path);
 /// Throws what an Output to this path would throw for what is there now, so that long work can fail first.
 void requireReplaceable(const std::string& path, Replace replace = Replace::others);
 /// A closed pipe is ignored, so that the caller's exit status stands.
 void writeWholeFile(const std::string& path, std::string_view text, Replace replace = Replace::others);
+/// Replaces a file by what `edit` makes of its bytes, if that differs. Edits by several processes take turns, and one
+/// that rests on an earlier reading of a file that has since changed is refused.
+void editFile(const std::string& path, Replace replace, const std::function<std::string(const Source&)>& edit);
 /// Deletes the unfinished files of all Outputs. Safe in a signal handler.
 void discardDrafts() noexcept;
 

@@ -7,6 +7,7 @@
 
 #include "base/format.hpp"
 #include "base/words.hpp"
+#include "io/files/native_path.hpp"
 
 #ifdef _WIN32
 #include <windows.h>
@@ -18,13 +19,6 @@ namespace locosim {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path nativePath(const std::string& path) { return {std::u8string(path.begin(), path.end())}; }
-
-std::string textOf(const fs::path& path) {
-  const std::u8string text = path.generic_u8string();
-  return {text.begin(), text.end()};
-}
 
 }  // namespace
 
@@ -100,6 +94,9 @@ bool isSameFile(const std::string& a, const std::string& b) {
 }
 
 bool isReadOnly(const std::string& path) {
+#ifndef _WIN32
+  if (access(path.c_str(), W_OK) != 0 && errno == EACCES) return true;
+#endif
   std::error_code ignored;
   constexpr fs::perms kWritable = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
   return (fs::status(nativePath(path), ignored).permissions() & kWritable) == fs::perms::none;
@@ -113,28 +110,28 @@ std::string followLinks(const std::string& path) {
     if (links == kMostLinks) fail("{}: the link leads round in a circle; remove it", printable(path));
     place = place.parent_path() / fs::read_symlink(place, ignored);
   }
-  return textOf(place);
+  return pathText(place);
 }
 
 bool hasFolder(std::string_view path) { return path.find_first_of("/\\") != std::string_view::npos; }
 
 std::string extensionOf(const std::string& path) {
-  const std::string dotted = textOf(nativePath(path).extension());
+  const std::string dotted = pathText(nativePath(path).extension());
   return dotted.empty() ? dotted : lowercase(dotted.substr(1));
 }
 
-std::string stemOf(const std::string& path) { return textOf(nativePath(path).stem()); }
+std::string stemOf(const std::string& path) { return pathText(nativePath(path).stem()); }
 
-std::string folderOf(const std::string& path) { return textOf(nativePath(path).parent_path()); }
+std::string folderOf(const std::string& path) { return pathText(nativePath(path).parent_path()); }
 
 std::string resolveIn(const std::string& folder, std::string path) {
   std::replace(path.begin(), path.end(), '\\', '/');
-  return textOf(nativePath(folder) / nativePath(path));
+  return pathText(nativePath(folder) / nativePath(path));
 }
 
 std::string pathFrom(const std::string& folder, const std::string& path) {
   const std::string relative =
-      textOf(fs::proximate(fs::absolute(nativePath(path)), fs::current_path() / nativePath(folder)));
+      pathText(fs::proximate(fs::absolute(nativePath(path)), fs::current_path() / nativePath(folder)));
   return relative.find_first_of("./") == kNotFound ? "./" + relative : relative;
 }
 
@@ -146,8 +143,6 @@ void createFolder(const std::string& path) {
 
 void replaceFile(const std::string& from, const std::string& to) {
   std::error_code problem;
-  const fs::file_status old = fs::status(nativePath(to), problem);
-  if (fs::exists(old)) fs::permissions(nativePath(from), old.permissions(), problem);
   fs::rename(nativePath(from), nativePath(to), problem);
   if (problem) fail("{}: cannot replace it: {}", printable(to), lowercase(problem.message()));
 }

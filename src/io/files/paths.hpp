@@ -44,7 +44,7 @@ std::string pathFrom(const std::string& folder, const std::string& path);
 /// With its parents. Throws Error.
 void createFolder(const std::string& path);
 
-/// Renames `from` to `to`, giving it the permissions of any file that it replaces. Throws Error.
+/// Renames `from` to `to`. Throws Error.
 void replaceFile(const std::string& from, const std::string& to);
 void removeFile(const std::string& path) noexcept;
 

@@ -28,14 +28,15 @@ class Spool {
   mutable std::mutex reading_;
 };
 
-// The bytes of an input.
-
 /// A file, a pipe or a text in memory, which can be read from any offset, more than once and by several threads. What
-/// comes down a pipe is kept in a temporary file. Copies share the input.
+/// comes down a pipe is kept in a temporary file. Copies share the input. There may be any number, as few files stay
+/// open.
 class Source {
  public:
   /// "-" is standard input. Throws Error.
   static Source open(const std::string& path);
+  /// As open, but the file does not count as an input: for a look at one that is to be replaced or edited.
+  static Source inspect(const std::string& path);
   static Source inMemory(std::string name, std::string bytes);
 
   /// For messages.
@@ -55,8 +56,11 @@ class Source {
   std::shared_ptr<Shared> shared_;
 };
 
-/// Whether this process has opened that file as a Source, and so should not write over it unasked.
+/// Whether this process has opened that file as a Source, and so should not write over it unasked. Standard input
+/// counts if it is redirected from a file, and "-" asks about standard output.
 bool wasOpenedAsInput(const std::string& path);
+/// Whether the file has been written since this process first opened it as a Source.
+bool changedSinceRead(const std::string& path);
 
 // Gives a place to the errors of readers that know none, such as parseStat.
 

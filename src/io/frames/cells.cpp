@@ -23,14 +23,22 @@ Buttons buttonsIn(std::string_view text) {
 }
 
 State stateIn(std::string_view text) {
-  std::string_view bare = text.substr(text.rfind('.') + 1);  // without a namespace
-  for (const std::string_view suffix : {"State", "Player"}) {
-    if (bare.ends_with(suffix)) bare.remove_suffix(suffix.size());
+  // In the order of State.
+  constexpr std::array<std::string_view, kStateCount> kParticiples{"idling",    "walking",  "braking", "falling",
+                                                                   "crouching", "crawling", "dashing", "backflipping",
+                                                                   "gliding",   "spinning", "diving",  "stomping"};
+  if (const std::optional<std::size_t> index = findName(kStateNames, text)) return static_cast<State>(*index);
+  std::string bare = lowercase(text.substr(text.find_last_of(".:/") + 1));  // without a namespace
+  std::erase_if(bare, [](char c) { return c == '_' || c == '-' || c == ' '; });
+  for (const std::string_view filler : {"state", "player", "state"}) {
+    if (bare.ends_with(filler)) bare.resize(bare.size() - filler.size());
+    if (bare.starts_with(filler)) bare.erase(0, filler.size());
   }
-  if (const std::optional<std::size_t> index = findName(kStateNames, bare)) return static_cast<State>(*index);
-  if (sameName(bare, "crawling")) return State::crawl;
-  if (sameName(bare, "gliding")) return State::glide;
-  if (sameName(bare, "airDive")) return State::dive;
+  for (const auto& names : {kStateNames, kParticiples}) {
+    if (const std::optional<std::size_t> index = findName(names, bare)) return static_cast<State>(*index);
+  }
+  if (bare == "crouched") return State::crouch;
+  if (bare == "airdive" || bare == "airdiving") return State::dive;
   return stateNamed(text.empty() ? "?" : printable(text));
 }
 

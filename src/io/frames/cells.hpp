@@ -12,7 +12,7 @@ inline constexpr double kPressPoint = 0.5;
 
 /// Names with +, |, commas or spaces between them. Throws Error, naming the button but not the place.
 Buttons buttonsIn(std::string_view text);
-/// One of the twelve, by our name or by that of the controller's class, such as WalkPlayerState. Any other word is a
+/// One of the twelve, by our name or by a game's, such as WalkPlayerState, Walking or STATE_WALK. Any other word is a
 /// state of its own.
 State stateIn(std::string_view text);
 
