@@ -32,6 +32,7 @@ enum class Reason : std::uint8_t {
   divePressed,
   stompPressed,
   leapt,
+  scripted,
 };
 
 /// The word that output uses, such as "walk" or "reversed-stick".

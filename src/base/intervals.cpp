@@ -20,8 +20,12 @@ bool Bounds::contain(double value) const {
 
 std::string Bounds::described() const {
   const std::string_view kind = whole ? "a whole number" : "a number";
-  if (excludesLow) return fmt::format("{} above {} and up to {}", kind, low, high);
-  return fmt::format("{} from {} to {}{}", kind, low, excludesHigh ? "below " : "", high);
+  // The bounds of a stat are floats.
+  const auto written = [](double end) {
+    return std::fabs(end) <= kMaxMagnitude && static_cast<float>(end) == end ? asWritten(static_cast<float>(end)) : end;
+  };
+  if (excludesLow) return fmt::format("{} above {} and up to {}", kind, written(low), written(high));
+  return fmt::format("{} from {} to {}{}", kind, written(low), excludesHigh ? "below " : "", written(high));
 }
 
 std::string mustBe(std::string_view name, std::string_view expected, std::string_view found) {

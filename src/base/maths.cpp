@@ -1,5 +1,6 @@
 #include "base/maths.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <initializer_list>
@@ -81,6 +82,20 @@ SinCos sinCosRadians(double radians) {
 SinCos sinCosDegrees(double degrees) {
   const std::int64_t quarters = nearestWhole(degrees / 90);
   return sinCosOfReduced(quarters, (degrees - static_cast<double>(quarters) * 90) * (std::numbers::pi / 180));
+}
+
+double arcTangent(double y, double x) {
+  const double low = std::min(std::fabs(x), std::fabs(y));
+  const double high = std::max(std::fabs(x), std::fabs(y));
+  if (std::isnan(x) || std::isnan(y)) return x + y;
+  // Two halvings of the angle leave a tangent under 0.2, where twelve terms of the series are enough.
+  double tangent = high == 0 ? 0 : low == high ? 1 : low / high;
+  for (int halving = 0; halving < 2; ++halving) tangent /= 1 + std::sqrt(1 + tangent * tangent);
+  double series = 0;
+  for (int power = 23; power > 0; power -= 2) series = 1.0 / power - tangent * tangent * series;
+  double angle = low == high && high > 0 ? std::numbers::pi / 4 : 4 * tangent * series;
+  if (std::fabs(y) > std::fabs(x)) angle = std::numbers::pi / 2 - angle;
+  return std::copysign(x < 0 ? std::numbers::pi - angle : angle, y);
 }
 
 // fmod is exact, and so the same in every C library.

@@ -27,6 +27,9 @@ SinCos sinCosRadians(double radians);
 /// The same, and exact at multiples of 90.
 SinCos sinCosDegrees(double degrees);
 
+/// As the C library's atan2, and good to a few units in the last place.
+double arcTangent(double y, double x);
+
 /// In [0, 360) once rounded.
 float reducedYaw(double degrees);
 /// In (-180, 180] once rounded.

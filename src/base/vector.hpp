@@ -50,6 +50,14 @@ LOCOSIM_INLINE Vec<Real> cap(const Vec<Real>& a, const Real& limit) {
   return select(tooLong, a / squareRoot(squared) * limit, a);
 }
 
+/// An engine's round dead zone: zero up to a tilt of `inner`, and of length 1 from `outer`.
+template <class Real>
+Vec<Real> roundDeadZone(const Vec<Real>& stick, const Real& inner, const Real& outer) {
+  const Real tilt = length(stick);
+  const Real gain = select(tilt > outer, Real(1.0F), (tilt - inner) / (outer - inner));
+  return select(tilt <= inner, Vec<Real>{}, stick * (gain / tilt));
+}
+
 /// (sin, cos) of each lane's angle, rounded to float. Lanes mostly agree, so an angle is not worked out twice running.
 template <class Real>
 Vec<Real> sinCosOfLanes(const Real& angles, SinCos (*sinCos)(double)) {

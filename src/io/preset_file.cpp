@@ -42,7 +42,8 @@ void applyMembers(const std::vector<JsonValue>& members, LoadedPreset& preset) {
 
 LoadedPreset readExtending(const Located& file, const Notes& notes, std::vector<std::string>& extenders);
 
-PresetBase readBase(JsonValue extends, const Located& file, const Notes& notes, std::vector<std::string>& extenders) {
+PresetBase readBase(JsonValue extends, const Located& file, const Notes& notes, std::vector<std::string>& extenders,
+                    bool& fromAsset) {
   const std::string reference = textOf(extends);
   const Located base = readAt(extends, [&] { return locate(Shelf::presets, reference, {folderOf(file.path)}); });
   extenders.push_back(file.path);
@@ -53,7 +54,9 @@ PresetBase readBase(JsonValue extends, const Located& file, const Notes& notes, 
   if (extenders.size() > kMaxNesting) {
     extends.refuse(fmt::format("\"extends\" is nested deeper than the limit of {}; merge some presets", kMaxNesting));
   }
-  return {base.path, readExtending(base, notes, extenders).stats};
+  const LoadedPreset loaded = readExtending(base, notes, extenders);
+  fromAsset = loaded.fromAsset;
+  return {base.path, loaded.stats};
 }
 
 LoadedPreset readExtending(const Located& file, const Notes& notes, std::vector<std::string>& extenders) {
@@ -68,6 +71,7 @@ LoadedPreset readExtending(const Located& file, const Notes& notes, std::vector<
   if (kind == FileKind::unityAsset || brokenAsset) {
     LoadedPreset asset = readAssetPreset(file, defaultController(), notes);
     asset.base = {file.path, asset.stats, true};
+    asset.fromAsset = true;
     return asset;
   }
   const JsonDocument document(file.source);
@@ -88,7 +92,7 @@ LoadedPreset readExtending(const Located& file, const Notes& notes, std::vector<
     seen.set(*index);
     if (key == "name") preset.name = textOf(member);
     if (key == "description") preset.description = textOf(member);
-    if (key == "extends") preset.base = readBase(member, file, notes, extenders);
+    if (key == "extends") preset.base = readBase(member, file, notes, extenders, preset.fromAsset);
   }
   preset.stats = preset.base.stats;
   applyMembers(statMembers, preset);

@@ -32,6 +32,7 @@ struct LoadedPreset {
   Stats stats;
   std::bitset<kMostStats> stated;  ///< By the preset itself or by set(); not inherited or defaulted.
   PresetBase base;
+  bool fromAsset = false;  ///< Itself or through "extends". Rules that it does not state are then only assumed.
 
   void set(StatId stat, float value) {
     stats[stat] = value;

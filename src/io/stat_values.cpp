@@ -89,6 +89,8 @@ Metrics metricsNamed(const std::vector<std::string>& names) {
   };
   for (const std::string& name : names) {
     if (sameName(name, "all")) {
+      add(defaultMetrics());
+    } else if (sameName(name, "every")) {
       for (const Metric& metric : metricTable()) add({&metric});
     } else if (sameName(name, "trace")) {
       add(traceMetrics());

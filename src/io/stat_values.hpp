@@ -51,7 +51,7 @@ std::string metricJson(const Metric& metric, double value, std::optional<int> de
 void writeMetrics(JsonWriter& json, const Metrics& metrics, std::span<const double> values,
                   std::optional<int> decimals = {});
 
-/// Names, among which "trace", "feel" and "all" stand for several. Throws Error.
+/// Names, among which "trace", "feel", "all" (those two) and "every" stand for several. Throws Error.
 Metrics metricsNamed(const std::vector<std::string>& names);
 
 }  // namespace locosim

@@ -15,7 +15,7 @@ Body Controller::spawn(const Stats& /*stats*/, const Start& start) const {
 Intent<float> Controller::readStick(const Stats& /*stats*/, const Input& input, const Rotation<float>& camera) const {
   const Vec<float> world = turn(Vec<float>{input.moveX, input.moveY}, camera);
   const float size = length(world);
-  return {size > 0 ? world / size : Vec<float>{}, size > 0, size > 0};
+  return {size > 0 ? world / size : Vec<float>{}, size > 0, size > 0, size};
 }
 
 void Controller::correctState(const Stats& /*stats*/, const Input& /*input*/, const Body& /*before*/, State state,

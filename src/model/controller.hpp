@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -79,6 +80,7 @@ struct MemoryInfo {
   MemoryKind kind = MemoryKind::number;
   float start = 0;
   std::optional<float> startInAir = {};  ///< For a log that begins above the ground.
+  bool isColumn = false;                 ///< --columns may name it.
 };
 
 /// A value in memory that could be anything from 0 to `limit` plus `seconds` plus `frames` when a log begins: the
@@ -115,7 +117,7 @@ struct AssetProfile {
 };
 
 struct Description {
-  std::string name;
+  std::string name;  ///< A built-in's, or that of a script's file without its folder.
   std::vector<StatId> stats;
   std::vector<State> states;
   std::vector<MemoryInfo> memory = {};
@@ -135,6 +137,11 @@ struct Description {
   std::vector<std::pair<std::string_view, std::string_view>> presetSpellings = {};  ///< Slips, and the stats meant.
   std::optional<AssetProfile> assets = {};
 
+  std::string summary = {};
+  std::string path = {};               ///< Of a user's script.
+  std::string_view source = {};        ///< Of any script.
+  const Controller* parent = nullptr;  ///< One whose stats come first in its own, in the same order.
+
   [[nodiscard]] bool has(State state) const { return std::count(states.begin(), states.end(), state) > 0; }
 };
 
@@ -143,6 +150,7 @@ struct Description {
 class StepFailure : public Error {
  public:
   using Error::Error;
+  const Stats* preset = nullptr;  ///< In a batch, the one that failed.
 };
 
 struct BatchJob;
@@ -173,7 +181,16 @@ class Controller {
   virtual void land(const Stats& /*stats*/, Body& body) const { body.grounded = true; }
 };
 
-/// Defined by controllers/list.cpp, which alone knows what controllers there are.
+// These are defined by controllers/list.cpp, which alone knows what controllers there are.
+
 const Controller& defaultController();
+/// The default first.
+std::vector<std::string_view> builtInControllers();
+/// A built-in, or else a script of that name that has been loaded; null if there is neither.
+const Controller* findController(std::string_view name);
+/// The same path and text give the same controller. Throws Error, naming the line.
+const Controller& loadScript(const std::string& path, std::string text);
+/// Where `print` in a script goes, which at first is nowhere. Call it before any script is loaded.
+void sendScriptOutputTo(std::function<void(const std::string&)> sink);
 
 }  // namespace locosim

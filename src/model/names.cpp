@@ -10,7 +10,7 @@
 namespace locosim {
 
 static_assert(kStateCount == static_cast<std::size_t>(State::stomp) + 1);
-static_assert(kReasonTable.size() == static_cast<std::size_t>(Reason::leapt) + 1);
+static_assert(kReasonTable.size() == static_cast<std::size_t>(Reason::scripted) + 1);
 
 namespace {
 

@@ -48,6 +48,7 @@ inline constexpr auto kReasonTable = std::to_array<ReasonInfo>({
     {"dive-pressed", "Dive was pressed in the air"},
     {"stomp-pressed", "Stomp was pressed in the air"},
     {"leapt", "A dive or a stomp ended with its hop"},
+    {"scripted", "The controller's script changed it"},
 });
 
 /// Such as "run+jump"; empty for none.

@@ -52,6 +52,7 @@ struct StatInfo {
   float mostSearched = std::numeric_limits<float>::max();  ///< Higher values are legal, but no search offers one.
   std::span<const float> usualValues = {};                 ///< Those that games often have, which are tried first.
   std::string_view above = {};                             ///< A stat that it must exceed if the stick is raw.
+  std::string_view inCode = {};                            ///< Of a rule: how to tell its value from the game's code.
   std::size_t index = 0;                                   ///< In its controller's table.
 
   [[nodiscard]] constexpr bool is(StatTraits any) const { return (traits & any) != 0; }

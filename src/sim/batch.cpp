@@ -72,9 +72,10 @@ void forEachInput(const InputCache& cache, const Stats& stats, Play play) {
 Totals<float> playTraceAlone(const Stats& stats, const InputCache& cache) {
   Totals<float> totals;
   Body body = stats.controller().spawn(stats, cache.facts().start);
+  std::uint64_t frame = 0;
   forEachInput(cache, stats, [&](const PreparedInput& prepared) {
     const State before = body.state;
-    const StepResult result = stats.controller().step(stats, prepared, body);
+    const StepResult result = stepFrame(stats, prepared, body, ++frame);
     totals.addSpeed(totals.finalSpeed = length(body.velocity), prepared.input.dt);
     totals.addTurning(true, length(result.turning));
     totals.addHeight(body.height, body.grounded, prepared.input.dt);
@@ -103,12 +104,13 @@ Outcome<float> playManoeuvreAlone(const Stats& stats, const ManoeuvreJob& job, c
   ManoeuvreWatch<float> watch{move, atSpeed.topSpeed, walkingTop, description.restSpeed};
   WatchedBody seen{body, {body.state}, {body.state}, 0};
   bool tookOff = false;
+  std::uint64_t frame = 0;
   forEachInput(*job.cache, stats, [&](PreparedInput& prepared) {
     if (!startsAtRest(move)) {
       prepared.input.clock += atSpeed.clock;
       prepared.input.pressed &= ~button::run;
     }
-    stats.controller().step(stats, prepared, body);
+    stepFrame(stats, prepared, body, ++frame);
     // Without a state for it, a dash is the time above top speed, and a glide the time with the button held.
     State state = body.state;
     if (move == Move::dash && !description.has(State::dash) && length(body.velocity) > atSpeed.topSpeed * 1.01F)
@@ -190,7 +192,15 @@ const std::vector<InstructionSet>& availableInstructionSets() {
 
 void playBatch(const BatchJob& job) {
   if (job.presetCount == 0 || job.presets[0].controller().playBatch(job)) return;
-  for (std::size_t row = 0; row < job.presetCount; ++row) playAlone(job, row);
+  for (std::size_t row = 0; row < job.presetCount; ++row) {
+    try {
+      playAlone(job, row);
+    } catch (StepFailure& failure) {
+      failure.preset = job.presets + row;
+      if (job.failed == nullptr) throw;
+      job.failed[row] = 1;
+    }
+  }
 }
 
 }  // namespace locosim

@@ -1,6 +1,9 @@
 #include "sim/columns.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <map>
+#include <mutex>
 
 #include "base/format.hpp"
 #include "base/numbers.hpp"
@@ -99,12 +102,32 @@ Columns firstColumns(std::size_t count) {
   return columns;
 }
 
-Columns columnsMeantBy(const std::string& name) {
+Columns columnsMeantBy(const std::string& name, const Columns& more) {
   if (sameName(name, "all")) return firstColumns(kColumnTable.size());
   if (sameName(name, "default")) return defaultColumns();
-  if (const Column* column = findColumn(name)) return {column};
-  throw Error(unknownName("column", name, namesIn(kColumnTable), "`locosim list columns` shows them all"));
+  Columns known = firstColumns(kColumnTable.size());
+  known.insert(known.end(), more.begin(), more.end());
+  if (const std::optional<std::size_t> index = findName(namesIn(known), name)) return {known[*index]};
+  throw Error(unknownName("column", name, namesIn(known), "`locosim list columns` shows them all"));
 }
+
+Columns columnsAmong(const std::vector<std::string>& names, const Columns& more) {
+  Columns columns;
+  for (const std::string& name : names) {
+    for (const Column* column : columnsMeantBy(name, more)) {
+      if (std::count(columns.begin(), columns.end(), column) > 0) fail("{} is named twice; remove one", column->name);
+      columns.push_back(column);
+    }
+  }
+  return columns;
+}
+
+/// 0 for none.
+double reasonIn(const Frame& frame) {
+  return frame.state == frame.previousState ? 0 : 1 + static_cast<int>(frame.reason);
+}
+
+constexpr Column kReasonColumn{"reason", ColumnKind::reason, "", "Why the state changed, if it did", reasonIn, nullptr};
 
 }  // namespace
 
@@ -119,13 +142,24 @@ const Column* findColumn(std::string_view name) {
   return nullptr;
 }
 
-Columns columnsNamed(const std::vector<std::string>& names) {
-  Columns columns;
-  for (const std::string& name : names) {
-    for (const Column* column : columnsMeantBy(name)) {
-      if (std::count(columns.begin(), columns.end(), column) > 0) fail("{} is named twice; remove one", column->name);
-      columns.push_back(column);
-    }
+Columns columnsNamed(const std::vector<std::string>& names) { return columnsAmong(names, {}); }
+
+Columns columnsNamed(const std::vector<std::string>& names, const Description& controller) {
+  return columnsAmong(names, outputOnlyColumns(controller));
+}
+
+Columns outputOnlyColumns(const Description& controller) {
+  static std::mutex mutex;
+  static std::map<const MemoryInfo*, Column> made;
+  const std::lock_guard lock(mutex);
+  Columns columns{&kReasonColumn};
+  for (std::size_t slot = 0; slot < controller.memory.size(); ++slot) {
+    const MemoryInfo& memory = controller.memory[slot];
+    if (!memory.isColumn) continue;
+    const ColumnKind kind = memory.kind == MemoryKind::flag ? ColumnKind::flag : ColumnKind::number;
+    columns.push_back(
+        &made.try_emplace(&memory, Column{memory.name, kind, "", "From the script's memory", nullptr, nullptr, slot})
+             .first->second);
   }
   return columns;
 }
@@ -140,6 +174,7 @@ std::string wordsOf(ColumnKind kind, double value) {
   if (kind == ColumnKind::buttons) return buttonsText(code);
   if (kind == ColumnKind::state) return std::string(nameOf(static_cast<State>(code)));
   if (code == 0) return {};
+  if (kind == ColumnKind::reason) return std::string(nameOf(static_cast<Reason>(code - 1)));
   return std::string(nameOf(static_cast<State>(code / kStateCodes)))
       .append(">")
       .append(nameOf(static_cast<State>(code % kStateCodes)));

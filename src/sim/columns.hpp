@@ -6,11 +6,12 @@
 #include <vector>
 
 #include "locosim/frame.hpp"
+#include "model/controller.hpp"
 #include "sim/metrics.hpp"
 
 namespace locosim {
 
-enum class ColumnKind { count, seconds, number, angle, flag, state, transition, buttons };
+enum class ColumnKind { count, seconds, number, angle, flag, state, transition, buttons, reason };
 
 /// Any cell fits in a double: a flag is 1 or 0, a state its index, and buttons their bits. A transition is 0 for none,
 /// or else as transitionCode gives it.
@@ -22,6 +23,7 @@ struct Column {
   double (*get)(const Frame&);
   /// Setting a transition of none makes `previousState` the `state`, so set the state first.
   void (*set)(Frame&, double);
+  std::optional<std::size_t> memorySlot = {};  ///< Takes the place of those two.
 };
 
 using Columns = std::vector<const Column*>;
@@ -38,6 +40,10 @@ Columns columnsNamed(const std::vector<std::string>& names);
 Metrics metricsKnownFrom(const Columns& columns);
 /// What such frames lack for a trace metric.
 Columns columnsLacking(const Columns& columns, const Metric& metric);
+
+/// The same, and those that are only ever written: `reason`, and what the controller lets out of its memory.
+Columns columnsNamed(const std::vector<std::string>& names, const Description& controller);
+Columns outputOnlyColumns(const Description& controller);
 
 double transitionCode(State from, State to);
 /// A state, a transition or buttons as output writes it, without quotes.

@@ -46,8 +46,9 @@ std::vector<double> Evaluator::evaluate(std::span<const Stats> presets) const {
   for (const CachedManoeuvre& cached : manoeuvres_)
     jobs.push_back({cached.manoeuvre, &cached.cache, outcomes.data() + jobs.size() * count});
   const double fps = survey_.feelFps();
+  std::vector<char> failed(count);
   playBatch({presets.data(), count, trace_ ? &*trace_ : nullptr, needs_, totals.data(), jobs.data(), jobs.size(), fps,
-             survey_.instructionSet});
+             survey_.instructionSet, survey_.passesOverFailures ? failed.data() : nullptr});
 
   const Outcome<float> none;
   std::vector<double> values;
@@ -56,10 +57,15 @@ std::vector<double> Evaluator::evaluate(std::span<const Stats> presets) const {
     for (std::size_t column = 0; column < survey_.metrics.size(); ++column) {
       const Metric& metric = *survey_.metrics[column];
       const Outcome<float>& outcome = metric.manoeuvre ? jobs[manoeuvreOfMetric_[column]].outcomes[row] : none;
-      if (metric.manoeuvre && !outcome.applies) {
-        values.push_back(kDoesNotApply);
-      } else {
-        values.push_back(metric.needsTrace() ? metric.ofRun(totals[row]) : metric.ofFeel({presets[row], fps, outcome}));
+      try {
+        values.push_back(failed[row] != 0                       ? kNever
+                         : metric.needsTrace()                  ? metric.ofRun(totals[row])
+                         : metric.manoeuvre && !outcome.applies ? kDoesNotApply
+                                                                : metric.ofFeel({presets[row], fps, outcome}));
+      } catch (StepFailure& failure) {
+        failure.preset = &presets[row];
+        if (!survey_.passesOverFailures) throw;
+        values.push_back(kNever);
       }
     }
   }

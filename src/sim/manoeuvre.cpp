@@ -34,21 +34,27 @@ StepTrace stepTraceOf(Manoeuvre manoeuvre) {
   return trace;
 }
 
+float speedReached(const Stats& stats, bool running, double fps) {
+  StepTrace trace = stepTraceOf({Move::start, running});
+  trace.fps = fps;
+  float highest = 0;
+  float lastGain = 0;
+  double lastGainAt = 0;
+  playWhile(stats, trace, [&](const Frame& frame) {
+    highest = std::max(highest, frame.speed);
+    if (frame.speed > lastGain * 1.0001F) std::tie(lastGain, lastGainAt) = std::pair(frame.speed, frame.input.endTime);
+    return frame.input.endTime < lastGainAt + 0.5 - kSampleSlack;
+  });
+  return highest;
+}
+
 RunUp runUp(const Stats& stats, bool running, double fps) {
   const Description& description = stats.description();
   if (const std::optional<StatId> top = running ? description.runTopSpeed : description.topSpeed) {
     return {stats[*top], stats.controller().spawn(stats, {{0, stats[*top]}})};
   }
-  StepTrace trace = stepTraceOf({Move::start, running});
-  trace.fps = fps;
-  RunUp result;
-  float lastGain = 0;
-  double lastGainAt = 0;
-  playWhile(stats, trace, [&](const Frame& frame) {
-    result.topSpeed = std::max(result.topSpeed, frame.speed);
-    if (frame.speed > lastGain * 1.0001F) std::tie(lastGain, lastGainAt) = std::pair(frame.speed, frame.input.endTime);
-    return frame.input.endTime < lastGainAt + 0.5 - kSampleSlack;
-  });
+  RunUp result{speedReached(stats, running, fps), {}};
+  const StepTrace trace = stepTraceOf({Move::start, running});
   Sampler sampler(trace, fps);
   Stepper stepper(stats);
   for (Input input; sampler.next(input) && stepper.step(input).speed < result.topSpeed * 0.999F;) {

@@ -99,8 +99,9 @@ struct RunUp {
   float clock = 0;  ///< Seconds that this took.
 };
 
-/// Where a stat states the top speed, the character simply starts with it. Otherwise it is the highest that is reached
-/// with the stick held forward, until half a second passes without a gain of 0.01%.
+/// The highest speed from rest with the stick held forward, until half a second passes without a gain of 0.01%.
+float speedReached(const Stats& stats, bool running, double fps);
+/// Where a stat states the top speed, the character simply starts with it. Otherwise it is speedReached.
 RunUp runUp(const Stats& stats, bool running, double fps);
 /// Whether the controller has what the manoeuvre needs, such as a dash.
 bool applies(Manoeuvre manoeuvre, const Stats& stats);

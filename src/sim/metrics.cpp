@@ -115,6 +115,11 @@ constexpr auto kMetricTable = std::to_array<Metric>({
   feel("dash_distance", "m", "Length of a dash on the ground", plain(Move::dash), distanceThen),
   feel("backflip_height", "m", "Highest point of a backflip from a crouch", plain(Move::backflip), highestPoint),
   feel("glide_ratio", "m/m", "Metres forward per metre down, 3 s into a glide", plain(Move::glide), glideRatio),
+
+  feel("top_speed", "m/s", "Highest speed reached from rest with the stick held forward", std::nullopt,
+       [](const Feel& of) -> double { return speedReached(of.stats, false, of.fps); }),
+  feel("run_top_speed", "m/s", "The same with run held", std::nullopt, [](const Feel& of) -> double {
+         return respondsTo(of.stats, button::run) ? speedReached(of.stats, true, of.fps) : kDoesNotApply; }),
 });
 // clang-format on
 
@@ -131,6 +136,8 @@ std::span<const Metric> metricTable() { return kMetricTable; }
 Metrics traceMetrics() { return rowsOfTable(0, kDefaultTraceMetricCount); }
 
 Metrics feelMetrics() { return rowsOfTable(kDefaultTraceMetricCount, kDefaultFeelMetricCount); }
+
+Metrics defaultMetrics() { return rowsOfTable(0, kDefaultTraceMetricCount + kDefaultFeelMetricCount); }
 
 const Metric* findMetric(std::string_view name) {
   const std::optional<std::size_t> index = findName(namesIn(kMetricTable), name);

@@ -59,6 +59,8 @@ std::span<const Metric> metricTable();
 /// The eleven that --summary and sweep give by default. The list is frozen.
 Metrics traceMetrics();
 Metrics feelMetrics();
+/// What "all" stands for, which is those two lists and so is frozen too.
+Metrics defaultMetrics();
 /// Null if there is none. Case and word separators do not matter.
 const Metric* findMetric(std::string_view name);
 /// Throws Error, with a suggestion, if there is none.

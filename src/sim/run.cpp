@@ -1,5 +1,6 @@
 #include "sim/run.hpp"
 
+#include "base/format.hpp"
 #include "base/maths.hpp"
 
 namespace locosim {
@@ -14,6 +15,14 @@ void prepareInput(PreparedInput& prepared, const Input& input, const Stats& stat
   prepared.input = input;
 }
 
+StepResult stepFrame(const Stats& stats, const PreparedInput& prepared, Body& body, std::uint64_t number) {
+  try {
+    return stats.controller().step(stats, prepared, body);
+  } catch (const StepFailure& failure) {
+    throw StepFailure(fmt::format("{} (at frame {})", failure.what(), number));
+  }
+}
+
 Stepper::Stepper(const Stats& stats, const Start& start)
     : stats_(stats), body_(stats.controller().spawn(stats, start)) {}
 
@@ -21,7 +30,7 @@ const Frame& Stepper::step(const Input& input) {
   prepareInput(prepared_, input, stats_);
   const Vec<float> velocityBefore = body_.velocity;
   const State stateBefore = body_.state;
-  const StepResult result = stats_.controller().step(stats_, prepared_, body_);
+  const StepResult result = stepFrame(stats_, prepared_, body_, frame_.number + 1);
   frame_ = {.number = frame_.number + 1,
             .input = input,
             .previousState = stateBefore,

@@ -13,6 +13,9 @@ namespace locosim {
 /// again.
 void prepareInput(PreparedInput& prepared, const Input& input, const Stats& stats);
 
+/// Controller::step, with the number of the frame in any StepFailure.
+StepResult stepFrame(const Stats& stats, const PreparedInput& prepared, Body& body, std::uint64_t number);
+
 /// A character that is handed its inputs. A copy goes its own way from there.
 class Stepper {
  public:
@@ -39,6 +42,8 @@ class FrameStream {
   virtual ~FrameStream() = default;
   /// Null after the last. The frame is valid until the next call.
   virtual const Frame* next() = 0;
+  /// The character at the end of that frame, if it was simulated.
+  [[nodiscard]] virtual const Body* body() const { return nullptr; }
 };
 
 /// A preset playing a trace, which must outlive it. What is wrong with the pair is thrown before the first frame.
@@ -46,6 +51,7 @@ class Run final : public FrameStream {
  public:
   Run(const Stats& stats, const InputSource& trace, std::optional<double> fps = std::nullopt);
   const Frame* next() override;
+  [[nodiscard]] const Body* body() const override { return &stepper_.body(); }
 
  private:
   std::unique_ptr<InputStream> inputs_;

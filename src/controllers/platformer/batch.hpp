@@ -80,7 +80,8 @@ class Batch {
   }
 
   static LOCOSIM_INLINE Intent<Real> inEveryLane(const Intent<float>& intent) {
-    return {{intent.direction.x, intent.direction.z}, Mask<Real>(intent.pushed), Mask<Real>(intent.steering)};
+    return {
+        {intent.direction.x, intent.direction.z}, Mask<Real>(intent.pushed), Mask<Real>(intent.steering), intent.tilt};
   }
 
   static Mask<Real> changedState(const Character<Real>& body) {

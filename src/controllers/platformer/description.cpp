@@ -72,6 +72,7 @@ std::vector<Lever> leverTable() {
   const auto add = [&](std::string_view fault, Lever::Way way, std::initializer_list<Stat> stats, float value = 0) {
     for (const Stat stat : stats) levers.push_back({fault, idOf(stat), way, value});
   };
+  add("overspeed", toValue, {"overspeed"}, overspeed::clampOnRelease);
   add("overspeed", toValue, {"overspeed"}, overspeed::clampUnlessRunning);
   add("stick-skew", toValue, {"deadZoneRemap"}, remap::bySign);
   add("stick-skew", toValue, {"deadZone"});
@@ -85,6 +86,7 @@ std::vector<Lever> leverTable() {
   add("snapback", down, {"brakeThreshold", "rotationSpeed"});
   add("brake-cliff", down, {"brakeThreshold"});
   add("brake-cliff", up, {"runningTurningDrag", "turningDrag"});
+  add("state-flicker", toValue, {"overspeed"}, overspeed::clampOnRelease);
   add("state-flicker", down, {"friction"});
   add("state-flicker", up, {"acceleration", "runningAcceleration"});
   add("state-flicker", down, {"brakeThreshold"});

@@ -10,16 +10,6 @@ namespace locosim::platformer {
 
 // From the stick to the direction that the player asks for.
 
-/// The engine's own dead zone, which game code never sees past.
-template <class Real>
-Vec<Real> roundDeadZone(const StatsOf<Real>& stats, const Vec<Real>& stick) {
-  const Real& inner = stats["deadZone"];
-  const Real& outer = stats["deadZoneMax"];
-  const Real tilt = length(stick);
-  const Real gain = select(tilt > outer, Real(1.0F), (tilt - inner) / (outer - inner));
-  return select(tilt <= inner, Vec<Real>{}, stick * (gain / tilt));
-}
-
 /// The controller's dead zone, for one axis. `subtract` ignores the sign, which makes left stronger than right.
 template <class Real>
 Real crossDeadZone(const StatsOf<Real>& stats, const Real& axis) {
@@ -34,12 +24,12 @@ Real crossDeadZone(const StatsOf<Real>& stats, const Real& axis) {
 template <class Real>
 Intent<Real> readStick(const StatsOf<Real>& stats, const Input& input, const Rotation<float>& camera) {
   Vec<Real> stick{input.moveX, input.moveY};
-  if (input.rawStick) stick = roundDeadZone(stats, stick);
+  if (input.rawStick) stick = roundDeadZone(stick, stats["deadZone"], stats["deadZoneMax"]);
   const Vec<Real> axis{crossDeadZone(stats, stick.x), crossDeadZone(stats, stick.z)};
   const Vec<Real> world = turn(axis, Rotation<Real>{camera.cos, camera.sin});
   const Real size = length(world);
   const Mask<Real> steering = size > 1e-5F;
-  return {select(steering, world / size, Vec<Real>{}), !(axis.x == 0.0F && axis.z == 0.0F), steering};
+  return {select(steering, world / size, Vec<Real>{}), !(axis.x == 0.0F && axis.z == 0.0F), steering, size};
 }
 
 // The actions that change velocity and facing. Each acts on the given lanes only.

@@ -116,14 +116,20 @@ inline constexpr auto kStatTable = [] {
 
     {.name = "deadZone", .group = "rule", .defaultValue = 0.125F, .meaning = "Stick travel that is ignored, on each axis",
      .traits = rule | readsStick, .bounds = {.low = 0, .high = 1, .excludesHigh = true}, .mostSearched = 0.6F,
-     .usualValues = kUsualDeadZones},
+     .usualValues = kUsualDeadZones, .inCode = "Default Deadzone Min in the Input System's settings"},
     {.name = "deadZoneMax", .group = "rule", .defaultValue = 0.925F,
      .meaning = "Travel at which a raw stick reads as full; above deadZone", .traits = rule | readsStick,
-     .mostSearched = 1, .usualValues = kUsualFullTilts, .above = "deadZone"},
-    {"deadZoneRemap", "rule", choice, remap::subtract, "", "How an axis is rescaled outside the dead zone",
-     rule | readsStick, "", kRemapWords},
-    {"overspeed", "rule", choice, overspeed::keep, "", "What happens to running speed when run is let go", rule | steers,
-     "", kOverspeedWords},
+     .mostSearched = 1, .usualValues = kUsualFullTilts, .above = "deadZone",
+     .inCode = "Default Deadzone Max in the Input System's settings"},
+    {.name = "deadZoneRemap", .group = "rule", .kind = choice, .defaultValue = remap::subtract,
+     .meaning = "How an axis is rescaled outside the dead zone", .traits = rule | readsStick, .choices = kRemapWords,
+     .inCode = "the line of the input manager that rescales each axis (often RemapToDeadzone): subtract if it is "
+               "(value - deadzone) / (1 - deadzone), signed if the dead zone takes the sign of the value, and outward "
+               "if that is then added"},
+    {.name = "overspeed", .group = "rule", .kind = choice, .defaultValue = overspeed::keep,
+     .meaning = "What happens to running speed when run is let go", .traits = rule | steers, .choices = kOverspeedWords,
+     .inCode = "the end of Player.Accelerate: clampOnRelease if it calls ClampMagnitude when run is released, "
+               "clampUnlessRunning if it does whenever run is not held, and keep if it never does"},
   });
   // clang-format on
   for (std::size_t i = 0; i < table.size(); ++i) table[i] = placedAt(i, table[i]);

@@ -30,10 +30,11 @@ class RowFormatter {
   }
 
   /// The cells, followed by `closer`. Valid until the next call.
-  std::string_view row(const Frame& frame, char closer) {
+  std::string_view row(const Frame& frame, const Body* body, char closer) {
     char* end = row_.data();
     for (Cell& cell : cells_) {
-      if (const double value = cell.column->get(frame); value != cell.value) {
+      const std::optional<std::size_t>& slot = cell.column->memorySlot;
+      if (const double value = slot ? body->memory[*slot] : cell.column->get(frame); value != cell.value) {
         cell.value = value;
         const char* last = write(cell.text.data() + cell.leadLength, cell.column->kind, value);
         cell.length = static_cast<std::size_t>(last - cell.text.data());
@@ -53,7 +54,7 @@ class RowFormatter {
  private:
   static constexpr std::size_t kShortCell = 16;
   /// For a key and a number, or a key and all the buttons.
-  static constexpr std::size_t kCellRoom = 32 + kMaxNumberLength;
+  static constexpr std::size_t kCellRoom = 48 + kMaxNumberLength;
 
   struct Cell {
     const Column* column;
@@ -93,14 +94,16 @@ std::string transitionJson(const Frame& frame, std::optional<int> decimals) {
 }  // namespace
 
 void writeRunCsv(FrameStream& frames, const RunStyle& style, Output& output) {
-  output.write(join(namesIn(style.columns), ",") + '\n');
+  if (style.header) output.write(join(namesIn(style.columns), ",") + '\n');
   RowFormatter formatter(style, Syntax::csv);
-  while (const Frame* frame = frames.next()) output.write(formatter.row(*frame, '\n'));
+  while (const Frame* frame = frames.next()) output.write(formatter.row(*frame, frames.body(), '\n'));
 }
 
 void writeRunJson(FrameStream& frames, const Stats& stats, const RunStyle& style, Output& output) {
   JsonWriter preset;
-  writeStats(preset.beginObject(Layout::oneLine), stats, statsThatDiffer(stats, Stats(stats.controller())));
+  preset.beginObject(Layout::oneLine);
+  if (&stats.controller() != &defaultController()) preset.key("controller").text(stats.description().name);
+  writeStats(preset, stats, statsThatDiffer(stats, Stats(stats.controller())));
   output.write(fmt::format("{{\n\"version\": {},\n\"preset\": {},\n\"frames\": [", kFormatVersion,
                            trimmed(preset.end().result())));
 
@@ -109,7 +112,7 @@ void writeRunJson(FrameStream& frames, const Stats& stats, const RunStyle& style
   std::string_view opener = "\n{";
   while (const Frame* frame = frames.next()) {
     output.write(std::exchange(opener, ",\n{"));
-    output.write(formatter.row(*frame, '}'));
+    output.write(formatter.row(*frame, frames.body(), '}'));
     if (frame->state == frame->previousState) continue;
     transitions.append(transitions.size() == 0 ? "\n" : ",\n");
     transitions.append(transitionJson(*frame, style.decimals));

@@ -10,6 +10,7 @@ namespace locosim {
 struct RunStyle {
   Columns columns = defaultColumns();
   std::optional<int> decimals = {};  ///< Or else the shortest text that reads back as the same float.
+  bool header = true;                ///< Of CSV.
 };
 
 // Neither commits the output.
