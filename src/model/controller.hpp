@@ -47,6 +47,7 @@ struct Intent {
   Vec<Real> direction;    ///< Of length 1, or zero.
   Mask<Real> pushed{};    ///< The stick is outside the dead zone.
   Mask<Real> steering{};  ///< `direction` is not zero. A push can be too slight to give one.
+  Real tilt = 0.0F;       ///< The length that `direction` had before it was made 1.
 };
 
 /// A frame's input with the stick already read, which presets that agree in their trait::readsStick stats can share.
