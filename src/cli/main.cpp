@@ -13,12 +13,13 @@ namespace {
 
 /// In the order in which the help lists them.
 std::vector<Command> allCommands() {
-  return {running::runCommand(),       listing::listCommand(regression::describeSuite),
-          measuring::measureCommand(), sweeping::sweepCommand(),
-          tuning::tuneCommand(),       auditing::auditCommand(),
-          plotting::plotCommand(),     regression::diffCommand(),
-          regression::checkCommand(),  calibration::verifyCommand(),
-          calibration::fitCommand(),   converting::convertCommand()};
+  return {running::runCommand(),        listing::listCommand(regression::describeSuite),
+          measuring::measureCommand(),  sweeping::sweepCommand(),
+          tuning::tuneCommand(),        auditing::auditCommand(),
+          reaching::reachCommand(),     plotting::plotCommand(),
+          regression::diffCommand(),    regression::checkCommand(),
+          calibration::verifyCommand(), calibration::fitCommand(),
+          converting::convertCommand()};
 }
 
 const Command& commandNamed(const std::vector<Command>& commands, const std::string& name) {

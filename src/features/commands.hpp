@@ -30,6 +30,10 @@ namespace auditing {
 Command auditCommand();
 }
 
+namespace reaching {
+Command reachCommand();
+}
+
 namespace plotting {
 Command plotCommand();
 }

@@ -1,0 +1,180 @@
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "base/parallel.hpp"
+#include "base/words.hpp"
+#include "command/console.hpp"
+#include "command/input_options.hpp"
+#include "command/output_options.hpp"
+#include "features/commands.hpp"
+#include "features/reach/sheet.hpp"
+#include "io/files/output.hpp"
+#include "io/trace_json.hpp"
+#include "sim/evaluator.hpp"
+
+namespace locosim::reaching {
+namespace {
+
+Formats reachFormats() { return {Format::text, Format::csv, Format::json, Format::svg, Format::html}; }
+
+template <class Item>
+void addOnce(std::vector<Item>& items, const Item& item) {
+  if (std::count(items.begin(), items.end(), item) == 0) items.push_back(item);
+}
+
+/// Unless given, they are round heights that suit the character's jump.
+std::vector<double> risesFrom(const Arguments& arguments, const Stats& stats) {
+  std::vector<double> rises;
+  for (const std::string& text : arguments.list("--rise"))
+    addOnce(rises, numberWithin("--rise", text, kAnyNumber) + 0.0);
+  if (!rises.empty()) return rises;
+  if (arguments.has("--gap")) return {0};
+  const double height = measure({.metrics = {&metricNamed("jump_height")}, .passesOverFailures = true}, stats).front();
+  const double unit = height > 0 ? roundStep(std::clamp(height / 5, 0.25, 5.0)) : 1;
+  for (const int steps : {-3, -1, 0, 1, 2, 3, 4, 6}) rises.push_back(steps * unit);
+  return rises;
+}
+
+/// With no chains yet.
+Sheet sheetFrom(const Arguments& arguments) {
+  const std::vector<LoadedPreset> presets = presetsFrom(arguments);
+  std::vector<double> rates;
+  for (const std::optional<double> fps : ratesFrom(arguments)) addOnce(rates, fps.value_or(kDefaultFps));
+  const std::vector<double> rises = risesFrom(arguments, presets.front().stats);
+  Sheet sheet{{}, rates.size()};
+  for (const LoadedPreset& preset : presets) {
+    for (const double fps : rates) {
+      std::vector<std::string> label;
+      if (presets.size() > 1) label.push_back(printable(preset.name));
+      if (rates.size() > 1) label.push_back(fmt::format("{} fps", fps));
+      sheet.attempts.push_back(
+          {preset.name,
+           join(label, " at "),
+           {preset.stats, fps, !arguments.has("--walk"), rises, arguments.number("--gap", kPositive)}});
+    }
+  }
+  return sheet;
+}
+
+void search(Sheet& sheet, const std::vector<Chain>& named, unsigned threads) {
+  std::vector<std::pair<const Attempt*, ChainReach*>> jobs;
+  FoundChains found{named};
+  for (std::size_t i = 0; i < sheet.attempts.size(); ++i) {
+    Attempt& attempt = sheet.attempts[i];
+    if (named.empty() && i % sheet.rateCount == 0) found = chainsOf(attempt.question);
+    attempt.cutShort = found.cutShort;
+    for (const Chain& chain : found.chains) attempt.chains.push_back({chain});
+    for (ChainReach& reach : attempt.chains) jobs.emplace_back(&attempt, &reach);
+  }
+  Progress progress(jobs.size(), true);
+  runInOrder(jobs.size(), threads, [&](std::uint64_t i) -> Finish {
+    const auto [attempt, reach] = jobs[i];
+    *reach = reachOf(attempt->question, reach->chain, named.empty() ? ReachEffort::sheet : ReachEffort::named);
+    return [&] { progress.advance(1); };
+  });
+}
+
+/// Such as "hero-60fps-jump-dash-rise1.5". Presets are numbered if there are several, so no two share a file.
+std::string traceStem(const Sheet& sheet, std::size_t index, const Chain& chain) {
+  const Attempt& attempt = sheet.attempts[index];
+  std::string stem = fmt::format("{}-{}fps-{}", attempt.preset.substr(0, 40), attempt.question.fps, chainText(chain));
+  const auto isUnsafe = [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '.'; };
+  stem = lowercase(stem);
+  std::replace_if(stem.begin(), stem.end(), isUnsafe, '-');
+  stem.erase(0, stem.find_first_not_of(".-"));
+  return sheet.attempts.size() > sheet.rateCount ? fmt::format("{}-{}", index / sheet.rateCount + 1, stem) : stem;
+}
+
+void writeTraces(const Sheet& sheet, const std::string& folder) {
+  std::vector<std::pair<std::string, std::string>> files;
+  for (std::size_t i = 0; i < sheet.attempts.size(); ++i) {
+    const ReachQuestion& question = sheet.attempts[i].question;
+    const Course course(question.stats, question.fps, question.running);
+    for (const ChainReach& reach : sheet.attempts[i].chains) {
+      const auto add = [&](const std::string& what, const ReachPoint& point) {
+        StepTrace trace = course.traceOf(point.timing, point.frame);
+        trace.name = traceStem(sheet, i, reach.chain) + '-' + what;
+        trace.description = fmt::format("Ends {} m past the edge at a height of {} m: {}", floatText(point.distance),
+                                        floatText(point.height), timingWords(point.timing));
+        files.emplace_back(resolveIn(folder, trace.name + ".json"), traceJson(trace));
+      };
+      if (!question.gap && !reach.envelope.empty()) add("highest", reach.envelope.front());
+      for (std::size_t rise = 0; rise < question.rises.size(); ++rise) {
+        const std::string what = "rise" + doubleText(question.rises[rise]);
+        if (const ReachPoint* point = reach.at(question.rises[rise])) add(what, *point);
+        if (question.gap && reach.windows[rise].frames > 0) add(what + "-clears", reach.windows[rise].crossing);
+      }
+    }
+  }
+  createFolder(folder);
+  for (const auto& [path, text] : files) requireReplaceable(path);
+  for (const auto& [path, text] : files) writeWholeFile(path, text);
+  note(fmt::format("wrote {} in {}", counted(files.size(), "trace"), printable(folder)));
+}
+
+Standalone standaloneOf(const Arguments& arguments) {
+  constexpr std::array<std::string_view, 3> kThemes{"auto", "light", "dark"};
+  const std::string name = arguments.text("--theme").value_or("auto");
+  const std::optional<std::size_t> index = findName(kThemes, name);
+  if (!index) throw Error(mustBe("--theme", "one of " + join(kThemes), inQuotes(name)));
+  return {{}, static_cast<Theme>(*index)};
+}
+
+Exit runReach(const Arguments& arguments) {
+  std::vector<Chain> named;
+  for (const std::string& text : arguments.all("--moves")) {
+    addOnce(named, readOption("--moves", text, [&] { return chainNamed(text); }));
+  }
+  Sheet sheet = sheetFrom(arguments);
+  Standalone standalone = standaloneOf(arguments);
+  standalone.caption = captionOf(sheet);
+  const Destination to = destinationFrom(arguments, reachFormats());
+  const bool isPicture = to.format == Format::svg || to.format == Format::html;
+  if (isPicture && !arguments.has("--output") && isTerminal(stdout)) {
+    fail("a picture cannot be shown here; add -o reach.svg or -o reach.html");
+  }
+  search(sheet, named, threadsFrom(arguments));
+  if (const std::optional<std::string> folder = arguments.text("--traces")) writeTraces(sheet, *folder);
+  switch (to.format) {
+    case Format::csv: writeWholeFile(to.path, sheetCsv(sheet)); break;
+    case Format::json: writeWholeFile(to.path, sheetJson(sheet)); break;
+    case Format::svg: writeWholeFile(to.path, sheetSvg(sheet, standalone)); break;
+    case Format::html: writeWholeFile(to.path, sheetPage(sheet, standalone)); break;
+    default: writeWholeFile(to.path, sheetText(sheet, to.paint));
+  }
+  if (to.format == Format::csv || to.format == Format::json) {
+    for (const std::string& caveat : caveatsOf(sheet, false)) note(caveat);
+  }
+  return sheet.clears() ? Exit::done : Exit::answerIsNo;
+}
+
+}  // namespace
+
+Command reachCommand() {
+  return {
+      "reach",
+      "Find the gaps and ledges that a character can make, and how hard they are",
+      "The character comes to the edge of a floor at top speed, and every timing of a chain of moves is played. "
+      "The sheet gives the widest gap at each rise, and the highest ledge. With --gap it says which chains clear "
+      "that jump, and their window: the frames on which the first press can come. The character is a point, with "
+      "no capsule, wall or ledge grab.\n"
+      "With --gap, the exit status is 1 unless some chain clears it for every preset, rate and rise.",
+      {repeatable(presetOption()),
+       setOption(),
+       {"--gap", "METRES", "The distance from the edge to a ledge"},
+       repeatable({"--rise", "A,B", "Heights of the ledge in metres, negative for a drop; 0 with --gap unless given"}),
+       repeatable({"--moves", "A,B", "A chain of buttons, such as jump,jump,dash; all that help unless given"}),
+       {"--walk", "", "Do not hold run"},
+       fpsListOption(),
+       {"--traces", "DIR", "Write the timings that were found into this folder, as traces"},
+       {"--theme", "THEME", "Of a picture: auto, light or dark"},
+       threadsOption(),
+       formatOption(reachFormats()),
+       outputOption()},
+      {"locosim reach --preset run", "locosim reach --gap 6 --rise 1.5 --fps 30,144",
+       "locosim reach --preset default --preset heavy --moves jump --moves jump,dash -o reach.svg"},
+      runReach};
+}
+
+}  // namespace locosim::reaching

@@ -1,0 +1,192 @@
+// The side view, alone or on a page with the tables.
+#include <algorithm>
+#include <cmath>
+
+#include "base/format.hpp"
+#include "base/words.hpp"
+#include "features/reach/sheet.hpp"
+
+namespace locosim::reaching {
+namespace {
+
+constexpr double kTallest = 520;
+constexpr double kLabelRoom = 40;
+/// The figure is drawn at each of these widths, and page.css shows one, so that its type is never scaled down.
+constexpr std::array<std::pair<std::string_view, double>, 3> kPageWidths{
+    {{"wide", kFigureWidth}, {"medium", 640}, {"narrow", 320}}};
+
+/// As many as have colours. With a gap, the simplest that clear it come before longer ones, which would only shrink it.
+std::vector<Chain> chainsDrawn(const Sheet& sheet) {
+  std::vector<Chain> chains = sheet.chains();
+  const std::size_t most = sheet.attempts.size() > 1 ? kMostSeries / 2 : kMostSeries;
+  if (chains.size() <= most) return chains;
+  const Attempt& last = sheet.attempts.back();
+  Chain needed = last.chains.back().chain;
+  if (const ChainReach* simplest = sheet.question().gap ? last.simplestAcross(0) : nullptr) {
+    needed = simplest->chain;
+    std::erase_if(chains, [&](const Chain& chain) { return chain.size() > std::max<std::size_t>(needed.size(), 2); });
+  }
+  chains.resize(std::min(chains.size(), most));
+  if (std::count(chains.begin(), chains.end(), needed) == 0) chains.back() = needed;
+  return chains;
+}
+
+/// A metre is as long across as it is up.
+struct SideView {
+  Box panel;
+  AxisScale across;
+  AxisScale up;
+
+  [[nodiscard]] Point at(double distance, double height) const { return {across.at(distance), up.at(height)}; }
+};
+
+SideView viewOf(const Sheet& sheet, const std::vector<Chain>& chains, const Box& room) {
+  Interval across{0, std::max(1.0, sheet.question().gap.value_or(0) * 1.15)};
+  Interval up{0, 1};
+  for (const double rise : sheet.question().rises) up.include(rise);
+  for (const Attempt& attempt : sheet.attempts) {
+    for (const ChainReach& reach : attempt.chains) {
+      if (reach.envelope.empty() || std::count(chains.begin(), chains.end(), reach.chain) == 0) continue;
+      across.include(reach.envelope.back().distance);
+      up.include(reach.envelope.front().height);
+    }
+  }
+  const double margin = std::max(across.size(), up.size()) / 25;
+  across = {-1.5 * margin, across.high + margin};
+  up = {up.low - margin, up.high + margin};
+  const double scale = std::min(room.width() / across.size(), kTallest / up.size());
+  across.high = across.low + room.width() / scale;
+  const Box panel{room.left, room.top, room.right, room.top + up.size() * scale};
+  const double step = roundStep(22 / scale);
+  return {panel, {across, panel.left, panel.right, step}, {up, panel.bottom, panel.top, step}};
+}
+
+void drawGround(Svg& svg, const SideView& view, const ReachQuestion& question) {
+  const Box& panel = view.panel;
+  const Point edge = view.at(0, 0);
+  svg.rectangle({panel.left, edge.y, edge.x, panel.bottom}, "never-band", "The floor, and its edge");
+  for (const double rise : question.gap ? question.rises : std::vector<double>()) {
+    const Point ledge = view.at(*question.gap, rise);
+    svg.rectangle({ledge.x, ledge.y, panel.right, panel.bottom}, "never-band",
+                  fmt::format("The ledge: {} out, at {}", metres(*question.gap), metres(rise)));
+  }
+}
+
+/// Colour tells the chains apart, and dashes the attempts.
+std::string styleOf(std::size_t colour, std::size_t attempt) {
+  return fmt::format("line s{} d{}", colour, attempt % kMostSeries);
+}
+
+void drawEnvelope(Svg& svg, const SideView& view, const ChainReach& reach, const std::string& style) {
+  if (reach.envelope.empty()) return;
+  Shape shape;
+  shape.moveTo(view.at(0, reach.envelope.front().height));
+  for (const ReachPoint& point : reach.envelope) shape.lineTo(view.at(point.distance, point.height));
+  svg.path(shape, style);
+}
+
+/// Returns the y below it.
+double drawSideView(Svg& svg, const Sheet& sheet, double left, double right, double top) {
+  const std::vector<Chain> chains = chainsDrawn(sheet);
+  std::vector<LegendEntry> legend;
+  for (const Chain& chain : chains) legend.push_back({chainText(chain), dotStyle(legend.size())});
+  top = drawSwatches(svg, legend, left, right, top);
+  for (std::size_t i = 0; sheet.attempts.size() > 1 && i < sheet.attempts.size(); ++i, top += 17) {
+    svg.line({left, top + 8}, {left + 30, top + 8}, styleOf(3, i));
+    svg.text({left + 38, top + 12}, "small", fitted(sheet.attempts[i].label, kSmallType, right - left - 38));
+  }
+  const SideView view = viewOf(sheet, chains, {left + kLabelRoom, top + 10, right, 0});
+  drawGround(svg, view, sheet.question());
+  drawGrid(svg, view.panel, view.across.ticks(), view.up.ticks());
+  for (std::size_t colour = chains.size(); colour-- > 0;) {
+    for (std::size_t i = 0; i < sheet.attempts.size(); ++i) {
+      if (const ChainReach* reach = sheet.attempts[i].find(chains[colour]))
+        drawEnvelope(svg, view, *reach, styleOf(colour, i));
+    }
+  }
+  for (const double rise : sheet.question().gap ? sheet.question().rises : std::vector<double>()) {
+    const double gap = sheet.question().gap.value_or(0);
+    const Point corner = view.at(gap, rise);
+    const std::string words =
+        fmt::format("{} out, {} {}", metres(gap), metres(std::abs(rise)), rise < 0 ? "down" : "up");
+    svg.circle(corner, 4, "start");
+    svg.text(
+        {std::min(corner.x + 8, right - textWidth(words, kPlainType)), std::min(corner.y + 17, view.panel.bottom - 3)},
+        "plain", words);
+  }
+  labelLeft(svg, view.panel, view.up.ticks());
+  nameLeft(svg, view.panel, view.up.ticks(), "rise (m)");
+  return labelBelow(svg, view.panel, view.across.ticks(), "distance past the edge (m)");
+}
+
+std::string howToRead(const Sheet& sheet) {
+  const std::size_t drawn = chainsDrawn(sheet).size();
+  const std::size_t all = sheet.chains().size();
+  return "Each line is the furthest that a chain gets at each height, over its timings. A ledge whose corner is under "
+         "the line is within reach." +
+         (drawn < all ? fmt::format(" {} of the {} chains are drawn; --moves picks others.", drawn, all) : "");
+}
+
+constexpr std::string_view kViewLabel = "The reach of each chain of moves, from the side and to scale";
+
+std::string toneClass(Tone tone) {
+  return tone == Tone::good      ? "yes"
+         : tone == Tone::bad     ? "no"
+         : tone == Tone::changed ? "differs"
+         : tone == Tone::quiet   ? "aside"
+                                 : "";
+}
+
+std::string tableOf(const Grid& grid) {
+  const auto align = [&](std::size_t column) {
+    return std::string(grid.alignment[std::min(column, grid.alignment.size() - 1)] == 'r' ? "number" : "");
+  };
+  std::string headings;
+  for (std::size_t i = 0; i < grid.headings.size(); ++i)
+    headings += columnHeading(escaped(grid.headings[i].text), align(i));
+  std::string rows;
+  for (const std::vector<TextCell>& cells : grid.rows) {
+    std::string markup = rowHeading(join(split(escaped(cells[0].text), ','), ",<wbr>"));
+    for (std::size_t i = 1; i < cells.size(); ++i)
+      markup += cell(cells[i].text, trimmed(align(i) + ' ' + toneClass(cells[i].tone)));
+    rows += row(markup);
+  }
+  return table(grid.title, headings, rows);
+}
+
+}  // namespace
+
+std::string sheetSvg(const Sheet& sheet, const Standalone& standalone) {
+  Svg svg;
+  double top = beginFigure(svg, standalone);
+  for (const TextCell& answer : answersOf(sheet)) {
+    for (const std::string& line : fittedLines(answer.text, kPlainType, kFigureWidth - 2 * kMargin, 3))
+      svg.text({kMargin, top += 18}, "plain", line);
+  }
+  top = drawSideView(svg, sheet, kMargin, kFigureWidth - kMargin, top + 14);
+  std::vector<std::string> notes = caveatsOf(sheet, false);
+  notes.insert(notes.begin(), howToRead(sheet));
+  return endFigure(svg, kFigureWidth, top, notes, kViewLabel, standalone);
+}
+
+std::string sheetPage(const Sheet& sheet, const Standalone& standalone) {
+  std::string body = fmt::format("<style>\n{}</style>\n<section id=\"answer\">\n",
+                                 styleSheet("features/reach/reach", standalone.theme));
+  for (const TextCell& answer : answersOf(sheet))
+    body += fmt::format("<p class=\"{}\">{}</p>\n", toneClass(answer.tone), escaped(answer.text));
+  body += "</section>\n";
+  std::string figures;
+  for (const auto& [name, width] : kPageWidths) {
+    Svg svg;
+    const double bottom = drawSideView(svg, sheet, 0, width - 8, 4);
+    figures += fmt::format("<div class=\"at-{}\">{}</div>\n", name, svg.element(width, bottom + 4, kViewLabel));
+  }
+  body += section("side", "From the side", howToRead(sheet), figures);
+  std::size_t number = 0;
+  for (const Grid& grid : gridsOf(sheet)) {
+    body += section(fmt::format("reach{}", ++number), grid.title, join(caveatsOf(sheet, true), " "), tableOf(grid));
+  }
+  return page(standalone, body);
+}
+
+}  // namespace locosim::reaching

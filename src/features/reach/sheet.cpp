@@ -1,0 +1,380 @@
+#include "features/reach/sheet.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "base/words.hpp"
+#include "io/json/writer.hpp"
+
+namespace locosim::reaching {
+namespace {
+
+/// A window of no more frames than this is mostly luck.
+constexpr int kTightWindow = 2;
+constexpr std::size_t kMostChangesTold = 4;
+
+std::string riseWords(double rise) {
+  if (rise == 0) return "on the level";
+  return fmt::format("with a {} of {}", rise > 0 ? "rise" : "drop", metres(std::abs(rise)));
+}
+
+std::string windowWords(const Window& window, double fps) {
+  return fmt::format("{}{} ({} s)", window.open ? "at least " : "", counted(window.frames, "frame"),
+                     roundedText(window.frames / fps, 3));
+}
+
+std::string prefixOf(const Attempt& attempt) { return attempt.label.empty() ? "" : attempt.label + ": "; }
+
+std::string nameOf(const ChainReach& reach) { return chainText(reach.chain) + (reach.searchedWhole ? "" : " *"); }
+
+double distanceAt(const ChainReach& reach, double rise) {
+  const ReachPoint* point = reach.at(rise);
+  return point != nullptr ? point->distance : kNever;
+}
+
+double highestOf(const ChainReach& reach) { return reach.highest(); }
+
+std::string figureText(double length) { return isNever(length) ? "never" : fixedText(length, 2); }
+
+template <class Figure>
+const ChainReach& bestBy(const Attempt& attempt, Figure figure) {
+  const auto less = [&](const ChainReach& a, const ChainReach& b) {
+    return !isNever(figure(b)) && (isNever(figure(a)) || figure(a) < figure(b));
+  };
+  return *std::max_element(attempt.chains.begin(), attempt.chains.end(), less);
+}
+
+TextCell verdictOf(const Attempt& attempt, std::size_t index) {
+  const double rise = attempt.question.rises[index];
+  const double gap = attempt.question.gap.value_or(0);
+  const std::string jump = fmt::format("{} {}", metres(gap), riseWords(rise));
+  if (const ChainReach* reach = attempt.simplestAcross(index)) {
+    const Window& window = reach->windows[index];
+    const bool tight = window.frames <= kTightWindow;
+    return {fmt::format("{}Yes{}: {} clears {}, with a window of {}{}.", prefixOf(attempt), tight ? ", barely" : "",
+                        chainText(reach->chain), jump, tight ? "only " : "", windowWords(window, attempt.question.fps)),
+            tight ? Tone::changed : Tone::good};
+  }
+  const ChainReach& furthest = bestBy(attempt, [&](const ChainReach& reach) { return distanceAt(reach, rise); });
+  const ChainReach& highest = bestBy(attempt, highestOf);
+  const double distance = distanceAt(furthest, rise);
+  std::string why = fmt::format("The nearest is {}, {} short", chainText(furthest.chain), metres(gap - distance));
+  if (isNever(distance))
+    why = fmt::format("The highest is {}, {} too low", chainText(highest.chain), metres(rise - highestOf(highest)));
+  if (distance >= gap) why = fmt::format("{} gets that high only further out", chainText(furthest.chain));
+  return {fmt::format("{}No: nothing clears {}. {}.", prefixOf(attempt), jump, why), Tone::bad};
+}
+
+/// For each chain that clears at some of a preset's rates and not at others.
+void addRateWarnings(std::span<const Attempt> rates, std::size_t index, bool namesPreset,
+                     std::vector<TextCell>& answers) {
+  for (const ChainReach& reach : rates.front().chains) {
+    std::array<std::vector<double>, 2> byOutcome;
+    for (const Attempt& attempt : rates) {
+      byOutcome.at(attempt.find(reach.chain)->windows[index].frames > 0 ? 1 : 0).push_back(attempt.question.fps);
+    }
+    if (byOutcome[0].empty() || byOutcome[1].empty()) continue;
+    answers.emplace_back(
+        fmt::format("{}The frame rate decides it: {} clears {} at {} fps, but not at {} fps.",
+                    namesPreset ? printable(rates.front().preset) + ": " : "", chainText(reach.chain),
+                    riseWords(rates.front().question.rises[index]), join(byOutcome[1]), join(byOutcome[0])),
+        Tone::changed);
+  }
+}
+
+/// The rise nearest to level ground.
+double plainestRise(const ReachQuestion& question) {
+  return *std::min_element(question.rises.begin(), question.rises.end(),
+                           [](double a, double b) { return std::abs(a) < std::abs(b); });
+}
+
+std::string summaryOf(const Attempt& attempt) {
+  const double rise = plainestRise(attempt.question);
+  const ChainReach& first = attempt.chains.front();
+  const ChainReach& furthest = bestBy(attempt, [&](const ChainReach& reach) { return distanceAt(reach, rise); });
+  const ChainReach& highest = bestBy(attempt, highestOf);
+  const auto crossing = [&](const ChainReach& reach) {
+    return reach.at(rise) != nullptr ? metres(distanceAt(reach, rise)) : "nothing";
+  };
+  std::string words = fmt::format("{}{} crosses {} {}, and climbs {}.", prefixOf(attempt), chainText(first.chain),
+                                  crossing(first), riseWords(rise), metres(highestOf(first)));
+  if (&furthest != &first)
+    words += fmt::format(" The widest is {}, by {}.", crossing(furthest), chainText(furthest.chain));
+  if (&highest != &first)
+    words += fmt::format(" The highest is {}, by {}.", metres(highestOf(highest)), chainText(highest.chain));
+  return words;
+}
+
+/// The first figure of the chain that differs as it is printed, or nothing.
+std::string changeOf(const ChainReach* before, const ChainReach* after, const ReachQuestion& question) {
+  if (before == nullptr || after == nullptr) return before == after ? "" : after != nullptr ? "is new" : "is gone";
+  std::vector<double> rises = question.rises;
+  rises.insert(rises.begin(), plainestRise(question));
+  for (const double rise : rises) {
+    const std::string was = figureText(distanceAt(*before, rise));
+    const std::string is = figureText(distanceAt(*after, rise));
+    if (was != is) return fmt::format("goes from {} to {} {}", was, is == "never" ? is : is + " m", riseWords(rise));
+  }
+  if (figureText(highestOf(*before)) == figureText(highestOf(*after))) return "";
+  return fmt::format("climbs {} in place of {}", metres(highestOf(*after)), metres(highestOf(*before)));
+}
+
+TextCell changesOf(const Sheet& sheet, const Attempt& before, const Attempt& after) {
+  std::vector<std::string> changes;
+  for (const Chain& chain : sheet.chains()) {
+    const std::string change = changeOf(before.find(chain), after.find(chain), sheet.question());
+    if (!change.empty()) changes.push_back(chainText(chain) + ' ' + change);
+  }
+  const std::string pair = fmt::format("From {} to {}", before.label, after.label);
+  if (changes.empty()) return pair + ", no reach changes.";
+  if (const std::size_t count = changes.size(); count > kMostChangesTold + 1) {
+    changes.resize(kMostChangesTold);
+    changes.push_back(fmt::format("and {} more chains change", count - kMostChangesTold));
+  }
+  return {fmt::format("{}: {}.", pair, join(changes, "; ")), Tone::changed};
+}
+
+/// A row for each chain of each attempt, so that those to compare are together. `addCells` is also given the same
+/// chain of the first preset at that rate, if that is another.
+template <class AddCells>
+Grid gridOf(const Sheet& sheet, std::string title, AddCells addCells) {
+  const bool several = sheet.attempts.size() > 1;
+  Grid grid{std::move(title), several ? "llr" : "lr", {"moves"}};
+  if (several) grid.headings.emplace_back("for");
+  for (const Chain& chain : sheet.chains()) {
+    for (std::size_t i = 0; i < sheet.attempts.size(); ++i) {
+      const ChainReach* reach = sheet.attempts[i].find(chain);
+      if (reach == nullptr) continue;
+      std::vector<TextCell>& row = grid.rows.emplace_back(1, nameOf(*reach));
+      if (several) row.emplace_back(sheet.attempts[i].label);
+      addCells(row, sheet.attempts[i], *reach,
+               i < sheet.rateCount ? nullptr : sheet.attempts[i % sheet.rateCount].find(chain));
+    }
+  }
+  return grid;
+}
+
+TextCell figureCell(double length, std::optional<double> before) {
+  const std::string text = figureText(length);
+  if (!before || figureText(*before) == text) return {text, isNever(length) ? Tone::quiet : Tone::plain};
+  return {isNever(length - *before) ? text : fmt::format("{} ({:+.2f})", text, length - *before), Tone::changed};
+}
+
+Grid reachGrid(const Sheet& sheet) {
+  const std::vector<double>& rises = sheet.question().rises;
+  Grid grid =
+      gridOf(sheet, "The widest gap at each rise, and the highest ledge, in metres",
+             [&](std::vector<TextCell>& row, const Attempt&, const ChainReach& reach, const ChainReach* before) {
+               for (const double rise : rises) {
+                 row.push_back(figureCell(distanceAt(reach, rise),
+                                          before ? std::optional(distanceAt(*before, rise)) : std::nullopt));
+               }
+               row.push_back(figureCell(highestOf(reach), before ? std::optional(highestOf(*before)) : std::nullopt));
+             });
+  for (const double rise : rises)
+    grid.headings.emplace_back(fmt::format("{}{} m", rise > 0 ? "+" : "", doubleText(rise)));
+  grid.headings.emplace_back("highest");
+  return grid;
+}
+
+Grid gapGrid(const Sheet& sheet, std::size_t index) {
+  const double rise = sheet.question().rises[index];
+  const auto addCells = [&](std::vector<TextCell>& row, const Attempt& attempt, const ChainReach& reach,
+                            const ChainReach* before) {
+    const Window& window = reach.windows[index];
+    row.push_back(window.frames > 0 ? TextCell("yes", Tone::good) : TextCell("no", Tone::bad));
+    row.push_back(
+        figureCell(distanceAt(reach, rise), before ? std::optional(distanceAt(*before, rise)) : std::nullopt));
+    row.emplace_back(window.frames == 0 ? "" : windowWords(window, attempt.question.fps),
+                     window.frames <= kTightWindow ? Tone::changed : Tone::plain);
+    row.emplace_back(window.frames == 0 ? ""
+                     : window.open      ? fmt::format("up to {:+}", window.last)
+                                        : fmt::format("{:+} to {:+}", window.first, window.last));
+  };
+  Grid grid =
+      gridOf(sheet, fmt::format("A gap of {} {}", metres(sheet.question().gap.value_or(0)), riseWords(rise)), addCells);
+  grid.alignment.insert(0, "l");
+  grid.headings.insert(grid.headings.end(), {"clears", "reach (m)", "window", "first press, in frames from the edge"});
+  grid.alignment += "rl";
+  return grid;
+}
+
+/// Hands over each record as the names and the JSON of its values.
+template <class Take>
+void forEachRecord(const Sheet& sheet, Take take) {
+  for (const Attempt& attempt : sheet.attempts) {
+    const ReachQuestion& question = attempt.question;
+    for (const ChainReach& reach : attempt.chains) {
+      for (std::size_t i = 0; i < question.rises.size(); ++i) {
+        const ReachPoint* point = reach.at(question.rises[i]);
+        std::vector<std::string> values{doubleText(question.rises[i]),
+                                        point != nullptr ? floatText(point->distance) : "null"};
+        if (question.gap) {
+          const int frames = reach.windows[i].frames;
+          values.insert(values.end(), {doubleText(*question.gap), frames > 0 ? "true" : "false", std::to_string(frames),
+                                       secondsText(frames / question.fps)});
+        }
+        take(attempt, chainText(reach.chain), values);
+      }
+    }
+  }
+}
+
+/// After the preset, the rate and the moves. The last four come with a gap.
+constexpr std::array<std::string_view, 6> kFigureKeys{"rise", "reach", "gap", "clears", "window_frames", "window"};
+
+}  // namespace
+
+const ChainReach* Attempt::find(const Chain& chain) const {
+  const auto found =
+      std::find_if(chains.begin(), chains.end(), [&](const ChainReach& reach) { return reach.chain == chain; });
+  return found == chains.end() ? nullptr : &*found;
+}
+
+const ChainReach* Attempt::simplestAcross(std::size_t rise) const {
+  const ChainReach* simplest = nullptr;
+  for (const ChainReach& reach : chains) {
+    if (reach.windows[rise].frames > 0 && (simplest == nullptr || reach.chain.size() < simplest->chain.size()))
+      simplest = &reach;
+  }
+  return simplest;
+}
+
+std::vector<Chain> Sheet::chains() const {
+  std::vector<Chain> all;
+  for (const Attempt& attempt : attempts) {
+    for (const ChainReach& reach : attempt.chains) {
+      if (std::count(all.begin(), all.end(), reach.chain) == 0) all.push_back(reach.chain);
+    }
+  }
+  std::stable_sort(all.begin(), all.end(), [](const Chain& a, const Chain& b) { return a.size() < b.size(); });
+  return all;
+}
+
+bool Sheet::clears() const {
+  for (std::size_t rise = 0; question().gap && rise < question().rises.size(); ++rise) {
+    const auto crosses = [&](const Attempt& attempt) { return attempt.simplestAcross(rise) != nullptr; };
+    if (!std::all_of(attempts.begin(), attempts.end(), crosses)) return false;
+  }
+  return true;
+}
+
+std::string metres(double length) { return roundedText(length) + " m"; }
+
+Caption captionOf(const Sheet& sheet) {
+  std::vector<std::string> presets;
+  std::vector<double> rates;
+  for (std::size_t i = 0; i < sheet.attempts.size(); ++i) {
+    if (i % sheet.rateCount == 0) presets.push_back(printable(sheet.attempts[i].preset));
+    if (i < sheet.rateCount) rates.push_back(sheet.attempts[i].question.fps);
+  }
+  return {"Reach of " + join(presets, " and "),
+          fmt::format("{} off an edge at top speed, at {} fps", sheet.question().running ? "Running" : "Walking",
+                      join(rates))};
+}
+
+std::vector<TextCell> answersOf(const Sheet& sheet) {
+  std::vector<TextCell> answers;
+  const std::vector<Attempt>& attempts = sheet.attempts;
+  for (std::size_t rise = 0; sheet.question().gap && rise < sheet.question().rises.size(); ++rise) {
+    for (const Attempt& attempt : attempts) answers.push_back(verdictOf(attempt, rise));
+    for (std::size_t i = 0; i < attempts.size(); i += sheet.rateCount) {
+      addRateWarnings(std::span(attempts).subspan(i, sheet.rateCount), rise, attempts.size() > sheet.rateCount,
+                      answers);
+    }
+  }
+  if (!sheet.question().gap) {
+    for (std::size_t i = sheet.rateCount; i < attempts.size(); ++i) {
+      answers.push_back(changesOf(sheet, attempts[i % sheet.rateCount], attempts[i]));
+    }
+    for (std::size_t i = 0; i < sheet.rateCount && attempts.size() == sheet.rateCount; ++i)
+      answers.emplace_back(summaryOf(attempts[i]));
+  }
+  for (const Attempt& attempt : attempts) {
+    if (bestBy(attempt, highestOf).highest() <= 0) {
+      answers.emplace_back(prefixOf(attempt) + "The character never leaves the ground: no move lifts it.",
+                           Tone::changed);
+    }
+    const auto aloft = std::find_if(attempt.chains.begin(), attempt.chains.end(),
+                                    [](const ChainReach& reach) { return reach.staysUp; });
+    if (aloft == attempt.chains.end()) continue;
+    answers.emplace_back(
+        fmt::format("{}The character never lands: with {} it is still up after {} s, so such figures are lower bounds.",
+                    prefixOf(attempt), chainText(aloft->chain), kPatience),
+        Tone::changed);
+  }
+  return answers;
+}
+
+std::vector<Grid> gridsOf(const Sheet& sheet) {
+  if (!sheet.question().gap) return {reachGrid(sheet)};
+  std::vector<Grid> grids;
+  for (std::size_t rise = 0; rise < sheet.question().rises.size(); ++rise) grids.push_back(gapGrid(sheet, rise));
+  return grids;
+}
+
+std::vector<std::string> caveatsOf(const Sheet& sheet, bool besideGrid) {
+  std::vector<std::string> caveats;
+  std::vector<std::string> partial;
+  const auto add = [](std::vector<std::string>& texts, const std::string& text) {
+    if (std::count(texts.begin(), texts.end(), text) == 0) texts.push_back(text);
+  };
+  for (const Attempt& attempt : sheet.attempts) {
+    if (attempt.cutShort) add(caveats, "Longer chains may go further still; --moves tries one.");
+    bool failed = false;
+    for (const ChainReach& reach : attempt.chains) {
+      if (!reach.searchedWhole || (reach.staysUp && !besideGrid)) add(partial, chainText(reach.chain));
+      if (reach.failure.empty() || std::exchange(failed, true)) continue;
+      add(caveats, "Timings that could not be played were passed over: " + printable(reach.failure));
+    }
+  }
+  if (partial.empty()) return caveats;
+  const std::string which = besideGrid                          ? "* "
+                            : partial.size() > kMostChangesTold ? "The longer chains: "
+                                                                : join(partial, " and ") + ": ";
+  caveats.push_back(which + "searched in part. Each figure was really played, and is a lower bound.");
+  return caveats;
+}
+
+std::string sheetText(const Sheet& sheet, Paint paint) {
+  const Caption caption = captionOf(sheet);
+  std::string text = fmt::format("{}. {}.\n\n", paint(Tone::heading, caption.title), caption.subtitle);
+  for (const TextCell& answer : answersOf(sheet)) text += paint(answer.tone, wrapped(answer.text));
+  for (const Grid& grid : gridsOf(sheet)) {
+    TextTable table(grid.headings, grid.alignment);
+    for (const std::vector<TextCell>& row : grid.rows) table.add(row);
+    text += fmt::format("\n{}:\n{}", grid.title, table.render(paint, "  "));
+  }
+  const std::vector<std::string> caveats = caveatsOf(sheet, true);
+  if (!caveats.empty()) text += '\n';
+  for (const std::string& caveat : caveats) text += wrapped(caveat);
+  return text;
+}
+
+std::string sheetCsv(const Sheet& sheet) {
+  std::string csv =
+      fmt::format("preset,fps,moves,{}\n", join(std::span(kFigureKeys).first(sheet.question().gap ? 6 : 2), ","));
+  forEachRecord(sheet, [&](const Attempt& attempt, const std::string& moves, const std::vector<std::string>& values) {
+    csv += fmt::format("{},{},{}", csvCell(attempt.preset), doubleText(attempt.question.fps), csvCell(moves));
+    for (const std::string& value : values)
+      csv += ',' + (value == "null" ? "" : value == "true" ? "1" : value == "false" ? "0" : value);
+    csv += '\n';
+  });
+  return csv;
+}
+
+std::string sheetJson(const Sheet& sheet) {
+  JsonWriter json;
+  json.beginArray();
+  forEachRecord(sheet, [&](const Attempt& attempt, const std::string& moves, const std::vector<std::string>& values) {
+    json.beginObject(Layout::oneLine).key("preset").text(attempt.preset);
+    json.key("fps").number(attempt.question.fps).key("moves").text(moves);
+    for (std::size_t i = 0; i < values.size(); ++i) json.key(kFigureKeys.at(i)).raw(values[i]);
+    json.end();
+  });
+  return json.end().result();
+}
+
+}  // namespace locosim::reaching

@@ -1,0 +1,59 @@
+// What `reach` found, and its reports.
+#pragma once
+
+#include "picture/chart.hpp"
+#include "sim/reach.hpp"
+#include "text/table.hpp"
+
+namespace locosim::reaching {
+
+/// One preset at one rate.
+struct Attempt {
+  std::string preset;
+  std::string label;  ///< What tells it from the others: its preset, its rate, both or nothing.
+  ReachQuestion question;
+  std::vector<ChainReach> chains = {};
+  bool cutShort = false;  ///< As in FoundChains.
+
+  /// Null if it is not among them.
+  [[nodiscard]] const ChainReach* find(const Chain& chain) const;
+  /// The chain of fewest presses that clears the gap at the rise of this index; null if none does.
+  [[nodiscard]] const ChainReach* simplestAcross(std::size_t rise) const;
+};
+
+struct Sheet {
+  std::vector<Attempt> attempts;  ///< By preset, and then by rate. All have the same rises and gap.
+  std::size_t rateCount = 1;
+
+  [[nodiscard]] const ReachQuestion& question() const { return attempts.front().question; }
+  /// Those of any attempt, the shortest first.
+  [[nodiscard]] std::vector<Chain> chains() const;
+  /// Whether every attempt crosses the gap at every rise; true if there is no gap.
+  [[nodiscard]] bool clears() const;
+};
+
+// Text and the page say the same, in these parts. None holds a control character.
+
+struct Grid {
+  std::string title;
+  std::string alignment;  ///< As TextTable takes it.
+  std::vector<TextCell> headings;
+  std::vector<std::vector<TextCell>> rows = {};
+};
+
+Caption captionOf(const Sheet& sheet);
+/// The answer, or what differs between the presets, in a sentence or a few.
+std::vector<TextCell> answersOf(const Sheet& sheet);
+std::vector<Grid> gridsOf(const Sheet& sheet);
+/// What the figures rest on. A grid marks the chains that were searched in part; without one they are named.
+std::vector<std::string> caveatsOf(const Sheet& sheet, bool besideGrid);
+/// Such as "6.125 m".
+std::string metres(double length);
+
+std::string sheetText(const Sheet& sheet, Paint paint);
+std::string sheetCsv(const Sheet& sheet);
+std::string sheetJson(const Sheet& sheet);
+std::string sheetSvg(const Sheet& sheet, const Standalone& standalone);
+std::string sheetPage(const Sheet& sheet, const Standalone& standalone);
+
+}  // namespace locosim::reaching
