@@ -2,11 +2,14 @@
 
 #include "base/format.hpp"
 #include "base/intervals.hpp"
+#include "base/numbers.hpp"
 #include "base/words.hpp"
+#include "command/console.hpp"
 #include "command/input_options.hpp"
 #include "command/output_options.hpp"
 #include "features/commands.hpp"
 #include "features/tune/tune.hpp"
+#include "io/asset/asset.hpp"
 #include "io/stat_values.hpp"
 
 namespace locosim::tuning {
@@ -14,11 +17,103 @@ namespace {
 
 Formats tuneFormats() { return {Format::text, Format::json}; }
 
-Target parseTarget(const Stats& base, std::string_view text) {
-  const Condition condition = parseCondition(text);
-  if (findMetric(condition.name) == nullptr && base.find(condition.name))
-    fail("{} is a stat, not a metric; fix it with --set, or bound it with --free", condition.name);
-  return {&metricNamed(condition.name), condition.range, condition.singleValue};
+const Metric& targetMetricNamed(const Stats& base, std::string_view name) {
+  if (findMetric(name) == nullptr && base.find(name))
+    fail("{} is a stat, not a metric; fix it with --set or --keep, or bound it with --free", name);
+  return metricNamed(name);
+}
+
+/// The preset's own value, as the mean across the rates. Throws Error if it has none.
+double presentValueOf(const Metric& metric, const TuneRequest& request) {
+  const double value = SpanMeter(request, {&metric}, false).of({&request.base, 1}).front().mean;
+  if (doesNotApply(value)) fail("{} does not apply to this preset, which lacks that move", metric.name);
+  if (isNever(value)) fail("{} is never for this preset; give it a plain number with --target", metric.name);
+  return value;
+}
+
+/// 2 for "2x" and 1.2 for "+20%"; nothing for any other text.
+std::optional<double> factorIn(std::string_view text) {
+  const bool percent = text.ends_with('%');
+  if (!percent && !text.ends_with('x') && !text.ends_with('X')) return std::nullopt;
+  const std::optional<double> number = parseNumber(text.substr(0, text.size() - 1));
+  if (!number) return std::nullopt;
+  if (percent && text[0] != '+' && text[0] != '-')
+    fail("give the change a sign, as in +{0} or -{0}, or write a factor, as in {1}x", text, *number / 100);
+  const double factor = percent ? 1 + *number / 100 : *number;
+  if (factor < 0) fail("{} is less than nothing; the least is 0x, or -100%", text);
+  return factor;
+}
+
+/// The condition with a number in place of each value that is relative to the preset's.
+std::string withoutRelativeValues(std::string_view text, const TuneRequest& request) {
+  const std::size_t sign = text.find_first_of("<=>");
+  const std::size_t values = text.find_first_not_of("<=>", sign);
+  if (values == std::string_view::npos) return std::string(text);
+  std::vector<std::string> ends = split(text.substr(values), ':');
+  for (std::string& end : ends) {
+    const std::optional<double> factor = factorIn(end);
+    if (!factor) continue;
+    const Metric& metric = targetMetricNamed(request.base, trimmed(text.substr(0, sign)));
+    const double now = presentValueOf(metric, request);
+    if (now == 0) fail("{} is 0 for this preset, and so is any multiple of it; give a plain number", metric.name);
+    end = floatText(static_cast<float>(std::clamp(now * *factor, -1e31, 1e31)));
+  }
+  return std::string(text.substr(0, values)) + join(ends, ":");
+}
+
+bool hasTarget(const TuneRequest& request, const Metric* metric) {
+  return std::any_of(request.targets.begin(), request.targets.end(),
+                     [&](const Target& target) { return target.metric == metric; });
+}
+
+void readTargets(const Arguments& arguments, TuneRequest& request) {
+  for (const std::string& text : arguments.list("--target")) {
+    readOption("--target", text, [&] {
+      const Condition condition = parseCondition(withoutRelativeValues(text, request));
+      request.targets.push_back(
+          {&targetMetricNamed(request.base, condition.name), condition.range, condition.singleValue});
+    });
+  }
+  for (const std::string& name : arguments.list("--hold")) {
+    readOption("--hold", name, [&] {
+      const Metric& metric = targetMetricNamed(request.base, name);
+      if (hasTarget(request, &metric)) fail("name {} once, in --target or in --hold", metric.name);
+      const double now = presentValueOf(metric, request);
+      request.targets.push_back({&metric, {now, now}, true, Role::held});
+    });
+  }
+}
+
+/// Adds a target for each metric of --like that has none yet.
+Lender borrowTargets(const Arguments& arguments, TuneRequest& request) {
+  const Metrics metrics = metricsFrom(arguments, wholeFeel());
+  const LoadedPreset like = loadPreset(*arguments.text("--like"), notingLookup());
+  TuneRequest other = request;
+  other.base = like.stats;
+  const std::vector<RateSpan> readings = SpanMeter(other, metrics, false).of({&like.stats, 1});
+  Lender lender{like.name, {}};
+  const Role role = arguments.has("--metrics") ? Role::borrowed : Role::wished;
+  for (std::size_t i = 0; i < metrics.size(); ++i) {
+    const double value = readings[i].mean;
+    if (hasTarget(request, metrics[i])) continue;
+    if (isNever(value)) {
+      lender.withoutValue.push_back(metrics[i]);
+    } else {
+      request.targets.push_back({metrics[i], {value, value}, true, role});
+    }
+  }
+  if (lender.withoutValue.size() == metrics.size()) {
+    refuseOption("--like", *arguments.text("--like"),
+                 fmt::format("it has no value for {}; `locosim measure` shows what it has", join(namesIn(metrics))));
+  }
+  return lender;
+}
+
+std::vector<StatId> statsNotIn(const std::string& asset, LoadedPreset preset) {
+  preset.stated.set();
+  AssetPatch patch = patchedAsset(Source::open(asset), preset);
+  patch.withoutField.insert(patch.withoutField.end(), patch.rules.begin(), patch.rules.end());
+  return patch.withoutField;
 }
 
 FreeStat parseFreeStat(const Stats& base, std::string_view text) {
@@ -46,6 +141,9 @@ void readStatChoices(const Arguments& arguments, TuneRequest& request) {
 }
 
 Exit runTune(const Arguments& arguments) {
+  if (!arguments.has("--target") && !arguments.has("--like"))
+    fail("say what you want with --target, as in --target jump_height=2.5, or take it from a preset with --like");
+  arguments.refuseWithout("--metrics", "--like");
   LoadedPreset preset = presetFrom(arguments);
   const std::optional<LoadedTrace> trace = traceFrom(arguments);
   TuneRequest request{.base = preset.stats,
@@ -54,18 +152,23 @@ Exit runTune(const Arguments& arguments) {
                       .rates = ratesFrom(arguments),
                       .seed = seedFrom(arguments),
                       .threads = threadsFrom(arguments)};
-  for (const std::string& text : arguments.list("--target"))
-    request.targets.push_back(readOption("--target", text, [&] { return parseTarget(request.base, text); }));
+  readTargets(arguments, request);
+  const auto lender = arguments.has("--like") ? std::optional(borrowTargets(arguments, request)) : std::nullopt;
   readStatChoices(arguments, request);
   const Destination to = standardOutputFrom(arguments, tuneFormats());
   requirePresetOutputs(arguments);
 
+  if (const std::optional<std::string> asset = arguments.text("--patch"))
+    request.notInAsset = statsNotIn(*asset, preset);
+
   const Tuning tuning = tune(request);
-  writeReportBesidePreset(arguments, to.format == Format::json ? tuningJson(tuning, request.base)
-                                                               : tuningText(tuning, request.base, to.paint));
-  if (!tuning.met) return Exit::answerIsNo;
+  writeReportBesidePreset(arguments, to.format == Format::json ? tuningJson(tuning, request.base, lender)
+                                                               : tuningText(tuning, request.base, lender, to.paint));
+  // Few controllers can give the whole feel of another, so the nearest is worth having.
+  const auto isSettled = [](const TargetResult& result) { return result.met || result.target.role == Role::wished; };
   for (const StatId stat : statsThatDiffer(request.base, tuning.stats)) preset.set(stat, tuning.stats[stat]);
-  savePreset(arguments, preset);
+  if (std::all_of(tuning.targets.begin(), tuning.targets.end(), isSettled)) savePreset(arguments, preset);
+  if (!tuning.met) return Exit::answerIsNo;
   patchToMatch(arguments, preset);
   return Exit::done;
 }
@@ -76,15 +179,19 @@ Command tuneCommand() {
   return {
       "tune",
       "Find the stats that give the feel you want",
-      "It looks for the smallest change to the fewest stats, in round numbers, and shows every other metric that "
-      "moved. NAME=value means within 1%, or within one frame for a time. With several rates, a value applies to "
-      "the mean and a range to every rate.\nIf the targets cannot be met, it names those in conflict, shows the "
-      "nearest result, writes no file and exits with 1.",
+      "It looks for the change that disturbs the rest of the feel least, in few stats and round numbers, and shows "
+      "what else moved. NAME=value means within 1%, or within one frame for a time. A value may be relative to the "
+      "preset's, as in 2x or +20%. With several rates, a value applies to the mean and a range to every rate.\nIf "
+      "the targets cannot be met, it names those in conflict, shows the nearest result, writes no file and exits "
+      "with 1. --like without --metrics matches as much of the whole feel as it can, and -o saves that even so.",
       withTraceReadingOptions({
           presetOption(),
           setOption(),
-          required(repeatable({"--target", "CONDITION",
-                               "A metric as NAME=value, NAME=low:high (either end may be open) or \"NAME<=value\""})),
+          repeatable({"--target", "CONDITION",
+                      "A metric as NAME=value, NAME=low:high (either end may be open) or \"NAME<=value\""}),
+          repeatable({"--hold", "METRIC", "Keep these metrics within 1% of what they are"}),
+          {"--like", "PRESET", "Take the targets from this preset, of any controller"},
+          metricsOption("those to take from --like; the top speeds and the feel metrics unless given"),
           repeatable({"--free", "NAME[=LOW:HIGH]", "Change only these stats; any amount that matters unless given"}),
           repeatable({"--keep", "NAME", "Leave these stats alone"}),
           traceOption(),
@@ -97,6 +204,8 @@ Command tuneCommand() {
       }),
       {"locosim tune --preset run --target run_turn_slide=1.0 --target start_time=:0.3 --keep topSpeed -o tuned.json",
        "locosim tune --target jump_height=3.8: --fps 30,60,240 --free gravity=20:60",
+       "locosim tune --preset heavy --target stop_distance=2x --hold jump_height,jump_distance",
+       "locosim tune --preset floaty --like heavy --metrics jump_height,jump_time",
        "locosim tune --trace zigzag --target peak_turning_speed=:4"},
       runTune};
 }

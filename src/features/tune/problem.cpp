@@ -25,30 +25,42 @@ std::array<float, 2> neighboursOf(float value, double digits) {
   return {static_cast<float>(std::floor(units) * step / perOne), static_cast<float>(std::ceil(units) * step / perOne)};
 }
 
-Metrics metricsOf(const std::vector<Target>& targets) {
-  Metrics metrics;
-  for (const Target& target : targets) metrics.push_back(target.metric);
-  return metrics;
+/// A whole number as large as a speed of 320 is an amount in all but its kind.
+bool isAmount(StatId stat) {
+  constexpr float kLargestCount = 20;
+  return isContinuous(stat) || (isNumeric(stat) && std::abs(stat->defaultValue) > kLargestCount);
 }
 
-std::vector<FreeStat> freeByDefault(const Stats& base, const std::vector<StatId>& kept) {
-  std::vector<FreeStat> free;
-  for (const StatId stat : base.ids()) {
-    const bool isKept = std::find(kept.begin(), kept.end(), stat) != kept.end();
-    if (isContinuous(stat) && !stat->is(trait::rule) && !isKept) free.push_back({stat});
+/// What the controller's amounts are like, for one that is 0 both now and by default and so has no size of its own.
+float typicalSizeIn(const Stats& stats) {
+  std::vector<float> sizes{1};
+  for (const StatId stat : stats.ids()) {
+    if (isAmount(stat) && stat->defaultValue != 0) sizes.push_back(std::abs(stat->defaultValue));
   }
+  std::sort(sizes.begin(), sizes.end());
+  return sizes[sizes.size() / 2];
+}
+
+std::vector<FreeStat> freeIn(const TuneRequest& request) {
+  std::vector<FreeStat> free = request.free;
+  for (const StatId stat : request.base.ids()) {
+    if (request.free.empty() && isAmount(stat) && !stat->is(trait::rule)) free.push_back({stat});
+  }
+  for (const std::vector<StatId>* fixed : {&request.kept, &request.notInAsset})
+    std::erase_if(free, [&](const FreeStat& one) { return std::count(fixed->begin(), fixed->end(), one.stat) > 0; });
   return free;
 }
 
 }  // namespace
 
-Parameter::Parameter(const FreeStat& free, const Stats& base) : stat_(free.stat), stepwise_(!isContinuous(stat_)) {
+Parameter::Parameter(const FreeStat& free, const Stats& base) : stat_(free.stat), stepwise_(!isAmount(stat_)) {
   constexpr float kReach = 100;
-  const auto [lowest, highest] = searchRange(stat_, base, kReach);
+  const float unit = !stepwise_ && base[stat_] == 0 && stat_->defaultValue == 0 ? typicalSizeIn(base) : 1;
+  const auto [lowest, highest] = searchRange(stat_, base, kReach * unit);
   low_ = free.low.value_or(std::min(lowest, free.high.value_or(highest)));
   high_ = free.high.value_or(std::max(highest, low_));
   home_ = std::clamp(base[stat_], low_, high_);
-  const double size = std::abs(nonZeroValue(stat_, home_));
+  const double size = std::abs(nonZeroValue(stat_, home_)) * (home_ == 0 ? unit : 1);
   const bool takesEitherSign = stat_->bounds.low < 0 && stat_->bounds.high > 0;
   scale_.nearZero = takesEitherSign ? size : size / 20;
   homePosition_ = positionOf(home_);
@@ -60,8 +72,8 @@ float Parameter::valueAt(double position) const {
   constexpr double kFarthest = 100;
   if (position == homePosition_) return home_;
   position = std::clamp(position, -kFarthest, kFarthest);
-  const double value = stepwise_ ? std::round(position / kProbeStep) : scale_.valueAt(position);
-  return static_cast<float>(std::clamp<double>(value, low_, high_)) + 0.0F;
+  const double value = stepwise_ ? position / kProbeStep : scale_.valueAt(position);
+  return static_cast<float>(std::clamp<double>(isContinuous(stat_) ? value : std::round(value), low_, high_)) + 0.0F;
 }
 
 double Parameter::costOf(float value) const {
@@ -82,12 +94,18 @@ std::vector<float> Parameter::roundingsOf(float value, double digits) const {
   return {std::clamp(near[0], low_, high_) + 0.0F, std::clamp(near[1], low_, high_) + 0.0F};
 }
 
-SpanMeter::SpanMeter(const TuneRequest& request, const Metrics& metrics)
+bool playsInBatches(const Stats& stats) {
+  return stats.controller().playBatch(
+      {&stats, 1, nullptr, {}, nullptr, nullptr, 0, kDefaultFps, InstructionSet::scalar});
+}
+
+SpanMeter::SpanMeter(const TuneRequest& request, const Metrics& metrics, bool inSearch)
     : metricCount_(metrics.size()),
+      presetsPerTask_(playsInBatches(request.base) ? kWidestBatch : 2),
       // A batch of manoeuvres takes less time than starting a thread.
-      threads_(request.trace != nullptr ? request.threads : 1) {
+      threads_(request.trace != nullptr || presetsPerTask_ < kWidestBatch ? request.threads : 1) {
   for (const std::optional<double> fps : request.rates) {
-    const Survey survey{metrics, request.trace, fps};
+    const Survey survey{.metrics = metrics, .trace = request.trace, .fps = fps, .passesOverFailures = inSearch};
     evaluators_.emplace_back(survey, request.base);
     meanFrameSeconds_ += 1 / survey.feelFps() / static_cast<double>(request.rates.size());
   }
@@ -95,9 +113,9 @@ SpanMeter::SpanMeter(const TuneRequest& request, const Metrics& metrics)
 
 std::vector<RateSpan> SpanMeter::of(std::span<const Stats> presets) const {
   std::vector<RateSpan> readings(presets.size() * metricCount_);
-  runInOrder((presets.size() + kWidestBatch - 1) / kWidestBatch, threads_, [&](std::uint64_t batch) {
-    const std::size_t first = batch * kWidestBatch;
-    const std::span<const Stats> some = presets.subspan(first, std::min(kWidestBatch, presets.size() - first));
+  runInOrder((presets.size() + presetsPerTask_ - 1) / presetsPerTask_, threads_, [&](std::uint64_t batch) {
+    const std::size_t first = batch * presetsPerTask_;
+    const std::span<const Stats> some = presets.subspan(first, std::min(presetsPerTask_, presets.size() - first));
     std::vector<std::vector<double>> byRate;
     for (const Evaluator& evaluator : evaluators_) byRate.push_back(evaluator.evaluate(some));
     std::vector<double> acrossRates(byRate.size());
@@ -112,7 +130,7 @@ std::vector<RateSpan> SpanMeter::of(std::span<const Stats> presets) const {
 
 Problem::Problem(const TuneRequest& request) : base_(request.base), readings_(request, metricsOf(request.targets)) {
   for (const Target& target : request.targets) gauges_.emplace_back(target, readings_.meanFrameSeconds());
-  const std::vector<FreeStat> free = request.free.empty() ? freeByDefault(base_, request.kept) : request.free;
+  const std::vector<FreeStat> free = freeIn(request);
   const std::vector<std::vector<bool>> influence = influenceOf(free);
   for (std::size_t i = 0; i < free.size(); ++i) {
     if (request.free.empty() && std::count(influence[i].begin(), influence[i].end(), true) == 0) continue;
@@ -164,6 +182,12 @@ Stats Problem::statsAt(const Setting& setting) const {
   Stats stats = base_;
   for (std::size_t i = 0; i < parameters_.size(); ++i) stats[parameters_[i].stat()] = setting[i];
   return stats;
+}
+
+Setting Problem::settingOf(const Stats& stats) const {
+  Setting setting;
+  for (const Parameter& parameter : parameters_) setting.push_back(stats[parameter.stat()]);
+  return setting;
 }
 
 std::vector<std::size_t> Problem::changedIn(const Setting& setting) const {

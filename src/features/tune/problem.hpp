@@ -28,11 +28,27 @@ struct RatioScale {
   }
 };
 
+/// Why a target is there.
+enum class Role {
+  asked,
+  held,      ///< It is to stay as it is, so a time gets no frame of slack.
+  borrowed,  ///< From another preset or a log. One that is out of reach is given up, so that the rest can be met.
+  wished,    ///< Borrowed without being named, so it is no miss if the controller lacks the move.
+};
+
 struct Target {
   const Metric* metric;
   Range range;
   bool singleValue = false;  ///< The mean across rates should be near `range.low`. Otherwise every rate is in range.
+  Role role = Role::asked;
+
+  [[nodiscard]] bool mayBeGivenUp() const { return role == Role::borrowed || role == Role::wished; }
 };
+
+Metrics metricsOf(const std::vector<Target>& targets);
+Metrics topSpeeds();
+/// The top speeds and the feel metrics, with those that do most to make a feel first.
+Metrics wholeFeel();
 
 /// A metric across the frame rates. All three are never if it is never at any rate.
 struct RateSpan {
@@ -80,9 +96,7 @@ class Gauge {
   Gap aim_{};  ///< Positions a little inside a range, so that a search does not come to rest just outside it.
 };
 
-// The targets, the stats that may change to meet them, and the one place where candidates are tried.
-
-// A stat that a search may change.
+// The stats that may change to meet the targets, and the one place where candidates are tried.
 
 struct FreeStat {
   StatId stat;
@@ -127,16 +141,21 @@ struct TuneRequest {
   std::vector<Target> targets;
   std::vector<FreeStat> free = {};  ///< If empty: every amount that moves a target, but for rules and those kept.
   std::vector<StatId> kept = {};
+  std::vector<StatId> notInAsset = {};  ///< The asset to be patched has no field for these, so they are never free.
   const InputSource* trace = nullptr;
   std::vector<std::optional<double>> rates = {std::nullopt};
   std::uint64_t seed = 1;
   unsigned threads = 1;
 };
 
+/// Whether the controller plays many presets at once. One that does not, such as a script, is some 100 times slower.
+bool playsInBatches(const Stats& stats);
+
 /// Some metrics at every rate of a request.
 class SpanMeter {
  public:
-  SpanMeter(const TuneRequest& request, const Metrics& metrics);
+  /// In a search, a preset that throws StepFailure reads as never.
+  SpanMeter(const TuneRequest& request, const Metrics& metrics, bool inSearch = true);
 
   /// Those of the first preset, then of the second, and so on.
   [[nodiscard]] std::vector<RateSpan> of(std::span<const Stats> presets) const;
@@ -145,6 +164,7 @@ class SpanMeter {
  private:
   std::deque<Evaluator> evaluators_;
   std::size_t metricCount_;
+  std::size_t presetsPerTask_;
   unsigned threads_;
   double meanFrameSeconds_ = 0;
 };
@@ -179,6 +199,7 @@ class Problem {
 
   [[nodiscard]] Setting home() const;
   [[nodiscard]] Stats statsAt(const Setting& setting) const;
+  [[nodiscard]] Setting settingOf(const Stats& stats) const;
   /// The parameters that are away from home.
   [[nodiscard]] std::vector<std::size_t> changedIn(const Setting& setting) const;
 
@@ -209,11 +230,20 @@ void descend(const Problem& problem, std::span<Descent> descents, Random& random
 /// plateau or a cliff, differential evolution searches the whole space.
 Attempt findFeasible(const Problem& problem, Random& random);
 
-/// Settings that meet the targets by changing as few stats as the search could manage. `known` must meet them.
-std::vector<Attempt> withFewestChanges(const Problem& problem, const Attempt& known, Random& random);
+/// Some targets of a request, and stats that meet them if any were found.
+struct Reachable {
+  TuneRequest request;
+  std::optional<Stats> stats;
+};
 
-/// Of some answers that meet the targets, the one that can be made the smallest change in the roundest numbers. Every
-/// rounded setting is tried before it is taken.
-Attempt smallestAndRoundest(const Problem& problem, std::vector<Attempt> answers, Random& random);
+/// Every target that must be met, and as many as it can of those that may be given up, the earlier ones first.
+Reachable withinReach(const TuneRequest& request, Random& random);
+
+/// Of the answers that can be found from `known`, which must meet the targets, the one that disturbs the rest of the
+/// feel least, by a small change to few stats in round numbers. Every rounded setting is tried before it is taken.
+Attempt gentlestAnswer(const TuneRequest& request, const Problem& problem, const Attempt& known, Random& random);
+
+/// Up to this many targets, a search can afford to try sets of stats.
+inline constexpr std::size_t kFewTargets = 6;
 
 }  // namespace locosim::tuning

@@ -13,7 +13,7 @@ namespace {
 std::string wantedWords(const Target& target) {
   const Range& range = target.range;
   std::string high = metricWords(*target.metric, std::isfinite(range.high) ? range.high : range.low);
-  if (target.singleValue) return high;
+  if (target.singleValue) return target.role == Role::held ? "held at " + high : high;
   if (!std::isfinite(range.low)) return (range.excludesHigh ? "under " : "at most ") + high;
   if (!std::isfinite(range.high)) return (range.excludesLow ? "over " : "at least ") + high;
   return fmt::format("{} to {}", roundedText(range.low), high);
@@ -33,7 +33,9 @@ std::string targetsText(const Tuning& tuning, Paint paint) {
     const Metric& metric = *result.target.metric;
     table.add({metric.name, wantedWords(result.target), readingWords(metric, result.change.before),
                readingWords(metric, result.change.after),
-               result.met ? TextCell("met", Tone::good) : TextCell("missed", Tone::bad)});
+               result.met         ? TextCell("met", Tone::good)
+               : result.applies() ? TextCell("missed", Tone::bad)
+                                  : TextCell("cannot give", Tone::quiet)});
   }
   return table.render(paint);
 }
@@ -55,23 +57,65 @@ std::string sideEffectsText(const Tuning& tuning, Paint paint) {
                metricWords(*change.metric, change.after.mean),
                TextCell(changeWords(change.before.mean, change.after.mean), Tone::changed)});
   }
-  return table.empty() ? "No other metric moved.\n" : table.render(paint);
+  return table.empty() ? "The rest of the feel is as it was.\n" : table.render(paint);
 }
 
-std::string conflictText(const Tuning& tuning, Paint paint) {
+std::string conflictWords(const Tuning& tuning) {
   std::vector<std::string> named;
+  bool applies = true;
   for (const TargetResult& result : tuning.targets) {
-    if (result.inConflict)
-      named.push_back(fmt::format("{} ({})", result.target.metric->name, wantedWords(result.target)));
+    if (!result.inConflict) continue;
+    named.push_back(fmt::format("{} ({})", result.target.metric->name, wantedWords(result.target)));
+    applies = result.applies();
   }
-  const bool alone = named.size() == 1;
-  std::string text =
-      alone ? fmt::format("Out of reach: no setting was found that meets {}.", named.front())
-            : fmt::format("In conflict: no setting was found that meets {} together.", join(named, " and "));
-  const std::vector<std::string_view> heldBack = namesIn(tuning.heldBack);
-  text += alone ? " Loosen it" : " Loosen one of them";
-  text += heldBack.empty() ? "." : fmt::format(", or free a stat that was held back: {}.", join(heldBack));
-  return paint(Tone::bad, wrapped(text));
+  if (named.empty()) return "";
+  if (named.size() > 1) {
+    return fmt::format("In conflict: no setting was found that meets {} together. Loosen one of them",
+                       join(named, " and "));
+  }
+  return applies ? fmt::format("Out of reach: no setting was found that meets {}. Loosen it", named.front())
+                 : fmt::format("Out of reach: {} does not apply, as the character lacks that move. Leave it out",
+                               named.front());
+}
+
+std::string adviceWords(const Tuning& tuning) {
+  std::vector<StatId> heldBack = tuning.heldBack;
+  for (const StatId stat : tuning.notInAsset) std::erase(heldBack, stat);
+  std::string text = conflictWords(tuning);
+  if (text.empty()) text = "Name those that matter most with --metrics, the most important first";
+  text += heldBack.empty() ? "." : fmt::format(", or free a stat that was held back: {}.", join(namesIn(heldBack)));
+  if (tuning.notInAsset.empty()) return text;
+  return text + fmt::format(" With --patch, only stats that the asset holds are free, and it has no field for {}.",
+                            join(namesIn(tuning.notInAsset)));
+}
+
+/// What became of the borrowed targets.
+struct Loans {
+  std::vector<std::string_view> matched;
+  std::vector<std::string_view> missed;
+  std::vector<std::string_view> notApplying;
+
+  explicit Loans(const Tuning& tuning) {
+    for (const TargetResult& result : tuning.targets) {
+      if (result.target.mayBeGivenUp())
+        (result.met ? matched : result.applies() ? missed : notApplying).push_back(result.target.metric->name);
+    }
+  }
+};
+
+std::string loansText(const Tuning& tuning, const Lender& lender) {
+  const Loans loans(tuning);
+  const std::string name = printable(lender.name);
+  std::string text = wrapped(
+      fmt::format("Matched {} of {} of {}.", loans.matched.size(),
+                  counted(loans.matched.size() + loans.missed.size() + loans.notApplying.size(), "metric"), name));
+  const auto list = [&](const std::string& lead, const std::vector<std::string_view>& names) {
+    if (!names.empty()) text += wrapped(fmt::format("{}: {}.", lead, join(names)));
+  };
+  list("This controller cannot give these as well, as far as the search found", loans.missed);
+  list("It cannot give these at all, as it lacks the move", loans.notApplying);
+  list(fmt::format("Left out, since {} has no value for them", name), namesIn(lender.withoutValue));
+  return text;
 }
 
 void writeChange(JsonWriter& json, const MetricShift& change) {
@@ -88,14 +132,15 @@ void writeChange(JsonWriter& json, const MetricShift& change) {
 
 }  // namespace
 
-std::string tuningText(const Tuning& tuning, const Stats& base, Paint paint) {
+std::string tuningText(const Tuning& tuning, const Stats& base, const std::optional<Lender>& lender, Paint paint) {
   std::vector<std::string> parts{targetsText(tuning, paint), statsText(tuning, base, paint)};
   if (!(tuning.stats == base)) parts.push_back(sideEffectsText(tuning, paint));
-  if (!tuning.met) parts.push_back(conflictText(tuning, paint));
+  if (lender) parts.push_back(loansText(tuning, *lender));
+  if (!tuning.met) parts.push_back(paint(Tone::bad, wrapped(adviceWords(tuning))));
   return join(parts, "\n");
 }
 
-std::string tuningJson(const Tuning& tuning, const Stats& base) {
+std::string tuningJson(const Tuning& tuning, const Stats& base, const std::optional<Lender>& lender) {
   JsonWriter json;
   json.beginObject().key("met").flag(tuning.met).key("targets").beginArray();
   for (const TargetResult& result : tuning.targets) {
@@ -104,7 +149,8 @@ std::string tuningJson(const Tuning& tuning, const Stats& base) {
     if (result.target.singleValue) json.key("value").number(range.low);
     if (!result.target.singleValue) json.key("min").number(range.low).key("max").number(range.high);
     writeChange(json, result.change);
-    json.key("met").flag(result.met).key("conflict").flag(result.inConflict).end();
+    json.key("met").flag(result.met).key("conflict").flag(result.inConflict);
+    json.key("held").flag(result.target.role == Role::held).key("applies").flag(result.applies()).end();
   }
   json.end().key("changes").beginArray();
   for (const StatId stat : statsThatDiffer(base, tuning.stats)) {
@@ -116,7 +162,14 @@ std::string tuningJson(const Tuning& tuning, const Stats& base) {
     writeChange(json.beginObject(Layout::oneLine).key("metric").text(change.metric->name), change);
     json.end();
   }
-  return json.end().key("held_back").texts(namesIn(tuning.heldBack)).end().result();
+  json.end().key("held_back").texts(namesIn(tuning.heldBack)).key("not_in_asset").texts(namesIn(tuning.notInAsset));
+  if (lender) {
+    const Loans loans(tuning);
+    json.key("like").beginObject().key("name").text(lender->name).key("matched").texts(loans.matched);
+    json.key("missed").texts(loans.missed).key("does_not_apply").texts(loans.notApplying);
+    json.key("without_value").texts(namesIn(lender->withoutValue)).end();
+  }
+  return json.end().result();
 }
 
 }  // namespace locosim::tuning

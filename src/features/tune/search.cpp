@@ -85,6 +85,7 @@ class Walker {
       }
     }
     if (!slopes_.empty()) settings.push_back(centre);
+    if (slopes_.empty()) addLeapsFromNever(settings);
     // Near the end the stairs matter more than the slope, and only trying finds the right one.
     for (std::size_t i = 0; isClose() && i < 4 * descent_.parameters.size(); ++i) {
       std::vector<double> shake = step;
@@ -111,6 +112,18 @@ class Walker {
   [[nodiscard]] bool isClose() const {
     constexpr double kFewSlacks = 12;
     return descent_.best.loss < kFewSlacks;
+  }
+
+  /// Never has no slope, and a stat at zero may be what switches a move off.
+  void addLeapsFromNever(std::vector<Setting>& settings) const {
+    const Attempt& from = descent_.best;
+    if (std::none_of(from.readings.begin(), from.readings.end(), [](const RateSpan& of) { return isNever(of.mean); }))
+      return;
+    for (const std::size_t parameter : descent_.parameters) {
+      if (from.setting[parameter] != 0) continue;
+      for (const double leap : {1.5, 3.0, 4.5, 6.0})
+        settings.emplace_back(from.setting)[parameter] = problem_.parameters()[parameter].moved(0, leap);
+    }
   }
 
   [[nodiscard]] Setting along(Setting setting, const std::vector<double>& step, double share) const {
@@ -140,6 +153,33 @@ class Walker {
   Jacobian slopes_;
   int idleRounds_ = 0;
 };
+
+/// From these stats to a problem's targets, of which only the last may be missed: by the one parameter that changes
+/// least, or else by all.
+std::optional<Stats> reachLastTarget(const Problem& problem, const Stats& from, Random& random) {
+  const Attempt start = problem.attempt(problem.settingOf(from));
+  if (start.meetsAll) return from;
+  std::vector<Descent> singles;
+  Descent all{{}, start};
+  for (std::size_t parameter = 0; parameter < problem.parameters().size(); ++parameter) {
+    if (problem.moves(parameter, problem.gauges().size() - 1)) singles.push_back({{parameter}, start});
+    bool matters = false;
+    for (std::size_t target = 0; target < problem.gauges().size(); ++target)
+      matters = matters || problem.moves(parameter, target);
+    if (matters) all.parameters.push_back(parameter);
+  }
+  if (singles.empty()) return std::nullopt;
+  descend(problem, singles, random);
+  const auto costOf = [&](const Descent& single) {
+    const std::size_t parameter = single.parameters.front();
+    return std::pair(!single.best.meetsAll, problem.parameters()[parameter].costOf(single.best.setting[parameter]));
+  };
+  const Descent& best = *std::min_element(singles.begin(), singles.end(),
+                                          [&](const Descent& a, const Descent& b) { return costOf(a) < costOf(b); });
+  if (best.best.meetsAll) return problem.statsAt(best.best.setting);
+  descend(problem, {&all, 1}, random);
+  return all.best.meetsAll ? std::optional(problem.statsAt(all.best.setting)) : std::nullopt;
+}
 
 constexpr std::size_t kPopulation = kWidestBatch;
 constexpr std::size_t kLeaders = kPopulation / 8;
@@ -232,6 +272,42 @@ Attempt findFeasible(const Problem& problem, Random& random) {
     if (descent.best.isNearerThan(best)) best = descent.best;
   }
   return best;
+}
+
+Reachable withinReach(const TuneRequest& request, Random& random) {
+  const Problem whole(request);
+  const Attempt home = whole.attempt(whole.home());
+  Reachable reached{request, std::nullopt};
+  reached.request.targets.clear();
+  TuneRequest hopeful = reached.request;
+  for (std::size_t target = 0; target < request.targets.size(); ++target) {
+    bool mayBeMet = whole.gauges()[target].isMet(home.readings[target]);
+    for (std::size_t parameter = 0; parameter < whole.parameters().size(); ++parameter)
+      mayBeMet = mayBeMet || whole.moves(parameter, target);
+    const Target& one = request.targets[target];
+    if (!one.mayBeGivenUp()) reached.request.targets.push_back(one);
+    if (mayBeMet || !one.mayBeGivenUp()) hopeful.targets.push_back(one);
+  }
+  const auto solve = [&](const TuneRequest& some) {
+    if (some.targets.empty()) return std::optional(whole.statsAt(home.setting));
+    const Problem problem(some);
+    const Attempt found = findFeasible(problem, random);
+    return found.meetsAll ? std::optional(problem.statsAt(found.setting)) : std::nullopt;
+  };
+  if (hopeful.targets.size() <= kFewTargets || playsInBatches(request.base)) {
+    if (std::optional<Stats> stats = solve(hopeful)) return {hopeful, stats};
+  }
+  reached.stats = solve(reached.request);
+  // Every problem from here on has the same parameters, so that none forgets what an earlier one changed.
+  for (std::size_t parameter = 0; request.free.empty() && parameter < whole.parameters().size(); ++parameter)
+    reached.request.free.push_back({whole.parameters()[parameter].stat()});
+  for (const Target& target : hopeful.targets) {
+    if (!reached.stats || !target.mayBeGivenUp()) continue;
+    TuneRequest more = reached.request;
+    more.targets.push_back(target);
+    if (std::optional<Stats> stats = reachLastTarget(Problem(more), *reached.stats, random)) reached = {more, stats};
+  }
+  return reached;
 }
 
 }  // namespace locosim::tuning

@@ -1,4 +1,4 @@
-// From any answer to one that changes few stats, a little, to round numbers.
+// From any answer to one that leaves the rest of the feel alone, and changes few stats, a little, to round numbers.
 #include <algorithm>
 
 #include "features/tune/problem.hpp"
@@ -6,15 +6,98 @@
 namespace locosim::tuning {
 namespace {
 
-/// How many sets of stats of one size are grown to the next.
-constexpr std::size_t kBeamWidth = 6;
+/// How many sets of stats of one size are grown to the next: the nearest, and then the gentlest of the rest.
+constexpr std::size_t kNearestGrown = 4;
+constexpr std::size_t kGentlestGrown = 2;
+/// Costs are natural logarithms, so one more stat is as bad as moving one more metric by 65%.
+constexpr double kPerStat = 0.5;
 
-std::vector<Attempt> successesAmong(const std::vector<Descent>& descents) {
-  std::vector<Attempt> successes;
-  for (const Descent& descent : descents) {
-    if (descent.best.meetsAll) successes.push_back(descent.best);
+/// The size of the changes, with their digits, and of any distance from a value that is asked for.
+double roughnessOf(const Problem& problem, const Attempt& attempt) {
+  constexpr double kPerOffset = 3;
+  double cost = 0;
+  for (const std::size_t parameter : problem.changedIn(attempt.setting))
+    cost += problem.parameters()[parameter].costOf(attempt.setting[parameter]);
+  for (std::size_t target = 0; target < attempt.readings.size(); ++target)
+    cost += kPerOffset * problem.gauges()[target].offsetOf(attempt.readings[target]);
+  return cost;
+}
+
+bool runsSlowerThanItWalks(const Stats& stats) {
+  try {
+    return runUp(stats, true, kDefaultFps).topSpeed < runUp(stats, false, kDefaultFps).topSpeed;
+  } catch (const StepFailure&) {
+    return true;
   }
-  return successes;
+}
+
+struct Judged {
+  Descent descent;
+  double cost;
+};
+
+/// Weighs what a setting does beside meeting the targets.
+class Judge {
+ public:
+  Judge(const TuneRequest& request, const Problem& problem)
+      : problem_(problem),
+        meter_(request, bystandersOf(request)),
+        before_(meter_.of({&request.base, 1})),
+        absurdAlready_(runsSlowerThanItWalks(request.base)) {
+    // Levels are built round the top speeds.
+    constexpr double kWeightOfTopSpeed = 8;
+    const Metrics speeds = topSpeeds();
+    for (const Metric* metric : bystandersOf(request))
+      weights_.push_back(std::count(speeds.begin(), speeds.end(), metric) > 0 ? kWeightOfTopSpeed : 1);
+  }
+
+  /// The cheapest first.
+  [[nodiscard]] std::vector<Judged> ranked(std::vector<Descent> descents) const {
+    constexpr double kPerRoughness = 0.25;
+    constexpr double kAbsurd = 20;
+    std::vector<Stats> presets;
+    for (const Descent& descent : descents) presets.push_back(problem_.statsAt(descent.best.setting));
+    const std::vector<RateSpan> after = meter_.of(presets);
+    std::vector<Judged> judged;
+    for (std::size_t i = 0; i < descents.size(); ++i) {
+      const Attempt& attempt = descents[i].best;
+      double cost = kPerStat * static_cast<double>(problem_.changedIn(attempt.setting).size()) +
+                    kPerRoughness * roughnessOf(problem_, attempt);
+      if (!absurdAlready_ && runsSlowerThanItWalks(presets[i])) cost += kAbsurd;
+      for (std::size_t metric = 0; metric < before_.size(); ++metric)
+        cost += weights_[metric] * disturbance(before_[metric].mean, after[i * before_.size() + metric].mean);
+      judged.push_back({std::move(descents[i]), cost});
+    }
+    std::stable_sort(judged.begin(), judged.end(), [](const Judged& a, const Judged& b) { return a.cost < b.cost; });
+    return judged;
+  }
+
+ private:
+  static Metrics bystandersOf(const TuneRequest& request) {
+    Metrics metrics = wholeFeel();
+    for (const Target& target : request.targets) std::erase(metrics, target.metric);
+    return metrics;
+  }
+
+  static double disturbance(double before, double after) {
+    constexpr RatioScale kScale{0.02};
+    constexpr double kComesOrGoes = 2;
+    if (sameValue(before, after)) return 0;
+    return isNever(before + after) ? kComesOrGoes : std::abs(kScale.positionOf(after) - kScale.positionOf(before));
+  }
+
+  const Problem& problem_;
+  SpanMeter meter_;
+  std::vector<RateSpan> before_;
+  bool absurdAlready_;
+  std::vector<double> weights_;
+};
+
+std::size_t missesOf(const Problem& problem, const Attempt& attempt) {
+  std::size_t misses = 0;
+  for (std::size_t target = 0; target < attempt.readings.size(); ++target)
+    misses += problem.gauges()[target].isMet(attempt.readings[target]) ? 0U : 1U;
+  return misses;
 }
 
 bool movesUnmetTarget(const Problem& problem, std::size_t parameter, const Attempt& attempt) {
@@ -41,21 +124,52 @@ std::vector<Descent> grown(const Problem& problem, const std::vector<Descent>& p
   return children;
 }
 
-/// Tries one stat, then two, and so on up to `most`.
-std::vector<Attempt> buildUp(const Problem& problem, std::size_t most, Random& random) {
+/// The sets that are worth growing, of some that miss and that come cheapest first.
+std::vector<Descent> mostPromising(const Problem& problem, std::vector<Descent> sets) {
+  std::stable_sort(sets.begin(), sets.end(), [&](const Descent& a, const Descent& b) {
+    return missesOf(problem, a.best) < missesOf(problem, b.best);
+  });
+  if (sets.size() <= kGentlestGrown) return sets;
+  std::stable_sort(sets.begin() + kGentlestGrown, sets.end(),
+                   [](const Descent& a, const Descent& b) { return a.best.isNearerThan(b.best); });
+  sets.resize(std::min(sets.size(), kGentlestGrown + kNearestGrown));
+  return sets;
+}
+
+/// Tries one stat, then two, and so on up to `most`. Once there is an answer it goes on only with sets that could still
+/// be gentler, and only up to a stat for each target that was missed.
+std::vector<Descent> buildUp(const Problem& problem, const Judge& judge, std::size_t most, Random& random) {
+  constexpr std::size_t kMostJudged = 16;
   std::vector<Descent> beam{{{}, problem.attempt(problem.home())}};
-  for (std::size_t size = 1; size <= most && successesAmong(beam).empty(); ++size) {
-    std::stable_sort(beam.begin(), beam.end(),
+  if (beam.front().best.meetsAll) return beam;
+  const std::size_t missed = missesOf(problem, beam.front().best);
+  std::vector<Descent> answers;
+  double cheapest = std::numeric_limits<double>::infinity();
+  for (std::size_t size = 1; size <= (answers.empty() ? most : missed) && !beam.empty(); ++size) {
+    std::vector<Descent> sets = grown(problem, beam);
+    descend(problem, sets, random);
+    std::stable_sort(sets.begin(), sets.end(),
                      [](const Descent& a, const Descent& b) { return a.best.isNearerThan(b.best); });
-    beam.resize(std::min(beam.size(), kBeamWidth));
-    beam = grown(problem, beam);
-    descend(problem, beam, random);
+    const auto meets = [](const Descent& set) { return set.best.meetsAll; };
+    const auto met = static_cast<std::size_t>(std::count_if(sets.begin(), sets.end(), meets));
+    sets.resize(std::min(sets.size(), std::max(met, kMostJudged)));
+    beam.clear();
+    const std::vector<Judged> judged = judge.ranked(std::move(sets));
+    for (const auto& [set, cost] : judged) {
+      if (!meets(set)) continue;
+      answers.push_back(set);
+      cheapest = std::min(cheapest, cost);
+    }
+    for (const auto& [set, cost] : judged) {
+      if (!meets(set) && cost + kPerStat < cheapest) beam.push_back(set);
+    }
+    beam = mostPromising(problem, std::move(beam));
   }
-  return successesAmong(beam);
+  return answers;
 }
 
 /// Puts each changed stat back in turn, and lets the others make up for it.
-std::vector<Attempt> withOneFewer(const Problem& problem, const Attempt& from, Random& random) {
+std::vector<Descent> withOneFewer(const Problem& problem, const Attempt& from, Random& random) {
   const std::vector<std::size_t> changed = problem.changedIn(from.setting);
   std::vector<Setting> starts;
   for (const std::size_t parameter : changed)
@@ -64,29 +178,11 @@ std::vector<Attempt> withOneFewer(const Problem& problem, const Attempt& from, R
   for (Attempt& start : problem.attempt(starts))
     descents.push_back({problem.changedIn(start.setting), std::move(start)});
   descend(problem, descents, random);
-  return successesAmong(descents);
+  std::erase_if(descents, [](const Descent& descent) { return !descent.best.meetsAll; });
+  return descents;
 }
 
 constexpr std::array<double, 5> kDigits{2, 2.5, 3, 4, 5};
-
-/// Such an answer is legal but absurd, so it is taken only if no other changes as few stats.
-bool runsSlowerThanItWalks(const Stats& stats) {
-  const Description& description = stats.description();
-  return description.topSpeed && description.runTopSpeed &&
-         stats[*description.runTopSpeed] < stats[*description.topSpeed];
-}
-
-/// Lower is better. Fewer stats always win, and hitting a value squarely is worth more than the change that it takes.
-double costOf(const Problem& problem, const Attempt& attempt) {
-  constexpr double kPerStat = 100;
-  constexpr double kPerOffset = 3;
-  double cost = runsSlowerThanItWalks(problem.statsAt(attempt.setting)) ? kPerStat / 10 : 0;
-  for (const std::size_t parameter : problem.changedIn(attempt.setting))
-    cost += kPerStat + problem.parameters()[parameter].costOf(attempt.setting[parameter]);
-  for (std::size_t target = 0; target < attempt.readings.size(); ++target)
-    cost += kPerOffset * problem.gauges()[target].offsetOf(attempt.readings[target]);
-  return cost;
-}
 
 /// Round values at and near this one, and on the way home.
 std::vector<float> choicesFor(const Parameter& parameter, float value) {
@@ -105,8 +201,8 @@ std::vector<float> choicesFor(const Parameter& parameter, float value) {
 }
 
 /// Each stat alone at each of its choices, and all at once at random, since one may need another to make room.
-std::vector<Setting> neighboursOf(const Problem& problem, const Setting& setting, Random& random) {
-  const std::vector<std::size_t> changed = problem.changedIn(setting);
+std::vector<Setting> neighboursOf(const Problem& problem, const Setting& setting,
+                                  const std::vector<std::size_t>& changed, Random& random) {
   std::vector<Setting> neighbours;
   for (const std::size_t parameter : changed) {
     for (const float choice : choicesFor(problem.parameters()[parameter], setting[parameter]))
@@ -124,14 +220,18 @@ std::vector<Setting> neighboursOf(const Problem& problem, const Setting& setting
   return neighbours;
 }
 
-Attempt polish(const Problem& problem, const Attempt& origin, Random& random) {
-  Attempt best = origin;
-  double lowest = costOf(problem, best);
+/// Rounds these parameters and pulls them toward home, for as long as the targets hold.
+Attempt polish(const Problem& problem, Attempt best, std::vector<std::size_t> parameters, Random& random) {
+  const auto costOf = [&](const Attempt& attempt) {
+    return std::pair(problem.changedIn(attempt.setting).size(), roughnessOf(problem, attempt));
+  };
+  auto lowest = costOf(best);
   for (bool improved = true; improved;) {
     improved = false;
-    for (Attempt& attempt : problem.attempt(neighboursOf(problem, best.setting, random))) {
+    std::erase_if(parameters, [&](std::size_t i) { return best.setting[i] == problem.parameters()[i].home(); });
+    for (Attempt& attempt : problem.attempt(neighboursOf(problem, best.setting, parameters, random))) {
       if (!attempt.meetsAll) continue;
-      if (const double cost = costOf(problem, attempt); cost < lowest - 1e-4) {
+      if (const auto cost = costOf(attempt); cost < std::pair(lowest.first, lowest.second - 1e-4)) {
         best = std::move(attempt);
         lowest = cost;
         improved = true;
@@ -143,24 +243,30 @@ Attempt polish(const Problem& problem, const Attempt& origin, Random& random) {
 
 }  // namespace
 
-std::vector<Attempt> withFewestChanges(const Problem& problem, const Attempt& known, Random& random) {
-  const std::size_t most = std::min(problem.changedIn(known.setting).size(), problem.gauges().size() + 1);
-  std::vector<Attempt> answers = buildUp(problem, most, random);
-  if (answers.empty()) answers = {known};
-  for (;;) {
-    std::vector<Attempt> fewer = withOneFewer(problem, answers.front(), random);
-    if (fewer.empty()) return answers;
-    answers = std::move(fewer);
-  }
-}
-
-Attempt smallestAndRoundest(const Problem& problem, std::vector<Attempt> answers, Random& random) {
+Attempt gentlestAnswer(const TuneRequest& request, const Problem& problem, const Attempt& known, Random& random) {
   constexpr std::size_t kMostPolished = 2;
-  const auto isCheaper = [&](const Attempt& a, const Attempt& b) { return costOf(problem, a) < costOf(problem, b); };
-  std::stable_sort(answers.begin(), answers.end(), isCheaper);
-  answers.resize(std::min(answers.size(), kMostPolished));
-  for (Attempt& answer : answers) answer = polish(problem, answer, random);
-  return *std::min_element(answers.begin(), answers.end(), isCheaper);
+  const std::vector<std::size_t> changed = problem.changedIn(known.setting);
+  if (request.targets.size() > kFewTargets && !playsInBatches(request.base)) {
+    Attempt answer = known;
+    for (const std::size_t parameter : changed) answer = polish(problem, answer, {parameter}, random);
+    return answer;
+  }
+  const Judge judge(request, problem);
+  std::vector<Descent> answers = buildUp(problem, judge, std::min(changed.size(), problem.gauges().size() + 1), random);
+  if (answers.empty()) answers = {{changed, known}};
+  std::vector<Judged> best = judge.ranked(std::move(answers));
+  for (;;) {
+    std::vector<Judged> fewer = judge.ranked(withOneFewer(problem, best.front().descent.best, random));
+    const bool tooMany = problem.changedIn(best.front().descent.best.setting).size() > problem.gauges().size();
+    if (fewer.empty() || (fewer.front().cost >= best.front().cost && !tooMany)) break;
+    best = std::move(fewer);
+  }
+  std::vector<Descent> polished;
+  for (const auto& [answer, cost] : std::span(best).first(std::min(best.size(), kMostPolished))) {
+    if (cost > best.front().cost + kPerStat) break;
+    polished.push_back({{}, polish(problem, answer.best, problem.changedIn(answer.best.setting), random)});
+  }
+  return polished.size() == 1 ? polished.front().best : judge.ranked(std::move(polished)).front().descent.best;
 }
 
 }  // namespace locosim::tuning

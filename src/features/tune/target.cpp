@@ -17,6 +17,23 @@ constexpr double kGapOfNever = 100;
 
 }  // namespace
 
+Metrics metricsOf(const std::vector<Target>& targets) {
+  Metrics metrics;
+  for (const Target& target : targets) metrics.push_back(target.metric);
+  return metrics;
+}
+
+Metrics topSpeeds() { return {&metricNamed("top_speed"), &metricNamed("run_top_speed")}; }
+
+Metrics wholeFeel() {
+  Metrics metrics = topSpeeds();
+  for (const char* name : {"jump_height", "jump_time", "stop_distance"}) metrics.push_back(&metricNamed(name));
+  for (const Metric* metric : feelMetrics()) {
+    if (std::count(metrics.begin(), metrics.end(), metric) == 0) metrics.push_back(metric);
+  }
+  return metrics;
+}
+
 RateSpan RateSpan::of(std::span<const double> values) {
   const double mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
   if (isNever(values[0])) return {values[0], values[0], values[0]};
@@ -32,7 +49,7 @@ Gauge::Gauge(const Target& target, double frameSeconds) : target_(target), slack
   scale_.nearZero = mayCrossZero ? std::max(size / 2, 0.5) : std::max(size / 50, kRounding);
   aim_ = {endPositionOf(range.low), endPositionOf(range.high)};
   if (target.singleValue) {
-    const bool isTime = target.metric->unit == "s";
+    const bool isTime = target.metric->unit == "s" && target.role != Role::held;
     tolerance_ = std::max(kRelativeTolerance * size, (isTime ? frameSeconds : 0) + kRounding);
     slack_ = std::max(scale_.positionOf(size + tolerance_) - scale_.positionOf(size), kRelativeTolerance / 2);
   } else {

@@ -1,16 +1,18 @@
 #include "features/tune/tune.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "features/tune/problem.hpp"
 
 namespace locosim::tuning {
 namespace {
 
-/// Drops each target in turn, for good if the rest are still out of reach.
+/// Drops each target that must be met in turn, for good if the rest are still out of reach.
 void markConflict(TuneRequest request, std::vector<TargetResult>& results, Random& random) {
   std::size_t kept = 0;
   for (TargetResult& result : results) {
+    if (result.target.mayBeGivenUp()) continue;
     TuneRequest without = request;
     without.targets.erase(without.targets.begin() + static_cast<std::ptrdiff_t>(kept));
     result.inConflict = without.targets.empty() || findFeasible(Problem(without), random).meetsAll;
@@ -22,9 +24,12 @@ void markConflict(TuneRequest request, std::vector<TargetResult>& results, Rando
   }
 }
 
-std::vector<StatId> statsHeldBack(const Problem& problem, const Stats& base, const std::vector<TargetResult>& results) {
+std::vector<StatId> statsHeldBack(const TuneRequest& request, const std::vector<TargetResult>& results) {
+  const Problem problem(request);
   std::vector<FreeStat> fixed;
-  for (const StatId stat : base.ids()) {
+  for (const StatId stat : request.base.ids()) {
+    if (stat->is(trait::rule) && isContinuous(stat) && !stat->is(trait::readsStick | trait::timer))
+      continue;  // the world's
     const auto turnsIt = [&](const Parameter& parameter) { return parameter.stat() == stat; };
     if (std::none_of(problem.parameters().begin(), problem.parameters().end(), turnsIt)) fixed.push_back({stat});
   }
@@ -32,53 +37,70 @@ std::vector<StatId> statsHeldBack(const Problem& problem, const Stats& base, con
   std::vector<StatId> heldBack;
   for (std::size_t i = 0; i < fixed.size(); ++i) {
     bool matters = false;
-    for (std::size_t target = 0; target < results.size(); ++target)
-      matters = matters || (results[target].inConflict && influence[i][target]);
+    for (std::size_t target = 0; target < results.size(); ++target) {
+      const TargetResult& result = results[target];
+      matters = matters || ((result.target.mayBeGivenUp() ? !result.met : result.inConflict) && influence[i][target]);
+    }
     if (matters) heldBack.push_back(fixed[i].stat);
   }
   return heldBack;
 }
 
-std::vector<MetricShift> changesOfAllMetrics(const TuneRequest& request, const Stats& tuned) {
-  Metrics metrics;
-  for (const Metric& metric : metricTable()) {
-    if (!metric.needsTrace() || request.trace != nullptr) metrics.push_back(&metric);
-  }
-  const std::vector<RateSpan> readings = SpanMeter(request, metrics).of(std::array{request.base, tuned});
-  std::vector<MetricShift> changes;
-  for (std::size_t i = 0; i < metrics.size(); ++i)
-    changes.push_back({metrics[i], readings[i], readings[metrics.size() + i]});
-  return changes;
+/// The targets and all that is watched beside them, in the order of the table.
+Metrics reportedMetrics(const TuneRequest& request) {
+  Metrics metrics = metricsOf(request.targets);
+  for (const Metrics& more : {wholeFeel(), request.trace != nullptr ? traceMetrics() : Metrics()})
+    metrics.insert(metrics.end(), more.begin(), more.end());
+  std::sort(metrics.begin(), metrics.end());
+  metrics.erase(std::unique(metrics.begin(), metrics.end()), metrics.end());
+  return metrics;
+}
+
+/// The answer, or else the nearest result.
+Stats search(const Reachable& from, Random& random) {
+  if (from.request.targets.empty()) return *from.stats;
+  Problem problem(from.request);
+  Attempt found = from.stats ? problem.attempt(problem.settingOf(*from.stats)) : findFeasible(problem, random);
+  problem.settleFor(found);  // so that a nearest result is as few and as round as an answer
+  found = problem.attempt(found.setting);
+  return problem.statsAt(gentlestAnswer(from.request, problem, found, random).setting);
 }
 
 }  // namespace
 
 Tuning tune(const TuneRequest& request) {
-  Problem problem(request);
-  const std::vector<Gauge> asked = problem.gauges();
+  const Metrics metrics = reportedMetrics(request);
+  const std::vector<RateSpan> before = SpanMeter(request, metrics, false).of({&request.base, 1});
   Random random(request.seed);
-  const Attempt found = findFeasible(problem, random);
-  problem.settleFor(found);  // so that a nearest result is as few and as round as an answer
-  const Attempt answer =
-      smallestAndRoundest(problem, withFewestChanges(problem, problem.attempt(found.setting), random), random);
+  const bool borrows = std::any_of(request.targets.begin(), request.targets.end(), std::mem_fn(&Target::mayBeGivenUp));
+  const Reachable pursued = borrows ? withinReach(request, random) : Reachable{request, std::nullopt};
+  Tuning tuning{true, search(pursued, random), {}, {}, {}, {}};
 
-  Tuning tuning{true, problem.statsAt(answer.setting), {}, {}, {}};
-  tuning.sideEffects = changesOfAllMetrics(request, tuning.stats);
-  for (std::size_t i = 0; i < request.targets.size(); ++i) {
-    const Target& target = request.targets[i];
+  const SpanMeter meter(request, metrics);
+  const std::vector<RateSpan> after = meter.of({&tuning.stats, 1});
+  for (std::size_t i = 0; i < metrics.size(); ++i) tuning.sideEffects.push_back({metrics[i], before[i], after[i]});
+  bool inConflict = false;
+  for (const Target& target : request.targets) {
     const auto change = std::find_if(tuning.sideEffects.begin(), tuning.sideEffects.end(),
                                      [&](const MetricShift& known) { return known.metric == target.metric; });
-    tuning.targets.push_back({target, *change, asked[i].isMet(change->after)});
-    tuning.met = tuning.met && tuning.targets.back().met;
+    const bool met = Gauge(target, meter.meanFrameSeconds()).isMet(change->after);
+    tuning.targets.push_back({target, *change, met});
+    tuning.met = tuning.met && (met || (target.role == Role::wished && !tuning.targets.back().applies()));
+    inConflict = inConflict || (!met && !target.mayBeGivenUp());
   }
+  const Metrics targets = metricsOf(request.targets);
   std::erase_if(tuning.sideEffects, [&](const MetricShift& change) {
-    const auto isTarget = [&](const Target& target) { return target.metric == change.metric; };
     return !movedNoticeably(change.before.mean, change.after.mean) ||
-           std::any_of(request.targets.begin(), request.targets.end(), isTarget);
+           std::count(targets.begin(), targets.end(), change.metric) > 0;
   });
-  if (!tuning.met) {
-    markConflict(request, tuning.targets, random);
-    tuning.heldBack = statsHeldBack(problem, request.base, tuning.targets);
+  if (inConflict) {
+    TuneRequest required = request;
+    std::erase_if(required.targets, std::mem_fn(&Target::mayBeGivenUp));
+    markConflict(required, tuning.targets, random);
+  }
+  if (!tuning.met) tuning.heldBack = statsHeldBack(request, tuning.targets);
+  for (const StatId stat : tuning.heldBack) {
+    if (std::count(request.notInAsset.begin(), request.notInAsset.end(), stat) > 0) tuning.notInAsset.push_back(stat);
   }
   return tuning;
 }

@@ -17,21 +17,30 @@ struct TargetResult {
   MetricShift change;
   bool met;
   bool inConflict = false;  ///< One of a set that cannot be met together, though it can without any one of them.
+
+  [[nodiscard]] bool applies() const { return !doesNotApply(change.after.mean); }
 };
 
 struct Tuning {
   bool met = false;
   Stats stats;  ///< The answer, or else the nearest result.
   std::vector<TargetResult> targets;
-  std::vector<MetricShift> sideEffects;  ///< Every other metric that moved.
-  std::vector<StatId> heldBack;          ///< Those that move a target in conflict but were not free.
+  std::vector<MetricShift> sideEffects;  ///< The rest of the feel, and of the trace's metrics, that moved.
+  std::vector<StatId> heldBack;          ///< Those that move a missed target but were not free.
+  std::vector<StatId> notInAsset;        ///< Those of them that the asset has no field for.
 };
 
 /// The same request gives the same answer, whatever its threads. Throws Error if a target needs a missing trace.
 Tuning tune(const TuneRequest& request);
 
+/// Where the borrowed targets came from.
+struct Lender {
+  std::string name;
+  Metrics withoutValue;  ///< Asked for, but it has none to lend.
+};
+
 /// `base` is the preset that was tuned.
-std::string tuningText(const Tuning& tuning, const Stats& base, Paint paint);
-std::string tuningJson(const Tuning& tuning, const Stats& base);
+std::string tuningText(const Tuning& tuning, const Stats& base, const std::optional<Lender>& lender, Paint paint);
+std::string tuningJson(const Tuning& tuning, const Stats& base, const std::optional<Lender>& lender);
 
 }  // namespace locosim::tuning

@@ -158,6 +158,87 @@ TEST_F(TuneCommand, ResultKeepsItsLinkToTheAsset) {
                 R"({"version": 1, "name": "h", "extends": "PlayerStats.asset", "acceleration": 21, "gravity": 42})"));
 }
 
+TEST_F(TuneCommand, WithPatchOnlyWhatTheAssetHoldsIsFree) {
+  const std::string asset =
+      "%YAML 1.1\n--- !u!114 &11400000\nMonoBehaviour:\n  m_Name: Hero\n  acceleration: 13\n  topSpeed: 6\n"
+      "  turningDrag: 28\n  brakeThreshold: -0.8\n  gravity: 38\n  snapForce: 15\n  multiJumps: 1\n";
+  write("Hero.asset", asset);
+  const std::string patch = "--preset Hero.asset --patch Hero.asset ";
+  const auto report = tuned(patch + "--target run_turn_slide=1.2", 1);
+  EXPECT_TRUE(has(report["not_in_asset"].dump(), "runningTurningDrag"));
+  EXPECT_TRUE(ended(locosim("tune " + patch + "--target run_turn_slide=1.2"), 1, "runningTurningDrag"));
+  EXPECT_EQ(tuned(patch + "--target run_release_time=:1 --free overspeed", 1)["changes"].size(), 0U);
+  EXPECT_EQ(read("Hero.asset"), asset);
+
+  EXPECT_TRUE(changes("--preset Hero.asset --target jump_time=1.2x --keep gravity").contains("fallGravity"));
+  tuned(patch + "--target jump_time=1");
+  EXPECT_NEAR(measured("--preset Hero.asset")[0]["jump_time"], 1, 0.017);
+}
+
+TEST_F(TuneCommand, TakesValuesRelativeToThePreset) {
+  const double now = measured("--preset heavy")[0]["stop_distance"];
+  for (const auto& [text, factor] : std::map<std::string, double>{{"2x", 2}, {"+20%", 1.2}, {"-25%", 0.75}}) {
+    tuned("--preset heavy -o t.json --target stop_distance=" + text);
+    EXPECT_NEAR(measured("--preset t.json")[0]["stop_distance"].get<double>() / now, factor, 0.01 * factor) << text;
+  }
+  const auto range = tuned("--preset heavy --target stop_distance=+50%:3x")["targets"][0];
+  EXPECT_NEAR(range["min"], 1.5 * now, 1e-5);
+  EXPECT_NEAR(range["max"], 3 * now, 1e-5);
+  EXPECT_NEAR(tuned("--preset heavy --target 'stop_distance<=0.5x'")["targets"][0]["max"], now / 2, 1e-5);
+  EXPECT_TRUE(refused(locosim("tune --target stop_time=20%"), {"+20%", "0.2x"}));
+  EXPECT_TRUE(refused(locosim("tune --target stop_time=-120%"), {"-100%"}));
+  EXPECT_TRUE(refused(locosim("tune --target run_release_time=2x"), {"never", "plain number"}));
+}
+
+TEST_F(TuneCommand, HoldsMetricsWithinOnePercent) {
+  const auto before = measured("--preset heavy")[0];
+  const auto ratio = [&](const char* name) {
+    return measured("--preset t.json")[0][name].get<double>() / before[name].get<double>();
+  };
+  tuned("--preset heavy --target stop_distance=2x --hold jump_height,jump_distance -o t.json");
+  EXPECT_NEAR(ratio("stop_distance"), 2, 0.02);
+  EXPECT_NEAR(ratio("jump_height"), 1, 0.01);
+  EXPECT_NEAR(ratio("jump_distance"), 1, 0.01);
+  // A higher jump takes longer unless a second stat makes up for it, and a held time may not slip by a frame.
+  tuned("--preset heavy --target jump_height=+30% --hold jump_time -o t.json");
+  EXPECT_NEAR(ratio("jump_height"), 1.3, 0.013);
+  EXPECT_EQ(ratio("jump_time"), 1);
+  EXPECT_TRUE(refused(locosim("tune --target stop_time=1 --hold gravity"), {"is a stat", "--keep"}));
+  EXPECT_TRUE(refused(locosim("tune --target stop_time=1 --hold stop_time"), {"once"}));
+}
+
+TEST_F(TuneCommand, DisturbsTheRestOfTheFeelLeast) {
+  const auto values = changes("--target jump_height=2 --target stop_time=0.05");
+  EXPECT_GT(values["friction"], 28);
+  EXPECT_FALSE(values.contains("topSpeed"));
+  // topSpeed alone would do it, and change nearly every other metric.
+  const auto two = changes("--target stop_distance=0.5x --target turn_slide=0.5x");
+  EXPECT_TRUE(two.contains("friction") && two.contains("turningDrag") && two.size() == 2) << two;
+}
+
+TEST_F(TuneCommand, AvoidsRunningSlowerThanWalking) {
+  const std::string options =
+      "--set runningTopSpeed=6.05 --set overspeed=clampOnRelease --target run_jump_distance=-4% ";
+  EXPECT_LT(changes(options + "--free runningTopSpeed")["runningTopSpeed"], 6);
+  EXPECT_FALSE(changes(options + "--free runningTopSpeed,maxJumpHeight").contains("runningTopSpeed"));
+}
+
+TEST_F(TuneCommand, BorrowsTheFeelOfAnotherPreset) {
+  const auto report =
+      tuned("--like heavy --metrics jump_height,stop_distance,run_release_time --target stop_distance=3");
+  EXPECT_EQ(report["like"]["matched"], nlohmann::json({"jump_height"}));
+  EXPECT_EQ(report["like"]["without_value"], nlohmann::json({"run_release_time"}));
+  EXPECT_EQ(report["targets"][0]["value"], 3);
+  EXPECT_NEAR(report["targets"][1]["after"], measured("--preset heavy")[0]["jump_height"], 0.02);
+
+  const auto partly = tuned("--like heavy --metrics stop_distance,jump_height --free friction -o no.json", 1);
+  EXPECT_EQ(partly["like"]["matched"], nlohmann::json({"stop_distance"}));
+  EXPECT_EQ(partly["like"]["missed"], nlohmann::json({"jump_height"}));
+  EXPECT_TRUE(files().empty());
+  EXPECT_TRUE(refused(locosim("tune --like heavy --metrics run_release_time"), {"no value", "run_release_time"}));
+  EXPECT_TRUE(refused(locosim("tune --target stop_time=1 --metrics jump_time"), {"--metrics", "--like"}));
+}
+
 TEST_F(TuneCommand, RefusesWhatItCannotRead) {
   EXPECT_TRUE(refused(locosim("tune"), {"--target"}));
   EXPECT_TRUE(refused(locosim("tune --target gravity=3"), {"is a stat", "--set"}));
