@@ -1,6 +1,7 @@
 // Exercises a preset, finds its faults, and looks for changes that remove them.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 
@@ -20,9 +21,10 @@ struct FaultCheck {
   double threshold;  ///< A size above it is a finding.
   std::string_view sizeMeaning;
   Reading (*probe)(const Stats&, const ProbeSettings&);
-  /// For a controller that names no lever for this fault.
-  std::vector<Lever> (*usualLevers)(const Stats&);
+  /// What the controller lacks for it to have a meaning, as in "no brake"; or nothing.
+  std::string_view (*lack)(const Stats&) = nullptr;
   std::vector<double> (*screen)(std::span<const Stats>, std::span<const StepTrace>) = nullptr;
+  bool onRequest = false;  ///< It is newer than version 1, whose audits must go on passing.
 };
 
 /// The most severe first.
@@ -32,16 +34,31 @@ const FaultCheck& faultCheckNamed(std::string_view name);
 
 // The search for changes to a preset that remove a fault.
 
+struct FeelShift {
+  const Metric* metric;
+  double before;
+  double after;
+};
+
 struct Remedy {
   /// None if nothing worked. Otherwise the whole probe was run on these stats, and found `size`.
   std::optional<Stats> stats;
   double size = 0;
   std::size_t changesTried = 0;
+  std::vector<FeelShift> moves = {};  ///< The largest first.
 };
 
-/// Prefers a rule to a number, a small change to a large one, and round numbers. `found` is the reading of `stats`.
+/// A change that multiplies or divides a feel metric by more than this is no remedy.
+inline constexpr double kWreckingFactor = 5;
+
+/// Prefers the change that moves the feel metrics least, in round numbers. `found` is the reading of `stats`.
 Remedy findRemedy(const FaultCheck& check, double threshold, const Stats& stats, const Reading& found,
                   const ProbeSettings& settings);
+/// Those of the rules for which another usual value would make the check pass.
+std::vector<StatId> rulesThatDecide(const FaultCheck& check, double threshold, const Stats& stats, const Reading& found,
+                                    const ProbeSettings& settings, const std::vector<StatId>& rules);
+/// Infinite if the controller fails with these stats.
+double sizeFor(const FaultCheck& check, const Stats& stats, const ProbeSettings& settings);
 
 // Exercises a preset and finds its faults.
 
@@ -51,7 +68,7 @@ struct AuditItem {
   bool allowed = false;
 };
 
-enum class Standing { found, allowed, passed };
+enum class Standing { found, allowed, passed, doesNotApply };
 
 struct AuditResult {
   AuditItem item;
@@ -59,11 +76,25 @@ struct AuditResult {
   Standing standing;
   Remedy remedy = {};                          ///< Not looked for where the check passed.
   std::vector<const FaultCheck*> brings = {};  ///< Those that pass now and would not with the remedy.
+  std::vector<StatId> restsOn = {};            ///< The assumed rules without which there would be no fault.
+
+  [[nodiscard]] bool isFault() const { return standing == Standing::found || standing == Standing::allowed; }
 };
 
+struct AuditRequest {
+  Stats stats;
+  std::vector<AuditItem> items;
+  ProbeSettings settings;
+  std::vector<StatId> assumed = {};  ///< Rules that the preset does not state, and that its game may not follow.
+  unsigned threads = 1;
+  /// Told of the work done, of kStepsPerCheck for each item, by one thread at a time.
+  std::function<void(std::uint64_t)> onSteps = [](std::uint64_t) {};
+};
+
+inline constexpr std::uint64_t kStepsPerCheck = 300;
+
 /// A result for each item, whatever the number of threads.
-std::vector<AuditResult> audit(const Stats& stats, const std::vector<AuditItem>& items, const ProbeSettings& settings,
-                               unsigned threads);
+std::vector<AuditResult> audit(const AuditRequest& request);
 
 // What `locosim audit` prints.
 
@@ -72,6 +103,7 @@ struct AuditReport {
   Stats stats;
   ProbeSettings settings;
   std::vector<AuditResult> results;
+  std::vector<std::string_view> onRequest;  ///< Checks that were not run for want of --all.
 };
 
 std::string auditText(const AuditReport& report, Paint paint);

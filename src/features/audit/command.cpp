@@ -39,18 +39,20 @@ double thresholdOf(const Arguments& arguments, const FaultCheck& check) {
 std::vector<AuditItem> itemsFrom(const Arguments& arguments) {
   std::vector<AuditItem> items;
   for (const FaultCheck& check : faultChecks()) {
-    if (arguments.has("--only") && !listsCheck(arguments, "--only", check)) continue;
+    const bool byDefault = arguments.has("--all") || !check.onRequest;
+    if (!(arguments.has("--only") ? listsCheck(arguments, "--only", check) : byDefault)) continue;
     items.push_back({&check, thresholdOf(arguments, check), listsCheck(arguments, "--allow", check)});
   }
   return items;
 }
 
-ProbeSettings settingsFrom(const Arguments& arguments) {
+ProbeSettings settingsFrom(const Arguments& arguments, const Stats& stats) {
   constexpr Bounds kStickTravel{0, 1};
   ProbeSettings settings;
   settings.fps = fpsFrom(arguments).value_or(settings.fps);
   settings.seed = seedFrom(arguments);
-  settings.budget = arguments.count("--budget", 100, 1e8).value_or(settings.budget);
+  settings.budget =
+      arguments.count("--budget", 100, 1e8).value_or(playsInBatches(stats) ? kUsualBudget : kScriptBudget);
   settings.overshoot = arguments.number("--overshoot", kStickTravel).value_or(settings.overshoot);
   settings.noise = arguments.number("--noise", kStickTravel).value_or(settings.noise);
   const auto searched = std::span(kButtonNames).subspan(1);  // all but run
@@ -62,11 +64,27 @@ ProbeSettings settingsFrom(const Arguments& arguments) {
   return settings;
 }
 
+/// An asset holds no rule, so each has its default for want of anything better, until a preset or --set states it.
+std::vector<StatId> assumedRulesOf(const LoadedPreset& preset) {
+  std::vector<StatId> rules;
+  for (const StatId stat : preset.stats.ids()) {
+    const bool isStated = preset.stated[stat.index()] || preset.stats[stat] != stat->defaultValue;
+    if (preset.fromAsset && stat->is(trait::rule) && !isStated) rules.push_back(stat);
+  }
+  return rules;
+}
+
+std::vector<AuditResult> auditWithProgress(AuditRequest request) {
+  Progress progress(request.items.size() * kStepsPerCheck, true, "steps");
+  request.onSteps = [&](std::uint64_t steps) { progress.advance(steps); };
+  return audit(request);
+}
+
 void writeTraces(const std::string& folder, const std::vector<AuditResult>& results) {
   createFolder(folder);
   std::size_t written = 0;
   for (const AuditResult& result : results) {
-    if (result.standing == Standing::passed) continue;
+    if (!result.isFault()) continue;
     writeWholeFile(fmt::format("{}/{}.json", folder, result.item.check->name), findingTraceJson(result));
     ++written;
   }
@@ -75,11 +93,14 @@ void writeTraces(const std::string& folder, const std::vector<AuditResult>& resu
 
 Exit runAudit(const Arguments& arguments) {
   const LoadedPreset preset = presetFrom(arguments);
-  const std::vector<AuditItem> items = itemsFrom(arguments);
-  const ProbeSettings settings = settingsFrom(arguments);
+  arguments.refuseTogether("--all", "--only");
+  const AuditRequest request{preset.stats, itemsFrom(arguments), settingsFrom(arguments, preset.stats),
+                             assumedRulesOf(preset), threadsFrom(arguments)};
   const Destination to = destinationFrom(arguments, auditFormats());
-  const AuditReport report{preset.name, preset.stats, settings,
-                           audit(preset.stats, items, settings, threadsFrom(arguments))};
+  AuditReport report{preset.name, preset.stats, request.settings, auditWithProgress(request), {}};
+  for (const FaultCheck& check : faultChecks()) {
+    if (check.onRequest && !arguments.has("--all") && !arguments.has("--only")) report.onRequest.push_back(check.name);
+  }
   if (const std::optional<std::string> folder = arguments.text("--traces")) writeTraces(*folder, report.results);
   writeWholeFile(to.path, to.format == Format::json ? auditJson(report) : auditText(report, to.paint));
   const auto found = [](const AuditResult& result) { return result.standing == Standing::found; };
@@ -91,7 +112,8 @@ std::string auditDetails() {
       "Each finding has a measured size, a trace that reproduces it, and a remedy that was tried. Any finding that is "
       "not allowed gives exit status 1. A finding is a size above its threshold:";
   for (const FaultCheck& check : faultChecks()) {
-    details += fmt::format("\n{} ({} {}): {}.", check.name, doubleText(check.threshold), check.unit, check.sizeMeaning);
+    details += fmt::format("\n{} ({} {}{}): {}.", check.name, doubleText(check.threshold), check.unit,
+                           check.onRequest ? "; with --all or --only" : "", check.sizeMeaning);
   }
   return details;
 }
@@ -100,32 +122,34 @@ std::string auditDetails() {
 
 Command auditCommand() {
   const ProbeSettings usual;
-  return {
-      "audit",
-      "Find a preset's faults before players do",
-      auditDetails(),
-      {
-          presetOption(),
-          setOption(),
-          repeatable({"--allow", "ID", "Waive this finding"}),
-          repeatable({"--only", "ID", "Look for this finding alone"}),
-          repeatable({"--threshold", "ID=SIZE", "Report this finding only above this size"}),
-          {"--traces", "FOLDER", "Write the trace of each finding there, as ID.json"},
-          {"--fps", "N", "Play at this rate; 60 unless given"},
-          {"--budget", "N", fmt::format("Input patterns to search for a speed exploit; {} unless given", usual.budget)},
-          repeatable({"--search-without", "BUTTON", "Keep a move that is meant to be fast out of that search"}),
-          {"--overshoot", "TILT",
-           fmt::format("How far a released stick springs past centre; {} unless given", usual.overshoot)},
-          {"--noise", "TILT", fmt::format("How far a held stick wanders; {} unless given", usual.noise)},
-          seedOption(),
-          threadsOption(),
-          formatOption(auditFormats()),
-          outputOption(),
-      },
-      {"locosim audit --preset run", "locosim audit --preset repaired --traces faults",
-       "locosim audit --allow brake-cliff --threshold frame-rate=25 --format json",
-       "locosim audit --only speed-exploit --search-without dash --budget 4000"},
-      runAudit};
+  return {"audit",
+          "Find a preset's faults before players do",
+          auditDetails(),
+          {
+              presetOption(),
+              setOption(),
+              repeatable({"--allow", "ID", "Waive this finding"}),
+              repeatable({"--only", "ID", "Look for this finding alone"}),
+              repeatable({"--threshold", "ID=SIZE", "Report this finding only above this size"}),
+              {"--all", "", "Run the checks that are made only on request too"},
+              {"--traces", "FOLDER", "Write the trace of each finding there, as ID.json"},
+              {"--fps", "N", "Play at this rate; 60 unless given"},
+              {"--budget", "N",
+               fmt::format("Input patterns to search for a speed exploit; {}, or {} for a script, unless given",
+                           kUsualBudget, kScriptBudget)},
+              repeatable({"--search-without", "BUTTON", "Keep a move that is meant to be fast out of that search"}),
+              {"--overshoot", "TILT",
+               fmt::format("How far a released stick springs past centre; {} unless given", usual.overshoot)},
+              {"--noise", "TILT", fmt::format("How far a held stick wanders; {} unless given", usual.noise)},
+              seedOption(),
+              threadsOption(),
+              formatOption(auditFormats()),
+              outputOption(),
+          },
+          {"locosim audit --preset run", "locosim audit --preset repaired --all --traces faults",
+           "locosim audit --allow brake-cliff --threshold frame-rate=25 --format json",
+           "locosim audit --only speed-exploit --search-without dash --budget 4000"},
+          runAudit};
 }
 
 }  // namespace locosim::auditing

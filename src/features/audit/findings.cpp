@@ -71,11 +71,25 @@ class Narrator {
     for (const RateEffect& effect : reading_.rateEffects) {
       if (isNever(shaken->hitch) || std::fabs(effect.hitch) > std::fabs(shaken->hitch)) shaken = &effect;
     }
-    return {fmt::format("{} is {} at 30 fps and {} at 240. One 100 ms hitch changes {}{}.", metric,
-                        withUnit("at_30_fps"), withUnit("at_240_fps"), shaken->metric->name,
-                        isNever(shaken->hitch) ? "" : fmt::format(" by {}%", roundedText(shaken->hitch, 3))),
-            fmt::format("The manoeuvre of {}. Play it with --fps 30 and with --fps 240.", metric),
-            "move the character on a fixed time step"};
+    FindingWords words{fmt::format("{} is {} at {} fps and {} at {}. One 100 ms hitch changes {}{}.", metric,
+                                   withUnit("at_slower_fps"), of("slower_fps"), withUnit("at_faster_fps"),
+                                   of("faster_fps"), shaken->metric->name,
+                                   isNever(shaken->hitch) ? "" : fmt::format(" by {}%", roundedText(shaken->hitch, 3))),
+                       fmt::format("The manoeuvre of {}. Play it with --fps {} and with --fps {}.", metric,
+                                   of("slower_fps"), of("faster_fps")),
+                       "move the character on a fixed time step"};
+    constexpr double kLikeMissingDt = 200;
+    if (reading_.figure("spread") > kLikeMissingDt) words.inCode = "multiply by dt whatever is added on every frame";
+    if (reading_.cases.size() == 1) return words;
+    const bool atLowRate = reading_.figure("overshoot_at_30_fps") > 0;
+    words.summary += fmt::format(" A {} overshoots by {}% {}, as a lerp does when its weight passes 1.",
+                                 reading_.cases.back(), of(atLowRate ? "overshoot_at_30_fps" : "overshoot_in_hitch"),
+                                 atLowRate ? "at 30 fps" : "in a hitch");
+    words.inCode = "give the lerp a weight of 1 - exp(-rate * dt), which never passes 1";
+    if (reading_.size > reading_.figure("spread"))
+      words.inTrace = fmt::format("A {}. Play it with --fps 30 and with --fps 240; look at vel_z and facing.",
+                                  reading_.cases.back());
+    return words;
   }
 
   [[nodiscard]] FindingWords snapback() const {
@@ -110,6 +124,47 @@ class Narrator {
             "use a larger dead zone for starting than for stopping"};
   }
 
+  [[nodiscard]] FindingWords jerk() const {
+    if (passed_) return {};
+    const bool inOneFrame = !isNever(reading_.figure("frame"));
+    std::string summary =
+        inOneFrame ? fmt::format("After {}, the speed goes from {} m/s to {} in one frame, {}.", reading_.cases.front(),
+                                 of("speed_before"), of("speed_after"), reading_.cases.back())
+                   : "";
+    if (reading_.figure("second_jump") < 0.99 * reading_.figure("first_jump")) {
+      summary += fmt::format("{}A second jump, made on landing, covers {} m; the first covers {} m.",
+                             inOneFrame ? " " : "", of("second_jump"), of("first_jump"));
+    }
+    return {
+        summary,
+        inOneFrame ? fmt::format("Look at speed on frame {}.", of("frame")) : "Two jumps. Look at pos_z and grounded.",
+        "keep the speed through that moment, or bring it down over several frames"};
+  }
+
+  [[nodiscard]] FindingWords deadZone() const {
+    const bool snaps = reading_.cases.front() == "snap";
+    std::string summary = fmt::format("The direction is up to {} deg off the stick's", of("worst_angle_error"));
+    if (snaps && !passed_) summary += fmt::format(", at [{}, {}]", of("stick_x"), of("stick_y"));
+    if (reading_.figure("raw_dead_zone") >= 0.01) {
+      summary += fmt::format(", and nothing moves below a tilt of {}, a lean of {} deg", of("raw_dead_zone"),
+                             of("ignored_lean"));
+    }
+    return {summary + ".",
+            snaps ? "The stick is held where it is read worst. Compare move_x and move_y with vel_x and vel_z."
+                  : "The stick is held just inside its dead travel, and then at full tilt. Look at speed.",
+            "apply one round dead zone, and only once"};
+  }
+
+  [[nodiscard]] FindingWords spinFlip() const {
+    if (passed_) return {};
+    return {fmt::format("With the stick circling {} at {} turns a second, the body turns the other way on {} frames "
+                        "of {}, by up to {} deg in one.",
+                        reading_.cases.front(), of("turns_a_second"), fixedText(reading_.size, 0), of("frames"),
+                        of("worst_turn")),
+            "A second of walking forward, and then the stick circles. Look at facing.",
+            "keep turning the way that the stick goes, and not the short way, while it circles"};
+  }
+
  private:
   [[nodiscard]] std::string of(std::string_view name) const {
     const double value = reading_.figure(name);
@@ -132,6 +187,9 @@ class Narrator {
 FindingWords wordsFor(const AuditResult& result) {
   const Narrator narrator(result);
   const std::string_view id = result.item.check->name;
+  if (id == "jerk") return narrator.jerk();
+  if (id == "dead-zone") return narrator.deadZone();
+  if (id == "spin-flip") return narrator.spinFlip();
   if (id == "stuck") return narrator.stuck();
   if (id == "overspeed") return narrator.overspeed();
   if (id == "stick-skew") return narrator.stickSkew();

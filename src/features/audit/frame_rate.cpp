@@ -71,7 +71,9 @@ std::vector<std::vector<double>> measureAt(std::span<const double> rates, std::s
   const Metrics metrics = watchedMetrics();
   std::vector<std::vector<double>> series(presets.size() * metrics.size());
   for (const double fps : rates) {
-    const std::vector<double> values = Evaluator({metrics, nullptr, fps}, presets.front()).evaluate(presets);
+    // A script that blows up at another rate has this fault, and is no reason to stop.
+    const Survey survey{.metrics = metrics, .fps = fps, .passesOverFailures = fps != kRates[kUsualRate]};
+    const std::vector<double> values = Evaluator(survey, presets.front()).evaluate(presets);
     for (std::size_t i = 0; i < values.size(); ++i) series[i].push_back(values[i]);
   }
   return series;
@@ -81,8 +83,12 @@ Outcome<float> outcomeOf(const Stats& stats, Manoeuvre manoeuvre, const InputSou
   const InputCache cache(inputs, std::nullopt, stats, 1);
   Outcome<float> outcome;
   const ManoeuvreJob job{manoeuvre, &cache, &outcome};
-  playBatch(
-      {&stats, 1, nullptr, {}, nullptr, &job, 1, inputs.facts().fps.value_or(kDefaultFps), InstructionSet::scalar});
+  try {
+    playBatch(
+        {&stats, 1, nullptr, {}, nullptr, &job, 1, inputs.facts().fps.value_or(kDefaultFps), InstructionSet::scalar});
+  } catch (const StepFailure&) {
+    return {};
+  }
   return outcome;
 }
 
@@ -127,9 +133,73 @@ StepTrace traceOf(const Stats& stats, Manoeuvre manoeuvre) {
     needed = std::max(needed, frames > 0 ? frames / fps : kPatience);
   }
   trace.steps.back().seconds = std::ceil(needed * 2) / 2;
+  if (!startsAtRest(manoeuvre.move)) trace = traceAtSpeed(stats, manoeuvre.running ? button::run : 0, {}, trace.steps);
   trace.fps = kRates.front();
-  if (!startsAtRest(manoeuvre.move)) trace.start.velocity.z = topSpeedWith(stats, manoeuvre.running ? button::run : 0);
   return trace;
+}
+
+// A value that is eased by a weight of rate times dt shoots past its goal once a frame is long enough.
+
+struct Easing {
+  std::string_view name;
+  Step step;
+  bool atSpeed;
+  double (*progress)(const Frame&, double topSpeed);  ///< From 0 at the start to 1 at the goal.
+};
+
+std::vector<Easing> easings() {
+  constexpr double kSeconds = 3;
+  return {{"stop", Step::hold(kSeconds, 0, 0), true, [](const Frame& at, double top) { return 1 - at.velZ / top; }},
+          {"start", Step::hold(kSeconds, 0, 1), false, [](const Frame& at, double top) { return at.velZ / top; }},
+          {"turn", Step::hold(kSeconds, 1, 0), false, [](const Frame& at, double) { return at.facing / 90.0; }}};
+}
+
+/// The furthest that it gets in its first frames, of which the first has a length of its own.
+double furthestIn(const Stats& stats, const Easing& easing, const RunUp& atSpeed, unsigned firstTicks, unsigned ticks,
+                  std::uint64_t frames) {
+  const PacedSource inputs(traceAt(0, {}, {easing.step}),
+                           [&](std::uint64_t frame) { return frame == 0 ? firstTicks : ticks; });
+  const std::unique_ptr<InputStream> stream = inputs.play(std::nullopt);
+  Stepper stepper(stats);
+  if (easing.atSpeed) stepper.body() = atSpeed.body;
+  double furthest = 1;
+  try {
+    for (Input input; stepper.frame().number < frames && stream->next(input);) {
+      Input later = input;
+      later.clock += easing.atSpeed ? atSpeed.clock : 0;
+      furthest = std::max(furthest, easing.progress(stepper.step(later), atSpeed.topSpeed));
+    }
+  } catch (const StepFailure&) {
+    return furthest;
+  }
+  return furthest;
+}
+
+/// In percent of the way, beyond what the highest rate gives too, as a spring is meant to.
+struct Overshoot {
+  double slow = 0;
+  double hitch = 0;
+  std::optional<Easing> easing;  ///< The worst at the lowest rate, or else in a hitch.
+};
+
+Overshoot overshootOf(const Stats& stats) {
+  constexpr auto kSlowFrame = static_cast<unsigned>(kTicksPerSecond / kRates.front());
+  constexpr auto kFastFrame = static_cast<unsigned>(kTicksPerSecond / kRates.back());
+  constexpr std::uint64_t kFewFrames = 4;
+  constexpr double kLeastSeen = 2;
+  const RunUp atSpeed = runUp(stats, false, kRates.back());
+  Overshoot worst;
+  if (atSpeed.topSpeed <= stats.description().restSpeed) return worst;
+  for (const Easing& easing : easings()) {
+    const double meant = furthestIn(stats, easing, atSpeed, kFastFrame, kFastFrame, kMaxFrames);
+    const auto beyond = [&](unsigned first, unsigned rest) {
+      const double percent = 100 * (furthestIn(stats, easing, atSpeed, first, rest, kFewFrames) - meant);
+      return percent < kLeastSeen ? 0 : std::min(percent, kMaxMagnitude);
+    };
+    const Overshoot one{beyond(kSlowFrame, kSlowFrame), beyond(kHitch, kUsualFrame), easing};
+    if (std::pair(one.slow, one.hitch) > std::pair(worst.slow, worst.hitch)) worst = one;
+  }
+  return worst;
 }
 
 }  // namespace
@@ -156,14 +226,36 @@ Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings) {
   Reading reading;
   std::size_t worst = 0;
   for (std::size_t i = 0; i < metrics.size(); ++i) {
-    reading.rateEffects.push_back(effectOn(stats, *metrics[i], series[i], settings.seed));
-    if (reading.rateEffects[i].spread > reading.rateEffects[worst].spread) worst = i;
+    if (doesNotApply(series[i][kUsualRate])) continue;
+    const double spread =
+        reading.rateEffects.emplace_back(effectOn(stats, *metrics[i], series[i], settings.seed)).spread;
+    if (spread > reading.size) std::tie(reading.size, worst) = std::pair(spread, i);
   }
-  reading.size = reading.rateEffects[worst].spread;
+  const std::vector<double>& values = series[worst];
+  const std::string_view unit = metrics[worst]->unit;
+  const auto [low, high] = std::minmax_element(values.begin(), values.end(),
+                                               [](double a, double b) { return isNever(b) ? !isNever(a) : a < b; });
+  const auto slower = static_cast<std::size_t>(std::min(low, high) - values.begin());
+  const auto faster = static_cast<std::size_t>(std::max(low, high) - values.begin());
+  const Overshoot overshoot = overshootOf(stats);
   reading.trace = traceOf(stats, *metrics[worst]->manoeuvre);
   reading.cases = {metrics[worst]->name};
-  reading.figures = {{"at_30_fps", series[worst].front(), metrics[worst]->unit},
-                     {"at_240_fps", series[worst].back(), metrics[worst]->unit}};
+  reading.figures = {{"at_30_fps", values.front(), unit},
+                     {"at_240_fps", values.back(), unit},
+                     {"slower_fps", kRates.at(slower), "1/s"},
+                     {"at_slower_fps", values[slower], unit},
+                     {"faster_fps", kRates.at(faster), "1/s"},
+                     {"at_faster_fps", values[faster], unit},
+                     {"spread", reading.size, "%"},
+                     {"overshoot_at_30_fps", overshoot.slow, "%"},
+                     {"overshoot_in_hitch", overshoot.hitch, "%"}};
+  if (overshoot.easing) reading.cases.push_back(overshoot.easing->name);
+  if (overshoot.easing && overshoot.slow > reading.size) {
+    reading.size = overshoot.slow;
+    const std::vector<Step> steps{overshoot.easing->step};
+    reading.trace = overshoot.easing->atSpeed ? traceAtSpeed(stats, 0, {}, steps) : traceAt(0, {}, steps);
+    reading.trace.fps = kRates.front();
+  }
   std::stable_sort(reading.rateEffects.begin(), reading.rateEffects.end(),
                    [](const RateEffect& a, const RateEffect& b) { return a.spread > b.spread; });
   return reading;

@@ -19,9 +19,9 @@ struct Ordeal {
   std::vector<Step> steps;
 };
 
-std::vector<Ordeal> ordealsFor(const Stats& stats) {
+std::vector<Ordeal> ordealsFor(const Stats& stats, const ProbeSettings& settings) {
   using namespace button;
-  const float top = larger(topSpeedWith(stats, 0), topSpeedWith(stats, button::run));
+  const float top = larger(topSpeedWith(stats, 0, settings), topSpeedWith(stats, button::run, settings));
   const auto rest = [](Buttons held) { return Step::hold(kPatience, 0, 0, held); };
   const auto tap = [](Buttons held) { return Step::hold(kLeadIn, 0, 0, held); };
   return {
@@ -63,8 +63,7 @@ struct Turn {
   double seconds;  ///< Until back at top speed, rounded up.
 };
 
-Turn turnBy(const Stats& stats, const ProbeSettings& settings, double degrees, Buttons held) {
-  const float top = topSpeedWith(stats, held);
+Turn turnBy(const Stats& stats, const ProbeSettings& settings, float top, double degrees, Buttons held) {
   float lowest = top;
   const StepTrace trace = traceAt(top, settings, {turnTo(degrees, kLongestTurn, held)});
   const Frame last = playWhile(stats, trace, [&](const Frame& frame) {
@@ -75,7 +74,7 @@ Turn turnBy(const Stats& stats, const ProbeSettings& settings, double degrees, B
 }
 
 Reading cliffOf(const Stats& stats, const ProbeSettings& settings, Buttons held) {
-  const float top = topSpeedWith(stats, held);
+  const float top = topSpeedWith(stats, held, settings);
   const auto brakes = [&](double degrees) {
     return lastFrameOf(stats, traceAt(top, settings, {turnTo(degrees, 1 / settings.fps, held)})).state == State::brake;
   };
@@ -84,8 +83,8 @@ Reading cliffOf(const Stats& stats, const ProbeSettings& settings, Buttons held)
   const double cliff = boundaryOf(0, 180, brakes);
   const double gentler = std::max(std::round(cliff - kFewDegrees / 2), 0.0);
   const double sharper = std::min(gentler + kFewDegrees, 180.0);
-  const Turn slide = turnBy(stats, settings, gentler, held);
-  const Turn stop = turnBy(stats, settings, sharper, held);
+  const Turn slide = turnBy(stats, settings, top, gentler, held);
+  const Turn stop = turnBy(stats, settings, top, sharper, held);
   reading.size = std::max(slide.lowestSpeed - stop.lowestSpeed, 0.0F);
   reading.trace =
       traceAt(top, settings, {turnTo(gentler, slide.seconds, held), turnTo(gentler + sharper, stop.seconds, held)});
@@ -102,7 +101,7 @@ Reading cliffOf(const Stats& stats, const ProbeSettings& settings, Buttons held)
 
 Reading probeStuck(const Stats& stats, const ProbeSettings& settings) {
   Reading reading;
-  for (const Ordeal& ordeal : ordealsFor(stats)) {
+  for (const Ordeal& ordeal : ordealsFor(stats, settings)) {
     const StepTrace trace = traceAt(ordeal.startSpeed, settings, ordeal.steps);
     const double lastStepBegins = extentOf(trace.steps).seconds - kPatience;
     const auto done = [&](const Frame& frame) {
@@ -120,17 +119,17 @@ Reading probeStuck(const Stats& stats, const ProbeSettings& settings) {
 
 Reading probeOverspeed(const Stats& stats, const ProbeSettings& settings) {
   constexpr double kSlip = 0.02;
-  const float running = topSpeedWith(stats, button::run);
-  const float walking = topSpeedWith(stats, 0);
+
+  const float walking = topSpeedWith(stats, 0, settings);
   const Step run = Step::hold(1, 0, 1, button::run);
   const Step walk = Step::hold(kOverspeedGrace, 0, 1);
 
   Reading reading;
-  reading.trace = traceAt(running, settings, {run, walk});
+  reading.trace = traceAtSpeed(stats, button::run, settings, {run, walk});
   const float kept = lastFrameOf(stats, reading.trace).speed;
   reading.size = std::max(kept - walking, 0.0F);
   // A clamp that acts only at the release misses one that comes while the stick is centred.
-  const StepTrace slipping = traceAt(running, settings, {run, Step::hold(kSlip, 0, 0), walk});
+  const StepTrace slipping = traceAtSpeed(stats, button::run, settings, {run, Step::hold(kSlip, 0, 0), walk});
   const Survey survey{{&metricNamed("run_release_time")}, nullptr, settings.fps};
   reading.figures = {{"kept_speed", kept, "m/s"},
                      {"walking_top_speed", walking, "m/s"},

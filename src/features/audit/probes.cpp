@@ -1,5 +1,6 @@
 #include "features/audit/probes.hpp"
 
+#include "sim/batch.hpp"
 #include "sim/run.hpp"
 
 namespace locosim::auditing {
@@ -14,6 +15,22 @@ StepTrace traceAt(float speed, const ProbeSettings& settings, std::vector<Step> 
   trace.start.velocity.z = speed;
   trace.steps = std::move(steps);
   return trace;
+}
+
+StepTrace traceAtSpeed(const Stats& stats, Buttons held, const ProbeSettings& settings, std::vector<Step> steps) {
+  const RunUp atSpeed = runUp(stats, (held & button::run) != 0, settings.fps);
+  if (atSpeed.clock == 0) return traceAt(atSpeed.topSpeed, settings, std::move(steps));
+  steps.insert(steps.begin(), Step::hold(std::ceil(atSpeed.clock * 2) / 2, 0, 1, held));
+  return traceAt(0, settings, std::move(steps));
+}
+
+bool playsInBatches(const Stats& stats) {
+  return stats.controller().playBatch(
+      {&stats, 1, nullptr, {}, nullptr, nullptr, 0, kDefaultFps, InstructionSet::scalar});
+}
+
+bool turnsToFace(const Stats& stats) {
+  return stats.description().followsIntent || lastFrameOf(stats, traceAt(0, {}, {Step::hold(1, 1, 0)})).facing != 0;
 }
 
 double degreesBetween(double a, double b) { return std::fabs(reducedFacing(a - b)); }

@@ -17,13 +17,19 @@ namespace locosim::auditing {
 
 // What an audit assumes, and what each of its probes gives back.
 
+inline constexpr std::uint64_t kUsualBudget = 2000;
+/// For a controller that does not play in batches.
+inline constexpr std::uint64_t kScriptBudget = 600;
+
 struct ProbeSettings {
   double fps = kDefaultFps;
   std::uint64_t seed = 1;
-  std::uint64_t budget = 2000;  ///< Input patterns that the search for a speed exploit plays.
-  Buttons unsearched = 0;       ///< Buttons which that search leaves alone.
-  double overshoot = 0.35;      ///< How far a released stick springs past centre.
-  double noise = 0.02;          ///< How far each axis of a held stick wanders either way.
+  std::uint64_t budget = kUsualBudget;  ///< Input patterns that the search for a speed exploit plays.
+  Buttons unsearched = 0;               ///< Buttons which that search leaves alone.
+  double overshoot = 0.35;              ///< How far a released stick springs past centre.
+  double noise = 0.02;                  ///< How far each axis of a held stick wanders either way.
+  /// Told now and then what share of a long probe is done.
+  std::function<void(double)> onProgress = [](double) {};
 };
 
 struct Figure {
@@ -59,17 +65,25 @@ struct Reading {
 // What the probes share.
 
 Frame lastFrameOf(const Stats& stats, const StepTrace& trace);
+/// Whether the controller plays many presets at once. One that does not, such as a script, gets smaller searches.
+bool playsInBatches(const Stats& stats);
 
 /// Starts along +z at `speed`.
 StepTrace traceAt(float speed, const ProbeSettings& settings, std::vector<Step> steps);
-inline float topSpeedWith(const Stats& stats, Buttons held) {
-  return runUp(stats, (held & button::run) != 0, kDefaultFps).topSpeed;
+/// Starts at top speed along +z. Where no stat states that speed it begins with a run-up, as the feel metrics do.
+StepTrace traceAtSpeed(const Stats& stats, Buttons held, const ProbeSettings& settings, std::vector<Step> steps);
+/// It may take a run-up, so ask once.
+inline float topSpeedWith(const Stats& stats, Buttons held, const ProbeSettings& settings) {
+  return runUp(stats, (held & button::run) != 0, settings.fps).topSpeed;
 }
 
 /// The size of the short turn from one heading to the other.
 double degreesBetween(double a, double b);
 /// So that a trace holds numbers that a person would type. `parts` is 100 for hundredths.
 double roundedTo(double value, double parts);
+
+/// Whether the facing follows the stick, as it does not in a first-person game.
+bool turnsToFace(const Stats& stats);
 
 /// The least tilt at this angle that moves the character, of a raw stick if the stats can read one; or kNever.
 double leastTiltThatMoves(const Stats& stats, double degrees);
@@ -84,7 +98,7 @@ double boundaryOf(double low, double high, Test holds) {
   return high;
 }
 
-// One probe for each fault. Each plays the model, and none assumes what its rules are.
+// The probes.
 
 /// Seconds for which the search for an exploit holds each input, at least.
 inline constexpr double kHumanStep = 0.1;
@@ -99,6 +113,9 @@ Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings);
 Reading probeSnapback(const Stats& stats, const ProbeSettings& settings);
 Reading probeBrakeCliff(const Stats& stats, const ProbeSettings& settings);
 Reading probeStateFlicker(const Stats& stats, const ProbeSettings& settings);
+Reading probeJerk(const Stats& stats, const ProbeSettings& settings);
+Reading probeDeadZone(const Stats& stats, const ProbeSettings& settings);
+Reading probeSpinFlip(const Stats& stats, const ProbeSettings& settings);
 
 // The two costly probes have a screen: a quick lower estimate of the size for many presets, which may draw on the
 // traces that have shown the fault so far.

@@ -21,7 +21,8 @@ std::string amountWords(double value, std::string_view unit) {
   const std::string number = roundedText(value, 3);
   if (unit == "%") return number + "%";
   if (unit == "1/s") return number + " a second";
-  return unit == "situations" && value == 1 ? "1 situation" : fmt::format("{} {}", number, unit);
+  const bool isOneThing = value == 1 && (unit == "situations" || unit == "frames");
+  return fmt::format("{} {}", number, unit.substr(0, unit.size() - (isOneThing ? 1 : 0)));
 }
 
 std::string signedPercent(double percent) {
@@ -38,11 +39,38 @@ std::string rateTable(const AuditResult& result, Paint paint) {
   return table.empty() ? "" : table.render(paint, "    ");
 }
 
+std::string movesWords(const std::vector<FeelShift>& moves) {
+  constexpr std::size_t kMostSpelledOut = 3;
+  std::vector<std::string> parts;
+  for (const FeelShift& shift : moves) {
+    const Metric& metric = *shift.metric;
+    parts.push_back(parts.size() < kMostSpelledOut
+                        ? fmt::format("{} from {} to {}", metric.name, metricWords(metric, shift.before),
+                                      metricWords(metric, shift.after))
+                        : fmt::format("{} ({})", metric.name, changeWords(shift.before, shift.after)));
+  }
+  return parts.empty() ? "It moves no feel metric." : fmt::format("It moves {}.", join(parts));
+}
+
+std::string assumptionText(const AuditResult& result, const Stats& stats) {
+  std::string text;
+  for (const StatId rule : result.restsOn) {
+    text += wrapped(
+        fmt::format("Assumed: this rests on {0}={1}, which no asset holds, so your game may differ. {2} "
+                    "Then state it, as in --set {0}={1}.",
+                    rule->name, statText(rule, stats[rule]),
+                    rule->inCode.empty() ? "`locosim verify` can tell." : fmt::format("Look at {}.", rule->inCode)),
+        kIndent);
+  }
+  return text;
+}
+
 std::string remedyWords(const AuditResult& result, const Stats& stats) {
   const Remedy& remedy = result.remedy;
   if (!remedy.stats) {
     const std::string_view inCode = wordsFor(result).inCode;
-    return fmt::format("No stat or rule removes it, of {} tried.{}", counted(remedy.changesTried, "change"),
+    return fmt::format("No stat or rule removes it, of {} tried, short of changing a feel metric {} times over.{}",
+                       counted(remedy.changesTried, "change"), kWreckingFactor,
                        inCode.empty() ? "" : fmt::format(" It takes a change of code, such as to {}.", inCode));
   }
   std::vector<std::string> changes;
@@ -51,12 +79,16 @@ std::string remedyWords(const AuditResult& result, const Stats& stats) {
         fmt::format("{}={} (now {})", stat->name, statText(stat, (*remedy.stats)[stat]), statText(stat, stats[stat])));
   }
   const std::vector<std::string_view> brings = namesIn(result.brings);
-  return fmt::format("{}. Tried: it leaves {}{}.", join(changes), amountWords(remedy.size, result.item.check->unit),
-                     brings.empty() ? "" : ", but brings " + join(brings, " and "));
+  return fmt::format("{}. Tried: it leaves {}{}. {}", join(changes), amountWords(remedy.size, result.item.check->unit),
+                     brings.empty() ? "" : ", but brings " + join(brings, " and "), movesWords(remedy.moves));
 }
 
 std::string resultText(const AuditResult& result, const Stats& stats, Paint paint) {
   const FaultCheck& check = *result.item.check;
+  if (result.standing == Standing::doesNotApply) {
+    return fmt::format("{} {}: {}\n", paint(Tone::quiet, "[does not apply]"),
+                       paint(Tone::heading, std::string(check.name)), check.lack(stats));
+  }
   const bool found = result.standing == Standing::found;
   const bool passed = result.standing == Standing::passed;
   const std::string label(found ? nameOf(check.severity) : passed ? "passed" : "allowed");
@@ -71,7 +103,9 @@ std::string resultText(const AuditResult& result, const Stats& stats, Paint pain
   if (result.standing == Standing::allowed) return text;
   if (const std::string summary = wordsFor(result).summary; !summary.empty()) text += wrapped(summary, kIndent);
   if (passed) return text;
-  return text + rateTable(result, paint) + wrapped("Remedy: " + remedyWords(result, stats), kIndent) + "\n";
+
+  return text + rateTable(result, paint) + assumptionText(result, stats) +
+         wrapped("Remedy: " + remedyWords(result, stats), kIndent) + "\n";
 }
 
 void writeMeasured(JsonWriter& json, double value) { json.number(static_cast<float>(value)); }
@@ -103,7 +137,25 @@ void writeRemedy(JsonWriter& json, const AuditResult& result, const Stats& stats
   json.beginObject(Layout::oneLine).key("set").beginObject();
   writeStats(json, *result.remedy.stats, statsThatDiffer(stats, *result.remedy.stats));
   writeMeasured(json.end().key("size"), result.remedy.size);
-  json.key("brings").texts(namesIn(result.brings)).end();
+  json.key("brings").texts(namesIn(result.brings)).key("moves").beginArray();
+  for (const FeelShift& shift : result.remedy.moves) {
+    json.beginObject()
+        .key("metric")
+        .text(shift.metric->name)
+        .key("before")
+        .raw(metricJson(*shift.metric, shift.before));
+    json.key("after").raw(metricJson(*shift.metric, shift.after)).end();
+  }
+  json.end().end();
+}
+
+void writeAssumptions(JsonWriter& json, const AuditResult& result, const Stats& stats) {
+  json.key("assumed").flag(!result.restsOn.empty()).key("rests_on").beginArray(Layout::oneLine);
+  for (const StatId rule : result.restsOn) {
+    json.beginObject().key("rule").text(rule->name).key("value").raw(statJson(rule, stats[rule]));
+    json.key("in_code").text(rule->inCode).end();
+  }
+  json.end();
 }
 
 void writeResults(JsonWriter& json, const AuditReport& report, Standing standing) {
@@ -116,7 +168,8 @@ void writeResults(JsonWriter& json, const AuditReport& report, Standing standing
     json.key("unit").text(check.unit).key("threshold").number(result.item.threshold);
     json.key("meaning").text(check.sizeMeaning).key("summary").text(wordsFor(result).summary);
     writeDetails(json, result.reading);
-    if (standing != Standing::passed) writeRemedy(json, result, report.stats);
+    if (result.isFault()) writeAssumptions(json, result, report.stats);
+    if (result.isFault()) writeRemedy(json, result, report.stats);
     json.end();
   }
   json.end();
@@ -131,14 +184,18 @@ std::string auditText(const AuditReport& report, Paint paint) {
   };
   std::string text = paint(Tone::heading, fmt::format("Audit of {} at {} fps", printable(report.presetName),
                                                       doubleText(report.settings.fps)));
-  text += fmt::format(": {}, {} allowed, {} passed\n\n", counted(count(Standing::found), "finding"),
+  text += fmt::format(": {}, {} allowed, {} passed", counted(count(Standing::found), "finding"),
                       count(Standing::allowed), count(Standing::passed));
-  for (const Standing standing : {Standing::found, Standing::allowed, Standing::passed}) {
+  if (count(Standing::doesNotApply) > 0) text += fmt::format(", {} not applying", count(Standing::doesNotApply));
+  text += "\n\n";
+  for (const Standing standing : {Standing::found, Standing::allowed, Standing::passed, Standing::doesNotApply}) {
     for (const AuditResult& result : report.results) {
       if (result.standing == standing) text += resultText(result, report.stats, paint);
     }
   }
   if (text.ends_with("\n\n")) text.pop_back();
+  if (!report.onRequest.empty())
+    text += fmt::format("\nNot run: {}. Add --all for these too.\n", join(report.onRequest));
   return text;
 }
 
@@ -149,7 +206,13 @@ std::string auditJson(const AuditReport& report) {
   writeResults(json.key("findings"), report, Standing::found);
   writeResults(json.key("allowed"), report, Standing::allowed);
   writeResults(json.key("passed"), report, Standing::passed);
-  return json.end().result();
+  json.key("does_not_apply").beginArray();
+  for (const AuditResult& result : report.results) {
+    if (result.standing != Standing::doesNotApply) continue;
+    const FaultCheck& check = *result.item.check;
+    json.beginObject(Layout::oneLine).key("id").text(check.name).key("reason").text(check.lack(report.stats)).end();
+  }
+  return json.end().key("not_run").texts(report.onRequest).end().result();
 }
 
 std::string findingTraceJson(const AuditResult& result) {

@@ -1,6 +1,7 @@
-// Faults in how the stick is read: skew, snapback and flicker.
+// Faults in how the stick is read: skew, dead zones, snapback, flicker and a body that turns against it.
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/random.hpp"
 #include "features/audit/probes.hpp"
@@ -16,9 +17,25 @@ constexpr int kGrid = 100;
 /// Each axis with two keys held.
 constexpr double kKeyDiagonal = 0.7071;
 
+double angleOfStick(double x, double y) {
+  return x == 0 && y == 0 ? kNever : headingOf(static_cast<float>(x), static_cast<float>(y));
+}
+
+/// Where the character comes to head, which takes some frames if it moves along a facing that turns.
 double headingFor(const Stats& stats, double x, double y) {
-  const Vec<float> heading = headingFromRest(stats, x, y);
-  return length(heading) > 0 ? headingOf(heading.x, heading.z) : kNever;
+  constexpr int kMostFrames = 90;
+  constexpr double kSettled = 0.05;
+  const Vec<float> first = headingFromRest(stats, x, y);
+  if (length(first) == 0) return kNever;
+  double heading = headingOf(first.x, first.z);
+  if (stats.description().followsIntent || degreesBetween(heading, angleOfStick(x, y)) < kSettled) return heading;
+  double before = kNever;
+  playWhile(stats, traceAt(0, {}, {Step::hold(kMostFrames / kDefaultFps, x, y)}), [&](const Frame& frame) {
+    if (frame.speed == 0) return true;
+    heading = headingOf(frame.velX, frame.velZ);
+    return !(std::fabs(std::exchange(before, heading) - heading) < kSettled);
+  });
+  return heading;
 }
 
 /// 0 where the stick moves nothing.
@@ -28,11 +45,48 @@ double skewAt(const Stats& stats, double x, double y) {
   return gapBetween(headingFor(stats, x, y), -headingFor(stats, -x, y));
 }
 
-double errorAt(const Stats& stats, double x, double y) { return std::fabs(headingErrorAt(stats, x, y).value_or(0)); }
+double errorAt(const Stats& stats, double x, double y) {
+  return gapBetween(headingFor(stats, x, y), angleOfStick(x, y));
+}
+
+struct StickPlace {
+  double size = 0;
+  Vec<double> at{kKeyDiagonal, kKeyDiagonal};
+};
+
+/// Where on the right half of the stick `sizeAt` is largest. A script is tried on a coarse grid, and then round the
+/// worst.
+template <class SizeAt>
+StickPlace worstOnStick(const Stats& stats, SizeAt sizeAt) {
+  StickPlace worst;
+  const auto scan = [&](Vec<int> centre, int reach, int stride) {
+    for (int column = centre.x - reach; column <= centre.x + reach; column += stride) {
+      for (int row = centre.z - reach; row <= centre.z + reach; row += stride) {
+        if (column <= 0 || column * column + row * row > kGrid * kGrid) continue;
+        const Vec<double> at{static_cast<double>(column) / kGrid, static_cast<double>(row) / kGrid};
+        if (const double size = sizeAt(at.x, at.z); size > worst.size) worst = {size, at};
+      }
+    }
+  };
+  const int stride = stats.description().followsIntent ? 1 : 5;
+  scan({0, 0}, kGrid, stride);
+  scan({static_cast<int>(std::round(worst.at.x * kGrid)), static_cast<int>(std::round(worst.at.z * kGrid))}, stride - 1,
+       1);
+  return worst;
+}
+
+/// On either half of the stick, from this tilt out.
+StickPlace worstErrorOf(const Stats& stats, double leastTilt) {
+  StickPlace worst = worstOnStick(stats, [&](double x, double y) {
+    return x * x + y * y < leastTilt * leastTilt ? 0 : std::max(errorAt(stats, x, y), errorAt(stats, -x, y));
+  });
+  if (errorAt(stats, worst.at.x, worst.at.z) < worst.size) worst.at.x = -worst.at.x;
+  return worst;
+}
 
 double worstErrorAtFullTilt(const Stats& stats) {
   double worst = 0;
-  for (int tenths = 0; tenths < 3600; ++tenths) {
+  for (int tenths = 0; tenths < 3600; tenths += stats.description().followsIntent ? 1 : 10) {
     const SinCos stick = sinCosDegrees(tenths / 10.0);
     worst = std::max(worst, errorAt(stats, stick.sin, stick.cos));
   }
@@ -64,7 +118,8 @@ struct Push {
 constexpr std::array<Push, 3> kPushes{
     {{"running", button::run, true, 0.5}, {"walking", 0, true, 0.5}, {"tapping", 0, false, 0.1}}};
 
-StepTrace releaseOf(const Stats& stats, const ProbeSettings& settings, const Push& push, double angle,
+/// `speed` is that at which the push begins.
+StepTrace releaseOf(const Stats& stats, const ProbeSettings& settings, const Push& push, double speed, double angle,
                     double overshoot) {
   Step bounce = Step::holdAngle(kBounce, angle - 180, push.held);
   bounce.tilt = overshoot;
@@ -72,7 +127,7 @@ StepTrace releaseOf(const Stats& stats, const ProbeSettings& settings, const Pus
   StepTrace trace = traceAt(0, settings, {hold, bounce, Step::hold(0.5, 0, 0, push.held)});
   trace.rawStick = canReadRawStick(stats);
   const SinCos along = sinCosDegrees(angle);
-  const double speed = push.atSpeed ? topSpeedWith(stats, push.held) : 0;
+
   trace.start = {{static_cast<float>(speed * along.sin), static_cast<float>(speed * along.cos)}, reducedFacing(angle)};
   return trace;
 }
@@ -85,10 +140,11 @@ struct Harm {
   [[nodiscard]] bool shows() const { return braked || turned > kVisibleTurn; }
 };
 
-Harm harmOf(const Stats& stats, const ProbeSettings& settings, const Push& push, double angle, double overshoot) {
+Harm harmOf(const Stats& stats, const ProbeSettings& settings, const Push& push, double speed, double angle,
+            double overshoot) {
   const auto play = [&](double tilt) {
     int brakes = 0;
-    const Frame last = playWhile(stats, releaseOf(stats, settings, push, angle, tilt), [&](const Frame& frame) {
+    const Frame last = playWhile(stats, releaseOf(stats, settings, push, speed, angle, tilt), [&](const Frame& frame) {
       if (frame.state == State::brake && frame.previousState != State::brake) ++brakes;
       return true;
     });
@@ -143,21 +199,10 @@ Flicker flickerOf(const Stats& stats, const StepTrace& trace) {
 
 Reading probeStickSkew(const Stats& stats, const ProbeSettings& settings) {
   Reading reading;
-  Vec<double> worst{kKeyDiagonal, kKeyDiagonal};
+  const auto [skew, worst] = worstOnStick(stats, [&](double x, double y) { return skewAt(stats, x, y); });
   const double errorAtFullTilt = worstErrorAtFullTilt(stats);
-  double worstError = errorAtFullTilt;
-  for (int column = 1; column <= kGrid; ++column) {
-    for (int row = -kGrid; row <= kGrid; ++row) {
-      if (column * column + row * row > kGrid * kGrid) continue;
-      const double x = static_cast<double>(column) / kGrid;
-      const double y = static_cast<double>(row) / kGrid;
-      worstError = std::max({worstError, errorAt(stats, x, y), errorAt(stats, -x, y)});
-      if (const double skew = skewAt(stats, x, y); skew > reading.size) {
-        reading.size = skew;
-        worst = {x, y};
-      }
-    }
-  }
+  const double worstError = std::max(errorAtFullTilt, worstErrorOf(stats, 0).size);
+  reading.size = skew;
   reading.trace = traceAt(0, settings, {});
   addMirroredPushes(reading.trace.steps, worst.x, worst.z);
   addMirroredPushes(reading.trace.steps, kKeyDiagonal, kKeyDiagonal);
@@ -172,6 +217,64 @@ Reading probeStickSkew(const Stats& stats, const ProbeSettings& settings) {
   return reading;
 }
 
+Reading probeDeadZone(const Stats& stats, const ProbeSettings& settings) {
+  // Nobody aims with less tilt than this.
+  constexpr double kLeastAimed = 0.1;
+  const StickPlace snap = worstErrorOf(stats, kLeastAimed);
+  const double dead = leastTiltThatMoves(stats, 0);
+  // A tilt is the sine of the stick's lean, so travel that is ignored is an angle too. `stuck` has one that is all
+  // dead.
+  const double lean = isNever(dead) ? 0 : angleOfStick(dead, std::sqrt(1 - dead * dead));
+  Reading reading;
+  reading.size = std::max(snap.size, lean);
+  reading.cases = {snap.size >= lean ? "snap" : "dead travel"};
+  if (snap.size >= lean) {
+    reading.trace = traceAt(0, settings, {Step::hold(1.5, snap.at.x, snap.at.z)});
+  } else {
+    reading.trace = traceAt(0, settings, {Step::hold(1, 0, std::ceil(dead * 100 - 1.5) / 100), Step::hold(1, 0, 1)});
+    reading.trace.rawStick = canReadRawStick(stats);
+  }
+  reading.figures = {{"worst_angle_error", snap.size, "deg"},
+                     {"stick_x", snap.at.x, ""},
+                     {"stick_y", snap.at.z, ""},
+                     {"raw_dead_zone", dead, ""},
+                     {"ignored_lean", lean, "deg"}};
+  return reading;
+}
+
+Reading probeSpinFlip(const Stats& stats, const ProbeSettings& settings) {
+  constexpr double kTurnsPerSecond = 2;
+  constexpr double kSeconds = 2;
+  // Degrees a second, below which a turn is rounding.
+  constexpr double kSlowestTurn = 10;
+  Reading reading;
+  for (const double way : {1, -1}) {
+    Step circle = Step::holdAngle(kSeconds, 0);
+    circle.stickAngle->to = way * 360 * kTurnsPerSecond * kSeconds;
+    StepTrace trace = traceAt(0, settings, {Step::hold(1, 0, 1), circle});
+    double frames = 0;
+    double against = 0;
+    double worst = 0;
+    float facing = 0;
+    playWhile(stats, trace, [&](const Frame& frame) {
+      const double back = -way * reducedFacing(frame.facing - facing);
+      facing = frame.facing;
+      if (frame.input.endTime <= 1 + kSampleSlack) return true;
+      ++frames;
+      against += back > kSlowestTurn / settings.fps ? 1 : 0;
+      worst = std::max(worst, back);
+      return true;
+    });
+    if (against <= reading.size && !reading.cases.empty()) continue;
+    reading.size = against;
+    reading.trace = std::move(trace);
+    reading.cases = {way > 0 ? "clockwise" : "anticlockwise"};
+    reading.figures = {
+        {"frames", frames, ""}, {"turns_a_second", kTurnsPerSecond, "1/s"}, {"worst_turn", worst, "deg"}};
+  }
+  return reading;
+}
+
 Reading probeSnapback(const Stats& stats, const ProbeSettings& settings) {
   Reading reading;
   double brakes = 0;
@@ -179,13 +282,14 @@ Reading probeSnapback(const Stats& stats, const ProbeSettings& settings) {
   double worstTurn = 0;
   double leastOvershoot = kNever;
   for (const Push& push : kPushes) {
+    const double speed = push.atSpeed ? topSpeedWith(stats, push.held, settings) : 0;
     for (int direction = 0; direction < kDirections; ++direction) {
       const double angle = 360.0 * direction / kDirections;
-      const Harm harm = harmOf(stats, settings, push, angle, settings.overshoot);
+      const Harm harm = harmOf(stats, settings, push, speed, angle, settings.overshoot);
       if (!harm.shows()) continue;
       if (reading.cases.empty()) {
-        reading.trace = releaseOf(stats, settings, push, angle, settings.overshoot);
-        const auto harms = [&](double tilt) { return harmOf(stats, settings, push, angle, tilt).shows(); };
+        reading.trace = releaseOf(stats, settings, push, speed, angle, settings.overshoot);
+        const auto harms = [&](double tilt) { return harmOf(stats, settings, push, speed, angle, tilt).shows(); };
         leastOvershoot = roundedTo(boundaryOf(0, settings.overshoot, harms), 1e4);
       }
       if (reading.cases.empty() || reading.cases.back() != push.name) reading.cases.push_back(push.name);

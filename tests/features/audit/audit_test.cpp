@@ -1,7 +1,10 @@
 // Each finding on a preset that has it and one that does not, with its trace replayed and its remedy applied.
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 #include <cmath>
 
+#include "features/audit/audit.hpp"
 #include "support/sandbox.hpp"
 
 namespace locosim::test {
@@ -28,6 +31,10 @@ class Audit : public Sandbox {
       write("remedy.json", result.out.substr(set + 7, result.out.find('}', set) - set - 6));
     }
     return result.out;
+  }
+
+  nlohmann::json findingOf(const std::string& id, const std::string& flags = "") {
+    return nlohmann::json::parse(find(id, flags))["findings"][0];
   }
 
   bool passes(const std::string& id, const std::string& flags) {
@@ -118,8 +125,8 @@ TEST_F(Audit, BrakeCliff) {
 TEST_F(Audit, StateFlicker) {
   EXPECT_GT(numberAfter(find("state-flicker"), "size"), 10);
   EXPECT_GT(countOf(replay("state-flicker"), "walk>idle"), 10);
-  EXPECT_LE(countOf(replay("state-flicker", "--preset remedy.json"), "walk>idle"), 3);
-  EXPECT_TRUE(passes("state-flicker", "--preset remedy.json"));
+  EXPECT_LE(countOf(replay("state-flicker", "--set friction=1.5"), "walk>idle"), 3);
+  EXPECT_TRUE(passes("state-flicker", "--set friction=1.5"));
   EXPECT_TRUE(passes("state-flicker", "--noise 0"));
 }
 
@@ -136,6 +143,108 @@ TEST_F(Audit, Stuck) {
                                  "backflipGravity", "glidingGravity", "airDiveFriction", "stompDownwardForce"}) {
     EXPECT_FALSE(passes("stuck", "--set " + stat + "=0")) << stat;
   }
+}
+
+TEST_F(Audit, Jerk) {
+  const auto finding = findingOf("jerk", "--preset repaired");
+  EXPECT_EQ(finding["size"], 2.5);
+  const std::vector<CsvRow> rows = replay("jerk", "--preset repaired");
+  const auto frame = finding["details"]["frame"].get<std::size_t>();
+  EXPECT_EQ(cell(rows.at(frame - 2), "speed"), 8.5);
+  EXPECT_EQ(cell(rows.at(frame - 1), "speed"), 6);
+  EXPECT_EQ(rows.at(frame - 1).at("grounded"), "0");
+  EXPECT_TRUE(passes("jerk", "--preset run"));
+  // A landing spends a frame in idle, whose friction takes more than the next frame's acceleration gives.
+  const auto landing = findingOf("jerk", "--set friction=120 --set runningTopSpeed=6");
+  EXPECT_NEAR(landing["size"], (120 - 13) / 60.0, 1e-3);
+  EXPECT_EQ(landing["details"]["cases"][1], "on landing");
+}
+
+TEST_F(Audit, DeadZone) {
+  const auto finding = findingOf("dead-zone", "--preset repaired");
+  EXPECT_NEAR(finding["size"], 42.7, 0.05);
+  EXPECT_NEAR(finding["details"]["raw_dead_zone"], 0.225, 1e-3);
+  const CsvRow last = replay("dead-zone", "--preset repaired").back();
+  const double off =
+      std::atan2(cell(last, "move_x"), cell(last, "move_y")) - std::atan2(cell(last, "vel_x"), cell(last, "vel_z"));
+  EXPECT_NEAR(std::abs(off) * 180 / std::acos(-1), 42.7, 0.05);
+  EXPECT_TRUE(passes("dead-zone", "--preset repaired --set deadZone=0"));
+}
+
+TEST_F(Audit, SpinFlip) {
+  const auto finding = findingOf("spin-flip", "--preset repaired");
+  EXPECT_EQ(finding["size"], 6);
+  EXPECT_EQ(finding["details"]["frames"], 120);
+  const std::vector<CsvRow> rows = replay("spin-flip", "--preset repaired");
+  int against = 0;
+  for (std::size_t i = 1; i < rows.size(); ++i)
+    against += std::remainder(cell(rows[i], "facing") - cell(rows[i - 1], "facing"), 360) < -0.01 ? 1 : 0;
+  EXPECT_EQ(against, 6);
+  EXPECT_TRUE(passes("spin-flip", "--preset repaired --set deceleration=60"));
+}
+
+TEST_F(Audit, TheLaterChecksRunOnlyOnRequest) {
+  const std::string waived =
+      "audit --preset repaired --budget 100 --allow speed-exploit,frame-rate,snapback,brake-cliff,state-flicker";
+  EXPECT_TRUE(ended(locosim(waived), 0, "jerk, dead-zone, spin-flip. Add --all"));
+  EXPECT_TRUE(ended(locosim(waived + " --all"), 1, "3 findings"));
+  EXPECT_TRUE(refused(locosim("audit --all --only jerk"), {"--all", "--only"}));
+}
+
+TEST_F(Audit, SaysWhichFindingsRestOnAssumedRules) {
+  write("Hero.asset",
+        "%YAML 1.1\n--- !u!114 &11400000\nMonoBehaviour:\n  m_Name: Hero\n  acceleration: 13\n  topSpeed: 6\n"
+        "  turningDrag: 28\n  runningTopSpeed: 7.5\n  runningTurningDrag: 14\n  gravity: 38\n  multiJumps: 1\n");
+  write("linked.json", R"({"extends": "Hero.asset"})");
+  write("stated.json", R"({"extends": "Hero.asset", "overspeed": "keep"})");
+  const auto skew = findingOf("stick-skew", "--preset Hero.asset");
+  EXPECT_EQ(skew["assumed"], true);
+  EXPECT_EQ(skew["rests_on"].size(), 1U);
+  EXPECT_EQ(skew["rests_on"][0]["rule"], "deadZoneRemap");
+  EXPECT_TRUE(ended(locosim("audit --only overspeed --preset Hero.asset"), 1, "ClampMagnitude"));
+  for (const std::string flags : {"--preset Hero.asset", "--preset linked.json"})
+    EXPECT_EQ(findingOf("overspeed", flags)["assumed"], true) << flags;
+  for (const std::string flags : {"", "--preset stated.json", "--preset Hero.asset --set overspeed=keep"})
+    EXPECT_EQ(findingOf("overspeed", flags)["assumed"], false) << flags;
+  EXPECT_EQ(findingOf("brake-cliff", "--preset Hero.asset")["assumed"], false);
+}
+
+TEST_F(Audit, RemedyMovesTheFeelLeastAndSaysWhatItMoves) {
+  const auto remedy = findingOf("overspeed")["remedy"];
+  EXPECT_EQ(remedy["set"], nlohmann::json({{"overspeed", "clampOnRelease"}}));
+  ASSERT_EQ(remedy["moves"].size(), 1U);
+  EXPECT_EQ(remedy["moves"][0]["metric"], "run_release_time");
+  // Only a friction that makes a stop 12 m long would do.
+  EXPECT_TRUE(findingOf("state-flicker")["remedy"].is_null());
+
+  const auto moves = findingOf("brake-cliff")["remedy"]["moves"];
+  const auto before = nlohmann::json::parse(outputOf("locosim measure --format json"))[0];
+  const auto after = nlohmann::json::parse(outputOf("locosim measure --format json --preset remedy.json"))[0];
+  for (const auto& metric : before.items()) {
+    const std::string& name = metric.key();
+    EXPECT_EQ(bool(has(moves.dump(), '"' + name + '"')), name != "preset" && after[name] != before[name]) << name;
+  }
+}
+
+TEST_F(Audit, NamesWhatARemedyBrings) {
+  EXPECT_EQ(findingOf("overspeed", "--only jerk,stuck")["remedy"]["brings"], nlohmann::json({"jerk"}));
+  EXPECT_TRUE(ended(locosim("audit --only overspeed,jerk"), 1, "but brings jerk"));
+  EXPECT_FALSE(passes("jerk", "--preset remedy.json"));
+  EXPECT_TRUE(findingOf("overspeed", "--only stuck")["remedy"]["brings"].empty());
+}
+
+TEST(AuditProgress, CountsEveryStepAndMovesWithinALongCheck) {
+  using namespace auditing;
+  AuditRequest request{.stats = {}, .items = {{&faultCheckNamed("speed-exploit"), 1000}}, .settings = {.budget = 100}};
+  std::uint64_t steps = 0;
+  int advances = 0;
+  request.onSteps = [&](std::uint64_t more) {
+    steps += more;
+    advances += more > 0 ? 1 : 0;
+  };
+  EXPECT_EQ(audit(request).front().standing, Standing::passed);
+  EXPECT_EQ(steps, kStepsPerCheck);
+  EXPECT_GT(advances, 50);
 }
 
 TEST_F(Audit, AllowAndThresholdsDecideTheExitStatus) {
