@@ -1,5 +1,5 @@
 // Writes a frame log for locosim from a running game. Put it on the player, and call Record once a frame, after the
-// character has moved. See docs/unity.md.
+// character has moved. See docs/logs.md.
 using System;
 using System.Globalization;
 using System.IO;
@@ -20,6 +20,7 @@ public sealed class LocosimRecorder : MonoBehaviour
 
     StreamWriter writer;
     Buttons heldBefore;
+    DateTime flushed;
 
     /// <summary>The log that is being written, or that was written last.</summary>
     public string LogPath { get; private set; }
@@ -49,6 +50,10 @@ public sealed class LocosimRecorder : MonoBehaviour
         writer.Write("\"\n");
         // Paused frames are skipped when the log is read, so a button that changes in one counts on the next real frame.
         if (Time.deltaTime > 0) heldBefore = held;
+        // A crash then costs at most a second of the log.
+        if ((DateTime.UtcNow - flushed).Duration().TotalSeconds < 1) return;
+        writer.Flush();
+        flushed = DateTime.UtcNow;
     }
 
     void OnEnable()

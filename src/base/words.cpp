@@ -39,6 +39,25 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+bool isPlainSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+/// The bytes of the space that the text ends with, or 0.
+std::size_t trailingSpace(std::string_view text) {
+  for (std::size_t size = 1; size <= std::min<std::size_t>(3, text.size()); ++size) {
+    if (leadingSpace(text.substr(text.size() - size)) == size) return size;
+    if (!continuesCharacter(text[text.size() - size])) break;
+  }
+  return 0;
+}
+
+/// What was meant by a character that an input method or a word processor puts in the place of an ASCII one, or 0.
+char plainFormOf(char32_t c) {
+  if (c >= 0xFF01 && c <= 0xFF5E) return static_cast<char>(c - 0xFEE0);
+  constexpr std::u32string_view kOdd = U"\u3001\u3002\u3010\u3011\u201C\u201D\u201E\u2018\u2019\u2013\u2014\u2212";
+  const std::size_t index = kOdd.find(c);
+  return index == kNotFound ? '\0' : R"(,.[]"""""---)"[index];
+}
+
 }  // namespace
 
 void appendUtf8(std::string& text, char32_t codePoint) {
@@ -63,15 +82,33 @@ std::size_t characterCount(std::string_view text) {
   return text.size() - static_cast<std::size_t>(std::count_if(text.begin(), text.end(), continuesCharacter));
 }
 
+std::string lookalikeAdvice(std::string_view text) {
+  const std::string valid = asUtf8(text.substr(0, 1000));
+  for (auto at = valid.begin(); at != valid.end();) {
+    const auto start = at;
+    const char32_t c = utf8::next(at, valid.end());
+    if (plainFormOf(c) == '\0') continue;
+    return fmt::format("; {} is the {} character U+{:04X}, so type a plain {} in its place", std::string(start, at),
+                       c >= 0x3000 ? "full-width" : "typographic", static_cast<std::uint32_t>(c), plainFormOf(c));
+  }
+  return {};
+}
+
+std::size_t leadingSpace(std::string_view text) {
+  if (text.empty()) return 0;
+  if (static_cast<signed char>(text[0]) >= 0) return isPlainSpace(text[0]) ? 1 : 0;
+  // U+2000 to U+200B; then U+0085, U+00A0, U+1680, U+2028, U+2029, U+202F, U+205F, U+3000 and U+FEFF.
+  if (text.starts_with("\xE2\x80") && text.size() > 2 && text[2] >= '\x80' && text[2] <= '\x8B') return 3;
+  for (const std::string_view space : {"\xC2\x85", "\xC2\xA0", "\xE1\x9A\x80", "\xE2\x80\xA8", "\xE2\x80\xA9",
+                                       "\xE2\x80\xAF", "\xE2\x81\x9F", "\xE3\x80\x80", "\xEF\xBB\xBF"}) {
+    if (text.starts_with(space)) return space.size();
+  }
+  return 0;
+}
+
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
-  const auto isSpace = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
-  while (!text.empty() && (isSpace(text.front()) || text.starts_with(kNoBreakSpace))) {
-    text.remove_prefix(isSpace(text.front()) ? 1 : kNoBreakSpace.size());
-  }
-  while (!text.empty() && (isSpace(text.back()) || text.ends_with(kNoBreakSpace))) {
-    text.remove_suffix(isSpace(text.back()) ? 1 : kNoBreakSpace.size());
-  }
+  while (const std::size_t size = leadingSpace(text)) text.remove_prefix(size);
+  while (const std::size_t size = trailingSpace(text)) text.remove_suffix(size);
   return text;
 }
 
@@ -93,7 +130,7 @@ std::vector<std::string> split(std::string_view text, char separator) {
 
 std::pair<std::string, std::string> splitAssignment(std::string_view text, std::string_view example) {
   const std::size_t equals = text.find('=');
-  if (equals == std::string_view::npos) fail("found no \"=\"; write it like {}", example);
+  if (equals == std::string_view::npos) fail("found no \"=\"; write it like {}{}", example, lookalikeAdvice(text));
   return {std::string(trimmed(text.substr(0, equals))), std::string(trimmed(text.substr(equals + 1)))};
 }
 
@@ -131,6 +168,7 @@ std::optional<std::string_view> nearestName(std::span<const std::string_view> na
 std::string unknownName(std::string_view kind, std::string_view typed, std::span<const std::string_view> names,
                         std::string_view otherwise) {
   const std::string start = fmt::format("unknown {} {}; ", kind, inQuotes(typed));
+  if (const std::string advice = lookalikeAdvice(typed); !advice.empty()) return start + advice.substr(2);
   if (const auto nearest = nearestName(names, typed)) return fmt::format("{}did you mean \"{}\"?", start, *nearest);
   return start + (otherwise.empty() ? "choose from " + join(names) : std::string(otherwise));
 }

@@ -21,13 +21,17 @@ inline constexpr std::string_view kReplacementCharacter = "\xEF\xBF\xBD";
 std::string asUtf8(std::string_view text);
 /// The end of a message about text that has or had such bytes; otherwise empty.
 std::string encodingAdvice(std::string_view text);
+/// Likewise for text with a full-width or typographic form of an ASCII character. It names the first.
+std::string lookalikeAdvice(std::string_view text);
 std::size_t characterCount(std::string_view text);
 
 // Names as people type them.
 
 inline constexpr std::size_t kNotFound = std::string_view::npos;
 
-/// Without spaces, tabs, line ends and no-break spaces at either end.
+/// The bytes of the tab, line end or Unicode space that the text begins with, or 0.
+std::size_t leadingSpace(std::string_view text);
+/// Without those at either end.
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
 /// The trimmed pieces between separators, empty ones included.

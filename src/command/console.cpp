@@ -45,6 +45,7 @@ constexpr const char* kClearLine = "\r\x1B[K";
 #ifdef _WIN32
 
 std::vector<std::string> startProcess(int /*count*/, char** /*arguments*/) {
+  onGarbledOutput(note);
   _setmode(_fileno(stdin), _O_BINARY);
   _setmode(_fileno(stdout), _O_BINARY);
   // The code page belongs to the console, and would stay changed for the programs that follow.
@@ -77,6 +78,7 @@ bool isTerminal(std::FILE* stream) {
 #else
 
 std::vector<std::string> startProcess(int count, char** arguments) {
+  onGarbledOutput(note);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) cleanUpOn(signal);
   // Failed writes are then reported like any other.
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));

@@ -8,6 +8,8 @@
 #include "command/console.hpp"
 #include "io/asset/asset.hpp"
 #include "io/files/output.hpp"
+#include "io/files/text.hpp"
+#include "io/preset_edit.hpp"
 #include "io/stat_values.hpp"
 
 namespace locosim {
@@ -64,9 +66,16 @@ std::string statsText(const std::vector<StatId>& stats, const LoadedPreset& pres
   return join(parts);
 }
 
-/// A preset may give way to its own new version, but no other input may.
-Replace replaceFor(const Arguments& arguments, const std::string& path) {
-  return isSameFile(path, arguments.text("--preset").value_or("")) ? Replace::inputs : Replace::others;
+/// A JSON preset may be given new values, but no other input may be written over.
+bool isPresetThatWasRead(const Arguments& arguments, const std::string& path) {
+  const std::string preset = arguments.text("--preset").value_or("-");
+  return path != "-" && preset != "-" && kindOfPath(path) == PathKind::file && isSamePlace(path, preset) &&
+         wasOpenedAsInput(path) && kindOfFile(Source::inspect(path)) == FileKind::json;
+}
+
+/// A report may show garbled text, but a file that takes the place of its source must not keep it.
+void refuseToSaveGarbledText(const std::string& path) {
+  if (const std::string remark = garbledInput(); !remark.empty() && path != "-") throw Error(remark);
 }
 
 /// A patch carries only some stats, so an asset that began unlike the preset will not feel as the report says.
@@ -96,6 +105,7 @@ Option precisionOption() {
 Destination destinationFrom(const Arguments& arguments, const Formats& formats) {
   const std::string path = arguments.text("--output").value_or("-");
   requireReplaceable(path);
+  if (formats == Formats{Format::json}) refuseToSaveGarbledText(path);
   return destinationAt(path, arguments, formats);
 }
 
@@ -145,8 +155,12 @@ void applyPatch(const Arguments& arguments, const LoadedPreset& preset) {
 Option presetOutputOption() { return {"-o,--output", "FILE", "Write the result to this JSON preset"}; }
 
 void requirePresetOutputs(const Arguments& arguments) {
+  requireReplaceable("-");
   if (const std::optional<std::string> path = arguments.text("--output")) {
-    requireReplaceable(*path, replaceFor(arguments, *path));
+    const bool edits = isPresetThatWasRead(arguments, *path);
+    requireReplaceable(*path, edits ? Replace::inputs : Replace::others);
+    if (edits) requireEditablePreset(Source::inspect(*path));
+    refuseToSaveGarbledText(*path);
     if (hasUnityExtension(*path) || extensionOf(*path) == "csv") {
       refuseOption("-o", *path, "a preset is JSON; name a .json file, or edit an asset with --patch");
     }
@@ -165,7 +179,14 @@ void writeReportBesidePreset(const Arguments& arguments, const std::string& repo
 void savePreset(const Arguments& arguments, const LoadedPreset& preset) {
   if (const std::optional<std::string> path = arguments.text("--output")) {
     const bool hasPlace = *path != "-" && kindOfPath(*path) != PathKind::deviceOrPipe;
-    writeWholeFile(*path, presetJson(preset, hasPlace ? path : std::nullopt), replaceFor(arguments, *path));
+    if (isPresetThatWasRead(arguments, *path)) {
+      editFile(*path, Replace::inputs, [&](const Source& file) {
+        return editedPreset(file, preset.stats,
+                            statsThatDiffer(loadPreset(*arguments.text("--preset")).stats, preset.stats));
+      });
+    } else {
+      writeWholeFile(*path, presetJson(preset, hasPlace ? path : std::nullopt));
+    }
     if (*path != "-") note(fmt::format("wrote {}", printable(*path)));
   }
 }

@@ -51,7 +51,7 @@ Option presetOutputOption();
 void requirePresetOutputs(const Arguments& arguments);
 /// To standard output, unless the preset is going there.
 void writeReportBesidePreset(const Arguments& arguments, const std::string& report);
-/// To -o, if given.
+/// To -o, if given. Where that is the --preset, only the values that changed are written.
 void savePreset(const Arguments& arguments, const LoadedPreset& preset);
 /// As applyPatch, and notes any stat in which the asset then still differs from the preset.
 void patchToMatch(const Arguments& arguments, const LoadedPreset& preset);

@@ -44,8 +44,8 @@ class TableTimeline final : public Timeline {
 std::shared_ptr<const Timeline> readTableTrace(const FrameFile& file, const Notes& notes) {
   RowMoments moments(file);
   const FrameRows& rows = moments.rows();
-  if (!rows.has("dt") && !rows.has("time")) rows.refuseLacking("a dt or a time column", "time");
   rows.requireInputs();
+  if (!rows.has("dt") && !rows.has("time")) return FrameLog::openUntimed(file, notes);
   if (rows.has("dt")) return FrameLog::open(file, notes, RowCells::inputs);
 
   rows.noteIgnored(notes);
@@ -83,10 +83,10 @@ LoadedTrace readTrace(const Located& file, const Notes& notes, const TraceOption
   if (isTable || isSavedRun(file.source)) {
     return {file.label, "", readTableTrace(FrameFile::open(file.source, options.table, "a trace"), notes)};
   }
-  StepTrace steps = readTraceJson(file.source);
-  steps.rawStick = steps.rawStick || options.table.rawStick;
-  LoadedTrace trace{steps.name.empty() ? file.label : steps.name, steps.description, nullptr};
-  trace.inputs = std::make_shared<StepSource>(std::move(steps), file.source.name());
+  auto [rest, steps] = readPackedTrace(file.source);
+  rest.rawStick = rest.rawStick || options.table.rawStick;
+  LoadedTrace trace{rest.name.empty() ? file.label : rest.name, rest.description, nullptr};
+  trace.inputs = std::make_shared<StepSource>(std::move(rest), std::move(steps), file.source.name());
   return trace;
 }
 

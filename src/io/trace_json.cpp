@@ -12,12 +12,12 @@
 namespace locosim {
 namespace {
 
-double readLength(JsonValue object, const JsonFields& fields, double fps) {
+double readLength(JsonValue object, const JsonFields& fields) {
   const std::optional<double> seconds = fields.number("seconds");
   const std::optional<double> frames = fields.number("frames");
   if (seconds && frames) object.refuse(R"(a step has both "seconds" and "frames"; keep one)");
   if (!seconds && !frames) object.refuse(R"(a step needs a length; add "seconds" or "frames")");
-  return seconds ? *seconds : *frames / fps;
+  return seconds ? *seconds : *frames;
 }
 
 void readStickKeys(const JsonFields& fields, Step& step) {
@@ -45,10 +45,10 @@ Surface readSurface(JsonValue object) {
   return surface;
 }
 
-Step readPlainStep(JsonValue object, double fps) {
+void addPlainStep(JsonValue object, PackedSteps& steps) {
   const JsonFields fields(object, kStepKeys, "a step");
   Step step;
-  step.seconds = readLength(object, fields, fps);
+  step.seconds = readLength(object, fields);
   readStickKeys(fields, step);
   for (std::size_t bit = 0; bit < kButtonNames.size(); ++bit) {
     if (fields.flag(kButtonNames[bit]).value_or(false)) step.held |= 1U << bit;
@@ -58,7 +58,7 @@ Step readPlainStep(JsonValue object, double fps) {
   step.cameraYawTo = fields.number("cameraYawTo");
   if (const std::optional<JsonValue> surface = fields.find("surface")) step.surface = readSurface(*surface);
   step.floor = fields.flag("floor");
-  return step;
+  steps.add(step, fields.find("frames").has_value());
 }
 
 bool isBlock(JsonValue object) {
@@ -68,25 +68,36 @@ bool isBlock(JsonValue object) {
   });
 }
 
-std::vector<Step> readSteps(JsonValue owner, const JsonFields& fields, double fps) {
+void requireSteps(JsonValue owner, const JsonFields& fields) {
   const std::optional<JsonValue> list = fields.find("steps");
   if (!list) owner.refuse(R"("steps" is missing; add a list such as "steps": [{"seconds": 1, "move": [0, 1]}])");
-  const std::vector<JsonValue> items = itemsOf(*list);
-  if (items.empty()) list->refuse(R"("steps" is empty; add a step such as {"seconds": 1, "move": [0, 1]})");
-  std::vector<Step> steps;
-  steps.reserve(items.size());
-  for (const JsonValue item : items) {
-    if (!isBlock(item)) {
-      steps.push_back(readPlainStep(item, fps));
-      continue;
-    }
-    const JsonFields blockFields(item, kBlockKeys, "a repeated block");
-    Step& block = steps.emplace_back();
-    block.repeat = static_cast<std::uint64_t>(blockFields.number("repeat").value_or(1));
-    block.steps = readSteps(item, blockFields, fps);
-  }
-  return steps;
+  if (itemsOf(*list).empty() && list->number() == 0)
+    list->refuse(R"("steps" is empty; add a step such as {"seconds": 1, "move": [0, 1]})");
 }
+
+/// Packs each step as it is parsed, so that the text is never held whole.
+struct StepReader {
+  PackedSteps steps;
+  std::vector<PackedSteps::Mark> starts{1};  ///< Of the item under way at each depth.
+  std::optional<Error> problem;              ///< It waits for any in the syntax or the version, which may be its cause.
+
+  void take(JsonValue item, std::size_t depth) {
+    if (problem) return;
+    starts.resize(depth + 1, PackedSteps::Mark(starts.back()));
+    try {
+      if (isBlock(item)) {
+        const JsonFields fields(item, kBlockKeys, "a repeated block");
+        requireSteps(item, fields);
+        steps.repeatFrom(starts.back(), static_cast<std::uint64_t>(fields.number("repeat").value_or(1)));
+      } else {
+        addPlainStep(item, steps);
+      }
+    } catch (const Error& error) {
+      problem = error;
+    }
+    starts.back() = steps.mark();
+  }
+};
 
 Start readStart(JsonValue object) {
   const JsonFields fields(object, kInitialKeys, "\"initial\"");
@@ -167,8 +178,11 @@ void writeSteps(JsonWriter& json, const std::vector<Step>& steps, double fps) {
 
 }  // namespace
 
-StepTrace readTraceJson(const Source& source) {
-  const JsonDocument document(source);
+PackedTrace readPackedTrace(const Source& source) {
+  StepReader reader;
+  const JsonDocument::Streaming streaming{"steps",
+                                          [&](JsonValue item, std::size_t depth) { reader.take(item, depth); }};
+  const JsonDocument document(source, &streaming);
   requireKnownVersion(document.root());
   const JsonFields fields(document.root(), kTraceKeys, "a trace");
   StepTrace trace;
@@ -177,7 +191,14 @@ StepTrace readTraceJson(const Source& source) {
   trace.fps = fields.number("fps").value_or(kDefaultFps);
   trace.rawStick = fields.flag("rawStick").value_or(false);
   if (const std::optional<JsonValue> initial = fields.find("initial")) trace.start = readStart(*initial);
-  trace.steps = readSteps(document.root(), fields, trace.fps);
+  requireSteps(document.root(), fields);
+  if (reader.problem) throw Error(*reader.problem);
+  return {std::move(trace), std::move(reader.steps)};
+}
+
+StepTrace readTraceJson(const Source& source) {
+  auto [trace, steps] = readPackedTrace(source);
+  trace.steps = steps.unpacked(trace.fps);
   return trace;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/json/document.hpp"
-#include "sim/trace.hpp"
+#include "sim/packed_steps.hpp"
 
 namespace locosim {
 
@@ -65,7 +65,13 @@ inline constexpr auto kSurfaceKeys = std::to_array<Key>({
 inline constexpr std::array<float Surface::*, kSurfaceKeys.size()> kSurfaceMembers{
     &Surface::acceleration, &Surface::topSpeed, &Surface::turningDrag, &Surface::deceleration, &Surface::gravity};
 
-/// Throws Error.
+struct PackedTrace {
+  StepTrace rest;  ///< All but the steps.
+  PackedSteps steps;
+};
+
+// Each throws Error.
+PackedTrace readPackedTrace(const Source& source);
 StepTrace readTraceJson(const Source& source);
 /// A file that readTraceJson reads back, with a line for each step.
 std::string traceJson(const StepTrace& trace);

@@ -2,9 +2,19 @@
 
 #include "base/format.hpp"
 #include "base/intervals.hpp"
-#include "sim/sampler.hpp"
+#include "sim/packed_steps.hpp"
 
 namespace locosim {
+
+namespace {
+
+PackedSteps packed(const std::vector<Step>& steps) {
+  PackedSteps result;
+  result.add(steps);
+  return result;
+}
+
+}  // namespace
 
 Step Step::hold(double seconds, double moveX, double moveY, Buttons held) {
   Step step;
@@ -32,11 +42,22 @@ Extent extentOf(const std::vector<Step>& steps) {
   return total;
 }
 
-StepSource::StepSource(StepTrace trace, std::string label)
-    : trace_(std::move(trace)), label_(std::move(label)), extent_(extentOf(trace_.steps)) {
-  if (extent_.steps > static_cast<double>(kMaxFrames)) {
+StepSource::StepSource(const StepTrace& trace, std::string label)
+    : StepSource(trace, packed(trace.steps), std::move(label)) {}
+
+StepSource::StepSource(StepTrace trace, PackedSteps steps, std::string label)
+    : trace_(std::move(trace)),
+      steps_(std::make_shared<PackedSteps>(std::move(steps))),
+      label_(std::move(label)),
+      extent_(steps_->extent(trace_.fps)) {
+  if (!(extent_.steps <= static_cast<double>(kMaxFrames))) {
     fail("{}: its repeats expand to more than the limit of 100 million steps; lower a \"repeat\"", label_);
   }
+}
+
+const StepTrace& StepSource::trace() const {
+  if (trace_.steps.empty()) trace_.steps = steps_->unpacked(trace_.fps);
+  return trace_;
 }
 
 TraceFacts StepSource::facts() const { return {trace_.start, trace_.fps, extent_.buttonsUsed, trace_.rawStick}; }
@@ -44,7 +65,7 @@ TraceFacts StepSource::facts() const { return {trace_.start, trace_.fps, extent_
 std::unique_ptr<InputStream> StepSource::play(std::optional<double> fps) const {
   const double rate = fps.value_or(trace_.fps);
   requireFrames(label_, extent_.seconds, rate);
-  return std::make_unique<Sampler>(trace_, rate);
+  return std::make_unique<Sampler>(steps_->walk(trace_.fps, trace_.rawStick), rate);
 }
 
 }  // namespace locosim

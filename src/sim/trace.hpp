@@ -13,8 +13,6 @@
 
 namespace locosim {
 
-// Where a run gets its inputs: a trace sampled at some rate, or a log with frames of its own.
-
 inline constexpr double kDefaultFps = 60;
 
 /// One pass over a trace.
@@ -98,17 +96,23 @@ struct Extent {
 
 Extent extentOf(const std::vector<Step>& steps);
 
+class PackedSteps;
+
 class StepSource final : public InputSource {
  public:
   /// `label` names the trace in errors. Throws Error if it has too many steps.
-  explicit StepSource(StepTrace trace, std::string label = "the trace");
+  explicit StepSource(const StepTrace& trace, std::string label = "the trace");
+  /// With its steps given apart.
+  StepSource(StepTrace trace, PackedSteps steps, std::string label);
 
-  [[nodiscard]] const StepTrace& trace() const { return trace_; }
+  /// Unpacked on the first call, which only one thread may make. Blocks that play once are gone.
+  [[nodiscard]] const StepTrace& trace() const;
   [[nodiscard]] TraceFacts facts() const override;
   [[nodiscard]] std::unique_ptr<InputStream> play(std::optional<double> fps) const override;
 
  private:
-  StepTrace trace_;
+  mutable StepTrace trace_;
+  std::shared_ptr<const PackedSteps> steps_;
   std::string label_;
   Extent extent_;
 };

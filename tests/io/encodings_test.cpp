@@ -20,6 +20,34 @@ TEST_F(Encodings, OddBytesDoNoHarmWhereNothingReadsThem) {
   EXPECT_TRUE(ended(locosim("check suite.json"), 0, "1 passed"));
 }
 
+TEST_F(Encodings, GarbledTextIsNotedWhereItShowsAndNeverSaved) {
+  const std::string preset = "{\"name\": \"\xD3\xA2\xD0\xDB\", \"topSpeed\": 7}";
+  write("gbk.json", preset);
+  EXPECT_EQ(locosim("--preset gbk.json --trace jump").err, "");
+  EXPECT_TRUE(has(locosim("measure --preset gbk.json").err, "gbk.json: its text is garbled"));
+  for (const char* command :
+       {"tune --preset gbk.json --target stop_time=0.4 -o out.json", "convert gbk.json -o out.json",
+        "tune --preset gbk.json --target stop_time=0.4 -o gbk.json"}) {
+    EXPECT_TRUE(refused(locosim(command), {"gbk.json", "save it as UTF-8", "iconv"})) << command;
+  }
+  EXPECT_EQ(files(), std::vector<std::string>{"gbk.json"});
+  EXPECT_EQ(read("gbk.json"), preset);
+}
+
+TEST_F(Encodings, AFullWidthCharacterIsNamed) {
+  for (const auto& [json, code] : std::map<std::string, std::string>{{R"({"topSpeed"：7})", "U+FF1A"},
+                                                                     {R"({"name": "（a）"，"topSpeed": 7})", "U+FF0C"},
+                                                                     {R"({"topSpeed": 7．5})", "U+FF0E"},
+                                                                     {"{“topSpeed”: 7}", "U+201C"}}) {
+    write("p.json", json);
+    EXPECT_TRUE(refused(locosim("--preset p.json --trace jump"), {"p.json:1", code}));
+  }
+  EXPECT_TRUE(refused(locosim("--set topSpeed＝7 --trace jump"), {"U+FF1D", "plain ="}));
+  EXPECT_TRUE(refused(locosim("measure --metrics stop_time，start_time"), {"U+FF0C"}));
+  write("p.json", "{\u3000\"topSpeed\":\u20037\u00A0}");
+  EXPECT_TRUE(has(outputOf("locosim convert p.json"), "\"topSpeed\": 7"));
+}
+
 TEST_F(Encodings, CharactersSurviveTheEdgesOfBlocks) {
   for (int padding = 0; padding < 4; ++padding) {
     std::string name(static_cast<std::size_t>(padding), 'a');

@@ -114,6 +114,78 @@ TEST_F(Recordings, UnboundControlsAreNamedAndCanBeBound) {
   EXPECT_TRUE(refused(locosim("--trace jump --bind jump=e"), {".inputtrace"}));
 }
 
+TEST_F(Recordings, ClicksAreListedAndCanBeBound) {
+  Recording recording = keyboard().device(4, "Mouse", "MOUS").state(1, 0, "KEYS", keys({kW}));
+  recording.state(4, 1, "MOUS", std::string(24, '\x7F') + raw({1, 0, 1, 0, 0, 0}))
+      .delta(4, 2, "MOUS", 24, raw({6}))
+      .event("FRME", 0, 3);
+  EXPECT_TRUE(has(tried(recording.bytes()).err, "bound to nothing: leftButton, rightButton, middleButton"));
+  EXPECT_EQ(played(recording, "--bind 'spin=<Mouse>/leftButton' --bind glide=rightButton"),
+            "0,1,,0 0,1,spin,0 0,1,glide,0");
+}
+
+TEST_F(Recordings, ATriggerReleasesLowerThanItPresses) {
+  Recording recording = Recording().device(2, "Pad", "GPAD");
+  double time = 0;
+  for (const float travel : {0.45F, 0.5F, 0.38F, 0.55F, 0.375F, 0.45F, 0.F})
+    recording.delta(2, time++, "GPAD", 24, bytesOf(travel));
+  EXPECT_EQ(played(recording, "--bind jump=rightTrigger"), "0,0,,0 0,0,jump,0 0,0,jump,0 0,0,jump,0 0,0,,0 0,0,,0");
+}
+
+TEST_F(Recordings, TheDeviceInAPathCounts) {
+  Recording recording = keyboard()
+                            .device(2, "Pad", "GPAD")
+                            .state(2, 0, "GPAD", gamepad(0, 0, 1 << 6))
+                            .state(2, 1, "GPAD", gamepad(0, 0, 1 << 5));
+  recording.state(2, 2, "GPAD", gamepad(0, 0))
+      .state(1, 2, "KEYS", keys({kA}))
+      .state(1, 3, "KEYS", keys({kLeftShift + 1}))
+      .event("FRME", 0, 4);
+  EXPECT_EQ(
+      played(recording,
+             "--bind move= --bind 'jump=<Gamepad>/a' --bind dash=circle --bind spin=a --bind 'run=<Keyboard>/shift'"),
+      "0,0,jump,0 0,0,dash,0 0,0,spin,0 0,0,run,0");
+  EXPECT_TRUE(refused(tried(recording.bytes(), "--bind 'jump=<Gamepad>/space'"), {"<Keyboard>/space"}));
+}
+
+TEST_F(Recordings, SensorsAreIgnored) {
+  for (const std::string format : {"GRV ", "ASS "}) {
+    EXPECT_EQ(played(keyboard().device(3, "Tilt", format).state(1, 0, "KEYS", keys({kW})).state(3, 1, format, "x y z")),
+              "0,1,,0");
+  }
+}
+
+TEST_F(Recordings, ALongGapWithKeysHeldIsNoted) {
+  Recording recording = keyboard()
+                            .state(1, 10, "KEYS", keys({kW}))
+                            .event("FRME", 0, 11)
+                            .state(1, 41, "KEYS", keys({}))
+                            .event("FRME", 0, 99);
+  EXPECT_TRUE(has(tried(recording.bytes()).err, "1 long gap in the events, from 1 to 31 s; if the game lost focus"));
+}
+
+TEST_F(Recordings, AtEqualTiltTheDrivingControlKeepsIt) {
+  Recording recording =
+      keyboard().device(2, "Pad", "GPAD").state(2, 0, "GPAD", gamepad(0, 0.95F)).state(1, 1, "KEYS", keys({kD}));
+  recording.state(2, 2, "GPAD", gamepad(0, 0.5F))
+      .state(2, 3, "GPAD", gamepad(0, 1))
+      .state(1, 4, "KEYS", keys({}))
+      .event("FRME", 0, 5);
+  EXPECT_EQ(played(recording), "0,0.95,,1 0,0.95,,1 1,0,,0 1,0,,0 0,1,,1");
+}
+
+TEST_F(Recordings, OnlyAndroidKeepsLateKeys) {
+  std::string bytes = keyboard()
+                          .state(1, 0, "KEYS", keys({kW}))
+                          .state(1, 0.51, "KEYS", keys({kW}))
+                          .state(1, 0.5, "KEYS", keys({}))
+                          .event("FRME", 0, 2)
+                          .bytes();
+  EXPECT_EQ(linesOf(tried(bytes).out).back(), "0,1,,0");
+  bytes[12] = 11;
+  EXPECT_EQ(linesOf(tried(bytes).out).back(), "0,0,,0");
+}
+
 TEST_F(Recordings, ConvertsToJsonThatPlaysAlike) {
   Recording recording = keyboard().state(1, 14870.1234567, "KEYS", keys({kW, kD}));
   recording.state(1, 14870.5, "KEYS", keys({kSpace}))

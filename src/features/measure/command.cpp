@@ -1,5 +1,7 @@
 
 #include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "base/words.hpp"
 #include "command/console.hpp"
 #include "command/input_options.hpp"
 #include "command/output_options.hpp"
@@ -46,10 +48,38 @@ Metrics metricsOfLog(const Arguments& arguments, const FrameLog& log, const Colu
   return kept;
 }
 
+void noteTeleports(const CompletedLog::Teleports& teleports, const std::string& name, bool leftOut) {
+  if (teleports.count == 0) return;
+  const std::string place = fmt::format("{}:{}", name, teleports.firstLine);
+  if (leftOut)
+    return note(
+        fmt::format("{}: left out {} faster than --max-speed, from here on", place, counted(teleports.count, "frame")));
+  note(fmt::format(
+      "{}: the position leaps at {} m/s{}, as in a teleport or a respawn; to leave that out, add --max-speed {}", place,
+      roundedText(teleports.slowest),
+      teleports.count > 1 ? fmt::format(" or more, here and on {} more", teleports.count - 1) : "",
+      roundedText(teleports.slowest / 2, 2)));
+}
+
+std::shared_ptr<const FrameLog> gameLogFrom(const Arguments& arguments) {
+  arguments.refuseWithout("--max-speed", "--log");
+  const std::optional<std::string> path = arguments.text("--log");
+  if (!path) return nullptr;
+  constexpr std::string_view kAdvice = "to simulate a log's inputs, give it as --trace";
+  for (const char* other : {"--trace", "--sensitivity"}) arguments.refuseTogether("--log", other, kAdvice);
+  TableOptions options = tableOptionsFrom(arguments);
+  options.fps = fpsFrom(arguments);
+  const std::shared_ptr<const FrameLog> log =
+      FrameLog::open(FrameFile::open(Source::open(*path), options, "a log"), note);
+  if (log->has("dt") || log->has("time")) arguments.refuseTogether("--log", "--fps", kAdvice);
+  return log;
+}
+
 Measurements measureGame(const Arguments& arguments, const FrameLog& log, Format format) {
-  CompletedLog frames(log, {.fromStart = true});
+  CompletedLog frames(log, {.fromStart = true, .maxSpeed = arguments.number("--max-speed", kPositive)});
   Measurements measured{metricsOfLog(arguments, log, frames.columns(), format), {}};
   const Totals<float> totals = totalsOfRun(frames);
+  noteTeleports(frames.teleports(), log.name(), arguments.has("--max-speed"));
   std::vector<double> values;
   for (const Metric* metric : measured.metrics) {
     values.push_back(columnsLacking(frames.columns(), *metric).empty() ? metric->ofRun(totals) : kNever);
@@ -66,10 +96,7 @@ Measurements measureGame(const Arguments& arguments, const FrameLog& log, Format
 
 Exit runMeasure(const Arguments& arguments) {
   const std::optional<int> decimals = decimalsFrom(arguments);
-  for (const char* other : {"--trace", "--fps", "--sensitivity"}) {
-    arguments.refuseTogether("--log", other, "to simulate a log's inputs, give it as --trace");
-  }
-  const std::shared_ptr<const FrameLog> log = logFrom(arguments);
+  const std::shared_ptr<const FrameLog> log = gameLogFrom(arguments);
   const Measurements measured = log ? measureGame(arguments, *log, destinationFrom(arguments, measureFormats()).format)
                                     : measurePresets(arguments);
   const Destination to = destinationFrom(arguments, measureFormats());
@@ -96,6 +123,7 @@ Command measureCommand() {
           fpsListOption(),
           traceOption(),
           logOption(),
+          {"--max-speed", "M/S", "In a log, leave out the frames that move faster, such as teleports"},
           metricsOption("the feel metrics, and the trace metrics too with --trace"),
           {"--sensitivity", "", "Show which stats move which metrics, and which do nothing"},
           precisionOption(),

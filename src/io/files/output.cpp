@@ -8,6 +8,7 @@
 
 #include "base/format.hpp"
 #include "base/words.hpp"
+#include "io/files/text.hpp"
 
 namespace locosim {
 namespace {
@@ -19,6 +20,7 @@ struct Draft {
 
 /// No command has more than a few files open at once.
 std::array<Draft, 16> drafts;
+std::atomic<void (*)(const std::string&)> hearsOfGarbledOutput;
 
 std::string startOfFile(const std::string& path) {
   std::string start(64, '\0');
@@ -130,6 +132,9 @@ Output::~Output() {
 }
 
 void Output::flush() {
+  if (const std::string remark = garbledInput(); !remark.empty() && buffer_.find(kReplacementCharacter) != kNotFound) {
+    if (const auto hear = hearsOfGarbledOutput.exchange(nullptr)) hear(remark);
+  }
   if (std::fwrite(buffer_.data(), 1, buffer_.size(), file_.get()) != buffer_.size()) failToWrite();
   buffer_.clear();
 }
@@ -175,6 +180,8 @@ void editFile(const std::string& path, Replace replace, const std::function<std:
   const std::string after = edit(Source::inMemory(printable(path), before));
   if (after != before) writeWholeFile(path, after, replace);
 }
+
+void onGarbledOutput(void (*hear)(const std::string&)) { hearsOfGarbledOutput = hear; }
 
 void discardDrafts() noexcept {
   for (Draft& slot : drafts) {

@@ -73,6 +73,8 @@ void writeWholeFile(const std::string& path, std::string_view text, Replace repl
 /// Replaces a file by what `edit` makes of its bytes, if that differs. Edits by several processes take turns, and one
 /// that rests on an earlier reading of a file that has since changed is refused.
 void editFile(const std::string& path, Replace replace, const std::function<std::string(const Source&)>& edit);
+/// `hear` is told, once, if an Output shows text that was garbled on the way in.
+void onGarbledOutput(void (*hear)(const std::string&));
 /// Deletes the unfinished files of all Outputs. Safe in a signal handler.
 void discardDrafts() noexcept;
 

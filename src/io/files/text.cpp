@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <mutex>
 
 #include "base/format.hpp"
 #include "base/intervals.hpp"
@@ -28,6 +29,16 @@ bool isBinaryAsset(std::string_view head) {
   constexpr char kBeyondAnyFormat = 40;
   return head.size() >= 20 && head[0] == '\0' && head.substr(8, 3) == std::string_view("\0\0\0", 3) && head[11] > 0 &&
          head[11] < kBeyondAnyFormat;
+}
+
+struct GarbledInput {
+  std::mutex mutex;
+  std::string name;
+};
+
+GarbledInput& lastGarbled() {
+  static GarbledInput input;
+  return input;
 }
 
 }  // namespace
@@ -91,6 +102,17 @@ std::string peekText(const Source& source) {
     skipped += blank;
   }
   return text;
+}
+
+void markGarbled(const std::string& name) {
+  const std::lock_guard lock(lastGarbled().mutex);
+  lastGarbled().name = name;
+}
+
+std::string garbledInput() {
+  const std::lock_guard lock(lastGarbled().mutex);
+  const std::string& name = lastGarbled().name;
+  return name.empty() ? name : name + ": its text is garbled" + encodingAdvice(kReplacementCharacter);
 }
 
 FileKind kindOfFile(const Source& source) {

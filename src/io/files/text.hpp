@@ -32,6 +32,11 @@ std::string readText(const Source& source);
 /// The first few thousand characters after any leading white space, to tell formats apart.
 std::string peekText(const Source& source);
 
+/// Remembers that a name or another text in this input had bytes that are not UTF-8, which were replaced.
+void markGarbled(const std::string& name);
+/// The last such input, with the remedy, for a message. Empty if there is none.
+std::string garbledInput();
+
 // What a file is, told from its first bytes: extensions are not reliable.
 
 enum class FileKind {

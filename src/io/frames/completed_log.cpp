@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/format.hpp"
 
@@ -63,12 +64,14 @@ CompletedLog::CompletedLog(const FrameLog& log, Completion how)
 const Frame* CompletedLog::next() {
   const Frame* logged = reader_->next();
   if (logged == nullptr) return nullptr;
-  const double before = frame_.input.endTime;
+  const Frame before = frame_;
   frame_ = *logged;
-  if (how_.prefersTime) followTime(before);
+  if (how_.prefersTime) followTime(before.input.endTime);
+  if (frame_.number == 1) begin();
   complete(x_, frame_.posX, frame_.velX, false);
   complete(y_, frame_.posY, frame_.velY, hasGrounded_ && frame_.grounded);
   complete(z_, frame_.posZ, frame_.velZ, false);
+  if (frame_.number > 1) watchForTeleport(before);
   if (!hasSpeed_) frame_.speed = length(Vec<float>{frame_.velX, frame_.velZ});
   if (!hasTurningSpeed_) frame_.turningSpeed = length(Vec<float>{frame_.turningX, frame_.turningZ});
   return &frame_;
@@ -82,15 +85,57 @@ void CompletedLog::complete(Axis& axis, float& position, float& velocity, bool r
     position = static_cast<float>(axis.last);
     return;
   }
-  if (frame_.number == 1) {
-    const float start = resting ? position : position - velocity * dt;
-    axis.origin = how_.fromStart ? start : 0;
-    axis.last = start - axis.origin;
-  }
-  position -= axis.origin;
+  position = static_cast<float>(position - axis.origin);
   // Bounded like a logged velocity, since a dt may be next to nothing.
-  if (!axis.hasVelocity) velocity = static_cast<float>(std::clamp((position - axis.last) / dt, -1e12, 1e12));
+  if (!axis.hasVelocity && frame_.number > 1)
+    velocity = static_cast<float>(std::clamp((position - axis.last) / dt, -1e12, 1e12));
   axis.last = position;
+}
+
+void CompletedLog::begin() {
+  if (!how_.fromStart) return;
+  float& dt = frame_.input.dt;
+  const double time = reader_->rows().time();
+  const bool mayBeRun = !log_.has("time") || std::abs(time - dt) < dt / 2;
+  // A run starts at the origin, and may be pressed below it by a velocity that it no longer has as the frame ends.
+  if (mayBeRun && log_.has("time") && log_.has("brake_dot")) return;
+  constexpr float kHardestPress = 50;
+  const bool resting = hasGrounded_ && frame_.grounded;
+  const bool pressedDown = mayBeRun && !resting && frame_.posY < 0 && frame_.posY >= -kHardestPress * dt;
+
+  const bool onlyPositions = !hasSpeed_ && !x_.hasVelocity && !z_.hasVelocity && (x_.hasPosition || z_.hasPosition);
+  if (onlyPositions ? frame_.grounded || !log_.has("dt") : !log_.has("dt") && log_.has("time") && time == 0) dt = 0;
+  x_.origin = frame_.posX - frame_.velX * dt;
+  y_.origin = pressedDown ? 0 : frame_.posY - (resting ? 0 : frame_.velY * dt);
+  z_.origin = frame_.posZ - frame_.velZ * dt;
+}
+
+void CompletedLog::watchForTeleport(const Frame& before) {
+  constexpr double kFastestRun = 50;
+  constexpr double kLeap = 10;  // times the pace on either side
+  const double dx = x_.hasPosition ? frame_.posX - before.posX : 0;
+  const double dy = y_.hasPosition ? frame_.posY - before.posY : 0;
+  const double dz = z_.hasPosition ? frame_.posZ - before.posZ : 0;
+  const double pace = std::sqrt(dx * dx + dy * dy + dz * dz) / frame_.input.dt;
+  const double paceBefore = std::exchange(lastPace_, pace);
+  if (!how_.maxSpeed && pace * kLeap > paceBefore) teleports_ = beforeSuspect_;
+  beforeSuspect_ = teleports_;
+  if (how_.maxSpeed ? pace <= *how_.maxSpeed : pace < kFastestRun || pace < kLeap * std::min(paceBefore, kFastestRun))
+    return;
+  const bool first = teleports_.count == 0;
+  teleports_ = {teleports_.count + 1, first ? reader_->line() : teleports_.firstLine,
+                first ? pace : std::min(pace, teleports_.slowest)};
+  if (!how_.maxSpeed) return;
+  frame_.input.dt = 0;
+  const auto stay = [&](Axis& axis, float Frame::*position, float Frame::*velocity) {
+    if (axis.hasPosition) axis.origin += frame_.*position - before.*position;
+    axis.last = frame_.*position = before.*position;
+    frame_.*velocity = before.*velocity;
+  };
+  stay(x_, &Frame::posX, &Frame::velX);
+  stay(y_, &Frame::posY, &Frame::velY);
+  stay(z_, &Frame::posZ, &Frame::velZ);
+  frame_.speed = before.speed;
 }
 
 void CompletedLog::followTime(double before) {

@@ -22,6 +22,7 @@ float gapBetween(double earlier, double later, const Rows& table) {
 
 float firstGapIn(const FrameFile& file) {
   FrameRows rows(file, RowCells::inputs);
+  rows.table().dropsCutRow = true;
   if (!rows.next()) return 0;
   for (const double first = rows.time(); rows.next();) {
     if (rows.time() > first) return gapBetween(first, rows.time(), rows.table());
@@ -40,6 +41,16 @@ bool dtIsRoundedAway(const FrameFile& file) {
 std::optional<double> rateOf(float dt) {
   const double rate = std::round(100 / static_cast<double>(dt)) / 100;
   return kFpsBounds.contain(rate) && static_cast<float>(1 / rate) == dt ? std::optional(rate) : std::nullopt;
+}
+
+void noteFlaws(const Rows::Flaws& flaws, const std::string& name, const Notes& notes) {
+  if (flaws.shortRows > 0) {
+    notes(fmt::format("{}:{}: the row has fewer cells than the header{}; the missing ones count as empty", name,
+                      flaws.firstShortLine,
+                      flaws.shortRows > 1 ? fmt::format(", as have {} more", flaws.shortRows - 1) : ""));
+  }
+  if (flaws.cutLine > 0)
+    notes(fmt::format("{}:{}: the last row was cut short, as by a crash, and is dropped", name, flaws.cutLine));
 }
 
 class LoggedInputs final : public InputStream {
@@ -84,28 +95,42 @@ FrameLogReader::FrameLogReader(const FrameFile& file, RowCells cells)
       hasDt_(rows_.has("dt") && !dtIsRoundedAway(file)),
       hasTime_(rows_.has("time")),
       hasClock_(rows_.has("clock")) {
-  if (!hasDt_ && !hasTime_) rows_.refuseLacking("a dt or a time column", "dt");
-  if (!hasDt_) firstGap_ = firstGapIn(file);
+  rows_.table().dropsCutRow = true;
+  if (!hasDt_ && !hasTime_) rowsPerSecond_ = file.options.fps;
+  if (!hasDt_ && !hasTime_ && !rowsPerSecond_)
+    rows_.refuseLacking("a dt or a time column", "time", "; if each row is a frame, give their rate with --fps");
+  if (!hasDt_ && hasTime_) firstGap_ = firstGapIn(file);
 }
 
 float FrameLogReader::nextDt() {
   if (hasDt_) return rows_.dt();
+  if (rowsPerSecond_) return static_cast<float>(1 / *rowsPerSecond_);
   const std::optional<double> before = std::exchange(lastTime_, rows_.time());
   return before ? gapBetween(*before, rows_.time(), rows_.table()) : firstGap_;
 }
 
-const Frame* FrameLogReader::next() {
-  Input& input = frame_.input;
+bool FrameLogReader::readRow() {
   for (;; ++pausedRows_) {
-    if (!rows_.next()) return nullptr;
-    input.dt = nextDt();
-    if (input.dt > 0) break;
+    if (!rows_.next()) return false;
+    frame_.input.dt = nextDt();
+    if (frame_.input.dt > 0) break;
   }
   if (frame_.number == kMaxFrames) rows_.table().refuse("the log passes the limit of 100 million frames; split it");
-
   rows_.read(frame_);
+  return true;
+}
+
+const Frame* FrameLogReader::next() {
+  try {
+    if (!readRow()) return nullptr;
+  } catch (const Error&) {
+    if (!rows_.table().mayBeCut()) throw;
+    rows_.table().flaws.cutLine = line();
+    return nullptr;
+  }
+  Input& input = frame_.input;
   if (!hasClock_) input.clock = static_cast<float>(elapsed_);
-  elapsed_ += input.dt;
+  elapsed_ = rowsPerSecond_ ? static_cast<double>(frame_.number) / *rowsPerSecond_ : elapsed_ + input.dt;
   // A time column that means what ours does is free of the rounding in each dt. Others count from anywhere.
   const bool timeAgrees = hasTime_ && std::abs(rows_.time() - elapsed_) <= 1e-6 + elapsed_ * 0x1p-23;
   input.endTime = timeAgrees ? rows_.time() : elapsed_;
@@ -115,7 +140,7 @@ const Frame* FrameLogReader::next() {
 FrameLog::FrameLog(Summary summary, FrameFile file, RowCells cells)
     : Timeline(std::move(summary)), file_(std::move(file)), cells_(cells) {}
 
-std::shared_ptr<const FrameLog> FrameLog::open(const FrameFile& file, const Notes& notes, RowCells cells) {
+std::shared_ptr<FrameLog> FrameLog::open(const FrameFile& file, const Notes& notes, RowCells cells) {
   FrameLogReader frames(file, cells);
   frames.rows().noteIgnored(notes);
   Summary summary{file.source.name()};
@@ -129,6 +154,7 @@ std::shared_ptr<const FrameLog> FrameLog::open(const FrameFile& file, const Note
     summary.seconds += frame->input.dt;
   }
   const bool hasDt = frames.rows().has("dt");
+  noteFlaws(frames.rows().table().flaws, file.source.name(), notes);
   if (count == 0) frames.rows().table().refuse("the log has no frame; add rows in which time passes");
   if (const double mean = summary.seconds / static_cast<double>(count); mean > 1 / kMinFps) {
     fail(
@@ -138,7 +164,7 @@ std::shared_ptr<const FrameLog> FrameLog::open(const FrameFile& file, const Note
   }
   summary.facts.fps = steady ? rateOf(firstDt) : std::nullopt;
   if (summary.facts.fps) summary.seconds = static_cast<double>(count) / *summary.facts.fps;
-  if (!hasDt)
+  if (!hasDt && frames.rows().has("time"))
     notes(fmt::format("{}: there is no dt column, so each frame lasts from the time above to its own",
                       file.source.name()));
   if (frames.pausedRows() > 0) {
@@ -151,6 +177,21 @@ std::shared_ptr<const FrameLog> FrameLog::open(const FrameFile& file, const Note
   log->pausedRows_ = frames.pausedRows();
   log->columns_ = frames.rows().columns();
   return log;
+}
+
+std::shared_ptr<const FrameLog> FrameLog::openUntimed(const FrameFile& file, const Notes& notes) {
+  FrameFile atAnyRate = file;
+  atAnyRate.options.fps = file.options.fps.value_or(kDefaultFps);
+  const std::shared_ptr<FrameLog> log = open(atAnyRate, notes, RowCells::inputs);
+  log->needsRate_ = true;
+  log->file_ = file;
+  return log;
+}
+
+FrameFile FrameLog::fileAt(std::optional<double> fps) const {
+  FrameFile file = file_;
+  if (fps) file.options.fps = fps;
+  return file;
 }
 
 bool FrameLog::has(std::string_view column) const {
@@ -171,8 +212,8 @@ double FrameLog::typicalFps() const {
 }
 
 std::unique_ptr<InputStream> FrameLog::play(std::optional<double> fps) const {
-  if (fps && fps != facts().fps) return Timeline::play(fps);
-  return std::make_unique<LoggedInputs>(file_);
+  if (fps && fps != facts().fps && !needsRate_) return Timeline::play(fps);
+  return std::make_unique<LoggedInputs>(needsRate_ ? fileAt(fps) : file_);
 }
 
 std::unique_ptr<MomentStream> FrameLog::moments() const { return std::make_unique<LoggedMoments>(file_, facts().fps); }

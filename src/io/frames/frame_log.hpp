@@ -14,7 +14,7 @@ namespace locosim {
 /// One pass over a log. Rows with a dt of 0 are skipped, and frames are numbered from 1 without them.
 class FrameLogReader final : public FrameStream {
  public:
-  /// Throws Error if the table has neither dt nor time.
+  /// Throws Error if the table has neither dt nor time, and its options give no rate.
   FrameLogReader(const FrameFile& file, RowCells cells);
 
   const Frame* next() override;
@@ -26,9 +26,11 @@ class FrameLogReader final : public FrameStream {
 
  private:
   float nextDt();
+  bool readRow();
 
   FrameRows rows_;
   bool hasDt_, hasTime_, hasClock_;
+  std::optional<double> rowsPerSecond_;
   Frame frame_;
   double elapsed_ = 0;
   std::optional<double> lastTime_;
@@ -41,9 +43,12 @@ class FrameLogReader final : public FrameStream {
 /// rate. Any number of threads may read it at once.
 class FrameLog final : public Timeline {
  public:
-  /// `notes` hears of ignored columns and paused rows. Throws Error, naming the line.
-  static std::shared_ptr<const FrameLog> open(const FrameFile& file, const Notes& notes,
-                                              RowCells cells = RowCells::inputsAndResults);
+  /// `notes` hears of ignored columns, and of rows that are paused, short or cut. Throws Error, naming the line.
+  static std::shared_ptr<FrameLog> open(const FrameFile& file, const Notes& notes,
+                                        RowCells cells = RowCells::inputsAndResults);
+
+  /// The inputs of a table that has neither time nor dt: each row is a frame, at the rate that it must be played with.
+  static std::shared_ptr<const FrameLog> openUntimed(const FrameFile& file, const Notes& notes);
 
   /// Whether it has this column, such as "vel_x" or "grounded", under that name or by a mapping.
   [[nodiscard]] bool has(std::string_view column) const;
@@ -67,9 +72,11 @@ class FrameLog final : public Timeline {
  private:
   FrameLog(Summary summary, FrameFile file, RowCells cells);
   [[nodiscard]] std::unique_ptr<MomentStream> moments() const override;
+  [[nodiscard]] FrameFile fileAt(std::optional<double> fps) const;
 
   FrameFile file_;
   RowCells cells_;
+  bool needsRate_ = false;
   Columns columns_;
   std::uint64_t frameCount_ = 0;
   std::uint64_t pausedRows_ = 0;
@@ -78,9 +85,12 @@ class FrameLog final : public Timeline {
 // The last stage of reading frames: what a log lacks of speed and position, worked out from what it has.
 
 struct Completion {
-  bool fromStart = false;  ///< Positions count from where the first frame began.
+  bool fromStart =
+      false;  ///< Positions count from where the first frame began, and a row that only marks that has no length.
   /// A time column that counts from the start, as a run's does, takes the place of a dt that may have been rounded.
   bool prefersTime = false;
+  /// A frame that moves faster is a teleport: it is given no length, and the path goes on from where it was.
+  std::optional<double> maxSpeed = {};
 };
 
 /// One pass over a log, which must outlive it. Throws Error, from next() too.
@@ -94,18 +104,27 @@ class CompletedLog final : public FrameStream {
   [[nodiscard]] const Columns& columns() const { return columns_; }
   /// What a reader should know about how far to trust them.
   [[nodiscard]] std::vector<std::string> caveats() const;
+  /// Of the frames so far: the lines at which the position leaps, as in a respawn, or passes `maxSpeed`.
+  struct Teleports {
+    std::uint64_t count = 0;
+    std::uint64_t firstLine = 0;
+    double slowest = 0;  ///< In m/s.
+  };
+  [[nodiscard]] const Teleports& teleports() const { return teleports_; }
 
  private:
   /// One coordinate of the motion.
   struct Axis {
     bool hasPosition;
     bool hasVelocity;
-    float origin = 0;
+    double origin = 0;
     double last = 0;
   };
 
   void complete(Axis& axis, float& position, float& velocity, bool resting) const;
   void followTime(double before);
+  void begin();
+  void watchForTeleport(const Frame& before);
 
   const FrameLog& log_;
   std::unique_ptr<FrameLogReader> reader_;
@@ -114,6 +133,9 @@ class CompletedLog final : public FrameStream {
   bool hasSpeed_, hasTurningSpeed_, hasGrounded_;
   Columns columns_;
   Frame frame_;
+  Teleports teleports_;
+  Teleports beforeSuspect_;  ///< To go back to, if the leap of the last frame turns out to be a speed that is kept.
+  double lastPace_ = 0;
 };
 
 /// What a log must have to give this column, such as "pos_x or vel_x".

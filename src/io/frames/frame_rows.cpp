@@ -16,21 +16,6 @@
 namespace locosim {
 namespace {
 
-void takeFactor(ColumnMapping& mapping) {
-  const std::size_t sign = mapping.theirs.find_last_of("*/");
-  if (sign == std::string::npos) return;
-  // In a name such as "speed (m/s)" no number follows.
-  const std::optional<double> factor = parseNumber(mapping.theirs.substr(sign + 1));
-  if (!factor) return;
-  if (*factor == 0) fail("the factor is 0; give another, or leave it out");
-  const Column* column = findColumn(mapping.ours);
-  const bool scales = column != nullptr && (column->kind == ColumnKind::number || column->kind == ColumnKind::angle ||
-                                            column->kind == ColumnKind::seconds);
-  if (!scales) fail("{} is not a quantity; leave out the factor", mapping.ours);
-  (mapping.theirs[sign] == '*' ? mapping.multiplier : mapping.divisor) = *factor;
-  mapping.theirs = std::string(trimmed(mapping.theirs.substr(0, sign)));
-}
-
 /// Wide enough for seconds since 1970, and for all that a run within the limits writes in practice.
 constexpr Bounds kWideBounds{-1e12, 1e12};
 /// Far beyond any run, and far enough within a float that sums and gaps stay finite.
@@ -42,25 +27,6 @@ bool isOneOf(std::string_view name, std::initializer_list<std::string_view> name
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
-TableReader::KnowsColumn knowing(const TableOptions& options) {
-  return [&options](std::string_view name) {
-    const auto mapsIt = [&](const ColumnMapping& mapping) { return sameName(mapping.theirs, name); };
-    return !name.empty() && (findName(tableColumnNames(), name) ||
-                             std::any_of(options.mappings.begin(), options.mappings.end(), mapsIt));
-  };
-}
-
-std::optional<std::size_t> cellNamed(const Rows& table, std::string_view name) {
-  std::optional<std::size_t> found;
-  for (std::size_t i = 0; i < table.header().size(); ++i) {
-    if (!sameName(table.header()[i], name)) continue;
-    if (found)
-      table.refuse(fmt::format("columns {} and {} are both {}; remove one", *found + 1, i + 1, inQuotes(name)));
-    found = i;
-  }
-  return found;
-}
-
 std::string someOf(const std::vector<std::string>& names) {
   constexpr std::size_t kMostListed = 12;
   std::vector<std::string> quoted;
@@ -70,30 +36,6 @@ std::string someOf(const std::vector<std::string>& names) {
 
 }  // namespace
 
-const std::vector<std::string_view>& tableColumnNames() {
-  static const std::vector<std::string_view> names = [] {
-    std::vector<std::string_view> all = namesIn(columnTable());
-    all.insert(all.end(), kButtonNames.begin(), kButtonNames.end());
-    return all;
-  }();
-  return names;
-}
-
-void addMapping(TableOptions& options, std::string_view text) {
-  const auto [ours, theirs] = splitAssignment(text, "move_x=StickX");
-  const std::optional<std::size_t> index = findName(tableColumnNames(), ours);
-  if (!index) {
-    throw Error(unknownName("column", ours, tableColumnNames(),
-                            "put a name from `locosim list columns` or a button first, and your own after the ="));
-  }
-  ColumnMapping mapping{std::string(tableColumnNames()[*index]), theirs};
-  for (const ColumnMapping& earlier : options.mappings) {
-    if (earlier.ours == mapping.ours) fail("{} is mapped twice; keep one", mapping.ours);
-  }
-  takeFactor(mapping);
-  options.mappings.push_back(mapping);
-}
-
 FrameFile FrameFile::open(const Source& source, const TableOptions& options, std::string_view wanted) {
   const bool isJson = requireKind(source, {FileKind::json, FileKind::text}, wanted) == FileKind::json;
   return {source, options, isJson ? std::make_shared<JsonRun>(source) : nullptr};
@@ -101,7 +43,7 @@ FrameFile FrameFile::open(const Source& source, const TableOptions& options, std
 
 FrameRows::FrameRows(FrameFile file, RowCells cells)
     : file_(std::move(file)),
-      table_(file_.json ? file_.json->rows() : std::make_unique<TableReader>(file_.source, knowing(file_.options))),
+      table_(file_.json ? file_.json->rows() : openTable(file_.source, file_.options)),
       cells_(cells) {
   const TableOptions& options = file_.options;
   const std::vector<std::string_view>& names = tableColumnNames();
@@ -111,7 +53,7 @@ FrameRows::FrameRows(FrameFile file, RowCells cells)
   for (std::size_t name = 0; name < names.size(); ++name) {
     const auto mapping = std::find_if(first, last, [&](const ColumnMapping& m) { return m.ours == names[name]; });
     const bool mapped = mapping != last && !mapping->theirs.empty();
-    const std::optional<std::size_t> cell = cellNamed(*table_, mapped ? mapping->theirs : names[name]);
+    const std::optional<CellPlace> cell = findCell(*table_, mapped ? mapping->theirs : names[name]);
     if (mapped && !cell) {
       table_->refuse(fmt::format("--map names the column {}, but the header has {}; choose one of those{}",
                                  inQuotes(mapping->theirs), someOf(table_->header()),
@@ -119,7 +61,7 @@ FrameRows::FrameRows(FrameFile file, RowCells cells)
     }
     // A saved run has its buttons in one column, so another called "run" is someone's own.
     if (!cell || (cells == RowCells::asSaved && name >= columnTable().size() && has("buttons"))) continue;
-    used[*cell] = true;
+    used[cell->column] = true;
     const auto takesIt = [&](const ColumnMapping& m) { return sameName(m.theirs, names[name]); };
     if (mapped || (mapping == last && std::none_of(first, last, takesIt))) {
       bind(name, *cell, mapped ? *mapping : ColumnMapping{});
@@ -136,8 +78,12 @@ FrameRows::FrameRows(FrameFile file, RowCells cells)
   if (file_.json && cells != RowCells::inputs) upcoming_ = file_.json->transition(0);
 }
 
-void FrameRows::bind(std::size_t name, std::size_t cell, const ColumnMapping& mapping) {
-  Field& field = fields_.emplace_back(Field{tableColumnNames()[name], cell, mapping});
+void FrameRows::bind(std::size_t name, CellPlace cell, const ColumnMapping& mapping) {
+  Field& field = fields_.emplace_back(Field{tableColumnNames()[name], cell.column, cell.part, mapping});
+  if (cell.part && (name >= columnTable().size() || !isQuantity(columnTable()[name]))) {
+    table_->refuse(
+        fmt::format("{} is not a quantity, so it cannot be a part of a cell; map a whole column", field.name));
+  }
   if (name >= columnTable().size()) {
     field.button = 1U << (name - columnTable().size());
     field.role = Role::button;
@@ -201,14 +147,15 @@ void FrameRows::noteIgnored(const Notes& notes) const {
                        inQuotes(fmt::format("{}={}", *near, ignored_[i])));
     break;
   }
-  notes(fmt::format("{}: ignored the column{} {}; {}", table_->place(), ignored_.size() == 1 ? "" : "s",
-                    someOf(ignored_), hint));
+  notes(fmt::format("{}: ignored the column{} {}; {}{}", table_->place(), ignored_.size() == 1 ? "" : "s",
+                    someOf(ignored_), hint, encodingAdvice(someOf(ignored_))));
 }
 
-void FrameRows::refuseLacking(std::string_view what, std::string_view example) const {
+void FrameRows::refuseLacking(std::string_view what, std::string_view example, std::string_view more) const {
   table_->refuse(
-      fmt::format("the table needs {}, but its header is {}; rename a column, or name it as in --map {}=NAME{}", what,
-                  someOf(table_->header()), example, encodingAdvice(join(table_->header()))));
+      fmt::format("the table needs {0}, but its header is {1}; rename a column, or name it as in --map {2}=NAME, by "
+                  "its number as in {2}=#2, or a part of a cell as in {2}=NAME.x{3}{4}",
+                  what, someOf(table_->header()), example, more, encodingAdvice(join(table_->header()))));
 }
 
 bool FrameRows::next() {
@@ -235,12 +182,14 @@ float FrameRows::dt() { return static_cast<float>(number(*dtField_)); }
 
 double FrameRows::number(const Field& field) {
   const ColumnMapping& mapping = field.mapping;
-  if (mapping.multiplier == 1 && mapping.divisor == 1) {
+  if (mapping.multiplier == 1 && mapping.divisor == 1 && !field.part) {
     const std::optional<float> exact =
         field.column->kind == ColumnKind::number ? parseFloat(table_->cell(field.cell)) : std::nullopt;
     return exact && field.bounds.contain(*exact) ? *exact : table_->number(field.cell, field.bounds);
   }
-  const double scaled = table_->number(field.cell, {-1e300, 1e300}) * mapping.multiplier / mapping.divisor;
+  const double written =
+      field.part ? numberInPart(*table_, field.cell, *field.part) : table_->number(field.cell, {-1e300, 1e300});
+  const double scaled = written * mapping.multiplier / mapping.divisor;
   if (!field.bounds.contain(scaled)) {
     table_->refuse(mustBe(field.name, field.bounds.described(), fmt::format("{} once scaled by --map", scaled)));
   }

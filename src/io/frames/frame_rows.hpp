@@ -6,30 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "io/frames/column_mapping.hpp"
 #include "io/frames/json_rows.hpp"
 #include "io/references.hpp"
 #include "io/table/table_reader.hpp"
 #include "sim/columns.hpp"
 
 namespace locosim {
-
-struct ColumnMapping {
-  std::string ours;
-  std::string theirs;  ///< Empty to ignore the table's column of our name.
-  double multiplier = 1;
-  double divisor = 1;
-};
-
-struct TableOptions {
-  std::vector<ColumnMapping> mappings;
-  bool rawStick = false;  ///< On every row, whatever a raw_stick column says.
-};
-
-/// The columns of a run, and then a column for each button.
-const std::vector<std::string_view>& tableColumnNames();
-
-/// Adds OURS=THEIRS, perhaps followed by *FACTOR or /FACTOR. Throws Error.
-void addMapping(TableOptions& options, std::string_view text);
 
 /// A file of frames, which can be read any number of times. Copies share it.
 struct FrameFile {
@@ -64,7 +47,7 @@ class FrameRows {
   /// Refuses a table with no stick and no button.
   void requireInputs() const;
   /// Refuses the header for lacking `what`. `example` is a column that --map could supply.
-  [[noreturn]] void refuseLacking(std::string_view what, std::string_view example) const;
+  [[noreturn]] void refuseLacking(std::string_view what, std::string_view example, std::string_view more = {}) const;
 
   /// Moves to the next row; false at the end. Refuses a time or a clock that runs backwards.
   bool next();
@@ -82,6 +65,7 @@ class FrameRows {
 
   [[nodiscard]] const FrameFile& file() const { return file_; }
   [[nodiscard]] const Rows& table() const { return *table_; }
+  Rows& table() { return *table_; }
 
  private:
   enum class Role { skipped, hands, world, yaw, result, facing, state, transition, button };
@@ -89,6 +73,7 @@ class FrameRows {
   struct Field {
     std::string_view name;
     std::size_t cell;
+    std::optional<std::size_t> part;
     ColumnMapping mapping;
     const Column* column = nullptr;  ///< Null for a button.
     Buttons button = 0;
@@ -96,7 +81,7 @@ class FrameRows {
     Bounds bounds = {};
   };
 
-  void bind(std::size_t name, std::size_t cell, const ColumnMapping& mapping);
+  void bind(std::size_t name, CellPlace cell, const ColumnMapping& mapping);
   [[nodiscard]] const Field* find(std::string_view name) const;
   double number(const Field& field);
   double value(const Field& field);

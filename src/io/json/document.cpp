@@ -1,6 +1,7 @@
 #include "io/json/document.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "base/format.hpp"
@@ -13,7 +14,8 @@ namespace locosim {
 
 class JsonBuilder final : public JsonListener {
  public:
-  explicit JsonBuilder(JsonDocument& document) : document_(document) {}
+  JsonBuilder(JsonDocument& document, const JsonDocument::Streaming* streaming)
+      : document_(document), streaming_(streaming) {}
 
   void key(std::string_view name) override {
     key_ = keep(name);
@@ -25,19 +27,46 @@ class JsonBuilder final : public JsonListener {
     if (kind == JsonKind::text) node.text = keep(text);
     if (kind == JsonKind::number) node.number = parseNumber(text).value_or(0);
     if (kind == JsonKind::flag) node.number = text == "true" ? 1 : 0;
+    handOver(document_.nodes_.size() - 1);
   }
 
   void open(JsonKind kind) override {
-    unclosed_.push_back(document_.nodes_.size());
-    add(kind);
+    const auto index = static_cast<std::uint32_t>(document_.nodes_.size());
+    add(kind).end = std::numeric_limits<std::uint32_t>::max();
+    const bool streams = streaming_ != nullptr && kind == JsonKind::array &&
+                         sameName(JsonValue(&document_, index).key(), streaming_->key);
+    unclosed_.push_back({index, document_.texts_.size(), streams});
+    streamedLists_ += streams ? 1 : 0;
   }
 
   void close() override {
-    document_.nodes_[unclosed_.back()].end = static_cast<std::uint32_t>(document_.nodes_.size());
+    const Unclosed closed = unclosed_.back();
+    document_.nodes_[closed.index].end = static_cast<std::uint32_t>(document_.nodes_.size());
+    streamedLists_ -= closed.streams ? 1 : 0;
     unclosed_.pop_back();
+    handOver(closed.index);
   }
 
  private:
+  struct Unclosed {
+    std::uint32_t index;
+    std::size_t textsBefore;
+    bool streams;
+  };
+
+  void handOver(std::size_t index) {
+    constexpr std::size_t kMostHeld = 1'000'000;
+    if (streaming_ != nullptr && index > kMostHeld) {
+      refuse(fmt::format("more than the limit of a million values lie outside \"{}\"; check the brackets",
+                         streaming_->key));
+    }
+    if (unclosed_.empty() || !unclosed_.back().streams) return;
+    streaming_->take({&document_, static_cast<std::uint32_t>(index)}, streamedLists_ - 1);
+    document_.nodes_.resize(index);
+    document_.texts_.resize(unclosed_.back().textsBefore);
+    ++document_.nodes_[unclosed_.back().index].number;
+  }
+
   JsonDocument::Slice keep(std::string_view text) {
     document_.texts_ += text;
     return {static_cast<std::uint32_t>(document_.texts_.size() - text.size()), static_cast<std::uint32_t>(text.size())};
@@ -53,22 +82,25 @@ class JsonBuilder final : public JsonListener {
   }
 
   JsonDocument& document_;
+  const JsonDocument::Streaming* streaming_;
   JsonDocument::Slice key_{};
   std::uint32_t keyLine_ = 0;
-  std::vector<std::size_t> unclosed_;
+  std::vector<Unclosed> unclosed_;
+  std::size_t streamedLists_ = 0;
 };
 
-JsonDocument::JsonDocument(const Source& source) : name_(source.name()) {
+JsonDocument::JsonDocument(const Source& source, const Streaming* streaming) : name_(source.name()) {
   source.requireWithinLimit();
   if (peekText(source).empty()) fail("{}:1: the file is empty; it should hold a JSON object, such as {{}}", name_);
-  JsonBuilder(*this).parse(source);
+  JsonBuilder(*this, streaming).parse(source);
 }
 
 JsonValue JsonDocument::root() const { return {this, 0}; }
 
 std::vector<JsonValue> JsonValue::children() const {
   std::vector<JsonValue> values;
-  for (std::uint32_t i = index_ + 1; i < node().end; i = document_->nodes_[i].end) values.push_back({document_, i});
+  const std::size_t end = std::min<std::size_t>(node().end, document_->nodes_.size());
+  for (std::uint32_t i = index_ + 1; i < end; i = document_->nodes_[i].end) values.push_back({document_, i});
   return values;
 }
 
@@ -92,7 +124,7 @@ std::string JsonValue::place() const {
     const auto child =
         std::find_if(siblings.begin(), siblings.end(), [&](JsonValue v) { return v.node().end > index_; });
     if (parent.kind() == JsonKind::array) {
-      enclosing = path += fmt::format("[{}]", child - siblings.begin());
+      enclosing = path += fmt::format("[{}]", child - siblings.begin() + static_cast<std::ptrdiff_t>(parent.number()));
     } else {
       enclosing = path;
       path += (path.empty() ? "" : ".") + printable(child->key());

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,7 +21,14 @@ class JsonValue;
 /// Repeated keys are kept, for the reader to refuse. Throws Error on bad syntax or deep nesting.
 class JsonDocument {
  public:
-  explicit JsonDocument(const Source& source);
+  /// The items of every list with this key are handed over as each ends, and not kept. `depth` counts the lists of that
+  /// key around the item's own.
+  struct Streaming {
+    std::string_view key;
+    std::function<void(JsonValue item, std::size_t depth)> take;
+  };
+
+  explicit JsonDocument(const Source& source, const Streaming* streaming = nullptr);
   JsonDocument(const JsonDocument&) = delete;
   JsonDocument& operator=(const JsonDocument&) = delete;
   ~JsonDocument() = default;
@@ -36,7 +44,6 @@ class JsonDocument {
     std::uint32_t size;
   };
 
-  /// Kept small, since a large trace has tens of millions.
   struct Node {
     union {
       double number = 0;
@@ -59,7 +66,7 @@ class JsonValue {
   [[nodiscard]] JsonKind kind() const { return node().kind; }
   /// Empty unless it is a member of an object.
   [[nodiscard]] std::string_view key() const { return slice(node().key); }
-  /// Of a number, or 1 or 0 of a flag.
+  /// Of a number, 1 or 0 of a flag, or how many items a streamed list has handed over.
   [[nodiscard]] double number() const { return node().number; }
   [[nodiscard]] std::string_view text() const { return slice(node().text); }
   /// The items of an array or the members of an object.
@@ -73,6 +80,7 @@ class JsonValue {
 
  private:
   friend class JsonDocument;
+  friend class JsonBuilder;
   JsonValue(const JsonDocument* document, std::uint32_t index) : document_(document), index_(index) {}
   [[nodiscard]] const JsonDocument::Node& node() const { return document_->nodes_[index_]; }
   [[nodiscard]] std::string_view slice(JsonDocument::Slice part) const {

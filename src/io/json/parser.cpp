@@ -29,7 +29,7 @@ std::string adviceOn(std::string_view lastToken, std::string_view complaint) {
 
 }  // namespace
 
-/// The characters of a source, with trailing commas and no-break spaces, which the parser would refuse, as spaces.
+/// The characters of a source, with trailing commas and Unicode's spaces, which the parser would refuse, as spaces.
 class JsonListener::Text {
  public:
   struct Iterator {
@@ -62,11 +62,21 @@ class JsonListener::Text {
   /// Some of that line, on both sides of the character.
   [[nodiscard]] std::string_view near() const {
     const std::size_t last = at_ - std::min<std::size_t>(at_, 1);
-    const std::size_t from = std::max(window_.find_last_of('\n', last) + 1, last - std::min(last, kContext));
-    return trimmed(std::string_view(window_).substr(from, std::min(window_.find('\n', from), last + kContext) - from));
+    std::size_t from = std::max(window_.find_last_of('\n', last) + 1, last - std::min(last, kContext));
+    std::size_t to = std::min({window_.find('\n', from), last + kContext, window_.size()});
+    // Half a character would look like a fault of the file's encoding.
+    while (from < to && continuesCharacter(window_[from])) ++from;
+    while (continuesCharacter(window_[to])) ++to;
+    return trimmed(std::string_view(window_).substr(from, to - from));
+  }
+
+  /// The character last read, which the parser may have had only the first byte of.
+  [[nodiscard]] std::string_view last() const {
+    return std::string_view(window_).substr(at_ - std::min<std::size_t>(at_, 1), 3);
   }
 
   const std::string name;
+  bool replacedBytes = false;
 
  private:
   static constexpr std::size_t kContext = 30;
@@ -83,7 +93,9 @@ class JsonListener::Text {
       std::string block;
       if (!reader_.readMore(block)) return (ready_ = window_.size()) > at_;
       const std::size_t start = window_.size();
-      window_ += isUtf8(block) ? block : asUtf8(block);
+      const bool valid = isUtf8(block);
+      replacedBytes = replacedBytes || !valid;
+      window_ += valid ? block : asUtf8(block);
       for (std::size_t i = start; i < window_.size(); ++i) examine(i);
       ready_ = std::min(comma_, window_.size());
     }
@@ -111,7 +123,10 @@ class JsonListener::Text {
   }
 
   void examineSyntax(std::size_t i) {
-    if (window_[i] == '\xC2' && window_[i + 1] == '\xA0') window_[i] = window_[i + 1] = ' ';
+    if (static_cast<signed char>(window_[i]) < 0) {
+      const std::size_t size = leadingSpace(std::string_view(window_).substr(i));
+      window_.replace(i, size, size, ' ');
+    }
     const char c = window_[i];
     if (c == '/') within_ = Within::commentOpener;
     if (c == ' ' || c == '\n' || c == '\r' || c == '\t' || c == '/') return;
@@ -145,7 +160,11 @@ class JsonListener::Adapter final : public nlohmann::json_sax<nlohmann::json> {
   bool number_float(number_float_t /*value*/, const string_t& written) override {
     return add(JsonKind::number, written);
   }
-  bool string(string_t& value) override { return add(JsonKind::text, value); }
+  bool string(string_t& value) override {
+    if (listener_.text_->replacedBytes && value.find(kReplacementCharacter) != kNotFound)
+      markGarbled(listener_.text_->name);
+    return add(JsonKind::text, value);
+  }
   bool binary(binary_t& /*value*/) override { return false; }
   bool start_object(std::size_t /*size*/) override { return open(JsonKind::object); }
   bool start_array(std::size_t /*size*/) override { return open(JsonKind::array); }
@@ -163,6 +182,9 @@ class JsonListener::Adapter final : public nlohmann::json_sax<nlohmann::json> {
     const std::size_t start = message.find(": ") != kNotFound ? message.find(": ") : message.find("] ");
     const std::string_view complaint = message.substr(start + 2, message.find("; last read") - start - 2);
     const std::string_view near = listener_.text_->near();
+    if (const std::string advice = lookalikeAdvice(listener_.text_->last()); !advice.empty()) {
+      listener_.refuse(fmt::format("not valid JSON near {}{}", inQuotes(near), advice));
+    }
     const std::string encoding = near.find(kReplacementCharacter) != kNotFound ? encodingAdvice(near) : "";
     listener_.refuse(fmt::format("not valid JSON near {} ({}); {}{}", inQuotes(near),
                                  printable(complaint.substr(0, 200)), adviceOn(lastToken, message), encoding));

@@ -17,12 +17,15 @@ namespace locosim {
 
 // The keys, buttons and sticks of a device, and where each state format keeps them.
 
-/// A control is a key by Unity's number, or kKeyCount plus an index into kPadButtonNames.
+/// A control is a key by Unity's number, or kKeyCount plus an index into kPadButtonNames and then kMouseButtonNames.
 inline constexpr std::size_t kKeyCount = 65;
 inline constexpr auto kPadButtonNames = std::to_array<std::string_view>(
     {"dpadUp", "dpadDown", "dpadLeft", "dpadRight", "south", "west", "east", "north", "leftShoulder", "rightShoulder",
      "leftStickPress", "rightStickPress", "start", "select", "leftTrigger", "rightTrigger"});
-using Controls = std::bitset<kKeyCount + kPadButtonNames.size()>;
+inline constexpr auto kMouseButtonNames =
+    std::to_array<std::string_view>({"leftButton", "rightButton", "middleButton", "forwardButton", "backButton"});
+inline constexpr std::size_t kFirstMouseButton = kKeyCount + kPadButtonNames.size();
+using Controls = std::bitset<kFirstMouseButton + kMouseButtonNames.size()>;
 
 /// Of each control, in order; empty for a key that cannot be bound.
 std::span<const std::string_view> controlNames();
@@ -30,6 +33,10 @@ std::span<const std::string_view> controlNames();
 struct DeviceReading {
   Controls held;
   std::array<Vec<float>, 2> sticks{};  ///< Left and right, before any dead zone. `z` is up.
+  std::array<float, 2> triggers{};     ///< Their travel, which `held` does not show until pullTriggers.
+
+  /// A trigger presses at one depth and releases at a lesser, so it depends on what was held `before`.
+  void pullTriggers(const Controls& before);
 };
 
 /// Enough for the largest of the formats; what lies beyond is never read.
@@ -41,10 +48,10 @@ struct StateFormat {
   DeviceReading (*decode)(const DeviceState&);
 };
 
-/// The keyboard's and five gamepads'. Null for any other.
+/// The keyboard's, the mouse's and five gamepads'. Null for any other.
 const StateFormat* findStateFormat(std::string_view code);
-/// Mice, pens, touch screens and sensors, which move no character.
-bool isPointerOrSensor(std::string_view code);
+/// Pens, touch screens and sensors, which move no character.
+bool isPointerOrSensor(std::string_view code, std::string_view layout);
 
 // Which of a recording's controls drive which action.
 

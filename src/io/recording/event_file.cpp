@@ -128,6 +128,11 @@ std::size_t EventFile::forEachEvent(const std::function<void(const RecordedEvent
   return offset;
 }
 
+bool EventFile::isFromAndroid() const {
+  constexpr std::uint64_t kAndroid = 11;
+  return numberIn(std::string_view(bytes_).substr(12, 4)) == kAndroid;
+}
+
 void EventFile::refuse(std::size_t offset, std::string_view problem) const {
   fail("{}: byte {}: {}", name_, offset, problem);
 }

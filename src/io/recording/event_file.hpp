@@ -36,6 +36,7 @@ class EventFile {
   explicit EventFile(const Source& source);
 
   [[nodiscard]] const std::vector<RecordedDevice>& devices() const { return devices_; }
+  [[nodiscard]] bool isFromAndroid() const;
   /// In the file's order, which is not that of time. Returns the offset after the last.
   std::size_t forEachEvent(const std::function<void(const RecordedEvent&)>& visit) const;  // NOLINT(*-nodiscard)
   [[noreturn]] void refuse(std::size_t offset, std::string_view problem) const;

@@ -7,6 +7,7 @@
 
 #include "base/format.hpp"
 #include "base/intervals.hpp"
+#include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "io/recording/event_file.hpp"
 
@@ -15,24 +16,32 @@ namespace {
 
 float squaredTilt(const Actions& actions) { return actions.stickX * actions.stickX + actions.stickY * actions.stickY; }
 
-/// The larger of the keys and the sticks drives. Keys that do not cancel are at full tilt, and have no dead zone.
-Input combined(const std::vector<Actions>& devices) {
-  constexpr float kDiagonal = 0.707107F;  // Unity's constant, a little above the root of a half
+/// What moves the character is a device's stick, by the device's index, or else the keys of all.
+constexpr std::size_t kKeysDrive = SIZE_MAX;
+
+/// The largest of the keys and the sticks drives, and `driver` keeps that until another is larger. Keys that do not
+/// cancel are at full tilt, and have no dead zone.
+Input combined(const std::vector<Actions>& devices, std::size_t& driver) {
+  constexpr float kDiagonal = 0.707107F;    // Unity's constant, a little above the root of a half
+  constexpr float kFull = 0.925F * 0.925F;  // where Unity's dead zone takes a stick to full tilt
   Input input;
   unsigned directions = 0;
-  Actions strongest;
   for (const Actions& device : devices) {
     input.held |= device.buttons;
     directions |= device.directions;
-    if (squaredTilt(device) > squaredTilt(strongest)) strongest = device;
   }
   const auto pushed = [&](unsigned bit) { return static_cast<float>((directions >> bit) & 1U); };
   const float x = pushed(3) - pushed(2);
   const float y = pushed(0) - pushed(1);
+  const auto strength = [&](std::size_t of) {
+    return of != kKeysDrive ? std::min(squaredTilt(devices[of]), kFull) : x != 0 || y != 0 ? kFull : 0;
+  };
+  if (strength(kKeysDrive) > strength(driver)) driver = kKeysDrive;
+  for (std::size_t i = 0; i < devices.size(); ++i) driver = strength(i) > strength(driver) ? i : driver;
   const float scale = x != 0 && y != 0 ? kDiagonal : 1;
-  input.rawStick = x == 0 && y == 0 && squaredTilt(strongest) > 0;
-  input.moveX = input.rawStick ? strongest.stickX : x * scale;
-  input.moveY = input.rawStick ? strongest.stickY : y * scale;
+  input.rawStick = driver != kKeysDrive && strength(driver) > 0;
+  input.moveX = input.rawStick ? devices[driver].stickX : x * scale;
+  input.moveY = input.rawStick ? devices[driver].stickY : y * scale;
   return input;
 }
 
@@ -51,7 +60,7 @@ class ChangeMoments final : public MomentStream {
     const ActionChange& change = changes_[position - 1];
     devices_.resize(std::max<std::size_t>(devices_.size(), change.device + 1));
     devices_[change.device] = change.actions;
-    moment = {change.time, combined(devices_)};
+    moment = {change.time, combined(devices_, driver_)};
     return true;
   }
 
@@ -61,6 +70,7 @@ class ChangeMoments final : public MomentStream {
   double end_;
   std::size_t given_ = 0;
   std::vector<Actions> devices_;
+  std::size_t driver_ = kKeysDrive;
 };
 
 class ActionTimeline final : public Timeline {
@@ -107,7 +117,7 @@ class Playback {
     for (const RecordedDevice& device : file.devices()) {
       const auto names = [&](const std::string& name) { return isCalled(device, name); };
       const bool chosen = options.devices.empty() || std::any_of(options.devices.begin(), options.devices.end(), names);
-      if (chosen && !isPointerOrSensor(device.format))
+      if (chosen && !isPointerOrSensor(device.format, device.layout))
         devices_.emplace(device.id, Device{&device, findStateFormat(device.format)});
     }
   }
@@ -122,7 +132,7 @@ class Playback {
       device.state = device.format->neutral;
     } else if (event.format != device.format->code) {
       return;
-    } else if (event.time < device.latest) {
+    } else if (event.time < device.latest && !(event.format == "KEYS" && file_.isFromAndroid())) {
       if (lateEvents++ == 0) firstLateOffset = event.offset;
       return;
     } else if (event.stateOffset < device.state.size()) {
@@ -133,7 +143,19 @@ class Playback {
     record(device, event);
   }
 
-  [[nodiscard]] bool heardAnyDevice() const { return started_ > 0; }
+  /// A mouse counts only if it did something.
+  [[nodiscard]] bool heardAnyDevice() const {
+    return !changes.empty() || std::any_of(devices_.begin(), devices_.end(), [](const auto& entry) {
+      return entry.second.index && entry.second.format->code != "MOUS";
+    });
+  }
+
+  /// Whether any key is held that does something.
+  [[nodiscard]] bool holdsKeys() const {
+    return std::any_of(devices_.begin(), devices_.end(), [](const auto& entry) {
+      return entry.second.actions != Actions{} && entry.second.format->code == "KEYS";
+    });
+  }
 
   std::deque<ActionChange> changes;
   Controls used;
@@ -147,6 +169,7 @@ class Playback {
     std::optional<std::uint32_t> index = {};  ///< From its first state.
     DeviceState state = {};
     Actions actions = {};
+    Controls held = {};
     double latest = -kInfinity;
   };
 
@@ -165,7 +188,9 @@ class Playback {
   }
 
   void record(Device& device, const RecordedEvent& event) {
-    const DeviceReading reading = device.format->decode(device.state);
+    DeviceReading reading = device.format->decode(device.state);
+    reading.pullTriggers(device.held);
+    device.held = reading.held;
     for (const Vec<float>& stick : reading.sticks) {
       if (std::abs(stick.x) <= kMaxMagnitude && std::abs(stick.z) <= kMaxMagnitude) continue;
       file_.refuse(event.offset,
@@ -192,7 +217,8 @@ void noteUnbound(Controls used, const Bindings& bindings, const std::string& nam
     const std::string_view control = controlNames()[i];
     if (!used[i] || control.empty()) continue;
     unbound.push_back(control);
-    if (example.empty()) example = fmt::format("dash={}", control);
+    if (example.empty())
+      example = i < kFirstMouseButton ? fmt::format("dash={}", control) : fmt::format("\"spin=<Mouse>/{}\"", control);
     if (control.ends_with("Arrow")) example = "move=arrows";
   }
   if (!unbound.empty())
@@ -236,7 +262,12 @@ std::shared_ptr<const Timeline> readRecording(const Source& source, const Record
   Playback playback(file, options);
   double start = kInfinity;
   double end = -kInfinity;
+  std::vector<std::string> gaps;
   file.forEachEvent([&](const RecordedEvent& event) {
+    constexpr double kLongGap = 5;
+    if (event.time - end >= kLongGap && playback.holdsKeys()) {
+      gaps.push_back(fmt::format("from {} to {} s", secondsText(end - start), secondsText(event.time - start)));
+    }
     start = std::min(start, event.time);
     end = std::max(end, event.time);
     playback.apply(event);
@@ -248,6 +279,15 @@ std::shared_ptr<const Timeline> readRecording(const Source& source, const Record
   if (playback.lateEvents > 0) {
     notes(fmt::format("{}: byte {}: a device's time runs backwards; {} dropped, as Unity drops them", source.name(),
                       playback.firstLateOffset, counted(playback.lateEvents, "such event")));
+  }
+  if (!gaps.empty()) {
+    constexpr std::size_t kMostListed = 5;
+    const std::size_t count = gaps.size();
+    gaps.resize(std::min(count, kMostListed));
+    notes(
+        fmt::format("{}: keys stay held through {} in the events, {}; if the game lost focus there, Unity released "
+                    "them and wrote nothing, so cut that out with `locosim convert --from --to`",
+                    source.name(), counted(count, "long gap"), join(gaps)));
   }
   noteUnbound(playback.used, options.bindings, source.name(), notes);
   return timelineOf(source.name(), std::move(playback.changes), start, end);

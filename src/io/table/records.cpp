@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "base/numbers.hpp"
 #include "base/words.hpp"
 
 namespace locosim {
@@ -17,21 +18,31 @@ class QuoteTracker {
   explicit QuoteTracker(char delimiter) : delimiter_(delimiter) {}
   [[nodiscard]] bool open() const { return place_ == Place::inQuotes; }
 
+  [[nodiscard]] bool sawTextAfterQuote() const { return textAfterQuote_; }
+
   Role take(char c) {
     if (place_ == Place::inQuotes) {
       if (c != '"') return Role::text;
       place_ = Place::afterQuote;
       return Role::syntax;
     }
+    if (c == '"' && place_ == Place::cellStart && !trimmed(padding_).empty()) place_ = Place::inText;
     if (c == '"' && place_ != Place::inText) {
       return std::exchange(place_, Place::inQuotes) == Place::afterQuote ? Role::text : Role::syntax;
     }
     if (c == '\n' || c == '\r') return Role::lineEnd;
     if (c == delimiter_) {
       place_ = Place::cellStart;
+      padding_.clear();
       return Role::delimiter;
     }
-    if (place_ != Place::cellStart || c != ' ') place_ = Place::inText;
+    const bool mayPad = static_cast<signed char>(c) <= ' ';
+    textAfterQuote_ = textAfterQuote_ || (place_ == Place::afterQuote && !mayPad);
+    if (place_ == Place::cellStart && mayPad) {
+      padding_ += c;
+    } else {
+      place_ = Place::inText;
+    }
     return Role::text;
   }
 
@@ -39,6 +50,8 @@ class QuoteTracker {
   enum class Place { cellStart, inText, inQuotes, afterQuote };
   char delimiter_;
   Place place_ = Place::cellStart;
+  std::string padding_;
+  bool textAfterQuote_ = false;
 };
 
 }  // namespace
@@ -56,11 +69,16 @@ std::size_t RecordReader::findEnd() {
       end = from + found;
   }
   quoted_ = rest.substr(0, end).find('"') != kNotFound;
+  // A comment's quotes need not pair up.
+  if (quoted_ && rest.starts_with('#')) quoted_ = std::ranges::count(rest.substr(0, end), '"') % 2 == 0;
+  endsInQuote_ = false;
   if (quoted_) {
     QuoteTracker tracker(delimiter_);
+    const bool isLastLine = end == kNotFound;
     end = 0;
     while (end < rest.size() && tracker.take(rest[end]) != QuoteTracker::Role::lineEnd) ++end;
-    if (atEnd_ && tracker.open()) fail("{}:{}: a quote is never closed; close or remove it", name_, nextLine_);
+    endsInQuote_ = atEnd_ && tracker.open();
+    if (endsInQuote_ && !isLastLine) fail("{}:{}: a quote is never closed; close or remove it", name_, nextLine_);
   }
   // A CR at the very end may be half of a CRLF.
   if (!atEnd_ && (end == kNotFound || end + 1 >= rest.size())) return kNotFound;
@@ -115,9 +133,39 @@ void RecordReader::splitQuoted(std::string_view record) {
   for (const char c : record) {
     const QuoteTracker::Role role = tracker.take(c);
     if (role == QuoteTracker::Role::text) *end++ = c;
-    if (role == QuoteTracker::Role::delimiter) cells_.emplace_back(std::exchange(cell, end), end);
+    if (role != QuoteTracker::Role::delimiter) continue;
+    cells_.emplace_back(cell, end);
+    *end++ = c;  // for joinVectors
+    cell = end;
   }
   cells_.emplace_back(cell, end);
+  if (record.find_first_of("\r\n") == kNotFound) return;
+  const auto holdsRows = [&](std::string_view text) {
+    const std::size_t lineEnds =
+        static_cast<std::size_t>(std::max(std::ranges::count(text, '\n'), std::ranges::count(text, '\r')));
+    if (lineEnds == 0) return false;
+    std::string flat(text);
+    std::ranges::replace_if(
+        flat, [](char c) { return c == '\n' || c == '\r'; }, delimiter_);
+    const std::vector<std::string> pieces = split(flat, delimiter_);
+    return cells_.size() > 1 && static_cast<std::size_t>(std::ranges::count(text, delimiter_)) >= cells_.size() - 1 &&
+           std::ranges::any_of(pieces, [](const std::string& piece) { return parseNumber(piece).has_value(); });
+  };
+  if (tracker.sawTextAfterQuote() || std::ranges::any_of(cells_, holdsRows)) {
+    fail("{}:{}: a quote that opens here swallows the rows below it; close or remove it", name_, line_);
+  }
+}
+
+void RecordReader::joinVectors() {
+  for (auto first = cells_.begin(); first != cells_.end(); ++first) {
+    if (!first->starts_with('(') && !first->starts_with('[')) continue;
+    const char closer = first->front() == '(' ? ')' : ']';
+    const auto beyond = first + std::min<std::ptrdiff_t>(kMostVectorParts, cells_.end() - first);
+    const auto last = std::find_if(first, beyond, [&](std::string_view cell) { return cell.ends_with(closer); });
+    if (last == beyond) continue;
+    *first = {first->data(), last->data() + last->size()};
+    cells_.erase(first + 1, last + 1);
+  }
 }
 
 }  // namespace locosim

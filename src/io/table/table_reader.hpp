@@ -13,12 +13,15 @@ namespace locosim {
 /// A record longer than this is not from a table; the limit bounds memory.
 inline constexpr std::size_t kMaxRecordBytes = std::size_t{1} << 20U;
 
+/// In a cell such as (1, 0, 2).
+inline constexpr int kMostVectorParts = 4;
+
 /// Lines may end in LF, CRLF or CR. A cell in double quotes may hold delimiters, line ends and doubled quotes.
 class RecordReader {
  public:
   RecordReader(const Source& source, char delimiter) : name_(source.name()), reader_(source), delimiter_(delimiter) {}
 
-  /// False at the end. Throws Error on an unclosed quote or an overlong record.
+  /// False at the end. Throws Error on a stray quote or an overlong record.
   bool next();
   /// Trimmed and unquoted. Valid until the next call of next().
   [[nodiscard]] const std::vector<std::string_view>& cells() const { return cells_; }
@@ -26,6 +29,10 @@ class RecordReader {
   [[nodiscard]] std::uint64_t line() const { return line_; }
   /// False for a last record that the file ends in the middle of, or straight after.
   [[nodiscard]] bool endedWithNewline() const { return endedWithNewline_; }
+  /// The file ends inside a quote that opened on its last line.
+  [[nodiscard]] bool endsInQuote() const { return endsInQuote_; }
+  /// Makes one cell of each (x, y, z) that was not in quotes.
+  void joinVectors();
 
  private:
   /// The offset of the line end that closes the record at `start_`, or npos if more text is needed.
@@ -40,6 +47,7 @@ class RecordReader {
   std::size_t start_ = 0;
   bool atEnd_ = false;
   bool quoted_ = false;
+  bool endsInQuote_ = false;
   bool endedWithNewline_ = true;
   std::uint64_t line_ = 0;
   std::uint64_t nextLine_ = 1;
@@ -72,11 +80,25 @@ class Rows {
   [[nodiscard]] std::string place() const;
   [[noreturn]] void refuse(std::string_view problem) const;
 
+  /// Whether the file ends in the middle of what may be this row's last number.
+  [[nodiscard]] virtual bool mayBeCut() const { return false; }
+
+  /// Of the rows so far.
+  struct Flaws {
+    std::uint64_t shortRows = 0;  ///< Those with fewer cells than the header.
+    std::uint64_t firstShortLine = 0;
+    std::uint64_t cutLine = 0;  ///< Of a last row that was dropped.
+  };
+  Flaws flaws;
+  /// A last row that was cut short is dropped rather than refused.
+  bool dropsCutRow = false;
   /// The number that the current row gives itself, once known. Errors name it, since JSON may be all on one line.
   std::optional<std::uint64_t> frame;
 
  protected:
   explicit Rows(Source source) : source_(std::move(source)) {}
+  /// What refuse() says instead, where the whole row is the trouble.
+  [[nodiscard]] virtual std::string cause() const { return {}; }
   /// What refuse() adds about the current row.
   [[nodiscard]] virtual std::string remark() const { return {}; }
 
@@ -88,9 +110,10 @@ class TableReader final : public Rows {
  public:
   using KnowsColumn = std::function<bool(std::string_view)>;
 
-  /// The header is the early row with the most names that `knows`; if none has any, the first row that is not empty.
-  /// Unnamed columns at its end are dropped. Throws Error if there is none.
-  TableReader(const Source& source, const KnowsColumn& knows);
+  /// The header is the row above the data with the most names that `knows`; if none has any, the first row that is not
+  /// empty. Unnamed columns at its end are dropped. Throws Error if there is none. With columns that are wanted by
+  /// number, from 1, there may be no header: they are then called #1, #2 and so on.
+  TableReader(const Source& source, const KnowsColumn& knows, const std::vector<std::size_t>& numbered = {});
 
   /// Passes over empty rows. Refuses a row with more cells than the header, and a last row that was cut short.
   bool next() override;
@@ -101,21 +124,31 @@ class TableReader final : public Rows {
   /// Refuses a comma that could as well be a thousands separator.
   std::string_view numberText(std::size_t column) override;
   [[nodiscard]] std::uint64_t line() const override { return records_.line(); }
+  [[nodiscard]] bool mayBeCut() const override;
 
  private:
   struct Shape {
     char delimiter = ',';
-    std::uint64_t headerLine = 0;
+    std::uint64_t headerLine = 0;    ///< Or the first of data, in a table without a header.
+    std::size_t unnamedColumns = 0;  ///< 0 if it has a header.
+    std::size_t known = 0;           ///< Distinct names in the header.
+    bool hasNumbers = false;         ///< Likewise.
+    bool readsFirstColumn = false;
   };
-  static Shape findShape(const Source& source, const KnowsColumn& knows);
+  static Shape findHeader(const Source& source, const KnowsColumn& knows);
+  static Shape findShape(const Source& source, const KnowsColumn& knows, const std::vector<std::size_t>& numbered);
   TableReader(const Source& source, Shape shape);
   bool usesDecimalCommas();
+  [[nodiscard]] bool isAside() const;
+  [[nodiscard]] bool repeatsHeader() const;
+  [[nodiscard]] std::string cause() const override;
   [[nodiscard]] std::string remark() const override;
 
   Shape shape_;
   RecordReader records_;
   std::optional<bool> decimalCommas_;
   std::string respelt_;
+  bool awaitsFirstRow_ = false;
 };
 
 }  // namespace locosim
