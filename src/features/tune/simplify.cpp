@@ -41,13 +41,14 @@ class Judge {
  public:
   Judge(const TuneRequest& request, const Problem& problem)
       : problem_(problem),
-        meter_(request, bystandersOf(request)),
+        metrics_(bystandersOf(request)),
+        meter_(request, metrics_),
         before_(meter_.of({&request.base, 1})),
         absurdAlready_(runsSlowerThanItWalks(request.base)) {
     // Levels are built round the top speeds.
     constexpr double kWeightOfTopSpeed = 8;
     const Metrics speeds = topSpeeds();
-    for (const Metric* metric : bystandersOf(request))
+    for (const Metric* metric : metrics_)
       weights_.push_back(std::count(speeds.begin(), speeds.end(), metric) > 0 ? kWeightOfTopSpeed : 1);
   }
 
@@ -73,20 +74,27 @@ class Judge {
   }
 
  private:
+  /// One that is never has nothing to disturb, and takes by far the longest to measure.
   static Metrics bystandersOf(const TuneRequest& request) {
     Metrics metrics = wholeFeel();
     for (const Target& target : request.targets) std::erase(metrics, target.metric);
-    return metrics;
+    const std::vector<RateSpan> readings = SpanMeter(request, metrics).of({&request.base, 1});
+    Metrics present;
+    for (std::size_t i = 0; i < metrics.size(); ++i) {
+      if (!isNever(readings[i].mean)) present.push_back(metrics[i]);
+    }
+    return present;
   }
 
   static double disturbance(double before, double after) {
     constexpr RatioScale kScale{0.02};
-    constexpr double kComesOrGoes = 2;
-    if (sameValue(before, after)) return 0;
-    return isNever(before + after) ? kComesOrGoes : std::abs(kScale.positionOf(after) - kScale.positionOf(before));
+    constexpr double kLost = 3;
+    if (before == after) return 0;
+    return isNever(after) ? kLost : std::abs(kScale.positionOf(after) - kScale.positionOf(before));
   }
 
   const Problem& problem_;
+  Metrics metrics_;
   SpanMeter meter_;
   std::vector<RateSpan> before_;
   bool absurdAlready_;

@@ -217,10 +217,13 @@ TEST_F(TuneCommand, DisturbsTheRestOfTheFeelLeast) {
 }
 
 TEST_F(TuneCommand, AvoidsRunningSlowerThanWalking) {
-  const std::string options =
-      "--set runningTopSpeed=6.05 --set overspeed=clampOnRelease --target run_jump_distance=-4% ";
-  EXPECT_LT(changes(options + "--free runningTopSpeed")["runningTopSpeed"], 6);
-  EXPECT_FALSE(changes(options + "--free runningTopSpeed,maxJumpHeight").contains("runningTopSpeed"));
+  // One small change of runningTopSpeed meets all three, and is taken while it stays above topSpeed.
+  const std::string targets =
+      " --target run_jump_distance=-5% --target run_stop_distance=-10% --target run_turn_slide=-10%";
+  const auto faster = changes("--set runningTopSpeed=7" + targets);
+  EXPECT_TRUE(faster.size() == 1 && faster.contains("runningTopSpeed")) << faster;
+  EXPECT_GE(changes("--set runningTopSpeed=6.1" + targets).value("runningTopSpeed", 6.1), 6);
+  EXPECT_LT(changes("--set runningTopSpeed=6.1 --free runningTopSpeed" + targets)["runningTopSpeed"], 6);
 }
 
 TEST_F(TuneCommand, BorrowsTheFeelOfAnotherPreset) {
