@@ -3,7 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ cmake make libcli11-dev nlohmann-json3-dev libfmt-dev libxsimd-dev libeigen3-dev libutfcpp-dev
-  libfast-float-dev)
+  libfast-float-dev liblua5.4-dev)
 
 say() { printf '%s\n' "$*" >&2; }
 

@@ -49,7 +49,7 @@ if(WIN32)
 endif()
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  ${PROJECT_SOURCE_DIR}/presets/*.json *.html *.css *.js)
+  ${PROJECT_SOURCE_DIR}/presets/*.json ${PROJECT_SOURCE_DIR}/presets/*.lua *.lua *.html *.css *.js)
 list(JOIN embedded "|" embedded_list)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/)
 add_custom_command(OUTPUT embedded.cpp
@@ -57,8 +57,10 @@ add_custom_command(OUTPUT embedded.cpp
           -P ${PROJECT_SOURCE_DIR}/scripts/cmake/embed.cmake
   DEPENDS ${embedded} ${PROJECT_SOURCE_DIR}/scripts/cmake/embed.cmake VERBATIM)
 
-# Users link this, and see only include/.
-add_library(locosim_library STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${kernels})
+# Users link this, and see only include/. Lua is inside it, so they need nothing else.
+
+add_library(locosim_library STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${kernels}
+            ${LOCOSIM_LUA_OBJECTS})
 add_library(locosim::locosim ALIAS locosim_library)
 set_target_properties(locosim_library PROPERTIES OUTPUT_NAME locosim EXPORT_NAME locosim)
 target_include_directories(locosim_library INTERFACE

@@ -1,26 +1,37 @@
-# Every dependency is used as headers alone, which keeps the program one file. An installed package is preferred;
-# otherwise its pinned release is fetched.
+# Every dependency is linked in, which keeps the program one file: Lua as objects, and the rest as headers alone. An
+# installed package of any version is preferred; otherwise a pinned release is fetched.
 include(FetchContent)
 find_package(Threads REQUIRED)
 option(LOCOSIM_FETCH "Fetch the pinned releases even where packages are installed" OFF)
 set(LOCOSIM_MIRROR "" CACHE STRING "A folder or URL that holds NAME-VERSION.tar.gz for each dependency")
+if(POLICY CMP0135)
+  cmake_policy(SET CMP0135 NEW) # unpacked files are dated now, so that a new release is compiled again
+endif()
+
+# Sets `folder` to where the release is unpacked. A fifth argument is its SHA-256.
+function(locosim_fetch name version url folder)
+  if(ARGN)
+    set(checksum URL_HASH SHA256=${ARGN})
+  endif()
+  if(LOCOSIM_MIRROR)
+    set(url ${LOCOSIM_MIRROR}/${name}-${version}.tar.gz)
+  endif()
+  message(STATUS "Fetching ${name} ${version}; on Debian, scripts/run.sh installs its package instead")
+  string(TOLOWER locosim_${name} content)
+  # A SOURCE_SUBDIR that does not exist keeps the dependency's own CMake project out of this one.
+  FetchContent_Declare(${content} URL ${url} ${checksum} SOURCE_SUBDIR sources-only)
+  FetchContent_MakeAvailable(${content})
+  set(${folder} ${${content}_SOURCE_DIR} PARENT_SCOPE)
+endfunction()
 
 function(locosim_headers name version target url)
   if(NOT LOCOSIM_FETCH)
     find_package(${name} CONFIG QUIET) # with a version, a later major one would be passed over
   endif()
-  if(${name}_FOUND)
+  if(${name}_FOUND AND TARGET ${target})
     set(folders $<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>)
   else()
-    if(LOCOSIM_MIRROR)
-      set(url ${LOCOSIM_MIRROR}/${name}-${version}.tar.gz)
-    endif()
-    message(STATUS "Fetching ${name} ${version}; on Debian, scripts/run.sh installs its package instead")
-    string(TOLOWER locosim_${name} content)
-    # A SOURCE_SUBDIR that does not exist keeps the dependency's own CMake project out of this one.
-    FetchContent_Declare(${content} URL ${url} SOURCE_SUBDIR headers-only DOWNLOAD_EXTRACT_TIMESTAMP OFF)
-    FetchContent_MakeAvailable(${content})
-    set(folders ${${content}_SOURCE_DIR})
+    locosim_fetch(${name} ${version} ${url} folders ${ARGN})
     foreach(inner include source)
       if(IS_DIRECTORY ${folders}/${inner})
         string(APPEND folders /${inner})
@@ -41,3 +52,29 @@ locosim_headers(Eigen3 3.4.0 Eigen3::Eigen https://gitlab.com/libeigen/eigen/-/a
 locosim_headers(FastFloat 3.9.0 FastFloat::fast_float
                 https://github.com/fastfloat/fast_float/archive/refs/tags/v3.9.0.tar.gz)
 locosim_headers(utf8cpp 3.2.3 utf8cpp https://github.com/nemtrif/utfcpp/archive/refs/tags/v3.2.3.tar.gz)
+
+# Lua must be built as C++, so that its errors unwind destructors. Debian has it so.
+if(NOT LOCOSIM_FETCH AND NOT CMAKE_CROSSCOMPILING)
+  find_library(LOCOSIM_LUA_LIBRARY liblua5.4-c++.a)
+  find_path(LOCOSIM_LUA_HEADERS lua5.4/lua.h)
+endif()
+if(LOCOSIM_LUA_LIBRARY AND LOCOSIM_LUA_HEADERS)
+  set(unpacked ${PROJECT_BINARY_DIR}/lua)
+  if(NOT EXISTS ${unpacked} OR ${LOCOSIM_LUA_LIBRARY} IS_NEWER_THAN ${unpacked})
+    file(MAKE_DIRECTORY ${unpacked})
+    execute_process(COMMAND ${CMAKE_AR} x ${LOCOSIM_LUA_LIBRARY} WORKING_DIRECTORY ${unpacked} COMMAND_ERROR_IS_FATAL ANY)
+  endif()
+  file(GLOB LOCOSIM_LUA_OBJECTS ${unpacked}/*.o)
+  list(APPEND LOCOSIM_DEPENDENCY_HEADERS ${LOCOSIM_LUA_HEADERS}/lua5.4)
+else()
+  locosim_fetch(lua 5.4.4 https://www.lua.org/ftp/lua-5.4.4.tar.gz lua 
+                164c7849653b80ae67bec4b7473b884bf5cc8d2dca05653475ec2ed27b9ebf61)
+  file(GLOB lua_sources ${lua}/src/*.c)
+  list(FILTER lua_sources EXCLUDE REGEX "/(lua|luac|linit|liolib|loslib|loadlib)\\.c$")
+  set_source_files_properties(${lua_sources} PROPERTIES LANGUAGE CXX)
+  add_library(locosim_lua OBJECT ${lua_sources})
+  set_target_properties(locosim_lua PROPERTIES UNITY_BUILD OFF)
+  target_compile_options(locosim_lua PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/w,-w$<SEMICOLON>-ffp-contract=off>)
+  set(LOCOSIM_LUA_OBJECTS $<TARGET_OBJECTS:locosim_lua>)
+  list(APPEND LOCOSIM_DEPENDENCY_HEADERS ${lua}/src)
+endif()

@@ -14,4 +14,12 @@ struct EmbeddedFile {
 /// In the order of their paths.
 std::span<const EmbeddedFile> embeddedFiles();
 
+/// Empty if there is none.
+inline std::string_view embeddedFile(std::string_view path) {
+  for (const EmbeddedFile& file : embeddedFiles()) {
+    if (file.path == path) return file.bytes;
+  }
+  return {};
+}
+
 }  // namespace locosim

@@ -11,7 +11,8 @@
 namespace locosim {
 
 Option presetOption() {
-  return {"--preset", "PRESET", "A built-in name, a JSON file or a Unity asset; the default stats unless given"};
+  return {"--preset", "PRESET",
+          "A built-in name, a JSON file, a Unity asset or a Lua script; the platformer unless given"};
 }
 
 Option setOption() { return repeatable({"--set", "NAME=VALUE", "Change a stat or a rule"}); }
@@ -131,7 +132,8 @@ std::vector<std::optional<double>> ratesFrom(const Arguments& arguments) {
 }
 
 Option metricsOption(std::string_view byDefault) {
-  return {"--metrics", "A,B", fmt::format("Names from `locosim list metrics`, or trace, feel or all; {}", byDefault)};
+  return {"--metrics", "A,B",
+          fmt::format("Names from `locosim list metrics`, or trace, feel, all (those two) or every; {}", byDefault)};
 }
 
 Metrics metricsFrom(const Arguments& arguments, const Metrics& byDefault) {

@@ -1,6 +1,7 @@
 #include "io/preset_file.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "base/format.hpp"
 #include "base/words.hpp"
@@ -40,65 +41,106 @@ void applyMembers(const std::vector<JsonValue>& members, LoadedPreset& preset) {
   }
 }
 
-LoadedPreset readExtending(const Located& file, const Notes& notes, std::vector<std::string>& extenders);
-
-PresetBase readBase(JsonValue extends, const Located& file, const Notes& notes, std::vector<std::string>& extenders,
-                    bool& fromAsset) {
-  const std::string reference = textOf(extends);
-  const Located base = readAt(extends, [&] { return locate(Shelf::presets, reference, {folderOf(file.path)}); });
-  extenders.push_back(file.path);
-  const auto isBase = [&](const std::string& path) { return isSameFile(path, base.path); };
-  if (std::any_of(extenders.begin(), extenders.end(), isBase)) {
-    extends.refuse(fmt::format("extending {} leads round in a circle; remove one \"extends\"", inQuotes(reference)));
-  }
-  if (extenders.size() > kMaxNesting) {
-    extends.refuse(fmt::format("\"extends\" is nested deeper than the limit of {}; merge some presets", kMaxNesting));
-  }
-  const LoadedPreset loaded = readExtending(base, notes, extenders);
-  fromAsset = loaded.fromAsset;
-  return {base.path, loaded.stats};
+const Controller& readScript(const Located& file) {
+  requireKind(file.source, {FileKind::text, FileKind::json}, "a Lua script, which is read only as text");
+  return loadScript(file.path, readText(file.source));
 }
 
-LoadedPreset readExtending(const Located& file, const Notes& notes, std::vector<std::string>& extenders) {
-  const FileKind kind = requireKind(file.source, {FileKind::json, FileKind::text, FileKind::unityAsset}, "a preset");
-  if (const std::string extension = extensionOf(file.path);
-      kind == FileKind::text && (extension == "csv" || extension == "tsv")) {
-    fail("{}: this is a table, not a preset; give it as --trace, or recover a preset from it with `locosim fit`",
-         file.source.name());
+const Controller& controllerNamed(JsonValue value, const Located& file) {
+  const std::string reference = textOf(value);
+  const std::vector<std::string_view> names = builtInControllers();
+  if (const std::optional<std::size_t> index = findName(names, reference)) return *findController(names[*index]);
+  if (extensionOf(reference) != "lua") {
+    value.refuse(
+        unknownName("controller", reference, names, fmt::format("name a .lua file, or one of {}", join(names))));
   }
-  // Other text is broken, and is best explained as what its name says it is.
-  const bool brokenAsset = kind == FileKind::text && extensionOf(file.path) == "asset";
-  if (kind == FileKind::unityAsset || brokenAsset) {
-    LoadedPreset asset = readAssetPreset(file, defaultController(), notes);
+  return readScript(readAt(value, [&] { return locate(Shelf::presets, reference, {folderOf(file.path)}); }));
+}
+
+/// Follows "extends" from file to file.
+class PresetReader {
+ public:
+  explicit PresetReader(const Notes& notes) : notes_(notes) {}
+
+  /// `wanted` is the controller that an extending preset names, if any.
+  LoadedPreset read(const Located& file, const Controller* wanted) {
+    const std::string extension = extensionOf(file.path);
+    if (extension == "lua") {
+      LoadedPreset script{file.label, "", Stats(readScript(file)), {}, {}};
+      script.base.stats = script.stats;
+      return script;
+    }
+    const FileKind kind = requireKind(file.source, {FileKind::json, FileKind::text, FileKind::unityAsset}, "a preset");
+    if (kind == FileKind::text && (extension == "csv" || extension == "tsv")) {
+      fail("{}: this is a table, not a preset; give it as --trace, or recover a preset from it with `locosim fit`",
+           file.source.name());
+    }
+    // Other text is broken, and is best explained as what its name says it is.
+    if (kind != FileKind::unityAsset && (kind != FileKind::text || extension != "asset")) return readJson(file, wanted);
+    LoadedPreset asset = readAssetPreset(file, wanted != nullptr ? *wanted : defaultController(), notes_);
     asset.base = {file.path, asset.stats, true};
     asset.fromAsset = true;
     return asset;
   }
-  const JsonDocument document(file.source);
-  requireKnownVersion(document.root());
-  const std::vector<std::string_view> keyNames = namesIn(kPresetKeys);
-  std::bitset<kPresetKeys.size()> seen;
-  std::vector<JsonValue> statMembers;
-  LoadedPreset preset;
-  preset.name.clear();
-  for (const JsonValue member : membersOf(document.root(), "a preset")) {
-    const std::optional<std::size_t> index = findName(keyNames, member.key());
-    if (!index) {
-      statMembers.push_back(member);
-      continue;
+
+ private:
+  LoadedPreset readJson(const Located& file, const Controller* wanted) {
+    const JsonDocument document(file.source);
+    requireKnownVersion(document.root());
+    const std::vector<std::string_view> keyNames = namesIn(kPresetKeys);
+    std::map<std::string_view, JsonValue> keys;
+    std::vector<JsonValue> statMembers;
+    for (const JsonValue member : membersOf(document.root(), "a preset")) {
+      const std::optional<std::size_t> index = findName(keyNames, member.key());
+      if (!index) statMembers.push_back(member);
+      if (index && !keys.emplace(keyNames[*index], member).second) refuseRepeated(member, keyNames[*index]);
     }
-    const std::string_view key = keyNames[*index];
-    if (seen[*index]) refuseRepeated(member, key);
-    seen.set(*index);
-    if (key == "name") preset.name = textOf(member);
-    if (key == "description") preset.description = textOf(member);
-    if (key == "extends") preset.base = readBase(member, file, notes, extenders, preset.fromAsset);
+    LoadedPreset preset;
+    if (keys.contains("controller")) wanted = &controllerNamed(keys.at("controller"), file);
+    if (wanted != nullptr) preset.base.stats = Stats(*wanted);
+    if (keys.contains("extends")) extend(preset, keys.at("extends"), file, wanted);
+    preset.stats = preset.base.stats;
+    applyMembers(statMembers, preset);
+    preset.name = keys.contains("name") ? textOf(keys.at("name")) : "";
+    if (keys.contains("description")) preset.description = textOf(keys.at("description"));
+    if (preset.name.empty()) preset.name = file.label;
+    return preset;
   }
-  preset.stats = preset.base.stats;
-  applyMembers(statMembers, preset);
-  if (preset.name.empty()) preset.name = file.label;
-  return preset;
-}
+
+  void extend(LoadedPreset& preset, JsonValue extends, const Located& file, const Controller* wanted) {
+    const std::string reference = textOf(extends);
+    const Located base = readAt(extends, [&] { return locate(Shelf::presets, reference, {folderOf(file.path)}); });
+    extenders_.push_back(file.path);
+    const auto isBase = [&](const std::string& path) { return isSameFile(path, base.path); };
+    if (std::any_of(extenders_.begin(), extenders_.end(), isBase)) {
+      extends.refuse(fmt::format("extending {} leads round in a circle; remove one \"extends\"", inQuotes(reference)));
+    }
+    if (extenders_.size() > kMaxNesting) {
+      extends.refuse(fmt::format("\"extends\" is nested deeper than the limit of {}; merge some presets", kMaxNesting));
+    }
+    const LoadedPreset loaded = read(base, wanted);
+    preset.fromAsset = loaded.fromAsset;
+    preset.base.path = extensionOf(base.path) == "lua" ? "" : base.path;
+    if (wanted == nullptr || &loaded.stats.controller() == wanted) {
+      preset.base.stats = loaded.stats;
+      return;
+    }
+    // As when a shipped script was copied to be edited, or a script inherits.
+    for (const StatId changed : statsThatDiffer(loaded.stats, Stats(loaded.stats.controller()))) {
+      const std::optional<StatId> stat = preset.base.stats.find(changed->name);
+      if (!stat) {
+        extends.refuse(fmt::format("{} is a preset of {}, and sets {}, which {} lacks; extend another",
+                                   inQuotes(reference), loaded.stats.description().name, changed->name,
+                                   printable(wanted->description().name)));
+      }
+      preset.base.stats[*stat] =
+          readAt(extends, [&] { return parseStat(*stat, statText(changed, loaded.stats[changed])); });
+    }
+  }
+
+  const Notes& notes_;
+  std::vector<std::string> extenders_;
+};
 
 }  // namespace
 
@@ -106,9 +148,10 @@ LoadedPreset loadPreset(const std::string& reference, const Lookup& lookup) {
   return readPreset(locate(Shelf::presets, reference, lookup), lookup.notes);
 }
 
-LoadedPreset readPreset(const Located& file, const Notes& notes) {
-  std::vector<std::string> extenders;
-  return readExtending(file, notes, extenders);
+LoadedPreset readPreset(const Located& file, const Notes& notes) { return PresetReader(notes).read(file, nullptr); }
+
+LoadedPreset loadAsset(const std::string& path, const Controller& controller) {
+  return PresetReader(Lookup().notes).read({Source::open(path), path, stemOf(path)}, &controller);
 }
 
 void applyStats(JsonValue object, LoadedPreset& preset) { applyMembers(membersOf(object, "a set of stats"), preset); }
@@ -120,6 +163,10 @@ std::string presetJson(const LoadedPreset& preset, const std::optional<std::stri
   json.beginObject().key("version").count(kFormatVersion);
   if (!preset.name.empty()) json.key("name").text(preset.name);
   if (!preset.description.empty()) json.key("description").text(preset.description);
+  if (const Description& controller = preset.stats.description(); &preset.stats.controller() != &defaultController()) {
+    json.key("controller")
+        .text(controller.path.empty() ? controller.name : pathFrom(folderOf(linkedFrom.value_or("")), controller.path));
+  }
   if (links) json.key("extends").text(pathFrom(folderOf(*linkedFrom), base.path));
   std::vector<StatId> written;
   for (const StatId stat : preset.stats.ids()) {

@@ -15,6 +15,8 @@ inline constexpr auto kPresetKeys = std::to_array<Key>({
     kSchemaKey,
     kNameKey,
     kDescriptionKey,
+    {"controller", KeyType::text,
+     "Whose stats these are: a built-in controller, or a Lua script relative to this file"},
     {"extends", KeyType::text,
      "The preset to start from: a built-in, or a preset or Unity asset relative to this file"},
 });
@@ -43,6 +45,8 @@ struct LoadedPreset {
 /// A built-in or a file, with whatever it extends. Throws Error.
 LoadedPreset loadPreset(const std::string& reference, const Lookup& lookup = {});
 LoadedPreset readPreset(const Located& file, const Notes& notes);
+/// A Unity asset, for this controller.
+LoadedPreset loadAsset(const std::string& path, const Controller& controller);
 /// Sets the stats in an object that holds nothing else, such as a suite's "set".
 void applyStats(JsonValue object, LoadedPreset& preset);
 

@@ -6,16 +6,20 @@
 #include "base/format.hpp"
 #include "base/words.hpp"
 #include "io/files/paths.hpp"
+#include "model/controller.hpp"
 
 namespace locosim {
 namespace {
 
-std::string_view nounOf(Shelf shelf) { return shelf == Shelf::presets ? "preset" : "trace"; }
+std::string_view nounOf(Shelf shelf) { return shelf == Shelf::traces ? "trace" : "preset"; }
 
 /// Empty if the file is not on that shelf.
 std::string_view nameOn(Shelf shelf, const EmbeddedFile& file) {
-  const std::string_view folder = shelf == Shelf::presets ? "presets/" : "presets/traces/";
-  if (!file.path.starts_with(folder) || hasFolder(file.path.substr(folder.size()))) return {};
+  const std::string_view folder = shelf == Shelf::presets  ? "presets/"
+                                  : shelf == Shelf::traces ? "presets/traces/"
+                                                           : "presets/controllers/";
+  if (!file.path.starts_with(folder) || !file.path.ends_with(".json") || hasFolder(file.path.substr(folder.size())))
+    return {};
   return file.path.substr(folder.size(), file.path.rfind('.') - folder.size());
 }
 
@@ -25,13 +29,19 @@ std::optional<Located> findBuiltIn(Shelf shelf, const std::string& name) {
     return Located{Source::inMemory(fmt::format("the built-in {} {}", nounOf(shelf), name), std::string(file.bytes)),
                    "", name};
   }
-  return std::nullopt;
+  if (shelf != Shelf::presets) return std::nullopt;
+  const std::vector<std::string_view> controllers = builtInControllers();
+  if (std::count(controllers.begin(), controllers.end(), name) == 0) return findBuiltIn(Shelf::variants, name);
+  return Located{Source::inMemory(name, fmt::format(R"({{"controller": "{}"}})", name)), "", name};
 }
 
 [[noreturn]] void refuseMissing(Shelf shelf, const std::string& path, const std::string& stem) {
   if (const std::string advice = encodingAdvice(path); !advice.empty())
     fail("{}: no such file{}", printable(path), advice);
-  const std::vector<std::string_view> names = builtInNames(shelf);
+  std::vector<std::string_view> names = builtInNames(shelf);
+  for (const std::vector<std::string_view>& more : {builtInControllers(), builtInNames(Shelf::variants)}) {
+    if (shelf == Shelf::presets) names.insert(names.end(), more.begin(), more.end());
+  }
   if (const std::optional<std::string_view> near = nearestName(names, stem)) {
     fail("{}: no such file; did you mean the built-in {} \"{}\"?", printable(path), nounOf(shelf), *near);
   }

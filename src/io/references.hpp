@@ -12,7 +12,8 @@ namespace locosim {
 /// Takes remarks that are not errors, one line each.
 using Notes = std::function<void(const std::string&)>;
 
-enum class Shelf { presets, traces };
+/// The last holds stock presets of the other controllers. To `locate`, they and the controllers are presets too.
+enum class Shelf { presets, traces, variants };
 
 std::vector<std::string_view> builtInNames(Shelf shelf);
 
@@ -29,7 +30,8 @@ struct Located {
   std::string label;  ///< A built-in's name, or a file's without its extension.
 };
 
-/// Throws Error, with a suggestion, if `reference` is neither a built-in nor a file.
+/// A built-in controller comes back as a preset that names it. Throws Error, with a suggestion, if `reference` is
+/// neither a built-in nor a file.
 Located locate(Shelf shelf, const std::string& reference, const Lookup& lookup = {});
 
 }  // namespace locosim

@@ -113,7 +113,8 @@ Description describe() {
                           // So many games have this slip that it is accepted outside assets too.
                           .presetSpellings = {{"runningTurnningDrag", "runningTurningDrag"}},
                           .assets = AssetProfile{kCoreFields, kTelltales, kSharedWithEnemies, kEnemyFields,
-                                                 kUnsimulated, kTakenAsOn, kTakenAsOff, kOtherTopics}};
+                                                 kUnsimulated, kTakenAsOn, kTakenAsOff, kOtherTopics},
+                          .summary = "PLAYER TWO's Platformer Project: twelve states, exact to the bit"};
   for (const StatInfo& stat : kStatTable) description.stats.emplace_back(stat);
   for (std::size_t state = 0; state < kStateCount; ++state) description.states.push_back(static_cast<State>(state));
   return description;

@@ -26,6 +26,7 @@ bool holdsTrace(const Located& file) {
   const Source& source = file.source;
   const FileKind kind = requireKind(source, {FileKind::json, FileKind::text, FileKind::unityAsset, FileKind::recording},
                                     "a preset or a trace");
+  if (extensionOf(file.path) == "lua") return false;
   if (kind == FileKind::text) return extensionOf(file.path) != "asset";
   if (kind != FileKind::json) return kind == FileKind::recording;
   if (isSavedRun(source)) return true;
@@ -93,6 +94,24 @@ StepTrace stepTraceOf(const Arguments& arguments, const LoadedTrace& trace, cons
   return converted;
 }
 
+void writeSource(const Arguments& arguments, const LoadedPreset& preset) {
+  arguments.refuseAny({"--set", "--patch", "--from", "--to", "--fps", "--preset", "--format"},
+                      "does not apply to a script's source; leave it out");
+  const Description& controller = preset.stats.description();
+  if (controller.source.empty()) {
+    fail(R"({0} is not a script; to change its rules, begin one with inherits = "{0}", as docs/scripts.md shows)",
+         controller.name);
+  }
+  const std::string path = *arguments.text("--output");
+  // Someone's own edits would be lost.
+  if (kindOfPath(path) == PathKind::file && Source::open(path).whole() != controller.source) {
+    fail("{}: it is there already, and differs; delete it, or name another file", printable(path));
+  }
+  writeWholeFile(path, controller.source, Replace::inputs);
+  if (preset.stats != Stats(preset.stats.controller()))
+    note("the script has its own defaults; a JSON preset that names it can hold the rest");
+}
+
 Exit runConvert(const Arguments& arguments) {
   const std::optional<std::string> input = arguments.text("input");
   if (!input && !arguments.has("--set"))
@@ -110,7 +129,8 @@ Exit runConvert(const Arguments& arguments) {
   }
   const LoadedPreset preset = readPreset(*file, note);
   file.reset();  // it may be the asset to patch, and Windows will not replace an open file
-  convertPreset(arguments, preset);
+  extensionOf(arguments.text("--output").value_or("")) == "lua" ? writeSource(arguments, preset)
+                                                                : convertPreset(arguments, preset);
   return Exit::done;
 }
 
@@ -125,7 +145,7 @@ Command convertCommand() {
       "A table, a recording or a JSON trace becomes a JSON trace that you can edit; --from and --to cut out a moment.",
       withTraceReadingOptions({
           {"input", "IN", "A preset, a Unity asset or a trace, told apart by content; optional with --set"},
-          {"-o,--output", "FILE", "Write the JSON to this file"},
+          {"-o,--output", "FILE", "Write the JSON to this file, or a shipped controller's source to a .lua file"},
           patchOption(),
           setOption(),
           {"--from", "SECONDS", "Leave out the trace before this time"},

@@ -25,9 +25,24 @@ CatalogueSection builtInSection(std::string_view name, Shelf shelf, Load load) {
   return section;
 }
 
-CatalogueSection statSection() {
+CatalogueSection controllerSection() {
+  CatalogueSection section{"controllers", {"name", "description"}, {}};
+  for (const std::string_view name : builtInControllers())
+    section.rows.push_back({entry(name), entry(findController(name)->description().summary)});
+  return section;
+}
+
+CatalogueSection presetSection() {
+  CatalogueSection section =
+      builtInSection("presets", Shelf::presets, [](const std::string& name) { return loadPreset(name); });
+  for (const std::string_view name : builtInNames(Shelf::variants))
+    section.rows.push_back({entry(name), entry(loadPreset(std::string(name)).description)});
+  return section;
+}
+
+CatalogueSection statSection(const Description& controller) {
   CatalogueSection section{"stats", {"name", "group", "default", "unit", "meaning"}, {}};
-  for (const StatId stat : defaultController().description().stats) {
+  for (const StatId stat : controller.stats) {
     const std::string choices = stat->kind == StatKind::choice ? ": " + join(stat->choices) : "";
     section.rows.push_back({entry(stat->name),
                             entry(stat->group),
@@ -45,10 +60,13 @@ CatalogueSection stepSection() {
   return section;
 }
 
-CatalogueSection columnSection() {
+CatalogueSection columnSection(const Description& controller) {
   CatalogueSection section{"columns", {"name", "default", "unit", "meaning"}, {}};
   const Columns defaults = defaultColumns();
-  for (const Column& column : columnTable()) {
+  Columns all = columnsNamed({"all"});
+  for (const Column* more : outputOnlyColumns(controller)) all.push_back(more);
+  for (const Column* one : all) {
+    const Column& column = *one;
     const bool isDefault = std::count(defaults.begin(), defaults.end(), &column) > 0;
     section.rows.push_back({entry(column.name),
                             isDefault ? CatalogueEntry{"yes", "true"} : CatalogueEntry{"no", "false"},
@@ -74,12 +92,13 @@ CatalogueSection reasonSection() {
 
 }  // namespace
 
-std::vector<CatalogueSection> catalogue() {
-  return {builtInSection("presets", Shelf::presets, [](const std::string& name) { return loadPreset(name); }),
+std::vector<CatalogueSection> catalogue(const Description& controller) {
+  return {controllerSection(),
+          presetSection(),
           builtInSection("traces", Shelf::traces, [](const std::string& name) { return loadTrace(name); }),
-          statSection(),
+          statSection(controller),
           stepSection(),
-          columnSection(),
+          columnSection(controller),
           metricSection(),
           reasonSection()};
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/controller.hpp"
 #include "text/table.hpp"
 
 namespace locosim::listing {
@@ -19,7 +20,7 @@ struct CatalogueSection {
   std::vector<std::vector<CatalogueEntry>> rows;
 };
 
-std::vector<CatalogueSection> catalogue();
+std::vector<CatalogueSection> catalogue(const Description& controller);
 
 std::string catalogueText(const std::vector<CatalogueSection>& sections, Paint paint);
 std::string catalogueJson(const std::vector<CatalogueSection>& sections);

@@ -1,6 +1,7 @@
 
 #include "base/format.hpp"
 #include "base/words.hpp"
+#include "command/input_options.hpp"
 #include "command/output_options.hpp"
 #include "features/commands.hpp"
 #include "features/list/catalogue.hpp"
@@ -14,8 +15,8 @@ namespace {
 
 Formats listFormats() { return {Format::text, Format::json, Format::markdown}; }
 
-std::vector<CatalogueSection> chosenSections(const std::vector<std::string>& names) {
-  std::vector<CatalogueSection> sections = catalogue();
+std::vector<CatalogueSection> chosenSections(const std::vector<std::string>& names, const Stats& stats) {
+  std::vector<CatalogueSection> sections = catalogue(stats.description());
   if (names.empty()) return sections;
   std::vector<CatalogueSection> chosen;
   for (const std::string& name : names) {
@@ -26,10 +27,10 @@ std::vector<CatalogueSection> chosenSections(const std::vector<std::string>& nam
   return chosen;
 }
 
-void describePreset(JsonWriter& json) {
+void describePreset(JsonWriter& json, const Stats& stats) {
   describeObject(json, [&] {
     addKeys(json, kPresetKeys, {});
-    addStats(json, Stats());
+    addStats(json, stats);
   });
 }
 
@@ -57,9 +58,10 @@ void describeTrace(JsonWriter& json) {
 
 using Describer = void (*)(JsonWriter&);
 
-std::string schemaJson(std::string_view name, Describer describeSuite) {
+std::string schemaJson(std::string_view name, const Stats& stats, Describer describeSuite) {
   constexpr std::array<std::string_view, 3> kNames{"preset", "trace", "suite"};
-  const std::array<Describer, 3> describers{describePreset, describeTrace, describeSuite};
+  const std::array<std::function<void(JsonWriter&)>, 3> describers{
+      [&](JsonWriter& json) { describePreset(json, stats); }, describeTrace, describeSuite};
   const std::optional<std::size_t> index = findName(kNames, name);
   if (!index) throw Error(unknownName("schema", name, kNames));
   JsonWriter json;
@@ -69,12 +71,13 @@ std::string schemaJson(std::string_view name, Describer describeSuite) {
 }
 
 Exit runList(const Arguments& arguments, Describer describeSuite) {
+  const Stats stats = presetFrom(arguments).stats;
   if (const std::optional<std::string> schema = arguments.text("--schema")) {
     if (arguments.has("what")) fail("--schema does not go with a list; give one of them");
-    writeWholeFile(destinationFrom(arguments, {Format::json}).path, schemaJson(*schema, describeSuite));
+    writeWholeFile(destinationFrom(arguments, {Format::json}).path, schemaJson(*schema, stats, describeSuite));
     return Exit::done;
   }
-  const std::vector<CatalogueSection> sections = chosenSections(arguments.list("what"));
+  const std::vector<CatalogueSection> sections = chosenSections(arguments.list("what"), stats);
   const Destination to = destinationFrom(arguments, listFormats());
   switch (to.format) {
     case Format::json: writeWholeFile(to.path, catalogueJson(sections)); break;
@@ -88,10 +91,12 @@ Exit runList(const Arguments& arguments, Describer describeSuite) {
 
 Command listCommand(void (*describeSuite)(JsonWriter&)) {
   return {"list",
-          "Show the built-in presets and traces, the stats, the columns and the metrics",
+          "Show the built-in controllers, presets and traces, the stats, the columns and the metrics",
           "",
-          {repeatable({"what", "WHAT", "presets, traces, stats, steps, columns, metrics or reasons; all unless given"}),
+          {repeatable({"what", "WHAT",
+                       "controllers, presets, traces, stats, steps, columns, metrics or reasons; all unless given"}),
            {"--schema", "NAME", "Write the JSON Schema of a preset, a trace or a suite, for an editor"},
+           {"--preset", "PRESET", "Show the stats and columns of this preset's controller"},
            formatOption(listFormats()),
            outputOption()},
           {"locosim list presets traces", "locosim list stats --format json",

@@ -1,6 +1,7 @@
 
 #include "base/format.hpp"
 #include "base/words.hpp"
+#include "command/console.hpp"
 #include "command/input_options.hpp"
 #include "command/output_options.hpp"
 #include "features/commands.hpp"
@@ -28,12 +29,14 @@ std::string summaryOf(FrameStream& frames, Format format, std::optional<int> dec
 Exit runRun(const Arguments& arguments) {
   arguments.refuseTogether("--summary", "--columns", "a summary has metrics in place of columns");
   RunStyle style{.decimals = decimalsFrom(arguments)};
-  if (const std::optional<std::string> columns = arguments.text("--columns")) {
-    style.columns = readOption("--columns", *columns, [&] { return columnsNamed(arguments.list("--columns")); });
-  }
   Lookup lookup = notingLookup();
   lookup.fallsBack = true;
+  sendScriptOutputTo([](const std::string& line) { writeToStandardError(line + '\n'); });
   const LoadedPreset preset = presetFrom(arguments, lookup);
+  if (const std::optional<std::string> columns = arguments.text("--columns")) {
+    style.columns = readOption("--columns", *columns,
+                               [&] { return columnsNamed(arguments.list("--columns"), preset.stats.description()); });
+  }
   const LoadedTrace trace = *traceFrom(arguments, lookup);
   Run run(preset.stats, *trace.inputs, fpsFrom(arguments));
 

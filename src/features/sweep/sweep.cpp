@@ -4,6 +4,9 @@
 #include <map>
 #include <mutex>
 
+#include "base/format.hpp"
+#include "io/stat_values.hpp"
+
 namespace locosim::sweeping {
 namespace {
 
@@ -65,7 +68,17 @@ SweepBlock evaluateBlock(const SweepPlan& plan, EvaluatorCache& evaluators, std:
 
   SweepBlock block{first, variableCount + metricCount, std::vector<double>(count * (variableCount + metricCount))};
   for (const auto& [fps, group] : groups) {
-    const std::vector<double> metrics = evaluators.at(fps, group.presets.front())->evaluate(group.presets);
+    std::vector<double> metrics;
+    try {
+      metrics = evaluators.at(fps, group.presets.front())->evaluate(group.presets);
+    } catch (const StepFailure& failure) {
+      const double* value = variables.data() +
+                            group.rows[static_cast<std::size_t>(failure.preset - group.presets.data())] * variableCount;
+      std::vector<std::string> row;
+      for (const Variable& variable : plan.rows->variables())
+        row.push_back(fmt::format("{}={}", variable.name(), variableText(variable, *value++)));
+      fail("{}, in the row with {}", failure.what(), join(row));
+    }
     for (std::size_t i = 0; i < group.rows.size(); ++i) {
       double* row = block.values.data() + group.rows[i] * block.width;
       row = std::copy_n(variables.data() + group.rows[i] * variableCount, variableCount, row);

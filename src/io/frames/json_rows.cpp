@@ -11,6 +11,7 @@
 #include "io/frames/cells.hpp"
 #include "io/json/document.hpp"
 #include "io/stat_values.hpp"
+#include "model/controller.hpp"
 #include "sim/columns.hpp"
 
 namespace locosim {
@@ -113,8 +114,14 @@ class JsonRun::Reader final : public JsonListener {
   }
 
   void setStat(std::string_view text) {
-    if (!run_.preset_) return;
+    if (sameName(key_, "controller")) {
+      const Controller* controller = findController(text);
+      run_.preset_ = controller != nullptr ? std::optional(Stats(*controller)) : std::nullopt;
+    }
+    if (!run_.preset_ || sameName(key_, "controller")) return;
     Stats& stats = *run_.preset_;
+    // A user's script may have changed since.
+    if (!stats.description().path.empty() && !stats.find(key_)) return;
     readAt(*this, [&] {
       const StatId stat = statNamed(stats, key_);
       stats[stat] = parseStat(stat, text);

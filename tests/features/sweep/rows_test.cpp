@@ -11,6 +11,12 @@ namespace {
 
 using namespace sweeping;
 
+Metrics everyFeelMetric() {
+  Metrics metrics = metricsNamed({"every"});
+  std::erase_if(metrics, [](const Metric* metric) { return metric->needsTrace(); });
+  return metrics;
+}
+
 /// Every stat of each row is its own, and so is the frame rate of some.
 class RandomRows final : public SweepRows {
  public:
@@ -49,7 +55,7 @@ std::vector<double> singleRun(const Stats& stats, const StepSource& trace, doubl
   }
   std::vector<double> values;
   for (const Metric* metric : traceMetrics()) values.push_back(metric->ofRun(totals));
-  for (const double value : measure({feelMetrics(), nullptr, fps, InstructionSet::scalar}, stats))
+  for (const double value : measure({everyFeelMetric(), nullptr, fps, InstructionSet::scalar}, stats))
     values.push_back(value);
   return values;
 }

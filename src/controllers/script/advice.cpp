@@ -1,0 +1,114 @@
+// What to tell someone who knows C# or GDScript, and has never written Lua.
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/words.hpp"
+#include "controllers/script/sandbox.hpp"
+
+namespace locosim::script {
+namespace {
+
+using Advice = std::pair<std::string_view, std::string_view>;
+
+/// By what the faulty line holds. The first that fits is given.
+constexpr auto kOnSyntax = std::to_array<Advice>({
+    {"+=", "Lua has no +=, so write x = x + 1"},
+    {"-=", "Lua has no -=, so write x = x - 1"},
+    {"*=", "Lua has no *=, so write x = x * 2"},
+    {"/=", "Lua has no /=, so write x = x / 2"},
+    {"++", "Lua has no ++, so write x = x + 1"},
+    {"!=", "write ~= for !="},
+    {"&&", "write `and` for &&"},
+    {"||", "write `or` for ||"},
+    {"!", "write `not` for !"},
+    {"?", "write `test and a or b` for test ? a : b"},
+    {"//", "a comment begins with --"},
+    {"/*", "a comment begins with --"},
+    {"# ", "a comment begins with --"},
+    {"elif ", "write `elseif`"},
+    {"func ", "write `function name(arguments)`, and close it with `end`"},
+    {"var ", "declare a variable with `local`"},
+    {"float ", "declare a variable with `local`"},
+    {"bool ", "declare a variable with `local`"},
+    {"new ", "make a vector with vec(x, z)"},
+});
+
+/// By what Lua's message holds.
+constexpr auto kOnMessage = std::to_array<Advice>({
+    {"malformed number", "write 1.5, without an f"},
+    {"'then' expected near '='", "compare with ==, as in `if a == b then`"},
+    {"'then' expected", "write `if test then`, and close it with `end`"},
+    {"function arguments expected", "a block needs no colon: write `if test then`, and close it with `end`"},
+    {"'do' expected", "write `while test do` or `for i = 1, 10 do`, and close it with `end`"},
+    {"'end' expected",
+     "each function, if and loop closes with `end`; `else if` opens another if, and `elseif` does not"},
+    {"<eof> expected", "there is one `end` too many"},
+    {"'}' expected", "put a comma after each entry of a table, and = between a name and its value"},
+    {"near '{'", "a block has no braces: it begins with `then` or `do`, and closes with `end`"},
+    {"stack overflow", "a function calls itself without end"},
+    {"attempt to compare", "both sides must be numbers; for a vec, compare length(v)"},
+    {"arithmetic on a boolean", "turn it into a number, as in (flag and 1 or 0)"},
+    {"on a nil value", "give it a value first, and check that each function returns one"},
+    {"attempt to index a number", "only a vec has .x and .z"},
+    {"attempt to call", "that is not a function; look for a missing * before the bracket"},
+});
+
+constexpr std::string_view kSealed = "a script can only compute, so it has no files, processes, clock or other code";
+
+constexpr auto kOnGlobal = std::to_array<Advice>({
+    {"io", kSealed},
+    {"os", kSealed},
+    {"require", kSealed},
+    {"package", kSealed},
+    {"load", kSealed},
+    {"loadfile", kSealed},
+    {"loadstring", kSealed},
+    {"dofile", kSealed},
+    {"debug", kSealed},
+    {"coroutine", kSealed},
+    {"collectgarbage", kSealed},
+    {"_G", kSealed},
+    {"rawset", kSealed},
+    {"dt", "write input.dt"},
+    {"delta", "write input.dt"},
+    {"Time", "write input.dt or input.clock"},
+    {"Mathf", "write clamp, lerp, move_toward, math.abs and so on"},
+    {"Vector2", "write vec(x, z)"},
+    {"Vector3", "write vec(x, z), and keep the height in body.vel_y and body.pos_y"},
+    {"velocity", "write body.velocity"},
+    {"Input", "write input.direction, input.held.jump and so on"},
+    {"abs", "write math.abs"},
+    {"min", "write math.min"},
+    {"max", "write math.max"},
+    {"sqrt", "write math.sqrt"},
+    {"null", "write nil"},
+    {"True", "write true"},
+    {"False", "write false"},
+    {"body", "pass it to this function as an argument"},
+    {"input", "pass it to this function as an argument"},
+});
+
+}  // namespace
+
+std::string adviceOn(std::string_view message, std::string_view line) {
+  const bool ofSyntax = message.find(" near ") != kNotFound;
+  for (const auto& [sign, advice] : kOnSyntax) {
+    if (ofSyntax && line.substr(0, line.find("--")).find(sign) != kNotFound) return std::string(advice);
+  }
+  for (const auto& [sign, advice] : kOnMessage) {
+    if (message.find(sign) != kNotFound) return std::string(advice);
+  }
+  return {};
+}
+
+std::string unknownGlobal(std::string_view name, std::span<const std::string_view> known) {
+  for (const auto& [global, advice] : kOnGlobal) {
+    if (global == name) return fmt::format("there is no {}; {}", inQuotes(name), advice);
+  }
+  const std::string otherwise = fmt::format(
+      "a stat is stats.{0}, a value in memory is body.{0}, and a local must be declared above its first use",
+      printable(name.substr(0, 40)));
+  return unknownName("global", name, known, otherwise);
+}
+
+}  // namespace locosim::script

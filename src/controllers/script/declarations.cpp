@@ -1,0 +1,294 @@
+#include "controllers/script/declarations.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/words.hpp"
+
+namespace locosim::script {
+namespace {
+
+constexpr std::size_t kLongestName = 40;
+constexpr std::size_t kLongestStateName = 30;
+constexpr std::size_t kMostWords = 64;
+
+bool isNameCharacter(char c) {
+  return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+bool isName(std::string_view text, std::size_t longest) {
+  return !text.empty() && text.size() <= longest && std::all_of(text.begin(), text.end(), isNameCharacter) &&
+         (text[0] < '0' || text[0] > '9');
+}
+
+/// The comment on the first line.
+std::string summaryOf(std::string_view source) {
+  return source.starts_with("-- ") ? printable(trimmed(source.substr(3, source.find('\n') - 3))) : "";
+}
+
+}  // namespace
+
+/// Each function reads the value on top of Lua's stack.
+class Declarations::Reader {
+ public:
+  Reader(Declarations& into, Sandbox& sandbox)
+      : into_(into), description_(into.description), sandbox_(sandbox), lua_(sandbox.lua) {}
+
+  void readAll() {
+    lua_getfield(lua_, Sandbox::kWorld, "globals");
+    constexpr std::array<std::string_view, 6> kGlobals{"stats", "memory", "states", "inherits", "start", "step"};
+    std::vector<std::string> set = keys();
+    if (!with("step", [&] { require(LUA_TFUNCTION, "step", "a function"); })) {
+      const auto near = nearestName(std::vector<std::string_view>(set.begin(), set.end()), "step");
+      refuse(std::string(near.value_or("step")),
+             "there is no `function step(body, input, stats)`; write one, without `local`");
+    }
+    for (const std::string& name : set) {
+      // These would otherwise be passed over in silence.
+      const bool slip = findName(kGlobals, name) || name == "stat" || name == "inherit" || name == "memories";
+      if (slip && std::count(kGlobals.begin(), kGlobals.end(), name) == 0 &&
+          !has(*nearestName(kGlobals, name == "memories" ? "memory" : name))) {
+        refuse(name, unknownName("global", name, kGlobals));
+      }
+    }
+    into_.hasStart = with("start", [&] { require(LUA_TFUNCTION, "start", "a function"); });
+    with("inherits", [&] { inherit(); });
+    with("stats", [&] { readStats(); });
+    with("memory", [&] { readMemory(); });
+    into_.setsState = with("states", [&] { readStates(); }) || description_.parent != nullptr;
+    if (!into_.setsState) description_.states = {State::idle, State::walk, State::fall};
+    into_.unlockSlot = description_.memory.size();
+    description_.memory.push_back({"lock", MemoryKind::deadline, -std::numeric_limits<float>::infinity()});
+    if (description_.memory.size() > kMostMemory)
+      refuse("memory", fmt::format("`memory` holds more than the limit of {} numbers; keep fewer", kMostMemory - 1));
+    for (const StatInfo& stat : into_.stats_) description_.stats.emplace_back(stat);
+    lua_pop(lua_, 1);
+  }
+
+ private:
+  /// At the first line that assigns this name, since a value does not know its line.
+  [[noreturn]] void refuse(const std::string& name, const std::string& problem) const {
+    const std::vector<std::string> lines = split(description_.source, '\n');
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      const std::string_view code = std::string_view(lines[i]).substr(0, lines[i].find("--"));
+      for (std::size_t at = code.find(name); at != kNotFound && !name.empty(); at = code.find(name, at + 1)) {
+        const bool assigned = trimmed(code.substr(at + name.size())).find_first_of("=(") == 0;
+        if (assigned && (at == 0 || !isNameCharacter(code[at - 1]))) sandbox_.refuse(problem, static_cast<int>(i) + 1);
+      }
+    }
+    sandbox_.refuse(problem);
+  }
+
+  void require(int type, const std::string& name, std::string_view expected) const {
+    if (lua_type(lua_, -1) != type) refuse(name, mustBe(name, expected, kindAt(lua_, -1)));
+  }
+
+  /// Reads that field of the table, if it has it.
+  template <class Read>
+  bool with(std::string_view key, Read read) {
+    lua_pushlstring(lua_, key.data(), key.size());
+    const bool found = lua_rawget(lua_, -2) != LUA_TNIL;
+    if (found) read();
+    lua_pop(lua_, 1);
+    return found;
+  }
+
+  bool has(std::string_view key) {
+    return with(key, [] {});
+  }
+
+  /// Those that are text, in order.
+  std::vector<std::string> keys() {
+    std::vector<std::string> names;
+    for (lua_pushnil(lua_); lua_next(lua_, -2) != 0; lua_pop(lua_, 1)) {
+      if (lua_type(lua_, -2) == LUA_TSTRING) names.emplace_back(lua_tostring(lua_, -2));
+    }
+    std::sort(names.begin(), names.end());
+    return names;
+  }
+
+  std::vector<std::string> namesOfTable(const std::string& table, std::size_t most,
+                                        std::span<const std::string_view> taken) {
+    require(LUA_TTABLE, table, "a table such as {name = 1}");
+    if (lua_rawlen(lua_, -1) > 0)
+      refuse(table, fmt::format("each entry of `{}` needs a name and a value, as in name = 1", table));
+    std::vector<std::string> names = keys();
+    if (names.size() > most)
+      refuse(table, fmt::format("`{}` has more than the limit of {} names; keep fewer", table, most));
+    for (const std::string& name : names) {
+      if (!isName(name, kLongestName))
+        refuse(table, fmt::format("{} is no name; use up to {} letters, digits and _", inQuotes(name), kLongestName));
+      if (std::count(taken.begin(), taken.end(), name) > 0)
+        refuse(name, fmt::format("the name {} is taken in `{}`; choose another", inQuotes(name), table));
+    }
+    return names;
+  }
+
+  std::string_view word(const std::string& name) {
+    require(LUA_TSTRING, name, "text in quotes");
+    return into_.words_.emplace_back(printable(lua_tostring(lua_, -1)));
+  }
+
+  std::vector<std::string_view> wordList(const std::string& name) {
+    require(LUA_TTABLE, name, R"(a list such as {"idle", "walk"})");
+    std::vector<std::string_view> words;
+    for (int i = 1; lua_rawgeti(lua_, -1, i) != LUA_TNIL; lua_pop(lua_, 1), ++i) {
+      const std::string_view item = word(name);
+      if (!isName(item, kLongestStateName))
+        refuse(name,
+               fmt::format("{} is no name; use up to {} letters, digits and _", inQuotes(item), kLongestStateName));
+      if (findName(words, item) || words.size() == kMostWords)
+        refuse(name, fmt::format("{} must list up to {} words, each once", name, kMostWords));
+      words.push_back(item);
+    }
+    lua_pop(lua_, 1);
+    if (words.empty()) refuse(name, fmt::format(R"({} lists nothing; write it as {{"first", "second"}})", name));
+    return words;
+  }
+
+  float number(const std::string& name) {
+    require(LUA_TNUMBER, name, "a number");
+    const double value = lua_tonumber(lua_, -1);
+    if (!kAnyNumber.contain(value)) refuse(name, mustBe(name, kAnyNumber.described(), fmt::format("{}", value)));
+    return static_cast<float>(value);
+  }
+
+  void inherit() {
+    const Controller& parent = defaultController();
+    const Description& inherited = parent.description();
+    if (word("inherits") != inherited.name) {
+      refuse(
+          "inherits",
+          fmt::format(
+              R"(only "{}" can be inherited; to change a shipped script, get it with `locosim convert NAME -o mine.lua`)",
+              inherited.name));
+    }
+    description_.parent = &parent;
+    description_.states = inherited.states;
+    description_.memory = inherited.memory;
+    description_.launchStates = inherited.launchStates;
+    description_.launchButtons = inherited.launchButtons;
+    description_.presetSpellings = inherited.presetSpellings;
+    description_.assets = inherited.assets;
+    for (const StatId stat : inherited.stats) into_.stats_.push_back(*stat.operator->());
+    const auto own = [&](StatId stat) { return StatId(into_.stats_[stat.index()]); };
+    if (inherited.brakeThreshold) description_.brakeThreshold = own(*inherited.brakeThreshold);
+    for (Lever lever : inherited.levers) description_.levers.emplace_back(lever).stat = own(lever.stat);
+    for (const Unknown& unknown : inherited.unknowns) {
+      description_.unknowns.emplace_back(unknown).limit =
+          unknown.limit ? std::optional(own(*unknown.limit)) : std::nullopt;
+    }
+  }
+
+  void readStats() {
+    constexpr std::array<std::string_view, 6> kTaken{"controller", "description", "extends", "fps", "name", "version"};
+    for (const std::string& name : namesOfTable("stats", kMostStats - into_.stats_.size(), kTaken)) {
+      const auto isNamed = [&](const StatInfo& stat) { return stat.name == name; };
+      const auto inherited = std::find_if(into_.stats_.begin(), into_.stats_.end(), isNamed);
+      with(name, [&] {
+        const bool isOwn = inherited == into_.stats_.end();
+        StatInfo& stat =
+            isOwn ? into_.stats_.emplace_back(StatInfo{into_.words_.emplace_back(name), "script"}) : *inherited;
+        // Naming an inherited stat gives it another default.
+        isOwn ? readStat(stat) : readDefault(stat);
+        if (isOwn) stat = placedAt(into_.stats_.size() - 1, stat);
+        if (!stat.bounds.contain(stat.defaultValue)) {
+          refuse(name, mustBe("the default of " + name, stat.bounds.described(), fmt::format("{}", stat.defaultValue)));
+        }
+      });
+    }
+  }
+
+  void readDefault(StatInfo& stat) {
+    const std::string name(stat.name);
+    if (stat.kind == StatKind::choice) {
+      const std::optional<std::size_t> index = findName(stat.choices, word(name));
+      if (!index) refuse(name, fmt::format("the default of {} must be one of {}", name, join(stat.choices)));
+      stat.defaultValue = static_cast<float>(*index);
+    } else if (lua_isboolean(lua_, -1)) {
+      stat.kind = StatKind::flag;
+      stat.defaultValue = static_cast<float>(lua_toboolean(lua_, -1));
+    } else {
+      require(LUA_TNUMBER, name, R"(a number, true or false, or a table such as {"a", choices = {"a", "b"}})");
+      stat.defaultValue = number(name);
+    }
+  }
+
+  void readStat(StatInfo& stat) {
+    constexpr std::array<std::string_view, 7> kKeys{"unit", "min", "max", "meaning", "whole", "choices", "rule"};
+    const std::string name(stat.name);
+    const bool described = lua_istable(lua_, -1);
+    if (!described) readDefault(stat);
+    if (described) {
+      for (const std::string& key : keys()) {
+        if (std::count(kKeys.begin(), kKeys.end(), key) == 0)
+          refuse(name,
+                 unknownName("key", key, kKeys, "the default comes first and has no key, as in {5, unit = \"m/s\"}"));
+      }
+      with("rule", [&] { stat.traits = lua_toboolean(lua_, -1) != 0 ? trait::rule : 0; });
+      if (stat.is(trait::rule)) stat.group = "rule";
+      with("unit", [&] { stat.unit = word(name); });
+      with("meaning", [&] { stat.meaning = word(name); });
+      with("whole", [&] { stat.kind = lua_toboolean(lua_, -1) != 0 ? StatKind::whole : stat.kind; });
+      if (with("choices", [&] { stat.choices = into_.choices_.emplace_back(wordList(name)); }))
+        stat.kind = StatKind::choice;
+      lua_rawgeti(lua_, -1, 1);
+      readDefault(stat);
+      lua_pop(lua_, 1);
+    }
+    if (stat.defaultValue < 0) stat.bounds = {.high = 0};
+    if (!described || !stat.choices.empty() || stat.kind == StatKind::flag) return;
+    const auto end = [&] { return narrowed(std::clamp(lua_tonumber(lua_, -1), -kMaxMagnitude, kMaxMagnitude)); };
+    with("min", [&] {
+      require(LUA_TNUMBER, name, "given a number as min");
+      stat.bounds.low = end();
+    });
+    with("max", [&] {
+      require(LUA_TNUMBER, name, "given a number as max");
+      stat.bounds.high = end();
+    });
+  }
+
+  void readMemory() {
+    std::vector<MemoryInfo>& slots = description_.memory;
+    for (const std::string& key : namesOfTable("memory", kMostMemory, kBodyFields)) {
+      const std::string_view name = into_.words_.emplace_back(key);
+      with(key, [&] {
+        const FieldKind kind = isVec(lua_, -1)           ? FieldKind::vec
+                               : lua_isboolean(lua_, -1) ? FieldKind::flag
+                                                         : FieldKind::number;
+        into_.memory.push_back({name, kind, slots.size()});
+        if (kind == FieldKind::vec) {
+          for (const float part : {vecAt(lua_, -1).x, vecAt(lua_, -1).z})
+            slots.push_back({name, MemoryKind::number, part});
+        } else if (kind == FieldKind::flag) {
+          slots.push_back({name, MemoryKind::flag, static_cast<float>(lua_toboolean(lua_, -1)), {}, true});
+        } else {
+          require(LUA_TNUMBER, key, "a number, true or false, or a vec");
+          const float start = narrowed(lua_tonumber(lua_, -1));
+          if (!std::isfinite(start)) refuse(key, key + " must start as a finite number; for long ago, use -1e9");
+          slots.push_back({name, MemoryKind::number, start, {}, true});
+        }
+      });
+    }
+  }
+
+  void readStates() {
+    for (const std::string_view name : wordList("states")) {
+      if (!description_.has(stateNamed(name))) description_.states.push_back(stateNamed(name));
+    }
+  }
+
+  Declarations& into_;
+  Description& description_;
+  Sandbox& sandbox_;
+  lua_State* lua_;
+};
+
+Declarations::Declarations(Sandbox& sandbox, const std::string& name, const std::string& path, std::string_view source)
+    : description{
+          .name = name, .stats = {}, .states = {}, .summary = summaryOf(source), .path = path, .source = source} {
+  Reader(*this, sandbox).readAll();
+}
+
+}  // namespace locosim::script

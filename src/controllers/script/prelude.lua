@@ -1,0 +1,228 @@
+-- The world that a script lives in: what it may call, and what keeps one run from leaving anything for the next.
+-- `host` holds the functions written in C++. This chunk alone sees Lua's own libraries.
+local host, library = ...
+
+local LONGEST_LOOP = 1e6 -- items that a function of Lua's library may visit, since nothing can stop it midway
+local LONGEST_MATCH = 1e8 -- steps that a string pattern may take at worst
+
+local contents = {} -- of each read-only table
+
+local function keys_of(t)
+  local keys = {}
+  for key in next, contents[t] or t do
+    local kind = type(key)
+    if kind ~= "string" and kind ~= "number" then error("only tables with names and numbers as keys can be walked") end
+    keys[#keys + 1] = key
+  end
+  -- Lua's own order changes from one process to the next.
+  table.sort(keys, function(a, b) return type(a) == type(b) and a < b or type(a) < type(b) end)
+  return keys
+end
+
+--- Reading a name that `t` lacks is an error with a suggestion.
+local function strict(t, kind, advice)
+  return setmetatable(t, {__metatable = false, __index = function(_, key)
+    error(host.unknown(kind, tostring(key), keys_of(t), advice))
+  end})
+end
+
+--- Makes `view` show `held`, and refuse to be written.
+local function protect(view, held, refusal)
+  local meta = {}
+  for key, value in next, debug.getmetatable(view) or {} do meta[key] = value end
+  meta.__index, meta.__metatable = held, false
+  meta.__len = function() return #held end
+  meta.__newindex = function(_, key) error(refusal(tostring(key))) end
+  contents[view] = held
+  return debug.setmetatable(view, meta)
+end
+
+local function carry_over(name)
+  return ("%s would carry over to later frames and runs; make it a local inside the function, or list it in `memory` "
+    .. "and keep it in `body`"):format(name)
+end
+
+local function read_only(held, name, kind)
+  return protect({}, strict(held, kind), function(key)
+    if rawget(held, key) == nil then return host.unknown(kind, key, keys_of(held)) end
+    return ("%s.%s cannot be changed; copy it to a local, as in `local %s = %s.%s`"):format(name, key, key, name, key)
+  end)
+end
+
+local function pick(from, names, into)
+  for name in names:gmatch("%S+") do into[name] = from[name] end
+  return into
+end
+
+local function bounded_match(match)
+  return function(text, pattern, ...)
+    local length, source = #tostring(text), tostring(pattern)
+    if #source > 1000 then error("this string pattern is too long") end
+    local _, repeats = source:gsub("[*+%-]", "")
+    local _, scans = source:gsub("%%[b%d]", "")
+    local _, options = source:gsub("%?", "")
+    local steps = #source * (1 << math.min(options, 40)) + 0.0
+    for i = 1, repeats + scans + 1 do steps = steps * (length + i) / i end
+    if steps > LONGEST_MATCH then error("this string pattern could take too long to end; use a simpler one") end
+    return match(text, pattern, ...)
+  end
+end
+
+local function require_short(count)
+  if (tonumber(count) or 0) > LONGEST_LOOP then error("this would take too long or too much memory; keep it smaller") end
+end
+
+local function bounded_list(call)
+  return function(list, ...)
+    require_short(type(list) == "table" and #list)
+    return call(list, ...)
+  end
+end
+
+local strings = pick(string, "byte char format len lower reverse sub upper", {})
+for _, name in ipairs({"find", "gmatch", "gsub", "match"}) do strings[name] = bounded_match(string[name]) end
+function strings.rep(text, count, ...)
+  if text == "" then require_short(count) end
+  return string.rep(text, count, ...)
+end
+
+local tables = pick(table, "pack unpack", {insert = bounded_list(table.insert), remove = bounded_list(table.remove)})
+tables.sort = bounded_list(function(list, less)
+  return table.sort(list, function(a, b) if less then return less(a, b) end return a < b end)
+end)
+function tables.concat(list, separator, first, last)
+  require_short((last or #list) - (first or 1.0) + 0.0)
+  return table.concat(list, separator, first, last)
+end
+function tables.move(list, first, last, ...)
+  require_short(last + 0.0 - first)
+  return table.move(list, first, last, ...)
+end
+
+pick(_G, "assert error ipairs select tonumber", library)
+library.math = read_only(pick(math, "abs ceil deg floor fmod huge max maxinteger min mininteger modf pi rad sqrt "
+  .. "tointeger type", library.math), "math", "function of math")
+library.string = read_only(strings, "string", "function of string")
+library.table = read_only(tables, "table", "function of table")
+
+function library.type(value) return type(value) == "userdata" and "vec" or type(value) end
+
+function library.tostring(value)
+  local kind = type(value)
+  return (kind == "table" or kind == "function") and kind or tostring(value) -- an address would differ between runs
+end
+
+function library.print(...)
+  local words = table.pack(...)
+  for i = 1, words.n do words[i] = library.tostring(words[i]) end
+  host.print(table.concat(words, "  "))
+end
+
+function library.pairs(t)
+  local keys, i = keys_of(t), 0
+  return function()
+    i = i + 1
+    if keys[i] ~= nil then return keys[i], t[keys[i]] end
+  end
+end
+
+function library.next(t, after)
+  local keys = keys_of(t)
+  for i = 1, #keys do
+    if keys[i - 1] == after then return keys[i], t[keys[i]] end
+  end
+end
+
+function library.xpcall(call, handler, ...)
+  local results = table.pack(library.pcall(call, ...))
+  if results[1] then return table.unpack(results, 1, results.n) end
+  return false, handler(results[2])
+end
+
+function library.setmetatable(t, meta)
+  for _, key in ipairs({"__gc", "__mode", "__len"}) do
+    if meta and rawget(meta, key) ~= nil then error(key .. " is not available to a script") end
+  end
+  return setmetatable(t, meta)
+end
+
+local advance = host.advance
+function library.move(body)
+  if type(body) ~= "table" then error("move takes the body, as in move(body)") end
+  body.position, body.pos_y, body.vel_y, body.grounded =
+    advance(body.position, body.velocity, body.pos_y, body.vel_y, body.floor_y)
+end
+
+local globals = setmetatable({}, {__metatable = false, __index = setmetatable(library, {__index = function(_, key)
+  error(host.unknown_global(tostring(key), keys_of(library)))
+end})})
+
+--- Makes every table that `value` leads to read-only, and lists each file-level local as a function and an index.
+local function seal(value, name, locals, seen)
+  if seen[value] or contents[value] or value ~= value or value == nil then return end
+  if type(value) == "function" and debug.getinfo(value, "S").source == "=script" then
+    seen[value] = true
+    for index = 1, math.huge do
+      local variable, held = debug.getupvalue(value, index)
+      if not variable then break end
+      if variable ~= "_ENV" and not seen[debug.upvalueid(value, index)] then
+        seen[debug.upvalueid(value, index)] = true
+        locals[#locals + 1] = {value, index, carry_over("assigning the file-level local \"" .. variable .. '"')}
+      end
+      seal(held, variable, locals, seen)
+    end
+  elseif type(value) == "table" then
+    seen[value] = true
+    local held, meta = setmetatable({}, debug.getmetatable(value)), debug.getmetatable(value)
+    for key, item in next, value do rawset(held, key, item) end
+    for key, item in next, held do
+      -- Lua reads the fields of a metatable directly, so those must stay where they are.
+      if not (type(key) == "string" and key:sub(1, 2) == "__") then value[key] = nil end
+      seal(key, name, locals, seen)
+      seal(item, value == globals and tostring(key) or name .. "." .. tostring(key), locals, seen)
+    end
+    protect(value, held, function(key)
+      return carry_over(value == globals and 'assigning the global "' .. key .. '"' or "changing " .. name .. "." .. key)
+    end)
+    if value ~= globals then seal(meta, name, locals, seen) end
+  end
+end
+
+local world = {globals = globals}
+
+function world.contents_of(t) return contents[t] or t end
+
+--- Called once the file has run.
+function world.seal()
+  local locals = {}
+  seal(globals, "", locals, {[library] = true})
+  -- Nothing can change any more, so a global may as well be found in one step.
+  for key, value in next, library do
+    if rawget(contents[globals], key) == nil then rawset(contents[globals], key, value) end
+  end
+  return locals
+end
+
+--- The tables that the host fills become the arguments of `step`.
+function world.arguments(body, input, stats)
+  for _, name in ipairs({"held", "pressed", "released"}) do input[name] = read_only(input[name], name, "button") end
+  input.surface = read_only(input.surface, "surface", "multiplier")
+  local fields, known = keys_of(body), {}
+  for _, name in ipairs(fields) do known[name] = true end
+  local function unknown(_, key)
+    error(host.unknown("field of body", tostring(key), fields, "to keep a value between frames, list it in `memory`"))
+  end
+  setmetatable(body, {__metatable = false, __index = unknown, __newindex = function(_, key, value)
+    if not known[key] then unknown(body, key) end
+    rawset(body, key, value) -- it had been set to nil
+  end})
+  return body, read_only(input, "input", "field of input"), read_only(stats, "stats", "stat")
+end
+
+-- Methods of strings must be bounded too, but this chunk needs the plain ones.
+local plain_string = string
+debug.setmetatable("", {__metatable = false, __index = function(_, key)
+  return (debug.getinfo(2, "S").source == "=prelude" and plain_string or library.string)[key]
+end})
+
+return world

@@ -1,0 +1,253 @@
+#include "controllers/script/sandbox.hpp"
+
+#include <lualib.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+
+#include "base/embedded.hpp"
+#include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "base/words.hpp"
+
+namespace locosim::script {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t kMostBytes = std::size_t{64} << 20U;
+constexpr auto kLongestCall = 1s;
+/// Once one has overrun, so that a search through many such candidates still ends.
+constexpr auto kLongestCallAfterOverrun = 20ms;
+constexpr std::string_view kOverrun = "this does not end; look for a loop whose condition never turns false";
+
+std::vector<std::string> wordsAt(lua_State* lua, int index) {
+  std::vector<std::string> words;
+  for (int i = 1; lua_rawgeti(lua, index, i) != LUA_TNIL; lua_pop(lua, 2), ++i)
+    words.emplace_back(luaL_tolstring(lua, -1, nullptr));
+  lua_pop(lua, 1);
+  return words;
+}
+
+int pushText(lua_State* lua, const std::string& text) {
+  lua_pushlstring(lua, text.data(), text.size());
+  return 1;
+}
+
+int hostUnknown(lua_State* lua) {
+  const std::vector<std::string> words = wordsAt(lua, 3);
+  const std::vector<std::string_view> names(words.begin(), words.end());
+  const std::string_view name = lua_tostring(lua, 2);
+  if (name.starts_with("random")) return pushText(lua, "a script has no randomness, so that a run always repeats");
+  return pushText(lua, unknownName(lua_tostring(lua, 1), name, names, luaL_optstring(lua, 4, "")));
+}
+
+int hostUnknownGlobal(lua_State* lua) {
+  const std::vector<std::string> words = wordsAt(lua, 2);
+  return pushText(lua, unknownGlobal(lua_tostring(lua, 1), std::vector<std::string_view>(words.begin(), words.end())));
+}
+
+int hostPrint(lua_State* lua) {
+  constexpr std::size_t kLongestLine = 1000;
+  if (printSink) printSink(printable(std::string_view(lua_tostring(lua, 1)).substr(0, kLongestLine)));
+  return 0;
+}
+
+/// Splits "script:12: problem" into its line and its problem. The line of the prelude means nothing to a user.
+std::string_view withoutPlace(std::string_view message, int& line) {
+  for (const std::string_view chunk : {"script:", "prelude:", "host:"}) {
+    const std::size_t end = message.find(": ");
+    if (!message.starts_with(chunk) || end == kNotFound || end < chunk.size()) continue;
+    const double number = parseNumber(message.substr(chunk.size(), end - chunk.size())).value_or(0);
+    if (chunk == "script:" && number > 0 && number < kMaxMagnitude) line = static_cast<int>(number);
+    return message.substr(end + 2);
+  }
+  return message;
+}
+
+}  // namespace
+
+std::function<void(const std::string&)> printSink;
+
+std::string kindAt(lua_State* lua, int index) {
+  return lua_isnoneornil(lua, index) ? "nil"
+         : isVec(lua, index)         ? "a vec"
+                                     : "a " + std::string(luaL_typename(lua, index));
+}
+
+void raise(lua_State* lua, const std::string& message) {
+  pushText(lua, message);
+  lua_error(lua);
+  std::abort();  // lua_error throws
+}
+
+Sandbox::Sandbox(std::string name, std::string_view source) : name_(std::move(name)), source_(source) {
+  lua = lua_newstate(allocate, this);
+  if (lua == nullptr) throw std::bad_alloc();
+  *static_cast<void**>(lua_getextraspace(lua)) = nullptr;
+}
+
+Sandbox& Sandbox::open(std::string name, std::string_view source, lua_CFunction advance, lua_CFunction super) {
+  Sandbox& sandbox = *new Sandbox(std::move(name), source);
+  watch(sandbox);
+  lua_State* lua = sandbox.lua;
+  for (const luaL_Reg& library : std::array<luaL_Reg, 5>{{{LUA_GNAME, luaopen_base},
+                                                          {LUA_STRLIBNAME, luaopen_string},
+                                                          {LUA_TABLIBNAME, luaopen_table},
+                                                          {LUA_MATHLIBNAME, luaopen_math},
+                                                          {LUA_DBLIBNAME, luaopen_debug}}}) {
+    luaL_requiref(lua, library.name, library.func, 1);
+  }
+  lua_settop(lua, 0);
+  lua_pushcfunction(lua, placeError);
+
+  const std::string_view prelude = embeddedFile("src/controllers/script/prelude.lua");
+  luaL_loadbufferx(lua, prelude.data(), prelude.size(), "=prelude", "t");
+  const std::array<luaL_Reg, 5> host{{{"unknown", hostUnknown},
+                                      {"unknown_global", hostUnknownGlobal},
+                                      {"print", hostPrint},
+                                      {"advance", advance},
+                                      {}}};
+  lua_newtable(lua);
+  luaL_setfuncs(lua, host.data(), 0);
+  pushLibrary(lua);
+  const std::array<luaL_Reg, 3> more{{{"pcall", protectedCall}, {"super", super}, {}}};
+  luaL_setfuncs(lua, more.data(), 0);
+  sandbox.call(2, 1);
+
+  if (const int status = luaL_loadbufferx(lua, source.data(), source.size(), "=script", "t"); status != LUA_OK)
+    sandbox.refuseAfter(status);
+  lua_getfield(lua, kWorld, "globals");
+  lua_setupvalue(lua, -2, 1);
+  sandbox.call(0, 0);
+  return sandbox;
+}
+
+void Sandbox::call(int arguments, int results) {
+  const std::uint64_t before = calls_.load(std::memory_order_relaxed);
+  calls_.store(before + 1, std::memory_order_relaxed);
+  const int status = lua_pcall(lua, arguments, results, 1);
+  calls_.store(before + 2, std::memory_order_relaxed);
+  if (suspect_.load(std::memory_order_relaxed)) {
+    const std::lock_guard lock(hooking_);
+    lua_sethook(lua, nullptr, 0, 0);
+    suspect_ = false;
+  }
+  if (status != LUA_OK) refuseAfter(status);
+}
+
+void Sandbox::refuseAfter(int status) {
+  int line = std::exchange(errorLine_, 0);
+  std::string problem = "it stopped with error(), and no words to say why";
+  if (lua_type(lua, -1) == LUA_TSTRING)
+    problem = withoutPlace(std::string_view(lua_tostring(lua, -1)).substr(0, 600), line);
+  if (status == LUA_ERRMEM)
+    problem = "it takes more memory than the limit of 64 MB; look for a table or a string that keeps growing";
+  hasOverrun_ = hasOverrun_ || problem == kOverrun;
+  lua_pop(lua, 1);
+  if (status == LUA_ERRMEM) lua_gc(lua, LUA_GCCOLLECT);
+  refuse(problem, line);
+}
+
+void Sandbox::refuse(std::string_view problem, int line) const {
+  const std::vector<std::string> lines = split(source_, '\n');
+  const std::string_view text = line > 0 && static_cast<std::size_t>(line) <= lines.size()
+                                    ? lines[static_cast<std::size_t>(line) - 1]
+                                    : std::string_view();
+  const std::string advice = adviceOn(problem, text);
+  throw StepFailure(fmt::format("{}{}: {}{}{}", printable(name_), line > 0 ? fmt::format(":{}", line) : "",
+                                printable(problem), advice.empty() ? "" : "; ", advice));
+}
+
+Sandbox& Sandbox::of(lua_State* lua) {
+  void* self = nullptr;
+  lua_getallocf(lua, &self);
+  return *static_cast<Sandbox*>(self);
+}
+
+void* Sandbox::allocate(void* self, void* block, std::size_t before, std::size_t size) {
+  Sandbox& sandbox = *static_cast<Sandbox*>(self);
+  if (block == nullptr) before = 0;
+  // The watchdog walks the list of calls as it sets the hook, so none of that may be freed meanwhile.
+  std::unique_lock lock(sandbox.hooking_, std::defer_lock);
+  if (sandbox.suspect_.load(std::memory_order_relaxed)) lock.lock();
+  const bool limited = sandbox.calls_.load(std::memory_order_relaxed) % 2 == 1;
+  if (limited && size > before && size - before > kMostBytes - std::min(sandbox.bytes_, kMostBytes)) return nullptr;
+  void* moved = nullptr;
+  if (size == 0) {
+    std::free(block);
+  } else if ((moved = std::realloc(block, size)) == nullptr) {
+    return nullptr;
+  }
+  sandbox.bytes_ += size - before;
+  return moved;
+}
+
+/// Notes the innermost line of the script while the stack is still there.
+int Sandbox::placeError(lua_State* lua) {
+  constexpr int kDeepestSearched = 100;
+  lua_Debug where{};
+  for (int level = 0; level < kDeepestSearched && lua_getstack(lua, level, &where) != 0; ++level) {
+    lua_getinfo(lua, "Sl", &where);
+    if (std::string_view(where.source) != "=script") continue;
+    of(lua).errorLine_ = where.currentline;
+    break;
+  }
+  return 1;
+}
+
+/// pcall, which lets a lack of memory through. An overrun needs no help, since it is raised again at each instruction.
+int Sandbox::protectedCall(lua_State* lua) {
+  luaL_checkany(lua, 1);
+  const int status = lua_pcall(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0);
+  if (status == LUA_ERRMEM) return lua_error(lua);
+  lua_pushboolean(lua, status == LUA_OK ? 1 : 0);
+  lua_insert(lua, 1);
+  return lua_gettop(lua);
+}
+
+void Sandbox::checkTime(lua_State* lua, lua_Debug* /*where*/) {
+  // A longer gap between instructions is the machine's doing, as when the process was suspended.
+  constexpr Clock::duration kLongestGap = 100ms;
+  Sandbox& sandbox = of(lua);
+  const Clock::time_point now = Clock::now();
+  const Clock::duration gap = now - std::exchange(sandbox.lastCheck_, now);
+  const bool sameCall = std::exchange(sandbox.timedCall_, sandbox.calls_.load()) == sandbox.calls_;
+  sandbox.spent_ = sameCall ? sandbox.spent_ + std::min(gap, sandbox.hasOverrun_ ? kLongestGap / 50 : kLongestGap)
+                            : Clock::duration{};
+  if (sandbox.spent_ > (sandbox.hasOverrun_ ? kLongestCallAfterOverrun : kLongestCall))
+    raise(lua, std::string(kOverrun));
+}
+
+/// A hook that counted instructions all the time would halve the speed of every script. So a thread looks in now and
+/// then, and sets the hook only on a call that it finds running three times in a row.
+void Sandbox::watch(Sandbox& sandbox) {
+  struct Watched {
+    std::mutex mutex;
+    std::vector<Sandbox*> all;
+  };
+  static Watched& watched = *new Watched;
+  const std::lock_guard lock(watched.mutex);
+  if (watched.all.empty()) {
+    std::thread([] {
+      for (bool used = true;; std::this_thread::sleep_for(used ? 5ms : 100ms)) {
+        const std::lock_guard looking(watched.mutex);
+        used = false;
+        for (Sandbox* one : watched.all) used = one->look() || used;
+      }
+    }).detach();
+  }
+  watched.all.push_back(&sandbox);
+}
+
+bool Sandbox::look() {
+  const std::uint64_t calls = calls_.load(std::memory_order_relaxed);
+  if (std::exchange(callsSeen_, calls) != calls) return true;
+  if (calls % 2 == 0) return false;
+  const std::lock_guard lock(hooking_);
+  if (suspect_.exchange(true)) lua_sethook(lua, checkTime, LUA_MASKCOUNT, 1);
+  return true;
+}
+
+}  // namespace locosim::script

@@ -1,0 +1,98 @@
+// A Lua state in which a script can compute and do nothing else.
+#pragma once
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include <atomic>
+#include <bit>
+#include <chrono>
+#include <cmath>
+#include <functional>
+#include <mutex>
+#include <string>
+
+#include "model/controller.hpp"
+
+namespace locosim::script {
+
+// A vec is a light userdata that holds its two floats, so that making one allocates nothing.
+static_assert(sizeof(void*) == sizeof(Vec<float>), "scripts need a 64-bit build");
+
+/// Lua compares the bits, so -0 becomes 0.
+inline void pushVec(lua_State* lua, const Vec<float>& value) {
+  lua_pushlightuserdata(lua, std::bit_cast<void*>(std::array{value.x + 0.0F, value.z + 0.0F}));
+}
+
+inline bool isVec(lua_State* lua, int index) { return lua_type(lua, index) == LUA_TLIGHTUSERDATA; }
+
+inline Vec<float> vecAt(lua_State* lua, int index) {
+  const auto parts = std::bit_cast<std::array<float, 2>>(lua_touserdata(lua, index));
+  return {parts[0], parts[1]};
+}
+
+/// Beyond the range of a float, an infinity.
+inline float narrowed(double value) {
+  constexpr double kLargest = std::numeric_limits<float>::max();
+  return static_cast<float>(std::fabs(value) > kLargest ? value * std::numeric_limits<double>::infinity() : value);
+}
+
+/// Such as "a vec" or "nil".
+std::string kindAt(lua_State* lua, int index);
+/// A Lua error, from a function that a script called.
+[[noreturn]] void raise(lua_State* lua, const std::string& message);
+
+/// Pushes a table of the functions for vectors and numbers, and makes the operators work on a vec.
+void pushLibrary(lua_State* lua);
+/// What to write instead, for a mistake that Lua reported on this line of the script; often nothing.
+std::string adviceOn(std::string_view message, std::string_view line);
+/// The message for a global that a script reads and never set.
+std::string unknownGlobal(std::string_view name, std::span<const std::string_view> known);
+
+extern std::function<void(const std::string&)> printSink;
+
+/// It is never destroyed, since the watchdog keeps an eye on it. One thread uses it at a time.
+class Sandbox {
+ public:
+  /// The index of the table that the prelude returns.
+  static constexpr int kWorld = 2;
+
+  /// Runs the script's file. `advance` and `super` are in script.cpp. Throws Error.
+  static Sandbox& open(std::string name, std::string_view source, lua_CFunction advance, lua_CFunction super);
+
+  /// As lua_call, within the limits on time and memory. Throws StepFailure, naming the line and the fix.
+  void call(int arguments, int results);
+  [[noreturn]] void refuse(std::string_view problem, int line = 0) const;
+
+  lua_State* lua = nullptr;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Sandbox(std::string name, std::string_view source);
+  static Sandbox& of(lua_State* lua);
+  static void* allocate(void* self, void* block, std::size_t before, std::size_t size);
+  static int placeError(lua_State* lua);
+  static int protectedCall(lua_State* lua);
+  static void checkTime(lua_State* lua, lua_Debug* where);
+  static void watch(Sandbox& sandbox);
+  /// Says whether it has been used since the last look.
+  bool look();
+  [[noreturn]] void refuseAfter(int status);
+
+  std::string name_;
+  std::string_view source_;
+  std::size_t bytes_ = 0;
+  int errorLine_ = 0;
+
+  std::atomic<std::uint64_t> calls_ = 0;  ///< Odd while one is running.
+  std::uint64_t callsSeen_ = 0;           ///< By the watchdog.
+  std::atomic<bool> suspect_ = false;
+  std::mutex hooking_;
+  std::uint64_t timedCall_ = 0;
+  Clock::time_point lastCheck_;
+  Clock::duration spent_{};
+  bool hasOverrun_ = false;
+};
+
+}  // namespace locosim::script
