@@ -138,6 +138,14 @@ ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffor
   const Flight start = search.start();
   const bool affordable = search.tryBest(start, chain, budget.width) <= budget.steps;
   if (affordable) search.tryAll(start, chain);
+  // A first move that only hinders is best spent long before the edge.
+  Flight spent = search.course().runTo(search.course().earliestPress() - 1);
+  spent.timing.add({spent.frame + 1, chain.front()});
+  if (const auto rest = std::span(chain).subspan(1); affordable) {
+    search.tryAll(spent, rest);
+  } else {
+    search.tryBest(spent, rest, budget.width / 4);
+  }
   ChainReach reach = search.takeReach(chain);
   reach.searchedWhole = affordable;
   if (!question.gap) return reach;

@@ -61,8 +61,9 @@ enum class ReachEffort { sheet, named };
 ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffort effort);
 
 struct FoundChains {
-  std::vector<Chain> chains;  ///< The shortest first, beginning with a plain jump.
-  bool cutShort = false;      ///< Longer ones may go further still.
+  std::vector<Chain> chains;         ///< The shortest first, beginning with a plain jump.
+  std::vector<Chain> possible = {};  ///< Those, and others that work but add too little to be shown.
+  bool cutShort = false;             ///< Longer ones may go further still.
 };
 
 /// Tries the buttons, at the default rate, and keeps each chain that goes further or higher than all that need no

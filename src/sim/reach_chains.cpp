@@ -63,11 +63,13 @@ class ChainScout {
     for (std::size_t length = 1; length <= kLongestFound; ++length) {
       level = lengthened(length > kLongestPlain ? leadersOf(level) : level);
     }
+    FoundChains result{{{button::jump}}};
+    for (const ChainReach& reach : found_) result.possible.push_back(reach.chain);
     // Of those that do no better than each other, the first stays.
     for (std::size_t i = found_.size(); i-- > 0;) {
       if (!isWorthShowing(found_[i])) found_.erase(found_.begin() + static_cast<std::ptrdiff_t>(i));
     }
-    FoundChains result{{{button::jump}}};
+
     for (const ChainReach& reach : found_) {
       if (reach.chain != result.chains.front()) result.chains.push_back(reach.chain);
     }

@@ -57,20 +57,34 @@ Sheet sheetFrom(const Arguments& arguments) {
   return sheet;
 }
 
-void search(Sheet& sheet, const std::vector<Chain>& named, unsigned threads) {
-  std::vector<std::pair<const Attempt*, ChainReach*>> jobs;
-  FoundChains found{named};
+/// A chain that one preset shows is shown for each that can do it, so that they can be compared.
+void chooseChains(Sheet& sheet, const std::vector<Chain>& named) {
+  std::vector<FoundChains> found;
+  for (std::size_t i = 0; i < sheet.attempts.size(); i += sheet.rateCount) {
+    found.push_back(named.empty() ? chainsOf(sheet.attempts[i].question) : FoundChains{named});
+  }
   for (std::size_t i = 0; i < sheet.attempts.size(); ++i) {
-    Attempt& attempt = sheet.attempts[i];
-    if (named.empty() && i % sheet.rateCount == 0) found = chainsOf(attempt.question);
-    attempt.cutShort = found.cutShort;
-    for (const Chain& chain : found.chains) attempt.chains.push_back({chain});
+    const FoundChains& own = found[i / sheet.rateCount];
+    std::vector<Chain> chains = own.chains;
+    for (const FoundChains& other : found) {
+      for (const Chain& chain : other.chains) {
+        if (std::count(own.possible.begin(), own.possible.end(), chain) > 0) addOnce(chains, chain);
+      }
+    }
+    for (const Chain& chain : chains) sheet.attempts[i].chains.push_back({chain});
+    sheet.attempts[i].cutShort = own.cutShort;
+  }
+}
+
+void search(Sheet& sheet, ReachEffort effort, unsigned threads) {
+  std::vector<std::pair<const Attempt*, ChainReach*>> jobs;
+  for (Attempt& attempt : sheet.attempts) {
     for (ChainReach& reach : attempt.chains) jobs.emplace_back(&attempt, &reach);
   }
-  Progress progress(jobs.size(), true);
+  Progress progress(jobs.size(), true, "chains");
   runInOrder(jobs.size(), threads, [&](std::uint64_t i) -> Finish {
     const auto [attempt, reach] = jobs[i];
-    *reach = reachOf(attempt->question, reach->chain, named.empty() ? ReachEffort::sheet : ReachEffort::named);
+    *reach = reachOf(attempt->question, reach->chain, effort);
     return [&] { progress.advance(1); };
   });
 }
@@ -134,7 +148,9 @@ Exit runReach(const Arguments& arguments) {
   if (isPicture && !arguments.has("--output") && isTerminal(stdout)) {
     fail("a picture cannot be shown here; add -o reach.svg or -o reach.html");
   }
-  search(sheet, named, threadsFrom(arguments));
+  const unsigned threads = threadsFrom(arguments);
+  chooseChains(sheet, named);
+  search(sheet, named.empty() ? ReachEffort::sheet : ReachEffort::named, threads);
   if (const std::optional<std::string> folder = arguments.text("--traces")) writeTraces(sheet, *folder);
   switch (to.format) {
     case Format::csv: writeWholeFile(to.path, sheetCsv(sheet)); break;

@@ -11,23 +11,19 @@ namespace {
 
 constexpr double kTallest = 520;
 constexpr double kLabelRoom = 40;
+/// Below the lowest line, for the length of the gap.
+constexpr double kFootRoom = 26;
 /// The figure is drawn at each of these widths, and page.css shows one, so that its type is never scaled down.
 constexpr std::array<std::pair<std::string_view, double>, 3> kPageWidths{
     {{"wide", kFigureWidth}, {"medium", 640}, {"narrow", 320}}};
 
-/// As many as have colours. With a gap, the simplest that clear it come before longer ones, which would only shrink it.
+/// The shortest, since a long one would shrink the rest; but always the simplest that clears the gap.
 std::vector<Chain> chainsDrawn(const Sheet& sheet) {
   std::vector<Chain> chains = sheet.chains();
-  const std::size_t most = sheet.attempts.size() > 1 ? kMostSeries / 2 : kMostSeries;
-  if (chains.size() <= most) return chains;
-  const Attempt& last = sheet.attempts.back();
-  Chain needed = last.chains.back().chain;
-  if (const ChainReach* simplest = sheet.question().gap ? last.simplestAcross(0) : nullptr) {
-    needed = simplest->chain;
-    std::erase_if(chains, [&](const Chain& chain) { return chain.size() > std::max<std::size_t>(needed.size(), 2); });
-  }
-  chains.resize(std::min(chains.size(), most));
-  if (std::count(chains.begin(), chains.end(), needed) == 0) chains.back() = needed;
+  if (chains.size() <= kMostSeries) return chains;
+  chains.resize(sheet.attempts.size() > 1 ? kMostSeries / 2 : kMostSeries);
+  const ChainReach* needed = sheet.question().gap ? sheet.attempts.back().simplestAcross(0) : nullptr;
+  if (needed != nullptr && std::count(chains.begin(), chains.end(), needed->chain) == 0) chains.back() = needed->chain;
   return chains;
 }
 
@@ -56,8 +52,9 @@ SideView viewOf(const Sheet& sheet, const std::vector<Chain>& chains, const Box&
   up = {up.low - margin, up.high + margin};
   const double scale = std::min(room.width() / across.size(), kTallest / up.size());
   across.high = across.low + room.width() / scale;
+  up.low = std::min(up.low, up.low + margin - kFootRoom / scale);
   const Box panel{room.left, room.top, room.right, room.top + up.size() * scale};
-  const double step = roundStep(22 / scale);
+  const double step = roundStep(30 / scale);
   return {panel, {across, panel.left, panel.right, step}, {up, panel.bottom, panel.top, step}};
 }
 
@@ -104,15 +101,11 @@ double drawSideView(Svg& svg, const Sheet& sheet, double left, double right, dou
         drawEnvelope(svg, view, *reach, styleOf(colour, i));
     }
   }
-  for (const double rise : sheet.question().gap ? sheet.question().rises : std::vector<double>()) {
-    const double gap = sheet.question().gap.value_or(0);
-    const Point corner = view.at(gap, rise);
-    const std::string words =
-        fmt::format("{} out, {} {}", metres(gap), metres(std::abs(rise)), rise < 0 ? "down" : "up");
-    svg.circle(corner, 4, "start");
-    svg.text(
-        {std::min(corner.x + 8, right - textWidth(words, kPlainType)), std::min(corner.y + 17, view.panel.bottom - 3)},
-        "plain", words);
+  if (const std::optional<double> gap = sheet.question().gap) {
+    for (const double rise : sheet.question().rises) svg.circle(view.at(*gap, rise), 4, "start");
+    const double y = view.panel.bottom - 4;
+    svg.line({view.across.at(0), y}, {view.across.at(*gap), y}, "start");
+    svg.text({view.across.at(*gap / 2), y - 5}, "plain middle", metres(*gap));
   }
   labelLeft(svg, view.panel, view.up.ticks());
   nameLeft(svg, view.panel, view.up.ticks(), "rise (m)");
@@ -124,7 +117,7 @@ std::string howToRead(const Sheet& sheet) {
   const std::size_t all = sheet.chains().size();
   return "Each line is the furthest that a chain gets at each height, over its timings. A ledge whose corner is under "
          "the line is within reach." +
-         (drawn < all ? fmt::format(" {} of the {} chains are drawn; --moves picks others.", drawn, all) : "");
+         (drawn < all ? fmt::format(" {} of the {} chains are drawn; name others to see them.", drawn, all) : "");
 }
 
 constexpr std::string_view kViewLabel = "The reach of each chain of moves, from the side and to scale";

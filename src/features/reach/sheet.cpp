@@ -53,7 +53,7 @@ TextCell verdictOf(const Attempt& attempt, std::size_t index) {
   if (const ChainReach* reach = attempt.simplestAcross(index)) {
     const Window& window = reach->windows[index];
     const bool tight = window.frames <= kTightWindow;
-    return {fmt::format("{}Yes{}: {} clears {}, with a window of {}{}.", prefixOf(attempt), tight ? ", barely" : "",
+    return {fmt::format("{}Yes{}, {} clears {}, with a window of {}{}.", prefixOf(attempt), tight ? " (barely)" : "",
                         chainText(reach->chain), jump, tight ? "only " : "", windowWords(window, attempt.question.fps)),
             tight ? Tone::changed : Tone::good};
   }
@@ -64,7 +64,7 @@ TextCell verdictOf(const Attempt& attempt, std::size_t index) {
   if (isNever(distance))
     why = fmt::format("The highest is {}, {} too low", chainText(highest.chain), metres(rise - highestOf(highest)));
   if (distance >= gap) why = fmt::format("{} gets that high only further out", chainText(furthest.chain));
-  return {fmt::format("{}No: nothing clears {}. {}.", prefixOf(attempt), jump, why), Tone::bad};
+  return {fmt::format("{}No, nothing clears {}. {}.", prefixOf(attempt), jump, why), Tone::bad};
 }
 
 /// For each chain that clears at some of a preset's rates and not at others.
@@ -109,7 +109,8 @@ std::string summaryOf(const Attempt& attempt) {
 
 /// The first figure of the chain that differs as it is printed, or nothing.
 std::string changeOf(const ChainReach* before, const ChainReach* after, const ReachQuestion& question) {
-  if (before == nullptr || after == nullptr) return before == after ? "" : after != nullptr ? "is new" : "is gone";
+  if (before == nullptr || after == nullptr)
+    return before == after ? "" : after != nullptr ? "now adds something" : "no longer adds anything";
   std::vector<double> rises = question.rises;
   rises.insert(rises.begin(), plainestRise(question));
   for (const double rise : rises) {
@@ -196,7 +197,7 @@ Grid gapGrid(const Sheet& sheet, std::size_t index) {
   Grid grid =
       gridOf(sheet, fmt::format("A gap of {} {}", metres(sheet.question().gap.value_or(0)), riseWords(rise)), addCells);
   grid.alignment.insert(0, "l");
-  grid.headings.insert(grid.headings.end(), {"clears", "reach (m)", "window", "first press, in frames from the edge"});
+  grid.headings.insert(grid.headings.end(), {"clears", "reach (m)", "window", "first press (frame)"});
   grid.alignment += "rl";
   return grid;
 }
