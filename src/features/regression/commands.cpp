@@ -1,16 +1,20 @@
 // The commands diff and check.
 
 #include "features/commands.hpp"
+#include "base/format.hpp"
 #include "base/words.hpp"
 #include "command/console.hpp"
+#include "command/input_options.hpp"
 #include "command/output_options.hpp"
 #include "features/regression/diff.hpp"
+#include "features/regression/preset_diff.hpp"
 #include "features/regression/suite_run.hpp"
+#include "io/files/text.hpp"
 
 namespace locosim::regression {
 namespace {
 
-Formats diffFormats() { return {Format::text, Format::json}; }
+Formats diffFormats() { return {Format::text, Format::json, Format::markdown}; }
 
 PerColumn amountsFrom(const Arguments& arguments, const std::string& option) {
   PerColumn amounts;
@@ -25,47 +29,134 @@ PerColumn amountsFrom(const Arguments& arguments, const std::string& option) {
   return amounts;
 }
 
+bool isBuiltIn(const std::string& reference) {
+  return !hasFolder(reference) && reference != "-" && extensionOf(reference).empty() &&
+         kindOfPath(reference) == PathKind::missing;
+}
+
+/// One side of a diff. It is opened only once, since it may be a pipe.
+struct Operand {
+  std::string reference;
+  std::optional<Source> source = isBuiltIn(reference) ? std::nullopt : std::optional(Source::open(reference));
+
+  /// As Git gives the side on which a file does not exist.
+  [[nodiscard]] bool isAbsent() const { return reference == "/dev/null" || lowercase(reference) == "nul"; }
+  [[nodiscard]] bool isPreset() const {
+    if (!source || extensionOf(reference) == "lua") return true;
+    const FileKind kind = kindOfFile(*source);
+    return kind == FileKind::unityAsset || (kind == FileKind::json && !isSavedRun(*source));
+  }
+  [[nodiscard]] Stats stats() const {
+    if (!source) return loadPreset(reference, notingLookup()).stats;
+    return readPreset({*source, reference == "-" ? "" : reference, stemOf(reference)}, note).stats;
+  }
+  [[nodiscard]] FrameRows run() const {
+    if (source) return openSavedRun(*source);
+    fail("{}: no such file. A built-in preset can be compared only with another preset", printable(reference));
+  }
+};
+
+Exit runPresetDiff(const Arguments& arguments, const Operand& before, const Operand& after) {
+  arguments.refuseAny({"--tolerance", "--relative-tolerance", "--ignore"},
+                      "is for runs, but these are presets; leave it out");
+  const Stats first = (before.isAbsent() ? after : before).stats();
+  const Stats second = before.isAbsent() || after.isAbsent() ? Stats(first.controller()) : after.stats();
+  const Metrics metrics = metricsFrom(arguments, everyFeelMetric());
+  for (const Metric* metric : metrics) {
+    if (metric->needsTrace()) fail("{} describes a run; save a run of each preset and compare those", metric->name);
+  }
+  std::vector<double> rates;
+  for (const std::optional<double> fps : ratesFrom(arguments)) rates.push_back(fps.value_or(kDefaultFps));
+  const Destination to = destinationFrom(arguments, diffFormats());
+  const PresetDiff diff =
+      before.isAbsent() ? diffPresets(second, first, metrics, rates) : diffPresets(first, second, metrics, rates);
+  switch (to.format) {
+    case Format::json: writeWholeFile(to.path, presetDiffJson(diff)); break;
+    case Format::markdown: writeWholeFile(to.path, presetDiffMarkdown(diff)); break;
+    default: writeWholeFile(to.path, presetDiffText(diff, to.paint));
+  }
+  return diff.same() ? Exit::done : Exit::answerIsNo;
+}
+
 Exit runDiff(const Arguments& arguments) {
   DiffRules rules{amountsFrom(arguments, "--tolerance"), amountsFrom(arguments, "--relative-tolerance"), {}};
   for (const std::string& column : arguments.list("--ignore")) {
     readOption("--ignore", column, [&] { rules.ignore(column); });
   }
-  FrameRows expected = openSavedRun(Source::open(*arguments.text("expected")));
-  FrameRows actual = openSavedRun(Source::open(*arguments.text("actual")));
+  const Operand before{*arguments.text("expected")};
+  const Operand after{*arguments.text("actual")};
+  if (before.isPreset() ? after.isAbsent() || after.isPreset() : before.isAbsent() && after.isPreset()) {
+    return runPresetDiff(arguments, before, after);
+  }
+  arguments.refuseAny({"--fps", "--metrics"}, "is for two presets, but here is a saved run; leave it out");
+  FrameRows expected = before.run();
+  FrameRows actual = after.run();
   const Destination to = destinationFrom(arguments, diffFormats());
 
   const RunDiff diff = diffRuns(expected, actual, rules);
   JsonWriter json;
   if (to.format == Format::json) writeDiff(json, diff);
-  writeWholeFile(to.path, to.format == Format::json ? json.result() : diffText(diff, to.paint));
+  writeWholeFile(to.path, to.format == Format::json       ? json.result()
+                          : to.format == Format::markdown ? diffMarkdown(diff)
+                                                          : diffText(diff, to.paint));
   return diff.same() ? Exit::done : Exit::answerIsNo;
 }
+
+/// Percent.
+constexpr double kFirstMargin = 5;
 
 Formats checkFormats() { return {Format::text, Format::json, Format::markdown}; }
 
 /// Before any golden is written.
 void requireWritableReports(const Arguments& arguments, const Suite& suite) {
-  std::vector<std::string> taken;
-  if (!arguments.has("--output")) taken.emplace_back("-");
+  OutputClaims claims;
   for (const SuiteCase& test : suite.cases) {
     for (const CaseRate& rate : test.rates) {
-      if (rate.golden) taken.push_back(rate.golden->path);
+      if (rate.golden) claims.claim(rate.golden->path, "the golden of " + inQuotes(test.name));
     }
   }
+  bool printed = false;
   for (const std::string option : {"--output", "--junit", "--markdown"}) {
-    const std::optional<std::string> path = arguments.text(option);
-    if (!path) continue;
-    requireReplaceable(*path);
-    if (kindOfPath(*path) == PathKind::deviceOrPipe) continue;
-    for (const std::string& other : taken) {
-      if (other != *path && !isSameFile(other, *path)) continue;
-      refuseOption(option, *path, "a golden or another report goes there; name another file");
-    }
-    taken.push_back(*path);
+    if (option != "--output" && !arguments.has(option)) continue;
+    const std::string path = arguments.text(option).value_or("-");
+    if (path == "-" && std::exchange(printed, true))
+      refuseOption(option, path, "another report goes there; name a file");
+    requireReplaceable(path);
+    claims.claim(path, arguments.has(option) ? option : "the report");
   }
 }
 
+Exit runInit(const Arguments& arguments) {
+  arguments.refuseAny({"--update", "--filter", "--junit", "--markdown", "--format"},
+                      "runs a suite, and --init only writes one; leave it out");
+  if (arguments.has("suite") && arguments.has("--output")) fail("name the suite once, either with -o or without");
+  const std::string path = arguments.text("suite").value_or(arguments.text("--output").value_or("suite.json"));
+  if (path != "-" && kindOfPath(path) == PathKind::file) {
+    fail("{}: it exists already, and --init never replaces a file; name another", printable(path));
+  }
+  std::vector<std::string> references = arguments.all("--preset");
+  if (references.empty()) references.emplace_back("default");
+  const std::vector<std::string_view> builtIns = builtInNames(Shelf::presets);
+  for (std::string& reference : references) {
+    if (reference == "-") fail("a suite cannot name standard input; give --preset a file");
+    if (isBuiltIn(reference) || std::count(builtIns.begin(), builtIns.end(), reference) > 0) continue;
+    reference = pathFrom(folderOf(path), reference);
+  }
+  const std::string suite =
+      firstSuite(presetsFrom(arguments), references, arguments.number("--margin", kNotNegative).value_or(kFirstMargin));
+  createFolder(folderOf(path));
+  writeWholeFile(path, suite);
+  if (path != "-")
+    note(fmt::format("wrote {0}, with {1}; `locosim check {0}` runs it", printable(path),
+                     counted(references.size(), "case")));
+  return Exit::done;
+}
+
 Exit runCheck(const Arguments& arguments) {
+  if (arguments.has("--init")) return runInit(arguments);
+  for (const char* option : {"--preset", "--margin"}) arguments.refuseWithout(option, "--init");
+  if (!arguments.has("suite"))
+    fail("check needs a SUITE, such as suite.json; `locosim check --init` writes a first one");
   Suite suite = loadSuite(*arguments.text("suite"), note);
   requireWritableReports(arguments, suite);
   keepMatching(suite, arguments.all("--filter"));
@@ -90,19 +181,22 @@ Exit runCheck(const Arguments& arguments) {
 
 Command diffCommand() {
   return {"diff",
-          "Compare two saved runs, and explain how they differ",
-          "It shows the first difference, the transitions that moved, the largest gap in each column and the change "
+          "Compare two presets or two saved runs, and explain how they differ",
+          "For two presets, assets or scripts it shows the stats that differ and every feel metric that moved.\n"
+          "For two runs it shows the first difference, the transitions that moved, the largest gap in each column and "
+          "the change "
           "in the metrics. The files may be CSV or JSON in any mix. Values must be equal unless a tolerance is given, "
           "and angles compare round the circle. A missing frame or column is a difference.\n"
-          "The exit status is 0 if the runs match, 1 if they differ, and 2 if a file cannot be read.",
-          {required({"expected", "EXPECTED", "The run as it should be; - is standard input"}),
-           required({"actual", "ACTUAL", "The run as it is"}),
+          "The exit status is 0 if they match, 1 if they differ, and 2 if a file cannot be read.",
+          {required({"expected", "EXPECTED", "The preset or run as it was, or should be; - is standard input"}),
+           required({"actual", "ACTUAL", "The preset or run as it is"}), fpsListOption(),
+           metricsOption("all the feel metrics unless given"),
            repeatable({"--tolerance", "[COLUMN=]X", "Accept gaps up to X, in every column or in one"}),
            repeatable({"--relative-tolerance", "[COLUMN=]X",
                        "Accept gaps up to this fraction of the larger value, or of 180 degrees for an angle"}),
            repeatable({"--ignore", "A,B", "Leave these columns out; \"reason\" is the reasons that JSON lists"}),
            formatOption(diffFormats()), outputOption()},
-          {"locosim diff before.csv after.csv",
+          {"locosim diff default PlayerStats.asset --format markdown", "locosim diff before.csv after.csv",
            "locosim diff before.csv after.json --tolerance 1e-5 --tolerance facing=0.01",
            "locosim diff before.csv after.csv --ignore pos_x,pos_z --format json"},
           runDiff};
@@ -110,21 +204,27 @@ Command diffCommand() {
 
 Command checkCommand() {
   return {"check",
-          "Run a regression suite of golden runs and metric ranges",
-          "A suite is a JSON file of cases. Each holds a golden run, ranges for any metrics, or both, at one frame "
+          "Run a regression suite of golden runs, metric ranges and jumps",
+          "A suite is a JSON file of cases. Each holds a golden run, ranges for any metrics or a jump to make, at one "
+          "frame "
           "rate or several. Paths in it are relative to the suite:\n"
           R"({"cases": [{"name": "zigzag", "preset": "run", "trace": "zigzag", "golden": "golden/zigzag.csv"}, )"
           R"({"name": "clears the gap", "fps": [30, 60, 240], "expect": {"jump_height": {"min": 3.8}}}]})"
-          "\nThe exit status is 0 if all pass, 1 if a golden differs or is missing or a range is not met, and 2 if "
+          "\nThe exit status is 0 if all pass, 1 if a golden differs or is missing or a range or a jump is not met, "
+          "and 2 if "
           "the suite or one of its cases cannot be run.",
-          {required({"suite", "SUITE", "The suite's JSON file"}),
+          {{"suite", "SUITE", "The suite's JSON file"},
+           {"--init", "", "Write a first suite, with each preset's feel metrics of today; to suite.json unless named"},
+           repeatable(presetOption()),
+           {"--margin", "PERCENT", "With --init, how far each metric may move; 5 unless given"},
            {"--update", "", "Write the goldens that are missing or differ, and say what changed"},
            repeatable({"--filter", "NAME", "Run only the case of this name, or else those whose names hold it"}),
            {"--junit", "FILE", "Also write the results as JUnit XML"},
            {"--markdown", "FILE", "Also write a summary for a pull request"},
            formatOption(checkFormats()),
            outputOption()},
-          {"locosim check suite.json", "locosim check suite.json --update --filter zigzag",
+          {"locosim check first.json --init --preset PlayerStats.asset", "locosim check suite.json",
+           "locosim check suite.json --update --filter zigzag",
            "locosim check suite.json --junit results.xml --markdown summary.md"},
           runCheck};
 }

@@ -86,18 +86,25 @@ class SimulatedRows final : public HeadedRows {
     const Frame* exact = run_.next();
     if (exact == nullptr) return nullptr;
     frame_ = *exact;
+    frame_.state = asRead(exact->state);
+    frame_.previousState = asRead(exact->previousState);
     for (std::size_t i = 0; i < places_.size(); ++i) {
       const Column& column = *heading.columns[i];
-      const double value = column.get(*exact);
+      const double value = column.get(frame_);
       cells_[places_[i]] = valueAsSaved(column.kind, value, decimals_);
       if (cells_[places_[i]] != value) column.set(frame_, cells_[places_[i]]);
     }
     cells_.back() =
-        exact->state != exact->previousState ? reasonCode(exact->previousState, exact->state, exact->reason) : 0;
+        exact->state != exact->previousState ? reasonCode(frame_.previousState, frame_.state, exact->reason) : 0;
     return &frame_;
   }
 
  private:
+  /// The reader takes a script's "Idle" or "Walking" for one of the twelve.
+  static State asRead(State state) {
+    return static_cast<std::size_t>(state) < kStateCount ? state : stateIn(nameOf(state));
+  }
+
   FrameStream& run_;
   std::optional<int> decimals_;
   Frame frame_;  ///< As it would be read back.

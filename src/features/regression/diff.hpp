@@ -87,6 +87,9 @@ std::string diffHeadline(const RunDiff& diff);
 /// The lines and tables that explain the headline. Empty for identical runs.
 std::string diffDetails(const RunDiff& diff, Paint paint);
 std::string diffText(const RunDiff& diff, Paint paint);
+std::string diffMarkdown(const RunDiff& diff);
+/// Text that no renderer takes for markup, a table's edge, a link, a mention or a formula.
+std::string markdownText(std::string_view text);
 
 /// Writes an object.
 void writeDiff(JsonWriter& json, const RunDiff& diff);

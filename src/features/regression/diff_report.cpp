@@ -288,4 +288,20 @@ void writeDiff(JsonWriter& json, const RunDiff& diff) {
   json.end().end();
 }
 
+std::string markdownText(std::string_view text) {
+  std::string safe;
+  for (const char c : printable(text)) {
+    if (std::string_view("\\`*_~[]<>|&#$").find(c) != std::string_view::npos) safe += '\\';
+    safe += c;
+    if (c == '@') safe += "&#8203;";
+  }
+  return safe;
+}
+
+std::string diffMarkdown(const RunDiff& diff) {
+  const std::string details = diffDetails(diff, {});
+  return fmt::format("### The runs {}: {}\n{}", diff.same() ? "match" : "differ", markdownText(diffHeadline(diff)),
+                     details.empty() ? "" : fmt::format("\n```text\n{}```\n", details));
+}
+
 }  // namespace locosim::regression

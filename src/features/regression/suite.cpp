@@ -4,53 +4,62 @@
 
 #include "base/format.hpp"
 #include "base/words.hpp"
-#include "features/commands.hpp"
+#include "io/files/places.hpp"
 #include "io/files/source.hpp"
-#include "io/json/schema.hpp"
-#include "io/preset_file.hpp"
+#include "io/stat_values.hpp"
+#include "sim/evaluator.hpp"
 
 namespace locosim::regression {
 namespace {
 
 constexpr std::string_view kRateMark = "{fps}";
+constexpr std::string_view kPresetMark = "{preset}";
+constexpr std::string_view kNameMark = "{name}";
 
-std::string withRate(std::string path, double fps) {
-  for (std::size_t at = 0; (at = path.find(kRateMark)) != std::string::npos;) {
-    path.replace(at, kRateMark.size(), doubleText(fps));
-  }
+std::string withMark(std::string path, std::string_view mark, const std::string& text) {
+  for (std::size_t at = 0; (at = path.find(mark, at)) != std::string::npos; at += text.size())
+    path.replace(at, mark.size(), text);
   return path;
+}
+
+/// With a hyphen for each character that some system would not have in a file's name.
+std::string asFileName(std::string name) {
+  const auto isUnsafe = [](char c) {
+    return (c >= 0 && c <= ' ') || std::string_view(R"(<>:"/\|?*.{})").find(c) != kNotFound;
+  };
+  std::replace_if(name.begin(), name.end(), isUnsafe, '-');
+  return name;
 }
 
 class SuiteReader {
  public:
-  explicit SuiteReader(Lookup lookup) : lookup_(std::move(lookup)) {}
+  SuiteReader(Lookup lookup, const std::optional<JsonValue>& defaults) : lookup_(std::move(lookup)) {
+    if (defaults) defaults_.emplace(*defaults, kDefaultKeys, "\"defaults\"");
+  }
 
-  SuiteCase readCase(JsonValue object) {
-    const JsonFields fields(object, kCaseKeys, "a case");
-    SuiteCase test;
-    test.name = trimmed(fields.text("name").value_or(""));
-    if (test.name.empty()) object.refuse("this case has no \"name\"; give it one");
-    if (!names_.insert(test.name).second) {
-      object.refuse(fmt::format("another case is named {} too; rename one", inQuotes(test.name)));
+  /// Adds it once for each of its presets.
+  void readCase(JsonValue object, std::vector<SuiteCase>& cases) {
+    const JsonFields own(object, kCaseKeys, "a case");
+    const CaseFields fields{own, defaults_};
+    const SuiteCase shared = readChecks(object, fields);
+    const std::optional<JsonValue> preset = fields.find("preset");
+    const bool listsPresets = preset && preset->kind() == JsonKind::array;
+    std::vector<std::optional<JsonValue>> presets{preset};
+    if (listsPresets) {
+      const std::vector<JsonValue> items = preset->children();
+      if (items.empty()) preset->refuse("\"preset\" is empty, so the case would never run; list one, or remove it");
+      presets.assign(items.begin(), items.end());
     }
-    test.stats = readStats(fields);
-    if (const std::optional<JsonValue> trace = fields.find("trace")) test.trace = readInputs(*trace);
-    if (const std::optional<JsonValue> fps = fields.find("fps")) {
-      for (const double rate : readRates(*fps)) test.rates.push_back({rate, {}});
-      test.listsRates = fps->kind() == JsonKind::array;
+    std::set<std::string> listed;
+    for (const std::optional<JsonValue>& one : presets) {
+      SuiteCase& test = cases.emplace_back(shared);
+      const std::string reference = one ? textOf(*one) : "default";
+      if (!listed.insert(reference).second)
+        one.value_or(object).refuse(inQuotes(reference) + " is listed twice; remove one");
+      if (listsPresets) test.preset = reference;
+      test.stats = readStats(one, fields);
+      if (const std::optional<JsonValue> golden = fields.find("golden")) readGoldens(*golden, reference, test);
     }
-    if (test.rates.empty()) test.rates.emplace_back();
-    if (const std::optional<JsonValue> expect = fields.find("expect")) {
-      test.expectations = readExpectations(*expect, test.trace != nullptr);
-    }
-    test.style = readStyle(fields);
-    test.rules = readRules(fields);
-    if (const std::optional<JsonValue> golden = fields.find("golden")) {
-      readGoldens(*golden, test);
-    } else {
-      requireSenseWithoutGolden(object, fields, test);
-    }
-    return test;
   }
 
   /// Call it once every preset and trace has been read.
@@ -68,16 +77,39 @@ class SuiteReader {
     JsonValue value;
   };
 
-  Stats readStats(const JsonFields& fields) {
+  /// All that does not depend on the preset.
+  SuiteCase readChecks(JsonValue object, const CaseFields& fields) {
+    SuiteCase test;
+    test.name = trimmed(fields.own.text("name").value_or(""));
+    if (test.name.empty()) object.refuse("this case has no \"name\"; give it one");
+    if (!names_.insert(test.name).second) {
+      object.refuse(fmt::format("another case is named {} too; rename one", inQuotes(test.name)));
+    }
+    if (const std::optional<JsonValue> trace = fields.find("trace")) test.trace = readInputs(*trace);
+    if (const std::optional<JsonValue> fps = fields.find("fps")) {
+      for (const double rate : readRates(*fps)) test.rates.push_back({rate, {}});
+      test.listsRates = fps->kind() == JsonKind::array;
+    }
+    if (test.rates.empty()) test.rates.emplace_back();
+    for (const JsonValue expect : fields.findBoth("expect"))
+      addExpectations(expect, test.trace != nullptr, test.expectations);
+    if (const std::optional<JsonValue> reach = fields.find("reach")) test.reach = readReach(*reach);
+    test.style = readStyle(fields);
+    test.rules = readRules(fields);
+    if (!fields.find("golden")) requireSenseWithoutGolden(object, fields.own, test);
+    return test;
+  }
+
+  Stats readStats(const std::optional<JsonValue>& value, const CaseFields& fields) {
     LoadedPreset preset;
-    if (const std::optional<JsonValue> value = fields.find("preset")) {
+    if (value) {
       const std::string reference = textOf(*value);
       if (!presets_.contains(reference)) {
         presets_[reference] = readAt(*value, [&] { return loadPreset(reference, lookup_).stats; });
       }
       preset.stats = presets_[reference];
     }
-    if (const std::optional<JsonValue> set = fields.find("set")) applyStats(*set, preset);
+    for (const JsonValue set : fields.findBoth("set")) applyStats(set, preset);
     return preset.stats;
   }
 
@@ -88,8 +120,14 @@ class SuiteReader {
     return trace;
   }
 
-  void readGoldens(JsonValue value, SuiteCase& test) {
-    const std::string pattern = textOf(value);
+  void readGoldens(JsonValue value, const std::string& preset, SuiteCase& test) {
+    if (test.preset && textOf(value).find(kPresetMark) == std::string::npos) {
+      value.refuse(
+          "with a list of presets, each needs its own golden; put {preset} in the path, as in golden/{preset}.csv");
+    }
+    const std::string pattern =
+        withMark(withMark(textOf(value), kPresetMark, asFileName(stemOf(resolveIn("", preset)))), kNameMark,
+                 asFileName(test.name));
     const bool namesRate = pattern.find(kRateMark) != std::string::npos;
     if (const std::string advice = encodingAdvice(pattern); !advice.empty()) value.refuse("this is no path" + advice);
     if (!test.trace) value.refuse("a golden is a run, so the case needs a \"trace\", such as zigzag");
@@ -107,10 +145,10 @@ class SuiteReader {
     for (CaseRate& rate : test.rates) {
       const std::optional<double> fps = rate.fps ? rate.fps : test.trace->facts().fps;
       if (namesRate && !fps) value.refuse("this trace has no single rate; remove {fps} from the path");
-      const std::string label = fps ? withRate(pattern, *fps) : pattern;
+      const std::string label = fps ? withMark(pattern, kRateMark, doubleText(*fps)) : pattern;
       const std::string path = resolveIn(lookup_.folder, label);
       // Windows and macOS take names that differ only in case for one file.
-      if (!goldens_.emplace(lowercase(path), NamedGolden{path, value}).second) {
+      if (!goldens_.emplace(lowercase(resolvedPath(path)), NamedGolden{path, value}).second) {
         value.refuse(fmt::format("another case has the golden {} too; give each its own", inQuotes(label)));
       }
       rate.golden = {path, label};
@@ -118,9 +156,9 @@ class SuiteReader {
   }
 
   static void requireSenseWithoutGolden(JsonValue object, const JsonFields& fields, const SuiteCase& test) {
-    if (test.expectations.empty()) {
-      object.refuse(
-          fmt::format(R"(the case {} checks nothing; give it a "golden", an "expect" or both)", inQuotes(test.name)));
+    if (test.expectations.empty() && !test.reach) {
+      object.refuse(fmt::format(R"(the case {} checks nothing; give it a "golden", an "expect" or a "reach")",
+                                inQuotes(test.name)));
     }
     for (const std::string_view key : {"columns", "precision", "tolerance", "relativeTolerance", "ignore"}) {
       if (const std::optional<JsonValue> value = fields.find(key)) {
@@ -131,73 +169,12 @@ class SuiteReader {
   }
 
   Lookup lookup_;
+  std::optional<JsonFields> defaults_;
   std::set<std::string> names_;
   std::map<std::string, Stats> presets_;
   std::map<std::string, std::shared_ptr<const InputSource>> traces_;
   std::map<std::string, NamedGolden> goldens_;
 };
-
-/// A list, or one text with commas in it as on the command line.
-std::vector<std::string> readNames(JsonValue names) {
-  if (names.kind() == JsonKind::text) return split(names.text(), ',');
-  std::vector<std::string> texts;
-  for (const JsonValue item : itemsOf(names)) texts.push_back(textOf(item));
-  return texts;
-}
-
-Range readRange(JsonValue value) {
-  if (value.kind() == JsonKind::array) value.refuse(R"(write a range as {"min": 1, "max": 2})");
-  if (value.kind() != JsonKind::object) {
-    const double exact = numberOf(value, kMetricBounds);
-    return {exact, exact};
-  }
-  const JsonFields fields(value, kRangeKeys, "a range");
-  if (!fields.find("min") && !fields.find("max"))
-    value.refuse(R"(this range checks nothing; give "min", "max" or both)");
-  Range range;
-  range.low = fields.number("min").value_or(range.low);
-  range.high = fields.number("max").value_or(range.high);
-  if (range.low > range.high)
-    value.refuse(fmt::format("min is {}, above the max of {}; swap them", range.low, range.high));
-  return range;
-}
-
-PerColumn readAmounts(const std::optional<JsonValue>& value) {
-  PerColumn amounts;
-  if (!value) return amounts;
-  if (value->kind() != JsonKind::object) amounts.set("*", numberOf(*value, kToleranceBounds));
-  for (const JsonValue member : value->children()) {
-    const double amount = numberOf(member, kToleranceBounds);
-    readAt(member, [&] { amounts.set(member.key(), amount); });
-  }
-  return amounts;
-}
-
-void addExpectations(JsonWriter& json) {
-  for (const Metric& metric : metricTable()) {
-    json.key(metric.name).beginObject(Layout::oneLine).key("description").text(metric.meaning);
-    json.key("allOf").raw(R"([{"$ref": "#/definitions/range"}])").end();
-  }
-}
-
-void describeCasePart(JsonWriter& json, const Key& key) {
-  if (key.name == "set") return describeObject(json, [&] { addStats(json, Stats()); });
-  if (key.name == "expect") return describeObject(json, [&] { addExpectations(json); });
-  std::vector<std::string_view> columns = namesIn(columnTable());
-  const auto number = [&] { describeNumber(json, key.bounds); };
-  if (key.name == "fps") return describeEither(json, number, [&] { describeList(json, number); });
-  if (key.name == "columns" || key.name == "ignore") {
-    if (key.name == "columns") columns.insert(columns.end(), {"all", "default"});
-    const auto list = [&] { describeList(json, [&] { json.key("enum").texts(columns); }); };
-    return describeEither(json, list, [&] { json.key("type").text("string"); });
-  }
-  columns.emplace_back("*");
-  describeEither(json, number, [&] {
-    json.key("type").text("object").key("propertyNames").beginObject().key("enum").texts(columns);
-    describeNumber(json.end().key("additionalProperties").beginObject(), key.bounds);
-    json.end();
-  });
-}
 
 }  // namespace
 
@@ -209,9 +186,9 @@ Suite loadSuite(const std::string& path, const Notes& notes) {
   if (suite.name.empty()) suite.name = path == "-" ? "suite" : stemOf(path);
 
   const std::optional<JsonValue> cases = fields.find("cases");
-  SuiteReader reader({.folder = folderOf(path), .notes = notes});
+  SuiteReader reader({.folder = folderOf(path), .notes = notes}, fields.find("defaults"));
   for (const JsonValue item : cases ? itemsOf(*cases) : std::vector<JsonValue>()) {
-    suite.cases.push_back(reader.readCase(item));
+    reader.readCase(item, suite.cases);
   }
   if (suite.cases.empty()) {
     cases.value_or(document.root()).refuse("the suite has no cases, so it checks nothing; add some to \"cases\"");
@@ -241,68 +218,40 @@ void keepMatching(Suite& suite, const std::vector<std::string>& filters) {
   std::erase_if(suite.cases, [&](const SuiteCase& test) { return !kept.contains(test.name); });
 }
 
-std::vector<double> readRates(JsonValue fps) {
-  if (fps.kind() != JsonKind::array) return {numberOf(fps, kFpsBounds)};
-  std::vector<double> rates;
-  for (const JsonValue item : fps.children()) {
-    const double rate = numberOf(item, kFpsBounds);
-    if (std::count(rates.begin(), rates.end(), rate) > 0)
-      item.refuse(fmt::format("{} is listed twice; remove one", rate));
-    rates.push_back(rate);
+Metrics everyFeelMetric() {
+  Metrics metrics;
+  for (const Metric& metric : metricTable()) {
+    if (!metric.needsTrace()) metrics.push_back(&metric);
   }
-  if (rates.empty()) fps.refuse("\"fps\" is empty, so the case would never run; list a rate, or remove it");
-  return rates;
+  return metrics;
 }
 
-std::vector<Expectation> readExpectations(JsonValue expect, bool hasTrace) {
-  std::vector<Expectation> expectations;
-  for (const JsonValue member : membersOf(expect, "\"expect\"")) {
-    const Metric* metric = readAt(member, [&] { return &metricNamed(member.key()); });
-    if (metric->needsTrace() && !hasTrace) {
-      member.refuse(fmt::format("{} describes a run, so the case needs a \"trace\", such as zigzag", metric->name));
+std::string firstSuite(const std::vector<LoadedPreset>& presets, const std::vector<std::string>& references,
+                       double percent) {
+  const Metrics metrics = everyFeelMetric();
+  JsonWriter json;
+  json.beginObject().key("version").count(kFormatVersion).key("cases").beginArray();
+  std::set<std::string> names;
+  for (std::size_t i = 0; i < presets.size(); ++i) {
+    std::string name(trimmed(presets[i].name));
+    while (name.empty() || !names.insert(name).second) name += fmt::format("#{}", i + 1);
+    json.beginObject().key("name").text(name).key("preset").text(references[i]).key("expect").beginObject();
+    const std::vector<double> values = measure({metrics}, presets[i].stats);
+    for (std::size_t m = 0; m < metrics.size(); ++m) {
+      if (isNever(values[m])) continue;
+      // Four digits are easier to read, and are within any margin of 0.1%.
+      const std::string value = percent >= 0.1 ? fmt::format("{:.4g}", values[m]) : metricJson(*metrics[m], values[m]);
+      json.key(metrics[m]->name)
+          .beginObject(Layout::oneLine)
+          .key("value")
+          .raw(value)
+          .key("percent")
+          .number(percent)
+          .end();
     }
-    const auto repeats = [&](const Expectation& earlier) { return earlier.metric == metric; };
-    if (std::any_of(expectations.begin(), expectations.end(), repeats)) refuseRepeated(member, metric->name);
-    expectations.push_back({metric, readRange(member)});
+    json.end().end();
   }
-  return expectations;
-}
-
-RunStyle readStyle(const JsonFields& fields) {
-  RunStyle style;
-  if (const std::optional<JsonValue> columns = fields.find("columns")) {
-    const std::vector<std::string> names = readNames(*columns);
-    if (names.empty()) columns->refuse("\"columns\" is empty; name some, or remove it");
-    style.columns = readAt(*columns, [&] { return columnsNamed(names); });
-  }
-  if (const std::optional<double> decimals = fields.number("precision")) style.decimals = static_cast<int>(*decimals);
-  return style;
-}
-
-DiffRules readRules(const JsonFields& fields) {
-  DiffRules rules;
-  rules.absolute = readAmounts(fields.find("tolerance"));
-  rules.relative = readAmounts(fields.find("relativeTolerance"));
-  if (const std::optional<JsonValue> ignore = fields.find("ignore")) {
-    for (const std::string& name : readNames(*ignore)) readAt(*ignore, [&] { rules.ignore(name); });
-  }
-  return rules;
-}
-
-void describeSuite(JsonWriter& json) {
-  describeKeys(json, kSuiteKeys, [](JsonWriter& cases, const Key& /*key*/) {
-    describeList(cases, [&] {
-      describeKeys(cases, kCaseKeys, describeCasePart);
-      require(cases, {"name"});
-      cases.key("anyOf").raw(R"([{"required": ["golden"]}, {"required": ["expect"]}])");
-    });
-  });
-  require(json, {"cases"});
-  json.key("definitions").beginObject().key("range").beginObject();
-  describeEither(
-      json, [&] { describeNumber(json, kMetricBounds); },
-      [&] { describeKeys(json.key("minProperties").count(1), kRangeKeys); });
-  json.end().end();
+  return json.end().end().result();
 }
 
 }  // namespace locosim::regression

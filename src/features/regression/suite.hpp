@@ -6,8 +6,10 @@
 #include "features/regression/diff.hpp"
 #include "io/frames/run_writer.hpp"
 #include "io/json/document.hpp"
+#include "io/preset_file.hpp"
 #include "io/trace_file.hpp"
 #include "sim/metrics.hpp"
+#include "sim/reach.hpp"
 
 namespace locosim::regression {
 
@@ -16,25 +18,34 @@ inline constexpr auto kSuiteKeys = std::to_array<Key>({
     kSchemaKey,
     kNameKey,
     kDescriptionKey,
+    {"defaults", KeyType::nested, "Keys that hold for each case that does not give them; \"set\" and \"expect\" merge"},
     {"cases", KeyType::nested, "The cases; at least one"},
 });
+
+inline constexpr Bounds kDecimalsBounds{0, kMaxDecimals, true};
 
 inline constexpr auto kCaseKeys = std::to_array<Key>({
     {"name", KeyType::text, "What reports and --filter call it; unique in the suite"},
     kDescriptionKey,
-    {"preset", KeyType::text, "A built-in, or a path relative to the suite; the defaults unless given"},
+    {"preset", KeyType::nested,
+     "A built-in, a path relative to the suite, or a list to run with each; the defaults unless given"},
     {"set", KeyType::nested, "Stats to change in that preset"},
     {"trace", KeyType::text, "A built-in, or a path relative to the suite; a golden and trace metrics need one"},
     {"fps", KeyType::nested, "A rate, or a list of rates to run at; the trace's own, or 60, unless given", kFpsBounds},
-    {"expect", KeyType::nested, "A range, or an exact number, for each of some metrics"},
-    {"golden", KeyType::text, "The saved run to match: a .csv or .json path, with {fps} in it for a list of rates"},
+    {"expect", KeyType::nested, "A range, a value with a margin, or an exact number, for each of some metrics"},
+    {"reach", KeyType::nested, "A jump that must be possible, or must not be"},
+    {"golden", KeyType::text,
+     "The saved run to match: a .csv or .json path, which may hold {name}, {preset} and {fps}"},
     {"columns", KeyType::nested, "The names of the columns that the golden holds; the default ones unless given"},
-    {"precision", KeyType::number, "The decimals that the golden holds; exact unless given", {0, kMaxDecimals, true}},
+    {"precision", KeyType::number, "The decimals that the golden holds; exact unless given", kDecimalsBounds},
     {"tolerance", KeyType::nested, "The gap to accept: a number, or one for each column with * for the rest",
      kToleranceBounds},
     {"relativeTolerance", KeyType::nested, "The same, as a fraction of the larger value", kToleranceBounds},
     {"ignore", KeyType::nested, "The names of columns to leave out of the comparison"},
 });
+
+/// All but the name and the description.
+inline constexpr auto kDefaultKeys = std::span(kCaseKeys).subspan<2>();
 
 /// A distance or a count can be beyond the limit on a preset's numbers.
 inline constexpr Bounds kMetricBounds{-1e15, 1e15};
@@ -42,7 +53,27 @@ inline constexpr Bounds kMetricBounds{-1e15, 1e15};
 inline constexpr auto kRangeKeys = std::to_array<Key>({
     {"min", KeyType::number, "The lowest value that passes", kMetricBounds},
     {"max", KeyType::number, "The highest value that passes", kMetricBounds},
+    {"value", KeyType::number, "Or the value that is expected", kMetricBounds},
+    {"percent", KeyType::number, "How far from that value passes, either way; 0 unless given", kNotNegative},
 });
+
+inline constexpr auto kReachKeys = std::to_array<Key>({
+    {"gap", KeyType::number, "Metres from the edge to the ledge", kPositive},
+    {"rise", KeyType::number, "The ledge's height in metres, negative for a drop; 0 unless given"},
+    {"moves", KeyType::nested, "A chain of buttons, such as \"jump,jump\"; any that the preset can do unless given"},
+    {"walk", KeyType::flag, "Run is not held"},
+    {"window", KeyType::number, "The least seconds within which the first press may come", kNotNegative},
+    {"clears", KeyType::flag, "false demands that the gap cannot be crossed"},
+});
+
+struct ReachDemand {
+  double gap = 0;
+  double rise = 0;
+  std::optional<Chain> chain;
+  bool running = true;
+  double window = 0;  ///< Seconds.
+  bool clears = true;
+};
 
 struct Expectation {
   const Metric* metric;
@@ -60,13 +91,16 @@ struct CaseRate {
   std::optional<GoldenFile> golden;
 };
 
+/// With one of its presets.
 struct SuiteCase {
   std::string name;
+  std::optional<std::string> preset;  ///< As the suite has it, if it is one of a list.
   Stats stats;
   std::shared_ptr<const InputSource> trace;
   std::vector<CaseRate> rates;
   bool listsRates = false;
   std::vector<Expectation> expectations;
+  std::optional<ReachDemand> reach;
   RunStyle style;
   DiffRules rules;
 };
@@ -81,11 +115,33 @@ Suite loadSuite(const std::string& path, const Notes& notes);
 /// Each filter picks the case of that name, or else those whose names hold it. Throws Error if one picks none.
 void keepMatching(Suite& suite, const std::vector<std::string>& filters);
 
+/// A suite that holds each preset to its feel metrics of today, give or take `percent`. `references` are as a suite in
+/// that folder would have them.
+std::string firstSuite(const std::vector<LoadedPreset>& presets, const std::vector<std::string>& references,
+                       double percent);
+/// Those that need no trace.
+Metrics everyFeelMetric();
+
 // The keys of a suite's case that are more than a number or a text. Each reader throws Error, naming the place.
 
+/// A case's own keys, and then those of the suite's defaults.
+struct CaseFields {
+  const JsonFields& own;
+  const std::optional<JsonFields>& defaults;
+
+  [[nodiscard]] std::optional<JsonValue> find(std::string_view name) const {
+    const std::optional<JsonValue> value = own.find(name);
+    return value || !defaults ? value : defaults->find(name);
+  }
+  /// For a key that merges: that of the defaults, and then the case's.
+  [[nodiscard]] std::vector<JsonValue> findBoth(std::string_view name) const;
+};
+
 std::vector<double> readRates(JsonValue fps);
-std::vector<Expectation> readExpectations(JsonValue expect, bool hasTrace);
-RunStyle readStyle(const JsonFields& fields);
-DiffRules readRules(const JsonFields& fields);
+/// Each takes the place of an earlier one for the same metric.
+void addExpectations(JsonValue expect, bool hasTrace, std::vector<Expectation>& expectations);
+ReachDemand readReach(JsonValue reach);
+RunStyle readStyle(const CaseFields& fields);
+DiffRules readRules(const CaseFields& fields);
 
 }  // namespace locosim::regression

@@ -22,6 +22,10 @@ std::string rangeWords(const Range& range) {
 std::string missWords(const ExpectationResult& miss) {
   const Metric& metric = *miss.wanted.metric;
   const std::string unit = metric.unit.empty() ? "" : fmt::format(" {}", metric.unit);
+  if (doesNotApply(miss.value)) {
+    return fmt::format("{} does not apply, since the character lacks that move; expected {}{}", metric.name,
+                       rangeWords(miss.wanted.range), unit);
+  }
   return fmt::format("{} is {}, expected {}{}", metric.name,
                      isNever(miss.value) ? "never" : metricText(metric, miss.value) + unit,
                      rangeWords(miss.wanted.range), unit);
@@ -64,8 +68,30 @@ void writeGolden(JsonWriter& json, const GoldenResult& golden) {
   json.end();
 }
 
+void writeReach(JsonWriter& json, const ReachResult& reach) {
+  const ReachPoint* furthest = reach.best.at(reach.wanted.rise);
+  json.beginObject(Layout::oneLine).key("gap").number(reach.wanted.gap).key("rise").number(reach.wanted.rise);
+  json.key("moves")
+      .text(chainText(reach.best.chain))
+      .key("reach")
+      .raw(furthest != nullptr ? floatText(furthest->distance) : "null");
+  json.key("clears")
+      .flag(reach.window().frames > 0)
+      .key("window_frames")
+      .count(static_cast<std::uint64_t>(reach.window().frames));
+  json.key("window")
+      .raw(secondsText(reach.seconds()))
+      .key("lower_bound")
+      .flag(!reach.searchedWhole)
+      .key("passed")
+      .flag(reach.holds())
+      .end();
+}
+
 void writeCase(JsonWriter& json, const CaseResult& result) {
-  json.beginObject().key("name").text(result.name).key("fps");
+  json.beginObject().key("name").text(result.name);
+  if (result.preset) json.key("preset").text(*result.preset);
+  json.key("fps");
   result.fps ? json.number(*result.fps) : json.null();
   json.key("status").text(kVerdictWords.at(static_cast<std::size_t>(result.verdict()))).key("error");
   result.error ? json.text(*result.error) : json.null();
@@ -76,7 +102,9 @@ void writeCase(JsonWriter& json, const CaseResult& result) {
     json.key("value").raw(metricJson(*metric, expectation.value));
     json.key("min").number(range.low).key("max").number(range.high).key("passed").flag(expectation.holds()).end();
   }
-  json.end().key("golden");
+  json.end();
+  if (result.reach) writeReach(json.key("reach"), *result.reach);
+  json.key("golden");
   if (result.golden) {
     writeGolden(json, *result.golden);
   } else {
@@ -85,7 +113,7 @@ void writeCase(JsonWriter& json, const CaseResult& result) {
   json.end();
 }
 
-// A suite's results as JUnit XML, which CI servers show as tests. It holds no times, so it repeats to the byte.
+// A suite's results as JUnit XML, which CI servers show as tests. Its times are 0, so it repeats to the byte.
 
 std::string escapedLines(std::string_view text) {
   std::string lines;
@@ -97,7 +125,7 @@ std::string escapedLines(std::string_view text) {
 
 std::string caseXml(const CaseResult& result, const std::string& suiteName) {
   const std::string opener =
-      fmt::format(R"(    <testcase classname="{}" name="{}")", suiteName, escaped(titleOf(result)));
+      fmt::format(R"(    <testcase classname="{}" name="{}" time="0")", suiteName, escaped(titleOf(result)));
   const std::vector<std::string> findings = findingsOf(result);
   if (findings.empty()) return opener + "/>\n";
   const std::string body = escapedLines(join(findings, "\n") + '\n' + detailsOf(result, {}));
@@ -114,22 +142,11 @@ std::string caseXml(const CaseResult& result, const std::string& suiteName) {
 /// GitHub refuses a comment of more than 65,536 characters. The table and the details each have this room.
 constexpr std::size_t kRoom = 30'000;
 
-/// Text that no renderer takes for markup, a table's edge, a link, a mention or a formula.
-std::string plain(std::string_view text) {
-  std::string safe;
-  for (const char c : printable(text)) {
-    if (std::string_view("\\`*_~[]<>|&#$").find(c) != std::string_view::npos) safe += '\\';
-    safe += c;
-    if (c == '@') safe += "&#8203;";
-  }
-  return safe;
-}
-
 std::string rowOf(const CaseResult& result) {
   std::vector<std::string> findings = findingsOf(result);
-  for (std::string& finding : findings) finding = plain(finding);
+  for (std::string& finding : findings) finding = markdownText(finding);
   const std::string_view emphasis = result.verdict() == Verdict::passed ? "" : "**";
-  return fmt::format("| {0}{1}{0} | {2} | {3} |\n", emphasis, outcomeOf(result), plain(titleOf(result)),
+  return fmt::format("| {0}{1}{0} | {2} | {3} |\n", emphasis, outcomeOf(result), markdownText(titleOf(result)),
                      join(findings, "<br>"));
 }
 
@@ -138,13 +155,14 @@ std::string foldOf(const CaseResult& result) {
   const std::string details = detailsOf(result, {});
   if (details.empty()) return {};
   return fmt::format("\n#### {}\n\n<details><summary>What changed</summary>\n\n```text\n{}```\n\n</details>\n",
-                     plain(titleOf(result)), details);
+                     markdownText(titleOf(result)), details);
 }
 
 }  // namespace
 
 std::string titleOf(const CaseResult& result) {
-  return printable(result.name) + (result.listsRates && result.fps ? fmt::format(" at {} fps", *result.fps) : "");
+  return printable(result.name + (result.preset ? " with " + *result.preset : "")) +
+         (result.listsRates && result.fps ? fmt::format(" at {} fps", *result.fps) : "");
 }
 
 std::string outcomeOf(const CaseResult& result) {
@@ -159,6 +177,8 @@ std::vector<std::string> findingsOf(const CaseResult& result) {
   for (const ExpectationResult& expectation : result.expectations) {
     if (!expectation.holds()) findings.push_back(missWords(expectation));
   }
+  if (const std::string words = result.reach ? reachWords(*result.reach) : ""; !words.empty())
+    findings.push_back(words);
   if (result.golden && result.golden->status != GoldenStatus::matches) findings.push_back(goldenWords(*result.golden));
   return findings;
 }
@@ -212,8 +232,8 @@ std::string suiteJson(const SuiteResult& suite) {
 
 std::string suiteJUnit(const SuiteResult& suite) {
   const std::string name = escaped(suite.name);
-  const std::string counts = fmt::format(R"(name="{}" tests="{}" failures="{}" errors="{}")", name, suite.cases.size(),
-                                         suite.count(Verdict::failed), suite.count(Verdict::error));
+  const std::string counts = fmt::format(R"(name="{}" tests="{}" failures="{}" errors="{}" time="0")", name,
+                                         suite.cases.size(), suite.count(Verdict::failed), suite.count(Verdict::error));
   std::string xml =
       fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n", counts);
   for (const CaseResult& result : suite.cases) xml += caseXml(result, name);
@@ -233,7 +253,7 @@ std::string suiteMarkdown(const SuiteResult& suite) {
     }
     if (const std::string fold = foldOf(result); folds.size() + fold.size() <= kRoom) folds += fold;
   }
-  std::string text = fmt::format("### {}: {}\n", plain(suite.name), totalsOf(suite));
+  std::string text = fmt::format("### {}: {}\n", markdownText(suite.name), totalsOf(suite));
   if (!rows.empty()) text += "\n| Result | Case | What happened |\n|---|---|---|\n" + rows;
   if (unlisted > 0) text += fmt::format("\nAnd {} more.\n", unlisted);
   return text + folds;

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "base/format.hpp"
-#include "base/words.hpp"
-#include "io/files/text.hpp"
 #include "sim/evaluator.hpp"
 
 namespace locosim::regression {
@@ -19,7 +17,7 @@ RunDiff diffWithGolden(const Source& source, const SuiteCase& test, std::optiona
 void writeGolden(const std::string& path, const SuiteCase& test, std::optional<double> fps) {
   Run run(test.stats, *test.trace, fps);
   createFolder(folderOf(path));
-  Output output(path, Replace::inputs);
+  Output output(path);
   if (extensionOf(path) == "json") {
     writeRunJson(run, test.stats, test.style, output);
   } else {
@@ -28,18 +26,9 @@ void writeGolden(const std::string& path, const SuiteCase& test, std::optional<d
   output.commit();
 }
 
-/// True of a golden that was cut short or holds a merge conflict, and false of another file named by mistake.
-bool beginsAsRun(const Source& source, const RunStyle& style) {
-  std::string start = peekText(source);
-  std::erase_if(start, [](char c) { return c == ' ' || c == '\r' || c == '\n'; });
-  const std::string header = join(namesIn(style.columns), ",");
-  return header.starts_with(start) || start.find(header) != std::string::npos ||
-         start.find("\"frames\":[") != std::string::npos;
-}
-
 GoldenResult checkGolden(const GoldenFile& file, const SuiteCase& test, std::optional<double> fps) {
   if (kindOfPath(file.path) == PathKind::missing) return {file.label, GoldenStatus::missing};
-  RunDiff diff = diffWithGolden(Source::open(file.path), test, fps, test.rules);
+  RunDiff diff = diffWithGolden(Source::inspect(file.path), test, fps, test.rules);
   const GoldenStatus status = diff.same() ? GoldenStatus::matches : GoldenStatus::differs;
   return {file.label, status, std::move(diff)};
 }
@@ -47,14 +36,20 @@ GoldenResult checkGolden(const GoldenFile& file, const SuiteCase& test, std::opt
 GoldenResult updateGolden(const GoldenFile& file, const SuiteCase& test, std::optional<double> fps) {
   GoldenResult result{file.label, GoldenStatus::created};
   if (kindOfPath(file.path) != PathKind::missing) {
-    const Source source = Source::open(file.path);
+    const Source source = Source::inspect(file.path);
     try {
       result.diff = diffWithGolden(source, test, fps, DiffRules());
-    } catch (const Error& problem) {
-      if (!beginsAsRun(source, test.style))
-        fail("{}. It is left as it is; delete it to have it written", problem.what());
+    } catch (const StepFailure&) {
+      throw;
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a damaged golden is written anew
     }
     const bool current = result.diff && result.diff->same() && result.diff->stats.empty();
+    if (!current && !isOwnRun(source, test, result.diff)) {
+      fail(
+          "{}: this does not look like a run that locosim wrote with these columns, so it is left as it is; name "
+          "another file as the golden, or delete it to have it written",
+          source.name());
+    }
     result.status = current ? GoldenStatus::matches : GoldenStatus::updated;
   }
   if (result.status != GoldenStatus::matches) writeGolden(file.path, test, fps);
@@ -62,12 +57,13 @@ GoldenResult updateGolden(const GoldenFile& file, const SuiteCase& test, std::op
 }
 
 CaseResult runCase(const SuiteCase& test, const CaseRate& rate, bool update) {
-  CaseResult result{test.name, rate.fps, test.listsRates};
+  CaseResult result{test.name, test.preset, rate.fps, test.listsRates};
   try {
     Survey survey{{}, test.trace.get(), rate.fps};
     for (const Expectation& wanted : test.expectations) survey.metrics.push_back(wanted.metric);
     const std::vector<double> values = survey.metrics.empty() ? std::vector<double>() : measure(survey, test.stats);
     for (std::size_t i = 0; i < values.size(); ++i) result.expectations.push_back({test.expectations[i], values[i]});
+    if (test.reach) result.reach = checkReach(*test.reach, test.stats, survey.feelFps());
     if (rate.golden) result.golden = (update ? updateGolden : checkGolden)(*rate.golden, test, rate.fps);
   } catch (const Error& problem) {
     result.error = problem.what();
@@ -79,6 +75,7 @@ CaseResult runCase(const SuiteCase& test, const CaseRate& rate, bool update) {
 
 Verdict CaseResult::verdict() const {
   if (error) return Verdict::error;
+  if (reach && !reach->holds()) return Verdict::failed;
   const bool goldenFails =
       golden && (golden->status == GoldenStatus::differs || golden->status == GoldenStatus::missing);
   const auto holds = [](const ExpectationResult& expectation) { return expectation.holds(); };

@@ -22,15 +22,38 @@ struct ExpectationResult {
   [[nodiscard]] bool holds() const { return wanted.range.holds(value); }
 };
 
+struct ReachResult {
+  ReachDemand wanted;
+  double fps;
+  ChainReach best;  ///< The simplest chain that settles it, or else the nearest to doing so.
+  std::size_t chainCount;
+  bool searchedWhole;
+  std::vector<double> passesAt = {};  ///< Of some usual rates, if it fails at its own.
+
+  [[nodiscard]] const Window& window() const { return best.windows.front(); }
+  [[nodiscard]] double seconds() const { return window().frames / fps; }
+  [[nodiscard]] bool holds() const;
+};
+
+ReachResult checkReach(const ReachDemand& wanted, const Stats& stats, double fps);
+/// By how much it fails and what decides that, or what a gate's pass rests on if that is less than every timing.
+/// Otherwise empty.
+std::string reachWords(const ReachResult& result);
+
+/// Whether --update may replace this file. `diff` is against the case's run, if the file could be read.
+bool isOwnRun(const Source& source, const SuiteCase& test, const std::optional<RunDiff>& diff);
+
 enum class Verdict { passed, failed, error };
 
 /// Of a case at one rate.
 struct CaseResult {
   std::string name;
+  std::optional<std::string> preset;  ///< If the case lists several.
   std::optional<double> fps;
   bool listsRates = false;
   std::optional<GoldenResult> golden = {};
   std::vector<ExpectationResult> expectations = {};
+  std::optional<ReachResult> reach = {};
   std::optional<std::string> error = {};  ///< Why it could not be run in full.
 
   [[nodiscard]] Verdict verdict() const;
@@ -58,7 +81,7 @@ std::string suiteMarkdown(const SuiteResult& suite);
 
 // The words that all of a suite's reports share. They hold no control characters but their own line ends.
 
-/// Its name, and its rate if it has several.
+/// Its name, and its preset and its rate if it has several.
 std::string titleOf(const CaseResult& result);
 /// "ok", "FAILED", "ERROR", "created" or "updated".
 std::string outcomeOf(const CaseResult& result);

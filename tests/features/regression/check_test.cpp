@@ -93,7 +93,7 @@ TEST_F(Check, HoldsMetricsToTheirRangesAtEveryRate) {
 TEST_F(Check, RefusesWhatWouldCheckNothingOrLoseAFile) {
   EXPECT_TRUE(refused(check("--filter jump --filter swim"), {"\"swim\" matches no case"}));
   EXPECT_TRUE(refused(check("--junit t/hero.json"), {"also an input"}));
-  EXPECT_TRUE(refused(check("--junit r --markdown r"), {"another report"}));
+  EXPECT_TRUE(refused(check("--junit r --markdown r"), {"--junit and --markdown"}));
   const std::string run = R"({"name": "a", "trace": "jump", )";
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "has no cases"},

@@ -1,0 +1,103 @@
+// Holds a preset to a jump that it must make, or must not.
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "features/regression/suite_run.hpp"
+
+namespace locosim::regression {
+namespace {
+
+/// A failure says at which of these it would pass.
+constexpr std::array<double, 3> kUsualRates{30, 60, 144};
+/// A chain that a quick search takes this near to the gap is searched in earnest.
+constexpr double kNearMiss = 0.9;
+
+std::string lengthWords(double length) { return roundedText(length) + " m"; }
+
+double distanceOf(const ChainReach& reach, double rise) {
+  return reach.at(rise) != nullptr ? reach.at(rise)->distance : -1;
+}
+
+ReachResult tryJump(const ReachDemand& wanted, const Stats& stats, double fps) {
+  const ReachQuestion question{stats, fps, wanted.running, {wanted.rise}, wanted.gap};
+  const FoundChains found = wanted.chain ? FoundChains{{*wanted.chain}} : chainsOf(question);
+  ReachResult result{wanted, fps, {}, found.chains.size(), !found.cutShort};
+  const auto merit = [&](const ChainReach& reach) {
+    return std::tuple(reach.windows.front().frames, reach.staysUp, distanceOf(reach, wanted.rise), reach.highest());
+  };
+  for (const Chain& chain : found.chains) {
+    ChainReach reach = reachOf(question, chain, wanted.chain ? ReachEffort::named : ReachEffort::sheet);
+    if (!wanted.chain && !reach.searchedWhole && reach.windows.front().frames == 0 &&
+        distanceOf(reach, wanted.rise) > wanted.gap * kNearMiss) {
+      reach = reachOf(question, chain, ReachEffort::named);
+    }
+    result.searchedWhole = result.searchedWhole && reach.searchedWhole && reach.failure.empty();
+    if (result.best.chain.empty() || merit(reach) > merit(result.best)) result.best = reach;
+    // The simplest chain that settles it is the one to report.
+    if (result.window().frames > 0 && (!wanted.clears || result.holds())) break;
+  }
+  return result;
+}
+
+std::string outcomeWords(const ReachResult& result) {
+  const ReachDemand& wanted = result.wanted;
+  const Window& window = result.window();
+  const ReachPoint* furthest = result.best.at(wanted.rise);
+  if (furthest == nullptr) {
+    return fmt::format("climbs {}, which is {} too low", lengthWords(result.best.highest()),
+                       lengthWords(wanted.rise - result.best.highest()));
+  }
+  if (window.frames == 0 && result.best.staysUp)
+    return fmt::format("is still in the air after {} s, {} out", kPatience, lengthWords(furthest->distance));
+  if (window.frames == 0 && furthest->distance >= wanted.gap) return "gets that high only beyond the ledge";
+  if (window.frames == 0) {
+    return fmt::format("reaches {}, which is {} short, at its best timing: {}", lengthWords(furthest->distance),
+                       lengthWords(wanted.gap - furthest->distance), timingWords(furthest->timing));
+  }
+  const std::string size = fmt::format("a window of {}{} s ({})", window.open ? "at least " : "",
+                                       roundedText(result.seconds()), counted(window.frames, "frame"));
+  if (!wanted.clears) {
+    return fmt::format("crosses it with {} to spare and {}, as with {}", lengthWords(furthest->distance - wanted.gap),
+                       size, timingWords(window.crossing.timing));
+  }
+  return fmt::format("has {}, which is {} s less than {} s; the first press can come from {} to {}", size,
+                     roundedText(wanted.window - result.seconds()), wanted.window, pressWords(window.first),
+                     pressWords(window.last));
+}
+
+}  // namespace
+
+bool ReachResult::holds() const {
+  // What never comes down would cross any gap in the end.
+  if (!wanted.clears) return window().frames == 0 && !(best.staysUp && best.at(wanted.rise) != nullptr);
+  return window().frames > 0 && seconds() + kSampleSlack >= wanted.window;
+}
+
+ReachResult checkReach(const ReachDemand& wanted, const Stats& stats, double fps) {
+  ReachResult result = tryJump(wanted, stats, fps);
+  for (const double rate : kUsualRates) {
+    if (!result.holds() && rate != fps && tryJump(wanted, stats, rate).holds()) result.passesAt.push_back(rate);
+  }
+  return result;
+}
+
+std::string reachWords(const ReachResult& result) {
+  const ReachDemand& wanted = result.wanted;
+  if (result.holds() && (wanted.clears || result.searchedWhole)) return {};
+  std::string words =
+      fmt::format("a gap of {} at a rise of {}{}: {}{} {}", lengthWords(wanted.gap), lengthWords(wanted.rise),
+                  wanted.clears || result.holds() ? "" : " must not be crossed", chainText(result.best.chain),
+                  wanted.chain || result.window().frames > 0
+                      ? ""
+                      : fmt::format(", the best of {},", counted(result.chainCount, "chain")),
+                  outcomeWords(result));
+  if (!result.searchedWhole && (wanted.clears || result.holds()))
+    words += ". Not every timing was played, so that is a lower bound";
+  if (result.holds()) return words;
+  if (result.passesAt.empty())
+    return words + fmt::format(". The rate does not decide it: it fails at each of {} fps", join(kUsualRates));
+  return words + fmt::format(". The rate decides it: it fails at {} fps and passes at {} fps", result.fps,
+                             join(result.passesAt, " and "));
+}
+
+}  // namespace locosim::regression
