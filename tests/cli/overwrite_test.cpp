@@ -40,7 +40,8 @@ class Overwriting : public Sandbox, public testing::WithParamInterface<Writer> {
     const std::string before = read(input);
     const Result result = locosim(command + " " + output);
     EXPECT_EQ(result.status, 2) << command << " " << output;
-    EXPECT_TRUE(has(result.err, "input") || has(result.err, "asset") || has(result.err, "a preset is JSON"))
+    EXPECT_TRUE(has(result.err, "also an input") || has(result.err, "one of the inputs") ||
+                has(result.err, "a Unity asset") || has(result.err, "a preset is JSON"))
         << command << " " << output << ": " << result.err;
     ASSERT_EQ(read(input), before) << command << " " << output;
   }
@@ -59,7 +60,7 @@ TEST_P(Overwriting, EachInputIsRefusedByEachName) {
 }
 
 std::vector<Writer> writers() {
-  const std::vector<std::string> presets{"preset.json", "hero.asset" };
+  const std::vector<std::string> presets{"preset.json", "hero.asset"};
   const std::vector<std::string> traces{"trace.json", "timeline.csv", "log.csv", "run.json", "keys.txt"};
   const std::vector<std::string> logs{"log.csv", "run.json"};
   return {
@@ -71,11 +72,11 @@ std::vector<Writer> writers() {
       {"measure --log @ -o", logs},
       {"sweep --vary fps=30,60 --metrics stop_time --preset @ -o", presets},
       {"sweep --vary friction=1,2 --trace @ -o", traces},
-      {"sweep --metrics stop_time --input @ -o", {"rows.csv"}},
+      {"sweep --metrics stop_time --table @ -o", {"rows.csv"}},
       {"plot --format svg --trace jump --preset @ -o", presets},
       {"plot --format svg --trace @ -o", traces},
       {"plot --format svg @ -o", logs},
-      {"audit --only flicker --preset @ -o", presets},
+      {"audit --only state-flicker --preset @ -o", presets},
       {"convert @ -o", {"preset.json", "hero.asset", "trace.json", "timeline.csv", "keys.txt"}},
       {"convert trace.json --preset @ -o", presets},
       {"diff log.csv @ -o", {"run.json"}},
@@ -85,7 +86,7 @@ std::vector<Writer> writers() {
       {"fit --free friction --log @ -o", logs},
       {"fit --free friction --log log.csv --preset child.json -o", {"preset.json"}},
       {"tune --target stop_time=0.4 --preset child.json -o", {"preset.json"}},
-      {"tune --target top_speed=4 --preset @ -o", {"hero.asset" }},
+      {"tune --target top_speed=4 --preset @ -o", {"hero.asset"}},
       {"tune --target peak_speed=1 --trace @ -o", traces},
       {"check @ --junit", {"suite.json"}},
       {"check suite.json --junit", {"child.json", "preset.json", "timeline.csv"}},

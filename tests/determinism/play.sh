@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs lists of commands and keeps what each prints: play.sh FOLDER LIST... -- PROGRAM...
 # A line of a list is a name for the output and then locosim's arguments, with paths from the project's root. It runs
-# once for each built-in {preset}, each built-in {trace} and each {vector} that it mentions. {scratch} is a path for -o,
+# once for each built-in {preset}, each released {trace} and each {vector} that it mentions. {scratch} is a path for -o,
 # and what is written there is kept too.
 set -euo pipefail
 mkdir -p "$1"
@@ -18,6 +18,9 @@ remarks=$(mktemp)
 trap 'rm -f "$remarks"' EXIT
 cd "$(dirname "$(readlink -f "$0")")/../.."
 
+# Later built-ins have no stored hash.
+released_traces=(camera-orbit circle jump reversal start-stop tour zigzag)
+
 # play_each LINE MARK PATH...: plays the line with each path's name in the place of the mark.
 play_each() {
   local path
@@ -27,7 +30,7 @@ play_each() {
 play() {
   case $1 in
     *'{preset}'*) play_each "$1" '{preset}' presets/*.json ;;
-    *'{trace}'*) play_each "$1" '{trace}' presets/traces/*.json ;;
+    *'{trace}'*) play_each "$1" '{trace}' "${released_traces[@]}" ;;
     *'{vector}'*) play_each "$1" '{vector}' tests/data/vectors/* ;;
     *)
       local words status=0

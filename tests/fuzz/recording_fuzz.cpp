@@ -7,7 +7,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace locosim::fuzz;
   static const RecordingOptions options = [] {
     RecordingOptions all;
-    for (const char* binding : {"move=wasd,dpad,leftStick,rightStick", "dash=e,rightTrigger"}) rebind(all, binding);
+    for (const char* binding : {"move=wasd,dpad,leftStick,rightStick", "dash=e,rightTrigger,<Mouse>/leftButton"})
+      rebind(all, binding);
     return all;
   }();
   std::shared_ptr<const Timeline> trace;

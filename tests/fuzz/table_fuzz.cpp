@@ -4,6 +4,7 @@
 #include "checks.hpp"
 #include "io/frames/frame_log.hpp"
 #include "io/trace_file.hpp"
+#include "sim/log_feel.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace locosim;
@@ -11,6 +12,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const Source source = fileOf({data, data + size}).source;
   TableOptions options;
   if (source.head(2) == "ms") addMapping(options, "dt=ms/1000");
+  if (source.head(3) == "POS") {
+    for (const char* mapping : {"time=#2", "move_y=3", "pos_x=#4.x", "pos_z=#4.z"}) addMapping(options, mapping);
+  }
+  options.fps = kDefaultFps;
   FrameFile file{source, options, nullptr};
   if (!accepts([&] { file = FrameFile::open(source, options, "frames"); })) return 0;
 
@@ -23,6 +28,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const Totals<float> totals = totalsOfRun(frames);
     for (const Metric* metric : metricsKnownFrom(frames.columns())) {
       require(std::isfinite(metric->ofRun(totals)), "a log's metrics are finite");
+    }
+    CompletedLog again(*log, {.fromStart = true, .maxSpeed = 100});
+    const LogFeel feel(again, again.columns());
+    for (const Metric* metric : logFeelMetrics()) {
+      require(feel.of(*metric).count == 0 || std::isfinite(feel.of(*metric).value), "the feel that is found is finite");
     }
   });
 

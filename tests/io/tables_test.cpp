@@ -272,7 +272,7 @@ TEST_F(Tables, ALogOfVelocitiesAloneGivesPositionsAndSaysWhatItLacks) {
   const Result text = locosim("measure --log log.csv");
   EXPECT_TRUE(has(text.err, "brake_count (needs state)"));
   EXPECT_FALSE(has(text.out, "brake_count"));
-  EXPECT_TRUE(refused(locosim("measure --log log.csv --metrics stop_time"), {"feel metric"}));
+  EXPECT_TRUE(has(locosim("measure --log log.csv --metrics stop_time").err, "stop_time: log the stick"));
   write("bare.csv", "dt,run\n0.1,1\n");
   EXPECT_TRUE(refused(locosim("measure --log bare.csv"), {"bare.csv:1", "vel_x"}));
 }

@@ -1,4 +1,7 @@
 
+
+#include <algorithm>
+
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
@@ -37,7 +40,10 @@ Metrics metricsOfLog(const Arguments& arguments, const FrameLog& log, const Colu
   Metrics kept;
   std::vector<std::string> unknown;
   for (const Metric* metric : metricsFrom(arguments, traceMetrics())) {
-    if (!metric->needsTrace()) fail("{} is a feel metric, which a log cannot give; choose trace metrics", metric->name);
+    if (!metric->needsTrace()) {
+      kept.push_back(metric);
+      continue;
+    }
     const Columns lacking = columnsLacking(columns, *metric);
     if (!lacking.empty()) unknown.push_back(fmt::format("{} (needs {})", metric->name, sourcesOf(*lacking.front())));
     if (lacking.empty() || format != Format::text) kept.push_back(metric);
@@ -75,21 +81,57 @@ std::shared_ptr<const FrameLog> gameLogFrom(const Arguments& arguments) {
   return log;
 }
 
+/// A line for each thing to do.
+void noteUnseenFeel(const LogFeel& feel, const Metrics& wanted, const std::string& name) {
+  std::vector<std::pair<std::string, std::vector<std::string_view>>> unseen;
+  for (const Metric* metric : wanted) {
+    if (metric->needsTrace() || feel.of(*metric).count > 0) continue;
+    const std::string advice = feel.howToShow(*metric);
+    const auto same = std::ranges::find_if(unseen, [&](const auto& entry) { return entry.first == advice; });
+    (same == unseen.end() ? unseen.emplace_back(advice, std::vector<std::string_view>()) : *same)
+        .second.push_back(metric->name);
+  }
+  std::string remark =
+      name + ": not all of the feel is in it. Manoeuvres count on plain, level ground with the camera still:";
+  for (const auto& [advice, names] : unseen) remark += fmt::format("\n  {}: {}", join(names), advice);
+  if (!unseen.empty()) note(remark);
+}
+
 Measurements measureGame(const Arguments& arguments, const FrameLog& log, Format format) {
-  CompletedLog frames(log, {.fromStart = true, .maxSpeed = arguments.number("--max-speed", kPositive)});
+  const Completion how{.fromStart = true, .maxSpeed = arguments.number("--max-speed", kPositive)};
+  CompletedLog frames(log, how);
   Measurements measured{metricsOfLog(arguments, log, frames.columns(), format), {}};
   const Totals<float> totals = totalsOfRun(frames);
-  noteTeleports(frames.teleports(), log.name(), arguments.has("--max-speed"));
-  std::vector<double> values;
-  for (const Metric* metric : measured.metrics) {
-    values.push_back(columnsLacking(frames.columns(), *metric).empty() ? metric->ofRun(totals) : kNever);
+  noteTeleports(frames.teleports(), log.name(), how.maxSpeed.has_value());
+
+  std::optional<LogFeel> feel;
+  const bool offersFeel = format == Format::text && !arguments.has("--metrics");
+  if (offersFeel || !std::ranges::all_of(measured.metrics, &Metric::needsTrace)) {
+    CompletedLog again(log, how);
+    feel.emplace(again, again.columns());
+    noteUnseenFeel(*feel, offersFeel ? logFeelMetrics() : measured.metrics, log.name());
   }
-  measured.presets.push_back({log.name(), {}, {{log.typicalFps(), values}}});
+  for (const Metric* metric : logFeelMetrics()) {
+    if (offersFeel && feel->of(*metric).count > 0) measured.metrics.push_back(metric);
+  }
+  Measurement game{log.typicalFps(), {}};
+  for (const Metric* metric : measured.metrics) {
+    if (feel) game.logged.push_back(feel->of(*metric));
+    game.values.push_back(!metric->needsTrace()                               ? game.logged.back().value
+                          : columnsLacking(frames.columns(), *metric).empty() ? metric->ofRun(totals)
+                                                                              : kNever);
+  }
+  measured.presets.push_back({log.name(), {}, {game}});
   if (!arguments.has("--preset") && !arguments.has("--set")) return measured;
   log.requireInputs();
   for (const LoadedPreset& preset : presetsFrom(arguments)) {
-    measured.presets.push_back(
-        {preset.name, preset.stats, {{log.typicalFps(), measure({measured.metrics, &log}, preset.stats)}}});
+    Measurement played{game.fps, measure({measured.metrics, &log}, preset.stats)};
+    // The manoeuvres of an uneven log are played at its mean rate, but its inputs keep their own frames.
+    for (std::size_t i = 0; !log.facts().fps && i < played.values.size(); ++i) {
+      if (!measured.metrics[i]->needsTrace())
+        played.values[i] = measure({{measured.metrics[i]}, nullptr, game.fps}, preset.stats)[0];
+    }
+    measured.presets.push_back({preset.name, preset.stats, {played}});
   }
   return measured;
 }
@@ -116,7 +158,9 @@ Command measureCommand() {
       "Put a preset's feel into numbers",
       "Each feel metric comes from a standard manoeuvre, so no trace is needed. Several presets are shown side by "
       "side with the changes marked, and several rates with their spread (max / min - 1).\n"
-      "With --log, the trace metrics are taken from what a game logged. Any --preset plays the same inputs beside it.",
+      "With --log, the metrics are taken from what a game logged, with no model: the feel metrics from the clean "
+      "starts, "
+      "stops, turns and jumps in it, which the built-in trace drill shows. Any --preset is shown beside it.",
       withTraceReadingOptions({
           repeatable(presetOption()),
           setOption(),
@@ -132,7 +176,7 @@ Command measureCommand() {
       }),
       {"locosim measure --preset run", "locosim measure --preset default --preset icy",
        "locosim measure --fps 30,60,144", "locosim measure --sensitivity --metrics run_turn_slide,jump_height",
-       "locosim measure --log play.csv"},
+       "locosim measure --log play.csv", "locosim measure --log play.csv --metrics top_speed,stop_time --format csv"},
       runMeasure};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/evaluator.hpp"
+#include "sim/log_feel.hpp"
 #include "text/table.hpp"
 
 namespace locosim::measuring {
@@ -35,6 +36,7 @@ struct Measurement {
   double fps;
   std::vector<double> values;
   std::optional<Sensitivity> sensitivity = {};
+  std::vector<LoggedValue> logged = {};  ///< For each metric, if this is a log with feel metrics among them.
 };
 
 struct MeasuredPreset {

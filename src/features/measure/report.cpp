@@ -46,6 +46,28 @@ void writeSensitivity(JsonWriter& json, const Metrics& metrics, const Stats& sta
   json.end().key("no_effect").texts(namesIn(sensitivity.idle));
 }
 
+/// For each feel metric of a log: its count and its spread, by name, with nothing where there is none.
+std::vector<std::pair<std::string, std::string>> groundsOf(const Metrics& metrics, const Measurement& at,
+                                                           std::optional<int> decimals) {
+  std::vector<std::pair<std::string, std::string>> grounds;
+  for (std::size_t i = 0; i < at.logged.size(); ++i) {
+    if (metrics[i]->needsTrace()) continue;
+    const double spread = at.logged[i].spread;
+    grounds.emplace_back(fmt::format("{}_count", metrics[i]->name), std::to_string(at.logged[i].count));
+    grounds.emplace_back(fmt::format("{}_spread", metrics[i]->name), isNever(spread) ? ""
+                                                                     : decimals
+                                                                         ? fixedText(spread, *decimals)
+                                                                         : floatText(static_cast<float>(spread)));
+  }
+  return grounds;
+}
+
+std::string groundsWords(const LoggedValue& logged) {
+  if (logged.count < 2) return logged.count == 0 ? "" : "seen once";
+  return fmt::format("median of {}, spread {}", logged.count,
+                     isNever(logged.spread) ? "wide" : fixedText(100 * logged.spread, 1) + '%');
+}
+
 std::string valueWords(const Metric& metric, double value, double fps) {
   if (metric.kind != MetricKind::time || isNever(value)) return metricWords(metric, value);
   return fmt::format("{} ({})", metricWords(metric, value), counted(std::llround(value * fps), "frame"));
@@ -55,7 +77,14 @@ std::string valueWords(const Metric& metric, double value, double fps) {
 void addValue(std::vector<TextCell>& row, const Measurements& measured, std::size_t preset, std::size_t rate,
               std::size_t metric) {
   const Measurement& at = measured.presets[preset].rates[rate];
-  const std::string change = changeWords(measured.presets.front().rates[rate].values[metric], at.values[metric]);
+  const Measurement& first = measured.presets.front().rates[rate];
+  const bool unseen = !first.logged.empty() && isNever(first.values[metric]);
+  const std::string change = unseen ? "" : changeWords(first.values[metric], at.values[metric]);
+  if (!at.logged.empty()) {
+    row.emplace_back(unseen ? "not seen" : valueWords(*measured.metrics[metric], at.values[metric], at.fps));
+    row.emplace_back(groundsWords(at.logged[metric]), Tone::quiet);
+    return;
+  }
   row.emplace_back(valueWords(*measured.metrics[metric], at.values[metric], at.fps));
   row.emplace_back(change.empty() ? change : "* " + change, Tone::changed);
 }
@@ -121,9 +150,11 @@ std::string sensitivityText(const Metrics& metrics, const MeasuredPreset& preset
 
 std::string measurementsCsv(const Measurements& measured, std::optional<int> decimals) {
   const bool ofSensitivity = measured.presets.front().rates.front().sensitivity.has_value();
-  std::string text =
-      fmt::format("preset,fps,{}\n", ofSensitivity ? "stat,stat_from,stat_to,metric,metric_from,metric_to"
-                                                   : join(namesIn(measured.metrics), ","));
+  const auto grounds = groundsOf(measured.metrics, measured.presets.front().rates.front(), decimals);
+  std::string text = fmt::format("preset,fps,{}", ofSensitivity ? "stat,stat_from,stat_to,metric,metric_from,metric_to"
+                                                                : join(namesIn(measured.metrics), ","));
+  for (const auto& [name, value] : grounds) text += ',' + name;
+  text += '\n';
   for (const MeasuredPreset& preset : measured.presets) {
     for (const Measurement& at : preset.rates) {
       if (ofSensitivity) {
@@ -133,6 +164,7 @@ std::string measurementsCsv(const Measurements& measured, std::optional<int> dec
       text += fmt::format("{},{}", csvCell(preset.name), at.fps);
       for (std::size_t i = 0; i < at.values.size(); ++i)
         text += ',' + metricText(*measured.metrics[i], at.values[i], decimals);
+      for (const auto& [name, value] : grounds) text += ',' + (at.logged.empty() ? "" : value);
       text += '\n';
     }
   }
@@ -146,6 +178,8 @@ std::string measurementsJson(const Measurements& measured, std::optional<int> de
     for (const Measurement& at : preset.rates) {
       json.beginObject().key("preset").text(preset.name).key("fps").number(at.fps);
       writeMetrics(json, measured.metrics, at.values, decimals);
+      for (const auto& [name, value] : groundsOf(measured.metrics, at, decimals))
+        json.key(name).raw(value.empty() ? "null" : value);
       if (at.sensitivity) writeSensitivity(json, measured.metrics, preset.stats, *at.sensitivity, decimals);
       json.end();
     }
