@@ -60,7 +60,7 @@ TEST_P(Overwriting, EachInputIsRefusedByEachName) {
 }
 
 std::vector<Writer> writers() {
-  const std::vector<std::string> presets{"preset.json", "hero.asset"};
+  const std::vector<std::string> presets{"preset.json", "hero.asset", "script.lua"};
   const std::vector<std::string> traces{"trace.json", "timeline.csv", "log.csv", "run.json", "keys.txt"};
   const std::vector<std::string> logs{"log.csv", "run.json"};
   return {
@@ -86,7 +86,7 @@ std::vector<Writer> writers() {
       {"fit --free friction --log @ -o", logs},
       {"fit --free friction --log log.csv --preset child.json -o", {"preset.json"}},
       {"tune --target stop_time=0.4 --preset child.json -o", {"preset.json"}},
-      {"tune --target top_speed=4 --preset @ -o", {"hero.asset"}},
+      {"tune --target top_speed=4 --preset @ -o", {"hero.asset", "script.lua"}},
       {"tune --target peak_speed=1 --trace @ -o", traces},
       {"check @ --junit", {"suite.json"}},
       {"check suite.json --junit", {"child.json", "preset.json", "timeline.csv"}},

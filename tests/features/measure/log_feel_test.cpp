@@ -98,6 +98,24 @@ TEST(LoggedFeel, TheDrillAgreesForRandomPresets) {
   EXPECT_GT(tally.found, tally.wanted * 98 / 100);
 }
 
+TEST(LoggedFeel, TheDrillAgreesForScripts) {
+  const LoadedTrace drill = loadTrace("drill");
+  for (const std::string name : {"starter-assets", "quake3", "unreal"}) {
+    SCOPED_TRACE(name);
+    Tally tally;
+    for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+      Random random(seed);
+      Stats stats = loadPreset(name).stats;
+      for (const StatId stat : stats.ids()) {
+        const double value = stats[stat] * random.between(0.6, 1.5);
+        if (isNumeric(stat) && stat->bounds.contain(value)) stats[stat] = static_cast<float>(value);
+      }
+      for (const double jitter : {0.0, 0.3}) compareFeel(stats, *drill.inputs, jitter, seed, tally);
+    }
+    EXPECT_GT(tally.found, tally.wanted * 95 / 100);
+  }
+}
+
 TEST(LoggedFeel, RandomPlayGivesRightValuesOrNone) {
   Tally tally;
   for (std::uint64_t seed = 1; seed <= 25; ++seed) {
