@@ -1,4 +1,4 @@
-// diff on two files of a million frames, against the run that writes one.
+// diff on two files of a million frames, against the run that writes one; and check on suites of two sizes.
 #include <fstream>
 
 #include "bench/timing.hpp"
@@ -43,7 +43,33 @@ void compare(const Places& places, const std::string& format) {
   for (const char* name : {"golden", "same", "retuned"}) removeFile(file(name));
 }
 
+/// Each case has a CSV trace and a golden of its own.
+double secondsToCheck(const Places& places, int cases) {
+  const std::string folder = fmt::format("{}/suite{}", places.scratch, cases);
+  createFolder(folder);
+  std::string suite = R"({"cases": [)";
+  for (int i = 0; i < cases; ++i) {
+    std::ofstream(fmt::format("{}/{}.csv", folder, i)) << "time,move_y\n0,1\n1,0\n";
+    suite += fmt::format(R"({{"name": "{0}", "trace": "{0}.csv", "golden": "golden/{0}.csv"}},)", i);
+  }
+  std::ofstream(folder + "/suite.json") << suite << "]}";
+  costOf({places.program, "check", folder + "/suite.json", "--update"});
+  std::vector<double> seconds(kRounds);
+  for (double& round : seconds) round = costOf({places.program, "check", folder + "/suite.json"}).seconds;
+  return median(seconds);
+}
+
+void compareSuites(const Places& places) {
+  const rlimit openFiles{256, 256};
+  if (setrlimit(RLIMIT_NOFILE, &openFiles) != 0) fail("cannot limit the open files");
+  const double small = secondsToCheck(places, 200);
+  const double large = secondsToCheck(places, 2000);
+  report("check, with 256 open files: 200 cases {:.2f} s; 2,000 cases {:.2f} s = {:.1f} times. The aim is about 10.",
+         small, large, large / small);
+}
+
 void body(const Places& places) {
+  compareSuites(places);
   std::ofstream(places.scratch + "/trace.json") << kMillionFrames;
   report("A million frames, median of {}. The aim is at most 3 runs, in under 64 MB.", kRounds);
   compare(places, "csv");

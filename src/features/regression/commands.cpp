@@ -30,8 +30,9 @@ PerColumn amountsFrom(const Arguments& arguments, const std::string& option) {
 }
 
 bool isBuiltIn(const std::string& reference) {
+  const PathKind kind = kindOfPath(reference);
   return !hasFolder(reference) && reference != "-" && extensionOf(reference).empty() &&
-         kindOfPath(reference) == PathKind::missing;
+         (kind == PathKind::missing || kind == PathKind::folder);
 }
 
 /// One side of a diff. It is opened only once, since it may be a pipe.

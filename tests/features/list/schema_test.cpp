@@ -27,7 +27,7 @@ for path in sys.argv[1:]:
       EXPECT_TRUE(refused(locosim(command + name), {name})) << files[i];
       names += name + '\n';
     }
-    EXPECT_EQ(misfits(schema, "bad*.json"), names);
+    EXPECT_EQ(misfits(schema, "bad?.json"), names);
   }
 };
 
@@ -51,8 +51,23 @@ TEST_F(Schema, RefusesWhatTheProgramRefuses) {
   expectBothRefuse("suite", "check ",
                    {R"({"cases": [{"name": "a"}]})", R"({"cases": [{"name": "a", "expect": {"jump_height": {}}}]})",
                     R"({"cases": [{"name": "a", "expect": {"jump": 1}}]})",
+                    R"({"cases": [{"name": "a", "expect": {"hop_height": {"percent": 1}}}]})",
+                    R"({"cases": [{"name": "a", "reach": {"rise": 1}}]})",
+                    R"({"cases": [{"name": "a", "reach": {"gap": 1}, "set": {"gravty": 1}}]})",
+                    R"({"defaults": {"name": "a"}, "cases": [{"name": "a", "reach": {"gap": 1}}]})",
                     R"({"cases": [{"name": "a", "fps": [0], "expect": {"hop_height": 1}}]})",
                     R"({"cases": [{"name": "a", "trace": "jump", "golden": "a.csv", "tolerance": {"sped": 1}}]})"});
+}
+
+TEST_F(Schema, TakesEveryKindOfCase) {
+  outputOf("locosim check first.json --init");
+  write("defaults.json",
+        R"({"defaults": {"preset": ["run", "a.json"], "expect": {"jump_height": {"value": 4, "percent": 5}}},
+                             "cases": [{"name": "a"}, {"name": "b", "reach": {"gap": 6, "moves": "jump", "clears": false}}]})");
+  write(
+      "script.json",
+      R"({"cases": [{"name": "a", "preset": "hero.lua", "set": {"gravity": -9, "rolls": true}, "reach": {"gap": 6}}]})");
+  EXPECT_EQ(misfits("suite", "first.json defaults.json script.json"), "");
 }
 
 using ListCommand = Sandbox;

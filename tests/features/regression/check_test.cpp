@@ -113,6 +113,14 @@ TEST_F(Check, RefusesWhatWouldCheckNothingOrLoseAFile) {
       {run + R"("expect": {"jump_hight": 1}})", "did you mean \"jump_height\""},
       {run + R"("expect": {"jump_height": {"min": 2, "max": 1}}})", "swap them"},
       {run + R"("expect": {"jump_height": 1}, "tolerance": 1})", "applies to a golden"},
+      {run + R"("golden": "a.csv", "preset": ["run", "icy"]})", "{preset}"},
+      {run + R"("expect": {"jump_height": 1}, "preset": []})", "would never run"},
+      {run + R"("expect": {"jump_height": 1}, "preset": ["run", "run"]})", "listed twice"},
+      {run + R"("expect": {"jump_height": {"percent": 1}}})", "\"value\""},
+      {run + R"("expect": {"jump_height": {"value": 1, "min": 0}}})", "give either"},
+      {run + R"("reach": {"rise": 1}})", "needs a \"gap\""},
+      {run + R"("reach": {"gap": 1, "moves": "jmp"}})", "did you mean \"jump\""},
+      {run + R"("reach": {"gap": 1, "window": 1, "clears": false}})", "has no \"window\""},
       {R"({"name": "a", "golden": "a.csv"})", "needs a \"trace\""},
       {R"({"name": "a", "expect": {"distance": 1}})", "needs a \"trace\""},
       {R"({"expect": {"jump_height": 1}})", "no \"name\""},
@@ -136,6 +144,139 @@ TEST_F(Check, UpdateRepairsADamagedGoldenButSparesAnotherFile) {
   write("t/golden/jump.csv", "name,score\nAda,3\n");
   EXPECT_TRUE(ended(check("--update"), 2, "left as it is"));
   EXPECT_EQ(read("t/golden/jump.csv"), "name,score\nAda,3\n");
+}
+
+TEST_F(Check, UpdateReplacesOnlyARunThatLocosimWrote) {
+  struct Other {
+    std::string name;
+    std::string bytes;
+    std::string columns = "default";
+  };
+  for (const Other& other :
+       std::vector<Other>{{"log.csv", contentsOf(projectPath("tests/data/logs/play.csv"))},
+                          {"timeline.csv", "time,move_x,move_y\n0,0,1\n1,0,0\n"},
+                          {"timeline.csv", "time,move_x,move_y\n0,0,1\n1,0,0\n", "time,move_x,move_y"},
+                          {"log.csv", "dt,vel_x,vel_z\n0.016,0,1\n0.018,0,2\n0.017,0,3\n", "dt,vel_x,vel_z"},
+                          {"log.csv", "time,pos_z\n0.016,1\n0.035,2\n0.05,3\n", "time,pos_z"},
+                          {"log.csv", "frame,speed\n812,1\n813,2\n", "frame,speed"},
+                          {"money.csv", "date,time,amount\n2024-01-02,12,5\n"},
+                          {"money.csv", "date,time,amount\n2024-01-02,12,5\n", "time"},
+                          {"sprite.json", R"({"frames": [{"file": "a.png"}]})"},
+                          {"sprite.json", R"({"version": 1, "preset": {}, "frames": [{"file": "a.png"}]})"},
+                          {"log.json", R"({"frames": [{"dt": 0.016, "vel_x": 0, "vel_z": 1}]})"},
+                          {"list.json", R"([{"frame": 1, "speed": 0}])"},
+                          {"preset.json", "{}"}}) {
+    write("t/" + other.name, other.bytes);
+    suite(fmt::format(R"({{"name": "a", "trace": "zigzag", "golden": "{}", "columns": "{}"}})", other.name,
+                      other.columns));
+    EXPECT_TRUE(ended(check("--update"), 2, "left as it is")) << other.bytes.substr(0, 80);
+    EXPECT_EQ(read("t/" + other.name), other.bytes);
+  }
+}
+
+TEST_F(Check, UpdateStillReplacesItsOwnRuns) {
+  const auto updated = [&](const std::string& keys) {
+    suite(R"({"name": "a", "trace": "jump", )" + keys + "}");
+    return ended(check("--update"), 0, "1 golden written");
+  };
+  for (const std::string golden : {R"("golden": "a.csv", )", R"("golden": "a.json", )"}) {
+    EXPECT_TRUE(updated(golden));
+    EXPECT_TRUE(updated(golden + R"("columns": "frame,time,dt,pos_y")"));
+    EXPECT_TRUE(updated(golden + R"("columns": "frame,time,dt,pos_y", "fps": 144)"));
+    EXPECT_TRUE(updated(golden + R"("columns": "frame,time,dt,pos_y,speed", "fps": 144)"));
+    EXPECT_TRUE(updated(golden + R"("columns": "frame,time,dt,pos_y,speed", "precision": 1)"));
+  }
+  outputOf("locosim --trace tour -o t/a.csv; sed -i '1i <<<<<<< HEAD' t/a.csv");
+  EXPECT_TRUE(updated(R"("golden": "a.csv")"));
+  write("t/a.csv", "");
+  EXPECT_TRUE(updated(R"("golden": "a.csv")"));
+}
+
+TEST_F(Check, ComparesGoldensAndReportsAsPlaces) {
+  suite(R"({"name": "a", "trace": "jump", "golden": "new.csv"})");
+  outputOf("ln -s t link; ln -s t/new.csv dangling.xml");
+  for (const std::string reports :
+       {"--junit ./t/new.csv", "--markdown link/new.csv", "--junit dangling.xml", "--format json -o t/../t/new.csv",
+        "--junit r.xml --markdown ./r.xml", "-o r.json --junit t/../r.json"}) {
+    EXPECT_TRUE(refused(check("--update " + reports), {"a file of its own"})) << reports;
+  }
+  EXPECT_TRUE(refused(check("--update --junit -"), {"another report"}));
+  for (const std::string same : {"g/../g/x.csv", "./g//x.csv", "../link/g/x.csv"}) {
+    suite(R"({"name": "a", "trace": "jump", "golden": "g/x.csv"}, {"name": "b", "trace": "tour", "golden": ")" + same +
+          "\"}");
+    EXPECT_TRUE(refused(check("--update"), {"give each its own"})) << same;
+  }
+  EXPECT_EQ(outputOf("ls t"), "hero.json\nsuite.json\n");
+}
+
+TEST_F(Check, HasMoreCasesThanFilesMayBeOpen) {
+  std::string cases;
+  for (int i = 0; i < 120; ++i) {
+    write(fmt::format("t/{}.csv", i), "time,move_y\n0,1\n0.05,0\n");
+    cases += fmt::format(R"({{"name": "{0}", "trace": "{0}.csv", "golden": "g/{0}.csv"}},)", i);
+  }
+  suite(cases);
+  EXPECT_TRUE(ended(shell("ulimit -n 64; locosim check t/suite.json --update"), 0, "120 goldens written"));
+  EXPECT_TRUE(ended(shell("ulimit -n 64; locosim check t/suite.json --junit r.xml"), 0, "120 passed"));
+  EXPECT_EQ(outputOf("xmllint --xpath 'count(//*[@time = 0])' r.xml"), "122\n");
+}
+
+TEST_F(Check, TakingTheDoubleJumpAwayFailsAJumpAndGivingItFailsAGate) {
+  suite(
+      R"({"name": "chasm", "preset": "hero.json", "reach": {"gap": 9, "rise": 1.5, "moves": "jump,jump", "window": 0.1}},
+           {"name": "gate", "preset": "hero.json", "fps": 30, "reach": {"gap": 2, "rise": 7.5, "clears": false}})");
+  const Result without = check();
+  EXPECT_TRUE(ended(without, 1, "FAILED   chasm\n"));
+  EXPECT_TRUE(has(without.out, "which is 2.875 m short"));
+  EXPECT_TRUE(has(without.out, "ok       gate\n"));
+  write("t/hero.json", R"({"multiJumps": 2})");
+  const Result with = check();
+  EXPECT_TRUE(ended(with, 1, "ok       chasm\nFAILED   gate\n"));
+  EXPECT_TRUE(has(with.out, "must not be crossed: jump,jump crosses it"));
+  EXPECT_TRUE(has(check("--format json").out, R"("clears": true, "window_frames": 29, "window": 0.483333)"));
+}
+
+TEST_F(Check, AFailedJumpSaysWhatDecidesIt) {
+  suite(R"({"name": "rate", "fps": [30, 144], "reach": {"gap": 6.1, "rise": 1.5, "moves": "jump"}},
+           {"name": "tight", "reach": {"gap": 5, "rise": 1.5, "moves": ["jump"], "window": 0.3}},
+           {"name": "just", "reach": {"gap": 5, "rise": 1.5, "moves": "jump", "window": 0.2}},
+           {"name": "floats", "fps": 10, "set": {"fallGravity": 0}, "reach": {"gap": 999, "moves": "jump", "clears": false}})");
+  const Result result = check();
+  EXPECT_TRUE(ended(result, 1, "fails at 30 fps and passes at 60 and 144 fps\nok       rate at 144 fps"));
+  EXPECT_TRUE(has(result.out,
+                  "0.1 s less than 0.3 s; the first press can come from 2 frames before the edge to 9 frames after"));
+  EXPECT_TRUE(has(result.out, "ok       just\nFAILED   floats"));
+}
+
+TEST_F(Check, CasesTakeDefaultsListsOfPresetsAndMargins) {
+  write("t/suite.json", R"({
+    "defaults": {"preset": ["hero.json", "run"], "trace": "jump", "set": {"gravity": 38, "friction": 14}, "tolerance": 0,
+                 "golden": "g/{name}-{preset}.csv", "expect": {"jump_height": {"value": 4, "percent": 2}}},
+    "cases": [{"name": "as/is"},
+              {"name": "low", "preset": "default", "set": {"gravity": 76},
+               "expect": {"jump_height": {"value": 2, "percent": 5}, "stop_time": {"value": 0.4, "percent": 5}}}]})");
+  const Result result = check("--update");
+  EXPECT_TRUE(ended(result, 1, "created  as/is with run\n"));
+  EXPECT_TRUE(has(result.out, "FAILED   low\n           stop_time is 0.433333 s, expected 0.38 to 0.42 s\n"));
+  EXPECT_FALSE(has(result.out, "jump_height"));
+  EXPECT_EQ(outputOf("ls t/g"), "as-is-hero.csv\nas-is-run.csv\nlow-default.csv\n");
+  EXPECT_EQ(read("t/g/low-default.csv"), outputOf("locosim --trace jump --set gravity=76 --set friction=14"));
+  EXPECT_TRUE(ended(check("--filter as/is"), 0, "2 passed"));
+}
+
+TEST_F(Check, InitWritesASuiteThatPassesUntilARetuneAndNeverReplacesAFile) {
+  write("t/no-dash.json", R"({"canGroundDash": false, "canAirDash": false, "friction": 0})");
+  outputOf("locosim check ci/first.json --init --preset t/hero.json --preset icy --preset t/no-dash.json");
+  const std::string first = read("ci/first.json");
+  EXPECT_TRUE(has(first, R"("jump_height": {"value": 3.945, "percent": 5})"));
+  EXPECT_TRUE(ended(locosim("check ci/first.json"), 0, "3 passed"));
+  write("t/hero.json", R"({"gravity": 45})");
+  EXPECT_TRUE(ended(locosim("check ci/first.json"), 1, "2 passed, 1 failed"));
+  EXPECT_TRUE(refused(locosim("check ci/first.json --init"), {"never replaces"}));
+  EXPECT_TRUE(refused(locosim("check --init -o t/hero.json"), {"never replaces"}));
+  EXPECT_EQ(read("ci/first.json"), first);
+  EXPECT_TRUE(ended(shell("locosim check --init --margin 0 && locosim check suite.json"), 0, "1 passed"));
+  EXPECT_TRUE(refused(locosim("check suite.json --preset run"), {"--init"}));
 }
 
 TEST_F(Check, AFullDiskLeavesEachGoldenOldOrNew) {
