@@ -64,6 +64,7 @@ struct FoundChains {
   std::vector<Chain> chains;         ///< The shortest first, beginning with a plain jump.
   std::vector<Chain> possible = {};  ///< Those, and others that work but add too little to be shown.
   bool cutShort = false;             ///< Longer ones may go further still.
+  std::string failure = {};          ///< As in ChainReach.
 };
 
 /// Tries the buttons, at the default rate, and keeps each chain that goes further or higher than all that need no

@@ -74,6 +74,7 @@ class ChainScout {
       if (reach.chain != result.chains.front()) result.chains.push_back(reach.chain);
     }
     result.cutShort = result.chains.back().size() == kLongestFound;
+    result.failure = search_.takeReach({}).failure;
     return result;
   }
 

@@ -73,11 +73,12 @@ void chooseChains(Sheet& sheet, const std::vector<Chain>& named) {
     }
     for (const Chain& chain : chains) sheet.attempts[i].chains.push_back({chain});
     sheet.attempts[i].cutShort = own.cutShort;
+    sheet.attempts[i].failure = own.failure;
   }
 }
 
 void search(Sheet& sheet, ReachEffort effort, unsigned threads) {
-  std::vector<std::pair<const Attempt*, ChainReach*>> jobs;
+  std::vector<std::pair<Attempt*, ChainReach*>> jobs;
   for (Attempt& attempt : sheet.attempts) {
     for (ChainReach& reach : attempt.chains) jobs.emplace_back(&attempt, &reach);
   }
@@ -85,7 +86,10 @@ void search(Sheet& sheet, ReachEffort effort, unsigned threads) {
   runInOrder(jobs.size(), threads, [&](std::uint64_t i) -> Finish {
     const auto [attempt, reach] = jobs[i];
     *reach = reachOf(attempt->question, reach->chain, effort);
-    return [&] { progress.advance(1); };
+    return [&, i] {
+      if (jobs[i].first->failure.empty()) jobs[i].first->failure = jobs[i].second->failure;
+      progress.advance(1);
+    };
   });
 }
 

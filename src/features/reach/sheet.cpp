@@ -324,11 +324,10 @@ std::vector<std::string> caveatsOf(const Sheet& sheet, bool besideGrid) {
   };
   for (const Attempt& attempt : sheet.attempts) {
     if (attempt.cutShort) add(caveats, "Longer chains may go further still; --moves tries one.");
-    bool failed = false;
+    if (!attempt.failure.empty())
+      add(caveats, "Timings that could not be played were passed over: " + printable(attempt.failure));
     for (const ChainReach& reach : attempt.chains) {
       if (!reach.searchedWhole || (reach.staysUp && !besideGrid)) add(partial, chainText(reach.chain));
-      if (reach.failure.empty() || std::exchange(failed, true)) continue;
-      add(caveats, "Timings that could not be played were passed over: " + printable(reach.failure));
     }
   }
   if (partial.empty()) return caveats;

@@ -13,7 +13,8 @@ struct Attempt {
   std::string label;  ///< What tells it from the others: its preset, its rate, both or nothing.
   ReachQuestion question;
   std::vector<ChainReach> chains = {};
-  bool cutShort = false;  ///< As in FoundChains.
+  bool cutShort = false;     ///< As in FoundChains.
+  std::string failure = {};  ///< The first that any search passed over.
 
   /// Null if it is not among them.
   [[nodiscard]] const ChainReach* find(const Chain& chain) const;

@@ -21,7 +21,7 @@ double distanceOf(const ChainReach& reach, double rise) {
 ReachResult tryJump(const ReachDemand& wanted, const Stats& stats, double fps) {
   const ReachQuestion question{stats, fps, wanted.running, {wanted.rise}, wanted.gap};
   const FoundChains found = wanted.chain ? FoundChains{{*wanted.chain}} : chainsOf(question);
-  ReachResult result{wanted, fps, {}, found.chains.size(), !found.cutShort};
+  ReachResult result{wanted, fps, {}, found.chains.size(), !found.cutShort && found.failure.empty()};
   const auto merit = [&](const ChainReach& reach) {
     return std::tuple(reach.windows.front().frames, reach.staysUp, distanceOf(reach, wanted.rise), reach.highest());
   };

@@ -1,4 +1,5 @@
 // The JSON Schema of a suite.
+#include "base/format.hpp"
 #include "base/words.hpp"
 #include "features/commands.hpp"
 #include "features/regression/suite.hpp"
@@ -23,8 +24,8 @@ void describeCasePart(JsonWriter& json, const Key& key) {
   }
   if (key.name == "set") {
     // A file may be of any controller, whose stats only the program can know.
-    json.key("anyOf").raw(
-        R"([{"$ref": "#/definitions/stats"}, {"type": "object", "additionalProperties": {"type": ["number", "boolean", "string"]}}])");
+    json.key("anyOf").beginArray().beginObject().key("$ref").text("#/definitions/" + Stats().description().name).end();
+    json.raw(R"({"type": "object", "additionalProperties": {"type": ["number", "boolean", "string"]}})").end();
     return;
   }
   if (key.name == "expect") return describeObject(json, [&] { addMetricRanges(json); });
@@ -44,18 +45,36 @@ void describeCasePart(JsonWriter& json, const Key& key) {
   });
 }
 
+/// The schema of a case whose preset is known to be of this controller.
+void describeCaseOf(JsonWriter& json, const Controller& controller) {
+  const std::string& name = controller.description().name;
+  json.key("if").beginObject();
+  if (&controller == &defaultController()) {
+    std::vector<std::string_view> presets = builtInNames(Shelf::presets);
+    std::erase_if(presets, [&](std::string_view preset) {
+      return &loadPreset(std::string(preset)).stats.controller() != &controller;
+    });
+    json.key("properties").beginObject().key("preset").beginObject();
+    describeEither(
+        json, [&] { json.key("enum").texts(presets); },
+        [&] { json.key("type").text("string").key("pattern").text("\\.asset$"); });
+    json.end().end();
+  } else {
+    require(json, {"preset"});
+    json.key("properties").raw(fmt::format(R"({{"preset": {{"const": {}}}}})", jsonString(name)));
+  }
+  json.end().key("then").raw(fmt::format(R"({{"properties": {{"set": {{"$ref": "#/definitions/{}"}}}}}})", name));
+}
+
 /// What holds of a case unless the suite has defaults, which could supply a check or another controller.
 void describePlainCase(JsonWriter& json) {
   json.key("anyOf").raw(R"([{"required": ["golden"]}, {"required": ["expect"]}, {"required": ["reach"]}])");
-  std::vector<std::string_view> presets = builtInNames(Shelf::presets);
-  std::erase_if(presets, [](std::string_view name) {
-    return &loadPreset(std::string(name)).stats.controller() != &defaultController();
-  });
-  json.key("if").beginObject().key("properties").beginObject().key("preset").beginObject();
-  describeEither(
-      json, [&] { json.key("enum").texts(presets); },
-      [&] { json.key("type").text("string").key("pattern").text("\\.asset$"); });
-  json.end().end().end().key("then").raw(R"({"properties": {"set": {"$ref": "#/definitions/stats"}}})");
+  json.key("allOf").beginArray();
+  for (const std::string_view name : builtInControllers()) {
+    describeCaseOf(json.beginObject(), *findController(name));
+    json.end();
+  }
+  json.end();
 }
 
 }  // namespace
@@ -71,9 +90,12 @@ void describeSuite(JsonWriter& json) {
   require(json, {"cases"});
   json.key("if").raw(R"({"required": ["defaults"]})").key("else").beginObject().key("properties").beginObject();
   describePlainCase(json.key("cases").beginObject().key("items").beginObject());
-  json.end().end().end().end().key("definitions").beginObject().key("stats").beginObject();
-  describeObject(json, [&] { addStats(json, Stats()); });
-  json.end().key("range").beginObject();
+  json.end().end().end().end().key("definitions").beginObject();
+  for (const std::string_view name : builtInControllers()) {
+    describeObject(json.key(name).beginObject(), [&] { addStats(json, Stats(*findController(name))); });
+    json.end();
+  }
+  json.key("range").beginObject();
   describeEither(
       json, [&] { describeNumber(json, kMetricBounds); },
       [&] {

@@ -27,12 +27,18 @@ for path in sys.argv[1:]:
       EXPECT_TRUE(refused(locosim(command + name), {name})) << files[i];
       names += name + '\n';
     }
-    EXPECT_EQ(misfits(schema, "bad?.json"), names);
+    EXPECT_EQ(misfits(schema, "$(ls -v bad*.json)"), names);
   }
 };
 
 TEST_F(Schema, EveryShippedFileFits) {
-  EXPECT_EQ(misfits("preset", "$PROJECT/presets/*.json $(find $PROJECT/{tests,docs} -name '*preset.json')"), "");
+  const std::string presets = "$(find $PROJECT/{tests,docs} -name '*preset.json')";
+  EXPECT_EQ(
+      misfits("preset", "$PROJECT/presets/*.json $(grep -LE 'quake3|starter-assets|unreal|[.]lua' " + presets + ")"),
+      "");
+  for (const std::string controller : {"quake3", "starter-assets", "unreal"}) {
+    EXPECT_EQ(misfits("preset --preset " + controller, "$(grep -l '\"" + controller + "\"' " + presets + ")"), "");
+  }
   EXPECT_EQ(misfits("trace",
                     "$PROJECT/presets/traces/*.json $PROJECT/tests/data/minute.json $(find $PROJECT/{tests,docs} -name "
                     "'*trace.json')"),
@@ -53,6 +59,7 @@ TEST_F(Schema, RefusesWhatTheProgramRefuses) {
                     R"({"cases": [{"name": "a", "expect": {"jump": 1}}]})",
                     R"({"cases": [{"name": "a", "expect": {"hop_height": {"percent": 1}}}]})",
                     R"({"cases": [{"name": "a", "reach": {"rise": 1}}]})",
+                    R"({"cases": [{"name": "a", "reach": {"gap": 1}, "preset": "quake3", "set": {"topSpeed": 1}}]})",
                     R"({"cases": [{"name": "a", "reach": {"gap": 1}, "set": {"gravty": 1}}]})",
                     R"({"defaults": {"name": "a"}, "cases": [{"name": "a", "reach": {"gap": 1}}]})",
                     R"({"cases": [{"name": "a", "fps": [0], "expect": {"hop_height": 1}}]})",
@@ -64,9 +71,9 @@ TEST_F(Schema, TakesEveryKindOfCase) {
   write("defaults.json",
         R"({"defaults": {"preset": ["run", "a.json"], "expect": {"jump_height": {"value": 4, "percent": 5}}},
                              "cases": [{"name": "a"}, {"name": "b", "reach": {"gap": 6, "moves": "jump", "clears": false}}]})");
-  write(
-      "script.json",
-      R"({"cases": [{"name": "a", "preset": "hero.lua", "set": {"gravity": -9, "rolls": true}, "reach": {"gap": 6}}]})");
+  write("script.json",
+        R"({"cases": [{"name": "a", "preset": "hero.lua", "set": {"gravity": -9, "rolls": true}, "reach": {"gap": 6}},
+                                     {"name": "b", "preset": "quake3", "set": {"g_speed": 400}, "reach": {"gap": 6}}]})");
   EXPECT_EQ(misfits("suite", "first.json defaults.json script.json"), "");
 }
 

@@ -240,7 +240,7 @@ TEST_F(Check, AFailedJumpSaysWhatDecidesIt) {
   suite(R"({"name": "rate", "fps": [30, 144], "reach": {"gap": 6.1, "rise": 1.5, "moves": "jump"}},
            {"name": "tight", "reach": {"gap": 5, "rise": 1.5, "moves": ["jump"], "window": 0.3}},
            {"name": "just", "reach": {"gap": 5, "rise": 1.5, "moves": "jump", "window": 0.2}},
-           {"name": "floats", "fps": 10, "set": {"fallGravity": 0}, "reach": {"gap": 999, "moves": "jump", "clears": false}})");
+           {"name": "floats", "fps": 10, "set": {"gravity": 0}, "reach": {"gap": 999, "moves": "jump", "clears": false}})");
   const Result result = check();
   EXPECT_TRUE(ended(result, 1, "fails at 30 fps and passes at 60 and 144 fps\nok       rate at 144 fps"));
   EXPECT_TRUE(has(result.out,
