@@ -51,6 +51,7 @@ std::string page(const Standalone& standalone, const std::string& body) {
                                              {"subtitle", escaped(standalone.caption.subtitle)},
                                              {"styles", styleSheet("picture/figure", standalone.theme) +
                                                             styleSheet("picture/page", standalone.theme)},
+                                             {"script", std::string(asset("picture/page.js"))},
                                              {"body", body}});
 }
 
@@ -81,6 +82,26 @@ std::string table(std::string_view labelText, const std::string& headings, const
       "<div class=\"scroll\" role=\"region\" tabindex=\"0\" aria-label=\"{}\"><table>\n"
       "<thead>{}</thead>\n<tbody>\n{}</tbody></table></div>\n",
       escaped(labelText), row(headings), rows);
+}
+
+std::string folded(std::string_view summaryText, const std::string& body) {
+  if (body.empty()) return {};
+  return fmt::format("<details><summary>{}</summary>\n{}</details>\n", escaped(summaryText), body);
+}
+
+std::string changeMark(const std::string& changeText) {
+  if (changeText.empty()) return {};
+  const std::string_view way = changeText[0] == '+' ? "up" : changeText[0] == '-' ? "down" : "other";
+  return fmt::format(R"( <mark class="{}">{}</mark>)", way, escaped(changeText));
+}
+
+std::string scripts(std::string_view json, std::initializer_list<std::string_view> paths) {
+  std::string markup = R"(<script id="data" type="application/json">)";
+  // No text in the data may end the element.
+  for (const char c : json) markup += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
+  markup += "</script>\n";
+  for (const std::string_view path : paths) markup += fmt::format("<script>\n{}</script>\n", asset(path));
+  return markup;
 }
 
 }  // namespace locosim

@@ -38,6 +38,13 @@ std::string row(const std::string& cells, std::string_view style = {});
 /// It scrolls sideways if it is too wide, by keyboard too.
 std::string table(std::string_view labelText, const std::string& headings, const std::string& rows);
 
+/// Shut until the reader opens it. Empty if `body` is.
+std::string folded(std::string_view summaryText, const std::string& body);
+/// How a value changed, as changeWords gives it, with a sign of which way. Empty if `changeText` is.
+std::string changeMark(const std::string& changeText);
+/// The JSON, which the scripts find as the element `data`, and then those files under src/.
+std::string scripts(std::string_view json, std::initializer_list<std::string_view> paths);
+
 struct Standalone;
 
 std::string page(const Standalone& standalone, const std::string& body);

@@ -8,6 +8,13 @@
 #include "base/words.hpp"
 
 namespace locosim {
+namespace {
+
+std::string differenceWords(double difference, std::string_view unit) {
+  return fmt::format("{}{}{}{}", difference > 0 ? "+" : "", roundedText(difference), unit.empty() ? "" : " ", unit);
+}
+
+}  // namespace
 
 std::string Paint::operator()(Tone tone, const std::string& text) const {
   constexpr std::array<std::string_view, 6> kCodes{"", "1", "2", "32", "31", "33"};
@@ -67,10 +74,33 @@ std::string metricWords(const Metric& metric, double value) {
   return metric.unit.empty() ? roundedText(value) : fmt::format("{} {}", roundedText(value), metric.unit);
 }
 
-std::string changeWords(double before, double after) {
+std::string changeWords(double before, double after, std::string_view unit) {
+  constexpr double kMostTimes = 100;
   if (!movedNoticeably(before, after)) return {};
-  if (isNever(before) || isNever(after) || before == 0) return "changed";
-  return (after > before ? "+" : "") + percentWords((after - before) / std::abs(before));
+  if (isNever(before) || isNever(after)) return "changed";
+  if (before <= 0 || after < 0 || after > kMostTimes * before) return differenceWords(after - before, unit);
+  return (after > before ? "+" : "") + percentWords((after - before) / before);
+}
+
+std::string changeWords(const Metric& metric, double before, double after) {
+  // A place is measured from wherever the run began, so one is no multiple of another.
+  const bool isPlace = metric.columns == "pos_x" || metric.columns == "pos_z";
+  return isPlace && movedNoticeably(before, after) && !isNever(after - before)
+             ? differenceWords(after - before, metric.unit)
+             : changeWords(before, after, metric.unit);
+}
+
+std::string meaningAlone(const Metric& metric) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kSpeltOut{
+      {{"that stop", "a stop from top speed"}, {"that turn", "a right-angle turn"}, {"that jump", "a full jump"}}};
+  std::string meaning(metric.meaning);
+  const std::string first = meaning.substr(0, meaning.find(' '));
+  if (const Metric* other = findMetric(first); other != nullptr && other != &metric && other->name == first)
+    meaning.replace(0, first.size(), std::string(other->meaning) + ',');
+  for (const auto& [pointer, words] : kSpeltOut) {
+    if (const std::size_t at = meaning.find(pointer); at != kNotFound) meaning.replace(at, pointer.size(), words);
+  }
+  return meaning;
 }
 
 std::string percentWords(double fraction) {

@@ -47,8 +47,13 @@ std::string wrapped(std::string_view text, std::string_view indent = "", std::si
 
 /// Such as "0.5933 m" or "never".
 std::string metricWords(const Metric& metric, double value);
-/// Such as "+12.5%"; empty if nothing changed, and "changed" where a ratio means nothing.
-std::string changeWords(double before, double after);
+/// Such as "+12.5%". Where a percentage means nothing, which is from zero, below zero or past a hundredfold, it is a
+/// difference such as "-3.2 m". Empty if nothing changed, and "changed" to or from never.
+std::string changeWords(double before, double after, std::string_view unit = {});
+/// The same in the metric's unit, and always a difference for a position.
+std::string changeWords(const Metric& metric, double before, double after);
+/// Its meaning, for a reader who does not see the metrics listed before it.
+std::string meaningAlone(const Metric& metric);
 /// Such as "15.2%" for 0.152.
 std::string percentWords(double fraction);
 

@@ -7,9 +7,12 @@ import select
 import shutil
 import subprocess
 import tempfile
+import time
 
 PATIENCE_SECONDS = 60
-KEY_CODES = {"Tab": 9, "Enter": 13, "End": 35, "Home": 36, "ArrowLeft": 37, "ArrowRight": 39}
+KEY_CODES = {"Tab": 9, "Enter": 13, "End": 35, "Home": 36, "ArrowLeft": 37, "ArrowRight": 39,
+             "ArrowUp": 38, "Escape": 27}
+CTRL, SHIFT = 2, 8
 
 
 class Browser:
@@ -90,13 +93,20 @@ class Browser:
             raise RuntimeError(f"{method}: {answer['error']}")
         return answer["result"]
 
-    def open(self, path, scheme="light", scripts=True, width=1366, height=1000):
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+    def open(self, path, scheme="light", scripts=True, width=1366, height=1000, touch=False, fragment=""):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=touch)
+        self.call("Emulation.setTouchEmulationEnabled", enabled=touch)
         self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
         self.call("Emulation.setScriptExecutionDisabled", value=not scripts)
+        self._load("Page.navigate", url=path.as_uri() + fragment)
+
+    def reload(self):
+        self._load("Page.reload")
+
+    def _load(self, method, **params):
         self.requests = []
         self._loaded = False
-        self.call("Page.navigate", url=path.as_uri())
+        self.call(method, **params)
         while not self._loaded:
             self._receive()
 
@@ -106,10 +116,37 @@ class Browser:
             raise RuntimeError(f"{expression}: {answer['result'].get('description')}")
         return answer["result"].get("value")
 
-    def press(self, key):
-        named = {"key": key, "code": key, "windowsVirtualKeyCode": KEY_CODES[key]}
+    def settle(self):
+        """Waits for two frames to be drawn, by when events have been handled."""
+        self.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    def press(self, key, modifiers=0):
+        named = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0), "modifiers": modifiers}
         self.call("Input.dispatchKeyEvent", type="keyDown", text="\r" if key == "Enter" else "", **named)
         self.call("Input.dispatchKeyEvent", type="keyUp", **named)
 
     def point_at(self, x, y):
         self.call("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
+
+    def click(self, x, y, to_x=None):
+        """With `to_x`, a drag."""
+        self.call("Input.dispatchMouseEvent", type="mousePressed", x=x, y=y, button="left", clickCount=1)
+        if to_x is not None:
+            self.call("Input.dispatchMouseEvent", type="mouseMoved", x=to_x, y=y, button="left")
+        self.call("Input.dispatchMouseEvent", type="mouseReleased", x=to_x or x, y=y, button="left", clickCount=1)
+
+    def wheel(self, x, y, down, modifiers=0):
+        self.call("Input.dispatchMouseEvent", type="mouseWheel", x=x, y=y, deltaX=0, deltaY=down, modifiers=modifiers)
+        self.settle()
+
+    def touch(self, *fingers):
+        """Each finger is (x, y, across, down): where it lands, and how far it moves."""
+        steps = 4 if any(finger[2:] != (0, 0) for finger in fingers) else 0
+        for step in range(steps + 1):
+            share = step / max(steps, 1)
+            points = [{"id": i, "x": x + share * across, "y": y + share * down}
+                      for i, (x, y, across, down) in enumerate(fingers)]
+            self.call("Input.dispatchTouchEvent", type="touchMove" if step else "touchStart", touchPoints=points)
+        time.sleep(0.12 if steps else 0)  # to rest before lifting, since a fling would swallow the next tap
+        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+        self.settle()

@@ -1,15 +1,19 @@
 """The plots as a reader meets them, in a browser. scripts/test-page.sh runs this."""
 
 import csv
+import itertools
 import json
 import os
 import pathlib
 import subprocess
 import tempfile
 import unittest
+import urllib.parse
 
-from browser import Browser
+from browser import CTRL, SHIFT, Browser
 
+AFTER = "--preset run --trace zigzag --after runningTurningDrag=40"
+PHONE = {"width": 375, "height": 667, "touch": True}
 AWKWARD_NAME = '</script><b>&"'
 LOG = pathlib.Path(__file__).resolve().parents[1] / "data/logs/play.csv"
 
@@ -22,7 +26,8 @@ READOUT = """(() => {
 # Labels that leave their figure or lie on each other. A text's box is taller than its letters, hence the slack.
 LABEL_FAULTS = """[...document.querySelectorAll(".figure")].flatMap((figure) => {
   const edge = figure.getBoundingClientRect();
-  const labels = [...figure.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
+  const labels = [...figure.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()])
+    .filter(([, box]) => box.width > 0);
   const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 0 &&
                             Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2;
   return labels.flatMap(([words, box], i) => [
@@ -32,6 +37,16 @@ LABEL_FAULTS = """[...document.querySelectorAll(".figure")].flatMap((figure) => 
   ]);
 })"""
 
+# Text under 11 px as it is shown, and whatever must be scrolled sideways to be seen.
+PHONE_FAULTS = """[...document.querySelectorAll("body *")].flatMap((one) => {
+  const box = one.getBoundingClientRect();
+  const words = [...one.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+  if (!words || box.width === 0 || one.closest(".sortable .scroll, .cards .scroll")) return [];
+  const matrix = one.getScreenCTM?.() ?? {a: 1, b: 0};
+  const size = parseFloat(getComputedStyle(one).fontSize) * Math.hypot(matrix.a, matrix.b);
+  return size < 10.99 || box.right > 375 ? [`${one.textContent}: ${size} px, to ${box.right}`] : [];
+})"""
+
 
 class PageTest(unittest.TestCase):
     @classmethod
@@ -39,6 +54,7 @@ class PageTest(unittest.TestCase):
         scratch = tempfile.TemporaryDirectory()
         cls.addClassCleanup(scratch.cleanup)
         cls.folder = pathlib.Path(scratch.name)
+        cls.numbers = itertools.count()
         cls.browser = Browser()
         cls.addClassCleanup(cls.browser.close)
 
@@ -46,15 +62,20 @@ class PageTest(unittest.TestCase):
         problems, self.browser.problems = self.browser.problems, []
         self.assertEqual(problems, [])
 
-    def locosim(self, arguments):
+    def locosim(self, arguments, save_as=None):
         command = [os.environ["LOCOSIM"], *arguments.split()]
-        return subprocess.run(command, cwd=self.folder, check=True, stdout=subprocess.PIPE, text=True).stdout
+        output = subprocess.run(command, cwd=self.folder, check=True, stdout=subprocess.PIPE).stdout
+        if save_as:
+            (self.folder / save_as).write_bytes(output)
+        return output.decode()
 
     def write(self, name, value):
         (self.folder / name).write_text(json.dumps(value))
 
     def show(self, arguments, name="page.html", **how):
-        self.locosim(f"plot {arguments} -o {name}")
+        # A new name each time, since an address that differs only after "#" loads nothing.
+        name = f"{next(self.numbers)}-{name}"
+        self.size = len(self.locosim(f"plot {arguments} --format {name.split('.')[1]}", name))
         self.browser.open(self.folder / name, **how)
         self.assertEqual(self.browser.requests, [(self.folder / name).as_uri()])
 
@@ -65,15 +86,58 @@ class PageTest(unittest.TestCase):
         return self.browser.evaluate(f"document.querySelector('{selector}').getBoundingClientRect().toJSON()")
 
     def assert_shows(self, shown, frame):
+        shown = {column: text for column, text in shown.items() if column != "reason"}
         self.assertEqual(len(shown), 13)
         self.assertEqual(shown, {column: frame[column] for column in shown})
 
+    def middle(self, selector):
+        box = self.box(selector)
+        return box["left"] + box["width"] / 2, box["top"] + box["height"] / 2
+
+    def text(self, selector):
+        return self.browser.evaluate(f"document.querySelector('{selector}').innerText")
+
+    def count(self, selector):
+        return self.browser.evaluate(f"document.querySelectorAll('{selector}').length")
+
+    def scroll_to(self, selector):
+        self.browser.evaluate(f"document.querySelector('{selector}').scrollIntoView()")
+
+    def frame(self):
+        return int(self.browser.evaluate(READOUT)[0]["frame"])
+
+    def address(self):
+        return dict(urllib.parse.parse_qsl(self.browser.evaluate("location.hash.slice(1)")))
+
+    def view(self):
+        """Its start and its length, in seconds."""
+        return self.browser.evaluate("[view.from, view.to - view.from].map((time) => +time.toFixed(8) + 0)")
+
+    def place_of(self, time):
+        """On the first panel."""
+        across = self.browser.evaluate(f"toPixel(view.x, {time})")
+        return self.box("#panels")["left"] + across, self.middle("#panels .figure")[1]
+
+    def assert_in_sight(self, selector):
+        """Within the window, and under nothing else."""
+        x, y = self.middle(selector)
+        found = f"document.querySelector('{selector}').contains(document.elementFromPoint({x}, {y}))"
+        self.assertTrue(self.browser.evaluate(found), selector)
+
+    def sweep_map(self):
+        sweep = "sweep --vary friction=1:29:1 --vary topSpeed=3:9:0.5 --metrics stop_distance,jump_height"
+        return list(csv.DictReader(self.locosim(sweep, "map.csv").splitlines()))
+
+    def sweep_lines(self):
+        for preset in ("default", "icy"):
+            self.locosim(f"sweep --preset {preset} --vary acceleration=0:20:2 --metrics feel", f"{preset}.csv")
+        return "default.csv icy.csv"
+
     def test_the_cursor_shows_every_frame_as_the_csv_has_it(self):
         self.locosim("run --preset icy --trace tour -o saved.csv")
-        self.show("saved.csv --preset run --trace tour")
+        self.show("saved.csv --preset run --trace tour", fragment="#exact=1")
         readouts = self.browser.evaluate(f"""Array.from({{length: Number(slider.max) + 1}}, (_, stop) => {{
-          slider.value = stop;
-          slider.dispatchEvent(new Event("input"));
+          moveCursor(stop);
           return {READOUT};
         }})""")
         for index, preset in enumerate(["icy", "run"]):
@@ -83,10 +147,11 @@ class PageTest(unittest.TestCase):
                 self.assert_shows(readout[index], frame)
 
     def test_the_keyboard_steps_through_frames_at_two_rates(self):
-        self.show("--trace jump --fps 30,60")
+        self.show("--trace jump --fps 30,60", fragment="#exact=1")
         slow, fast = self.frames("--trace jump --fps 30"), self.frames("--trace jump --fps 60")
-        for key in ["Tab"] * 3:
-            self.browser.press(key)
+        for _ in range(30):
+            if self.browser.evaluate("document.activeElement.id") != "slider":
+                self.browser.press("Tab")
         self.assertEqual(self.browser.evaluate("document.activeElement.id"), "slider")
         for key, frame in [("ArrowRight", 1), ("ArrowRight", 2), ("End", len(fast) - 1), ("ArrowLeft", len(fast) - 2),
                            ("Home", 0)]:
@@ -95,18 +160,18 @@ class PageTest(unittest.TestCase):
             self.assert_shows(shown[0], slow[frame // 2])
             self.assert_shows(shown[1], fast[frame])
 
-        # Past the readout and the tables of feel, totals and transitions, to the second transition.
-        for key in ["Tab"] * 6 + ["Enter"]:
+        self.browser.evaluate("document.querySelector('.moment button').focus()")
+        for key in ["Tab", "Enter"]:
             self.browser.press(key)
         self.assert_shows(self.browser.evaluate(READOUT)[0], [frame for frame in slow if frame["transition"]][1])
 
     def test_the_pointer_picks_the_frame_and_marks_it_on_the_path(self):
-        self.show("--trace zigzag")
+        self.show("--trace zigzag", fragment="#exact=1")
         frames = self.frames("--trace zigzag")
-        brake = self.box(".figure path.in-brake:not(.tint)")
+        brake = self.box("#panels .figure path.in-brake:not(.tint)")
         self.browser.point_at(brake["left"] + 1.5, brake["top"])
         self.assert_shows(self.browser.evaluate(READOUT)[0], next(f for f in frames if f["state"] == "brake"))
-        mark, marker = self.box(".mark.in-brake"), self.box(".marker")
+        mark, marker = self.box("#path .mark.in-brake"), self.box(".marker")
         for side, size in (("left", "width"), ("top", "height")):
             self.assertAlmostEqual(marker[side] + marker[size] / 2, mark[side] + mark[size] / 2, delta=4)
 
@@ -114,8 +179,8 @@ class PageTest(unittest.TestCase):
         self.write("short.json", {"steps": [{"frames": 6, "move": [0, 1]}]})
         self.show("--trace short.json")
         self.browser.evaluate("""new Promise((done) => {
-          play.click();
-          setInterval(() => play.textContent === "Play" && done(), 20);
+          byId("play").click();
+          setInterval(() => byId("play").textContent === "Play" && done(), 20);
         })""")
         self.assertEqual(self.browser.evaluate(READOUT)[0]["frame"], "6")
 
@@ -127,15 +192,220 @@ class PageTest(unittest.TestCase):
         for words in ["Path from above", "clampUnlessRunning", "+81.3%", "reversed-stick", "−45° → −55°"]:
             self.assertIn(words, text)
         self.assertNotIn("Play", text)
+        self.sweep_map()
+        self.show("map.csv", scripts=False)
+        for words in ["What changed", "log scale", "friction (m/s²)", "3.945 m"]:
+            self.assertIn(words, self.text("body"))
         self.show("--trace zigzag --theme light", scheme="dark")
         self.assertEqual(self.browser.evaluate(colours), ["rgb(28, 33, 40)", "rgb(255, 255, 255)"])
+
+    def test_it_opens_with_what_changed_and_the_times(self):
+        self.show(AFTER, height=768)
+        changed = self.text("#feel")
+        self.assertEqual([line.split()[0] for line in changed.splitlines() if line.startswith("run_")],
+                         ["run_turn_time", "run_turn_slide", "run_turn_min_speed"])
+        self.assertIn("Distance slid the old way in a right-angle turn, with run held", changed)
+        for selector in ["#stats mark", "#feel tr:last-child mark", "#totals tr:last-child mark", "#ruler"]:
+            self.assert_in_sight(selector)
+        self.assertRegex(self.text("#totals"), r"final_z\t31.73 m\t22.67 m -9.058 m")
+        self.browser.click(*self.middle("#feel summary"))
+        self.assertIn("jump_height", self.text("#feel"))
+        self.show("--preset quake3 --preset unreal --preset icy --trace tour", height=768)
+        for selector in ["#stats3 mark", "#ruler"]:
+            self.assert_in_sight(selector)
+
+    def test_the_mouse_and_the_keys_zoom_and_pan_and_the_path_follows(self):
+        self.show("--trace zigzag")
+        metres = "pathMap.z[1] - pathMap.z[0]"
+        whole = self.browser.evaluate(metres)
+        self.browser.click(*self.place_of(2), to_x=self.place_of(3)[0])
+        for got, expected in zip(self.view(), (2, 1)):
+            self.assertAlmostEqual(got, expected, delta=0.02)
+        self.assertLess(self.browser.evaluate(metres), whole / 3)
+        start, length = self.view()
+        self.browser.click(self.place_of(start + 0.75)[0], self.middle("#ruler")[1], self.place_of(start + 0.25)[0])
+        self.assertAlmostEqual(self.view()[0], start + 0.5, delta=0.02)
+        self.browser.wheel(*self.place_of(3), -100, CTRL)
+        self.assertAlmostEqual(self.view()[1], length / 2)
+        start = self.view()[0]
+        self.browser.press("ArrowRight", SHIFT)
+        self.assertAlmostEqual(self.view()[0], start + length / 8)
+        for key, expected in [("+", length / 4), ("-", length / 2), ("0", 5.5)]:
+            self.browser.press(key)
+            self.assertAlmostEqual(self.view()[1], expected)
+
+    def write_weave(self, frames):
+        self.write("long.json", {"steps": [{"repeat": frames // 100, "steps": [
+            {"frames": 53, "stickAngle": 0, "stickAngleTo": 170, "jump": True},
+            {"frames": 47, "move": [0, 1], "run": True, "cameraYawTo": 90}]}]})
+
+    def test_single_frames_can_be_reached_in_ten_minutes(self):
+        self.write_weave(36000)
+        frames = self.frames("--trace long.json")
+        self.show("--trace long.json", fragment="#exact=1")
+        self.assertLess(self.size, 2e6)
+        self.browser.click(*self.place_of(500))
+        for _ in range(11):
+            self.browser.press("+")
+        wanted = frames[self.frame() - 3]
+        self.browser.click(*self.place_of(wanted["time"]))
+        self.assert_shows(self.browser.evaluate(READOUT)[0], wanted)
+        self.assertGreater(self.count("#panels .frame"), 15)
+        self.browser.press("End")
+        self.assert_shows(self.browser.evaluate(READOUT)[0], frames[-1])
+
+    def test_a_million_frames_stay_small_and_zoom(self):
+        self.write_weave(1000000)
+        self.show("--trace long.json", fragment="#from=100&to=200&frame=9000")
+        self.assertLess(self.size, 2e6)
+        self.assertAlmostEqual(self.frame(), 9000, delta=512)
+        self.assertGreater(self.box("#panels .line.s0")["width"], 500)
+        self.assertIn("--from and --to", self.text("#notes"))
+
+    def test_a_click_pins_the_frame_and_the_address_reopens_it(self):
+        self.show(AFTER)
+        self.scroll_to("#plots")
+        self.browser.click(*self.place_of(2))
+        self.browser.point_at(*self.place_of(4))
+        self.browser.press("+")
+        self.assertEqual(self.address(), {"frame": "120", "from": "1", "to": "3.75"})
+        self.browser.reload()
+        self.assertEqual((self.frame(), self.view()), (120, [1, 2.75]))
+        self.browser.evaluate("location.hash = 'frame=30'")
+        self.browser.settle()
+        self.assertEqual((self.frame(), self.view()), (30, [0, 5.5]))
+        self.scroll_to("#plots")
+        self.browser.click(*self.middle("#path .mark.s0.in-brake"))
+        self.assertEqual(self.address(), {"frame": "253"})
+        self.browser.press("Escape")
+        self.browser.point_at(*self.place_of(4))
+        self.assertEqual((self.frame(), self.address()), (240, {}))
+
+    def test_a_short_window_keeps_the_times_the_reason_and_the_path_in_view(self):
+        self.show("--preset run --trace zigzag", height=600, fragment="#frame=255")
+        for scroll in (0, 150):
+            self.browser.evaluate(f"scrollBy(0, {scroll})")
+            for selector in ["#ruler", "#cursor .state", "#cursor .reason", "#path"]:
+                self.assert_in_sight(selector)
+        self.assertEqual((self.text("#cursor .state"), self.text("#cursor .reason")), ("brake", "reversed-stick"))
+        exact = self.frames("--preset run --trace zigzag")[254]["speed"]
+        self.assertEqual(float(self.text("#cursor .speed")), round(float(exact), 3))
+        self.browser.click(*self.middle("#exact"))
+        self.assertEqual(self.text("#cursor .speed"), exact)
+
+    def test_arrows_show_the_stick_and_the_two_velocities(self):
+        self.write("turn.json", {"steps": [{"frames": 60, "move": [0, 1]}, {"frames": 30, "move": [1, 0]}]})
+        self.show("--trace turn.json", fragment="#frame=68")
+        x, y = self.middle("#path .marker")
+        for arrow, way in [("stick", (1, 0)), ("forward", (1, 0)), ("turning", (0, -1))]:
+            across, down = self.middle(f"#path .arrow.{arrow}")
+            self.assertEqual((round((across - x) / 9) > 0, -(round((y - down) / 9) > 0)), way, arrow)
+
+    def test_a_tap_shorter_than_a_frame_is_in_its_lane(self):
+        (self.folder / "tap.csv").write_text("dt,speed,buttons,pressed\n1,1,,\n1,1,,jump\n1,1,,\n1,1,,\n")
+        self.show("tap.csv")
+        self.assertAlmostEqual(self.box("#panels .held")["left"], self.place_of(1)[0], delta=1)
+        self.assertAlmostEqual(self.box("#panels .held")["right"], self.place_of(2)[0], delta=1)
+
+    def test_the_legend_isolates_a_run_or_a_sweep(self):
+        for arguments, lines in [(AFTER, "#stage .line"), (self.sweep_lines(), "#tiles .line")]:
+            self.show(arguments)
+            self.browser.click(*self.middle("#legend button + button"))
+            self.browser.reload()
+            seen = "[...document.querySelectorAll('{}.s{}')].some((line) => line.getBoundingClientRect().width > 0)"
+            self.assertEqual([self.browser.evaluate(seen.format(lines, i)) for i in (0, 1)], [False, True])
+
+    def test_headings_stick(self):
+        self.sweep_map()
+        for arguments, table in [("map.csv", "#values1"), ("--trace jump", "#feel")]:
+            self.show(arguments, height=400)
+            self.scroll_to(f"{table} tbody tr:nth-child(12)")
+            self.assert_in_sight(f"{table} thead")
+
+    def test_a_heat_map_gives_the_value_under_the_pointer_and_pins_it(self):
+        rows = self.sweep_map()
+        self.show("map.csv", fragment="#exact=1")
+        left, top, right, bottom = self.browser.evaluate("data.panels[0].box")
+        figure = self.box("#tiles .figure")
+        place = figure["left"] + left + (right - left) * 4.5 / 29, figure["top"] + bottom - (bottom - top) * 2.5 / 13
+        value = {(row["friction"], row["topSpeed"]): row["stop_distance"] + " m" for row in rows}
+        self.browser.point_at(*place)
+        self.assertEqual(self.browser.evaluate("document.querySelector('.tip').textContent"), value["5", "4"])
+        self.browser.click(*place)
+        self.browser.press("ArrowUp")
+        self.browser.reload()
+        self.assertEqual(self.text("#reading").split(),
+                         f"friction 5 topSpeed 4.5 stop_distance {value['5', '4.5']}".split())
+        self.assertGreaterEqual(self.count(".wide .contour-label"), 3)
+
+    def test_the_table_of_a_sweep_sorts_and_filters(self):
+        rows = [row for row in self.sweep_map() if float(row["stop_distance"]) < 1 and 5 <= int(row["friction"]) <= 9]
+        self.show("map.csv")
+        self.scroll_to("#values1")
+        self.browser.click(*self.middle("#values1 input"))
+        self.browser.call("Input.insertText", text="stop_distance < 1 friction=5:9")
+        for _ in range(2):
+            self.browser.click(*self.middle("#values1 th:nth-child(3) button"))
+        self.browser.reload()
+        rows.sort(key=lambda row: -float(row["stop_distance"]))
+        self.assertEqual([line.split("\t")[:2] for line in self.text("#values1 tbody").splitlines()],
+                         [[row["friction"], row["topSpeed"]] for row in rows])
+
+    def test_every_kind_of_page_fits_a_phone(self):
+        self.sweep_map()
+        for arguments in [AFTER, "--preset quake3 --trace tour", "--trace jump --fps 30,60,120,240", "map.csv",
+                          self.sweep_lines()]:
+            with self.subTest(arguments):
+                self.show(arguments, **PHONE)
+                self.assertEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 375)
+                self.assertEqual(self.browser.evaluate(PHONE_FAULTS), [])
+                self.assertEqual(self.browser.evaluate(LABEL_FAULTS), [])
+
+    def test_by_touch_a_scroll_keeps_the_frame_a_drag_scrubs_and_a_pinch_zooms(self):
+        self.show("--trace zigzag", **PHONE)
+        self.browser.touch((*self.place_of(1), 0, 0))
+        self.assertEqual(self.frame(), 60)
+        self.browser.touch((*self.place_of(2), self.place_of(3)[0] - self.place_of(2)[0], 0))
+        self.assertEqual(self.frame(), 180)
+        self.browser.touch((*self.middle("[data-key=ArrowRight]"), 0, 0))
+        self.assertEqual(self.frame(), 181)
+        self.browser.touch((*self.place_of(2), -30, 0), (*self.place_of(3), 30, 0))
+        self.assertLess(self.view()[1], 3)
+        self.browser.touch((*self.place_of(2), 0, -100))
+        self.assertGreater(self.browser.evaluate("scrollY"), 30)
+        self.assertEqual(self.frame(), 181)
+
+        self.show(self.sweep_lines(), **PHONE)
+        self.scroll_to("#plots")
+        x, y = self.middle("#tiles .figure")
+        self.browser.touch((x, y, 150, 0))
+        self.assertEqual(self.address(), {"x": "20"})
+        self.browser.touch((x, y, 0, -100))
+        self.assertEqual(self.address(), {"x": "20"})
+
+    def test_what_is_in_the_address_stays_text(self):
+        self.sweep_map()
+        names = ["frame", "run", "from", "to", "only", "exact", "x", "y", "sort", "filter"]
+        for arguments in ["--trace jump", "map.csv"]:
+            for value in ["%zz", "-1e300", "__proto__", AWKWARD_NAME]:
+                fragment = "&".join(f"{name}={urllib.parse.quote(value, safe='%')}" for name in names)
+                if value == "%zz":
+                    self.show(arguments, fragment="#" + fragment)
+                self.browser.evaluate(f"location.hash = {json.dumps(fragment)}")
+                self.browser.settle()
+                self.assertNotRegex(self.text("#plots"), "NaN|undefined")
+                self.assertEqual(self.count("b:not(#reading b)"), 0)
+        self.assertEqual(self.browser.evaluate("document.querySelector('#values1 input').value"), AWKWARD_NAME)
 
     def test_a_name_stays_text(self):
         self.write("odd.json", {"name": AWKWARD_NAME})
         self.show("--preset odd.json --preset run --trace jump")
         for selector in ["title", "h1", ".figure", "#cursor .run", "#feel .run"]:
             self.assertIn(AWKWARD_NAME, self.browser.evaluate(f"document.querySelector('{selector}').textContent"))
-        self.assertEqual(self.browser.evaluate("document.querySelectorAll('b').length"), 0)
+        self.assertEqual(self.count("b"), 0)
+        (self.folder / "odd.csv").write_text("dt,state\n1,</script><b>\n")
+        self.show("odd.csv")
+        self.assertEqual((self.text("#cursor .state"), self.count("b")), ("</script><b>", 0))
 
     def test_no_label_is_clipped_or_lies_on_another(self):
         self.write("one.json", {"steps": [{"frames": 1, "move": [0, 1]}]})
@@ -153,7 +423,7 @@ class PageTest(unittest.TestCase):
             with self.subTest(arguments):
                 self.show(arguments, "figure.svg")
                 self.assertEqual(self.browser.evaluate(LABEL_FAULTS), [])
-        for arguments in ["--trace one.json", "log.csv", "map.csv"]:
+        for arguments in ["--trace one.json", "log.csv", f"{eight} --trace tour", "map.csv"]:
             with self.subTest(arguments):
                 self.show(arguments)
                 self.assertEqual(self.browser.evaluate(LABEL_FAULTS), [])

@@ -1,6 +1,6 @@
 // States and buttons as bands along the time axis.
 
-#include <set>
+#include <map>
 
 #include "base/words.hpp"
 #include "features/plot/run_figure.hpp"
@@ -40,24 +40,45 @@ std::vector<State> statesIn(const RunOutline& run) {
 }
 
 /// Where the spans of a long run were joined they overlap, so each state gets a lane of its own.
-void drawStrip(Svg& svg, const AxisScale& time, const RunOutline& run, const Box& strip) {
-  const std::vector<State> states = statesIn(run);
-  const bool inLanes = statesOverlap(run);
+void drawStrip(Svg& svg, const AxisScale& time, const PlottedRun& run, const Box& strip) {
+  const std::vector<State> states = statesIn(run.outline);
+  const bool inLanes = statesOverlap(run.outline);
   const double height = inLanes ? strip.height() / static_cast<double>(states.size()) : strip.height();
   double top = strip.top;
   for (const State state : states) {
-    const Spans& spans = run.states.at(state);
-    svg.path(bandsOf(spans, time, top, top + height), stateStyle(state));
+    const Spans& spans = run.outline.states.at(state);
+    svg.path(bandsOf(spans, time, top, top + height), run.styleOf(state));
     if (inLanes) top += height;
     for (const Span& span : spans.all()) {
       const Box band = bandOf(span, time, top, top + height);
       if (inLanes || band.width() < textWidth(nameOf(state), kSmallType) + 4) continue;
-      svg.text({band.middle().x, band.middle().y + 4}, "small middle on-" + stateColour(state), nameOf(state));
+      svg.text({band.middle().x, band.middle().y + 4}, "small middle on-" + run.colours.at(state), nameOf(state));
     }
   }
 }
 
 }  // namespace
+
+void colourStates(PlottedRuns& runs) {
+  std::map<std::string_view, State> used;
+  for (PlottedRun& run : runs) {
+    for (const auto& spell : run.outline.states) run.colours[spell.first];
+    for (const Frame& frame : run.outline.transitions) run.colours[frame.previousState];
+    for (const auto& coloured : run.colours) used[nameOf(coloured.first)] = coloured.first;
+  }
+  std::vector<std::string> spare{"other0", "other1", "other2", "other3", "other4", "other5", "other6", "other7"};
+  for (auto name = kStateNames.rbegin(); name != kStateNames.rend(); ++name) {
+    if (!used.contains(*name)) spare.emplace_back(*name);
+  }
+  std::size_t taken = 0;
+  for (const auto& [name, state] : used) {
+    const std::string colour =
+        static_cast<std::size_t>(state) < kStateCount ? std::string(name) : spare[taken++ % spare.size()];
+    for (PlottedRun& run : runs) {
+      if (run.colours.contains(state)) run.colours[state] = colour;
+    }
+  }
+}
 
 void drawStates(Svg& svg, TimePanels& panels, const PlottedRuns& runs) {
   if (std::none_of(runs.begin(), runs.end(), [](const PlottedRun& run) { return run.has("state"); })) return;
@@ -66,10 +87,11 @@ void drawStates(Svg& svg, TimePanels& panels, const PlottedRuns& runs) {
   });
   Box strip = panels.addPanel(0);
   drawHeading(svg, strip, "State", "");
+  panels.drawn.push_back({"State"});
   for (std::size_t i = 0; i < runs.size(); ++i) {
     if (!runs[i].has("state")) continue;
     strip.bottom = strip.top + (statesOverlap(runs[i].outline) ? 36 : 18);
-    drawStrip(svg, panels.time, runs[i].outline, strip);
+    drawStrip(svg, panels.time, runs[i], strip);
     if (runs.size() > 1) {
       const double middle = strip.middle().y;
       svg.line({strip.left - 38, middle}, {strip.left - 8, middle}, lineStyle(i, drawnDashed(runs)) + " sample");
@@ -77,21 +99,21 @@ void drawStates(Svg& svg, TimePanels& panels, const PlottedRuns& runs) {
     }
     strip.top = strip.bottom + 3;
   }
-  std::set<State> shown;
+  std::map<State, std::string> shown;
   for (const PlottedRun& run : runs) {
     if (!run.has("state")) continue;
-    for (const State state : statesIn(run.outline)) shown.insert(state);
+    for (const State state : statesIn(run.outline)) shown[state] = run.styleOf(state);
   }
   std::vector<LegendEntry> key;
-  for (const State state : shown) key.push_back({std::string(nameOf(state)), stateStyle(state)});
+  for (const auto& [state, style] : shown) key.push_back({fitted(nameOf(state), kSmallType, strip.width()), style});
   panels.box.bottom = drawSwatches(svg, key, strip.left, strip.right + kKeyRoom, strip.top + 1) - 4;
 }
 
-void tintWithStates(Svg& svg, const TimePanels& panels, const RunOutline& run, const Box& panel) {
-  if (statesOverlap(run)) return;
-  for (const State state : statesIn(run)) {
-    const Spans& spans = run.states.at(state);
-    svg.path(bandsOf(spans, panels.time, panel.top, panel.bottom), "tint " + stateStyle(state));
+void tintWithStates(Svg& svg, const TimePanels& panels, const PlottedRun& run, const Box& panel) {
+  if (statesOverlap(run.outline)) return;
+  for (const State state : statesIn(run.outline)) {
+    const Spans& spans = run.outline.states.at(state);
+    svg.path(bandsOf(spans, panels.time, panel.top, panel.bottom), "tint " + run.styleOf(state));
   }
 }
 

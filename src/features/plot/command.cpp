@@ -26,9 +26,9 @@ Standalone standaloneFrom(const Arguments& arguments, const Caption& caption) {
 }
 
 std::string plotSweeps(const Arguments& arguments, const std::vector<SweepTable>& tables, Format format) {
-  arguments.refuseAny({"--trace", "--preset", "--set", "--after", "--fps", "--from", "--to", "--map", "--raw-stick",
-                       "--bind", "--device"},
-                      fmt::format("is for runs, but {} is a sweep; leave it out", tables[0].name()));
+  arguments.refuseAny(
+      {"--trace", "--set", "--after", "--fps", "--from", "--to", "--map", "--raw-stick", "--bind", "--device"},
+      fmt::format("is for runs, but {} is a sweep; leave it out", tables[0].name()));
   const SweepPicture picture = sweepPictureFrom(arguments, tables);
   const Standalone standalone = standaloneFrom(arguments, picture.caption);
   const bool skipsConstants = !arguments.has("--metrics");
@@ -55,12 +55,15 @@ Exit runPlot(const Arguments& arguments) {
   std::vector<SweepTable> sweeps;
   std::vector<std::string> paths = arguments.all("file");
   for (const std::string& log : arguments.all("--log")) paths.push_back(log);
+  // A sweep's CSV does not name its controller, so a preset may be given for the units of the stats.
+  const Stats swept =
+      arguments.has("--preset") && !arguments.has("--trace") ? presetsFrom(arguments)[0].stats : Stats();
   for (const std::string& path : paths) {
     const Source& file = files.emplace_back(Source::open(path));
     if (extensionOf(path) == "jsonl")
       fail("{}: a sweep is plotted from CSV; run it again with -o sweep.csv", file.name());
     if (kindOfFile(file) != FileKind::text) continue;
-    if (std::optional<SweepTable> sweep = SweepTable::open(file)) sweeps.push_back(std::move(*sweep));
+    if (std::optional<SweepTable> sweep = SweepTable::open(file, swept)) sweeps.push_back(std::move(*sweep));
   }
   if (!sweeps.empty() && sweeps.size() < files.size()) {
     fail("{} is a sweep, which cannot share a plot with a run; plot them apart", sweeps[0].name());
@@ -80,8 +83,8 @@ Command plotCommand() {
   return {"plot",
           "Draw runs or a sweep, as an SVG picture or as a page with a cursor",
           "Runs show speed, states and inputs over time, and the path from above. Several presets, rates and files "
-          "are laid over each other. The HTML page is one file that needs no network, and adds a cursor, the metrics, "
-          "the stats that differ, the transitions and a map of the stick.\n"
+          "are laid over each other. The HTML page is one file that needs no network, and opens with what changed. "
+          "It adds zoom, a cursor, the transitions and a map of the stick.\n"
           "A sweep's CSV gives a line for one varied stat, and a heat map for two.",
           withTraceReadingOptions({
               repeatable({"file", "FILE", "A saved run, a game's log or a sweep's CSV"}),

@@ -1,7 +1,7 @@
-// Tables with a column for each run: metrics, and stats.
-
+// Tables with a column for each run: stats, and metrics.
 #include "base/format.hpp"
 #include "base/numbers.hpp"
+#include "base/words.hpp"
 #include "features/plot/pages.hpp"
 #include "io/frames/frame_log.hpp"
 #include "io/stat_values.hpp"
@@ -12,60 +12,73 @@
 namespace locosim::plotting {
 namespace {
 
-/// A column of a table of metrics. A value is missing where a file lacks what it is measured from.
-struct Measured {
-  std::size_t run;
-  std::vector<std::optional<double>> values;
-};
-
-std::string changeMark(double before, double after) {
-  const std::string change = changeWords(before, after);
-  if (change.empty()) return {};
-  return fmt::format(R"( <mark class="{}">{}</mark>)",
-                     after > before   ? "up"
-                     : after < before ? "down"
-                                      : "other",
-                     change);
-}
-
 /// With more runs than this, the meanings give up their column and show under the pointer.
 constexpr std::size_t kMostBesideMeanings = 3;
 
-std::string meaningsHeading(std::size_t runCount) {
-  return runCount > kMostBesideMeanings ? "" : columnHeading("meaning");
-}
+/// A table whose rows are parted into those that are shown and those that are folded away.
+class Comparison {
+ public:
+  /// `labels` are the headings of the columns of values, as markup.
+  Comparison(std::string_view kind, const std::vector<std::string>& labels)
+      : kind_(kind),
+        meaningStyle_(labels.size() <= kMostBesideMeanings ? "meaning" : "meaning crowded"),
+        headings_(columnHeading(kind_)) {
+    for (const std::string& label : labels) headings_ += columnHeading(label);
+    headings_ += columnHeading("meaning", meaningStyle_);
+  }
 
-std::string explainedRow(std::string_view name, std::string_view meaning, const std::string& cells,
-                         std::size_t runCount, bool changed) {
-  const std::string heading = rowHeading(fmt::format(R"(<span title="{}">{}</span>)", escaped(meaning), name));
-  return row(heading + cells + (runCount > kMostBesideMeanings ? "" : cell(meaning, "meaning")),
-             changed ? "changed" : "");
-}
+  void add(std::string_view name, std::string_view meaning, const std::string& cells, bool changed, bool shown) {
+    const std::string heading =
+        rowHeading(fmt::format(R"(<span title="{}">{}</span>)", escaped(meaning), escaped(name)));
+    (shown ? shown_ : folded_).push_back(row(heading + cells + cell(meaning, meaningStyle_), changed ? "changed" : ""));
+  }
 
-std::string metricsTable(const PlottedRuns& runs, std::string_view label, const Metrics& metrics,
-                         const std::vector<Measured>& columns) {
-  std::string headings = columnHeading("metric");
-  for (const Measured& column : columns) headings += columnHeading(runLabel(runs, column.run));
-  std::string rows;
+  /// `foldedWords` follow the count of the folded rows.
+  [[nodiscard]] std::string markup(std::string_view id, const std::string& title, std::string_view noteText,
+                                   std::string_view foldedWords) const {
+    if (shown_.empty() && folded_.empty()) return {};
+    return fmt::format("<div id=\"{}\"><h3>{} <span class=\"aside\">{}</span></h3>\n{}{}</div>\n", id, escaped(title),
+                       escaped(noteText), table(title, headings_, join(shown_, "")),
+                       folded(fmt::format("{} {}", counted(folded_.size(), kind_), foldedWords),
+                              table(title + ", the rest", headings_, join(folded_, ""))));
+  }
+
+ private:
+  std::string kind_;
+  std::string_view meaningStyle_;
+  std::string headings_;
+  std::vector<std::string> shown_;
+  std::vector<std::string> folded_;
+};
+
+/// A column of a table of metrics. A value is missing where a file lacks what it is measured from.
+struct Measured {
+  std::string label;
+  std::vector<std::optional<double>> values;
+};
+
+/// With `acrossControllers`, a move that one of them lacks is no change.
+Comparison compared(const Metrics& metrics, const std::vector<Measured>& columns, bool acrossControllers = false) {
+  std::vector<std::string> labels;
+  for (const Measured& column : columns) labels.push_back(column.label);
+  Comparison comparison("metric", labels);
   for (std::size_t i = 0; i < metrics.size(); ++i) {
     std::string cells;
-    bool known = false;
+    std::optional<double> before;
     bool changed = false;
     for (const Measured& column : columns) {
-      const std::optional<double>& before = columns.front().values[i];
       const std::optional<double>& value = column.values[i];
-      const std::string mark = before && value ? changeMark(*before, *value) : "";
+      const bool lacks = acrossControllers && value && doesNotApply(*value);
+      if (!before || (acrossControllers && value && doesNotApply(*before))) before = value;
+      const std::string mark = before && value && !lacks ? changeMark(changeWords(*metrics[i], *before, *value)) : "";
       cells += fmt::format("<td>{}{}</td>", value ? metricWords(*metrics[i], *value) : "–", mark);
-      known = known || value;
       changed = changed || !mark.empty();
     }
-    if (known) rows += explainedRow(metrics[i]->name, metrics[i]->meaning, cells, columns.size(), changed);
+    if (before)
+      comparison.add(metrics[i]->name, meaningAlone(*metrics[i]), cells, changed,
+                     columns.size() > 1 ? changed : !doesNotApply(*before));
   }
-  return table(label, headings + meaningsHeading(columns.size()), rows);
-}
-
-std::string marksNote(const PlottedRuns& runs, const std::vector<Measured>& columns) {
-  return columns.size() > 1 ? fmt::format(" Changes from “{}” are marked.", runs[columns.front().run].name) : "";
+  return comparison;
 }
 
 /// A saved run tells its rate by its frames.
@@ -75,75 +88,109 @@ double rateOf(const PlottedRun& run) {
   return run.fps.value_or(std::clamp(std::round(mean), kMinFps, kMaxFps));
 }
 
-std::string feelSection(const PlottedRuns& runs) {
-  const Metrics metrics = feelMetrics();
+std::vector<const Controller*> controllersOf(const PlottedRuns& runs) {
+  std::vector<const Controller*> controllers;
+  for (const PlottedRun& run : runs) {
+    if (run.stats && std::count(controllers.begin(), controllers.end(), &run.stats->controller()) == 0)
+      controllers.push_back(&run.stats->controller());
+  }
+  return controllers;
+}
+
+std::string feelTable(const PlottedRuns& runs) {
+  const std::vector<const Controller*> controllers = controllersOf(runs);
+  Metrics metrics = feelMetrics();
+  if (std::any_of(controllers.begin(), controllers.end(),
+                  [](const Controller* one) { return !one->description().topSpeed; }))
+    metrics.insert(metrics.begin(), {&metricNamed("top_speed"), &metricNamed("run_top_speed")});
+  const bool mixed = controllers.size() > 1;
   std::vector<Measured> columns;
   std::vector<std::string> rates;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     if (!runs[i].stats) continue;
     const std::vector<double> values = measure({metrics, nullptr, rateOf(runs[i])}, *runs[i].stats);
-    columns.push_back({i, {values.begin(), values.end()}});
+    columns.push_back({runLabel(runs, i), {values.begin(), values.end()}});
     const std::string rate = roundedText(rateOf(runs[i]), 6);
     if (std::count(rates.begin(), rates.end(), rate) == 0) rates.push_back(rate);
   }
-  return section(
-      "feel", "Feel",
-      fmt::format("From standard manoeuvres at {} fps, whatever the trace.{}", join(rates), marksNote(runs, columns)),
-      metricsTable(runs, "Feel metrics", metrics, columns));
+  const std::string_view rest = mixed                ? "unchanged, or with nothing to compare"
+                                : columns.size() > 1 ? "unchanged"
+                                                     : "that cannot apply";
+  const std::string markup =
+      compared(metrics, columns, mixed)
+          .markup("feel", "Feel", fmt::format("from standard manoeuvres at {} fps, whatever the trace", join(rates)),
+                  rest);
+  // Beside a file that holds no stats, one preset's feel is compared with nothing.
+  return runs.size() > 1 && columns.size() == 1 ? folded("The feel of the preset", markup) : markup;
 }
 
-std::string traceSection(const PlottedRuns& runs) {
+std::string totalsTable(const PlottedRuns& runs) {
   const Metrics metrics = traceMetrics();
   std::vector<Measured> columns;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const Metrics known = metricsKnownFrom(runs[i].columns);
-    Measured& column = columns.emplace_back(Measured{i, {}});
+    Measured& column = columns.emplace_back(Measured{runLabel(runs, i), {}});
     for (const Metric* metric : metrics) {
       const bool isKnown = std::count(known.begin(), known.end(), metric) > 0;
       column.values.push_back(isKnown ? std::optional(metric->ofRun(runs[i].outline.totals)) : std::nullopt);
     }
   }
-  return section("totals", "Totals", "Over the frames plotted above." + marksNote(runs, columns),
-                 metricsTable(runs, "Trace metrics", metrics, columns));
+  return compared(metrics, columns).markup("totals", "Totals", "over the frames plotted", "unchanged");
 }
 
 std::string statCell(StatId stat, float value, float before) {
-  const std::string text = fmt::format("{} {}", statText(stat, value), typesetUnit(stat->unit));
-  const std::string mark = isNumeric(stat) ? changeMark(before, value) : "";
-  return fmt::format("<td>{}{}</td>", text,
-                     mark.empty() && value != before ? R"( <mark class="other">changed</mark>)" : mark);
+  const std::string unit = typesetUnit(stat->unit);
+  std::string change = isNumeric(stat) ? changeWords(before, value, unit) : "";
+  if (change.empty() && value != before) change = "changed";
+  return fmt::format("<td>{}{}</td>", escaped(statText(stat, value) + ' ' + unit), changeMark(change));
+}
+
+/// Of the runs that `controller` played: against each other, or if all are alike then against its defaults.
+std::string statsTable(const PlottedRuns& runs, const Controller& controller, const std::string& id, bool named) {
+  std::vector<Stats> presets;
+  std::vector<std::string> labels;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    if (!runs[i].stats || &runs[i].stats->controller() != &controller) continue;
+    presets.push_back(*runs[i].stats);
+    labels.push_back(runLabel(runs, i));
+  }
+  const bool allAlike =
+      std::all_of(presets.begin(), presets.end(), [&](const Stats& stats) { return stats == presets[0]; });
+  if (allAlike) {
+    labels = {"default", presets.size() == 1 ? labels[0] : "plotted"};
+    presets = {Stats(controller), presets[0]};
+  }
+  Comparison comparison("stat", labels);
+  for (const StatId stat : presets[0].ids()) {
+    const bool differs = std::any_of(presets.begin(), presets.end(),
+                                     [&](const Stats& stats) { return stats[stat] != presets[0][stat]; });
+    std::string cells;
+    for (const Stats& stats : presets) cells += statCell(stat, stats[stat], presets[0][stat]);
+    comparison.add(stat->name, stat->meaning, cells, differs, differs);
+  }
+  return comparison.markup(id, named ? "Stats of " + controller.description().name : "Stats",
+                           allAlike ? "against the defaults" : "", allAlike ? "at the default" : "unchanged");
+}
+
+std::string statsTables(const PlottedRuns& runs) {
+  const std::vector<const Controller*> controllers = controllersOf(runs);
+  std::string tables;
+  for (std::size_t i = 0; i < controllers.size(); ++i)
+    tables +=
+        statsTable(runs, *controllers[i], i == 0 ? "stats" : fmt::format("stats{}", i + 1), controllers.size() > 1);
+  return tables;
 }
 
 }  // namespace
 
-std::string metricSections(const PlottedRuns& runs) { return feelSection(runs) + traceSection(runs); }
-
-std::string statsSection(const PlottedRuns& runs) {
-  std::vector<Stats> presets;
-  std::string headings;
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    if (!runs[i].stats || (!presets.empty() && &runs[i].stats->controller() != &presets[0].controller())) continue;
-    presets.push_back(*runs[i].stats);
-    headings += columnHeading(runLabel(runs, i));
-  }
-  if (presets.empty()) return {};
-  const bool allAlike =
-      std::all_of(presets.begin(), presets.end(), [&](const Stats& stats) { return stats == presets[0]; });
-  if (allAlike) {
-    presets = {Stats(presets[0].controller()), presets[0]};
-    headings = columnHeading("default") + columnHeading("plotted");
-  }
-  std::string rows;
-  for (const StatId stat : presets[0].ids()) {
-    const auto differs = [&](const Stats& stats) { return stats[stat] != presets[0][stat]; };
-    if (std::none_of(presets.begin(), presets.end(), differs)) continue;
-    std::string cells;
-    for (const Stats& stats : presets) cells += statCell(stat, stats[stat], presets[0][stat]);
-    rows += explainedRow(stat->name, stat->meaning, cells, presets.size(), true);
-  }
-  return section("stats", "Stats",
-                 allAlike ? "Those that differ from the defaults." : "Those that differ between the runs.",
-                 table("Stats", columnHeading("stat") + headings + meaningsHeading(presets.size()), rows));
+std::string numbersSection(const PlottedRuns& runs) {
+  const std::string causes = statsTables(runs) + feelTable(runs);
+  const std::string body =
+      fmt::format("<div class=\"{}\">\n{}{}</div>\n", runs.size() <= 2 ? "halves" : "stack",
+                  causes.empty() ? "" : "<div class=\"stack\">" + causes + "</div>", totalsTable(runs));
+  if (runs.size() == 1) return section("numbers", "In numbers", "", body);
+  return section("numbers", "What changed",
+                 fmt::format("Changes are from “{}”.", fitted(runs[0].name, kPlainType, 280)), body);
 }
 
 }  // namespace locosim::plotting

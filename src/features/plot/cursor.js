@@ -1,150 +1,249 @@
-// The cursor: a line across the panels, a mark on the path, and the frame's values as the CSV has them.
-const data = JSON.parse(document.getElementById("data").textContent);
-const figure = document.querySelector("#plots .figure");
-const slider = document.getElementById("slider");
-const playButton = document.getElementById("play");
-const readoutRows = document.querySelectorAll("#cursor tbody tr");
+// The cursor and the view: what moves them, the readout of the frame, and their place in the address.
+/* global address, element, data, byId, clamp, toPixel, toValue, firstFrom, nearest, numberText, onGestures, onKeys,
+   followChoices, runs, frameAt, drawTimePanels, drawPath, markPath, timeOnPath */
 
-// A scale is [lowest value, highest value, pixel of the lowest, pixel of the highest].
-const toPixel = ([low, high, from, to], value) => from + ((value - low) / (high - low)) * (to - from);
-const toValue = ([low, high, from, to], pixel) => low + ((pixel - from) / (to - from)) * (high - low);
-
-function addShape(name, style, attributes = {}) {
-  const shape = figure.appendChild(document.createElementNS(figure.namespaceURI, name));
-  shape.setAttribute("class", `cursor ${style}`);
-  for (const [key, value] of Object.entries(attributes)) shape.setAttribute(key, value);
-  return shape;
-}
-
-function place(shape, visible, x, y, degrees = 0) {
-  shape.style.display = visible ? "" : "none";
-  if (visible) shape.setAttribute("transform", `translate(${x} ${y}) rotate(${degrees})`);
-}
-
-// The index of the first time that is not before `time`, or else of the last.
-function firstFrom(times, time) {
-  let low = 0;
-  let high = times.length - 1;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (times[middle] < time) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-function nearest(times, time) {
-  const after = firstFrom(times, time);
-  return after > 0 && time - times[after - 1] < times[after] - time ? after - 1 : after;
-}
-
-// As wide as its longest value, so that the table holds still as the cursor moves.
-function addCell(row, frames, column) {
-  const cell = row.insertCell();
-  cell.style.minWidth = `${frames.reduce((longest, frame) => Math.max(longest, frame[column].length), 0)}ch`;
-  return cell;
-}
-
-const hairline = addShape("path", "hairline", { d: `M0 ${data.top}V${data.bottom}` });
-const runs = data.runs.map((run, index) => {
-  const frames = run.frames
-    .split(";")
-    .map((frame) => Object.fromEntries(frame.split(",").map((cell, column) => [data.columns[column], cell])));
-  const dot = () => addShape("circle", `f${index}`, { r: 4.5 });
-  return {
-    ...run,
-    frames,
-    times: frames.map((frame) => Number(frame.time)),
-    cells: data.columns.map((column) => addCell(readoutRows[index], frames, column)),
-    dots: Object.keys(data.panels).map((column) => [column, dot()]),
-    marker: frames[0].facing
-      ? addShape("path", `marker f${index}`, { d: "M0-12 8 8 0 4-8 8z" })
-      : addShape("circle", `marker f${index}`, { r: 6 }),
-  };
-});
 // The cursor stops wherever any run has a frame.
-const stops = [...new Set(runs.flatMap((run) => run.times))].sort((a, b) => a - b);
+const stops = new Float64Array(runs.flatMap((run) => [...run.frames.time]))
+  .sort()
+  .filter((time, i, all) => time !== all[i - 1]);
+const wholeSpan = data.to - data.from;
+const leastSpan = Math.min(wholeSpan, (8 * wholeSpan) / stops.length);
+const view = { from: data.from, to: data.to };
+const cursor = { stop: 0, pinned: false, animation: null, dots: [] };
 
-// The frame under way at that time; none once the run has ended.
-function frameAt(run, time) {
-  if (time > run.end + 1e-6) return {};
-  return run.frames[run.whole ? firstFrom(run.times, time) : nearest(run.times, time)];
-}
-
-function showFrame(run, frame) {
-  data.columns.forEach((column, index) => (run.cells[index].textContent = frame[column] ?? "–"));
-  const steered = Number(frame.forward_speed) || Number(frame.turning_speed);
-  for (const [column, dot] of run.dots) {
-    const drawn = frame[column] && (steered || !column.endsWith("_speed"));
-    place(dot, drawn, toPixel(data.time, frame.time), toPixel(data.panels[column], frame[column]));
+const readoutColumns = [...document.querySelectorAll("#cursor thead th + th")].map((th) => th.firstChild.data.trim());
+document.querySelectorAll("#cursor tbody tr").forEach((row, index) => {
+  const cells = readoutColumns.map((column) => row.appendChild(element("td", { className: column })));
+  for (const cell of cells.filter(({ className }) => !["state", "reason"].includes(className))) {
+    cell.dataset.label = cell.className.replace(/_speed|pos_/, "");
   }
-  if (data.x && frame.pos_x && frame.pos_z) {
-    place(run.marker, true, toPixel(data.x, frame.pos_x), toPixel(data.z, frame.pos_z), frame.facing || 0);
-  } else {
-    place(run.marker, false);
+  Object.assign(runs[index], { row, cells });
+});
+
+function cellText(run, column, i) {
+  if (i === null || !run.has(column)) return "–";
+  const value = run.frames[column][i];
+  if (column === "frame") return String(value);
+  if (column === "time") return String(byId("exact").checked ? value : +value.toFixed(4));
+  if (column === "state") return run.states[value].name;
+  if (column === "reason") return run.frames.entered[i] > 0 ? data.reasons[value][0] : "start";
+  if (column === "buttons") return data.buttons.filter((_, bit) => (value >> bit) & 1).join("+");
+  return numberText(value, column === "facing" ? 1 : 3);
+}
+
+function showReadout(run, i) {
+  run.cells.forEach((cell, c) => (cell.textContent = cellText(run, readoutColumns[c], i)));
+  const reason = run.row.querySelector(".reason");
+  const entered = run.hasReasons && run.frames.entered[i];
+  if (reason) reason.title = entered ? `Frame ${entered}: ${data.reasons[run.frames.reason[i]][1]}` : "";
+  run.row.classList.toggle("entering", i !== null && run.frames.entered[i] === run.frames.frame[i]);
+}
+
+function showCursor() {
+  const time = stops[cursor.stop];
+  const indices = runs.map((run) => frameAt(run, time));
+  const isInView = (at) => at >= view.from && at <= view.to;
+  byId("slider").value = cursor.stop;
+  byId("slider").setAttribute("aria-valuetext", `${time} seconds`);
+  byId("pin").setAttribute("aria-pressed", cursor.pinned);
+  byId("hairline").hidden = !isInView(time);
+  byId("hairline").className = cursor.pinned ? "pinned" : "";
+  byId("hairline").style.left = `${toPixel(view.x, time)}px`;
+  for (const run of runs) showReadout(run, indices[run.index]);
+  for (const { run, column, y, dot } of cursor.dots) {
+    const [{ frames }, i] = [runs[run], indices[run]];
+    const inGap = column.endsWith("_speed") && !frames.forward_speed[i] && !frames.turning_speed[i];
+    const drawn = i !== null && !inGap && isInView(frames.time[i]);
+    dot.style.display = drawn ? "" : "none";
+    const place = [toPixel(view.x, frames.time[i]), toPixel(y, frames[column][i])];
+    if (drawn) dot.setAttribute("transform", `translate(${place})`);
   }
+  markPath(indices);
 }
 
-function showStop(index) {
-  const time = stops[index];
-  slider.value = index;
-  slider.setAttribute("aria-valuetext", `${time} seconds`);
-  place(hairline, true, toPixel(data.time, time), 0);
-  for (const run of runs) showFrame(run, frameAt(run, time));
+function showView() {
+  cursor.dots = drawTimePanels(view);
+  drawPath(view);
+  showCursor();
 }
 
-let animation = null;
+// A frame is named by its number, in the first run that has one ending at the cursor.
+function remember(canWait) {
+  const time = stops[cursor.stop];
+  const run = runs.find(({ frames }) => frames.time[firstFrom(frames.time, time)] === time);
+  const isZoomed = view.to - view.from < wholeSpan * (1 - 1e-9);
+  const frame = cursor.pinned ? run.frames.frame[firstFrom(run.frames.time, time)] : null;
+  const [from, to] = [view.from, view.to].map((end) => (isZoomed ? +end.toFixed(6) : null));
+  address.set({ frame, run: cursor.pinned && run.index > 0 ? run.index + 1 : null, from, to }, canWait);
+}
+
+function placeView(from, span) {
+  span = clamp(span, leastSpan, wholeSpan);
+  view.from = clamp(from, data.from, data.to - span);
+  // The slack keeps the last frame, whose time is rounded, in view.
+  view.to = view.from + span > data.to - 1e-6 ? Math.max(data.to, stops.at(-1)) : view.from + span;
+}
+
+function setView(from, span, canWait) {
+  placeView(from, span);
+  showView();
+  remember(canWait);
+}
+
+// `about` keeps its place on the screen.
+function zoom(factor, canWait, about = stops[cursor.stop]) {
+  if (about < view.from || about > view.to) about = (view.from + view.to) / 2;
+  const span = clamp((view.to - view.from) / factor, leastSpan, wholeSpan);
+  setView(about - ((about - view.from) * span) / (view.to - view.from), span, canWait);
+}
+
+const pan = (share, canWait) => setView(view.from + share * (view.to - view.from), view.to - view.from, canWait);
+
+// The view follows a cursor that leaves it.
+function moveCursor(stop) {
+  cursor.stop = clamp(stop, 0, stops.length - 1);
+  const time = stops[cursor.stop];
+  if (time >= view.from && time <= view.to) return showCursor();
+  placeView(time - (view.to - view.from) / 2, view.to - view.from);
+  showView();
+}
 
 function pause() {
-  cancelAnimationFrame(animation);
-  animation = null;
-  playButton.textContent = "Play";
+  cancelAnimationFrame(cursor.animation);
+  cursor.animation = null;
+  byId("play").textContent = "Play";
+}
+
+function pin(stop, canWait, pinned = true) {
+  pause();
+  cursor.pinned = pinned;
+  moveCursor(stop);
+  remember(canWait);
 }
 
 function play() {
-  const from = slider.value === slider.max ? stops[0] : stops[slider.value];
+  const from = stops[cursor.stop === stops.length - 1 ? 0 : cursor.stop];
   const started = performance.now();
   const advance = () => {
-    showStop(firstFrom(stops, from + (performance.now() - started) / 1000));
-    if (slider.value === slider.max) pause();
-    else animation = requestAnimationFrame(advance);
+    moveCursor(firstFrom(stops, from + (performance.now() - started) / 1000));
+    if (cursor.stop === stops.length - 1) pin(cursor.stop);
+    else cursor.animation = requestAnimationFrame(advance);
   };
-  playButton.textContent = "Pause";
+  byId("play").textContent = "Pause";
   advance();
 }
 
-function goTo(index) {
-  pause();
-  showStop(index);
+// The nearest stop in view, if there is one.
+function stopAt({ x }) {
+  const stop = nearest(stops, clamp(toValue(view.x, x), view.from, view.to));
+  return stop + (stops[stop] < view.from) - (stops[stop] > view.to);
 }
 
-function follow(event) {
-  const { x } = new DOMPoint(event.clientX, event.clientY).matrixTransform(figure.getScreenCTM().inverse());
-  const [, , left, right] = data.time;
-  if (x > left - 8 && x < right + 8) goTo(nearest(stops, toValue(data.time, x)));
+function pinChange(direction, canWait) {
+  const times = runs.flatMap((run) => (run.shown ? run.changes.map((i) => run.frames.time[i]) : []));
+  const next = times.sort((a, b) => direction * (a - b)).find((time) => direction * (time - stops[cursor.stop]) > 0);
+  if (next !== undefined) pin(nearest(stops, next), canWait);
 }
 
-figure.addEventListener("pointermove", (event) => animation === null && follow(event));
-figure.addEventListener("pointerdown", (event) => {
-  follow(event);
-  // After the browser has moved the focus itself, so that the arrow keys go on from here.
-  setTimeout(() => slider.focus({ preventScroll: true }));
+function pinch([a, b], [oldA, oldB]) {
+  const span = ((view.to - view.from) * Math.max(Math.abs(oldA.x - oldB.x), 20)) / Math.max(Math.abs(a.x - b.x), 20);
+  const share = ((a.x + b.x) / 2 - view.x[2]) / (view.x[3] - view.x[2]);
+  setView(toValue(view.x, (oldA.x + oldB.x) / 2) - share * clamp(span, leastSpan, wholeSpan), span, true);
+}
+
+onGestures(byId("panels"), {
+  hover: (at) => cursor.pinned || cursor.animation !== null || moveCursor(stopAt(at)),
+  tap: (at) => pin(stopAt(at)),
+  drag(at, from) {
+    if (at.isTouch) return pin(stopAt(at), true);
+    const [left, right] = [Math.min(at.x, from.x), Math.max(at.x, from.x)].map((x) => clamp(x, view.x[2], view.x[3]));
+    Object.assign(byId("selection").style, { left: `${left}px`, width: `${right - left}px` });
+  },
+  drop(at, from) {
+    byId("selection").style.width = 0;
+    const [start, end] = [at, from].map(({ x }) => clamp(toValue(view.x, x), view.from, view.to)).sort((a, b) => a - b);
+    if (at.isTouch || Math.abs(at.x - from.x) < 4) pin(stopAt(at));
+    else setView(start, end - start);
+  },
+  pinch,
 });
-slider.addEventListener("input", () => goTo(Number(slider.value)));
-playButton.addEventListener("click", () => (animation === null ? play() : pause()));
+onGestures(byId("ruler"), {
+  tap: (at) => pin(stopAt(at)),
+  drag: (at, _, before) => pan((before.x - at.x) / (view.x[3] - view.x[2]), true),
+  drop: () => remember(),
+  pinch,
+});
+onGestures(byId("path"), {
+  tap(at) {
+    const time = timeOnPath(at, view, cursor.pinned && stops[cursor.stop]);
+    if (time !== null) pin(nearest(stops, time));
+  },
+});
+byId("times").addEventListener("dblclick", () => setView(data.from, wholeSpan));
+// A plain wheel over the panels still scrolls the page. A pinch on a touchpad comes as a wheel with Ctrl.
+byId("times").addEventListener("wheel", (event) => {
+  const [across, down] = [event.deltaX, event.deltaY].map((delta) => delta * (event.deltaMode === 0 ? 1 : 30));
+  const x = event.clientX - byId("panels").getBoundingClientRect().left;
+  if (event.shiftKey || Math.abs(across) > Math.abs(down)) pan((across || down) / 600, true);
+  else if (event.ctrlKey || event.metaKey) zoom(2 ** clamp(-down / 100, -1, 1), true, toValue(view.x, x));
+  else return;
+  event.preventDefault();
+}, { passive: false });
+onKeys({
+  ArrowLeft: (repeats) => pin(cursor.stop - 1, repeats),
+  ArrowRight: (repeats) => pin(cursor.stop + 1, repeats),
+  Home: () => pin(0),
+  End: () => pin(stops.length - 1),
+  "[": (repeats) => pinChange(-1, repeats),
+  "]": (repeats) => pinChange(1, repeats),
+  "Shift+ArrowLeft": (repeats) => pan(-0.25, repeats),
+  "Shift+ArrowRight": (repeats) => pan(0.25, repeats),
+  "+": (repeats) => zoom(2, repeats),
+  "=": (repeats) => zoom(2, repeats),
+  "-": (repeats) => zoom(0.5, repeats),
+  0: () => setView(data.from, wholeSpan),
+  Escape: () => pin(cursor.stop, false, false),
+});
+byId("slider").max = stops.length - 1;
+byId("slider").addEventListener("input", () => pin(Number(byId("slider").value), true));
+byId("play").addEventListener("click", () => (cursor.animation === null ? play() : pin(cursor.stop)));
+byId("pin").addEventListener("click", () => pin(cursor.stop, false, !cursor.pinned));
 
-for (const cell of document.querySelectorAll(".moment")) {
-  const button = document.createElement("button");
-  button.textContent = cell.textContent;
-  button.title = "Put the cursor here";
-  button.addEventListener("click", () => {
-    goTo(nearest(stops, Number(button.textContent)));
-    document.getElementById("plots").scrollIntoView();
-    slider.focus({ preventScroll: true });
-  });
-  cell.replaceChildren(button);
+addEventListener("DOMContentLoaded", () => {
+  for (const cell of document.querySelectorAll(".moment")) {
+    const time = Number(cell.textContent);
+    const onclick = () => {
+      pin(nearest(stops, time));
+      byId("plots").scrollIntoView();
+      byId("plots").focus({ preventScroll: true });
+    };
+    cell.replaceChildren(element("button", { title: "Put the cursor here", onclick }, cell.textContent));
+  }
+  const refit = () => view.width === byId("panels").clientWidth || showView();
+  new ResizeObserver(() => requestAnimationFrame(refit)).observe(byId("panels"));
+  refit();
+  if (cursor.pinned || address.number("from") !== null) byId("plots").scrollIntoView();
+});
+
+const notes = runs.flatMap((run) => (run.caveats.length > 0 ? [`In ${run.name}, ${run.caveats.join("; ")}.`] : []));
+if (!runs.every((run) => run.whole)) {
+  const stride = Math.max(...runs.map((run) => run.outline.stride ?? 1));
+  notes.push(`Of every ${stride} frames, lines join the lowest and the highest, and the cursor stops at the fastest.`);
+  notes.push("Plot with --from and --to to reach every frame.");
 }
+byId("notes").textContent = notes.join(" ");
+byId("map").hidden = !runs.some((run) => run.has("pos_x") && run.has("pos_z"));
 
-slider.max = stops.length - 1;
-document.getElementById("cursor").hidden = false;
-showStop(0);
+function readAddress() {
+  const from = address.number("from") ?? data.from;
+  placeView(from, (address.number("to") ?? data.to) - from);
+  const { frames } = runs[address.number("run") - 1] ?? runs[0];
+  const frame = address.number("frame");
+  cursor.pinned = frame !== null;
+  cursor.stop = firstFrom(stops, cursor.pinned ? frames.time[nearest(frames.frame, frame)] : view.from);
+}
+address.follow(readAddress);
+followChoices((isShown) => {
+  for (const run of runs) run.row.hidden = !(run.shown = isShown(run.index));
+  showView();
+});

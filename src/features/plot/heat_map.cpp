@@ -3,6 +3,8 @@
 
 #include "base/format.hpp"
 #include "base/numbers.hpp"
+#include "base/words.hpp"
+#include "features/plot/colour_scale.hpp"
 #include "features/plot/sweep_figure.hpp"
 #include "picture/svg.hpp"
 
@@ -30,10 +32,10 @@ std::string colourOf(std::size_t level) {
   return colour;
 }
 
-std::size_t levelOf(const SweepCell& cell, const Interval& interval) {
+std::size_t levelOf(const SweepCell& cell, const ColourScale& colours) {
   if (cell.count == 0) return cell.nevers > 0 ? kNeverLevel : kNoLevel;
-  const double fraction = std::clamp((cell.mean() - interval.low) / interval.size(), 0.0, 1.0);
-  return static_cast<std::size_t>(std::llround(fraction * (kLevels - 1)));
+
+  return static_cast<std::size_t>(std::llround(colours.fractionOf(cell.mean()) * (kLevels - 1)));
 }
 
 struct Tiling {
@@ -51,29 +53,104 @@ struct Tiling {
   }
 };
 
-void drawCells(Svg& svg, const Tiling& tiling, const std::vector<SweepCell>& cells, const Interval& interval) {
+void drawCells(Svg& svg, const Tiling& tiling, const std::vector<SweepCell>& cells, const ColourScale& colours) {
   std::array<Shape, kNoLevel + 1> shapes;
   for (std::size_t first = 0, last = 0; first < cells.size(); first = ++last) {
-    const std::size_t level = levelOf(cells[first], interval);
-    while ((last + 1) % tiling.columns != 0 && levelOf(cells[last + 1], interval) == level) ++last;
+    const std::size_t level = levelOf(cells[first], colours);
+    while ((last + 1) % tiling.columns != 0 && levelOf(cells[last + 1], colours) == level) ++last;
     shapes.at(level).box(tiling.boxOf(first, last));
   }
   for (std::size_t level = 0; level < kLevels; ++level) svg.fill(shapes[level], colourOf(level));
   svg.path(shapes[kNeverLevel], "never-cell tile");
 }
 
-/// Only if all of them fit.
-void writeValues(Svg& svg, const Tiling& tiling, const std::vector<SweepCell>& cells, const Interval& interval) {
+Box boxOfLabel(Point middle, const std::string& label) {
+  const double half = textWidth(label, kSmallType) / 2 + 2;
+  return {middle.x - half, middle.y - 7.5, middle.x + half, middle.y + 7.5};
+}
+
+bool touchesAny(const Box& box, const std::vector<Box>& others) {
+  return std::any_of(others.begin(), others.end(), [&](const Box& other) {
+    return box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
+  });
+}
+
+/// Enough digits to tell the levels of a narrow range apart.
+std::string levelText(double value, const ColourScale& colours) {
+  const double size = std::max(std::abs(colours.low()), std::abs(colours.high()));
+  const double range = colours.high() - colours.low();
+  return roundedText(std::abs(value) < size * 1e-6 ? 0 : value, range == 0 || range > size / 8 ? 3
+                                                                : range > size / 800           ? 5
+                                                                                               : 7);
+}
+
+/// By marching squares between the middles of the cells: the ends of each piece, in pairs.
+std::vector<Point> contourAt(const Tiling& tiling, const std::vector<SweepCell>& cells, double level) {
+  std::vector<Point> ends;
+  for (std::size_t i = 0; i + tiling.columns + 1 < cells.size(); ++i) {
+    const std::array<std::size_t, 5> round{i, i + 1, i + tiling.columns + 1, i + tiling.columns, i};
+    const auto isBlank = [&](std::size_t corner) { return cells[corner].count == 0; };
+    if ((i + 1) % tiling.columns == 0 || std::any_of(round.begin(), round.end(), isBlank)) continue;
+    for (std::size_t side = 0; side < 4; ++side) {
+      const double from = cells[round[side]].mean();
+      const double to = cells[round[side + 1]].mean();
+      if ((from < level) == (to < level)) continue;
+      const Point a = tiling.boxOf(round[side], round[side]).middle();
+      const Point b = tiling.boxOf(round[side + 1], round[side + 1]).middle();
+      const double along = (level - from) / (to - from);
+      ends.push_back({a.x + along * (b.x - a.x), a.y + along * (b.y - a.y)});
+    }
+  }
+  return ends;
+}
+
+/// Each is labelled as near to its middle as there is room. Returns the boxes of the labels.
+std::vector<Box> drawContours(Svg& svg, const Tiling& tiling, const std::vector<SweepCell>& cells,
+                              const ColourScale& colours, const std::vector<double>& levels) {
+  constexpr std::size_t kMostEnds = 1600;  // more is noise, which would bury the cells
+  const Box& panel = tiling.panel;
+  std::vector<Box> taken;
+  std::vector<std::string> labels;
+  for (const double level : levels) {
+    const std::vector<Point> ends = contourAt(tiling, cells, level);
+    const std::string label = levelText(level, colours);
+    for (std::size_t tried = 0; tried < ends.size() && ends.size() <= kMostEnds; ++tried) {
+      Point at = ends[(ends.size() / 2 + tried) % ends.size()];
+      const double half = boxOfLabel(at, label).width() / 2;
+      at = {std::min(std::max(at.x, panel.left + half), panel.right - half),
+            std::min(std::max(at.y, panel.top + 8), panel.bottom - 8)};
+      if (touchesAny(boxOfLabel(at, label), taken)) continue;
+      Shape line;
+      for (std::size_t i = 0; i < ends.size(); i += 2) line.moveTo(ends[i]).lineTo(ends[i + 1]);
+      svg.path(line, colours.fractionOf(level) < 0.55 ? "contour over-dark" : "contour");
+      taken.push_back(boxOfLabel(at, label));
+      labels.push_back(label);
+      break;
+    }
+  }
+  for (std::size_t i = 0; i < taken.size(); ++i) {
+    svg.rectangle(taken[i], "contour-tag");
+    svg.text({taken[i].middle().x, taken[i].middle().y + 4}, "small middle on-light contour-label", labels[i]);
+  }
+  return taken;
+}
+
+/// Only if all of them fit, and not under what is `taken`.
+void writeValues(Svg& svg, const Tiling& tiling, const std::vector<SweepCell>& cells, const ColourScale& colours,
+                 const std::vector<Box>& taken) {
   const Box size = tiling.boxOf(0, 0);
   std::vector<std::string> labels;
   for (const SweepCell& cell : cells) {
-    labels.push_back(cell.count > 0 ? roundedText(cell.mean(), 3) : "");
+    labels.push_back(cell.count > 0 ? levelText(cell.mean(), colours) : "");
     if (size.height() < kSmallType + 4 || textWidth(labels.back(), kSmallType) + 4 > size.width()) return;
   }
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (labels[i].empty()) continue;
     const Point at = tiling.boxOf(i, i).middle();
-    const bool onDark = levelOf(cells[i], interval) < kLevels / 2;
+    if (touchesAny(boxOfLabel(at, labels[i]), taken)) continue;
+    // A contour passes behind it.
+    if (!taken.empty()) svg.fill(Shape().box(boxOfLabel(at, labels[i])), colourOf(levelOf(cells[i], colours)));
+    const bool onDark = levelOf(cells[i], colours) < kLevels / 2;
     svg.text({at.x, at.y + 4}, onDark ? "small middle on-dark" : "small middle on-light", labels[i]);
   }
 }
@@ -82,40 +159,59 @@ void drawColourBar(Svg& svg, const Box& bar, const AxisTicks& ticks) {
   const Tiling steps{bar, 1, kLevels};
   for (std::size_t level = 0; level < kLevels; ++level)
     svg.fill(Shape().box(steps.boxOf(level, level)), colourOf(level));
-  for (const AxisTick& tick : ticks) svg.text({bar.right + 4, tick.at + 4}, "small", tick.label);
+  for (const AxisTick& tick : ticks) {
+    svg.line({bar.right, tick.at}, {bar.right + 3, tick.at}, "axis");
+    svg.text({bar.right + 5, tick.at + 4}, "small bar-label", tick.label);
+  }
 }
 
 }  // namespace
 
-void drawHeatMap(Svg& svg, const SweepOutline& sweep, std::size_t metric, const Box& room) {
+SweepPanel drawHeatMap(Svg& svg, const SweepOutline& sweep, std::size_t metric, const Box& room) {
   const Metric& info = *sweep.metrics[metric];
   const std::vector<SweepCell>& cells = sweep.cells[metric];
-  Interval means;
+  std::vector<double> means;
   for (const SweepCell& cell : cells) {
-    if (cell.count > 0) means.include(cell.mean());
+    if (cell.count > 0) means.push_back(cell.mean());
   }
+  const ColourScale colours(means);
+  const std::vector<double> levels = colours.levels(info.kind == MetricKind::count);
   Box panel{room.left, room.top + kSweepHeadingRoom, room.right, room.bottom - kSweepLabelRoom};
-  // The least size keeps float rounding from using the whole range of colours.
-  const double least = means.empty() ? 0 : std::max(std::abs(means.low), std::abs(means.high)) / 1000;
-  AxisScale colours{means.atLeast(0).atLeast(least), panel.bottom, panel.top};
-  colours.step = std::max(roundStep(colours.values.size() / 6), info.kind == MetricKind::count ? 1.0 : 0.0);
+  AxisTicks key;
+  const auto addToKey = [&](double value) {
+    key.push_back({panel.bottom - colours.fractionOf(value) * panel.height(), levelText(value, colours)});
+  };
+  addToKey(colours.low());
+  std::for_each(levels.begin(), levels.end(), addToKey);
+  if (colours.high() > colours.low()) addToKey(colours.high());
   const AxisTicks up = cellTicks(sweep.axes[1], panel.bottom, panel.top);
   panel.left += widestLabel(up) + 28;
-  panel.right -= widestLabel(colours.ticks(), 32) + 32;
+  panel.right = std::max(panel.right - widestLabel(key, 32) - 32, panel.left + 40);
 
   const Tiling tiling{panel, sweep.axes[0].values.size(), sweep.axes[1].values.size()};
-  drawHeading(svg, {panel.left, panel.top, room.right, panel.bottom}, info.name,
-              info.unit.empty() && info.kind == MetricKind::count ? "count" : info.unit);
-  drawCells(svg, tiling, cells, colours.values);
-  writeValues(svg, tiling, cells, colours.values);
+  std::vector<std::string_view> unit{info.unit.empty() && info.kind == MetricKind::count ? "count" : info.unit,
+                                     colours.kind()};
+  std::erase(unit, "");
+  const double needed = textWidth(info.name, kPlainType * kBoldness) + textWidth(join(unit), kSmallType) + 12;
+  drawHeading(svg,
+              {std::max(std::min(panel.left, room.right - needed), room.left), panel.top, room.right, panel.bottom},
+              info.name, join(unit));
+  drawCells(svg, tiling, cells, colours);
+  // Nothing lies between two choices, so no line can pass there.
+  const bool hasContours = !isCategory(sweep.axes[0].variable) && !isCategory(sweep.axes[1].variable) &&
+                           std::min(tiling.columns, tiling.rows) > 2;
+  writeValues(svg, tiling, cells, colours,
+              hasContours ? drawContours(svg, tiling, cells, colours, levels) : std::vector<Box>());
   labelLeft(svg, panel, up);
-  nameLeft(svg, panel, up, variableLabel(sweep.axes[1].variable));
-  labelBelow(svg, panel, cellTicks(sweep.axes[0], panel.left, panel.right), variableLabel(sweep.axes[0].variable));
+  nameLeft(svg, panel, up, fitted(variableLabel(sweep.axes[1].variable), kSmallType, panel.height() + kSweepLabelRoom));
+  labelBelow(svg, panel, cellTicks(sweep.axes[0], panel.left, panel.right),
+             fitted(variableLabel(sweep.axes[0].variable), kSmallType, panel.width() + 80));
   if (means.empty()) {
     svg.text(panel.middle(), "plain middle on-light", "never");
   } else {
-    drawColourBar(svg, {panel.right + 8, panel.top, panel.right + 18, panel.bottom}, colours.ticks());
+    drawColourBar(svg, {panel.right + 8, panel.top, panel.right + 18, panel.bottom}, key);
   }
+  return {panel};
 }
 
 }  // namespace locosim::plotting

@@ -6,7 +6,7 @@
 #include "command/command.hpp"
 #include "features/plot/run_figure.hpp"
 #include "features/plot/sweep_figure.hpp"
-#include "features/plot/sweep_outline.hpp"
+#include "features/plot/sweep_table.hpp"
 #include "model/stats.hpp"
 
 namespace locosim::plotting {
@@ -19,10 +19,17 @@ std::string runPage(const PlottedRuns& runs, const Standalone& standalone);
 
 /// A run's name behind a sample of its line.
 std::string runLabel(const PlottedRuns& runs, std::size_t index);
-/// The figure, the cursor's controls, and the data and script behind them.
-std::string figureWithCursor(const PlottedRuns& runs);
-std::string metricSections(const PlottedRuns& runs);
-std::string statsSection(const PlottedRuns& runs);
+/// What cursor.js and its helpers draw from, as JSON.
+std::string runData(const PlottedRuns& runs, const TimePanels& panels);
+/// The stats and the metrics. With several runs, those that did not change are folded away.
+std::string numbersSection(const PlottedRuns& runs);
+
+// What both kinds of page have.
+
+/// A name behind a sample of its line.
+std::string seriesLabel(const std::string& name, const std::string& lineStyle);
+/// A button for each label, which shows that series alone. Empty for one.
+std::string legendButtons(const std::vector<std::string>& labels);
 
 // The page about a sweep: its figure, and its values if they are few.
 

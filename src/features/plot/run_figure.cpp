@@ -15,6 +15,11 @@ constexpr std::uint64_t kMostMarks = 120;
 constexpr double kInset = 20;
 constexpr double kLeastGridSpacing = 40;
 
+struct PathMap {
+  AxisScale x;
+  AxisScale z;
+};
+
 /// In x and in z.
 std::pair<Interval, Interval> groundCovered(const PlottedRuns& runs) {
   Interval x;
@@ -38,8 +43,8 @@ PathMap mapFor(const PlottedRuns& runs, const Box& panel) {
     const double middle = (interval.low + interval.high) / 2;
     return Interval{middle - metresPerPixel * pixelCount / 2, middle + metresPerPixel * pixelCount / 2};
   };
-  PathMap map{
-      {around(x, panel.width()), panel.left, panel.right}, {around(z, panel.height()), panel.bottom, panel.top}, 0};
+  PathMap map{{around(x, panel.width()), panel.left, panel.right},
+              {around(z, panel.height()), panel.bottom, panel.top}};
   // One step for both axes makes the grid square.
   map.x.step = map.z.step = roundStep(kLeastGridSpacing * metresPerPixel);
   return map;
@@ -103,7 +108,7 @@ void drawMarks(Svg& svg, const PathMap& map, const PlottedRun& run, std::size_t 
   if (!marksTransitions(run)) return;
   for (const Frame& frame : run.outline.transitions) {
     svg.circle(placeOf(map, frame.posX, frame.posZ), radius,
-               fmt::format("mark s{} {}", series, stateStyle(frame.state)),
+               fmt::format("mark s{} {}", series, run.styleOf(frame.state)),
                fmt::format("{} s: {} → {}", roundedText(frame.input.endTime), nameOf(frame.previousState),
                            nameOf(frame.state)));
   }
@@ -155,10 +160,7 @@ std::vector<std::string> notesOn(const PlottedRuns& runs) {
   return notes;
 }
 
-}  // namespace
-
-bool hasPath(const PlottedRun& run) { return run.has("pos_x") && run.has("pos_z"); }
-
+/// `usual`, unless the path is wide: then a panel that is wider, and no taller than it needs.
 Box pathPanel(const PlottedRuns& runs, const Box& usual) {
   constexpr double kWidening = 130;
   constexpr double kLeastHeight = 280;
@@ -170,9 +172,10 @@ Box pathPanel(const PlottedRuns& runs, const Box& usual) {
   return {usual.left, usual.top, usual.left + width, usual.top + (needed < 0.75 * height ? needed : height)};
 }
 
-PathMap drawPathMap(Svg& svg, const PlottedRuns& runs, const Box& panel) {
+/// Returns the y below its labels and key.
+double drawPathMap(Svg& svg, const PlottedRuns& runs, const Box& panel) {
   const double mostArrows = runs.size() > 2 ? 20 : 40;
-  PathMap map = mapFor(runs, panel);
+  const PathMap map = mapFor(runs, panel);
   const auto [x, z] = groundCovered(runs);
   drawHeading(svg, panel, "Path from above", x.size() > 0 || z.size() > 0 ? "to scale" : "all in one place");
   drawGrid(svg, panel, map.x.ticks(), {});
@@ -197,10 +200,13 @@ PathMap drawPathMap(Svg& svg, const PlottedRuns& runs, const Box& panel) {
   for (std::size_t i = 0; i < runs.size(); ++i) {
     if (hasPath(runs[i])) drawMarks(svg, map, runs[i], i, runs.size() > 2 ? 2.6 : 3.8);
   }
-  map.bottom = drawKey(svg, runs, {panel.left, labelBelow(svg, panel, labelsAcross(map.x), "x, right (m)") + 16},
-                       anyArrows ? std::optional(interval) : std::nullopt);
-  return map;
+  return drawKey(svg, runs, {panel.left, labelBelow(svg, panel, labelsAcross(map.x), "x, right (m)") + 16},
+                 anyArrows ? std::optional(interval) : std::nullopt);
 }
+
+}  // namespace
+
+bool hasPath(const PlottedRun& run) { return run.has("pos_x") && run.has("pos_z"); }
 
 RunFigure runFigure(const PlottedRuns& runs, const std::optional<Standalone>& standalone) {
   Svg svg;
@@ -214,16 +220,16 @@ RunFigure runFigure(const PlottedRuns& runs, const std::optional<Standalone>& st
   const TimePanels panels = drawTimePanels(svg, runs, kPanelsLeft, mapped ? kPanelsRight : right - kKeyRoom, top);
   const Box& box = panels.box;
   double bottom = labelBelow(svg, {box.left, box.top, box.right, box.bottom + 3}, panels.ticks, "time (s)");
-  std::optional<PathMap> map;
+
   double width = kFigureWidth;
   if (mapped) {
     const Box panel = pathPanel(runs, {kMapLeft, box.top, right, box.bottom - kMapKeyRoom});
-    map = drawPathMap(svg, runs, panel);
+
     width = panel.right + kMargin;
-    bottom = std::max(bottom, map->bottom);
+    bottom = std::max(bottom, drawPathMap(svg, runs, panel));
   }
   constexpr std::string_view kLabel = "Speed, state and inputs over time, and the path from above";
-  return {endFigure(svg, width, bottom, notesOn(runs), kLabel, standalone), panels, map};
+  return {endFigure(svg, width, bottom, notesOn(runs), kLabel, standalone), panels};
 }
 
 }  // namespace locosim::plotting

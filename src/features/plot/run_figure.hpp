@@ -20,6 +20,9 @@ struct PlottedRun {
   bool simulated = false;          ///< All such runs of a picture played the same trace.
   bool hasReasons = false;
   std::vector<std::string> caveats = {};
+  std::map<State, std::string> colours = {};  ///< Of its states, as colourStates gives them.
+
+  [[nodiscard]] std::string styleOf(State state) const { return "in-" + colours.at(state); }
 
   [[nodiscard]] bool has(std::string_view column) const {
     return std::any_of(columns.begin(), columns.end(), [&](const Column* one) { return one->name == column; });
@@ -38,40 +41,8 @@ inline std::string weighted(const std::string& lineStyle, const RunOutline& run)
   return run.frameCount > 1500 ? lineStyle + " dense" : lineStyle;
 }
 
-/// The twelve states have a colour each, and any others share a few.
-inline std::string stateColour(State state) {
-  constexpr unsigned kOtherColours = 5;
-  if (static_cast<std::size_t>(state) < kStateCount) return std::string(nameOf(state));
-  unsigned letters = 0;
-  for (const char letter : nameOf(state)) letters += static_cast<unsigned char>(letter);
-  return "other" + std::to_string(letters % kOtherColours);
-}
-
-inline std::string stateStyle(State state) { return "in-" + stateColour(state); }
-
-// The panels that share the time axis.
-
-/// To the right of the panels, for what names their lines.
-inline constexpr double kKeyRoom = 72;
-
-/// Where things were drawn, so that a page can put a cursor over them.
-struct TimePanels {
-  struct Panel {
-    std::string_view column;
-    AxisScale scale;
-  };
-
-  Box box;  ///< Around all the panels.
-  AxisScale time;
-  AxisTicks ticks;
-  std::vector<Panel> quantities;  ///< Those with a line for each run.
-
-  /// Makes room below the last panel for another, with its heading.
-  Box addPanel(double height);
-};
-
-/// A panel that would be empty is left out. The time axis is labelled below `box`.
-TimePanels drawTimePanels(Svg& svg, const PlottedRuns& runs, double left, double right, double top);
+/// The twelve states have a colour each. Any others get one that no other state of the picture has, while those last.
+void colourStates(PlottedRuns& runs);
 
 // The level lines that mark the top speeds on the speed panel.
 
@@ -87,34 +58,57 @@ std::vector<TopSpeed> topSpeedsOf(const PlottedRuns& runs);
 /// Labelled to the right of the panel.
 void drawTopSpeeds(Svg& svg, const std::vector<TopSpeed>& tops, const Box& panel, const AxisScale& speed);
 
+// The panels that share the time axis.
+
+/// To the right of the panels, for what names their lines.
+inline constexpr double kKeyRoom = 72;
+
+/// What was drawn, so that a page can draw it again for another width and another stretch of time.
+struct TimePanels {
+  struct Line {
+    std::size_t run;
+    Channel channel;
+    std::string style;
+    std::string_view label = {};
+  };
+  struct Panel {
+    std::string_view title;
+    std::string unit = {};
+    std::optional<AxisScale> scale = {};  ///< The strips of states have none.
+    std::vector<Line> lines = {};
+    std::vector<TopSpeed> tops = {};
+    bool tinted = false;
+    std::optional<std::size_t> buttonsOf = {};  ///< The run whose buttons are below it.
+  };
+
+  Box box;  ///< Around all the panels.
+  AxisScale time;
+  AxisTicks ticks;
+  std::vector<Panel> drawn;
+
+  /// Makes room below the last panel for another, with its heading.
+  Box addPanel(double height);
+};
+
+/// A panel that would be empty is left out. The time axis is labelled below `box`.
+TimePanels drawTimePanels(Svg& svg, const PlottedRuns& runs, double left, double right, double top);
+
 // States and buttons as bands along the time axis.
 
 /// A strip for each run, and a key to the colours.
 void drawStates(Svg& svg, TimePanels& panels, const PlottedRuns& runs);
 /// Faintly, as the ground of another panel.
-void tintWithStates(Svg& svg, const TimePanels& panels, const RunOutline& run, const Box& panel);
+void tintWithStates(Svg& svg, const TimePanels& panels, const PlottedRun& run, const Box& panel);
 /// A lane for each button that is used, straight below the last panel.
 void drawButtons(Svg& svg, TimePanels& panels, const RunOutline& run);
 
 // The path from above, to scale.
 
-/// Where it was drawn, so that a page can mark a position.
-struct PathMap {
-  AxisScale x;
-  AxisScale z;
-  double bottom;  ///< Of its labels and key.
-};
-
 bool hasPath(const PlottedRun& run);
-/// `usual`, unless the path is wide: then a panel that is wider, and no taller than it needs.
-Box pathPanel(const PlottedRuns& runs, const Box& usual);
-/// Its labels and key go below `panel`.
-PathMap drawPathMap(Svg& svg, const PlottedRuns& runs, const Box& panel);
 
 struct RunFigure {
   std::string svg;
   TimePanels panels;
-  std::optional<PathMap> map;
 };
 
 /// There are from 1 to kMostSeries runs, each of a frame or more.

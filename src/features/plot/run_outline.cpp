@@ -11,7 +11,7 @@ namespace {
 
 // For all the runs of a picture together.
 constexpr std::size_t kMostStretches = 4096;
-constexpr std::size_t kMostFrames = 8000;
+constexpr std::size_t kMostFrames = 300'000;  // ten minutes: eight runs at 60 fps, or two at 240
 constexpr std::size_t kMostTransitions = 1000;
 
 /// The points with the lowest and the highest `Value`. NaN is passed over, unless there is nothing else.
@@ -50,7 +50,7 @@ std::array<float, kChannelCount> channelsOf(const Frame& frame) {
 }
 
 struct Bucket {
-  explicit Bucket(const Frame& frame) : fastest(frame) {
+  explicit Bucket(const TracedFrame& frame) : fastest(frame) {
     const std::array<float, kChannelCount> values = channelsOf(frame);
     for (std::size_t i = 0; i < kChannelCount; ++i) lines[i].low = lines[i].high = {frame.input.endTime, values[i]};
     across.low = across.high = ahead.low = ahead.high = footprintOf(frame);
@@ -66,21 +66,24 @@ struct Bucket {
   std::array<Extremes<Sample, &Sample::value>, kChannelCount> lines{};
   Extremes<Footprint, &Footprint::x> across{};
   Extremes<Footprint, &Footprint::z> ahead{};
-  Frame fastest;
+  TracedFrame fastest;
 };
 
 class Outliner {
  public:
   explicit Outliner(std::size_t runCount) : runCount_(runCount) {}
 
-  void add(const Frame& frame) {
-    if (outline_.frameCount == 0) outline_.time.from = outline_.time.to = frame.input.endTime - frame.input.dt;
+  void add(const TracedFrame& frame) {
+    if (outline_.frameCount == 0) {
+      outline_.time.from = outline_.time.to = frame.input.endTime - frame.input.dt;
+      outline_.rawStick = frame.input.rawStick;
+      outline_.path.push_back(footprintOf(frame));
+    }
     const Span span{outline_.time.to, frame.input.endTime};
     outline_.time.to = span.to;
     outline_.states[frame.state].add(span);
     for (std::size_t bit = 0; bit < outline_.buttons.size(); ++bit) {
-      // A tap shorter than a frame is pressed and never held.
-      if ((((frame.input.held | frame.input.pressed) >> bit) & 1U) != 0) outline_.buttons[bit].add(span);
+      if (((buttonsDown(frame.input) >> bit) & 1U) != 0) outline_.buttons[bit].add(span);
     }
     if (frame.state != frame.previousState && ++outline_.transitionCount <= kMostTransitions / runCount_) {
       outline_.transitions.push_back(frame);
@@ -88,29 +91,35 @@ class Outliner {
     addFrame(outline_.totals, frame);
     hashInputs(frame.input);
     addToStretches(frame);
-    if (++outline_.frameCount <= kMostFrames / runCount_) outline_.frames.push_back(frame);
+    outline_.whole = ++outline_.frameCount <= kMostFrames / runCount_;
+    if (outline_.whole) outline_.frames.add(frame);
     last_ = footprintOf(frame);
   }
 
   RunOutline finish() && {
     if (outline_.frameCount == 0) return {};
-    outline_.path.push_back(footprintOf(outline_.frames.front()));
-    const bool tooManyFrames = outline_.frames.size() < outline_.frameCount;
-    if (tooManyFrames) outline_.frames.clear();
+    if (!outline_.whole) thinFrames();
     for (const Bucket& stretch : stretches_) {
       for (std::size_t i = 0; i < kChannelCount; ++i) {
         appendInOrder(std::array{stretch.lines[i].low, stretch.lines[i].high}, outline_.lines[i]);
       }
       appendInOrder(std::array{stretch.across.low, stretch.across.high, stretch.ahead.low, stretch.ahead.high},
                     outline_.path);
-      if (tooManyFrames) outline_.frames.push_back(stretch.fastest);
     }
     outline_.path.push_back(last_);
     return std::move(outline_);
   }
 
  private:
-  void addToStretches(const Frame& frame) {
+  void thinFrames() {
+    std::map<std::uint64_t, const TracedFrame*> kept;
+    for (const Bucket& stretch : stretches_) kept[stretch.fastest.number] = &stretch.fastest;
+    for (const TracedFrame& frame : outline_.transitions) kept[frame.number] = &frame;
+    outline_.frames = {};
+    for (const auto& numbered : kept) outline_.frames.add(*numbered.second);
+  }
+
+  void addToStretches(const TracedFrame& frame) {
     if (outline_.frameCount % outline_.stride != 0) {
       stretches_.back().absorb(Bucket(frame));
       return;
@@ -164,9 +173,14 @@ void Spans::append(Span span) {
 
 RunOutline outlineOf(FrameStream& frames, Span window, std::size_t runCount) {
   Outliner outliner(runCount);
+  TracedFrame traced;
   while (const Frame* frame = frames.next()) {
     if (frame->input.endTime > window.to + kSampleSlack) break;
-    if (frame->input.endTime > window.from + kSampleSlack) outliner.add(*frame);
+    const bool changed = frame->state != frame->previousState;
+    const Reason reason = changed ? frame->reason : traced.reason;
+    traced = {*frame, changed ? frame->number : traced.entered};
+    traced.reason = reason;
+    if (frame->input.endTime > window.from + kSampleSlack) outliner.add(traced);
   }
   return std::move(outliner).finish();
 }

@@ -6,6 +6,7 @@
 #include <map>
 #include <vector>
 
+#include "features/plot/packing.hpp"
 #include "model/names.hpp"
 #include "sim/metrics.hpp"
 
@@ -37,6 +38,9 @@ class Spans {
 
 enum class Channel { speed, forwardSpeed, turningSpeed, height, moveX, moveY, cameraYaw };
 inline constexpr std::size_t kChannelCount = 7;
+/// In the order of Channel.
+inline constexpr std::array<std::string_view, kChannelCount> kChannelColumns{
+    "speed", "forward_speed", "turning_speed", "pos_y", "move_x", "move_y", "camera_yaw"};
 
 /// A value of NaN is a gap in the line.
 struct Sample {
@@ -61,10 +65,12 @@ struct RunOutline {
   std::vector<Footprint> path;
   std::map<State, Spans> states;
   std::array<Spans, kButtonNames.size()> buttons;
-  /// All of them if they are few enough, or else the fastest of each stretch.
-  std::vector<Frame> frames;
+  /// All of them if `whole`, or else the fastest of each stretch and those in `transitions`.
+  PackedFrames frames;
+  bool whole = true;
+  bool rawStick = false;
   /// The first frames that changed state. `transitionCount` counts all.
-  std::vector<Frame> transitions;
+  std::vector<TracedFrame> transitions;
   std::uint64_t transitionCount = 0;
   Totals<float> totals;
   /// Equal for runs that had the same stick, buttons and camera on every frame.

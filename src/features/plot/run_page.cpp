@@ -4,7 +4,6 @@
 #include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "features/plot/pages.hpp"
-#include "io/json/writer.hpp"
 #include "io/stat_values.hpp"
 #include "picture/markup.hpp"
 #include "picture/svg.hpp"
@@ -12,9 +11,9 @@
 namespace locosim::plotting {
 namespace {
 
-std::string stateCell(State state) {
+std::string stateCell(const PlottedRun& run, State state) {
   return fmt::format(R"(<td><svg width="10" height="10"><path class="{}" d="M0 0h10v10H0z"/></svg>{}</td>)",
-                     stateStyle(state), escaped(nameOf(state)));
+                     run.styleOf(state), escaped(nameOf(state)));
 }
 
 std::string transitionTable(const PlottedRun& run) {
@@ -24,8 +23,8 @@ std::string transitionTable(const PlottedRun& run) {
   std::string rows;
   for (const Frame& frame : run.outline.transitions) {
     std::string cells = cell(secondsText(frame.input.endTime), "moment") +
-                        cell(std::to_string(frame.number), "number") + stateCell(frame.previousState) +
-                        stateCell(frame.state);
+                        cell(std::to_string(frame.number), "number") + stateCell(run, frame.previousState) +
+                        stateCell(run, frame.state);
     if (run.hasReasons) {
       const ReasonInfo& reason = kReasonTable.at(static_cast<std::size_t>(frame.reason));
       cells += fmt::format(R"(<td title="{}">{}</td>)", escaped(reason.meaning), reason.name);
@@ -54,7 +53,7 @@ std::string transitionsSection(const PlottedRuns& runs) {
                  lists.empty() ? lists : fmt::format("<div class=\"cards\">\n{}</div>\n", lists));
 }
 
-bool hasRawStick(const PlottedRun& run) { return run.outline.frames.front().input.rawStick; }
+bool hasRawStick(const PlottedRun& run) { return run.outline.rawStick; }
 
 /// The stats that decide where the character heads, if the controller says which.
 std::vector<std::string> stickStatsOf(const Stats& stats, bool rawStick) {
@@ -93,95 +92,63 @@ std::string stickSection(const PlottedRuns& runs) {
       maps.empty() ? maps : fmt::format("<div class=\"cards\">\n{}</div>\n{}", maps, stickMapKey()));
 }
 
-// What cursor.js needs: the frames as the CSV has them, and where the figure put its axes.
-
 constexpr auto kReadout =
-    std::to_array<std::string_view>({"frame", "time", "state", "speed", "forward_speed", "turning_speed", "pos_x",
-                                     "pos_y", "pos_z", "facing", "move_x", "move_y", "buttons"});
+    std::to_array<std::string_view>({"frame", "time", "state", "reason", "speed", "forward_speed", "turning_speed",
+                                     "pos_x", "pos_y", "pos_z", "facing", "move_x", "move_y", "buttons"});
 
-std::string readoutOf(const Column& column, const Frame& frame) {
-  const double value = column.get(frame);
-  if (column.kind == ColumnKind::seconds) return secondsText(value);
-  std::string text = columnText(column.kind, value);
-  // A state may be any word, which must neither part the cells nor end the script element.
-  std::replace_if(
-      text.begin(), text.end(), [](char c) { return c == ',' || c == ';' || c == '<'; }, '_');
-  return text;
+/// The script fills in its cells.
+std::string readoutTable(const PlottedRuns& runs) {
+  std::string headings = columnHeading("run");
+  for (const std::string_view name : kReadout) {
+    const Column* column = name == "reason" ? nullptr : findColumn(name);
+    const auto hasIt = [&](const PlottedRun& run) { return column != nullptr ? run.has(name) : run.hasReasons; };
+    if (std::none_of(runs.begin(), runs.end(), hasIt)) continue;
+    headings +=
+        columnHeading(fmt::format("{} <span class=\"aside\">{}</span>", name, column != nullptr ? column->unit : ""));
+  }
+  std::string rows;
+  for (std::size_t i = 0; i < runs.size(); ++i) rows += row(rowHeading(runLabel(runs, i)));
+  return table("The frame at the cursor", headings, rows);
 }
 
-/// Cells between commas and frames between semicolons, which is much shorter than nested arrays.
-std::string framesText(const PlottedRun& run, const Columns& columns) {
-  std::vector<std::string> frames;
-  for (const Frame& frame : run.outline.frames) {
-    std::vector<std::string> cells;
-    for (const Column* column : columns) cells.push_back(run.has(column->name) ? readoutOf(*column, frame) : "");
-    frames.push_back(join(cells, ","));
-  }
-  return join(frames, ";");
-}
-
-void writeScale(JsonWriter& json, const AxisScale& scale) {
-  json.beginArray().number(scale.values.low).number(scale.values.high).number(scale.from).number(scale.to).end();
-}
-
-std::string dataJson(const PlottedRuns& runs, const Columns& columns, const RunFigure& figure) {
-  JsonWriter json;
-  json.beginObject(Layout::oneLine).key("columns").texts(namesIn(columns));
-  json.key("top").number(figure.panels.box.top).key("bottom").number(figure.panels.box.bottom);
-  writeScale(json.key("time"), figure.panels.time);
-  json.key("panels").beginObject();
-  for (const TimePanels::Panel& panel : figure.panels.quantities) writeScale(json.key(panel.column), panel.scale);
-  json.end();
-  if (figure.map) {
-    writeScale(json.key("x"), figure.map->x);
-    writeScale(json.key("z"), figure.map->z);
-  }
-  json.key("runs").beginArray();
-  for (const PlottedRun& run : runs) {
-    json.beginObject().key("end").number(run.outline.time.to);
-    json.key("whole").flag(run.outline.frames.size() == run.outline.frameCount);
-    json.key("frames").text(framesText(run, columns)).end();
-  }
-  return json.end().end().result();
+std::string plotsSection(const PlottedRuns& runs) {
+  std::vector<std::string> labels;
+  for (std::size_t i = 0; i < runs.size(); ++i) labels.push_back(runLabel(runs, i));
+  const RunFigure figure = runFigure(runs, std::nullopt);
+  return filled(asset("features/plot/run.html"),
+                {{"figure", figure.svg},
+                 {"legend", legendButtons(labels)},
+                 {"readout", readoutTable(runs)},
+                 {"scripts", scripts(runData(runs, figure.panels),
+                                     {"features/plot/plot.js", "features/plot/runs.js", "features/plot/time_panels.js",
+                                      "features/plot/path.js", "features/plot/cursor.js"})}});
 }
 
 }  // namespace
 
-std::string runLabel(const PlottedRuns& runs, std::size_t index) {
+std::string seriesLabel(const std::string& name, const std::string& lineStyle) {
   constexpr double kWidestName = 280;
   return fmt::format(R"(<span class="run" title="{0}"><svg width="26" height="8" aria-hidden="true">)"
                      R"(<path class="{1} sample" d="M2 4h22"/></svg>{2}</span>)",
-                     escaped(runs[index].name), lineStyle(index, drawnDashed(runs)),
-                     escaped(fitted(runs[index].name, kPlainType, kWidestName)));
+                     escaped(name), lineStyle, escaped(fitted(name, kPlainType, kWidestName)));
+}
+
+std::string legendButtons(const std::vector<std::string>& labels) {
+  if (labels.size() < 2) return {};
+  std::string buttons;
+  for (const std::string& label : labels) buttons += fmt::format(R"(<button aria-pressed="false">{}</button>)", label);
+  return fmt::format(R"(<div id="legend">{}<span class="aside live">Pick one to see it alone.</span></div>)", buttons);
+}
+
+std::string runLabel(const PlottedRuns& runs, std::size_t index) {
+  return seriesLabel(runs[index].name, lineStyle(index, drawnDashed(runs)));
 }
 
 std::string runPage(const PlottedRuns& runs, const Standalone& standalone) {
-  return page(standalone, join(std::array{figureWithCursor(runs), statsSection(runs), metricSections(runs),
-                                          transitionsSection(runs), stickSection(runs)},
-                               ""));
-}
-
-std::string figureWithCursor(const PlottedRuns& runs) {
-  Columns columns;
-  std::string headings = columnHeading("run");
-  for (const std::string_view name : kReadout) {
-    if (std::none_of(runs.begin(), runs.end(), [&](const PlottedRun& run) { return run.has(name); })) continue;
-    const Column* column = columns.emplace_back(findColumn(name));
-    headings += columnHeading(fmt::format("{} <span class=\"aside\">{}</span>", name, column->unit));
-  }
-  std::string rows;
-  bool thinned = false;
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    rows += row(rowHeading(runLabel(runs, i)));
-    thinned = thinned || runs[i].outline.frames.size() < runs[i].outline.frameCount;
-  }
-  const RunFigure figure = runFigure(runs, std::nullopt);
-  return filled(asset("features/plot/cursor.html"),
-                {{"figure", figure.svg},
-                 {"readout", table("The frame at the cursor", headings, rows)},
-                 {"thinned", thinned ? " In a run this long, it stops at the fastest frame of each stretch." : ""},
-                 {"data", dataJson(runs, columns, figure)},
-                 {"script", std::string(asset("features/plot/cursor.js"))}});
+  const std::string plots = plotsSection(runs);
+  const std::string numbers = numbersSection(runs);
+  return page(standalone,
+              (runs.size() > 1 ? numbers + plots : plots + numbers) + transitionsSection(runs) + stickSection(runs));
 }
 
 }  // namespace locosim::plotting

@@ -12,25 +12,39 @@ namespace locosim::plotting {
 namespace {
 
 constexpr std::size_t kSide = 128;
-constexpr Box kDisc{62, 30, 62 + 2 * kSide, 30 + 2 * kSide};
+constexpr Box kDisc{46, 30, 46 + 2 * kSide, 30 + 2 * kSide};
 /// Degrees of error that part the colours error0 to error8.
 constexpr std::array<double, 8> kBorders{-20, -10, -5, -1, 1, 5, 10, 20};
 constexpr std::size_t kDead = kBorders.size() + 1;
 
 double middleOf(std::size_t cell) { return (2 * static_cast<double>(cell) + 1) / kSide - 1; }
 
+/// A script is played to find each heading, so every fourth cell is tried, and those between only where they differ.
+std::array<std::size_t, kSide> coloursOfRow(const Stats& stats, std::size_t row, bool rawStick) {
+  const std::size_t stride = stats.description().followsIntent ? 1 : 4;
+  const auto colourAt = [&](std::size_t column) {
+    const std::optional<double> error = headingErrorAt(stats, middleOf(column), -middleOf(row), rawStick);
+    if (!error) return kDead;
+    return static_cast<std::size_t>(std::upper_bound(kBorders.begin(), kBorders.end(), *error) - kBorders.begin());
+  };
+  std::array<std::size_t, kSide> colours{colourAt(0)};
+  for (std::size_t from = 0, to = 0; from + 1 < kSide; from = to) {
+    to = std::min(from + stride, kSide - 1);
+    colours.at(to) = colourAt(to);
+    for (std::size_t i = from + 1; i < to; ++i)
+      colours.at(i) = colours.at(from) == colours.at(to) ? colours.at(to) : colourAt(i);
+  }
+  return colours;
+}
+
 void drawErrors(Svg& svg, const Stats& stats, bool rawStick) {
   std::array<Shape, kDead + 1> shapes;
   for (std::size_t row = 0; row < kSide; ++row) {
-    const auto colourAt = [&](std::size_t column) {
-      const std::optional<double> error = headingErrorAt(stats, middleOf(column), -middleOf(row), rawStick);
-      if (!error) return kDead;
-      return static_cast<std::size_t>(std::upper_bound(kBorders.begin(), kBorders.end(), *error) - kBorders.begin());
-    };
+    const std::array<std::size_t, kSide> colours = coloursOfRow(stats, row, rawStick);
     const double top = kDisc.top + 2 * static_cast<double>(row);
     for (std::size_t first = 0, end = 0; first < kSide; first = end) {
-      const std::size_t colour = colourAt(first);
-      while (end < kSide && colourAt(end) == colour) ++end;
+      const std::size_t colour = colours.at(first);
+      while (end < kSide && colours.at(end) == colour) ++end;
       shapes.at(colour).box(
           {kDisc.left + 2 * static_cast<double>(first), top, kDisc.left + 2 * static_cast<double>(end), top + 2});
     }
@@ -54,8 +68,8 @@ void labelDiagonals(Svg& svg, const Stats& stats, bool rawStick) {
     const std::optional<double> error = headingErrorAt(stats, to.sin, to.cos, rawStick);
     const auto out = [&](double distance) { return Point{centre.x + distance * to.sin, centre.y - distance * to.cos}; };
     svg.line(out(kSide), out(kSide + 7), "start");
-    const Point at = out(kSide + 18);
-    svg.text({at.x + (angle < 0 ? 4 : -4), at.y + 4}, angle < 0 ? "small end" : "small",
+    const Point at = out(kSide + 22);
+    svg.text({at.x + (angle < 0 ? 26 : -26), at.y + 4 - 14 * to.cos}, angle < 0 ? "small end" : "small",
              fmt::format("{} → {}", degreesText(angle), error ? degreesText(angle + *error) : "none"));
   }
 }
@@ -76,7 +90,7 @@ std::string stickMap(const Stats& stats, bool rawStick) {
 }
 
 std::string stickMapKey() {
-  constexpr double kPatch = 34;
+  constexpr double kPatch = 30;
   Svg svg;
   double left = 2;
   svg.text({left, 12}, "small", "anticlockwise");
@@ -85,9 +99,9 @@ std::string stickMapKey() {
     if (colour > 0) svg.text({left, 44}, "small middle", degreesText(kBorders[colour - 1]));
   }
   svg.text({left, 12}, "small end", "clockwise");
-  svg.rectangle({left + 30, 18, left + 30 + kPatch, 30}, "dead");
-  svg.text({left + 30 + kPatch / 2, 44}, "small middle", "dead zone");
-  return svg.element(left + 86, 50, "Key to the colours of the stick maps");
+  svg.rectangle({left + 22, 18, left + 22 + kPatch, 30}, "dead");
+  svg.text({left + 22 + kPatch / 2, 44}, "small middle", "dead zone");
+  return svg.element(left + 72, 50, "Key to the colours of the stick maps");
 }
 
 }  // namespace locosim::plotting

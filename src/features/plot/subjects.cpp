@@ -71,6 +71,9 @@ PlottedRun readRun(const Arguments& arguments, const Source& file, const std::st
 std::string changesBetween(const PlottedRuns& runs) {
   constexpr std::size_t kMostChanges = 6;
   if (runs.size() != 2 || !runs[0].stats || !runs[1].stats) return {};
+  const Description& first = runs[0].stats->description();
+  const Description& second = runs[1].stats->description();
+  if (&first != &second) return fmt::format("controller {} → {}", first.name, second.name);
   std::vector<std::string> changes;
   for (const StatId stat : statsThatDiffer(*runs[0].stats, *runs[1].stats)) {
     changes.push_back(fmt::format("{} {} → {}", stat->name, statText(stat, (*runs[0].stats)[stat]),
@@ -110,10 +113,11 @@ struct Filter {
 /// A flag or a rule is given by its word, which a condition on numbers would refuse.
 Filter filterFrom(const std::string& where, const SweepTable& table) {
   const std::size_t equals = where.find('=');
-  const std::optional<Variable> variable = findVariable(Stats(), where.substr(0, equals));
-  if (variable && isCategory(*variable) && equals != std::string::npos) {
-    const double value = parseVariable(*variable, splitAssignment(where, "overspeed=keep").second);
-    return {table.indexOf(variable->name()), {value, value}};
+  for (std::size_t i = 0; i < table.variables().size() && equals != std::string::npos; ++i) {
+    const Variable variable = table.variables()[i];
+    if (!isCategory(variable) || !sameName(variable.name(), where.substr(0, equals))) continue;
+    const double value = parseVariable(variable, splitAssignment(where, "overspeed=keep").second);
+    return {i, {value, value}};
   }
   const Condition condition = parseCondition(where);
   return {table.indexOf(condition.name), condition.range};
@@ -125,8 +129,8 @@ SweepOutline outlineOfTable(const Arguments& arguments, const SweepTable& table,
     filters.push_back(readOption("--where", where, [&] { return filterFrom(where, table); }));
   }
   std::vector<std::size_t> kept;
-  for (const Variable& variable : table.variables()) kept.push_back(table.indexOf(variable.name()));
-  for (const Metric* metric : metrics) kept.push_back(table.indexOf(metric->name));
+  for (std::size_t i = 0; i < table.variables().size(); ++i) kept.push_back(i);
+  for (const Metric* metric : metrics) kept.push_back(table.indexOf(*metric));
   std::vector<double> chosen(kept.size());
   return outlineOfSweep(table.variables(), metrics, [&](const SweepRowVisitor& visit) {
     table.visitRows([&](std::span<const double> row) {
@@ -155,6 +159,14 @@ void requireDrawable(const Arguments& arguments, const SweepTable& table, const 
        last.binned ? "sweep fewer at once"
                    : fmt::format("hold the others still, as in --where {}={}", last.variable.name(),
                                  variableText(last.variable, last.values[0])));
+}
+
+/// Each table has its own idea of a script's stat.
+bool areAlike(Variable a, Variable b) {
+  if (!a.stat || !b.stat) return a == b;
+  const auto choices = (*a.stat)->choices;
+  return sameName(a.name(), b.name()) && isCategory(a) == isCategory(b) &&
+         std::equal(choices.begin(), choices.end(), (*b.stat)->choices.begin(), (*b.stat)->choices.end());
 }
 
 Caption captionOf(const Arguments& arguments, const PlottedSweeps& sweeps) {
@@ -219,6 +231,7 @@ RunPicture runPictureFrom(const Arguments& arguments, const std::vector<Source>&
                       .hasReasons = true});
     }
   }
+  colourStates(runs);
   Caption caption{titleOf(names, trace) + (arguments.has("--after") ? ", before and after" : ""),
                   subtitleOf(arguments, runs, trace)};
   return {std::move(runs), std::move(caption)};
@@ -235,7 +248,8 @@ SweepPicture sweepPictureFrom(const Arguments& arguments, const std::vector<Swee
     sweeps.push_back({names[i], outlineOfTable(arguments, tables[i], metrics)});
     const SweepOutline& sweep = sweeps.back().outline;
     requireDrawable(arguments, tables[i], sweep);
-    if (tables.size() > 1 && (sweep.axes.size() > 1 || sweep.axes[0].variable != sweeps[0].outline.axes[0].variable)) {
+    if (tables.size() > 1 &&
+        (sweep.axes.size() > 1 || !areAlike(sweep.axes[0].variable, sweeps[0].outline.axes[0].variable))) {
       fail("{}: it varies {}, but sweeps overlay only if all vary the same one stat; plot it alone", tables[i].name(),
            axisNames(sweep, " and "));
     }

@@ -36,31 +36,6 @@ Summary summaryOf(const PlottedSweeps& sweeps, std::size_t metric) {
   return summary;
 }
 
-/// The metrics that get a panel. What there is to say of the rest is added to `notes`.
-std::vector<std::size_t> chooseMetrics(const PlottedSweeps& sweeps, bool skipsConstants,
-                                       std::vector<std::string>& notes) {
-  const Metrics& metrics = sweeps.front().outline.metrics;
-  std::vector<Summary> summaries;
-  for (std::size_t i = 0; i < metrics.size(); ++i) summaries.push_back(summaryOf(sweeps, i));
-  const bool anyChanges = !std::all_of(summaries.begin(), summaries.end(), std::mem_fn(&Summary::isConstant));
-  std::vector<std::size_t> chosen;
-  std::vector<std::string> constants;
-  bool showsNever = false;
-  for (std::size_t i = 0; i < metrics.size(); ++i) {
-    const Summary& summary = summaries[i];
-    if (skipsConstants && anyChanges && summary.isConstant()) {
-      const double value = summary.interval.empty() ? kNever : summary.interval.low;
-      constants.push_back(fmt::format("{} {}", metrics[i]->name, metricWords(*metrics[i], value)));
-    } else {
-      chosen.push_back(i);
-      showsNever = showsNever || summary.hasNever;
-    }
-  }
-  if (showsNever) notes.emplace_back("Grey marks where it never happened.");
-  if (!constants.empty()) notes.push_back(fmt::format("The same in every row: {}.", join(constants)));
-  return chosen;
-}
-
 // One metric against one varied stat.
 
 constexpr std::size_t kMostDots = 40;
@@ -135,9 +110,10 @@ std::string valueLabel(Variable variable, double value) {
 
 AxisTicks cellTicks(const SweepAxis& axis, double from, double to) {
   constexpr std::size_t kFewValues = 9;
+  constexpr double kWidestWord = 130;
   const std::vector<double>& values = axis.values;
   const auto count = static_cast<double>(values.size());
-  if (values.size() > kFewValues || axis.binned) {
+  if ((values.size() > kFewValues && !isCategory(axis.variable)) || axis.binned) {
     const double step = (values.back() - values.front()) / (count - 1);
     const Interval interval{values.front() - step / 2, values.back() + step / 2};
     if (isEvenlySpaced(values, step)) return AxisScale{interval.atLeast(0), from, to}.ticks();
@@ -148,7 +124,8 @@ AxisTicks cellTicks(const SweepAxis& axis, double from, double to) {
   double room = kSmallType + 4;
   for (std::size_t i = 0; i < values.size(); ++i) {
     std::string label = valueLabel(axis.variable, values[i]);
-    if (!upright && isCategory(axis.variable)) label = fitted(label, kSmallType, pitch - 8);
+    if (isCategory(axis.variable))
+      label = fitted(label, kSmallType, upright ? kWidestWord : std::max(pitch - 8, kSmallType * 2));
     if (!upright) room = std::max(room, textWidth(label, kSmallType) + 8);
     all.push_back({from + pitch * (static_cast<double>(i) + 0.5), label});
   }
@@ -167,7 +144,34 @@ Interval intervalOf(const std::vector<SweepCell>& cells, Interval interval) {
   return interval;
 }
 
-std::string sweepFigure(const PlottedSweeps& sweeps, bool skipsConstants, const std::optional<Standalone>& standalone) {
+MetricChoice chooseMetrics(const PlottedSweeps& sweeps, bool skipsConstants) {
+  const SweepOutline& first = sweeps.front().outline;
+  std::vector<Summary> summaries;
+  for (std::size_t i = 0; i < first.metrics.size(); ++i) summaries.push_back(summaryOf(sweeps, i));
+  const bool anyChanges = !std::all_of(summaries.begin(), summaries.end(), std::mem_fn(&Summary::isConstant));
+  MetricChoice choice;
+  bool showsNever = false;
+  for (std::size_t i = 0; i < summaries.size(); ++i) {
+    const bool skipped = skipsConstants && anyChanges && summaries[i].isConstant();
+    (skipped ? choice.constant : choice.drawn).push_back(i);
+    showsNever = showsNever || (!skipped && summaries[i].hasNever);
+  }
+  if (first.axes.size() == 2 && (first.axes[0].binned || first.axes[1].binned))
+    choice.notes.emplace_back("Each cell is the mean of the rows in it, and blank if there are none.");
+  if (showsNever) choice.notes.emplace_back("Grey marks where it never happened, or does not apply.");
+  return choice;
+}
+
+Box sweepPanelRoom(const SweepOutline& sweep, std::size_t count) {
+  const bool hasLongLabels = std::any_of(sweep.axes.begin(), sweep.axes.end(), [](const SweepAxis& axis) {
+    return axis.variable.stat && (*axis.variable.stat)->kind == StatKind::choice;
+  });
+  const std::size_t columns = std::min<std::size_t>(count, hasLongLabels || count == 4 ? 2 : 3);
+  const double width = (kFigureWidth - 2 * kMargin) / static_cast<double>(columns);
+  return {0, 0, width, std::min(width * (sweep.axes.size() == 2 ? 0.8 : 0.68), 520.0)};
+}
+
+std::string sweepFigure(const PlottedSweeps& sweeps, bool skipsConstants, const Standalone& standalone) {
   const SweepOutline& first = sweeps.front().outline;
   const bool isMap = first.axes.size() == 2;
   Svg svg;
@@ -176,27 +180,30 @@ std::string sweepFigure(const PlottedSweeps& sweeps, bool skipsConstants, const 
   for (std::size_t i = 0; i < sweeps.size(); ++i) legend.push_back({sweeps[i].name, lineStyle(i, true)});
   top = sweeps.size() > 1 ? drawLegend(svg, legend, top) : top - 6;
 
-  std::vector<std::string> notes;
-  if (isMap && (first.axes[0].binned || first.axes[1].binned))
-    notes.emplace_back("Each cell is the mean of the rows in it, and blank if there are none.");
-  const std::vector<std::size_t> metrics = chooseMetrics(sweeps, skipsConstants, notes);
-  const bool hasLongLabels = std::any_of(first.axes.begin(), first.axes.end(), [](const SweepAxis& axis) {
-    return axis.variable.stat && (*axis.variable.stat)->kind == StatKind::choice;
-  });
-  const std::size_t columns = std::min<std::size_t>(metrics.size(), hasLongLabels || metrics.size() == 4 ? 2 : 3);
-  const double width = (kFigureWidth - 2 * kMargin) / static_cast<double>(columns);
-  const double height = std::min(width * (isMap ? 0.8 : 0.68), 520.0);
-  for (std::size_t i = 0; i < metrics.size(); ++i) {
-    if (i > 0 && i % columns == 0) top += height;
-    const double left = kMargin + width * static_cast<double>(i % columns);
-    const Box room{left, top, left + width, top + height};
-    isMap ? drawHeatMap(svg, first, metrics[i], room) : drawSweepLines(svg, sweeps, metrics[i], room);
+  MetricChoice choice = chooseMetrics(sweeps, skipsConstants);
+  std::vector<std::string> constants;
+  for (const std::size_t i : choice.constant) {
+    const Interval values = summaryOf(sweeps, i).interval;
+    constants.push_back(fmt::format("{} {}", first.metrics[i]->name,
+                                    metricWords(*first.metrics[i], values.empty() ? kNever : values.low)));
   }
-  return endFigure(svg, kFigureWidth, top + height, notes,
+  if (!constants.empty()) choice.notes.push_back(fmt::format("The same in every row: {}.", join(constants)));
+  const Box size = sweepPanelRoom(first, choice.drawn.size());
+  double left = kMargin;
+  for (const std::size_t metric : choice.drawn) {
+    if (left + size.width() > kFigureWidth) {
+      left = kMargin;
+      top += size.height();
+    }
+    const Box room{left, top, left + size.width(), top + size.height()};
+    isMap ? drawHeatMap(svg, first, metric, room) : drawSweepLines(svg, sweeps, metric, room);
+    left = room.right;
+  }
+  return endFigure(svg, kFigureWidth, top + size.height(), choice.notes,
                    isMap ? "A heat map of each metric" : "A line for each metric", standalone);
 }
 
-void drawSweepLines(Svg& svg, const PlottedSweeps& sweeps, std::size_t metric, const Box& room) {
+SweepPanel drawSweepLines(Svg& svg, const PlottedSweeps& sweeps, std::size_t metric, const Box& room) {
   const Metric& info = *sweeps[0].outline.metrics[metric];
   Interval interval;
   for (const PlottedSweep& sweep : sweeps) interval = intervalOf(sweep.outline.cells[metric], interval);
@@ -216,11 +223,13 @@ void drawSweepLines(Svg& svg, const PlottedSweeps& sweeps, std::size_t metric, c
   drawHeading(svg, panel, info.name, info.unit.empty() && info.kind == MetricKind::count ? "count" : info.unit);
   drawGrid(svg, panel, across.ticks, up);
   labelLeft(svg, panel, up);
-  labelBelow(svg, panel, across.ticks, variableLabel(sweeps[0].outline.axes[0].variable));
+  labelBelow(svg, panel, across.ticks,
+             fitted(variableLabel(sweeps[0].outline.axes[0].variable), kSmallType, panel.width()));
   if (interval.empty()) svg.text(panel.middle(), "plain middle", "never");
   for (std::size_t i = 0; i < sweeps.size(); ++i) {
     drawSeries(svg, sweeps[i].outline.axes[0], sweeps[i].outline.cells[metric], across.scale, y, i);
   }
+  return {panel, across.scale};
 }
 
 }  // namespace locosim::plotting

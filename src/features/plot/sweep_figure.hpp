@@ -26,11 +26,27 @@ using PlottedSweeps = std::vector<PlottedSweep>;
 
 /// Either one sweep with two axes, or up to kMostSeries with the same one axis; all have the same metrics. With
 /// `skipsConstants`, a metric that never changes gets a line of text in place of a panel.
-std::string sweepFigure(const PlottedSweeps& sweeps, bool skipsConstants, const std::optional<Standalone>& standalone);
+std::string sweepFigure(const PlottedSweeps& sweeps, bool skipsConstants, const Standalone& standalone);
+
+struct MetricChoice {
+  std::vector<std::size_t> drawn;
+  std::vector<std::size_t> constant;  ///< Those left out.
+  std::vector<std::string> notes;     ///< What a reader of the panels must know.
+};
+
+MetricChoice chooseMetrics(const PlottedSweeps& sweeps, bool skipsConstants);
+/// The room that each of `count` panels gets in a figure.
+Box sweepPanelRoom(const SweepOutline& sweep, std::size_t count);
+
+/// Where a panel was drawn, so that a page can put a cursor over it.
+struct SweepPanel {
+  Box box;
+  std::optional<AxisScale> x = {};  ///< Of a line. The cells of a heat map share the box equally.
+};
 
 // The panels. Each fills `room`, labels included.
-void drawSweepLines(Svg& svg, const PlottedSweeps& sweeps, std::size_t metric, const Box& room);
-void drawHeatMap(Svg& svg, const SweepOutline& sweep, std::size_t metric, const Box& room);
+SweepPanel drawSweepLines(Svg& svg, const PlottedSweeps& sweeps, std::size_t metric, const Box& room);
+SweepPanel drawHeatMap(Svg& svg, const SweepOutline& sweep, std::size_t metric, const Box& room);
 
 /// Above and below a panel, for its heading and its labels.
 inline constexpr double kSweepHeadingRoom = 36;

@@ -1,6 +1,8 @@
-// The page about a sweep: its figure, and its values if they are few.
+// The page about a sweep: what changed, its panels, and its values if they are few.
 
 #include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "base/words.hpp"
 #include "features/plot/pages.hpp"
 #include "features/plot/sweep_figure.hpp"
 #include "picture/markup.hpp"
@@ -15,7 +17,7 @@ std::string valuesTable(const SweepOutline& sweep) {
   std::string headings;
   for (const SweepAxis& axis : sweep.axes) {
     if (axis.binned || sweep.rowCount > kMostRows) return {};
-    headings += columnHeading(variableLabel(axis.variable));
+    headings += columnHeading(escaped(variableLabel(axis.variable)));
   }
   for (const Metric* metric : sweep.metrics) headings += columnHeading(escaped(metric->name));
   const SweepAxis& across = sweep.axes.front();
@@ -24,8 +26,9 @@ std::string valuesTable(const SweepOutline& sweep) {
   for (std::size_t x = 0; x < across.values.size(); ++x) {
     for (std::size_t index = x; index < sweep.cells[0].size(); index += across.values.size()) {
       if (sweep.cells[0][index].count + sweep.cells[0][index].nevers == 0) continue;
-      std::string cells = rowHeading(valueLabel(across.variable, across.values[x]));
-      if (sweep.axes.size() == 2) cells += rowHeading(valueLabel(up.variable, up.values[index / across.values.size()]));
+      std::string cells = rowHeading(escaped(valueLabel(across.variable, across.values[x])));
+      if (sweep.axes.size() == 2)
+        cells += rowHeading(escaped(valueLabel(up.variable, up.values[index / across.values.size()])));
       for (std::size_t i = 0; i < sweep.metrics.size(); ++i) {
         const SweepCell& value = sweep.cells[i][index];
         cells += cell(metricWords(*sweep.metrics[i], value.count > 0 ? value.mean() : kNever));
@@ -33,24 +36,155 @@ std::string valuesTable(const SweepOutline& sweep) {
       rows += row(cells);
     }
   }
-  return table("Values", headings, rows);
+  return fmt::format(R"(<div class="sortable">{}</div>)", table("Values", headings, rows));
+}
+
+/// Such as "gravity 30, fps 60".
+std::string placeOfCell(const SweepOutline& sweep, std::size_t cell) {
+  std::vector<std::string> parts;
+  for (const SweepAxis& axis : sweep.axes) {
+    parts.push_back(fmt::format("{} {}{}", axis.variable.name(), axis.binned ? "near " : "",
+                                valueLabel(axis.variable, axis.values[cell % axis.values.size()])));
+    cell /= axis.values.size();
+  }
+  return join(parts);
+}
+
+/// Its lowest and its highest value, and where they are.
+std::string rangeRow(const PlottedSweeps& sweeps, std::size_t metric) {
+  const Metric& info = *sweeps[0].outline.metrics[metric];
+  Interval range;
+  std::array<std::string, 2> places;
+  for (const PlottedSweep& sweep : sweeps) {
+    const std::vector<SweepCell>& cells = sweep.outline.cells[metric];
+    const Interval own = intervalOf(cells);
+    const auto placeOf = [&](double SweepCell::*end, double value) {
+      const auto found = std::find_if(cells.begin(), cells.end(),
+                                      [&](const SweepCell& one) { return one.count > 0 && one.*end == value; });
+      return placeOfCell(sweep.outline, static_cast<std::size_t>(found - cells.begin())) +
+             (sweeps.size() > 1 ? " in " + sweep.name : "");
+    };
+    if (own.low < range.low) places[0] = placeOf(&SweepCell::low, own.low);
+    if (own.high > range.high) places[1] = placeOf(&SweepCell::high, own.high);
+    range = intervalOf(cells, range);
+  }
+  const std::string change = range.empty() ? "" : changeWords(info, range.low, range.high);
+  const auto end = [&](double value, const std::string& mark, const std::string& place) {
+    return fmt::format(R"(<td>{}{} <span class="aside place">{}</span></td>)",
+                       range.empty() ? "never, or does not apply" : metricWords(info, value), mark,
+                       change.empty() ? "" : "at " + escaped(place));
+  };
+  return row(rowHeading(escaped(info.name)) + end(range.low, "", places[0]) +
+                 end(range.high, changeMark(change), places[1]) + cell(meaningAlone(info), "meaning"),
+             change.empty() ? "" : "changed");
+}
+
+std::string rangesSection(const PlottedSweeps& sweeps, const MetricChoice& choice) {
+  constexpr std::size_t kMostAtOnce = 8;  // so that the plots begin on the first screen
+  const auto tableOf = [&](std::span<const std::size_t> metrics) {
+    std::string rows;
+    for (const std::size_t metric : metrics) rows += rangeRow(sweeps, metric);
+    return table("Ranges",
+                 columnHeading("metric") + columnHeading("lowest") + columnHeading("highest") +
+                     columnHeading("meaning", "meaning"),
+                 rows);
+  };
+  const auto shareMoved = [&](std::size_t metric) {
+    Interval range;
+    for (const PlottedSweep& sweep : sweeps) range = intervalOf(sweep.outline.cells[metric], range);
+    return range.size() > 0 ? range.size() / std::max({std::abs(range.low), std::abs(range.high), 0.1}) : 0;
+  };
+  std::vector<std::size_t> moved = choice.drawn;
+  std::stable_sort(moved.begin(), moved.end(),
+                   [&](std::size_t a, std::size_t b) { return shareMoved(a) > shareMoved(b); });
+  const std::size_t shown = std::min(moved.size(), kMostAtOnce);
+  return section("numbers", "What changed", "Over all the rows, the largest change first.",
+                 tableOf(std::span(moved).first(shown)) +
+                     folded(counted(moved.size() - shown, "smaller change"), tableOf(std::span(moved).subspan(shown))) +
+                     folded(counted(choice.constant.size(), "metric") + " unchanged", tableOf(choice.constant)));
+}
+
+/// Each panel is a figure of its own, so that they flow to any width. One too wide for a phone is drawn for that too.
+std::string panelsOf(const PlottedSweeps& sweeps, const std::vector<std::size_t>& metrics, JsonWriter& json) {
+  constexpr Box kPhoneRoom{0, 0, 344, 290};
+  const SweepOutline& first = sweeps[0].outline;
+  const Box usual = sweepPanelRoom(first, metrics.size());
+  std::string markup;
+  const auto draw = [&](std::size_t metric, const Box& room, std::string_view style) {
+    Svg svg;
+    const SweepPanel panel =
+        first.axes.size() == 2 ? drawHeatMap(svg, first, metric, room) : drawSweepLines(svg, sweeps, metric, room);
+    markup += fmt::format(R"(<div class="{}">{}</div>)", style,
+                          svg.element(room.right, room.bottom, first.metrics[metric]->name));
+    json.beginObject().key("metric").text(first.metrics[metric]->name).key("box").beginArray();
+    json.number(panel.box.left).number(panel.box.top).number(panel.box.right).number(panel.box.bottom).end();
+    if (panel.x)
+      json.key("x")
+          .beginArray()
+          .number(panel.x->values.low)
+          .number(panel.x->values.high)
+          .number(panel.x->from)
+          .number(panel.x->to)
+          .end();
+    json.end();
+  };
+  json.key("panels").beginArray();
+  for (const std::size_t metric : metrics) {
+    const bool fitsPhone = usual.width() <= kPhoneRoom.width();
+    draw(metric, usual, fitsPhone ? "any" : usual.width() > kFigureWidth / 2 ? "full wide" : "wide");
+    if (!fitsPhone) draw(metric, kPhoneRoom, usual.width() > kFigureWidth / 2 ? "full narrow" : "narrow");
+  }
+  json.end();
+  return markup;
+}
+
+/// For sweep.js. In a metric's cells, NaN is never and infinity is no row.
+void writeSweep(JsonWriter& json, const SweepOutline& sweep, const std::vector<std::size_t>& metrics) {
+  json.beginObject().key("axes").beginArray();
+  for (const SweepAxis& axis : sweep.axes) {
+    json.beginObject()
+        .key("name")
+        .text(printable(axis.variable.name()))
+        .key("binned")
+        .flag(axis.binned)
+        .key("values")
+        .beginArray();
+    for (const double value : axis.values)
+      json.beginArray().number(value).text(printable(valueLabel(axis.variable, value))).end();
+    json.end().end();
+  }
+  json.end().key("metrics").beginArray();
+  for (const std::size_t metric : metrics) {
+    PackedNumbers cells;
+    for (const SweepCell& cell : sweep.cells[metric])
+      cells.addFloat(static_cast<float>(cell.count > 0 ? cell.mean() : cell.nevers > 0 ? kNever : HUGE_VAL));
+    json.beginObject().key("name").text(sweep.metrics[metric]->name).key("unit").text(sweep.metrics[metric]->unit);
+    json.key("cells").text(cells.text()).end();
+  }
+  json.end().end();
 }
 
 }  // namespace
 
 std::string sweepPage(const PlottedSweeps& sweeps, bool skipsConstants, const Standalone& standalone) {
-  std::string body =
-      fmt::format(R"(<section id="plots"><div class="scroll" role="region" tabindex="0" aria-label="Plots">)"
-                  "{}</div></section>\n",
-                  sweepFigure(sweeps, skipsConstants, std::nullopt));
+  const MetricChoice choice = chooseMetrics(sweeps, skipsConstants);
+  JsonWriter json;
+  const std::string panels = panelsOf(sweeps, choice.drawn, json.beginObject(Layout::oneLine));
+  std::vector<std::string> labels;
+  std::string tables;
+  json.key("sweeps").beginArray();
   for (std::size_t i = 0; i < sweeps.size(); ++i) {
-    body += section(fmt::format("values{}", i + 1), "Values", sweeps[i].name, valuesTable(sweeps[i].outline));
+    writeSweep(json, sweeps[i].outline, choice.drawn);
+    labels.push_back(seriesLabel(sweeps[i].name, lineStyle(i, true)));
+    tables += section(fmt::format("values{}", i + 1), "Values", sweeps[i].name, valuesTable(sweeps[i].outline));
   }
-  std::string rows;
-  for (const Metric* metric : sweeps[0].outline.metrics)
-    rows += row(rowHeading(escaped(metric->name)) + cell(metric->meaning));
-  return page(standalone, body + section("metrics", "Metrics", "What each of them measures.",
-                                         table("Metrics", columnHeading("metric") + columnHeading("meaning"), rows)));
+  const std::string plots =
+      filled(asset("features/plot/sweep.html"),
+             {{"legend", legendButtons(labels)},
+              {"panels", panels},
+              {"notes", escaped(join(choice.notes, " "))},
+              {"scripts", scripts(json.end().end().result(), {"features/plot/plot.js", "features/plot/sweep.js"})}});
+  return page(standalone, rangesSection(sweeps, choice) + plots + tables);
 }
 
 }  // namespace locosim::plotting

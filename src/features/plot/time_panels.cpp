@@ -77,7 +77,8 @@ class Painter {
 
   /// A flat panel is better than a time axis with nothing above it.
   [[nodiscard]] bool isAllThereIs(const Quantity& quantity) const {
-    return panels_.quantities.empty() &&
+    return std::none_of(panels_.drawn.begin(), panels_.drawn.end(),
+                        [](const auto& panel) { return panel.scale.has_value(); }) &&
            std::any_of(runs_.begin(), runs_.end(), [&](const PlottedRun& run) { return run.has(quantity.column); });
   }
 
@@ -85,6 +86,7 @@ class Painter {
     drawHeading(svg_, panel, title, unit);
     drawGrid(svg_, panel, panels_.ticks, scale.ticks());
     labelLeft(svg_, panel, scale.ticks());
+    panels_.drawn.push_back({title, std::string(unit), scale});
   }
 
   /// With a dot for each frame where they are far apart.
@@ -92,6 +94,7 @@ class Painter {
     constexpr std::uint64_t kFewFrames = 40;
     const RunOutline& run = runs_[series].outline;
     svg_.path(shapeOf(run.line(channel), panels_.time, scale), weighted(lineStyle(series, drawnDashed(runs_)), run));
+    panels_.drawn.back().lines.push_back({series, channel, lineStyle(series, false)});
     if (run.frameCount > kFewFrames) return;
     for (const Sample& sample : run.line(channel)) {
       if (std::isnan(sample.value)) continue;
@@ -100,17 +103,18 @@ class Painter {
   }
 
   /// An input holds from the start of its frame, so the line begins with the run.
-  void drawInput(const RunOutline& run, Channel channel, const AxisScale& scale, const std::string& style) {
-    std::vector<Sample> line = run.line(channel);
+  void drawInput(const TimePanels::Line& input, const AxisScale& scale) {
+    const RunOutline& run = runs_[input.run].outline;
+    std::vector<Sample> line = run.line(input.channel);
     line.insert(line.begin(), {run.time.from, line.front().value});
-    svg_.path(shapeOf(line, panels_.time, scale), style);
+    svg_.path(shapeOf(line, panels_.time, scale), input.style);
+    panels_.drawn.back().lines.push_back(input);
   }
 
   void drawLines(const Quantity& quantity, const AxisScale& scale) {
     for (std::size_t i = 0; i < runs_.size(); ++i) {
       if (runs_[i].has(quantity.column)) drawLine(i, quantity.channel, scale);
     }
-    panels_.quantities.push_back({quantity.column, scale});
   }
 
   void drawSpeed() {
@@ -123,11 +127,14 @@ class Painter {
                                       [](const PlottedRun& run) { return run.has("state") || hasInputs(run); });
     const Box panel = panels_.addPanel(isAlone ? 2 * kSpeed.height : kSpeed.height);
     const AxisScale scale = AxisScale::rounded(interval.atLeast(0), panel.bottom, panel.top, kTickSpacing);
-    if (runs_.size() == 1 && runs_[0].has("state")) tintWithStates(svg_, panels_, runs_[0].outline, panel);
+    const bool tinted = runs_.size() == 1 && runs_[0].has("state");
+    if (tinted) tintWithStates(svg_, panels_, runs_[0], panel);
     drawAxes(panel, kSpeed.title, fmt::format("{}{}", kSpeed.unit, tops.empty() ? "" : ", with top speeds dotted"),
              scale);
     drawTopSpeeds(svg_, tops, panel, scale);
     drawLines(kSpeed, scale);
+    panels_.drawn.back().tops = tops;
+    panels_.drawn.back().tinted = tinted;
   }
 
   void drawQuantity(const Quantity& quantity, Interval interval, double leastSize) {
@@ -156,6 +163,7 @@ class Painter {
   void drawInputs(const PlottedRun& run, bool named) {
     const std::string whose = !named ? "" : run.simulated ? ", in the trace" : ", in " + run.name;
     const RunOutline& outline = run.outline;
+    const auto index = static_cast<std::size_t>(&run - runs_.data());
     const Box panel = panels_.addPanel(56);
     const Interval tilt = intervalOf(outline.line(Channel::moveX), intervalOf(outline.line(Channel::moveY), {-1, 1}));
     const AxisScale scale = AxisScale::rounded(tilt, panel.bottom, panel.top, kTickSpacing);
@@ -163,13 +171,14 @@ class Painter {
     const auto drawAxis = [&](std::string_view column, Channel channel, const std::string& style, double keyY,
                               std::string_view label) {
       if (!run.has(column)) return;
-      drawInput(outline, channel, scale, "line " + style);
+      drawInput({index, channel, "line " + style, label}, scale);
       svg_.line({panel.right + 8, keyY}, {panel.right + 20, keyY}, "line " + style);
       svg_.text({panel.right + 25, keyY + 4}, "small", label);
     };
     drawAxis("move_x", Channel::moveX, "stick-x", panel.middle().y + 8, "stick x");
     drawAxis("move_y", Channel::moveY, "stick-y", panel.middle().y - 8, "stick y");
     drawButtons(svg_, panels_, outline);
+    panels_.drawn.back().buttonsOf = index;
 
     if (intervalOf(outline.line(Channel::cameraYaw), {0, 0}).size() == 0) return;
     const Box camera = panels_.addPanel(48);
@@ -177,7 +186,7 @@ class Painter {
     const AxisScale yaw = turn.size() == 360 ? AxisScale{turn, camera.bottom, camera.top, 180}
                                              : AxisScale::rounded(turn, camera.bottom, camera.top, kTickSpacing);
     drawAxes(camera, "Camera", "degrees" + whose, yaw);
-    drawInput(outline, Channel::cameraYaw, yaw, "line stick-y");
+    drawInput({index, Channel::cameraYaw, "line stick-y"}, yaw);
   }
 
   Svg& svg_;

@@ -1,10 +1,13 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <random>
 
+#include "features/plot/colour_scale.hpp"
 #include "features/plot/run_outline.hpp"
 #include "features/plot/sweep_outline.hpp"
 #include "support/play.hpp"
+#include "unpacking.hpp"
 
 namespace locosim {
 namespace {
@@ -31,6 +34,12 @@ class MadeFrames final : public FrameStream {
   Frame frame_;
 };
 
+std::vector<std::int64_t> columnOfOutline(const RunOutline& outline, const std::string& name) {
+  JsonWriter json;
+  outline.frames.write(json.beginObject().key("frames"));
+  return test::packedColumn(json.end().result(), name);
+}
+
 bool passesThrough(const std::vector<Sample>& line, double time, float value) {
   return std::any_of(line.begin(), line.end(), [&](const Sample& s) { return s.time == time && s.value == value; });
 }
@@ -38,7 +47,7 @@ bool passesThrough(const std::vector<Sample>& line, double time, float value) {
 TEST(RunOutline, KeepsEveryFrameOfAShortRunWithGapsWhereItDidNotSteer) {
   MadeFrames frames(3, [](Frame& frame) { frame.forwardSpeed = frame.number == 2 ? 0 : 4; });
   const RunOutline outline = outlineOf(frames);
-  EXPECT_EQ(outline.frames.size(), 3U);
+  EXPECT_EQ(columnOfOutline(outline, "frame"), (std::vector<std::int64_t>{1, 2, 3}));
   const std::vector<Sample>& turning = outline.line(Channel::turningSpeed);
   ASSERT_EQ(turning.size(), 3U);
   EXPECT_EQ(turning[0].value, 0);
@@ -47,7 +56,7 @@ TEST(RunOutline, KeepsEveryFrameOfAShortRunWithGapsWhereItDidNotSteer) {
 }
 
 TEST(RunOutline, KeepsASpikeADipAndAStateOfOneFrameWhereverTheyFall) {
-  constexpr std::uint64_t kCount = 20'001;
+  constexpr std::uint64_t kCount = 40'001;
   for (const std::uint64_t odd : std::array<std::uint64_t, 6>{1, 2048, 2049, 4096, 12'345, kCount}) {
     MadeFrames frames(kCount, [&](Frame& frame) {
       const bool isOdd = frame.number == odd;
@@ -57,14 +66,15 @@ TEST(RunOutline, KeepsASpikeADipAndAStateOfOneFrameWhereverTheyFall) {
       frame.forwardSpeed = isOdd ? 2 : 0;
       frame.state = isOdd ? State::dash : frame.number % 5 == 0 ? State::idle : State::walk;
     });
-    const RunOutline outline = outlineOf(frames);
+    const RunOutline outline = outlineOf(frames, kAllTime, 8);
+    EXPECT_FALSE(outline.whole);
     const double time = static_cast<double>(odd) / 100;
     EXPECT_TRUE(passesThrough(outline.line(Channel::speed), time, 40)) << odd;
     EXPECT_TRUE(passesThrough(outline.line(Channel::height), time, -3)) << odd;
     EXPECT_TRUE(passesThrough(outline.line(Channel::forwardSpeed), time, 2)) << odd;
     EXPECT_TRUE(std::any_of(outline.path.begin(), outline.path.end(), [](const Footprint& p) { return p.x == 9; }));
-    EXPECT_TRUE(
-        std::any_of(outline.frames.begin(), outline.frames.end(), [&](const Frame& f) { return f.number == odd; }));
+    const std::vector<std::int64_t> kept = columnOfOutline(outline, "frame");
+    EXPECT_EQ(std::count(kept.begin(), kept.end(), static_cast<std::int64_t>(odd)), 1);
     const Spans& dashes = outline.states.at(State::dash);
     ASSERT_EQ(dashes.all().size(), 1U);
     EXPECT_EQ(dashes.all()[0].to, time);
@@ -78,8 +88,49 @@ TEST(RunOutline, KeepsASpikeADipAndAStateOfOneFrameWhereverTheyFall) {
 TEST(RunOutline, TakesTheFramesThatEndInTheWindow) {
   MadeFrames frames(500, [](Frame&) {});
   const RunOutline outline = outlineOf(frames, {1, 2});
-  EXPECT_EQ(outline.frames.front().number, 101U);
-  EXPECT_EQ(outline.frames.back().number, 200U);
+  EXPECT_EQ(columnOfOutline(outline, "frame").front(), 101);
+  EXPECT_EQ(columnOfOutline(outline, "frame").back(), 200);
+}
+
+TEST(RunOutline, AFrameKnowsWhyItsStateBeganEvenBeforeTheWindow) {
+  MadeFrames frames(200, [](Frame& frame) {
+    frame.state = frame.number >= 50 ? State::fall : State::idle;
+    frame.reason = frame.number == 50 ? Reason::jumped : Reason::stopped;
+  });
+  const RunOutline outline = outlineOf(frames, {1, 2});
+  EXPECT_EQ(columnOfOutline(outline, "entered").back(), 50);
+  EXPECT_EQ(columnOfOutline(outline, "reason").back(), static_cast<std::int64_t>(Reason::jumped));
+}
+
+TEST(PackedNumbers, ReadBackExactlyAndSteadyOnesTakeNoRoom) {
+  std::mt19937_64 random(17);
+  std::vector<std::int64_t> values{0};
+  for (int stretch = 0; stretch < 500; ++stretch) {
+    const auto step = static_cast<std::int64_t>(random() >> (24 + random() % 40)) * (stretch % 2 == 0 ? 1 : -1);
+    for (std::uint64_t count = random() % 40; count > 0; --count) values.push_back(values.back() + step);
+  }
+  PackedNumbers packed;
+  for (const std::int64_t value : values) packed.add(value);
+  EXPECT_EQ(test::unpacked(packed.text()), values);
+  EXPECT_LT(packed.text().size(), values.size());
+}
+
+TEST(ColourScale, SpreadsAnyValuesOverTheColours) {
+  const std::vector<std::pair<std::string_view, double (*)(double)>> shapes{
+      {"", [](double x) { return 3 * x - 50; }},
+      {"log scale", [](double x) { return 18 / (x + 2); }},
+      {"by rank", [](double x) { return x < 100 ? x - 50 : 1e9; }}};
+  for (const auto& shape : shapes) {
+    std::vector<double> values;
+    for (int x = 1; x <= 100; ++x) values.push_back(shape.second(x));
+    const ColourScale colours(values);
+    EXPECT_EQ(colours.kind(), shape.first);
+    EXPECT_EQ(colours.fractionOf(*std::min_element(values.begin(), values.end())), 0);
+    EXPECT_EQ(colours.fractionOf(*std::max_element(values.begin(), values.end())), 1);
+    EXPECT_LT(std::count_if(values.begin(), values.end(), [&](double v) { return colours.fractionOf(v) < 0.1; }), 40);
+    EXPECT_GE(colours.levels(false).size(), 3U);
+  }
+  EXPECT_TRUE(ColourScale({2, 2.0000001}).levels(false).empty());
 }
 
 /// Every pair of whole numbers below the two counts, with x + 10 y as the metric, or never at the origin.

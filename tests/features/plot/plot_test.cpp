@@ -4,6 +4,8 @@
 #include "picture/scale.hpp"
 #include "picture/svg.hpp"
 #include "support/sandbox.hpp"
+#include "text/table.hpp"
+#include "unpacking.hpp"
 
 namespace locosim::test {
 namespace {
@@ -96,7 +98,9 @@ TEST_F(Plot, ThePathIsToScale) {
   write("corner.csv", "dt,pos_x,pos_z\n0.1,0,0\n0.1,0,4\n0.1,2,4\n");
   EXPECT_TRUE(has(wordsIn("corner.csv"), "the speed is taken from the change of position"));
   EXPECT_TRUE(has(pathsOf("line s0"), "l0-242h121"));
-  EXPECT_TRUE(has(outputOf("locosim plot corner.csv --format html"), "2,0.2,40,0,4;3,0.3,20,2,4"));
+  const std::string page = outputOf("locosim plot corner.csv --format html");
+  EXPECT_EQ(packedFloats(page, "speed"), (std::vector<float>{0, 40, 20}));
+  EXPECT_EQ(packedFloats(page, "pos_x"), (std::vector<float>{0, 0, 2}));
 }
 
 TEST_F(Plot, OverlaysPresetsRatesAndFiles) {
@@ -116,7 +120,10 @@ TEST_F(Plot, ALogGetsAPathFromItsVelocityAndSaysSo) {
   const std::string words = wordsIn("log.csv --map dt=FrameMs/1000");
   EXPECT_TRUE(has(words, "the path is summed from the velocity"));
   EXPECT_TRUE(has(words, "WallDrag"));
-  EXPECT_TRUE(has(outputOf("locosim plot log.csv --map dt=FrameMs/1000 --format html"), "3,1.5,walk,4,2,8\""));
+  const std::string page = outputOf("locosim plot log.csv --map dt=FrameMs/1000 --format html");
+  EXPECT_EQ(packedColumn(page, "time").back(), 1'500'000);
+  EXPECT_EQ(packedFloats(page, "pos_x").back(), 2);
+  EXPECT_EQ(packedFloats(page, "pos_z").back(), 8);
 }
 
 TEST_F(Plot, AMillionFramesStaySmallAndKeepASpikeOfOneFrame) {
@@ -132,7 +139,26 @@ TEST_F(Plot, AMillionFramesStaySmallAndKeepASpikeOfOneFrame) {
   EXPECT_LT(read("plot.svg").size(), 2'000'000U);
   const std::string page = outputOf("locosim plot --format html " + arguments);
   EXPECT_LT(page.size(), 2'000'000U);
-  EXPECT_TRUE(has(page, ";500061,8334.35,dash,40,"));
+  const std::vector<std::int64_t> kept = packedColumn(page, "frame");
+  const auto spike = static_cast<std::size_t>(std::find(kept.begin(), kept.end(), 500061) - kept.begin());
+  EXPECT_EQ(packedFloats(page, "speed").at(spike), 40);
+}
+
+TEST_F(Plot, ATapShorterThanAFrameIsInTheButtonLanes) {
+  write("tap.csv", "dt,speed,buttons,pressed,released\n0.1,1,,,\n0.1,1,,jump,jump\n0.1,1,,,\n0.1,1,,,\n");
+  EXPECT_TRUE(has(wordsIn("tap.csv"), "jump"));
+  EXPECT_TRUE(has(pathsOf("held"), "h228v8h-228z"));  // the second quarter of the lane
+  const std::string page = outputOf("locosim plot tap.csv --format html");
+  EXPECT_EQ(packedColumn(page, "down"), (std::vector<std::int64_t>{0, button::jump, 0, 0}));
+  EXPECT_EQ(packedColumn(page, "buttons"), (std::vector<std::int64_t>{0, 0, 0, 0}));
+}
+
+TEST_F(Plot, TwentyStatesOfAGamesOwnHaveAColourEach) {
+  std::string log = "dt,state\n";
+  for (char letter = 'a'; letter < 'a' + 19; ++letter) log += std::string("0.1,own_") + letter + '\n';
+  write("states.csv", log + "0.1,walk\n");
+  wordsIn("states.csv");
+  EXPECT_EQ(outputOf(R"(grep -o '<path class="in-[a-z0-9]*' plot.svg | sort -u | wc -l)"), "20\n");
 }
 
 TEST_F(Plot, TheSpikeReachesTheTopOfItsPanel) {
@@ -179,6 +205,99 @@ TEST_F(Plot, ASweepIsALineOrAHeatMap) {
   const std::string map = wordsIn("cube.csv --where canSpin=false");
   for (const char* words : {"jump_height by gravity and fps", "3.95", "3.09"}) EXPECT_TRUE(has(map, words));
   EXPECT_TRUE(has(outputOf("locosim plot cube.csv --where canSpin=false --format html"), "<td>3.945 m</td>"));
+}
+
+TEST_F(Plot, AHeatMapOfSkewedValuesHasALogScaleWithItsEndsAndContoursLabelled) {
+  outputOf(
+      R"(awk 'BEGIN { print "friction,topSpeed,stop_distance"; for (f = 1; f < 30; f++) for (v = 3; v < 16; v++) print f "," v "," v * v / f / 2 }' >skew.csv)");
+  EXPECT_TRUE(has(wordsIn("skew.csv"), "m, log scale"));
+  const auto labels = [&](const std::string& style) {
+    return outputOf("xmllint --xpath \"//*[contains(@class, '" + style + "')]/text()\" plot.svg | xargs");
+  };
+  EXPECT_EQ(labels("bar-label"), "0.155 0.6 2 10 30 112\n");
+  EXPECT_EQ(labels("contour-label"), "0.6 2 10 30\n");
+  EXPECT_EQ(countOf(read("plot.svg"), "<path class=\"contour"), 4U);
+}
+
+TEST_F(Plot, ASweepOfAnyControllerIsKnownByItsColumns) {
+  // Names that the default controller lacks, has with other bounds and units, or that a metric has too.
+  write("own.csv", "max_speed,gravity,jump_time\n4,-9,1\n4,-12,2\n7,-9,3\n7,-12,4\n");
+  EXPECT_TRUE(has(wordsIn("own.csv"), "jump_time by max_speed and gravity"));
+  EXPECT_FALSE(has(read("plot.svg"), "m/s²"));
+  EXPECT_TRUE(has(wordsIn("own.csv own.csv --where max_speed=7"), "jump_time by gravity"));
+  write("twin.csv", "jump_height,jump_height,jump_time\n1,1.1,0.5\n2,2.2,0.7\n");
+  EXPECT_TRUE(has(wordsIn("twin.csv --metrics jump_height"), "2.2"));
+  write("words.csv", "can_roll,ease,stop_time\ntrue,<b>,1\ntrue,soft,2\nfalse,<b>,\nfalse,soft,4\n");
+  EXPECT_TRUE(has(wordsIn("words.csv"), "stop_time by can_roll and ease"));
+  EXPECT_TRUE(has(wordsIn("words.csv --where ease=soft"), "stop_time by can_roll"));
+  EXPECT_FALSE(has(outputOf("locosim plot words.csv --format html"), "<b>"));
+  write("noted.csv", "row,note,gravity,jump_height\n1,floaty,30,4\n2,heavy,40,3\n");
+  EXPECT_TRUE(has(wordsIn("noted.csv"), "gravity (m/s²)"));
+}
+
+class PlotOfAScript : public Plot {
+ protected:
+  void SetUp() override {
+    Plot::SetUp();
+    write("hero.lua", R"(
+      stats = {max_speed = {7, unit = "<b>"}, lift = 5}
+      states = {"stand", "jog", "soar"}
+      function step(body, input, stats)
+        body.velocity = turn(input.direction, 15) * (input.tilt > 0.5 and stats.max_speed or 0)
+        body.vel_y = input.pressed.jump and stats.lift or body.vel_y - 20 * input.dt
+        move(body)
+        body.state = not body.grounded and "soar" or length(body.velocity) > 0 and "jog" or "stand"
+      end)");
+  }
+};
+
+TEST_F(PlotOfAScript, HasItsStatesItsStickAndTheMetricsThatApply) {
+  const std::string page = outputOf("locosim plot --preset hero.lua --trace tour --format html");
+  for (const char* part : {R"("name": "jog", "colour": "other0")", R"("name": "soar", "colour": "other1")",
+                           R"("name": "stand", "colour": "other2")", "walk 7", "45° → 60°", "tile dead",
+                           "metrics that cannot apply", "7 &lt;b&gt;"}) {
+    EXPECT_TRUE(has(page, part));
+  }
+  EXPECT_LT(page.find(">top_speed<"), page.find("that cannot apply"));
+  EXPECT_GT(page.find(">dash_distance<"), page.find("that cannot apply"));
+}
+
+TEST_F(PlotOfAScript, StandsBesideAnotherController) {
+  const std::string page = outputOf("locosim plot --preset hero.lua --preset icy --trace jump --format html");
+  for (const char* part :
+       {"controller hero.lua → platformer", "Stats of hero.lua", "Stats of platformer", ">friction<", "does not apply"})
+    EXPECT_TRUE(has(page, part));
+  EXPECT_GT(page.find(">dash_distance<"), page.find("with nothing to compare"));
+  EXPECT_TRUE(has(wordsIn("--preset hero.lua --trace jump --after lift=6"), "lift 5 → 6"));
+}
+
+TEST_F(PlotOfAScript, ItsSweepNeedsAPresetOnlyForUnits) {
+  outputOf("locosim sweep --preset hero.lua --vary max_speed=4,7 --vary lift=3,5 --metrics jump_distance -o own.csv");
+  EXPECT_TRUE(has(wordsIn("own.csv"), "jump_distance by max_speed and lift"));
+  EXPECT_TRUE(has(wordsIn("own.csv --preset hero.lua"), "max_speed (<b>)"));
+  EXPECT_FALSE(has(outputOf("locosim plot own.csv --preset hero.lua --format html"), "<b>"));
+}
+
+TEST(ChangeWords, AreADifferenceWhereAPercentageMeansNothing) {
+  EXPECT_EQ(changeWords(8, 9), "+12.5%");
+  EXPECT_EQ(changeWords(2, 0), "-100.0%");
+  EXPECT_EQ(changeWords(0, 1.5, "m"), "+1.5 m");
+  EXPECT_EQ(changeWords(0.01, -3.2), "-3.21");
+  EXPECT_EQ(changeWords(-15, -20), "-5");
+  EXPECT_EQ(changeWords(0.001, 4), "+3.999");
+  EXPECT_EQ(changeWords(metricNamed("final_z"), 2, 3), "+1 m");
+  EXPECT_EQ(changeWords(metricNamed("distance"), 2, 3), "+50.0%");
+  EXPECT_EQ(changeWords(kNever, 3), "changed");
+  EXPECT_EQ(changeWords(0, 1e-7), "");
+}
+
+TEST(MeaningAlone, PointsToNoOtherMetric) {
+  EXPECT_EQ(meaningAlone(metricNamed("run_turn_min_speed")), "Lowest speed in a right-angle turn, with run held");
+  for (const Metric& metric : metricTable()) {
+    const std::string meaning = meaningAlone(metric);
+    EXPECT_EQ(findMetric(meaning.substr(0, meaning.find(' '))) != nullptr && meaning[0] > 'Z', false) << meaning;
+    for (const char* pointer : {"in that ", "of that "}) EXPECT_FALSE(has(meaning, pointer));
+  }
 }
 
 TEST_F(Plot, RefusesWhatItCannotDrawAndWritesNothing) {

@@ -1,0 +1,109 @@
+// What the script of a run's page draws from. runs.js reads it.
+#include "base/format.hpp"
+#include "base/numbers.hpp"
+#include "base/words.hpp"
+#include "features/plot/pages.hpp"
+#include "io/json/writer.hpp"
+
+namespace locosim::plotting {
+namespace {
+
+std::string_view columnOf(Channel channel) { return kChannelColumns.at(static_cast<std::size_t>(channel)); }
+
+void writePanel(JsonWriter& json, const TimePanels::Panel& panel) {
+  json.beginObject().key("title").text(panel.title).key("unit").text(printable(panel.unit));
+  if (const std::optional<AxisScale>& scale = panel.scale) {
+    json.key("scale").beginArray().number(scale->values.low).number(scale->values.high);
+    json.number(scale->from - scale->to).number(0.0).end().key("ticks").beginArray();
+    for (const AxisTick& tick : scale->ticks()) json.beginArray().number(tick.at - scale->to).text(tick.label).end();
+    json.end();
+  }
+  json.key("lines").beginArray();
+  for (const TimePanels::Line& line : panel.lines) {
+    json.beginObject().key("run").count(line.run).key("column").text(columnOf(line.channel));
+    json.key("style")
+        .text(line.style)
+        .key("label")
+        .text(line.label)
+        .key("isInput")
+        .flag(line.channel >= Channel::moveX)
+        .end();
+  }
+  json.end().key("tops").beginArray();
+  for (const TopSpeed& top : panel.tops) {
+    json.beginObject().key("value").number(top.value);
+    json.key("label").text((top.running ? "run " : "walk ") + roundedText(top.value));
+    if (top.run) json.key("run").count(*top.run);
+    json.end();
+  }
+  json.end().key("tinted").flag(panel.tinted);
+  if (panel.buttonsOf) json.key("buttonsOf").count(*panel.buttonsOf);
+  json.end();
+}
+
+template <class Point>
+void writeSeries(JsonWriter& json, const std::vector<Point>& points,
+                 std::initializer_list<std::pair<std::string_view, float Point::*>> columns) {
+  PackedNumbers times;
+  for (const Point& point : points) times.addSeconds(point.time);
+  json.beginObject().key("time").text(times.text()).key("floats").beginObject();
+  for (const auto& [name, member] : columns) {
+    PackedNumbers values;
+    for (const Point& point : points) values.addFloat(point.*member);
+    json.key(name).text(values.text());
+  }
+  json.end().end();
+}
+
+void writeSpans(JsonWriter& json, const Spans& spans) {
+  json.beginArray();
+  for (const Span& span : spans.all()) json.beginArray().raw(secondsText(span.from)).raw(secondsText(span.to)).end();
+  json.end();
+}
+
+/// For a run with too many frames to draw from.
+void writeOutline(JsonWriter& json, const RunOutline& run) {
+  json.beginObject().key("stride").count(run.stride).key("lines").beginObject();
+  for (std::size_t i = 0; i < kChannelCount; ++i)
+    writeSeries(json.key(kChannelColumns[i]), run.lines[i], {{kChannelColumns[i], &Sample::value}});
+  writeSeries(json.end().key("path"), run.path,
+              {{"pos_x", &Footprint::x}, {"pos_z", &Footprint::z}, {"facing", &Footprint::facing}});
+  json.key("states").beginObject();
+  for (const auto& [state, spans] : run.states) writeSpans(json.key(std::to_string(static_cast<int>(state))), spans);
+  json.end().key("buttons").beginArray();
+  for (const Spans& spans : run.buttons) writeSpans(json, spans);
+  json.end().end();
+}
+
+void writeRun(JsonWriter& json, const PlottedRun& run) {
+  json.beginObject().key("name").text(printable(run.name)).key("columns").texts(namesIn(run.columns));
+  json.key("from").raw(secondsText(run.outline.time.from)).key("to").raw(secondsText(run.outline.time.to));
+  json.key("hasReasons").flag(run.hasReasons).key("caveats").texts(run.caveats).key("states").beginObject();
+  for (const auto& [state, colour] : run.colours) {
+    json.key(std::to_string(static_cast<int>(state))).beginObject();
+    json.key("name").text(printable(nameOf(state))).key("colour").text(colour).end();
+  }
+  run.outline.frames.write(json.end().key("frames"));
+  if (!run.outline.whole) writeOutline(json.key("outline"), run.outline);
+  json.end();
+}
+
+}  // namespace
+
+std::string runData(const PlottedRuns& runs, const TimePanels& panels) {
+  JsonWriter json;
+  json.beginObject(Layout::oneLine)
+      .key("from")
+      .number(panels.time.values.low)
+      .key("to")
+      .number(panels.time.values.high);
+  json.key("buttons").texts(kButtonNames).key("reasons").beginArray();
+  for (const ReasonInfo& reason : kReasonTable) json.texts(std::array{reason.name, reason.meaning});
+  json.end().key("panels").beginArray();
+  for (const TimePanels::Panel& panel : panels.drawn) writePanel(json, panel);
+  json.end().key("runs").beginArray();
+  for (const PlottedRun& run : runs) writeRun(json, run);
+  return json.end().end().result();
+}
+
+}  // namespace locosim::plotting
