@@ -41,9 +41,10 @@ class Stage {
     done_ = steps;
   }
 
-  /// `pace` is the share of what is left that one long probe counts for.
+  /// `pace` is the share of what is left that one long probe counts for, which is less than all in a search.
   [[nodiscard]] ProbeSettings settings(double pace) {
     ProbeSettings settings = request_.settings;
+    settings.sizeOnly = pace < 1;
     settings.onProgress = [this, pace, last = 0.0, left = 1.0](double share) mutable {
       if (share < last) left *= 1 - pace;
       last = share;
@@ -80,7 +81,7 @@ const std::vector<FaultCheck>& faultChecks() {
      probeDeadZone, nullptr, nullptr, true},
     {"brake-cliff", low, "m/s", 1, "Speed lost by turning 3 degrees further", probeBrakeCliff, lackOfBrake},
     {"state-flicker", low, "1/s", 2, "Returns a second to a state left within 0.25 s, under a noisy stick",
-     probeStateFlicker},
+     probeStateFlicker, nullptr, screenStateFlicker},
     {"spin-flip", low, "frames", 0, "Frames on which the body turns against a stick that circles fast", probeSpinFlip,
      lackOfFacing, nullptr, true},
   };

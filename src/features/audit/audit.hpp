@@ -23,7 +23,7 @@ struct FaultCheck {
   Reading (*probe)(const Stats&, const ProbeSettings&);
   /// What the controller lacks for it to have a meaning, as in "no brake"; or nothing.
   std::string_view (*lack)(const Stats&) = nullptr;
-  std::vector<double> (*screen)(std::span<const Stats>, std::span<const StepTrace>) = nullptr;
+  std::vector<double> (*screen)(std::span<const Stats>, std::span<const Reading>) = nullptr;
   bool onRequest = false;  ///< It is newer than version 1, whose audits must go on passing.
 };
 
@@ -48,10 +48,8 @@ struct Remedy {
   std::vector<FeelShift> moves = {};  ///< The largest first.
 };
 
-/// A change that multiplies or divides a feel metric by more than this is no remedy.
-inline constexpr double kWreckingFactor = 5;
-
-/// Prefers the change that moves the feel metrics least, in round numbers. `found` is the reading of `stats`.
+/// Prefers the change that moves the feel metrics least, in round numbers, and gives none that wrecks them.
+/// `found` is the reading of `stats`.
 Remedy findRemedy(const FaultCheck& check, double threshold, const Stats& stats, const Reading& found,
                   const ProbeSettings& settings);
 /// Those of the rules for which another usual value would make the check pass.

@@ -45,10 +45,14 @@ constexpr std::size_t kUsualRate = 1;
 constexpr unsigned kUsualFrame = 20;
 constexpr unsigned kHitch = 120;
 
-/// Those with a manoeuvre. What happens when run is let go has a probe of its own.
-Metrics watchedMetrics() {
+/// Those with a manoeuvre that applies. What happens when run is let go has a probe of its own.
+Metrics watchedMetrics(const Stats& stats) {
   Metrics metrics = feelMetrics();
-  std::erase_if(metrics, [](const Metric* of) { return !of->manoeuvre || of->manoeuvre->move == Move::release; });
+  const bool runs = respondsTo(stats, button::run);
+  std::erase_if(metrics, [&](const Metric* of) {
+    const std::optional<Manoeuvre>& how = of->manoeuvre;
+    return !how || how->move == Move::release || (how->running && !runs) || !applies(*how, stats);
+  });
   return metrics;
 }
 
@@ -67,8 +71,8 @@ double changePercent(double before, double after) {
 }
 
 /// For each preset and then each metric, its value at each rate.
-std::vector<std::vector<double>> measureAt(std::span<const double> rates, std::span<const Stats> presets) {
-  const Metrics metrics = watchedMetrics();
+std::vector<std::vector<double>> measureAt(const Metrics& metrics, std::span<const double> rates,
+                                           std::span<const Stats> presets) {
   std::vector<std::vector<double>> series(presets.size() * metrics.size());
   for (const double fps : rates) {
     // A script that blows up at another rate has this fault, and is no reason to stop.
@@ -221,14 +225,13 @@ double PacedSource::secondsOfFirst(std::uint64_t frames) const {
 }
 
 Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings) {
-  const Metrics metrics = watchedMetrics();
-  const std::vector<std::vector<double>> series = measureAt(kRates, {&stats, 1});
+  const Metrics metrics = watchedMetrics(stats);
+  const std::vector<std::vector<double>> series = measureAt(metrics, kRates, {&stats, 1});
   Reading reading;
   std::size_t worst = 0;
   for (std::size_t i = 0; i < metrics.size(); ++i) {
-    if (doesNotApply(series[i][kUsualRate])) continue;
-    const double spread =
-        reading.rateEffects.emplace_back(effectOn(stats, *metrics[i], series[i], settings.seed)).spread;
+    if (!settings.sizeOnly) reading.rateEffects.push_back(effectOn(stats, *metrics[i], series[i], settings.seed));
+    const double spread = spreadPercent(*metrics[i], series[i]);
     if (spread > reading.size) std::tie(reading.size, worst) = std::pair(spread, i);
   }
   const std::vector<double>& values = series[worst];
@@ -261,13 +264,13 @@ Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings) {
   return reading;
 }
 
-std::vector<double> screenFrameRate(std::span<const Stats> presets, std::span<const StepTrace> /*witnesses*/) {
-  const Metrics metrics = watchedMetrics();
-  const std::vector<std::vector<double>> series = measureAt(std::array{kRates.front(), kRates.back()}, presets);
+std::vector<double> screenFrameRate(std::span<const Stats> presets, std::span<const Reading> witnesses) {
   std::vector<double> sizes(presets.size());
-  for (std::size_t i = 0; i < series.size(); ++i) {
-    double& size = sizes[i / metrics.size()];
-    size = std::max(size, spreadPercent(*metrics[i % metrics.size()], series[i]));
+  for (const Reading& witness : witnesses) {
+    const Metric& metric = metricNamed(witness.cases.front());
+    const auto series =
+        measureAt({&metric}, std::array{witness.figure("slower_fps"), witness.figure("faster_fps")}, presets);
+    for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] = std::max(sizes[i], spreadPercent(metric, series[i]));
   }
   return sizes;
 }

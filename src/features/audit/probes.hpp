@@ -19,7 +19,7 @@ namespace locosim::auditing {
 
 inline constexpr std::uint64_t kUsualBudget = 2000;
 /// For a controller that does not play in batches.
-inline constexpr std::uint64_t kScriptBudget = 600;
+inline constexpr std::uint64_t kScriptBudget = 360;
 
 struct ProbeSettings {
   double fps = kDefaultFps;
@@ -28,6 +28,7 @@ struct ProbeSettings {
   Buttons unsearched = 0;               ///< Buttons which that search leaves alone.
   double overshoot = 0.35;              ///< How far a released stick springs past centre.
   double noise = 0.02;                  ///< How far each axis of a held stick wanders either way.
+  bool sizeOnly = false;                ///< A search needs no figure that is not part of the size.
   /// Told now and then what share of a long probe is done.
   std::function<void(double)> onProgress = [](double) {};
 };
@@ -117,10 +118,11 @@ Reading probeJerk(const Stats& stats, const ProbeSettings& settings);
 Reading probeDeadZone(const Stats& stats, const ProbeSettings& settings);
 Reading probeSpinFlip(const Stats& stats, const ProbeSettings& settings);
 
-// The two costly probes have a screen: a quick lower estimate of the size for many presets, which may draw on the
-// traces that have shown the fault so far.
-std::vector<double> screenSpeedExploit(std::span<const Stats> presets, std::span<const StepTrace> witnesses);
-std::vector<double> screenFrameRate(std::span<const Stats> presets, std::span<const StepTrace> witnesses);
+// The costly probes have a screen: a quick lower estimate of the size for many presets, from the
+// readings that have shown the fault so far.
+std::vector<double> screenSpeedExploit(std::span<const Stats> presets, std::span<const Reading> witnesses);
+std::vector<double> screenFrameRate(std::span<const Stats> presets, std::span<const Reading> witnesses);
+std::vector<double> screenStateFlicker(std::span<const Stats> presets, std::span<const Reading> witnesses);
 
 // A trace played with frames of differing lengths.
 

@@ -1,5 +1,6 @@
 // The search for changes to a preset that remove a fault.
 #include <algorithm>
+#include <map>
 
 #include "base/maths.hpp"
 #include "features/audit/audit.hpp"
@@ -12,17 +13,22 @@ namespace {
 constexpr double kLargestFactor = 10;
 /// A change that does not remove a fault is a step towards it only if it leaves less than this share.
 constexpr double kProgress = 0.9;
+/// A change wrecks the feel if it multiplies or divides one metric by more than the first, or if the factors of all
+/// multiply to more than the second.
+constexpr double kWreckingFactor = 5;
+constexpr double kWreckingProduct = 100;
 constexpr double kFailed = std::numeric_limits<double>::infinity();
 
 /// What a search can afford.
 struct Effort {
   int rounds;
+  int fullProbes;  ///< Of changes that seemed to be enough.
   std::size_t screensInRound;
   std::size_t probesInRound;  ///< For a check without a screen.
 };
 
-constexpr Effort kEffortInBatches{12, 10'000, 10'000};
-constexpr Effort kEffortAlone{3, 60, 16};
+constexpr Effort kEffortInBatches{12, 12, 10'000, 10'000};
+constexpr Effort kEffortAlone{3, 2, 40, 16};
 
 template <class Work>
 double unlessItFails(Work work) {
@@ -44,7 +50,7 @@ std::vector<Lever> leversFor(const FaultCheck& check, const Stats& stats) {
   std::erase_if(levers, [&](const Lever& lever) { return lever.fault != check.name; });
   if (!levers.empty()) return levers;
   for (const StatId stat : stats.ids()) {
-    const bool isOfTheWorld = stat->is(trait::rule) && !stat->is(trait::readsStick);
+    const bool isOfTheWorld = stat->is(trait::rule) && stat->group != "rule";
     if (check.probe == probeStuck) {
       levers.push_back({"", stat, Lever::Way::toValue, stat->defaultValue});
     } else if (isAmount(stat) && !isOfTheWorld) {
@@ -62,6 +68,11 @@ struct Change {
   float value;
   double factor;  ///< By which a number changes; a rule counts as less than any, and a move switched off as more.
 };
+
+Stats changed(Stats stats, const Change& change) {
+  stats[change.stat] = change.value;
+  return stats;
+}
 
 void addRoundValues(const Lever& lever, const Stats& stats, std::vector<Change>& changes) {
   const std::vector<double> leads = playsInBatches(stats)
@@ -87,10 +98,8 @@ void addRoundValues(const Lever& lever, const Stats& stats, std::vector<Change>&
 
 /// Whether the trace plays otherwise with the change, as it must if the change is to cure what it shows.
 bool altersRun(const Stats& stats, const Change& change, const StepTrace& trace) {
-  Stats changed = stats;
-  changed[change.stat] = change.value;
   return unlessItFails([&] {
-           Stepper other(changed, trace.start);
+           Stepper other(changed(stats, change), trace.start);
            bool same = true;
            playWhile(stats, trace, [&](const Frame& a) {
              const Frame& b = other.step(a.input);
@@ -117,11 +126,17 @@ std::vector<Change> changesTo(const Stats& stats, const std::vector<Lever>& leve
   return changes;
 }
 
+Metrics feelAndTopSpeeds() {
+  Metrics metrics = feelMetrics();
+  for (const char* name : {"top_speed", "run_top_speed"}) metrics.push_back(&metricNamed(name));
+  return metrics;
+}
+
 /// How far changes move the feel of a preset.
 class FeelGauge {
  public:
-  FeelGauge(const Stats& original, double fps)
-      : metrics_(watched()),
+  FeelGauge(const Stats& original, double fps, Metrics metrics)
+      : metrics_(std::move(metrics)),
         evaluator_({.metrics = metrics_, .fps = fps, .passesOverFailures = true}, original),
         before_(evaluator_.evaluate({&original, 1})) {}
 
@@ -140,6 +155,15 @@ class FeelGauge {
     return shifts;
   }
 
+  /// Those that are not never. The others have nothing to lose, and take by far the longest to measure.
+  [[nodiscard]] Metrics present() const {
+    Metrics metrics;
+    for (std::size_t i = 0; i < metrics_.size(); ++i) {
+      if (!isNever(before_[i])) metrics.push_back(metrics_[i]);
+    }
+    return metrics;
+  }
+
   /// The logarithm of its factor.
   static double sizeOf(const FeelShift& shift) {
     constexpr double kNearZero = 0.02;
@@ -148,17 +172,17 @@ class FeelGauge {
     return std::fabs(naturalLog((std::fabs(shift.after) + kNearZero) / (std::fabs(shift.before) + kNearZero)));
   }
 
-  static bool wrecks(const FeelShift& shift) {
-    return !isNever(shift.before + shift.after) && shift.before != 0 && sizeOf(shift) > naturalLog(kWreckingFactor);
+  static bool wrecks(const std::vector<FeelShift>& shifts) {
+    double total = 0;
+    for (const FeelShift& shift : shifts) {
+      if (isNever(shift.before + shift.after) || shift.before == 0) continue;
+      if (sizeOf(shift) > naturalLog(kWreckingFactor)) return true;
+      total += sizeOf(shift);
+    }
+    return total > naturalLog(kWreckingProduct);
   }
 
  private:
-  static Metrics watched() {
-    Metrics metrics = feelMetrics();
-    for (const char* name : {"top_speed", "run_top_speed"}) metrics.push_back(&metricNamed(name));
-    return metrics;
-  }
-
   Metrics metrics_;
   Evaluator evaluator_;
   std::vector<double> before_;
@@ -173,11 +197,12 @@ class Search {
         settings_(settings),
         inBatches_(playsInBatches(original)),
         effort_(inBatches_ ? kEffortInBatches : kEffortAlone),
-        feel_(original, settings.fps),
+        wholeFeel_(original, settings.fps, feelAndTopSpeeds()),
+        feel_(original, settings.fps, wholeFeel_.present()),
         stuckAlready_(probeStuck(original, settings).size) {}
 
   Remedy run(const Reading& found) {
-    witnesses_ = {found.trace};
+    witnesses_ = {found};
     std::optional<Stats> cured = descend(found.size);
     if (!cured) cured = pullAllLevers();
     if (!cured) return {std::nullopt, found.size, tried_};
@@ -186,18 +211,19 @@ class Search {
       fewer[stat] = original_[stat];
       if (fewer != *cured && fewer != original_ && cures(fewer)) cured = fewer;
     }
-    return {cured, curedSize_, tried_, feel_.shiftsOf({&*cured, 1}).front()};
+    return {cured, curedSize_, tried_, wholeFeel_.shiftsOf({&*cured, 1}).front()};
   }
 
  private:
-  /// A character that cannot move has few faults, but that is no remedy.
+  /// A character that cannot move has few faults, but that is no remedy. Nor is another character.
   [[nodiscard]] bool harmless(const Stats& stats) const {
-    return unlessItFails([&] { return probeStuck(stats, settings_).size; }) <= stuckAlready_;
+    return !wrecks(feel_.shiftsOf({&stats, 1}).front()) &&
+           unlessItFails([&] { return probeStuck(stats, settings_).size; }) <= stuckAlready_;
   }
 
   /// To free a character that is stuck, any change of feel will do.
   [[nodiscard]] bool wrecks(const std::vector<FeelShift>& shifts) const {
-    return check_.probe != probeStuck && std::any_of(shifts.begin(), shifts.end(), FeelGauge::wrecks);
+    return check_.probe != probeStuck && FeelGauge::wrecks(shifts);
   }
 
   [[nodiscard]] std::vector<double> estimate(std::span<const Stats> presets) const {
@@ -210,35 +236,65 @@ class Search {
   bool cures(const Stats& stats) {
     if (check_.screen != nullptr && estimate({&stats, 1})[0] > threshold_) return false;
     const double size = sizeFor(check_, stats, settings_);
-    if (size > threshold_ || !harmless(stats) || wrecks(feel_.shiftsOf({&stats, 1}).front())) return false;
+    if (size > threshold_ || !harmless(stats)) return false;
     curedSize_ = size;
     return true;
   }
 
-  /// Each single change that leaves the feel whole, those that move it least first.
+  /// How far each of these changes would move the feel; infinite if it would wreck it.
+  [[nodiscard]] std::vector<double> measuredCosts(const Stats& stats, std::span<const Change> changes) const {
+    std::vector<Stats> presets;
+    for (const Change& change : changes) presets.push_back(changed(stats, change));
+    std::vector<double> costs;
+    for (const std::vector<FeelShift>& shifts : feel_.shiftsOf(presets)) {
+      double& cost = costs.emplace_back(wrecks(shifts) ? kFailed : 0);
+      for (const FeelShift& shift : shifts) cost += FeelGauge::sizeOf(shift);
+    }
+    return costs;
+  }
+
+  /// A script is too slow for that, so each of its amounts is measured once, and taken to act as a power.
+  std::vector<double> estimatedCosts(std::span<const Change> changes) {
+    constexpr float kSample = 1.5;
+    std::vector<double> costs;
+    for (const Change& change : changes) {
+      const bool scales = isAmount(change.stat) && original_[change.stat] != 0;
+      const auto [lowest, highest] = searchRange(change.stat, original_, kSample);
+      const float sample = std::clamp(original_[change.stat] * kSample, lowest, highest);
+      const Change measured{change.stat,
+                            !scales                     ? change.value
+                            : isContinuous(change.stat) ? sample
+                                                        : std::round(sample),
+                            1};
+      const auto [known, isNew] = sampled_.try_emplace({change.stat.index(), measured.value});
+      if (isNew)
+        known->second = std::min(measuredCosts(original_, {&measured, 1}).front(), naturalLog(kWreckingProduct));
+      costs.push_back(known->second * (scales ? naturalLog(change.factor) / naturalLog(kSample) : 1));
+    }
+    return costs;
+  }
+
+  /// Each single change, those that move the feel least first.
   std::vector<Stats> trialsFrom(const Stats& stats) {
     constexpr double kPerFactor = 0.05;
-    const std::vector<Change> changes = changesTo(stats, leversFor(check_, original_), witnesses_.back());
-    std::vector<Stats> all;
-    for (const Change& change : changes) all.emplace_back(stats)[change.stat] = change.value;
-    const std::vector<std::vector<FeelShift>> shifts = feel_.shiftsOf(all);
+    const std::vector<Change> changes = changesTo(stats, leversFor(check_, original_), witnesses_.back().trace);
+    const std::vector<double> costs = inBatches_ ? measuredCosts(stats, changes) : estimatedCosts(changes);
     std::vector<std::pair<double, std::size_t>> order;
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      double cost = kPerFactor * naturalLog(changes[i].factor);
-      for (const FeelShift& shift : shifts[i]) cost += FeelGauge::sizeOf(shift);
-      if (!wrecks(shifts[i])) order.emplace_back(cost, i);
+    for (std::size_t i = 0; i < changes.size(); ++i) {
+      if (costs[i] != kFailed) order.emplace_back(costs[i] + kPerFactor * naturalLog(changes[i].factor), i);
     }
-    tried_ += all.size() - order.size();
+    tried_ += changes.size() - order.size();
     std::sort(order.begin(), order.end());
     order.resize(std::min(order.size(), check_.screen != nullptr ? effort_.screensInRound : effort_.probesInRound));
     std::vector<Stats> trials;
     trials.reserve(order.size());
-    for (const auto& [cost, index] : order) trials.push_back(all[index]);
+    for (const auto& [cost, index] : order) trials.push_back(changed(stats, changes[index]));
     return trials;
   }
 
-  /// The gentlest change that seems to remove the fault, or else the one that seems to shrink it most.
-  std::optional<Stats> bestChange(const Stats& stats, double size) {
+  /// The gentlest change that seems to remove the fault, or else the one that seems to shrink it most. Lowers
+  /// `size` to what it seems to leave.
+  std::optional<Stats> bestChange(const Stats& stats, double& size) {
     const std::vector<Stats> trials = trialsFrom(stats);
     const std::size_t stride = check_.screen != nullptr && inBatches_ ? kWidestBatch : 1;
     std::optional<Stats> best;
@@ -249,8 +305,9 @@ class Search {
       for (std::size_t i = 0; i < batch.size(); ++i) {
         ++tried_;
         if ((sizes[i] >= least && sizes[i] > threshold_) || !harmless(batch[i])) continue;
-        if (sizes[i] <= threshold_) return batch[i];
-        least = sizes[i];
+        size = sizes[i];
+        least = std::max(size * kProgress, threshold_);
+        if (size <= threshold_) return batch[i];
         best = batch[i];
       }
     }
@@ -260,16 +317,14 @@ class Search {
   /// One change at a time. Each trace that still shows the fault must be cured by the later changes too.
   std::optional<Stats> descend(double size) {
     std::optional<Stats> stats = original_;
-    for (int round = 0; round < effort_.rounds && (stats = bestChange(*stats, size)); ++round) {
-      size = unlessItFails([&] {
-        Reading reading = check_.probe(*stats, settings_);
-        witnesses_.push_back(std::move(reading.trace));
-        return reading.size;
-      });
+    for (int round = 0; round < effort_.rounds && std::ssize(witnesses_) <= effort_.fullProbes; ++round) {
+      stats = bestChange(*stats, size);
+      if (!stats) break;
+      if (size > threshold_ && check_.screen != nullptr) continue;
+      size = unlessItFails([&] { return witnesses_.emplace_back(check_.probe(*stats, settings_)).size; });
       if (size == kFailed) break;
-      if (size > threshold_ || (check_.screen != nullptr && estimate({&*stats, 1})[0] > threshold_)) continue;
       curedSize_ = size;
-      return stats;
+      if (size <= threshold_) return stats;
     }
     return std::nullopt;
   }
@@ -289,9 +344,11 @@ class Search {
   const ProbeSettings& settings_;
   bool inBatches_;
   Effort effort_;
+  FeelGauge wholeFeel_;
   FeelGauge feel_;
   double stuckAlready_;
-  std::vector<StepTrace> witnesses_;
+  std::vector<Reading> witnesses_;
+  std::map<std::pair<std::size_t, float>, double> sampled_;  ///< Costs, by stat and value.
   double curedSize_ = 0;
   std::size_t tried_ = 0;
 };
@@ -314,7 +371,7 @@ std::vector<StatId> rulesThatDecide(const FaultCheck& check, double threshold, c
     const auto passesWith = [&](float value) {
       Stats other = stats;
       other[rule] = value;
-      const auto screened = [&] { return check.screen({&other, 1}, {&found.trace, 1}).front(); };
+      const auto screened = [&] { return check.screen({&other, 1}, {&found, 1}).front(); };
       if (other == stats || (check.screen != nullptr && unlessItFails(screened) > threshold)) return false;
       return sizeFor(check, other, settings) <= threshold;
     };

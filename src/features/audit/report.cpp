@@ -69,8 +69,8 @@ std::string remedyWords(const AuditResult& result, const Stats& stats) {
   const Remedy& remedy = result.remedy;
   if (!remedy.stats) {
     const std::string_view inCode = wordsFor(result).inCode;
-    return fmt::format("No stat or rule removes it, of {} tried, short of changing a feel metric {} times over.{}",
-                       counted(remedy.changesTried, "change"), kWreckingFactor,
+    return fmt::format("No stat or rule removes it, of {} tried, short of wrecking the feel.{}",
+                       counted(remedy.changesTried, "change"),
                        inCode.empty() ? "" : fmt::format(" It takes a change of code, such as to {}.", inCode));
   }
   std::vector<std::string> changes;

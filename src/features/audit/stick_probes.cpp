@@ -330,4 +330,13 @@ Reading probeStateFlicker(const Stats& stats, const ProbeSettings& settings) {
   return reading;
 }
 
+std::vector<double> screenStateFlicker(std::span<const Stats> presets, std::span<const Reading> witnesses) {
+  std::vector<double> sizes;
+  for (const Stats& stats : presets) {
+    double& size = sizes.emplace_back(0);
+    for (const Reading& witness : witnesses) size = std::max(size, flickerOf(stats, witness.trace).perSecond);
+  }
+  return sizes;
+}
+
 }  // namespace locosim::auditing

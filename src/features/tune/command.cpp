@@ -11,6 +11,7 @@
 #include "features/tune/tune.hpp"
 #include "io/asset/asset.hpp"
 #include "io/stat_values.hpp"
+#include "sim/log_feel.hpp"
 
 namespace locosim::tuning {
 namespace {
@@ -84,17 +85,42 @@ void readTargets(const Arguments& arguments, TuneRequest& request) {
   }
 }
 
+bool isLikeALog(const Arguments& arguments) {
+  constexpr auto kExtensions = std::to_array<std::string_view>({"csv", "tsv", "txt", "log"});
+  return findName(kExtensions, extensionOf(arguments.text("--like").value_or(""))).has_value();
+}
+
+/// Never for those that it does not show.
+std::vector<double> feelOfLog(const Arguments& arguments, const Metrics& metrics) {
+  const Source source = Source::open(*arguments.text("--like"));
+  const auto log = FrameLog::open(FrameFile::open(source, tableOptionsFrom(arguments), "a log"), note);
+  CompletedLog frames(*log, {.fromStart = true});
+  const LogFeel feel(frames, frames.columns());
+  std::vector<double> values;
+  for (const Metric* metric : metrics) values.push_back(feel.of(*metric).value);
+  return values;
+}
+
+std::vector<double> feelOfPreset(const Stats& stats, const Metrics& metrics, TuneRequest request) {
+  request.base = stats;
+  std::vector<double> values;
+  for (const RateSpan& reading : SpanMeter(request, metrics, false).of({&stats, 1})) values.push_back(reading.mean);
+  return values;
+}
+
 /// Adds a target for each metric of --like that has none yet.
 Lender borrowTargets(const Arguments& arguments, TuneRequest& request) {
-  const Metrics metrics = metricsFrom(arguments, wholeFeel());
-  const LoadedPreset like = loadPreset(*arguments.text("--like"), notingLookup());
-  TuneRequest other = request;
-  other.base = like.stats;
-  const std::vector<RateSpan> readings = SpanMeter(other, metrics, false).of({&like.stats, 1});
-  Lender lender{like.name, {}};
+  const std::string reference = *arguments.text("--like");
+  const auto preset = isLikeALog(arguments) ? std::nullopt : std::optional(loadPreset(reference, notingLookup()));
+  Metrics usual = wholeFeel();
+  if (!preset) std::erase_if(usual, [](const Metric* metric) { return !comesFromLogs(*metric); });
+  const Metrics metrics = metricsFrom(arguments, usual);
+  const std::vector<double> values =
+      preset ? feelOfPreset(preset->stats, metrics, request) : feelOfLog(arguments, metrics);
+  Lender lender{preset ? preset->name : reference, {}};
   const Role role = arguments.has("--metrics") ? Role::borrowed : Role::wished;
   for (std::size_t i = 0; i < metrics.size(); ++i) {
-    const double value = readings[i].mean;
+    const double value = values[i];
     if (hasTarget(request, metrics[i])) continue;
     if (isNever(value)) {
       lender.withoutValue.push_back(metrics[i]);
@@ -103,8 +129,10 @@ Lender borrowTargets(const Arguments& arguments, TuneRequest& request) {
     }
   }
   if (lender.withoutValue.size() == metrics.size()) {
-    refuseOption("--like", *arguments.text("--like"),
-                 fmt::format("it has no value for {}; `locosim measure` shows what it has", join(namesIn(metrics))));
+    refuseOption(
+        "--like", reference,
+        fmt::format("it has no value for {}; `locosim measure {}` shows what it has",
+                    role == Role::wished ? "any feel metric" : join(namesIn(metrics)), preset ? "--preset" : "--log"));
   }
   return lender;
 }
@@ -145,7 +173,8 @@ Exit runTune(const Arguments& arguments) {
     fail("say what you want with --target, as in --target jump_height=2.5, or take it from a preset with --like");
   arguments.refuseWithout("--metrics", "--like");
   LoadedPreset preset = presetFrom(arguments);
-  const std::optional<LoadedTrace> trace = traceFrom(arguments);
+  const std::optional<LoadedTrace> trace =
+      arguments.has("--trace") || !isLikeALog(arguments) ? traceFrom(arguments) : std::nullopt;
   TuneRequest request{.base = preset.stats,
                       .targets = {},
                       .trace = trace ? trace->inputs.get() : nullptr,
@@ -190,7 +219,8 @@ Command tuneCommand() {
           repeatable({"--target", "CONDITION",
                       "A metric as NAME=value, NAME=low:high (either end may be open) or \"NAME<=value\""}),
           repeatable({"--hold", "METRIC", "Keep these metrics within 1% of what they are"}),
-          {"--like", "PRESET", "Take the targets from this preset, of any controller"},
+          {"--like", "PRESET",
+           "Take the targets from this preset, of any controller, or from a game's .csv or .tsv log"},
           metricsOption("those to take from --like; the top speeds and the feel metrics unless given"),
           repeatable({"--free", "NAME[=LOW:HIGH]", "Change only these stats; any amount that matters unless given"}),
           repeatable({"--keep", "NAME", "Leave these stats alone"}),

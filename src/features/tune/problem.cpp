@@ -80,6 +80,8 @@ double Parameter::costOf(float value) const {
   constexpr double kPerHalfDigit = 0.025;
   if (value == home_) return 0;
   double cost = std::abs(positionOf(value) - homePosition_);
+  // What is next to nothing may as well be 0.
+  if (!stepwise_ && value != 0 && std::abs(value) < scale_.nearZero / 2) cost += 0.5;
   for (const double digits : {2.0, 2.5, 3.0, 3.5, 4.0}) {
     if (neighboursOf(value, digits)[0] == value) return cost;
     cost += kPerHalfDigit;

@@ -201,6 +201,7 @@ std::vector<float> choicesFor(const Parameter& parameter, float value) {
     }
   };
   for (const double digits : kDigits) add(value, digits);
+  if (std::abs(value) < std::abs(parameter.home()) / 10) add(0, 2);
   for (const double step : {-0.04, 0.04}) add(parameter.moved(value, step), 2);
   const double wayHome = parameter.positionOf(parameter.home()) - parameter.positionOf(value);
   for (const double share : {0.2, 0.5}) add(parameter.moved(value, share * wayHome), 2);

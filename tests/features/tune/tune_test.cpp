@@ -139,7 +139,8 @@ TEST_F(TuneCommand, ReplacesItsOwnPresetButNoOtherInput) {
   EXPECT_TRUE(refused(locosim("tune --trace t.json --target stop_time=1 -o t.json"), {"t.json", "input"}));
   const std::string piped = outputOf("locosim tune --preset p.json --target stop_time=1 -o -");
   tuned("--preset p.json --target stop_time=1 -o p.json");
-  EXPECT_EQ(read("p.json"), piped);
+  EXPECT_EQ(read("p.json"), R"({"name": "mine", "gravity": 30, "friction": 6.1})");
+  EXPECT_TRUE(has(piped, R"("friction": 6.1)"));
   EXPECT_TRUE(has(piped, R"("gravity": 30)"));
 }
 
@@ -153,9 +154,9 @@ TEST_F(TuneCommand, ResultKeepsItsLinkToTheAsset) {
       nlohmann::json::parse(read("out/a.json")),
       nlohmann::json::parse(
           R"({"version": 1, "name": "PlayerStats", "extends": "../game/PlayerStats.asset", "acceleration": 21})"));
-  EXPECT_EQ(nlohmann::json::parse(read("game/hero.json")),
-            nlohmann::json::parse(
-                R"({"version": 1, "name": "h", "extends": "PlayerStats.asset", "acceleration": 21, "gravity": 42})"));
+  EXPECT_EQ(
+      nlohmann::json::parse(read("game/hero.json")),
+      nlohmann::json::parse(R"({"name": "h", "extends": "PlayerStats.asset", "acceleration": 21, "gravity": 42})"));
 }
 
 TEST_F(TuneCommand, WithPatchOnlyWhatTheAssetHoldsIsFree) {
@@ -240,6 +241,66 @@ TEST_F(TuneCommand, BorrowsTheFeelOfAnotherPreset) {
   EXPECT_TRUE(files().empty());
   EXPECT_TRUE(refused(locosim("tune --like heavy --metrics run_release_time"), {"no value", "run_release_time"}));
   EXPECT_TRUE(refused(locosim("tune --target stop_time=1 --metrics jump_time"), {"--metrics", "--like"}));
+}
+
+TEST_F(TuneCommand, CarriesAFeelToAnotherController) {
+  const std::string four = " --metrics top_speed,jump_height,jump_time,stop_distance";
+  const auto wanted = measured("--preset heavy" + four)[0];
+  tuned("--preset unreal --like heavy -o t.json" + four);
+  const auto given = measured("--preset t.json" + four)[0];
+  for (const char* name : {"top_speed", "jump_height", "stop_distance"})
+    EXPECT_NEAR(given[name].get<double>() / wanted[name].get<double>(), 1, 0.01) << name;
+  EXPECT_NEAR(given["jump_time"], wanted["jump_time"], 0.017);
+  // Quake's speed is a whole number, and Unreal has no run until RunSpeed is above 0.
+  EXPECT_EQ(changes("--preset quake3 --like heavy --metrics top_speed"), nlohmann::json({{"g_speed", 160}}));
+  EXPECT_NEAR(changes("--preset unreal --like heavy --metrics run_top_speed")["RunSpeed"], 700, 7);
+}
+
+constexpr const char* kGliderScript = R"(stats = {speed = 5, grip = 20, drag = 10}
+function step(body, input, stats)
+  assert(stats.drag >= 8, "drag is too low")
+  local rate = input.tilt > 0 and stats.grip or stats.drag
+  body.velocity = move_toward(body.velocity, input.direction * stats.speed, rate * input.dt)
+  move(body)
+end)";
+
+TEST_F(TuneCommand, SaysWhatAControllerCannotGive) {
+  write("hero.lua", kGliderScript);
+  const auto named = tuned("--preset hero.lua --like heavy --metrics jump_height,top_speed -o no.json", 1);
+  EXPECT_EQ(named["like"]["does_not_apply"], nlohmann::json({"jump_height"}));
+  EXPECT_EQ(named["like"]["matched"], nlohmann::json({"top_speed"}));
+  EXPECT_TRUE(ended(locosim("tune --preset hero.lua --target jump_height=2"), 1, "does not apply"));
+  EXPECT_EQ(files(), std::vector<std::string>{"hero.lua"});
+
+  const auto whole = tuned("--preset hero.lua --like heavy -o near.json", 1);
+  EXPECT_TRUE(has(whole["like"]["missed"].dump(), "turn_time"));
+  const auto near = measured("--preset near.json")[0];
+  EXPECT_NEAR(near["stop_distance"], 1, 0.01);
+  EXPECT_NEAR(near["start_time"], 0.85, 0.017);
+}
+
+TEST_F(TuneCommand, PassesOverCandidatesThatFailWhateverTheThreads) {
+  write("hero.lua", kGliderScript);
+  const std::string options = "--preset hero.lua --target stop_distance=3x --threads ";
+  EXPECT_GT(changes(options + "1")["speed"], 5);
+  EXPECT_EQ(tuned(options + "1"), tuned(options + "3"));
+  EXPECT_TRUE(refused(locosim("tune --preset hero.lua --set drag=1 --target stop_time=1"), {"drag is too low"}));
+}
+
+TEST_F(TuneCommand, TakesItsTargetsFromALog) {
+  outputOf("locosim --preset heavy --trace drill -o play.csv");
+  const auto report = tuned("--like play.csv -o t.json");
+  EXPECT_GT(report["like"]["matched"].size(), 10U);
+  const auto wanted = measured("--preset heavy")[0];
+  const auto given = measured("--preset t.json")[0];
+  for (const char* name : {"stop_distance", "jump_height", "run_turn_slide"})
+    EXPECT_NEAR(given[name].get<double>() / wanted[name].get<double>(), 1, 0.04) << name;
+
+  outputOf("locosim --preset heavy --trace start-stop | sed 1s/move_y/Ahead/ > short.csv");
+  const auto some = tuned("--like short.csv --map move_y=Ahead --metrics stop_distance,jump_height");
+  EXPECT_EQ(some["like"]["matched"], nlohmann::json({"stop_distance"}));
+  EXPECT_EQ(some["like"]["without_value"], nlohmann::json({"jump_height"}));
+  EXPECT_TRUE(refused(locosim("tune --like play.csv -o play.csv"), {"play.csv"}));
 }
 
 TEST_F(TuneCommand, RefusesWhatItCannotRead) {
