@@ -116,11 +116,14 @@ class ChainScout {
     std::vector<Scouted> next;
     for (const auto& [shorter, before] : level) {
       if (shorter.staysUp && !shorter.chain.empty()) continue;
-      for (const Buttons button : buttons_) {
+      for (const Buttons button : Chain(buttons_)) {
         Chain chain = shorter.chain;
         const bool flutters = button == button::glide && std::count(chain.begin(), chain.end(), button) > 0;
         chain.push_back(button);
+        const std::size_t failuresBefore = search_.failures();
         std::vector<Flight> flights = search_.extend(before, button, 0, kScoutWidth, false);
+        // Failures can be slow, so a button that gives nothing else is not tried again.
+        if (flights.empty() && search_.failures() > failuresBefore + kScoutWidth) std::erase(buttons_, button);
         for (const Flight& flight : flights) search_.finish(flight);
         const ChainReach reach = search_.takeReach(chain);
         Rivals rivals = rivalsWhere([&](const Chain& other) {

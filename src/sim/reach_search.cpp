@@ -102,7 +102,7 @@ bool TimingSearch::advance(Flight& flight, std::size_t later) {
   try {
     course_.step(flight);
   } catch (const StepFailure& problem) {
-    if (failure_.empty()) failure_ = problem.what();
+    if (failures_++ == 0) failure_ = problem.what();
     return false;
   }
   ++steps_;

@@ -14,6 +14,7 @@ class TimingSearch {
   /// `buttons` are all that will be pressed, in chains of up to `presses`.
   TimingSearch(const ReachQuestion& question, const Chain& buttons, std::size_t presses);
 
+  [[nodiscard]] std::size_t failures() const { return failures_; }
   [[nodiscard]] Course& course() { return course_; }
   /// The frames of a plain jump, and at least half a second. A first press that is earlier is over before the edge.
   [[nodiscard]] int lead() const { return lead_; }
@@ -62,6 +63,7 @@ class TimingSearch {
   double steps_ = 0;
   double presses_ = 0;
   bool staysUp_ = false;
+  std::size_t failures_ = 0;
   std::string failure_;
 };
 

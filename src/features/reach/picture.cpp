@@ -1,6 +1,7 @@
 // The side view, alone or on a page with the tables.
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/format.hpp"
 #include "base/words.hpp"
@@ -147,6 +148,24 @@ std::string tableOf(const Grid& grid) {
   return table(grid.title, headings, rows);
 }
 
+/// Between presets, the chains whose figures are all alike fold away.
+std::string foldedTableOf(const Grid& grid, const Sheet& sheet) {
+  if (sheet.question().gap || sheet.attempts.size() == sheet.rateCount) return tableOf(grid);
+  const auto chainOf = [](const std::vector<TextCell>& cells) { return split(cells[0].text, ' ').front(); };
+  std::map<std::string, std::size_t> plainRows;
+  for (const std::vector<TextCell>& cells : grid.rows) {
+    if (std::none_of(cells.begin(), cells.end(), [](const TextCell& one) { return one.tone == Tone::changed; }))
+      ++plainRows[chainOf(cells)];
+  }
+  Grid changed{grid.title, grid.alignment, grid.headings};
+  Grid same = changed;
+  for (const std::vector<TextCell>& cells : grid.rows)
+    (plainRows[chainOf(cells)] == sheet.attempts.size() ? same : changed).rows.push_back(cells);
+  if (same.rows.empty() || changed.rows.empty()) return tableOf(grid);
+  return fmt::format("{}<details><summary>{} that did not change</summary>\n{}</details>\n", tableOf(changed),
+                     counted(same.rows.size() / sheet.attempts.size(), "chain"), tableOf(same));
+}
+
 }  // namespace
 
 std::string sheetSvg(const Sheet& sheet, const Standalone& standalone) {
@@ -177,7 +196,8 @@ std::string sheetPage(const Sheet& sheet, const Standalone& standalone) {
   body += section("side", "From the side", howToRead(sheet), figures);
   std::size_t number = 0;
   for (const Grid& grid : gridsOf(sheet)) {
-    body += section(fmt::format("reach{}", ++number), grid.title, join(caveatsOf(sheet, true), " "), tableOf(grid));
+    body += section(fmt::format("reach-{}{}", sheet.question().gap ? "gap" : "sheet", ++number), grid.title,
+                    join(caveatsOf(sheet, true), " "), foldedTableOf(grid, sheet));
   }
   return page(standalone, body);
 }

@@ -6,7 +6,6 @@
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
-#include "io/json/writer.hpp"
 
 namespace locosim::reaching {
 namespace {
@@ -202,30 +201,6 @@ Grid gapGrid(const Sheet& sheet, std::size_t index) {
   return grid;
 }
 
-/// Hands over each record as the names and the JSON of its values.
-template <class Take>
-void forEachRecord(const Sheet& sheet, Take take) {
-  for (const Attempt& attempt : sheet.attempts) {
-    const ReachQuestion& question = attempt.question;
-    for (const ChainReach& reach : attempt.chains) {
-      for (std::size_t i = 0; i < question.rises.size(); ++i) {
-        const ReachPoint* point = reach.at(question.rises[i]);
-        std::vector<std::string> values{doubleText(question.rises[i]),
-                                        point != nullptr ? floatText(point->distance) : "null"};
-        if (question.gap) {
-          const int frames = reach.windows[i].frames;
-          values.insert(values.end(), {doubleText(*question.gap), frames > 0 ? "true" : "false", std::to_string(frames),
-                                       secondsText(frames / question.fps)});
-        }
-        take(attempt, chainText(reach.chain), values);
-      }
-    }
-  }
-}
-
-/// After the preset, the rate and the moves. The last four come with a gap.
-constexpr std::array<std::string_view, 6> kFigureKeys{"rise", "reach", "gap", "clears", "window_frames", "window"};
-
 }  // namespace
 
 const ChainReach* Attempt::find(const Chain& chain) const {
@@ -351,30 +326,6 @@ std::string sheetText(const Sheet& sheet, Paint paint) {
   if (!caveats.empty()) text += '\n';
   for (const std::string& caveat : caveats) text += wrapped(caveat);
   return text;
-}
-
-std::string sheetCsv(const Sheet& sheet) {
-  std::string csv =
-      fmt::format("preset,fps,moves,{}\n", join(std::span(kFigureKeys).first(sheet.question().gap ? 6 : 2), ","));
-  forEachRecord(sheet, [&](const Attempt& attempt, const std::string& moves, const std::vector<std::string>& values) {
-    csv += fmt::format("{},{},{}", csvCell(attempt.preset), doubleText(attempt.question.fps), csvCell(moves));
-    for (const std::string& value : values)
-      csv += ',' + (value == "null" ? "" : value == "true" ? "1" : value == "false" ? "0" : value);
-    csv += '\n';
-  });
-  return csv;
-}
-
-std::string sheetJson(const Sheet& sheet) {
-  JsonWriter json;
-  json.beginArray();
-  forEachRecord(sheet, [&](const Attempt& attempt, const std::string& moves, const std::vector<std::string>& values) {
-    json.beginObject(Layout::oneLine).key("preset").text(attempt.preset);
-    json.key("fps").number(attempt.question.fps).key("moves").text(moves);
-    for (std::size_t i = 0; i < values.size(); ++i) json.key(kFigureKeys.at(i)).raw(values[i]);
-    json.end();
-  });
-  return json.end().result();
 }
 
 }  // namespace locosim::reaching

@@ -8,6 +8,7 @@
 #include "io/files/source.hpp"
 #include "io/stat_values.hpp"
 #include "sim/evaluator.hpp"
+#include "sim/log_feel.hpp"
 
 namespace locosim::regression {
 namespace {
@@ -41,6 +42,12 @@ class SuiteReader {
   void readCase(JsonValue object, std::vector<SuiteCase>& cases) {
     const JsonFields own(object, kCaseKeys, "a case");
     const CaseFields fields{own, defaults_};
+    if (own.find("log") || (fields.find("log") && !own.find("preset") && !own.find("trace"))) {
+      cases.push_back(readLogCase(object, fields));
+      return;
+    }
+    if (const std::optional<JsonValue> map = own.find("map"))
+      map->refuse(R"("map" applies to a "log"; add one, or remove it)");
     const SuiteCase shared = readChecks(object, fields);
     const std::optional<JsonValue> preset = fields.find("preset");
     const bool listsPresets = preset && preset->kind() == JsonKind::array;
@@ -77,14 +84,49 @@ class SuiteReader {
     JsonValue value;
   };
 
+  std::string readName(JsonValue object, const JsonFields& fields) {
+    std::string name(trimmed(fields.text("name").value_or("")));
+    if (name.empty()) object.refuse("this case has no \"name\"; give it one");
+    if (!names_.insert(name).second)
+      object.refuse(fmt::format("another case is named {} too; rename one", inQuotes(name)));
+    return name;
+  }
+
+  /// Of the defaults, those that are about a simulation are passed over.
+  SuiteCase readLogCase(JsonValue object, const CaseFields& fields) {
+    SuiteCase test;
+    test.name = readName(object, fields.own);
+    test.rates.emplace_back();
+    for (const std::string_view key : {"preset", "set", "trace", "fps", "reach", "golden"}) {
+      if (const std::optional<JsonValue> value = fields.own.find(key)) {
+        value->refuse(fmt::format(R"(a "log" is measured as it is, so "{}" does not go with it; remove one)", key));
+      }
+    }
+    for (const JsonValue expect : fields.findBoth("expect")) addExpectations(expect, true, test.expectations);
+    if (test.expectations.empty()) object.refuse(R"(this case checks nothing; give its "log" an "expect")");
+    requireSenseWithoutGolden(object, fields.own, test);
+    for (const Expectation& wanted : test.expectations) {
+      if (wanted.metric->needsTrace() || comesFromLogs(*wanted.metric)) continue;
+      object.refuse(fmt::format("{} cannot come from a log; expect it of a preset", wanted.metric->name));
+    }
+    TableOptions options;
+    if (const std::optional<JsonValue> map = fields.find("map")) {
+      for (const JsonValue item : map->kind() == JsonKind::array ? map->children() : std::vector{*map}) {
+        const std::string mapping = textOf(item);
+        readAt(item, [&] { addMapping(options, mapping); });
+      }
+    }
+    const JsonValue log = fields.find("log").value_or(object);
+    const std::string path = resolveIn(lookup_.folder, textOf(log));
+    test.log = readAt(
+        log, [&] { return FrameLog::open(FrameFile::open(Source::open(path), options, "a log"), lookup_.notes); });
+    return test;
+  }
+
   /// All that does not depend on the preset.
   SuiteCase readChecks(JsonValue object, const CaseFields& fields) {
     SuiteCase test;
-    test.name = trimmed(fields.own.text("name").value_or(""));
-    if (test.name.empty()) object.refuse("this case has no \"name\"; give it one");
-    if (!names_.insert(test.name).second) {
-      object.refuse(fmt::format("another case is named {} too; rename one", inQuotes(test.name)));
-    }
+    test.name = readName(object, fields.own);
     if (const std::optional<JsonValue> trace = fields.find("trace")) test.trace = readInputs(*trace);
     if (const std::optional<JsonValue> fps = fields.find("fps")) {
       for (const double rate : readRates(*fps)) test.rates.push_back({rate, {}});

@@ -4,6 +4,7 @@
 #include "base/intervals.hpp"
 #include "base/numbers.hpp"
 #include "features/regression/diff.hpp"
+#include "io/frames/frame_log.hpp"
 #include "io/frames/run_writer.hpp"
 #include "io/json/document.hpp"
 #include "io/preset_file.hpp"
@@ -31,6 +32,8 @@ inline constexpr auto kCaseKeys = std::to_array<Key>({
      "A built-in, a path relative to the suite, or a list to run with each; the defaults unless given"},
     {"set", KeyType::nested, "Stats to change in that preset"},
     {"trace", KeyType::text, "A built-in, or a path relative to the suite; a golden and trace metrics need one"},
+    {"log", KeyType::text, "A game's log, relative to the suite, to measure in place of a preset and a trace"},
+    {"map", KeyType::nested, "For that log, a list of OURS=THEIRS as --map takes them"},
     {"fps", KeyType::nested, "A rate, or a list of rates to run at; the trace's own, or 60, unless given", kFpsBounds},
     {"expect", KeyType::nested, "A range, a value with a margin, or an exact number, for each of some metrics"},
     {"reach", KeyType::nested, "A jump that must be possible, or must not be"},
@@ -97,6 +100,7 @@ struct SuiteCase {
   std::optional<std::string> preset;  ///< As the suite has it, if it is one of a list.
   Stats stats;
   std::shared_ptr<const InputSource> trace;
+  std::shared_ptr<const FrameLog> log;  ///< If there is one, only the expectations count.
   std::vector<CaseRate> rates;
   bool listsRates = false;
   std::vector<Expectation> expectations;

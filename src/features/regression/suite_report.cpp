@@ -22,6 +22,8 @@ std::string rangeWords(const Range& range) {
 std::string missWords(const ExpectationResult& miss) {
   const Metric& metric = *miss.wanted.metric;
   const std::string unit = metric.unit.empty() ? "" : fmt::format(" {}", metric.unit);
+  if (isNever(miss.value) && !miss.grounds.empty())
+    return fmt::format("{} is not in the log; {}", metric.name, miss.grounds);
   if (doesNotApply(miss.value)) {
     return fmt::format("{} does not apply, since the character lacks that move; expected {}{}", metric.name,
                        rangeWords(miss.wanted.range), unit);
@@ -175,7 +177,9 @@ std::vector<std::string> findingsOf(const CaseResult& result) {
   std::vector<std::string> findings;
   if (result.error) findings.push_back(printable(*result.error));
   for (const ExpectationResult& expectation : result.expectations) {
-    if (!expectation.holds()) findings.push_back(missWords(expectation));
+    if (!expectation.holds())
+      findings.push_back(missWords(expectation) +
+                         (isNever(expectation.value) || expectation.grounds.empty() ? "" : ", " + expectation.grounds));
   }
   if (const std::string words = result.reach ? reachWords(*result.reach) : ""; !words.empty())
     findings.push_back(words);

@@ -4,6 +4,7 @@
 
 #include "base/format.hpp"
 #include "sim/evaluator.hpp"
+#include "sim/log_feel.hpp"
 
 namespace locosim::regression {
 namespace {
@@ -56,9 +57,34 @@ GoldenResult updateGolden(const GoldenFile& file, const SuiteCase& test, std::op
   return result;
 }
 
+std::vector<ExpectationResult> measureLog(const SuiteCase& test) {
+  CompletedLog frames(*test.log, {.fromStart = true});
+  CompletedLog again(*test.log, {.fromStart = true});
+  const Totals<float> totals = totalsOfRun(frames);
+  const LogFeel feel(again, again.columns());
+  std::vector<ExpectationResult> results;
+  for (const Expectation& wanted : test.expectations) {
+    const Metric& metric = *wanted.metric;
+    if (!metric.needsTrace()) {
+      const LoggedValue logged = feel.of(metric);
+      results.push_back({wanted, logged.value,
+                         logged.count > 0 ? "from " + counted(logged.count, "manoeuvre") : feel.howToShow(metric)});
+    } else if (const Columns lacking = columnsLacking(frames.columns(), metric); !lacking.empty()) {
+      results.push_back({wanted, kNever, fmt::format("log {}", sourcesOf(*lacking.front()))});
+    } else {
+      results.push_back({wanted, metric.ofRun(totals)});
+    }
+  }
+  return results;
+}
+
 CaseResult runCase(const SuiteCase& test, const CaseRate& rate, bool update) {
   CaseResult result{test.name, test.preset, rate.fps, test.listsRates};
   try {
+    if (test.log) {
+      result.expectations = measureLog(test);
+      return result;
+    }
     Survey survey{{}, test.trace.get(), rate.fps};
     for (const Expectation& wanted : test.expectations) survey.metrics.push_back(wanted.metric);
     const std::vector<double> values = survey.metrics.empty() ? std::vector<double>() : measure(survey, test.stats);

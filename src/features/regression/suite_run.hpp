@@ -18,6 +18,7 @@ struct GoldenResult {
 struct ExpectationResult {
   Expectation wanted;
   double value;
+  std::string grounds = {};  ///< Of a log: what the value rests on, or how to get one.
 
   [[nodiscard]] bool holds() const { return wanted.range.holds(value); }
 };

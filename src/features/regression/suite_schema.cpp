@@ -17,7 +17,8 @@ void addMetricRanges(JsonWriter& json) {
 
 void describeCasePart(JsonWriter& json, const Key& key) {
   const auto text = [&] { json.key("type").text("string"); };
-  if (key.name == "preset" || key.name == "moves") return describeEither(json, text, [&] { describeList(json, text); });
+  if (key.name == "preset" || key.name == "moves" || key.name == "map")
+    return describeEither(json, text, [&] { describeList(json, text); });
   if (key.name == "reach") {
     describeKeys(json, kReachKeys, describeCasePart);
     return require(json, {"gap"});

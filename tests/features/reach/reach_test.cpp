@@ -109,6 +109,8 @@ TEST_F(Reach, DrawsTwoPresetsAndOpensWithWhatChanged) {
   const std::string page = outputOf(both + "--format html");
   EXPECT_FALSE(has(page, "<script>"));
   EXPECT_LT(page.find("jump goes from 6.75 to "), page.find("<svg"));
+  write("b.json", R"({"dashForce": 20})");
+  EXPECT_TRUE(has(outputOf(both + "--format html"), "<summary>1 chain that did not change"));
   EXPECT_EQ(outputOf(both + "--threads 1"), outputOf(both + "--threads 3"));
 }
 

@@ -264,6 +264,29 @@ TEST_F(Check, CasesTakeDefaultsListsOfPresetsAndMargins) {
   EXPECT_TRUE(ended(check("--filter as/is"), 0, "2 passed"));
 }
 
+TEST_F(Check, HoldsAGamesLogToItsFeel) {
+  write(
+      "t/suite.json",
+      R"({"defaults": {"preset": "run", "fps": [30, 60]}, "cases": [{"name": "game", "log": "play.csv", "map": ["vel_x=vx"],
+    "expect": {"stop_distance": {"value": 0.5933, "percent": 3}, "jump_height": {"min": 3.9}, "peak_speed": {"min": 5}}}]})");
+  const auto played = [&](const std::string& options) {
+    outputOf("locosim " + options + " | sed 1s/vel_x/vx/ > t/play.csv");
+    return check();
+  };
+  EXPECT_TRUE(ended(played("--trace drill"), 0, "ok       game\n"));
+  EXPECT_TRUE(ended(played("--trace drill --set friction=20"), 1, "expected 0.575501 to 0.611099 m, from "));
+  EXPECT_TRUE(ended(played("--trace circle"), 1, "jump_height is not in the log; "));
+  EXPECT_TRUE(refused(check("--junit t/play.csv"), {"also an input"}));
+  for (const auto& [keys, words] : std::map<std::string, std::string>{
+           {R"("expect": {"brake_angle": 1})", "cannot come from a log"},
+           {R"("golden": "a.csv")", "does not go with it"},
+           {"", "checks nothing"},
+           {R"("expect": {"distance": 1}}, {"name": "b", "trace": "jump", "golden": "./play.csv")", "also an input"}}) {
+    suite(R"({"name": "a", "log": "play.csv", )" + keys + "}");
+    EXPECT_TRUE(refused(check("--update"), {words})) << keys;
+  }
+}
+
 TEST_F(Check, InitWritesASuiteThatPassesUntilARetuneAndNeverReplacesAFile) {
   write("t/no-dash.json", R"({"canGroundDash": false, "canAirDash": false, "friction": 0})");
   outputOf("locosim check ci/first.json --init --preset t/hero.json --preset icy --preset t/no-dash.json");
