@@ -9,6 +9,7 @@
 #include "features/commands.hpp"
 #include "io/files/output.hpp"
 #include "io/stat_values.hpp"
+#include "base/words.hpp"
 
 namespace locosim::calibration {
 namespace {
@@ -45,9 +46,9 @@ Exit runVerify(const Arguments& arguments) {
   const GameLog log = gameLogFrom(arguments, preset.stats);
   const Destination to = destinationFrom(arguments, verifyFormats());
   const Agreement agreement = agreementOf(preset.stats, log, {tolerance});
-  const VerifyReport report{preset.name, preset.stats, log, agreement, adviseOnRules(preset.stats, log, agreement)};
+  const VerifyReport report{preset.name, preset.stats, log, agreement, adviseOnRules(preset.stats, log, agreement), patternOf(agreement, log), arguments.text("--log").value_or("-")};
   writeWholeFile(to.path, to.format == Format::json ? verifyJson(report) : verifyText(report, shown, to.paint));
-  return agreement.stretches.empty() ? Exit::done : Exit::answerIsNo;
+  return agreement.passes() ? Exit::done : Exit::answerIsNo;
 }
 
 Formats fitFormats() { return {Format::text, Format::json}; }
@@ -61,6 +62,24 @@ std::vector<StatId> freeStatsFrom(const Arguments& arguments, const Stats& stats
     if ((std::count(named.begin(), named.end(), stat) > 0) == namesFree) free.push_back(stat);
   }
   return free;
+}
+
+Exit patchWithFit(const Arguments& arguments, const Fit& found, const Stats& start) {
+  const Patch patch = patchOf(found, start, arguments.has("--free"));
+  if (patch.refused) {
+    note("the fit is poor, so the asset was not changed; leave out walls and slopes with --exclude, or name with "
+         "--free the stats that the misses do not touch");
+    return Exit::answerIsNo;
+  }
+  LoadedPreset changes;
+  changes.stats = start;
+  for (const StatId stat : patch.stats) changes.set(stat, found.stats[stat]);
+  patchToMatch(arguments, changes);
+  if (patch.withheld.empty()) return Exit::done;
+  note(fmt::format("not patched, since the log rules out the old value but does not fix a new one: {}; record more of "
+                   "those moves, or use --keep for a stat that trades off",
+                   join(namesIn(patch.withheld))));
+  return Exit::answerIsNo;
 }
 
 Exit runFit(const Arguments& arguments) {
@@ -80,24 +99,14 @@ Exit runFit(const Arguments& arguments) {
   LoadedPreset fitted = start;
   fitted.name = "fitted";
   fitted.description.clear();
-  LoadedPreset changes;
   for (const Estimate& estimate : found.estimates) {
     const StatId stat = estimate.stat;
-    const bool pinned = estimate.evidence == Evidence::pinned;
-    if (pinned && start.base.path.empty()) fitted.set(stat, found.stats[stat]);
-    // An asset that was not the start may differ in a stat that the log only confirms.
-    if (found.stats[stat] != start.stats[stat] || (pinned && !stat->is(trait::rule)))
-      changes.set(stat, found.stats[stat]);
+    if (estimate.evidence == Evidence::pinned && start.base.path.empty()) fitted.set(stat, found.stats[stat]);
   }
-  fitted.stats = changes.stats = found.stats;
+  fitted.stats = found.stats;
   savePreset(arguments, fitted);
-  // With all stats free, a poor fit means a misread log, and its values must not reach the game.
-  if (arguments.has("--patch") && found.isPoor() && free.size() == start.stats.ids().size()) {
-    note("the fit is poor, so the asset was not changed; to patch it all the same, name the stats with --free");
-    return Exit::answerIsNo;
-  }
-  patchToMatch(arguments, changes);
-  return Exit::done;
+  if (arguments.has("--patch")) return patchWithFit(arguments, found, start.stats);
+  return found.after.isGroundless() ? Exit::answerIsNo : Exit::done;
 }
 
 }  // namespace

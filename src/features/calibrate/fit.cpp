@@ -8,170 +8,173 @@
 namespace locosim::calibration {
 namespace {
 
-/// Without the vertical velocity, these show only together, in the time until a landing.
-bool isVertical(StatId stat) { return stat->is(trait::vertical); }
-
 /// In bits.
 constexpr double kDeadEnd = 8;
 /// In m/s. Misses beyond this are the model's or the stats' fault, not rounding's.
 constexpr float kMostNoise = 0.1F;
+constexpr float kMostContactNoise = 0.02F;
+/// A number whose range stays within this share of it either way is known well enough for a game's asset.
+constexpr double kNarrow = 0.12;
 
-/// Enough for the rounding of dt and the stick too, which shows only in the misses that are left.
+float toleranceForRounding(const GameLog& log) {
+  return std::clamp(static_cast<float>(2 * log.rounding), kDefaultLogTolerance, kMostNoise);
+}
+
+/// Enough for the rounding of dt and the stick, and for an engine's contacts, which show only in the misses that are
+/// left.
 float toleranceFor(const Objective& fitted) {
   std::vector<float> sizes;
   for (const Residual& miss : fitted.residualsOf(fitted.stats())) {
     const float size = std::max({std::fabs(miss.along), std::fabs(miss.across), std::fabs(miss.vertical)});
     if (size > 0) sizes.push_back(size);
   }
-  if (sizes.empty()) return fitted.tolerance();
+  if (sizes.empty()) return kDefaultLogTolerance;
   std::sort(sizes.begin(), sizes.end());
+  const auto within = [&](float size) { return std::upper_bound(sizes.begin(), sizes.end(), size) - sizes.begin(); };
   const float noise = 5 * sizes[sizes.size() / 2];
   // Misses that large in a log with all its digits are not noise.
-  if (noise > 10 * kDefaultLogTolerance && roundingOf(fitted.log()) == 0) return fitted.tolerance();
+  const double rounding = fitted.log().rounding;
+  const float most = rounding == 0 ? kMostContactNoise : kMostNoise;
+  // Round stats and steady frames give round velocities, which are exact.
+  const bool exact = 20 * within(static_cast<float>(rounding / 50)) > 19 * within(fitted.tolerance());
+  const float least = exact ? kDefaultLogTolerance : toleranceForRounding(fitted.log());
   for (const float tidy : {0.001F, 0.002F, 0.005F, 0.01F, 0.02F, 0.05F, kMostNoise}) {
-    if (noise <= tidy) return std::max(tidy, fitted.tolerance());
+    // Noise thins out as it grows, and the misses of a wrong rule do not.
+    const auto beyond = within(4 * tidy) - within(tidy);
+    const bool justMissed = tidy < kMostContactNoise && beyond > 0 && within(tidy) - within(tidy / 4) > 2 * beyond;
+    if (noise <= tidy && tidy <= most && !justMissed) return std::max(tidy, least);
   }
-  return fitted.tolerance();
+  return least;
 }
 
-/// Bits of loss that count as evidence: half of what one unexplained velocity costs.
-constexpr double kEvidence = 4;
-/// Bits that a rounder number may cost.
-constexpr double kRoundingSlack = 0.5;
-/// A change of this share of a number may cost this share of the loss too, since noise alone could.
-constexpr double kNegligible = 1e-4;
-constexpr double kNegligibleLoss = 0.01;
-/// A number is pinned if a change of this share either way is ruled out.
-constexpr float kPinned = 0.01F;
-constexpr double kOpen = std::numeric_limits<double>::infinity();
-
-bool allowed(const Objective& objective, StatId stat, float value, double slack = kEvidence) {
-  return objective.change(stat, value, slack) <= slack;
+/// Whether it acts on the vertical velocity alone. Of a stat with no traits, that is found by trying.
+bool isVertical(StatId stat, const Stats& stats, const GameLog& log) {
+  if (stat->traits != 0 || !isNumeric(stat)) return stat->is(trait::vertical);
+  std::size_t vertical = 0;
+  std::size_t lateral = 0;
+  const float value = extremesOf(stat, stats)[1] > stats[stat] * 1.25F ? stats[stat] * 1.25F : stats[stat] * 0.8F;
+  Stats other = stats;
+  other[stat] = value;
+  predictLog(stats, log, {kDefaultLogTolerance}, {}, [&](std::size_t row, const Prediction&, const Predictor& at) {
+    const Body with = predict(stats, at.earlier(), log, row).body;
+    const Body without = predict(other, at.earlier(), log, row).body;
+    if (with.verticalVelocity != without.verticalVelocity) ++vertical;
+    if (length(with.velocity - without.velocity) > 0) ++lateral;
+    return true;
+  });
+  return vertical > 10 * lateral;
 }
 
-/// The last value on the way to `extreme` that the log allows: the present one if it is pinned, or an infinity.
-double edgeToward(const Objective& objective, StatId stat, float extreme, float way) {
-  const float value = objective.stats()[stat];
-  float inside = value + way * kPinned * scaleOf(stat, value);
-  if (value == extreme || !allowed(objective, stat, inside)) return value;
-  if (allowed(objective, stat, extreme)) return way * kOpen;
-  float outside = extreme;
-  for (int halving = 0; halving < 14; ++halving) {
-    const float middle = (inside + outside) / 2;
-    (allowed(objective, stat, middle) ? inside : outside) = middle;
-  }
-  return inside;
+/// Whether the frames on which the new value tells are, but for a few, explained by it.
+bool isContradicted(const Fit& found, StatId stat, float start, const GameLog& log, Leeway leeway) {
+  Stats without = found.stats;
+  without[stat] = start;
+  if (found.after.stretches.empty() || !canStart(without, log) || (log.rawStick && !canReadRawStick(without)))
+    return false;
+  std::size_t mended = 0;
+  std::size_t against = 0;
+  auto outcome = found.after.outcomes.begin();
+  predictLog(without, log, leeway, findInitialStates(without, log, leeway),
+             [&](std::size_t, const Prediction& other, const Predictor&) {
+               const Outcome& with = *outcome++;
+               const bool matches = other.matches(leeway.tolerance);
+               const float gap = length(other.body.velocity - with.velocity) +
+                                 std::fabs(other.body.verticalVelocity - with.verticalVelocity);
+               if (with.matches && !matches) ++mended;
+               if (!with.matches && (matches || gap > leeway.tolerance)) ++against;
+               return true;
+             });
+  return 8 * against > mended;
 }
 
-Range rangeOf(const Objective& objective, StatId stat) {
-  const std::array<float, 2> extremes = extremesOf(stat, objective.stats());
-  return {edgeToward(objective, stat, extremes[0], -1), edgeToward(objective, stat, extremes[1], 1)};
-}
-
-Estimate estimateOfCount(const Objective& objective, StatId stat) {
-  constexpr int kMostTried = 10;
-  const auto fits = [&](int count) { return allowed(objective, stat, static_cast<float>(count)); };
-  int low = static_cast<int>(objective.stats()[stat]);
-  int high = low;
-  const int most = high + kMostTried;
-  const int least = std::max(low - kMostTried, 0);
-  while (low > least && fits(low - 1)) --low;
-  while (high < most && fits(high + 1)) ++high;
-  if (low == least && high == most) return {stat, Evidence::none};
-  return {stat,
-          low == high ? Evidence::pinned : Evidence::bounded,
-          {static_cast<double>(low), high == most ? kOpen : static_cast<double>(high)}};
+Objective judged(const GameLog& log, const Stats& found, const Stats& start, const std::vector<StatId>& free,
+                 Leeway leeway, double* lossAsFound = nullptr) {
+  Objective judge(log, found, leeway, Purpose::judging);
+  polish(judge, free);
+  if (lossAsFound != nullptr) *lossAsFound = judge.loss();
+  restoreUnproven(judge, start, free);
+  return judge;
 }
 
 }  // namespace
 
 Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free, std::optional<float> tolerance,
         unsigned threads) {
-  if (log.rawStick) requireRawStickRange(start);
-  const bool blind = !log.has.verticalVelocity && std::count_if(free.begin(), free.end(), isVertical) != 1;
-  const auto isHeld = [&](StatId stat) { return blind && stat->is(trait::vertical | trait::allowsJump); };
+  agreementOf(start, log, {kDefaultLogTolerance});  // what is wrong with the start is an error, not a miss
+  // Without the vertical velocity, vertical stats show only together, in the time until a landing.
+  std::vector<StatId> held;
+  for (const StatId stat : free) {
+    if (!log.has.verticalVelocity && isVertical(stat, start, log)) held.push_back(stat);
+  }
+  const bool blind = !log.has.verticalVelocity && held.size() != 1;
   std::vector<StatId> moving = free;
-  std::erase_if(moving, isHeld);
+  std::erase_if(moving, [&](StatId stat) {
+    return blind && (stat->is(trait::allowsJump) || std::count(held.begin(), held.end(), stat) > 0);
+  });
 
-  const float rounding = std::min(static_cast<float>(2 * roundingOf(log)), kMostNoise);
-  Leeway leeway{tolerance.value_or(std::max(kDefaultLogTolerance, rounding)), blind && !log.has.grounded, true};
+  Leeway leeway{tolerance.value_or(toleranceForRounding(log)), blind && !log.has.grounded && log.leavesGround, true};
   Objective search(log, start, leeway, Purpose::searching, threads);
-  searchStats(search, moving);
+  searchStats(search, moving, Effort::quick);
+  // Long shots are wasted on noise.
+  if (!tolerance) leeway.tolerance = toleranceFor(search);
+  if (leeway.tolerance != search.tolerance()) {
+    search = Objective(log, search.stats(), leeway, Purpose::searching, threads);
+    searchStats(search, moving, Effort::quick);
+  }
+  searchStats(search, moving, Effort::full);
 
   if (!tolerance) leeway.tolerance = toleranceFor(search);
-  Objective judge(log, search.stats(), leeway, Purpose::judging);
-  polish(judge, moving);
-  const double lossAsFound = judge.loss();
-  restoreUnproven(judge, start, moving);
+
+  leeway = withFloorAsSeen(search.stats(), log, leeway);
+  double lossAsFound = 0;
+  Objective judge = judged(log, search.stats(), start, moving, leeway, &lossAsFound);
   // If taking back what was unproven helped, it had led the search into a dead end.
-  if (judge.loss() < lossAsFound - kDeadEnd) {
-    search.adopt(judge.stats());
-    searchStats(search, moving);
-    Objective second(log, search.stats(), leeway, Purpose::judging);
-    polish(second, moving);
-    restoreUnproven(second, start, moving);
-    if (second.loss() < judge.loss()) judge = second;
+  // A stricter test, too, may show what the search could not see.
+  const bool stricter = leeway.tolerance < search.tolerance() || !leeway.unseenFloor;
+  if (judge.loss() < lossAsFound - kDeadEnd || (stricter && judge.mismatches().size() > search.mismatches().size())) {
+    search = Objective(log, judge.stats(), leeway, Purpose::searching, threads);
+    searchStats(search, moving, Effort::quick);
+    searchStats(search, moving, Effort::full);
+    if (Objective second = judged(log, search.stats(), start, moving, leeway); second.loss() < judge.loss())
+      judge = std::move(second);
   }
   for (const StatId stat : moving) {
-    if (isContinuous(stat) && judge.stats()[stat] != start[stat]) roundOff(judge, stat, start[stat]);
+    if (isScaled(stat, judge.stats()[stat]) && judge.stats()[stat] != start[stat]) roundOff(judge, stat, start[stat]);
   }
-  std::vector<Estimate> estimates;
-  for (const StatId stat : free)
-    estimates.push_back(isHeld(stat) ? Estimate{stat, Evidence::none} : estimateOf(judge, stat));
   leeway.anyFacing = false;
-  return {judge.stats(), estimates, agreementOf(start, log, leeway), agreementOf(judge.stats(), log, leeway),
-          leeway.anyGround};
-}
-
-void restoreUnproven(Objective& objective, const Stats& start, const std::vector<StatId>& free) {
-  // A move that never happens is better put down to its switch than to, say, an endless cool-down.
+  Fit found{
+      judge.stats(), {}, agreementOf(start, log, leeway), agreementOf(judge.stats(), log, leeway), leeway.anyGround};
+  const std::vector<Estimate> estimates = estimatesOf(judge, moving);
+  auto next = estimates.begin();
   for (const StatId stat : free) {
-    if (stat->kind == StatKind::flag && allowed(objective, stat, 0, kRoundingSlack)) objective.adopt(stat, 0);
+    Estimate& estimate = found.estimates.emplace_back(
+        next != estimates.end() && next->stat == stat ? *next++ : Estimate{stat, Evidence::none});
+    estimate.contradicted = found.stats[stat] != start[stat] && isContradicted(found, stat, start[stat], log, leeway);
   }
-  // One stat that is back can free another, so all go round again.
-  for (const bool flagsToo : {false, true, true}) {
-    for (const StatId stat : free) {
-      if (objective.stats()[stat] == start[stat] || (stat->kind == StatKind::flag && !flagsToo)) continue;
-      if (allowed(objective, stat, start[stat])) objective.adopt(stat, start[stat]);
-    }
-  }
+  found.systematic = missesAreSystematic(found.after, log);
+  if (found.systematic) found.pattern = patternOf(found.after, log);
+  return found;
 }
 
-void roundOff(Objective& objective, StatId stat, float start) {
-  const Range range = rangeOf(objective, stat);
-  const bool open = std::isinf(range.low) || std::isinf(range.high);
-  const double value = objective.stats()[stat];
-  const bool narrow = range.low == value || range.high == value;
-  const double aim = open ? std::clamp<double>(start, range.low, range.high) : (range.low + range.high) / 2;
-  if (std::fabs(aim) < kPinned * scaleOf(stat, 0) && allowed(objective, stat, 0, kRoundingSlack))
-    return objective.adopt(stat, 0);
-  for (const double parts : {1.0, 1e1, 1e2, 1e3, 1e4, 1e5}) {
-    const double nearest = std::round(aim * parts);
-    const double other = nearest + (nearest < aim * parts ? 1 : -1);
-    for (const double steps : {nearest, other, narrow ? std::round(value * parts) : nearest}) {
-      const auto rounded = static_cast<float>(steps / parts);
-      const bool near = std::fabs(rounded - aim) <= std::fabs(aim) / 4;
-      const bool negligible =
-          std::fabs(rounded - value) <= std::min(std::fabs(value) * kNegligible, objective.tolerance() / 4.0);
-      const double slack = negligible ? kRoundingSlack + objective.loss() * kNegligibleLoss : kRoundingSlack;
-      if (near && allowed(objective, stat, rounded, slack)) return objective.adopt(stat, rounded);
+Patch patchOf(const Fit& fit, const Stats& start, bool named) {
+  Patch patch;
+  for (const Estimate& estimate : fit.estimates) {
+    const StatId stat = estimate.stat;
+    const double value = fit.stats[stat];
+    const bool pinned = estimate.evidence == Evidence::pinned;
+    const bool narrow = estimate.evidence == Evidence::bounded && isScaled(stat, fit.stats[stat]) &&
+                        std::max(estimate.range.high - value, value - estimate.range.low) <= kNarrow * std::fabs(value);
+    if (value == start[stat]) {
+      // An asset that was not the start may differ in a stat that the log only confirms.
+      if (pinned && !stat->is(trait::rule) && !fit.systematic) patch.stats.push_back(stat);
+    } else {
+      ((pinned || narrow) && !estimate.contradicted ? patch.stats : patch.withheld).push_back(stat);
     }
   }
-}
-
-Estimate estimateOf(const Objective& objective, StatId stat) {
-  const float value = objective.stats()[stat];
-  if (stat->kind == StatKind::whole) return estimateOfCount(objective, stat);
-  if (isContinuous(stat)) {
-    const Range range = rangeOf(objective, stat);
-    const bool noFloor = std::isinf(range.low) || (value == 0 && stat->bounds.low == 0);
-    if (noFloor && std::isinf(range.high)) return {stat, Evidence::none};
-    return {stat, range.low == range.high ? Evidence::pinned : Evidence::bounded, range};
-  }
-  const int values = static_cast<int>(stat->bounds.high) + 1;
-  int fitting = 0;
-  for (int other = 0; other < values; ++other) fitting += allowed(objective, stat, static_cast<float>(other)) ? 1 : 0;
-  return {stat, fitting == values ? Evidence::none : fitting == 1 ? Evidence::pinned : Evidence::bounded};
+  patch.refused =
+      fit.after.isGroundless() || (fit.systematic && (!named || !patch.withheld.empty() || patch.stats.empty()));
+  if (patch.refused) patch.stats.clear();
+  return patch;
 }
 
 }  // namespace locosim::calibration

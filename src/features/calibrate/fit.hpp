@@ -8,12 +8,14 @@
 #include "features/calibrate/verify.hpp"
 #include "io/json/writer.hpp"
 #include "text/table.hpp"
+#include "features/calibrate/misses.hpp"
 
 namespace locosim::calibration {
 
 enum class Evidence {
   none,     ///< The log never exercised it.
   bounded,  ///< Any value in a range would do as well.
+  tied,     ///< Another value would do as well, if `partner` changed with it.
   pinned,   ///< A number is fixed to within about 1%, and a rule or a switch outright.
 };
 
@@ -21,6 +23,9 @@ struct Estimate {
   StatId stat;
   Evidence evidence;
   Range range = {};  ///< Of a bounded number. An end that the log does not show is infinite.
+  std::optional<StatId> partner = {};
+  /// Where it was changed: too many of the frames on which that tells are still not explained.
+  bool contradicted = false;
 };
 
 struct Fit {
@@ -30,9 +35,21 @@ struct Fit {
   Agreement after;
   bool guessedGround;  ///< The log has no vertical result, so landings were put wherever they fit.
 
-  /// More frames are left than collisions would account for.
-  [[nodiscard]] bool isPoor() const { return after.matched * 5 < after.compared * 4; }
+  bool systematic = false;  ///< More is left unexplained than a few collisions would account for.
+  std::optional<Pattern> pattern = {};
+
+  [[nodiscard]] bool isPoor() const { return systematic || after.isGroundless(); }
 };
+
+/// What of a fit may be written into a game's asset.
+struct Patch {
+  std::vector<StatId> stats;     ///< Changed or confirmed, on good grounds.
+  std::vector<StatId> withheld;  ///< Changed, but the log does not fix the new value.
+  bool refused = false;          ///< The fit is not to be trusted at all.
+};
+
+/// If the user `named` the free stats, misses on frames that those do not touch are no reason to refuse.
+Patch patchOf(const Fit& fit, const Stats& start, bool named);
 
 /// A stat keeps its value in `start` unless the log shows that to be wrong. With no tolerance given, it is the default,
 /// or more if the log is rounded. Throws Error if the log has a raw stick that `start` cannot read.
@@ -46,9 +63,8 @@ void restoreUnproven(Objective& objective, const Stats& start, const std::vector
 /// To the fewest digits that explain the log as well: near the middle of the range that does, or near `start` if the
 /// range has an open end.
 void roundOff(Objective& objective, StatId stat, float start);
-Estimate estimateOf(const Objective& objective, StatId stat);
-
-// What `locosim verify` and `locosim fit` print.
+/// One for each stat.
+std::vector<Estimate> estimatesOf(const Objective& objective, const std::vector<StatId>& free);
 
 // What `locosim verify` prints.
 
@@ -58,19 +74,12 @@ struct VerifyReport {
   const GameLog& log;
   const Agreement& agreement;
   RuleAdvice advice;
+  std::optional<Pattern> pattern;
+  std::string logName;
 };
 
 std::string verifyText(const VerifyReport& report, std::size_t stretchesShown, Paint paint);
 std::string verifyJson(const VerifyReport& report);
-
-/// Such as "2990 of 2999 frames (99.7%)". It says 100% only for all.
-std::string matchWords(std::size_t matched, std::size_t compared);
-/// Such as "0.0123 m/s".
-std::string errorWords(double error);
-/// A line on the frames that were not compared, or nothing.
-std::string leftOutWords(const Agreement& agreement);
-/// Adds the counts and the errors to the object that is open.
-void writeAgreement(JsonWriter& json, const Agreement& agreement);
 
 // What `locosim fit` prints.
 

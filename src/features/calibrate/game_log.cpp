@@ -1,6 +1,8 @@
 #include "features/calibrate/game_log.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "base/format.hpp"
 #include "base/numbers.hpp"
@@ -14,6 +16,65 @@ constexpr std::size_t kMostStatesNamed = 6;
 bool isExcluded(const Frame& frame, const std::vector<Exclusion>& exclusions) {
   return std::any_of(exclusions.begin(), exclusions.end(), [&](const Exclusion& exclusion) {
     return exclusion.range.holds(exclusion.inSeconds ? frame.input.endTime : static_cast<double>(frame.number));
+  });
+}
+
+/// The same for "roll", "Rolling", "ROLL_STATE" and "Hero.RollState".
+std::string stemOf(State state) {
+  const std::string_view name = nameOf(state);
+  std::string stem = lowercase(name.substr(name.find_last_of(".:/") + 1));
+  std::erase_if(stem, [](char letter) { return letter == '_' || letter == '-' || letter == ' '; });
+  for (const std::string_view prefix : {"player", "state"}) {
+    if (stem.size() > prefix.size() && stem.starts_with(prefix)) stem.erase(0, prefix.size());
+  }
+  for (const std::string_view suffix : {"state", "player", "ing", "e"}) {
+    if (stem.size() > suffix.size() + 1 && stem.ends_with(suffix)) stem.resize(stem.size() - suffix.size());
+  }
+  stem.erase(std::unique(stem.begin(), stem.end()), stem.end());
+  return stem == "airdiv" ? "div" : stem;
+}
+
+/// The controller's state that a logged one stands for, if any.
+std::optional<State> stateMeant(State logged, const Description& controller) {
+  if (controller.has(logged)) return logged;
+  for (const bool exactly : {true, false}) {
+    for (const State state : controller.states) {
+      if (exactly ? sameName(nameOf(state), nameOf(logged)) : stemOf(state) == stemOf(logged)) return state;
+    }
+  }
+  return std::nullopt;
+}
+
+double roundingOf(const GameLog& log) {
+  constexpr std::size_t kTellingValues = 12;
+  std::set<float> values;
+  for (auto row = log.rows.begin(); row != log.rows.end() && values.size() < kTellingValues; ++row) {
+    values.insert({std::fabs(row->velocity.x), std::fabs(row->velocity.z)});
+  }
+  if (values.size() < kTellingValues) return 0;
+  for (const double parts : {1e1, 1e2, 1e3, 1e4, 1e5}) {
+    const auto onGrid = [&](float value) { return static_cast<float>(std::round(value * parts) / parts) == value; };
+    const auto rounded = [&](const LogRow& row) { return onGrid(row.velocity.x) && onGrid(row.velocity.z); };
+    if (std::all_of(log.rows.begin(), log.rows.end(), rounded)) return 1 / parts;
+  }
+  return 0;
+}
+
+bool showsFlight(const GameLog& log) {
+  constexpr float kSteady = 0.05F;  // m/s
+  return std::any_of(log.rows.begin(), log.rows.end(), [&](const LogRow& row) {
+    if (log.has.grounded) return !row.grounded;
+    if (!row.input.floor || (log.has.state && row.state == State::fall)) return true;
+    if (!log.has.verticalVelocity) return ((row.input.held | row.input.pressed) & button::jump) != 0;
+    return row.verticalVelocity > kSteady || std::fabs(row.verticalVelocity - log.rows[0].verticalVelocity) > kSteady;
+  });
+}
+
+bool isLevel(const GameLog& log) {
+  constexpr float kFlat = 0.01F;  // metres
+  if (!log.has.height || !log.has.grounded || !log.rows.front().grounded) return false;
+  return std::all_of(log.rows.begin(), log.rows.end(), [&](const LogRow& row) {
+    return std::fabs(row.height - log.rows.front().height) < kFlat || (!row.grounded && row.height > log.rows[0].height);
   });
 }
 
@@ -31,14 +92,14 @@ void requireComparedRow(const GameLog& log, const std::string& name) {
 
 }  // namespace
 
-double roundingOf(const GameLog& log) {
-  for (const double parts : {1e1, 1e2, 1e3, 1e4, 1e5}) {
-    const auto onGrid = [&](float value) { return static_cast<float>(std::round(value * parts) / parts) == value; };
-    const auto rounded = [&](const LogRow& row) { return onGrid(row.velocity.x) && onGrid(row.velocity.z); };
-    if (std::all_of(log.rows.begin(), log.rows.end(), rounded)) return 1 / parts;
-  }
-  return 0;
+void GameLog::survey() {
+  leavesGround = showsFlight(*this);
+  level = isLevel(*this);
+ rounding = roundingOf(*this);
 }
+
+
+
 
 Exclusion parseExclusion(std::string_view text) {
   std::vector<std::string> ends = split(text, text.find(':') == std::string_view::npos ? '-' : ':');
@@ -67,10 +128,13 @@ GameLog readGameLog(const FrameLog& file, const Description& controller, const s
   log.has = {file.has("vel_y"), file.has("pos_y"), file.has("facing"), file.has("state"), file.has("grounded")};
   log.rows.reserve(file.frameCount());
   std::vector<std::string> otherStates;
+  std::map<State, std::optional<State>> meanings;
   bool wasInOtherState = false;
   const std::unique_ptr<FrameLogReader> frames = file.read();
   while (const Frame* frame = frames->next()) {
-    const bool inOtherState = log.has.state && !controller.has(frame->state);
+    if (!meanings.contains(frame->state)) meanings[frame->state] = stateMeant(frame->state, controller);
+    const std::optional<State> state = meanings[frame->state];
+    const bool inOtherState = log.has.state && !state;
     const RowUse use = isExcluded(*frame, exclusions)    ? RowUse::excluded
                        : inOtherState || wasInOtherState ? RowUse::unmodelled
                                                          : RowUse::compared;
@@ -85,13 +149,13 @@ GameLog readGameLog(const FrameLog& file, const Description& controller, const s
                         {frame->velX, frame->velZ},
                         frame->velY,
                         frame->posY,
-                        frame->facing,
-                        frame->state,
+                        frame->facing, state.value_or(frame->state),
                         frame->grounded,
                         use,
                         frames->line()});
   }
   requireComparedRow(log, file.name());
+  log.survey();
   if (!otherStates.empty()) {
     notes(fmt::format("{}: left out the frames in states that the model lacks: {}", file.name(), join(otherStates)));
   }

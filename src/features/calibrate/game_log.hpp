@@ -49,6 +49,15 @@ struct GameLog {
   std::vector<LogRow> rows;
   LoggedResults has;
   bool rawStick = false;
+  bool leavesGround = true;  ///< Something in it suggests a jump or a fall.
+  bool level = false;        ///< Its heights show one floor and no pit.
+
+  /// The step to which the velocities may be rounded, such as 0.001; or 0 if they have more than five decimals, or too
+  /// few values to tell.
+  double rounding = 0;
+
+  /// Sets those three from the rows.
+  void survey();
 
   /// Whether a stretch of compared rows begins here. What the character was doing before it is not known.
   [[nodiscard]] bool resumesAt(std::size_t row) const {
@@ -56,8 +65,6 @@ struct GameLog {
   }
 };
 
-/// The step to which the logged velocities are rounded, such as 0.001; or 0 if they have more than five decimals.
-double roundingOf(const GameLog& log);
 
 // A frame log, read into memory for verify and fit.
 

@@ -1,6 +1,9 @@
 // Finds what a log does not show of the character where it begins.
 #include <algorithm>
 #include <optional>
+#include <set>
+#include <map>
+#include <utility>
 
 #include "base/maths.hpp"
 #include "features/calibrate/prediction.hpp"
@@ -9,10 +12,12 @@
 namespace locosim::calibration {
 namespace {
 
-/// Seconds for which a initial is put to the test.
+/// Seconds for which a start is put to the test.
 constexpr double kHorizon = 4;
 /// The most values that one unknown timer or speed is given.
 constexpr int kMostValues = 200;
+constexpr int kFewValues = 6;
+constexpr std::size_t kFewRows = 2;
 
 /// The highest upward speed of a jump, from a stand or from a crouch.
 float fastestLaunchOf(const Stats& stats) {
@@ -20,12 +25,29 @@ float fastestLaunchOf(const Stats& stats) {
   for (const Buttons stance : {Buttons{0}, button::crouch}) {
     StepTrace trace;
     trace.steps = {Step::hold(0.05, 0, 0, stance), Step::hold(0.2, 0, 0, stance | button::jump)};
-    playWhile(stats, trace, [&](const Frame& frame) {
-      fastest = std::max(fastest, frame.velY);
-      return true;
-    });
+    try {
+      playWhile(stats, trace, [&](const Frame& frame) {
+        fastest = std::max(fastest, frame.velY);
+        return true;
+      });
+    } catch (const StepFailure&) {
+      continue;
+    }
   }
   return fastest;
+}
+
+/// The slots of memory of which the description says too little to guess them.
+std::vector<std::size_t> undescribedSlots(const Description& controller) {
+  std::vector<std::size_t> slots;
+  for (std::size_t slot = 0; slot < controller.memory.size(); ++slot) {
+    const MemoryKind kind = controller.memory[slot].kind;
+    const auto names = [&](const Unknown& unknown) { return unknown.slot == slot; };
+    if ((kind == MemoryKind::number || kind == MemoryKind::flag) &&
+        std::none_of(controller.unknowns.begin(), controller.unknowns.end(), names))
+      slots.push_back(slot);
+  }
+  return slots;
 }
 
 /// Changes one unknown at a time, keeping what matches for longest.
@@ -41,10 +63,13 @@ class InitialStateSearch {
 
   std::optional<Body> run() {
     const std::size_t plain = reached_;
+    if (from_.row() == 1) offer(plainStart(stats_, log_));
     for (std::size_t before = 0; before < reached_ && reached_ < end_;) {
       before = reached_;
+      tryLeadIns();
       tryStates();
       tryTheRest();
+      if (reached_ == before) tryPairs();
     }
     return reached_ > plain ? std::optional(best_) : std::nullopt;
   }
@@ -62,21 +87,67 @@ class InitialStateSearch {
     return end_;
   }
 
-  void offer(const Body& body) {
-    if (reached_ == end_) return;
-    if (const std::size_t reach = reachOf(body); reach > reached_) {
-      reached_ = reach;
-      best_ = body;
+  /// Returns its reach.
+  std::size_t offer(const Body& body) {
+    if (reached_ == end_) return end_;
+    const std::size_t reach = reachOf(body);
+    Rival& rival = rivals_[{body.state, body.grounded}];
+    if (reach > rival.reach) rival = {body, reach};
+    if (reach > reached_) {
+    reached_ = reach;
+    best_ = body;
+    }
+    return reach;
+  }
+
+  /// Whole lead-ins, and then each slot by itself, over the values that they gave it.
+  void tryLeadIns() {
+    const std::vector<std::size_t> slots = undescribedSlots(stats_.description());
+    if (slots.empty() || reached_ == end_) return;
+    if (leadIns_.empty()) {
+      leadIns_ = leadInsTo(best_, stats_, log_, from_.row());
+      const State logged = best_.state;
+      for (const Body& body : leadIns_) {
+        if (!log_.has.state || body.state == logged) offer(body);
+      }
+    }
+    for (const std::size_t slot : slots) {
+      std::set<float> values{best_.memory[slot]};
+      for (const Body& body : leadIns_) values.insert(body.memory[slot]);
+      // A moment that never came is far below the rest.
+      if (values.size() > 2 && *std::next(values.begin()) - *values.begin() > kHorizon) values.erase(values.begin());
+      const float least = *values.begin();
+      const bool counts = std::all_of(values.begin(), values.end(), [](float v) { return v == std::round(v); });
+      const bool flag = stats_.description().memory[slot].kind == MemoryKind::flag;
+      const float low = flag ? 0 : counts ? std::max(least - 1, std::min(least, 0.0F)) : least;
+      offerUpTo(best_, flag ? 1 : *values.rbegin() - low + (counts ? 1.0F : 0.0F), counts ? 1 : input().dt / 4,
+                [&](Body& body, float value) { body.memory[slot] = counts ? std::round(low + value) : low + value; });
+    }
+  }
+
+  /// A wrong state can match for longer than the right one does with a wrong timer or count.
+  void tryPairs() {
+    for (const auto& [key, rival] : std::exchange(rivals_, {})) {
+      if (rival.reach > from_.row() + kFewRows && (key.first != best_.state || key.second != best_.grounded)) {
+        for (const Unknown& unknown : stats_.description().unknowns) {
+          if (!unknown.state) tryValuesOf(rival.body, unknown);
+        }
+      }
     }
   }
 
   template <class Change>
   void offerUpTo(Body body, float most, float step, Change change) {
     const int count = static_cast<int>(std::min(std::ceil(most / step), static_cast<float>(kMostValues)));
-    for (int i = 0; i <= count; ++i) {
+    const auto reachAt = [&](int i) {
       change(body, count == 0 ? 0 : most * static_cast<float>(i) / static_cast<float>(count));
-      offer(body);
-    }
+      return offer(body);
+    };
+    // A value that makes no difference at a few points, well into the log, is not the cause of the miss.
+    const std::size_t first = reachAt(0);
+    bool matters = count <= kFewValues || first < from_.row() + kFewRows;
+    for (int part = 1; part <= kFewValues && !matters; ++part) matters = reachAt(count * part / kFewValues) != first;
+    for (int i = 1; i <= count && matters; ++i) reachAt(i);
   }
 
   void tryValuesOf(Body start, const Unknown& unknown) {
@@ -127,6 +198,12 @@ class InitialStateSearch {
     if (!log_.has.facing) offerUpTo(best_, 360, 10, [](Body& in, float angle) { in.facing = reducedFacing(angle); });
   }
 
+  /// The best start in one state.
+  struct Rival {
+    Body body;
+    std::size_t reach = 0;
+  };
+
   Predictor from_;
   const Stats& stats_;
   const GameLog& log_;
@@ -134,6 +211,8 @@ class InitialStateSearch {
   std::size_t end_;
   std::size_t reached_ = 0;
   Body best_;
+  std::map<std::pair<State, bool>, Rival> rivals_;
+  std::vector<Body> leadIns_;
 };
 
 }  // namespace

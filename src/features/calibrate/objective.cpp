@@ -90,8 +90,9 @@ std::vector<InitialState> Objective::initialStatesFor(const Stats& other) const 
 }
 
 bool Objective::allows(const Stats& stats) const {
-  const auto isLegal = [&](StatId stat) { return stats[stat] == stats_[stat] || stat->bounds.contain(stats[stat]); };
-  return std::all_of(stats.ids().begin(), stats.ids().end(), isLegal) && (!log_->rawStick || canReadRawStick(stats));
+  const auto isLegal = [&](StatId stat) { return stats[stat] == stats_[stat] || (stat->bounds.contain(stats[stat]) && stats[stat] <= stat->mostSearched); };
+  if (!std::all_of(stats.ids().begin(), stats.ids().end(), isLegal)) return false;
+  return (!log_->rawStick || canReadRawStick(stats)) && canStart(stats, *log_);
 }
 
 double Objective::change(const Stats& other, double slack) const {
@@ -102,7 +103,7 @@ double Objective::change(const Stats& other, double slack) const {
   predictLog(other, *log_, leeway_, initialStatesFor(other),
              [&](std::size_t row, const Prediction& prediction, const Predictor&) {
                loss += lossOf(prediction);
-               if (loss > loss_ + slack || loss > lossUpTo_[row] + hopeless) loss = kLost;
+               if (loss > loss_ + slack || loss > lossUpTo_[row] + hopeless || prediction.failure) loss = kLost;
                return loss != kLost;
              });
   return loss - loss_;
@@ -110,8 +111,8 @@ double Objective::change(const Stats& other, double slack) const {
 
 double Objective::change(StatId stat, float value, double slack) const {
   Stats other = stats_;
-  other[stat] = value;
-  return value == stats_[stat] ? 0 : change(other, slack);
+  other[stat] = isContinuous(stat) ? value : std::round(value);
+  return other == stats_ ? 0 : change(other, slack);
 }
 
 std::vector<double> Objective::changes(StatId stat, std::span<const float> values) const {
@@ -154,7 +155,7 @@ void Objective::adopt(const Stats& stats) {
 
 void Objective::adopt(StatId stat, float value) {
   Stats other = stats_;
-  other[stat] = value;
+  other[stat] = isContinuous(stat) ? value : std::round(value);
   adopt(other);
 }
 

@@ -46,6 +46,7 @@ class Objective {
   [[nodiscard]] std::vector<Residual> residualsOf(const Stats& other) const;
 
   void adopt(const Stats& stats);
+  /// Here and in change(), the value of a whole number is rounded.
   void adopt(StatId stat, float value);
   /// Looks again for how the log begins, which shows only once the stats are nearly right.
   void refreshInitialStates();
@@ -70,24 +71,39 @@ class Objective {
 /// The size against which changes to a stat are measured; never zero.
 inline float scaleOf(StatId stat, float value) { return std::fabs(nonZeroValue(stat, value)); }
 
+/// A whole number that is small enough to try one by one. A larger one, such as a speed, is searched as an amount is.
+inline bool isCount(StatId stat, float value) { return stat->kind == StatKind::whole && scaleOf(stat, value) <= 8; }
+inline bool isScaled(StatId stat, float value) { return isNumeric(stat) && !isCount(stat, value); }
+
 /// The lowest and the highest value worth trying.
 inline std::array<float, 2> extremesOf(StatId stat, const Stats& stats) { return searchRange(stat, stats, 30); }
 
 // The search for the stats that explain a log.
-
-// Values that single frames ask for.
 
 /// Solves each unexplained frame for the stat by itself, and returns the values on which most frames agree, with the
 /// lowest and the highest. This finds a value however far off the present one is, and collisions agree on nothing.
 /// There are none unless `quorum` frames agree on one.
 std::vector<float> candidatesFor(const Objective& objective, StatId stat, std::size_t quorum = 1);
 
-/// Lowers the loss as far as it can. Stats that the log does not show may be left anywhere.
-void searchStats(Objective& objective, const std::vector<StatId>& free);
+enum class Effort { quick, full };
+
+/// Lowers the loss as far as it can. Stats that the log does not show may be left anywhere. A full search goes on from
+/// a quick one, and begins with long shots.
+void searchStats(Objective& objective, const std::vector<StatId>& free, Effort effort);
 
 // Robust least squares, for stats that are nearly right.
 
 /// Moves these stats together, by Gauss-Newton steps, for as long as the loss falls.
 void polish(Objective& objective, const std::vector<StatId>& free);
+
+/// A stat moved, and the others moved to make up for it as well as they can.
+struct TradeOff {
+  StatId stat;
+  StatId partner;              ///< The one that moves most.
+  std::array<Stats, 2> moved;  ///< Down and up.
+};
+
+/// For each stat that has a slope, and that others can stand in for at all, moved by this share.
+std::vector<TradeOff> tradeOffsOf(const Objective& objective, const std::vector<StatId>& free, float share);
 
 }  // namespace locosim::calibration

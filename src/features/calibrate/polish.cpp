@@ -40,35 +40,61 @@ Slopes slopesOf(const Objective& objective, StatId stat, const std::vector<Resid
   return slopes;
 }
 
-/// Weights are those of the loss, renewed a few times on the linear model before the log is played again.
-std::vector<double> solve(const std::vector<Slopes>& columns, const std::vector<Residual>& here, double noise) {
+struct NormalEquations {
+  std::vector<double> matrix;
+  std::vector<double> pull;
+};
+
+/// The weights are those of the loss.
+NormalEquations equationsOf(const std::vector<Slopes>& columns, const std::vector<double>& misses, double noise) {
   const std::size_t count = columns.size();
-  std::vector<double> misses(here.size() * kResidualParts.size());
-  for (std::size_t i = 0; i < misses.size(); ++i) misses[i] = partAt(here, i);
   std::vector<double> weighted(misses.size());
-  std::vector<double> total(count);
-  for (int round = 0; round < 6; ++round) {
-    std::vector<double> normal(count * count);
-    std::vector<double> pull(count);
-    for (std::size_t i = 0; i < count; ++i) {
-      for (const auto& [at, slope] : columns[i].entries) {
-        weighted[at] = slope / (noise * noise + misses[at] * misses[at]);
-        pull[i] -= weighted[at] * misses[at];
-      }
-      for (std::size_t j = 0; j <= i; ++j) {
-        for (const auto& [at, slope] : columns[j].entries) normal[i * count + j] += weighted[at] * slope;
-        normal[j * count + i] = normal[i * count + j];
-      }
-      normal[i * count + i] += 1;  // holds a stat that the log hardly shows
-      for (const auto& entry : columns[i].entries) weighted[entry.first] = 0;
+  std::vector<double> normal(count * count);
+  std::vector<double> pull(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    for (const auto& [at, slope] : columns[i].entries) {
+      weighted[at] = slope / (noise * noise + misses[at] * misses[at]);
+      pull[i] -= weighted[at] * misses[at];
     }
-    const std::vector<double> step = solveSymmetric(normal, pull);
-    for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t j = 0; j <= i; ++j) {
+      for (const auto& [at, slope] : columns[j].entries) normal[i * count + j] += weighted[at] * slope;
+      normal[j * count + i] = normal[i * count + j];
+    }
+    normal[i * count + i] += 1;  // holds a stat that the log hardly shows
+    for (const auto& entry : columns[i].entries) weighted[entry.first] = 0;
+  }
+  return {normal, pull};
+}
+
+std::vector<double> partsOf(const std::vector<Residual>& misses) {
+  std::vector<double> parts(misses.size() * kResidualParts.size());
+  for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = partAt(misses, i);
+  return parts;
+}
+
+/// The weights are renewed a few times on the linear model before the log is played again.
+std::vector<double> solve(const std::vector<Slopes>& columns, const std::vector<Residual>& here, double noise) {
+  std::vector<double> misses = partsOf(here);
+  std::vector<double> total(columns.size());
+  for (int round = 0; round < 6; ++round) {
+    const NormalEquations equations = equationsOf(columns, misses, noise);
+    const std::vector<double> step = solveSymmetric(equations.matrix, equations.pull);
+    for (std::size_t i = 0; i < columns.size(); ++i) {
       for (const auto& [at, slope] : columns[i].entries) misses[at] += slope * step[i];
       total[i] += step[i];
     }
   }
   return total;
+}
+
+std::vector<Slopes> columnsOf(const Objective& objective, const std::vector<StatId>& stats,
+                              const std::vector<Residual>& here) {
+  std::vector<Slopes> columns;
+  for (const StatId stat : stats) {
+    if (!isContinuous(stat) || stat->is(trait::timer)) continue;
+    if (Slopes slopes = slopesOf(objective, stat, here); !slopes.entries.empty()) columns.push_back(std::move(slopes));
+  }
+  return columns;
 }
 
 /// Says how many bits the step gained.
@@ -96,20 +122,44 @@ double takeStep(Objective& objective, const std::vector<Slopes>& columns, const 
 
 void polish(Objective& objective, const std::vector<StatId>& free) {
   std::vector<StatId> moving = free;
-  std::erase_if(moving, [](StatId stat) { return !isContinuous(stat) || stat->is(trait::timer); });
+  
   for (int step = 0; step < kMostSteps; ++step) {
     const std::vector<Residual> here = objective.residualsOf(objective.stats());
-    std::vector<Slopes> columns;
-    for (const StatId stat : std::exchange(moving, {})) {
-      Slopes slopes = slopesOf(objective, stat, here);
-      if (slopes.entries.empty()) continue;
-      moving.push_back(stat);
-      columns.push_back(std::move(slopes));
-    }
-    if (columns.empty()) return;
+    const std::vector<Slopes> columns = columnsOf(objective, moving, here);
+    moving.clear();
+    for (const Slopes& column : columns) moving.push_back(column.stat);
+if (columns.empty()) return;
     const double gain = takeStep(objective, columns, solve(columns, here, objective.noise()));
     if (gain < 1 + objective.loss() / 200) return;
   }
+}
+
+std::vector<TradeOff> tradeOffsOf(const Objective& objective, const std::vector<StatId>& free, float share) {
+  // A partner must move by at least this part of what the stat does.
+  constexpr double kLeastPart = 0.02;
+  const std::vector<Residual> here = objective.residualsOf(objective.stats());
+  const std::vector<Slopes> columns = columnsOf(objective, free, here);
+  const std::vector<double> normal = equationsOf(columns, partsOf(here), objective.noise()).matrix;
+  std::vector<TradeOff> tradeOffs;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    std::vector<double> unit(columns.size());
+    unit[i] = 1;
+    const std::vector<double> way = solveSymmetric(normal, unit);
+    TradeOff tradeOff{columns[i].stat, columns[i].stat, {objective.stats(), objective.stats()}};
+    double most = kLeastPart;
+    for (std::size_t j = 0; j < columns.size() && way[i] > 0; ++j) {
+      const StatId stat = columns[j].stat;
+      const double part = way[j] / way[i];
+      const float step = static_cast<float>(part) * share * scaleOf(stat, objective.stats()[stat]);
+      tradeOff.moved[0][stat] -= step;
+      tradeOff.moved[1][stat] += step;
+      if (j == i || std::fabs(part) <= most) continue;
+      most = std::fabs(part);
+      tradeOff.partner = stat;
+    }
+    if (tradeOff.partner != tradeOff.stat) tradeOffs.push_back(tradeOff);
+  }
+  return tradeOffs;
 }
 
 }  // namespace locosim::calibration

@@ -1,13 +1,15 @@
 #include "features/calibrate/prediction.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/maths.hpp"
 
 namespace locosim::calibration {
 namespace {
 
-constexpr float kNoFloor = -std::numeric_limits<float>::max();
+/// In m/s: the miss of a frame that could not be played.
+constexpr float kFailedBy = 1e6F;
 
 Vec<float> axisOf(const Body& body, const StepResult& result, const LogRow& logged) {
   if (result.steered) return result.direction;
@@ -17,21 +19,29 @@ Vec<float> axisOf(const Body& body, const StepResult& result, const LogRow& logg
   return {0, 1};
 }
 
-}  // namespace
-
-Input inputOf(const GameLog& log, std::size_t row) {
-  Input input = log.rows[row].input;
-  if (log.has.grounded) input.floor = log.rows[row].grounded;
-  return input;
+bool hasFloor(const Body& before, const GameLog& log, std::size_t row) {
+  const LogRow& logged = log.rows[row];
+  if (log.has.grounded && logged.grounded) return true;
+  return logged.input.floor && (before.hadFloor || (row > 0 && !log.rows[row - 1].input.floor));
 }
 
-Prediction predict(const Stats& stats, const Body& before, const Input& input, const GameLog& log, std::size_t row) {
+}  // namespace
+
+Prediction predict(const Stats& stats, const Body& before, const GameLog& log, std::size_t row, float lateBy) {
   const LogRow& logged = log.rows[row];
   Prediction prediction{before, {}, before.state};
   Body& body = prediction.body;
   const Controller& controller = stats.controller();
-  const StepResult result =
-      controller.step(stats, {input, logged.camera, controller.readStick(stats, input, logged.camera)}, body);
+  PreparedInput prepared{logged.input, logged.camera, controller.readStick(stats, logged.input, logged.camera)};
+  prepared.input.floor = hasFloor(before, log, row);
+  prepared.input.clock += lateBy;
+  StepResult result;
+  try {
+    result = controller.step(stats, prepared, body);
+  } catch (const StepFailure& failure) {
+    return {before, {kFailedBy}, before.state, false, kFailedBy, std::make_shared<std::string>(failure.what())};
+  }
+  body.hadFloor = prepared.input.floor;
   prediction.steered = result.steered;
 
   const Vec<float> gap = body.velocity - logged.velocity;
@@ -46,38 +56,67 @@ Prediction predict(const Stats& stats, const Body& before, const Input& input, c
   return prediction;
 }
 
-void moveToRow(Body& body, const Body& before, const Stats& stats, const GameLog& log, std::size_t row) {
+void moveToRow(Body& body, const Body& before, const Stats& stats, const GameLog& log, std::size_t row,
+               float tolerance) {
   const LogRow& logged = log.rows[row];
   if (log.has.grounded) {
     if (logged.grounded && !body.grounded) land(body, stats);
     body.grounded = logged.grounded;
-    body.height = body.floorHeight = 0;
-  } else if (log.has.height) {
-    if (body.grounded) body.floorHeight += logged.height - body.height;
-    body.height = logged.height;
-  } else if (log.has.verticalVelocity && !body.grounded) {
+  }
+  if (!body.grounded && log.has.height && row > 0) {
+    body.height = before.height + (logged.height - log.rows[row - 1].height);
+  } else if (!body.grounded && log.has.verticalVelocity) {
     body.height += (logged.verticalVelocity - body.verticalVelocity) * logged.input.dt;
   }
+  body.height -= std::exchange(body.floorHeight, 0.0F);
   if (log.has.state && logged.use != RowUse::unmodelled && body.state != logged.state &&
       stats.description().has(logged.state)) {
     stats.controller().correctState(stats, logged.input, before, logged.state, body);
   }
   body.velocity = logged.velocity;
-  if (log.has.verticalVelocity) body.verticalVelocity = logged.verticalVelocity;
+  // The noise of an engine's contacts must not lift a character that stands.
+  const bool stands = body.grounded && body.verticalVelocity == 0 && std::fabs(logged.verticalVelocity) <= tolerance;
+  if (log.has.verticalVelocity && !stands) body.verticalVelocity = logged.verticalVelocity;
   if (log.has.facing) body.facing = logged.facing;
 }
 
 void land(Body& body, const Stats& stats) {
-  body.floorHeight = body.height;
+  body.floorHeight = body.height = 0;
+  body.hadFloor = true;
   body.verticalVelocity = std::min(body.verticalVelocity, 0.0F);
   stats.controller().land(stats, body);
 }
 
-void lift(Body& body) {
-  body.grounded = false;
-  body.floorHeight = kNoFloor;
+void lift(Body& body) { body.grounded = body.hadFloor = false; }
+
+void putIn(Body& body, State state, const Description& controller) {
+  if (controller.has(state)) body.state = state;
 }
 
-bool isLifted(const Body& body) { return body.floorHeight == kNoFloor; }
+Body plainStart(const Stats& stats, const GameLog& log) {
+  const LogRow& first = log.rows.front();
+  const Vec<float>& velocity = first.velocity;
+  Body body = stats.controller().spawn(stats, {velocity, length(velocity) > 0 ? headingOf(velocity.x, velocity.z) : 0});
+  constexpr float kRising = 0.05F;  // m/s
+  if (log.has.grounded ? !first.grounded : first.verticalVelocity > kRising) {
+    lift(body);
+    putIn(body, State::fall, stats.description());
+    const std::vector<MemoryInfo>& memory = stats.description().memory;
+    for (std::size_t slot = 0; slot < memory.size(); ++slot)
+      body.memory[slot] = memory[slot].startInAir.value_or(body.memory[slot]);
+  }
+  moveToRow(body, Body(body), stats, log, 0, 0);
+  return body;
+}
+
+bool canStart(const Stats& stats, const GameLog& log) {
+  try {
+    static_cast<void>(stats.controller().spawn(stats, {}));
+    plainStart(stats, log);
+    return true;
+  } catch (const StepFailure&) {
+    return false;
+  }
+}
 
 }  // namespace locosim::calibration

@@ -1,6 +1,7 @@
 // One frame of a controller, held against one row of a log.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "features/calibrate/game_log.hpp"
@@ -25,40 +26,91 @@ struct Prediction {
   Residual residual;
   State stateBefore = State::idle;
   bool steered = false;
-  float error = 0;  ///< The largest difference on any axis of the velocity.
+  float error = 0;                                  ///< The largest difference on any axis of the velocity.
+  std::shared_ptr<const std::string> failure = {};  ///< Why the controller could not play the frame, which then misses.
 
   [[nodiscard]] bool matches(float tolerance) const { return error <= tolerance && residual.state == 0; }
 };
 
-/// The row's input. Where the log says whether the character ends on the ground, the floor is there or not to suit, so
-/// the game's levels need not be flat.
-Input inputOf(const GameLog& log, std::size_t row);
-Prediction predict(const Stats& stats, const Body& before, const Input& input, const GameLog& log, std::size_t row);
+// The floor is kept at height 0, and the character is moved instead, so a script that takes it to be there works too.
+// Body::hadFloor says whether there is one under the character at all, since a game's log does not.
+
+/// `lateBy` is added to the clock.
+Prediction predict(const Stats& stats, const Body& before, const GameLog& log, std::size_t row, float lateBy = 0);
 
 /// Puts the character where the row says that it was, as far as that is logged. `before` began the row's frame.
-void moveToRow(Body& body, const Body& before, const Stats& stats, const GameLog& log, std::size_t row);
-/// On a floor at its own height, with all that a landing brings.
+void moveToRow(Body& body, const Body& before, const Stats& stats, const GameLog& log, std::size_t row,
+               float tolerance);
+/// On the floor, with all that a landing brings.
 void land(Body& body, const Stats& stats);
-/// In the air, with the floor too far below to be met.
+/// In the air, with no floor below.
 void lift(Body& body);
-bool isLifted(const Body& body);
-
-// Predicts each row of a log from the row above, so that errors do not pile up.
+/// Without what entering it would do, and only if the controller has it.
+void putIn(Body& body, State state, const Description& controller);
+/// The character as the first row shows it, with the memory of one that has done nothing yet.
+Body plainStart(const Stats& stats, const GameLog& log);
+/// False if the controller fails with these stats before the first frame.
+bool canStart(const Stats& stats, const GameLog& log);
 
 /// What a prediction is forgiven.
 struct Leeway {
   float tolerance;
-  bool anyGround = false;  ///< With no vertical result logged, it may land or be in the air whenever that fits.
-  bool anyFacing = false;  ///< A launch may go in any direction, and the difference is then its miss of facing.
+  bool anyGround = false;   ///< With no vertical result logged, it may land or be in the air whenever that fits.
+  bool anyFacing = false;   ///< A launch may go in any direction, and the difference is then its miss of facing.
+  bool unseenFloor = true;  ///< A landing may be moved to another height long before it shows, as in a stomp.
 };
 
-/// What is not logged, such as timers, is carried from frame to frame. The stats and the log must outlive it. A copy
-/// goes its own way.
+/// Something that the log cannot show, supposed of the moment at which a frame begins.
+struct Guess {
+  enum class Kind : std::uint8_t {
+    none,
+    noFloor,
+    floorBelow,  ///< By `amount` metres.
+    timers,      ///< Those that the description names have run for `amount` seconds more.
+    memory,      ///< `slot` holds `amount` more.
+    clock,       ///< It is `amount` seconds later.
+    speed,       ///< It is `amount` m/s higher.
+  };
+  Kind kind = Kind::none;
+  float amount = 0;
+  std::size_t slot = 0;
+
+  [[nodiscard]] bool isOfFloor() const { return kind == Kind::noFloor || kind == Kind::floorBelow; }
+};
+
+/// One frame, as near to its row as rounding and the logged ground allow.
+struct Attempt {
+  Body before;  ///< With what was guessed.
+  Prediction made;
+  bool tookOtherSide = false;  ///< Of a limit that was within rounding.
+  bool facingSeen = false;     ///< In a launch, since the log last resumed.
+};
+
+/// What all attempts at a log share. The stats and the log must outlive it.
+struct Trial {
+  const Stats* stats;
+  const GameLog* log;
+  Leeway leeway;
+
+  /// `thorough` tries the rarer knife edges too, which are not worth the time amid other misses.
+  [[nodiscard]] Attempt attempt(const Body& before, const Guess& guess, std::size_t row, bool facingSeen,
+                                bool thorough) const;
+  /// As the next frame begins.
+  [[nodiscard]] Body after(const Attempt& attempt, std::size_t row) const;
+};
+
+/// Whether `other` matches better, or is far nearer.
+bool improvesOn(const Prediction& other, const Prediction& best, float tolerance);
+/// Heights above the floor from which a character that begins this frame in the air lands in it, or just fails to.
+std::vector<float> landingHeights(const Trial& trial, Body body, std::size_t row);
+
+/// Predicts each row of a log from the row above, so that errors do not pile up. What is not logged, such as timers, is
+/// carried from frame to frame. A copy goes its own way.
 class Predictor {
  public:
   Predictor(const Stats& stats, const GameLog& log, Leeway leeway);
 
-  [[nodiscard]] bool done() const { return row_ == log_->rows.size(); }
+  [[nodiscard]] bool done() const { return row_ == trial_.log->rows.size(); }
   /// The row that advance() will predict.
   [[nodiscard]] std::size_t row() const { return row_; }
   /// As that row's frame begins.
@@ -68,44 +120,38 @@ class Predictor {
   /// call.
   const Prediction& advance();
   /// As the frame last predicted began.
-  [[nodiscard]] const Body& earlier() const { return earlier_; }
+  [[nodiscard]] const Body& earlier() const { return best_.before; }
   /// Whether the last prediction took the other side of a limit that was within rounding.
-  [[nodiscard]] bool tookOtherSide() const { return tookOtherSide_; }
+  [[nodiscard]] bool tookOtherSide() const { return best_.tookOtherSide; }
+  /// How often so far the floor had to be put somewhere else than the log or a flat level has it.
+  [[nodiscard]] std::size_t floorGuesses() const { return floorGuesses_; }
 
  private:
-  [[nodiscard]] Prediction predictFrom(const Body& body, const Input& input) const;
-  /// Takes it if it matches, or is far nearer.
-  bool offer(const Prediction& other);
-  void nudgeAlong(const Vec<float>& way, const Prediction& plain, const Input& input);
-  void nudgeSpeed(const Input& input);
-  [[nodiscard]] bool launches(const Body& before, const Body& after) const;
-  [[nodiscard]] bool isInTimedState() const;
-  [[nodiscard]] Body withTimersShifted(float seconds) const;
-  void putIn(Body& body, State state) const;
-  void nudgeTimers(const Input& input);
-  void nudgeFacing(const Input& input);
-  [[nodiscard]] bool groundMayVary() const;
-  [[nodiscard]] bool mayHaveLanded() const;
-  void landEarlier(const Input& input);
-  void removeFloor(const Input& input);
-  void regainState(const Input& input);
-  void advanceTwin(const Input& input);
-  void lookForTwin(const Input& input);
+  struct Past {
+    Body before;  ///< Without the guess.
+    Guess guess;
+    float error;
+    bool facingSeen;
+  };
 
-  const Stats* stats_;
-  const GameLog* log_;
-  Leeway leeway_;
+  [[nodiscard]] bool matched() const { return best_.made.matches(trial_.leeway.tolerance); }
+  /// Replays from `back` frames ago with this guess, and keeps that if it mends this frame and spoils none.
+  /// `now` is a second guess, of this frame.
+  void suppose(std::size_t back, const Guess& guess, const Guess& now = {});
+  void reviseTimers(std::size_t back);
+  void reviseFloor(std::size_t back);
+  void revise();
+  void regainState();
+
+  Trial trial_;
   std::size_t row_ = 1;
   Body body_;
-  Body earlier_;
-  Prediction best_;
-  bool tookOtherSide_ = false;
-  /// The character in another state that has matched as well so far, as the next frame begins.
-  std::optional<Body> twin_;
+  Attempt best_;
+  std::vector<Past> past_;  ///< The latest frames; during advance(), the last is the one being predicted.
+  std::vector<Past> replayed_;
+  std::size_t matchedInARow_ = 0;
   std::size_t missedInARow_ = 0;
-  bool facingSeen_ = false;  ///< In a launch, since the log last resumed.
-  /// As each of the latest frames began, for as long as they have matched and mayHaveLanded() has held.
-  std::vector<Body> flight_;
+  std::size_t floorGuesses_ = 0;
 };
 
 // A log may begin, or resume after a stretch that is left out, in the middle of a move. What it does not show of the
@@ -115,6 +161,10 @@ struct InitialState {
   std::size_t row;
   Body body;  ///< As that row's frame begins.
 };
+
+/// The states and memory with which the controller may reach this row: each button is pressed on the ground and in the
+/// air, up to a few seconds before. The rest is that of `base`.
+std::vector<Body> leadInsTo(const Body& base, const Stats& stats, const GameLog& log, std::size_t row);
 
 /// In the order of their rows, and only where the plain assumption fails.
 std::vector<InitialState> findInitialStates(const Stats& stats, const GameLog& log, Leeway leeway);

@@ -1,271 +1,180 @@
-#include "features/calibrate/prediction.hpp"
-
+// A ledge, a landing or a timer on a knife edge may show in the velocity only some frames later. So a frame that misses
+// sends the predictor back, to look for one guess that mends it.
 #include <algorithm>
-#include <utility>
 
-#include "base/maths.hpp"
+#include "features/calibrate/prediction.hpp"
 
 namespace locosim::calibration {
 namespace {
 
-/// A few units in the last place of a float.
-constexpr float kFloatSlack = 1e-6F;
 /// Seconds by which the game's timers may differ from sums of the logged dt.
 constexpr float kTimerSlack = 1e-3F;
-/// Degrees by which the engine's own rotations may differ from the model's.
-constexpr float kFacingSlack = 0.05F;
-
 /// Frames missed in a row after which the state that is carried is in doubt.
 constexpr std::size_t kLostFrames = 40;
-/// Frames that are searched for a landing, at least.
-constexpr std::size_t kLongestFlight = 200;
+/// Frames that are searched for a ledge or a landing, at least.
+constexpr std::size_t kLongestUnseen = 200;
+/// Frames within which a knife edge or a ground sensor shows.
+constexpr std::size_t kSoon = 3;
+constexpr std::size_t kSettled = 20;
 
-float timerSlackOf(const Input& input) { return std::min(kTimerSlack, input.dt / 4); }
+/// How fast a number that took these values as three frames began is running, in its units to the second. One that
+/// rests at its limit is not on a knife edge, and neither is a count, so they give 0.
+float rateOf(float earlier, float now, float next, float dt) {
+  const float step = next - now;
+  if (step == std::round(step)) return 0;
+  if (std::fabs(std::fabs(step) - dt) < dt / 100) return 1;
+  const bool runs = step * (now - earlier) > 0 || (now != earlier && now != std::round(now));
+  return runs ? std::max(std::fabs(step), std::fabs(now - earlier)) / dt : 0;
+}
 
-float directionOfTravel(const Vec<float>& velocity) { return headingOf(velocity.x, velocity.z); }
+/// After the first row's own input, which may begin a lock, a jump or a dash. Most logs begin at rest.
+Body firstBody(const Trial& trial) {
+  const Stats& stats = *trial.stats;
+  const GameLog& log = *trial.log;
+  Attempt first{stats.controller().spawn(stats, {}), {}};
+  first.made = predict(stats, first.before, log, 0);
+  const bool fromRest = first.made.matches(trial.leeway.tolerance) &&
+                        (!log.has.grounded || first.made.body.grounded == log.rows[0].grounded);
+  if (fromRest) return trial.after(first, 0);
+  const Body plain = first.before = plainStart(stats, log);
+  first.made = predict(stats, plain, log, 0);
+  first.made.body.facing = plain.facing;
+  if (log.rows[0].input.pressed == 0) first.made.body.state = plain.state;
+  return trial.after(first, 0);
+}
 
 }  // namespace
 
 Predictor::Predictor(const Stats& stats, const GameLog& log, Leeway leeway)
-    : stats_(&stats), log_(&log), leeway_(leeway) {
-  const LogRow& first = log.rows.front();
-  body_ = stats.controller().spawn(
-      stats, {first.velocity, length(first.velocity) > 0 ? directionOfTravel(first.velocity) : 0});
-  body_.hadFloor = first.input.floor;
-  if (log.has.grounded ? !first.grounded : first.verticalVelocity > 0) {
-    lift(body_);
-    putIn(body_, State::fall);
-    const std::vector<MemoryInfo>& memory = stats.description().memory;
-    for (std::size_t slot = 0; slot < memory.size(); ++slot)
-      body_.memory[slot] = memory[slot].startInAir.value_or(body_.memory[slot]);
-  }
-  earlier_ = body_;
-  moveToRow(body_, earlier_, stats, log, 0);
-}
+    : trial_{&stats, &log, leeway}, body_(firstBody(trial_)) {}
 
 const Prediction& Predictor::advance() {
-  if (log_->resumesAt(row_)) facingSeen_ = false;
-  const Input input = inputOf(*log_, row_);
-  best_ = predictFrom(body_, input);
-  tookOtherSide_ = false;
-  if (twin_) advanceTwin(input);
-  if (!mayHaveLanded()) flight_.clear();
-  if (mayHaveLanded()) flight_.push_back(body_);
-  for (const auto attempt : {&Predictor::nudgeSpeed, &Predictor::nudgeTimers, &Predictor::nudgeFacing,
-                             &Predictor::landEarlier, &Predictor::removeFloor}) {
-    if (best_.matches(leeway_.tolerance)) break;
-    (this->*attempt)(input);
+  const bool resumes = trial_.log->resumesAt(row_);
+  if (past_.size() >= 2 * kLongestUnseen) past_.erase(past_.begin(), past_.end() - kLongestUnseen);
+  if (resumes) matchedInARow_ = missedInARow_ = 0;
+  past_.push_back({body_, {}, 0, best_.facingSeen && !resumes});
+  best_ = trial_.attempt(body_, {}, row_, past_.back().facingSeen, missedInARow_ == 0);
+  if (!matched() && !best_.made.failure && trial_.log->rows[row_].use == RowUse::compared) revise();
+  past_.back().error = best_.made.error;
+  matchedInARow_ = matched() ? matchedInARow_ + 1 : 0;
+  missedInARow_ = matched() ? 0 : missedInARow_ + 1;
+  if (missedInARow_ >= kLostFrames) regainState();
+  body_ = trial_.after(best_, row_++);
+  if (!done() && trial_.log->resumesAt(row_)) past_.clear();
+  return best_.made;
+}
+
+void Predictor::revise() {
+  // A search amid noise misses often, and by too little for a decision to have gone the other way.
+  const bool slight = best_.made.error < 4 * trial_.leeway.tolerance && best_.made.residual.state == 0;
+  if (slight && matchedInARow_ < kSettled && past_.size() > kSettled) return;
+  for (std::size_t back = 0; back < std::min(past_.size(), kSoon + 1) && missedInARow_ == 0; ++back) {
+    reviseTimers(back);
   }
-  if (!best_.matches(leeway_.tolerance)) flight_.clear();
-  if (flight_.size() >= 2 * kLongestFlight) flight_.erase(flight_.begin(), flight_.end() - kLongestFlight);
-  missedInARow_ = best_.matches(leeway_.tolerance) ? 0 : missedInARow_ + 1;
-  if (missedInARow_ >= kLostFrames) regainState(input);
-  facingSeen_ = facingSeen_ || (launches(body_, best_.body) && length(best_.body.velocity) > 0);
-  if (!twin_ && !log_->has.state) lookForTwin(input);
-  earlier_ = body_;
-  body_ = best_.body;
-  moveToRow(body_, earlier_, *stats_, *log_, row_++);
-  return best_;
+  const GameLog& log = *trial_.log;
+  if (!log.leavesGround || log.level) return;
+  const bool offVertically = std::fabs(best_.made.residual.vertical) > trial_.leeway.tolerance;
+  if (missedInARow_ > 0 && (log.has.grounded || (log.has.verticalVelocity && !offVertically))) return;
+  const std::size_t depth = log.has.grounded ? kSoon : std::min(matchedInARow_ + 2, kLongestUnseen);
+  for (std::size_t back = 0; back < std::min(past_.size(), depth) && !matched(); ++back) reviseFloor(back);
 }
 
-Prediction Predictor::predictFrom(const Body& body, const Input& input) const {
-  return predict(*stats_, body, input, *log_, row_);
-}
-
-bool Predictor::offer(const Prediction& other) {
-  const bool nearer = other.matches(leeway_.tolerance) ? !best_.matches(leeway_.tolerance) || other.error < best_.error
-                                                       : other.residual.state == 0 && other.error < best_.error / 10;
-  if (nearer) best_ = other;
-  return nearer;
-}
-
-/// A nudge counts only if it changes the outcome by more than its own size, so the tolerance is not widened.
-void Predictor::nudgeAlong(const Vec<float>& way, const Prediction& plain, const Input& input) {
-  const float least = length(body_.velocity) * kFloatSlack;
-  for (const float size : {std::max(leeway_.tolerance / 2, least), std::max(leeway_.tolerance / 8, least), least}) {
-    Body nudged = body_;
-    nudged.velocity = body_.velocity + way * size;
-    const Prediction other = predictFrom(nudged, input);
-    const bool jumps =
-        length(other.body.velocity - plain.body.velocity) > 2 * size || other.residual.state != plain.residual.state;
-    if (jumps && offer(other)) tookOtherSide_ = true;
-    if (!jumps && plain.error > 4 * leeway_.tolerance) return;
-  }
-}
-
-/// A speed within rounding of a limit may have been on either side of it; so may the speed along the stick, in a turn
-/// of a right angle.
-void Predictor::nudgeSpeed(const Input& input) {
-  const float speed = length(body_.velocity);
-  if (speed == 0) return;
-  const Prediction plain = best_;
-  const Intent<float> intent = stats_->controller().readStick(*stats_, input, log_->rows[row_].camera);
-  const bool square =
-      intent.steering && std::fabs(dot(intent.direction, body_.velocity)) < speed / 100 + leeway_.tolerance;
-  for (const float sign : {-1.0F, 1.0F}) {
-    nudgeAlong(body_.velocity / speed * sign, plain, input);
-    if (square) nudgeAlong(intent.direction * sign, plain, input);
-  }
-}
-
-bool Predictor::launches(const Body& before, const Body& after) const {
-  const std::vector<State>& states = stats_->description().launchStates;
-  return after.state != before.state && std::count(states.begin(), states.end(), after.state) > 0;
-}
-
-bool Predictor::isInTimedState() const {
-  const Description& description = stats_->description();
-  return std::any_of(description.unknowns.begin(), description.unknowns.end(), [&](const Unknown& unknown) {
-    return unknown.state == body_.state && description.memory[unknown.slot].kind == MemoryKind::timer;
-  });
-}
-
-/// As if that much more time had passed.
-Body Predictor::withTimersShifted(float seconds) const {
-  Body shifted = body_;
-  const std::vector<MemoryInfo>& memory = stats_->description().memory;
-  for (std::size_t slot = 0; slot < memory.size(); ++slot) {
-    const MemoryKind kind = memory[slot].kind;
-    if (kind == MemoryKind::timer) shifted.memory[slot] += seconds;
-    if (kind == MemoryKind::moment || kind == MemoryKind::deadline) shifted.memory[slot] -= seconds;
-  }
-  return shifted;
-}
-
-/// Without what entering it would do, and only if the controller has it.
-void Predictor::putIn(Body& body, State state) const {
-  if (stats_->description().has(state)) body.state = state;
-}
-
-void Predictor::nudgeTimers(const Input& input) {
-  bool running = isInTimedState() || input.pressed != 0;
-  const std::vector<MemoryInfo>& memory = stats_->description().memory;
-  for (std::size_t slot = 0; slot < memory.size(); ++slot) {
-    const bool onClock = memory[slot].kind == MemoryKind::moment || memory[slot].kind == MemoryKind::deadline;
-    running = running || (onClock && input.clock - body_.memory[slot] < 1);
-  }
-  if (!running) return;
-  const float slack = timerSlackOf(input) + input.clock * kFloatSlack / 4;
-  for (const float shift : {-slack, slack}) {
-    if (offer(predictFrom(withTimersShifted(shift), input))) tookOtherSide_ = true;
-  }
-}
-
-/// A stop or the end of a timed move that is within rounding may fall on either of two frames, and the velocity shows
-/// which only later.
-void Predictor::lookForTwin(const Input& input) {
-  const float speed = length(body_.velocity);
-  const bool stopping = speed > 0 && length(best_.body.velocity) <= leeway_.tolerance;
-  if (!stopping && !isInTimedState()) return;
-  for (const float sign : {-1.0F, 1.0F}) {
-    Body nudged = withTimersShifted(sign * timerSlackOf(input));
-    if (stopping) nudged.velocity = body_.velocity * std::max(1 + sign * leeway_.tolerance / 2 / speed, 0.0F);
-
-    Prediction other = predictFrom(nudged, input);
-    if (!other.matches(leeway_.tolerance) || other.body.state == best_.body.state) continue;
-    moveToRow(other.body, nudged, *stats_, *log_, row_);
-    twin_ = other.body;
-  }
-}
-
-void Predictor::advanceTwin(const Input& input) {
-  const Body before = *std::exchange(twin_, std::nullopt);
-  Prediction other = predictFrom(before, input);
-  if (!other.matches(leeway_.tolerance)) return;
-  if (!best_.matches(leeway_.tolerance)) {
-    body_ = before;
-    best_ = other;
-    tookOtherSide_ = true;
-  } else if (other.body.state != best_.body.state) {
-    moveToRow(other.body, before, *stats_, *log_, row_);
-    twin_ = other.body;
-  }
-}
-
-/// A launch shows the facing. Until there has been one, a facing that is not logged could be anything.
-void Predictor::nudgeFacing(const Input& input) {
-  const Vec<float>& logged = log_->rows[row_].velocity;
-  const bool unknown = !log_->has.facing && !facingSeen_;
-  const bool mayLaunch = launches(body_, best_.body) || (input.pressed & stats_->description().launchButtons) != 0;
-  if (!mayLaunch || length(logged) == 0) return;
-  const bool free = unknown || (leeway_.anyFacing && !log_->has.facing);
-  const float carried = body_.facing;
-  for (const float first : {0.0F, 180.0F}) {
-    float degrees = first;
-    for (int round = 0; round < 5; ++round) {
-      const bool slight = std::fabs(degrees) <= kFacingSlack;
-      if (!slight && !free) return;
-      Body turned = body_;
-      turned.facing = reducedFacing(carried + degrees);
-      // The facing may snap to the velocity first, and a slow velocity that is rounded has a rough heading.
-      if (slight && launches(body_, best_.body)) turned.velocity = turn(body_.velocity, rotationBy(degrees));
-      Prediction other = predictFrom(turned, input);
-      if (!slight && !unknown) other.residual.facing = -degrees * kFacingMissPerDegree * length(logged);
-      const bool launched = launches(turned, other.body);
-      if (free && launched && other.error < best_.error) {
-        best_ = other;
-        body_.facing = turned.facing;
-      } else if (slight || unknown) {
-        offer(other);
-      }
-      if (length(other.body.velocity) == 0) break;
-      degrees = reducedFacing(degrees + directionOfTravel(logged) - directionOfTravel(other.body.velocity));
+void Predictor::suppose(std::size_t back, const Guess& guess, const Guess& now) {
+  const float tolerance = trial_.leeway.tolerance;
+  if (matched()) return;
+  const std::size_t first = past_.size() - 1 - back;
+  replayed_.assign(1, {past_[first].before, guess, 0, past_[first].facingSeen});
+  for (std::size_t at = first, row = row_ - back;; ++at, ++row) {
+    Past& frame = replayed_.back();
+    if (row == row_ && now.isOfFloor()) frame.guess = now;
+    const Attempt other = trial_.attempt(frame.before, frame.guess, row, frame.facingSeen, row < row_ && at > first);
+    frame.error = other.made.error;
+    if (row == row_) {
+      const Prediction& plain = best_.made;
+      // A timer must tip a decision, and not merely bring a near miss within the tolerance.
+      const bool tips = other.made.residual.state < plain.residual.state || frame.error < plain.error - tolerance;
+      const bool findsGround = guess.isOfFloor() && missedInARow_ > 0 && frame.error <= plain.error &&
+                               std::fabs(other.made.residual.vertical) < std::fabs(plain.residual.vertical) / 10 &&
+                               std::fabs(plain.residual.vertical) > 10 * tolerance;
+      if (!findsGround && !(improvesOn(other.made, plain, tolerance) && (tips || guess.isOfFloor()))) return;
+      best_ = other;
+      best_.tookOtherSide = best_.tookOtherSide || !guess.isOfFloor();
+      if (guess.isOfFloor() && matched()) ++floorGuesses_;
+      std::copy(replayed_.begin(), replayed_.end(), past_.begin() + static_cast<std::ptrdiff_t>(first));
+      return;
     }
+    if (!other.made.matches(tolerance) && (past_[at].error <= tolerance || frame.error > past_[at].error)) return;
+    replayed_.push_back({trial_.after(other, row), past_[at + 1].guess, 0, other.facingSeen});
+  }
+}
+
+/// A stop, too, may fall on either of two frames.
+void Predictor::reviseTimers(std::size_t back) {
+  using enum Guess::Kind;
+  const std::size_t at = past_.size() - 1 - back;
+  if (past_[at].guess.isOfFloor()) return;
+  const Input& input = trial_.log->rows[row_ - back].input;
+  const float slack = std::min(kTimerSlack, input.dt / 4) + input.clock * 0x1p-22F;
+  const Body now = past_[at].before;
+  const Body next = back == 0 ? best_.made.body : past_[at + 1].before;
+  const Body earlier = past_[at == 0 ? 0 : at - 1].before;
+  const std::vector<MemoryInfo>& slots = trial_.stats->description().memory;
+  bool timed = false;
+  bool undescribed = false;
+  for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+    const MemoryKind kind = slots[slot].kind;
+    timed = timed || kind == MemoryKind::timer || (kind == MemoryKind::deadline && now.memory[slot] > input.clock - 1);
+    undescribed = undescribed || kind == MemoryKind::number;
+  }
+  const float tolerance = trial_.leeway.tolerance;
+  for (const float sign : {-1.0F, 1.0F}) {
+    if (timed) suppose(back, {timers, sign * slack});
+    if (undescribed) suppose(back, {clock, sign * slack});
+    for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+      const float rate = rateOf(earlier.memory[slot], now.memory[slot], next.memory[slot], input.dt);
+      if (slots[slot].kind != MemoryKind::number || rate == 0) continue;
+      // A timer that was just set has changed by more than it runs.
+      suppose(back, {memory, sign * slack * std::min(rate, 1.0F), slot});
+      if (rate > 1 && std::fabs(std::fabs(now.memory[slot] - earlier.memory[slot]) - input.dt) > input.dt / 2)
+        suppose(back, {memory, sign * slack * rate, slot});
+    }
+    if (back > 0 && length(now.velocity) > 0 && length(next.velocity) <= tolerance)
+      suppose(back, {speed, sign * tolerance / 2});
   }
 }
 
 /// With no word on where the ground is, the vertical velocity shows a platform, a pit or a ledge.
-bool Predictor::groundMayVary() const {
-  return !log_->has.grounded && (log_->has.verticalVelocity || leeway_.anyGround);
-}
-
-/// Even where the ground is taken to be flat, a log that begins in the air does not say how far below it is.
-bool Predictor::mayHaveLanded() const {
-  return !body_.grounded && (groundMayVary() || (!log_->has.grounded && isLifted(body_)));
-}
-
-/// A landing may show only some frames later, as in a glide or a stomp.
-void Predictor::landEarlier(const Input& input) {
-  for (std::size_t back = 0; back < flight_.size() && !best_.matches(leeway_.tolerance); ++back) {
-    Body body = flight_[flight_.size() - 1 - back];
-    if (log_->has.verticalVelocity && body.verticalVelocity > 0) return;
-    land(body, *stats_);
-    std::size_t row = row_ - back;
-    for (; row < row_; ++row) {
-      Prediction replayed = predict(*stats_, body, inputOf(*log_, row), *log_, row);
-      if (!replayed.matches(leeway_.tolerance)) break;
-      moveToRow(replayed.body, body, *stats_, *log_, row);
-      body = replayed.body;
+void Predictor::reviseFloor(std::size_t back) {
+  const GameLog& log = *trial_.log;
+  const std::size_t at = past_.size() - 1 - back;
+  const Body now = past_[at].before;
+  const bool groundedNext = back == 0 ? best_.made.body.grounded : past_[at + 1].before.grounded;
+  const bool soon = back < kSoon;
+  const bool shows = log.has.verticalVelocity;
+  if (!soon && !trial_.leeway.unseenFloor && !now.grounded && now.hadFloor) return;
+  if (!now.grounded || !now.hadFloor) {
+    // Even where the ground is taken to be flat, a log that begins in the air does not say how far below it is.
+    if (!shows && !trial_.leeway.anyGround && now.hadFloor) return;
+    const std::vector<float> heights =
+        soon && missedInARow_ == 0 ? landingHeights(trial_, now, row_ - back) : std::vector<float>{0};
+    for (const float height : heights) {
+      if (soon || now.verticalVelocity <= 0) suppose(back, {Guess::Kind::floorBelow, height});
     }
-    if (row == row_) offer(predictFrom(body, input));
+    if (soon && back > 0 && shows) suppose(back, {Guess::Kind::floorBelow}, {Guess::Kind::noFloor});
   }
+  const bool mayLeave = shows ? groundedNext || soon : trial_.leeway.anyGround && soon;
+  if (mayLeave && (now.hadFloor || past_[at].guess.isOfFloor())) suppose(back, {Guess::Kind::noFloor});
 }
 
 /// One wrong turn into a long move, such as a stomp, must not spoil the rest of the log.
-void Predictor::regainState(const Input& input) {
-  if (log_->has.state) return;
+void Predictor::regainState() {
+  if (trial_.log->has.state) return;
+  const Description& controller = trial_.stats->description();
   Body plain = body_;
-  putIn(plain, plain.grounded ? State::walk : State::fall);
-  if (const Prediction other = predictFrom(plain, input); other.matches(leeway_.tolerance)) best_ = other;
-}
-
-void Predictor::removeFloor(const Input& input) {
-  if (!groundMayVary() || !body_.grounded) return;
-  Input overLedge = input;
-  overLedge.floor = false;
-  Prediction falling = predictFrom(body_, overLedge);
-  lift(falling.body);
-  falling.body.hadFloor = input.floor;
-  offer(falling);
-
-  Body notLanded = body_;
-  lift(notLanded);
-  if (notLanded.state == State::idle || notLanded.state == State::brake) putIn(notLanded, State::fall);
-  const std::vector<MemoryInfo>& memory = stats_->description().memory;
-  for (std::size_t slot = 0; slot < memory.size(); ++slot) {
-    if (memory[slot].kind == MemoryKind::counter) notLanded.memory[slot] = earlier_.memory[slot];
-  }
-  offer(predictFrom(notLanded, input));
+  plain.state = controller.states.front();
+  putIn(plain, plain.grounded ? State::walk : State::fall, controller);
+  const Prediction other = predict(*trial_.stats, plain, *trial_.log, row_);
+  if (other.matches(trial_.leeway.tolerance)) best_.made = other;
 }
 
 }  // namespace locosim::calibration

@@ -12,6 +12,68 @@
 namespace locosim::calibration {
 namespace {
 
+/// Such as "2990 of 2999 frames (99.7%)", of all the frames, compared or not. It says 100% only for all.
+std::string matchWords(std::size_t matched, const Agreement& agreement) {
+  const std::size_t tenths = matched * 1000 / agreement.frames();
+  return fmt::format("{} of {} ({}%)", matched, counted(agreement.frames(), "frame"),
+                     roundedText(static_cast<double>(tenths) / 10));
+}
+
+std::string errorWords(double error) { return roundedText(std::round(error * 1e7) / 1e7, 3) + " m/s"; }
+
+/// What the verdict rests on, where that is less than a whole log of movement.
+std::string groundsText(const Agreement& agreement) {
+  std::vector<std::string> parts;
+  if (agreement.excluded > 0) parts.push_back(counted(agreement.excluded, "frame") + " excluded");
+  if (agreement.unmodelled > 0)
+    parts.push_back(counted(agreement.unmodelled, "frame") + " in states that the model lacks");
+  std::string text = parts.empty() ? "" : fmt::format("Not compared: {}.\n", join(parts, " and "));
+  if (agreement.floorGuesses > 0) {
+    text += fmt::format("The floor was put where the velocity asks for it, at {}.\n",
+                        agreement.floorGuesses == 1 ? "1 ledge or landing"
+                                                    : fmt::format("{} ledges or landings", agreement.floorGuesses));
+  }
+  if (agreement.moving == 0) {
+    text += "No frame that was compared has movement, so this says nothing of how the character moves.\n";
+    if (agreement.isGroundless()) text += "To compare the frames whatever their state, add --map state=\n";
+  } else if (agreement.movingLeftOut > 0) {
+    text += fmt::format("Of the {} frames with movement, {} compared.\n", agreement.moving + agreement.movingLeftOut,
+                        agreement.moving == 1 ? "1 was" : fmt::format("{} were", agreement.moving));
+  }
+  return text;
+}
+
+std::string patternText(const std::optional<Pattern>& pattern, const Agreement& agreement) {
+  if (!pattern) return "";
+  return wrapped(fmt::format("The misses go with frames {}: {} of those {} miss, and {} of the other {}.{}",
+                             pattern->condition, pattern->missed, pattern->frames,
+                             agreement.compared - agreement.matched - pattern->missed,
+                             agreement.compared - pattern->frames,
+                             pattern->effect.empty() ? "" : fmt::format(" There the game {}.", pattern->effect)));
+}
+
+void writePattern(JsonWriter& json, const std::optional<Pattern>& pattern) {
+  json.key("pattern");
+  if (pattern) {
+    json.beginObject(Layout::oneLine).key("condition").text(pattern->condition).key("frames").count(pattern->frames);
+    json.key("missed").count(pattern->missed).key("effect").text(pattern->effect).end();
+  } else {
+    json.null();
+  }
+}
+
+void writeAgreement(JsonWriter& json, const Agreement& agreement) {
+  json.key("tolerance").number(agreement.tolerance).key("compared").count(agreement.compared);
+  json.key("matched").count(agreement.matched).key("share");
+  json.number(static_cast<double>(agreement.matched) / static_cast<double>(agreement.compared));
+  json.key("excluded").count(agreement.excluded).key("unmodelled").count(agreement.unmodelled);
+  json.key("moving").count(agreement.moving).key("moving_left_out").count(agreement.movingLeftOut);
+  json.key("floor_guesses").count(agreement.floorGuesses);
+  json.key("knife_edges").count(agreement.knifeEdges).key("worst_error").number(agreement.worstError);
+  json.key("rms_error").number(static_cast<float>(agreement.rmsError));
+  json.key("rms_error_of_matches").number(static_cast<float>(agreement.rmsErrorOfMatches));
+}
+
 std::string inputWords(const Input& input) {
   std::string words = fmt::format("stick [{}, {}], camera {}, dt {}", roundedText(input.moveX, 3),
                                   roundedText(input.moveY, 3), roundedText(input.cameraYaw), roundedText(input.dt, 3));
@@ -46,6 +108,7 @@ std::string adviceText(const VerifyReport& report) {
   const RuleAdvice& advice = report.advice;
   std::vector<std::string> words;
   if (agreement.stretches.empty()) {
+    if (agreement.moving == 0) return "";
     for (const StatId rule : advice.untested) words.emplace_back(rule->name);
     const std::string choices = join(namesIn(choicesOf(report.stats)), " and ");
     if (words.empty())
@@ -58,16 +121,24 @@ std::string adviceText(const VerifyReport& report) {
   std::string text;
   if (!words.empty()) {
     text = wrapped(fmt::format("Another rule matches better: with {}, {} match.", join(words, " "),
-                               matchWords(advice.matched, agreement.compared)));
+                               matchWords(advice.matched, agreement)));
   }
-  if (advice.matched == agreement.compared) return text;
-  if (const double rounding = roundingOf(report.log); 2 * rounding > agreement.tolerance * 1.001) {
+  const auto worst = std::max_element(agreement.stretches.begin(), agreement.stretches.end(),
+                                      [](const Stretch& a, const Stretch& b) { return a.error < b.error; });
+  const std::string explain = fmt::format("`locosim explain --log {} --frame {}`, with the same preset, shows why.\n",
+                                          printable(report.logName), worst->firstRow + 1);
+  if (advice.matched == agreement.compared) return text + explain;
+  text += patternText(report.pattern, agreement);
+  const double rounding = report.log.rounding;
+  if (2 * rounding > agreement.tolerance * 1.001 && roundingExplains(agreement, rounding)) {
     text += wrapped(
         fmt::format("The log's velocities are rounded to {}, too coarse for this tolerance. Log more digits, or "
                     "give --tolerance {}.",
                     roundedText(rounding), roundedText(5 * rounding)));
+  } else if (!report.pattern && agreement.worstError < 5 * agreement.tolerance) {
+    text += "Every miss is small. If that is the noise of the engine's contacts, raise --tolerance.\n";
   }
-  return text + "`locosim fit` finds the stats that match; --exclude leaves out a wall or a cut scene.\n";
+  return text + "`locosim fit` finds the stats that match; --exclude leaves out a wall or a cut scene.\n" + explain;
 }
 
 void writeMotion(JsonWriter& json, const Vec<float>& velocity, const float* vertical, const State* state) {
@@ -99,6 +170,7 @@ void writeStretch(JsonWriter& json, const Stretch& stretch, const GameLog& log) 
 
 std::string evidenceWords(const Estimate& estimate) {
   if (estimate.evidence == Evidence::pinned) return "";
+  if (estimate.partner) return fmt::format("trades off with {}", (*estimate.partner)->name);
   if (!isNumeric(estimate.stat)) return "one other value would do too";
   const Range& range = estimate.range;
   if (std::isinf(range.high)) return fmt::format("at least {}", roundedText(range.low, 3));
@@ -108,15 +180,16 @@ std::string evidenceWords(const Estimate& estimate) {
 
 std::string errorText(const Fit& fit) {
   const Agreement& after = fit.after;
-  std::string text = fmt::format("{} now match within {}; before, {} did.\n", matchWords(after.matched, after.compared),
+  std::string text = fmt::format("{} now match within {}; before, {} did.\n", matchWords(after.matched, after),
                                  errorWords(after.tolerance), fit.before.matched);
   text += fmt::format("Error left: {} RMS and {} at worst", errorWords(after.rmsError), errorWords(after.worstError));
-  if (after.stretches.empty()) return text + ".\n" + leftOutWords(after);
+  if (after.stretches.empty()) return text + ".\n" + groundsText(after);
   text += fmt::format("; {} RMS on the frames that match.\n", errorWords(after.rmsErrorOfMatches));
-  return text + leftOutWords(after) +
-         wrapped(fit.isPoor() ? "This is a poor fit, so do not trust these values. Check the columns' meanings and "
-                                "units, the camera, --raw-stick, and any stats that were not free; `locosim verify` "
-                                "shows the frames that are left."
+  return text + groundsText(after) + patternText(fit.pattern, after) +
+         wrapped(fit.isPoor() ? "This is a poor fit: the misses are systematic, and not a few collisions, so do not "
+                                "trust these values. The game may have a rule that the preset lacks. Check too the "
+                                "columns' meanings and units, the camera, --raw-stick, and any stats that were not "
+                                "free; `locosim verify` shows the frames that are left."
                               : "`locosim verify` shows the frames that are left, such as collisions.");
 }
 
@@ -127,45 +200,19 @@ std::string listText(const std::string& heading, const std::vector<std::string>&
 
 }  // namespace
 
-std::string matchWords(std::size_t matched, std::size_t compared) {
-  const std::size_t tenths = matched * 1000 / compared;
-  return fmt::format("{} of {} ({}%)", matched, counted(compared, "frame"),
-                     roundedText(static_cast<double>(tenths) / 10));
-}
-
-std::string errorWords(double error) { return roundedText(std::round(error * 1e7) / 1e7, 3) + " m/s"; }
-
-std::string leftOutWords(const Agreement& agreement) {
-  std::vector<std::string> parts;
-  if (agreement.excluded > 0) parts.push_back(counted(agreement.excluded, "frame") + " excluded");
-  if (agreement.unmodelled > 0)
-    parts.push_back(counted(agreement.unmodelled, "frame") + " in states that the model lacks");
-  return parts.empty() ? "" : fmt::format("Not compared: {}.\n", join(parts, " and "));
-}
-
-void writeAgreement(JsonWriter& json, const Agreement& agreement) {
-  json.key("tolerance").number(agreement.tolerance).key("compared").count(agreement.compared);
-  json.key("matched").count(agreement.matched).key("share");
-  json.number(static_cast<double>(agreement.matched) / static_cast<double>(agreement.compared));
-  json.key("excluded").count(agreement.excluded).key("unmodelled").count(agreement.unmodelled);
-  json.key("knife_edges").count(agreement.knifeEdges).key("worst_error").number(agreement.worstError);
-  json.key("rms_error").number(static_cast<float>(agreement.rmsError));
-  json.key("rms_error_of_matches").number(static_cast<float>(agreement.rmsErrorOfMatches));
-}
-
 std::string verifyText(const VerifyReport& report, std::size_t stretchesShown, Paint paint) {
   const Agreement& agreement = report.agreement;
   const std::vector<Stretch>& stretches = agreement.stretches;
-  const bool matches = stretches.empty();
-  std::string text = paint(matches ? Tone::good : Tone::bad,
-                           printable(report.presetName) + (matches ? " matches the log" : " does not match the log"));
-  text +=
-      fmt::format(": {} are within {}.\nThe largest error is {}.", matchWords(agreement.matched, agreement.compared),
-                  errorWords(agreement.tolerance), errorWords(agreement.worstError));
+  const char* verdict = agreement.passes()  ? " matches the log"
+                        : stretches.empty() ? " is not tested by the log"
+                                            : " does not match the log";
+  std::string text = paint(agreement.passes() ? Tone::good : Tone::bad, printable(report.presetName) + verdict);
+  text += fmt::format(": {} are within {}.\nThe largest error is {}.", matchWords(agreement.matched, agreement),
+                      errorWords(agreement.tolerance), errorWords(agreement.worstError));
   if (agreement.knifeEdges > 0) {
     text += fmt::format(" On {}, rounding at a limit allowed either outcome.", counted(agreement.knifeEdges, "frame"));
   }
-  text += "\n" + leftOutWords(agreement) + adviceText(report);
+  text += "\n" + groundsText(agreement) + adviceText(report);
   const std::size_t shown = std::min(stretchesShown, stretches.size());
   for (std::size_t i = 0; i < shown; ++i) text += stretchText(stretches[i], report.log, paint);
   if (shown < stretches.size()) {
@@ -179,7 +226,7 @@ std::string verifyText(const VerifyReport& report, std::size_t stretchesShown, P
 std::string verifyJson(const VerifyReport& report) {
   JsonWriter json;
   json.beginObject().key("version").count(kFormatVersion).key("preset").text(report.presetName);
-  json.key("matches").flag(report.agreement.stretches.empty()).key("frames").count(report.log.rows.size());
+  json.key("matches").flag(report.agreement.passes()).key("frames").count(report.log.rows.size());
   writeAgreement(json, report.agreement);
   json.key("better");
   if (report.advice.better == report.stats) {
@@ -189,6 +236,7 @@ std::string verifyJson(const VerifyReport& report) {
     writeStats(json, report.advice.better, statsThatDiffer(report.stats, report.advice.better));
     json.end().key("matched").count(report.advice.matched).end();
   }
+  writePattern(json, report.pattern);
   json.key("untested_rules").beginArray(Layout::oneLine);
   for (const StatId rule : report.advice.untested) json.text(rule->name);
   json.end().key("stretches").beginArray();
@@ -209,7 +257,7 @@ std::string fitText(const Fit& fit, const Stats& start, Paint paint) {
           {stat->name, statText(stat, start[stat]), {value, Tone::changed}, stat->unit, evidenceWords(estimate)});
     } else if (estimate.evidence == Evidence::pinned) {
       confirmed.push_back(fmt::format("{}={}", stat->name, value));
-    } else if (estimate.evidence == Evidence::bounded) {
+    } else if (estimate.evidence != Evidence::none) {
       bounded.add({stat->name, value, evidenceWords(estimate)});
     } else {
       unexercised.emplace_back(stat->name);
@@ -229,6 +277,8 @@ std::string fitJson(const Fit& fit, const Stats& start) {
   JsonWriter json;
   json.beginObject().key("version").count(kFormatVersion);
   writeAgreement(json, fit.after);
+  json.key("frames").count(fit.after.frames() + 1).key("poor").flag(fit.isPoor());
+  writePattern(json, fit.pattern);
   json.key("matched_before").count(fit.before.matched).key("changed").beginObject();
   writeStats(json, fit.stats, statsThatDiffer(start, fit.stats));
   json.end().key("stats").beginArray();
@@ -237,6 +287,7 @@ std::string fitJson(const Fit& fit, const Stats& start) {
     if (estimate.evidence == Evidence::none) continue;
     json.beginObject(Layout::oneLine).key("name").text(stat->name).key("from").raw(statJson(stat, start[stat]));
     json.key("to").raw(statJson(stat, fit.stats[stat])).key("pinned").flag(estimate.evidence == Evidence::pinned);
+    if (estimate.partner) json.key("trades_off_with").text((*estimate.partner)->name);
     if (estimate.evidence == Evidence::bounded && isNumeric(stat)) {
       json.key("low").number(static_cast<float>(estimate.range.low));
       json.key("high").number(static_cast<float>(estimate.range.high));

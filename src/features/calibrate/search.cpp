@@ -11,18 +11,25 @@ constexpr int kClusters = 3;
 /// Candidates within this share of each other agree.
 constexpr float kAgreement = 0.004F;
 
-void addCandidates(const Objective& objective, const Mismatch& mismatch, StatId stat, Stats& stats,
+/// An extreme with which the controller fails is drawn in, for the frames that follow too.
+void addCandidates(const Objective& objective, const Mismatch& mismatch, StatId stat, std::array<float, 2>& extremes,
                    std::vector<float>& candidates) {
-  const Input input = inputOf(objective.log(), mismatch.row);
-  const auto missAt = [&](float value) {
+  Stats stats = objective.stats();
+  const auto predictAt = [&](float value) {
     stats[stat] = value;
-    return predict(stats, mismatch.before, input, objective.log(), mismatch.row).residual;
+    return predict(stats, mismatch.before, objective.log(), mismatch.row);
   };
+  const auto missAt = [&](float value) { return predictAt(value).residual; };
   const float tolerance = objective.tolerance();
   const float present = objective.stats()[stat];
   const Residual here = missAt(present);
-  for (const float extreme : extremesOf(stat, objective.stats())) {
-    const Residual there = missAt(extreme);
+  for (float& extreme : extremes) {
+    const Prediction farthest = predictAt(extreme);
+    if (farthest.failure) {
+      extreme += (present - extreme) / 4;
+      continue;
+    }
+    const Residual& there = farthest.residual;
     for (const auto part : kResidualParts) {
       const float sign = here.*part < 0 ? -1 : 1;
       if (sign * here.*part <= tolerance || sign * there.*part > tolerance) continue;
@@ -91,7 +98,7 @@ bool takeBestOf(Objective& objective, StatId stat, std::span<const float> values
 }
 
 bool gainedLittle(const Objective& objective, double before) {
-  return before - objective.loss() < 4 * kWorthwhile + before / 500;
+  return before - objective.loss() < 4 * kWorthwhile + before / 200;
 }
 
 /// The largest gain goes first. Otherwise an acceleration of 0 could explain the frames at a wrong top speed.
@@ -105,7 +112,7 @@ void takeCandidates(Objective& objective, const std::vector<StatId>& free) {
     const double before = objective.loss();
     std::vector<Proposal> proposals;
     for (const StatId stat : free) {
-      if (!isContinuous(stat)) continue;
+      if (!isScaled(stat, objective.stats()[stat])) continue;
       std::vector<float> values = candidatesFor(objective, stat);
       const double change = bestOf(objective, stat, values).change;
       if (change < -kWorthwhile) proposals.push_back({stat, std::move(values), change});
@@ -121,7 +128,7 @@ void closeIn(Objective& objective, StatId stat) {
   for (const float share : {0.06F, 0.03F, 0.015F, 0.007F, 0.003F, 0.001F}) {
     for (int moves = 0; moves < 4; ++moves) {
       const float value = objective.stats()[stat];
-      const float step = share * scaleOf(stat, value);
+      const float step = std::max(share * scaleOf(stat, value), isContinuous(stat) ? 0.0F : 1.0F);
       if (!takeBestOf(objective, stat, std::array{value - step, value + step})) break;
     }
   }
@@ -130,6 +137,13 @@ void closeIn(Objective& objective, StatId stat) {
 bool matters(const Objective& objective, StatId stat) {
   const std::array<float, 2> extremes = extremesOf(stat, objective.stats());
   return objective.change(stat, extremes[0]) != 0 || objective.change(stat, extremes[1]) != 0;
+}
+
+/// Whether it acts in steps, as a timer does. Of a stat with no traits, that is found by trying.
+bool isStepwise(const Objective& objective, StatId stat) {
+  if (stat->traits != 0 || !isContinuous(stat)) return stat->is(trait::timer);
+  const float value = objective.stats()[stat];
+  return objective.change(stat, value * 1.002F, 1) == 0 || objective.change(stat, value * 0.998F, 1) == 0;
 }
 
 /// For a stat that shows only some frames after it acts, which gives the loss many narrow dips.
@@ -147,18 +161,27 @@ void scan(Objective& objective, StatId stat) {
   const float value = objective.stats()[stat];
   std::vector<float> values{stat->defaultValue, -value};
   for (const float factor : kFactors) values.push_back(factor * nonZeroValue(stat, value));
-  takeBestOf(objective, stat, values);
-  closeIn(objective, stat);
+  // Near its present value, polish() does better for a stat that has a slope.
+  if (takeBestOf(objective, stat, values) || stat->is(trait::delayed | trait::threshold | trait::readsStick) ||
+      isStepwise(objective, stat))
+    closeIn(objective, stat);
+}
+
+std::vector<float> evenlyOver(const std::array<float, 2>& range) {
+  constexpr int kParts = 24;
+  std::vector<float> values;
+  for (int i = 0; i <= kParts; ++i) values.push_back(range[0] + (range[1] - range[0]) * static_cast<float>(i) / kParts);
+  return values;
 }
 
 /// A dead zone and its remap bend every direction, and each can stand in for the other, so they are tried in pairs.
-void tryStickRules(Objective& objective, const std::vector<StatId>& free) {
+void tryStickRules(Objective& objective, const std::vector<StatId>& free, bool unusual = false) {
   std::vector<Stats> trials{objective.stats()};
   for (const StatId stat : free) {
     if (!stat->is(trait::readsStick) || !stat->above.empty()) continue;
-    const std::vector<float> values = isNumeric(stat)
-                                          ? std::vector<float>(stat->usualValues.begin(), stat->usualValues.end())
-                                          : otherValuesOf(stat, objective.stats()[stat]);
+    std::vector<float> values = isNumeric(stat) ? std::vector<float>(stat->usualValues.begin(), stat->usualValues.end())
+                                                : otherValuesOf(stat, objective.stats()[stat]);
+    if (unusual && isContinuous(stat)) values = evenlyOver(extremesOf(stat, objective.stats()));
     for (const Stats& trial : std::exchange(trials, {})) {
       trials.push_back(trial);
       for (const float value : values) trials.emplace_back(trial)[stat] = value;
@@ -207,7 +230,12 @@ void trySwitches(Objective& objective, const std::vector<StatId>& free) {
   for (const StatId stat : free) {
     if (isContinuous(stat) || objective.mismatches().empty()) continue;
     const float value = objective.stats()[stat];
-    const bool changed = takeBestOf(objective, stat, otherValuesOf(stat, value));
+    std::vector<float> others = otherValuesOf(stat, value);
+    if (stat->kind == StatKind::whole) {
+      std::erase_if(others, [&](float other) { return !isCount(stat, value) || std::fabs(other - value) <= 1; });
+      others.insert(others.begin(), {value - 1, value + 1});
+    }
+    const bool changed = takeBestOf(objective, stat, others);
     if (!changed && value == 0 && stat->kind != StatKind::choice) tryWithOthers(objective, stat, 1, free);
   }
 }
@@ -243,19 +271,37 @@ void tryStarts(Objective& objective, const std::vector<StatId>& free) {
 
 void tryLongShots(Objective& objective, const std::vector<StatId>& free) {
   tryStarts(objective, free);
+  if (!objective.mismatches().empty()) tryStickRules(objective, free, true);
   for (const StatId stat : free) {
     if (objective.mismatches().empty()) return;
-    if (stat->is(trait::timer | trait::delayed)) gridSearch(objective, stat);
+    if (stat->is(trait::delayed) || isStepwise(objective, stat)) gridSearch(objective, stat);
     for (const float value : longShotsFor(objective, stat)) tryWithOthers(objective, stat, value, free);
+  }
+}
+
+void descend(Objective& objective, const std::vector<StatId>& free) {
+  for (int round = 0; round < kMostRounds && !objective.mismatches().empty(); ++round) {
+    const double before = objective.loss();
+    tryStickRules(objective, free);
+    takeCandidates(objective, free);
+    objective.refreshInitialStates();
+    trySwitches(objective, free);
+    for (const StatId stat : free) {
+      if (isScaled(stat, objective.stats()[stat]) && !objective.mismatches().empty()) scan(objective, stat);
+    }
+    polish(objective, free);
+    objective.refreshInitialStates();
+    if (gainedLittle(objective, before)) return;
   }
 }
 
 }  // namespace
 
 std::vector<float> candidatesFor(const Objective& objective, StatId stat, std::size_t quorum) {
-  Stats stats = objective.stats();
+  std::array<float, 2> extremes = extremesOf(stat, objective.stats());
   std::vector<float> candidates;
-  for (const Mismatch& mismatch : objective.mismatches()) addCandidates(objective, mismatch, stat, stats, candidates);
+  for (const Mismatch& mismatch : objective.mismatches())
+    addCandidates(objective, mismatch, stat, extremes, candidates);
   std::sort(candidates.begin(), candidates.end());
   std::vector<float> values;
   for (const std::size_t cast = candidates.size(); !candidates.empty() && values.size() < kClusters;) {
@@ -267,20 +313,15 @@ std::vector<float> candidatesFor(const Objective& objective, StatId stat, std::s
   return values;
 }
 
-void searchStats(Objective& objective, const std::vector<StatId>& free) {
+void searchStats(Objective& objective, const std::vector<StatId>& free, Effort effort) {
+  if (effort == Effort::quick) return descend(objective, free);
   for (int round = 0; round < kMostRounds && !objective.mismatches().empty(); ++round) {
     const double before = objective.loss();
-    tryStickRules(objective, free);
-    takeCandidates(objective, free);
-    objective.refreshInitialStates();
-    trySwitches(objective, free);
-    for (const StatId stat : free) {
-      if (isContinuous(stat) && !objective.mismatches().empty()) scan(objective, stat);
-    }
-    polish(objective, free);
-    objective.refreshInitialStates();
-    if (gainedLittle(objective, before)) tryLongShots(objective, free);
+    tryLongShots(objective, free);
     if (gainedLittle(objective, before)) return;
+    descend(objective, free);
+    // Where the game has another rule, there is always a little more to gain by bending a stat.
+    if (round > 0 && objective.loss() > before * 0.9) return;
   }
 }
 

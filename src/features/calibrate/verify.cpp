@@ -1,7 +1,9 @@
 #include "features/calibrate/verify.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "base/format.hpp"
 #include "features/calibrate/prediction.hpp"
 #include "sim/trace.hpp"
 
@@ -18,15 +20,36 @@ void addMismatch(std::vector<Stretch>& stretches, std::size_t row, const Predict
              prediction.stateBefore, body.state};
 }
 
-/// Stops counting at `enough`.
-std::size_t mismatchesOf(const Stats& stats, const GameLog& log, float tolerance, std::size_t enough) {
-  std::size_t count = 0;
-  predictLog(stats, log, {tolerance}, findInitialStates(stats, log, {tolerance}),
-             [&](std::size_t, const Prediction& prediction, const Predictor&) {
-               if (!prediction.matches(tolerance)) ++count;
-               return count < enough;
-             });
-  return count;
+/// The rows that do not match, up to `enough` of them. With stats that cannot start, that is how many there are.
+std::vector<std::size_t> mismatchesOf(const Stats& stats, const GameLog& log, float tolerance, std::size_t enough) {
+  std::vector<std::size_t> rows;
+  if (canStart(stats, log)) {
+    const Leeway leeway = withFloorAsSeen(stats, log, {tolerance});
+    predictLog(stats, log, leeway, findInitialStates(stats, log, leeway),
+               [&](std::size_t row, const Prediction& prediction, const Predictor&) {
+                 if (!prediction.matches(tolerance)) rows.push_back(row);
+                 if (prediction.failure) rows.resize(enough);
+                 return rows.size() < enough;
+               });
+  } else {
+    rows.resize(enough);
+  }
+  return rows;
+}
+
+/// Movement is along the floor, unless the log has none of that; then a jump counts.
+void countFrames(Agreement& agreement, const GameLog& log) {
+  const float still = std::max(0.01F, 2 * std::min(agreement.tolerance, 0.05F));
+  const auto travels = [&](const LogRow& row) { return length(row.velocity) > still; };
+  const bool lateral = std::any_of(log.rows.begin(), log.rows.end(), travels);
+  const auto moves = [&](const LogRow& row) { return lateral ? travels(row) : row.verticalVelocity > still; };
+  for (std::size_t row = 1; row < log.rows.size(); ++row) {
+    const RowUse use = log.rows[row].use;
+    if (use == RowUse::excluded) ++agreement.excluded;
+    if (use == RowUse::unmodelled) ++agreement.unmodelled;
+    if (moves(log.rows[row]) || moves(log.rows[row - 1]))
+      ++(use == RowUse::compared ? agreement.moving : agreement.movingLeftOut);
+  }
 }
 
 std::vector<StatId> untestedRules(const Stats& stats, const GameLog& log, float tolerance) {
@@ -35,7 +58,7 @@ std::vector<StatId> untestedRules(const Stats& stats, const GameLog& log, float 
     const auto matchesToo = [&](float value) {
       Stats other = stats;
       other[rule] = value;
-      return mismatchesOf(other, log, tolerance, 1) == 0;
+      return mismatchesOf(other, log, tolerance, 1).empty();
     };
     const std::vector<float> values = otherValuesOf(rule, stats[rule]);
     if (std::any_of(values.begin(), values.end(), matchesToo)) untested.push_back(rule);
@@ -45,37 +68,59 @@ std::vector<StatId> untestedRules(const Stats& stats, const GameLog& log, float 
 
 }  // namespace
 
+Leeway withFloorAsSeen(const Stats& stats, const GameLog& log, Leeway leeway) {
+  if (log.has.grounded || !log.has.verticalVelocity || !log.leavesGround) return leeway;
+  leeway.unseenFloor = false;
+  // For some rows after a miss, the height that is carried may be wrong.
+  constexpr std::size_t kUnsure = 150;
+  std::size_t sureFrom = 0;
+  std::size_t guesses = 0;
+  bool seen = false;
+  predictLog(stats, log, leeway, {}, [&](std::size_t row, const Prediction& made, const Predictor& predictor) {
+    if (!made.matches(leeway.tolerance)) sureFrom = row + kUnsure;
+    seen = std::exchange(guesses, predictor.floorGuesses()) < predictor.floorGuesses() && row >= sureFrom;
+    return !seen;
+  });
+  leeway.unseenFloor = seen;
+  return leeway;
+}
+
 Agreement agreementOf(const Stats& stats, const GameLog& log, Leeway leeway) {
   const float tolerance = leeway.tolerance;
   if (log.rawStick) requireRawStickRange(stats);
+  leeway = withFloorAsSeen(stats, log, leeway);
   Agreement agreement;
   agreement.tolerance = tolerance;
   double squares = 0;
   double squaresOfMatches = 0;
-  predictLog(stats, log, leeway, findInitialStates(stats, log, leeway),
-             [&](std::size_t row, const Prediction& prediction, const Predictor& predictor) {
-               const double error = prediction.error;
-               ++agreement.compared;
-               squares += error * error;
-               agreement.worstError = std::max(agreement.worstError, prediction.error);
-               if (prediction.matches(tolerance)) {
-                 ++agreement.matched;
-                 squaresOfMatches += error * error;
-                 if (predictor.tookOtherSide()) ++agreement.knifeEdges;
-               } else {
-                 addMismatch(agreement.stretches, row, prediction);
-               }
-               return true;
-             });
+  predictLog(
+      stats, log, leeway, findInitialStates(stats, log, leeway),
+      [&](std::size_t row, const Prediction& prediction, const Predictor& predictor) {
+        if (prediction.failure)
+          fail("frame {} (line {} of the log): {}", row + 1, log.rows[row].line, *prediction.failure);
+        const Body& body = prediction.body;
+        agreement.outcomes.push_back({row, prediction.matches(tolerance), prediction.error, body.velocity,
+                                      body.verticalVelocity, prediction.stateBefore, predictor.earlier().grounded});
+        const double error = prediction.error;
+        ++agreement.compared;
+        agreement.floorGuesses = predictor.floorGuesses();
+        squares += error * error;
+        agreement.worstError = std::max(agreement.worstError, prediction.error);
+        if (prediction.matches(tolerance)) {
+          ++agreement.matched;
+          squaresOfMatches += error * error;
+          if (predictor.tookOtherSide()) ++agreement.knifeEdges;
+        } else {
+          addMismatch(agreement.stretches, row, prediction);
+        }
+        return true;
+      });
   const auto rootMean = [](double sum, std::size_t count) {
     return count == 0 ? 0 : std::sqrt(sum / static_cast<double>(count));
   };
   agreement.rmsError = rootMean(squares, agreement.compared);
   agreement.rmsErrorOfMatches = rootMean(squaresOfMatches, agreement.matched);
-  for (std::size_t row = 1; row < log.rows.size(); ++row) {
-    if (log.rows[row].use == RowUse::excluded) ++agreement.excluded;
-    if (log.rows[row].use == RowUse::unmodelled) ++agreement.unmodelled;
-  }
+  countFrames(agreement, log);
   return agreement;
 }
 
@@ -89,10 +134,14 @@ RuleAdvice adviseOnRules(const Stats& stats, const GameLog& log, const Agreement
     other[stat] = value;
     if (fewest == 0 || other == best || (log.rawStick && !canReadRawStick(other))) return;
     const std::size_t enough = fewest - fewest / mendsOneIn;
-    if (const std::size_t count = mismatchesOf(other, log, agreement.tolerance, enough); count < enough) {
-      fewest = count;
-      best = other;
-    }
+    const std::vector<std::size_t> rows = mismatchesOf(other, log, agreement.tolerance, enough);
+    // Each frame starts from the log, so a rule that merely keeps a speed can match all of a stretch but its cause.
+    const auto isMended = [&](const Stretch& stretch) {
+      return !std::binary_search(rows.begin(), rows.end(), stretch.firstRow);
+    };
+    if (rows.size() >= enough || std::none_of(agreement.stretches.begin(), agreement.stretches.end(), isMended)) return;
+    fewest = rows.size();
+    best = other;
   };
   for (const StatId rule : choicesOf(stats)) {
     for (const float value : otherValuesOf(rule, stats[rule])) offer(rule, value, 200);

@@ -17,6 +17,17 @@ struct Stretch {
   State state = State::idle;
 };
 
+/// What was predicted for a row that was compared.
+struct Outcome {
+  std::size_t row;
+  bool matches;
+  float error;
+  Vec<float> velocity;
+  float verticalVelocity;
+  State stateBefore;
+  bool groundedBefore;
+};
+
 /// Frames add up as: the first, which only sets the start, `compared`, `excluded` and `unmodelled`.
 struct Agreement {
   float tolerance = 0;
@@ -25,14 +36,26 @@ struct Agreement {
   std::size_t excluded = 0;
   std::size_t unmodelled = 0;
   std::size_t knifeEdges = 0;  ///< Frames that match on the other side of a limit within rounding.
-  float worstError = 0;
+  std::size_t floorGuesses = 0;  ///< Ledges and landings that the log does not state.
+ float worstError = 0;
   double rmsError = 0;
   double rmsErrorOfMatches = 0;
+  std::size_t moving = 0;         ///< Of those compared, the frames that begin or end with movement.
+  std::size_t movingLeftOut = 0;  ///< The same, of the rest.
   std::vector<Stretch> stretches;
+  std::vector<Outcome> outcomes;
+
+  [[nodiscard]] std::size_t frames() const { return compared + excluded + unmodelled; }
+  /// Frames were left out for their state, and those that remain only stand still.
+  [[nodiscard]] bool isGroundless() const { return unmodelled > 0 && moving == 0; }
+  [[nodiscard]] bool passes() const { return stretches.empty() && !isGroundless(); }
 };
 
-/// Throws Error if the log has a raw stick that the stats cannot read.
+/// Throws Error if the log has a raw stick that the stats cannot read, or the controller fails on a frame.
 Agreement agreementOf(const Stats& stats, const GameLog& log, Leeway leeway);
+
+/// An unseen ledge could excuse a wrong timer, so none is supposed unless the log shows some ledge plainly.
+Leeway withFloorAsSeen(const Stats& stats, const GameLog& log, Leeway leeway);
 
 struct RuleAdvice {
   Stats better;  ///< With the rules and switches that match most frames; unchanged if no others do better.

@@ -1,0 +1,218 @@
+// One frame, with the outcomes that rounding and the logged ground allow.
+#include <algorithm>
+
+#include "base/maths.hpp"
+#include "features/calibrate/prediction.hpp"
+
+namespace locosim::calibration {
+namespace {
+
+/// A few units in the last place of a float.
+constexpr float kFloatSlack = 1e-6F;
+/// Degrees by which the engine's own rotations may differ from the model's.
+constexpr float kFacingSlack = 0.05F;
+
+float directionOfTravel(const Vec<float>& velocity) { return headingOf(velocity.x, velocity.z); }
+
+void applyGuess(const Guess& guess, const Description& controller, Body& body) {
+  using enum Guess::Kind;
+  if (guess.kind == noFloor) body.hadFloor = false;
+  if (guess.kind == floorBelow && (!body.grounded || !body.hadFloor || guess.amount > 0)) {
+    body.hadFloor = true;
+    body.height = guess.amount;
+  }
+  if (guess.kind == memory) body.memory[guess.slot] += guess.amount;
+  if (guess.kind == speed && length(body.velocity) > 0) {
+    body.velocity = body.velocity * std::max(1 + guess.amount / length(body.velocity), 0.0F);
+  }
+  for (std::size_t slot = 0; guess.kind == timers && slot < controller.memory.size(); ++slot) {
+    const MemoryKind kind = controller.memory[slot].kind;
+    if (kind == MemoryKind::timer) body.memory[slot] += guess.amount;
+    if (kind == MemoryKind::moment || kind == MemoryKind::deadline) body.memory[slot] -= guess.amount;
+  }
+}
+
+/// In a rounded log, a slow velocity has a rough heading, and a half turn may have gone either way round.
+bool blursFacing(const Body& before, const Body& after) {
+  constexpr float kSlow = 0.15F;  // m/s
+  const float turned = std::fabs(after.facing - before.facing);
+  if (turned == 0) return false;
+  if (length(after.velocity) < kSlow) return true;
+  return turned > 1 && std::fabs(reducedFacing(directionOfTravel(after.velocity) - before.facing)) > 180 - kFacingSlack;
+}
+
+/// Improves an attempt in place.
+class Nudger {
+ public:
+  Nudger(const Trial& trial, std::size_t row, float lateBy, Attempt& best)
+      : trial_(trial), logged_(trial.log->rows[row]), row_(row), lateBy_(lateBy), best_(best) {}
+
+  [[nodiscard]] Prediction predictFrom(const Body& body) const {
+    return predict(*trial_.stats, body, *trial_.log, row_, lateBy_);
+  }
+  [[nodiscard]] bool missed() const { return !best_.made.matches(tolerance()); }
+
+  /// Where the log says whether the frame ends on the ground, the floor is put to suit, so levels need not be flat.
+  void followGround() {
+    const bool agrees = best_.made.body.grounded == logged_.grounded;
+    if (!trial_.log->has.grounded || (agrees && (best_.before.grounded || !logged_.grounded || !missed()))) return;
+    const Attempt plain = best_;
+    std::vector<Guess> guesses;
+    if (!logged_.grounded && plain.before.grounded) guesses.push_back({Guess::Kind::noFloor});
+    for (const float height : landingHeights(trial_, plain.before, row_)) {
+      guesses.push_back({Guess::Kind::floorBelow, height});
+    }
+    if (!logged_.grounded && !plain.before.grounded) guesses.push_back({Guess::Kind::noFloor});
+    for (const Guess& guess : guesses) {
+      Body body = plain.before;
+      applyGuess(guess, trial_.stats->description(), body);
+      const Prediction other = predictFrom(body);
+      if (other.body.grounded != logged_.grounded) continue;
+      if (best_.made.body.grounded == logged_.grounded && !improvesOn(other, best_.made, tolerance())) continue;
+      best_.before = body;
+      best_.made = other;
+      if (!missed()) return;
+    }
+    if (plain.made.matches(tolerance())) best_ = plain;
+  }
+
+  /// A speed within rounding of a limit may have been on either side of it; so may the speed along the stick, in a
+  /// turn of a right angle, and the vertical speed at the top of a jump.
+  void nudgeVelocity(bool thorough) {
+    const Vec<float> velocity = best_.before.velocity;
+    const float speed = length(velocity);
+    const Prediction plain = best_.made;
+    const Intent<float> intent = trial_.stats->controller().readStick(*trial_.stats, logged_.input, logged_.camera);
+    const bool square = intent.steering && std::fabs(dot(intent.direction, velocity)) < speed / 100 + tolerance();
+    const bool vertical = std::fabs(plain.residual.vertical) > tolerance();
+    for (const float sign : {-1.0F, 1.0F}) {
+      if (speed > 0) nudgeAlong(velocity / speed * sign, 0, plain);
+      for (const float faster : {0.0F, -0.7F, 0.7F}) {
+        if (speed > 0 && square) nudgeAlong(intent.direction * sign + velocity / speed * faster, 0, plain);
+      }
+      if (speed > 0 && thorough) nudgeAlong(Vec<float>{velocity.z, -velocity.x} / speed * sign, 0, plain);
+      if (vertical && (thorough || std::fabs(best_.before.verticalVelocity) <= tolerance())) nudgeAlong({}, sign, plain);
+    }
+  }
+
+  /// A launch shows the facing. Until there has been one, a facing that is not logged could be anything.
+  void nudgeFacing() {
+    const bool unknown = !trial_.log->has.facing && !best_.facingSeen;
+    const bool pressed = (logged_.input.pressed & trial_.stats->description().launchButtons) != 0;
+    const float speed = length(logged_.velocity);
+    if ((!launches(best_.made) && !pressed) || speed == 0) return;
+    const bool free = unknown || (trial_.leeway.anyFacing && !trial_.log->has.facing);
+    const Body carried = best_.before;
+    for (const float first : {0.0F, 180.0F}) {
+      float degrees = first;
+      for (int round = 0; round < 5; ++round) {
+        const bool slight = std::fabs(degrees) <= kFacingSlack;
+        if (!slight && !free) return;
+        Body turned = carried;
+        turned.facing = reducedFacing(carried.facing + degrees);
+        // The facing may snap to the velocity first, and a slow velocity that is rounded has a rough heading.
+        if (slight && launches(best_.made)) turned.velocity = turn(carried.velocity, rotationBy(degrees));
+        Prediction other = predictFrom(turned);
+        if (!slight && !unknown) other.residual.facing = -degrees * kFacingMissPerDegree * speed;
+        if (free && launches(other) && other.error < best_.made.error) {
+          best_.made = other;
+          best_.before.facing = turned.facing;
+        } else if ((slight || unknown) && improvesOn(other, best_.made, tolerance())) {
+          best_.made = other;
+        }
+        if (length(other.body.velocity) == 0) break;
+        degrees = reducedFacing(degrees + directionOfTravel(logged_.velocity) - directionOfTravel(other.body.velocity));
+      }
+    }
+  }
+
+  [[nodiscard]] bool launches(const Prediction& made) const {
+    const std::vector<State>& states = trial_.stats->description().launchStates;
+    return made.body.state != made.stateBefore && std::count(states.begin(), states.end(), made.body.state) > 0;
+  }
+
+ private:
+  [[nodiscard]] float tolerance() const { return trial_.leeway.tolerance; }
+
+  /// A nudge counts only if it changes the outcome by more than its own size, so the tolerance is not widened.
+  void nudgeAlong(const Vec<float>& way, float upward, const Prediction& plain) {
+    const float least = (upward == 0 ? length(best_.before.velocity) : 1) * kFloatSlack;
+    for (const float size : {std::max(tolerance() / 2, least), std::max(tolerance() / 8, least), least}) {
+      Body nudged = best_.before;
+      nudged.velocity = nudged.velocity + way * size;
+      nudged.verticalVelocity += upward * size;
+      const Prediction other = predictFrom(nudged);
+      const float moved = length(other.body.velocity - plain.body.velocity) +
+                          std::fabs(other.residual.vertical - plain.residual.vertical);
+      const bool jumps = moved > 2 * size || other.residual.state != plain.residual.state;
+      if (jumps && improvesOn(other, best_.made, tolerance())) {
+        best_.made = other;
+        best_.tookOtherSide = true;
+      }
+      if (!jumps && plain.error > 4 * tolerance()) return;
+    }
+  }
+
+  const Trial& trial_;
+  const LogRow& logged_;
+  std::size_t row_;
+  float lateBy_;
+  Attempt& best_;
+};
+
+}  // namespace
+
+bool improvesOn(const Prediction& other, const Prediction& best, float tolerance) {
+  if (other.matches(tolerance)) return !best.matches(tolerance) || other.error < best.error;
+  return other.residual.state == 0 && other.error < best.error / 10;
+}
+
+std::vector<float> landingHeights(const Trial& trial, Body body, std::size_t row) {
+  constexpr float kClearance = 1e-3F;  // metres
+  constexpr float kAloft = 4;          // metres, out of reach of a ground sensor
+  const GameLog& log = *trial.log;
+  const auto from = [&](float height) {
+    body.hadFloor = true;
+    body.height = height;
+    return predict(*trial.stats, body, log, row);
+  };
+  const float aloft = kAloft - std::min(body.verticalVelocity, 0.0F) * log.rows[row].input.dt;
+  const float drop = std::max(aloft - from(aloft).body.height, 0.0F);
+  std::vector<float> heights{0, drop / 2, drop + kClearance};
+  if (log.has.height) heights.insert(heights.begin(), std::max(log.rows[row - 1].height - log.rows[row].height, 0.0F));
+  if (trial.leeway.anyGround) return heights;
+  // A controller may spend the rest of the frame on the ground, and the velocity then shows how long that was.
+  std::array<float, 2> tried{drop / 4, drop * 3 / 4};
+  std::array<Residual, 2> miss{from(tried[0]).residual, from(tried[1]).residual};
+  for (int round = 0; round < 3; ++round) {
+    const Vec<float> slope{miss[1].along - miss[0].along, miss[1].across - miss[0].across};
+    if (length(slope) < trial.leeway.tolerance / 10) break;
+    const float share = dot(slope, Vec<float>{miss[1].along, miss[1].across}) / dot(slope, slope);
+    tried = {tried[1], std::clamp(tried[1] - share * (tried[1] - tried[0]), 0.0F, drop)};
+    miss = {miss[1], from(tried[1]).residual};
+    heights.push_back(tried[1]);
+  }
+  return heights;
+}
+
+Attempt Trial::attempt(const Body& before, const Guess& guess, std::size_t row, bool facingSeen, bool thorough) const {
+  Attempt best{before, {}, false, facingSeen};
+  if (guess.kind != Guess::Kind::none) applyGuess(guess, stats->description(), best.before);
+  Nudger nudger(*this, row, guess.kind == Guess::Kind::clock ? guess.amount : 0, best);
+  best.made = nudger.predictFrom(best.before);
+  if (best.made.failure) return best;
+  nudger.followGround();
+  if (nudger.missed()) nudger.nudgeVelocity(thorough);
+  if (nudger.missed()) nudger.nudgeFacing();
+  if (facingSeen && log->rounding > 0 && blursFacing(best.before, best.made.body)) best.facingSeen = false;
+  if (nudger.launches(best.made) && length(best.made.body.velocity) > 0) best.facingSeen = true;
+  return best;
+}
+
+Body Trial::after(const Attempt& attempt, std::size_t row) const {
+  Body body = attempt.made.body;
+  moveToRow(body, attempt.before, *stats, *log, row, leeway.tolerance);
+  return body;
+}
+
+}  // namespace locosim::calibration

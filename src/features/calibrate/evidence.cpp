@@ -1,0 +1,157 @@
+// How much a log says about each stat, once the search is over.
+#include <algorithm>
+
+#include "features/calibrate/fit.hpp"
+
+namespace locosim::calibration {
+namespace {
+
+/// Bits of loss that count as evidence: half of what one unexplained velocity costs.
+constexpr double kEvidence = 4;
+constexpr double kNearlyTied = 60;
+/// Bits that a rounder number may cost.
+constexpr double kRoundingSlack = 0.5;
+/// A change of this share of a number may cost this share of the loss too, since noise alone could.
+constexpr double kNegligible = 1e-4;
+constexpr double kNegligibleLoss = 0.01;
+/// A number is pinned if a change of this share either way is ruled out.
+constexpr float kPinned = 0.01F;
+constexpr double kOpen = std::numeric_limits<double>::infinity();
+
+bool allowed(const Objective& objective, StatId stat, float value, double slack = kEvidence) {
+  return objective.change(stat, value, slack) <= slack;
+}
+
+/// The last value on the way to `extreme` that the log allows: the present one if it is pinned, or an infinity.
+double edgeToward(const Objective& objective, StatId stat, float extreme, float way) {
+  const float value = objective.stats()[stat];
+  float inside = value + way * std::max(kPinned * scaleOf(stat, value), isContinuous(stat) ? 0.0F : 1.0F);
+  if (value == extreme || !allowed(objective, stat, inside)) return value;
+  if (allowed(objective, stat, extreme)) return way * kOpen;
+  float outside = extreme;
+  for (int halving = 0; halving < 14; ++halving) {
+    const float middle = (inside + outside) / 2;
+    (allowed(objective, stat, middle) ? inside : outside) = middle;
+  }
+  return inside;
+}
+
+Range rangeOf(const Objective& objective, StatId stat) {
+  const std::array<float, 2> extremes = extremesOf(stat, objective.stats());
+  return {edgeToward(objective, stat, extremes[0], -1), edgeToward(objective, stat, extremes[1], 1)};
+}
+
+Estimate estimateOfCount(const Objective& objective, StatId stat) {
+  constexpr int kMostTried = 10;
+  const auto fits = [&](int count) { return allowed(objective, stat, static_cast<float>(count)); };
+  int low = static_cast<int>(objective.stats()[stat]);
+  int high = low;
+  const int most = high + kMostTried;
+  const int least = static_cast<int>(std::max<double>(low - kMostTried, stat->bounds.low));
+  while (low > least && fits(low - 1)) --low;
+  while (high < most && fits(high + 1)) ++high;
+  if (low == least && high == most) return {stat, Evidence::none};
+  return {stat,
+          low == high ? Evidence::pinned : Evidence::bounded,
+          {static_cast<double>(low), high == most ? kOpen : static_cast<double>(high)}};
+}
+
+Estimate estimateOf(const Objective& objective, StatId stat) {
+  const float value = objective.stats()[stat];
+  if (isCount(stat, value)) return estimateOfCount(objective, stat);
+  if (isNumeric(stat)) {
+    const Range range = rangeOf(objective, stat);
+    const bool noFloor = std::isinf(range.low) || (value == 0 && stat->bounds.low == 0);
+    if (noFloor && std::isinf(range.high)) return {stat, Evidence::none};
+    return {stat, range.low == range.high ? Evidence::pinned : Evidence::bounded, range};
+  }
+  const int values = static_cast<int>(stat->bounds.high) + 1;
+  int fitting = 0;
+  for (int other = 0; other < values; ++other) fitting += allowed(objective, stat, static_cast<float>(other)) ? 1 : 0;
+  return {stat, fitting == values ? Evidence::none : fitting == 1 ? Evidence::pinned : Evidence::bounded};
+}
+
+
+/// The stats that others can stand in for.
+std::vector<TradeOff> tiesOf(const Objective& objective, const std::vector<StatId>& free) {
+  std::vector<TradeOff> ties = tradeOffsOf(objective, free, kPinned);
+  std::erase_if(ties, [&](const TradeOff& tie) {
+    return std::none_of(tie.moved.begin(), tie.moved.end(), [&](const Stats& moved) {
+      if (objective.change(moved, kEvidence) <= kEvidence) return true;
+      // Stats that multiply trade off along a curve, which the straight step has left.
+      if (std::isinf(objective.change(moved, kNearlyTied))) return false;
+      Objective trial = objective;
+      trial.adopt(moved);
+      polish(trial, {tie.partner});
+      return trial.loss() <= objective.loss() + kEvidence;
+    });
+  });
+  return ties;
+}
+
+/// Of two stats that show only together, the first keeps its starting value if the second can make up for that.
+void untie(Objective& objective, const Stats& start, const std::vector<StatId>& free) {
+  for (const TradeOff& tie : tiesOf(objective, free)) {
+    if (objective.stats()[tie.stat] == start[tie.stat]) continue;
+    if (tie.partner.index() < tie.stat.index() && objective.stats()[tie.partner] == start[tie.partner]) continue;
+    Objective trial = objective;
+    trial.adopt(tie.stat, start[tie.stat]);
+    for (const float value : candidatesFor(trial, tie.partner)) {
+      if (trial.change(tie.partner, value) < 0) trial.adopt(tie.partner, value);
+    }
+    polish(trial, {tie.partner});
+    if (trial.loss() <= objective.loss() + kEvidence) objective = trial;
+  }
+}
+
+}  // namespace
+
+void restoreUnproven(Objective& objective, const Stats& start, const std::vector<StatId>& free) {
+  // A move that never happens is better put down to its switch than to, say, an endless cool-down.
+  for (const StatId stat : free) {
+    if (stat->kind == StatKind::flag && allowed(objective, stat, 0, kRoundingSlack)) objective.adopt(stat, 0);
+  }
+  // One stat that is back can free another, so all go round again.
+  for (const bool flagsToo : {false, true, true}) {
+    for (const StatId stat : free) {
+      if (objective.stats()[stat] == start[stat] || (stat->kind == StatKind::flag && !flagsToo)) continue;
+      if (allowed(objective, stat, start[stat])) objective.adopt(stat, start[stat]);
+    }
+  }
+  untie(objective, start, free);
+}
+
+void roundOff(Objective& objective, StatId stat, float start) {
+  const Range range = rangeOf(objective, stat);
+  const bool open = std::isinf(range.low) || std::isinf(range.high);
+  const double value = objective.stats()[stat];
+  const bool narrow = range.low == value || range.high == value;
+  const double aim = open ? std::clamp<double>(start, range.low, range.high) : (range.low + range.high) / 2;
+  if (std::fabs(aim) < kPinned * scaleOf(stat, 0) && allowed(objective, stat, 0, kRoundingSlack))
+    return objective.adopt(stat, 0);
+  for (const double parts : {1.0, 2.0, 1e1, 2e1, 1e2, 1e3, 1e4, 1e5}) {
+    const double nearest = std::round(aim * parts);
+    const double other = nearest + (nearest < aim * parts ? 1 : -1);
+    for (const double steps : {nearest, other, narrow ? std::round(value * parts) : nearest}) {
+      const auto rounded = static_cast<float>(steps / parts);
+      const bool near = std::fabs(rounded - aim) <= std::fabs(aim) / 4;
+      const bool negligible =
+          std::fabs(rounded - value) <= std::min(std::fabs(value) * kNegligible, objective.tolerance() / 4.0);
+      const double slack = negligible ? kRoundingSlack + objective.loss() * kNegligibleLoss : kRoundingSlack;
+      if (near && allowed(objective, stat, rounded, slack)) return objective.adopt(stat, rounded);
+    }
+  }
+}
+
+std::vector<Estimate> estimatesOf(const Objective& objective, const std::vector<StatId>& free) {
+  const std::vector<TradeOff> ties = tiesOf(objective, free);
+  std::vector<Estimate> estimates;
+  for (const StatId stat : free) {
+    Estimate& estimate = estimates.emplace_back(estimateOf(objective, stat));
+    const auto tie = std::find_if(ties.begin(), ties.end(), [&](const TradeOff& other) { return other.stat == stat; });
+    if (estimate.evidence == Evidence::pinned && tie != ties.end()) estimate = {stat, Evidence::tied, {}, tie->partner};
+  }
+  return estimates;
+}
+
+}  // namespace locosim::calibration

@@ -1,0 +1,222 @@
+#include "features/calibrate/misses.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "base/format.hpp"
+#include "base/maths.hpp"
+#include "base/numbers.hpp"
+
+namespace locosim::calibration {
+namespace {
+
+struct Condition {
+  std::string words;
+  std::function<bool(const Outcome&)> holds;
+  double weight = 1;
+};
+
+Vec<float> stickOf(const LogRow& row) { return {row.input.moveX, row.input.moveY}; }
+
+template <class Number>
+Number medianOf(std::vector<Number> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+
+void addStickConditions(std::vector<Condition>& conditions, const GameLog& log) {
+  constexpr float kLetGo = 0.125F;
+  constexpr float kFull = 0.9F;
+  const auto add = [&](const char* words, auto holds) {
+    conditions.push_back({words, [&log, holds](const Outcome& frame) {
+                            const LogRow& row = log.rows[frame.row];
+                            const float tilt = length(stickOf(row));
+                            return tilt > kLetGo && holds(stickOf(row) / tilt, tilt, row, log.rows[frame.row - 1]);
+                          }});
+  };
+  using Way = const Vec<float>&;
+  add("with the stick on a diagonal", [](Way way, auto&&...) { return std::fabs(way.x * way.z) > 0.25F; });
+  add("with the stick pulled back", [](Way way, auto&&...) { return way.z < -0.38F; });
+  add("with the stick to one side", [](Way way, auto&&...) { return std::fabs(way.z) < 0.38F; });
+  add("with the stick partly tilted", [](Way, float tilt, auto&&...) { return tilt < kFull; });
+  add("with the stick pushed", [](auto&&...) { return true; });
+  add("with the stick fully tilted", [](Way, float tilt, auto&&...) { return tilt >= kFull; });
+  for (const auto& [words, cosine] :
+       {std::pair{"in a turn", 0.999F}, std::pair{"with the stick against the velocity", 0.0F}}) {
+    add(words, [most = cosine](Way way, float, const LogRow& row, const LogRow& before) {
+      return dot(turn(way, row.camera), before.velocity) < most * length(before.velocity);
+    });
+  }
+  const auto letGo = [&log](std::size_t row) { return length(stickOf(log.rows[row])) <= kLetGo; };
+  conditions.push_back({"with the stick let go", [=](const Outcome& frame) { return letGo(frame.row); }});
+  conditions.push_back({"moving with the stick let go", [=, &log](const Outcome& frame) {
+                          return letGo(frame.row) && length(log.rows[frame.row - 1].velocity) > 0.01F;
+                        }});
+  conditions.push_back({"on which the stick is let go",
+                        [=](const Outcome& frame) { return letGo(frame.row) && !letGo(frame.row - 1); }});
+  conditions.push_back({"on which the stick is first pushed",
+                        [=](const Outcome& frame) { return !letGo(frame.row) && letGo(frame.row - 1); }});
+}
+
+/// All but those of speed, which a collision changes too.
+std::vector<Condition> conditionsOf(const Agreement& agreement, const GameLog& log) {
+  std::vector<Condition> conditions;
+  addStickConditions(conditions, log);
+  std::vector<State> states;
+  for (const Outcome& frame : agreement.outcomes) {
+    if (std::count(states.begin(), states.end(), frame.stateBefore) == 0) states.push_back(frame.stateBefore);
+  }
+  for (const State state : states) {
+    const auto in = [=](const Outcome& frame) { return frame.stateBefore == state; };
+    conditions.push_back({fmt::format("that begin in the state {}", nameOf(state)), in});
+    conditions.push_back(
+        {fmt::format("that begin in the state {} with some speed", nameOf(state)),
+         [=, &log](const Outcome& frame) { return in(frame) && length(log.rows[frame.row - 1].velocity) > 0.01F; }});
+  }
+  conditions.push_back({"in the air", [](const Outcome& frame) { return !frame.groundedBefore; }});
+  for (Buttons button = button::run; button <= button::stomp; button *= 2) {
+    for (const auto& [verb, set] : {std::pair{"held", &Input::held}, std::pair{"just pressed", &Input::pressed},
+                                    std::pair{"just let go", &Input::released}}) {
+      conditions.push_back(
+          {fmt::format("with {} {}", buttonsText(button), verb), [&log, button, which = set](const Outcome& frame) {
+             return (log.rows[frame.row].input.*which & button) != 0;
+           }});
+    }
+  }
+  return conditions;
+}
+
+void addSpeedConditions(std::vector<Condition>& conditions, const Agreement& agreement, const GameLog& log) {
+  constexpr std::size_t kLimits = 12;
+  // Any other cause changes the speed too, and there are many limits to choose from.
+  constexpr double kWeight = 0.9;
+  const auto speedOf = [&log](const Outcome& frame) { return length(log.rows[frame.row - 1].velocity); };
+  std::vector<float> speeds;
+  for (const Outcome& frame : agreement.outcomes) {
+    if (!frame.matches) speeds.push_back(speedOf(frame));
+  }
+  std::sort(speeds.begin(), speeds.end());
+  for (std::size_t i = 0; i <= kLimits; ++i) {
+    const float speed = speeds[i * (speeds.size() - 1) / kLimits];
+    const float low = std::floor(speed * 10) / 10;
+    const float high = std::ceil(speed * 10) / 10;
+    conditions.push_back(
+        {fmt::format("at {} m/s or more", low), [=](const Outcome& frame) { return speedOf(frame) >= low; }, kWeight});
+    conditions.push_back({fmt::format("moving at {} m/s or less", high),
+                          [=](const Outcome& frame) { return speedOf(frame) > 0 && speedOf(frame) <= high; }, kWeight});
+  }
+}
+
+Pattern countOf(const Condition& condition, const Agreement& agreement) {
+  Pattern pattern{condition.words};
+  for (const Outcome& frame : agreement.outcomes) {
+    if (!condition.holds(frame)) continue;
+    ++pattern.frames;
+    if (!frame.matches) ++pattern.missed;
+  }
+  return pattern;
+}
+
+/// Between meeting the condition and missing, from -1 to 1.
+double correlationOf(const Pattern& pattern, const Agreement& agreement) {
+  const auto all = static_cast<double>(agreement.compared);
+  const auto missed = static_cast<double>(agreement.compared - agreement.matched);
+  const auto meeting = static_cast<double>(pattern.frames);
+  const double spread = missed * (all - missed) * meeting * (all - meeting);
+  return spread == 0 ? 0 : (all * static_cast<double>(pattern.missed) - missed * meeting) / std::sqrt(spread);
+}
+
+std::string effectOf(const Condition& condition, const Agreement& agreement, const GameLog& log) {
+  std::vector<float> gains, shares, turns, across, rises;
+  for (const Outcome& frame : agreement.outcomes) {
+    if (frame.matches || !condition.holds(frame)) continue;
+    const LogRow& row = log.rows[frame.row];
+    const float predicted = length(frame.velocity);
+    gains.push_back(length(row.velocity) - predicted);
+    shares.push_back(predicted > 0 ? 100 * gains.back() / predicted : 0);
+    across.push_back(length(row.velocity - frame.velocity) - std::fabs(gains.back()));
+    turns.push_back(std::fabs(
+        reducedFacing(headingOf(row.velocity.x, row.velocity.z) - headingOf(frame.velocity.x, frame.velocity.z))));
+    rises.push_back(log.has.verticalVelocity ? row.verticalVelocity - frame.verticalVelocity : 0);
+  }
+  const float gain = medianOf(gains);
+  const float rise = medianOf(rises);
+  const float most = std::max({std::fabs(gain), std::fabs(rise), medianOf(across)});
+  const auto size = [](float value) { return roundedText(std::fabs(value), std::fabs(value) < 100 ? 2 : 4); };
+  if (most <= agreement.tolerance / 2) return "";
+  if (most == std::fabs(rise)) {
+    return fmt::format("has a vel_y {} m/s {} than predicted", size(rise), rise > 0 ? "higher" : "lower");
+  }
+  if (most != std::fabs(gain)) return fmt::format("heads {} degrees away from the prediction", size(medianOf(turns)));
+  const float share = medianOf(shares);
+  return fmt::format("is {} {} than predicted", share * gain > 0 ? size(share) + "%" : size(gain) + " m/s",
+                     gain > 0 ? "faster" : "slower");
+}
+
+/// A wall takes speed away at a stroke, and a spring or a ceiling changes the vertical velocity for one frame.
+bool isCollision(const Stretch& stretch, const Outcome& first, const GameLog& log, float tolerance) {
+  constexpr float kStroke = 0.6F;  // m/s
+  const LogRow& row = log.rows[first.row];
+  const float lost = length(first.velocity) - length(row.velocity);
+  const bool brief = stretch.firstRow == stretch.lastRow;
+  // A glancing wall takes less, and takes it square to what is left.
+  const Vec<float> taken = first.velocity - row.velocity;
+  const bool square = dot(taken, row.velocity) <= length(taken) * (length(row.velocity) / 5 + tolerance);
+  if (lost > kStroke || (lost > tolerance && brief) || (lost > length(first.velocity) / 10 && square)) return true;
+  return brief && log.has.verticalVelocity && std::fabs(row.verticalVelocity - first.verticalVelocity) > 2 * kStroke;
+}
+
+}  // namespace
+
+std::optional<Pattern> patternOf(const Agreement& agreement, const GameLog& log) {
+  if (agreement.compared - agreement.matched < 2) return std::nullopt;
+  std::vector<Condition> conditions = conditionsOf(agreement, log);
+  addSpeedConditions(conditions, agreement, log);
+  const Condition* best = nullptr;
+  double strongest = 0.4;
+  for (const Condition& condition : conditions) {
+    const Pattern pattern = countOf(condition, agreement);
+    const double strength = correlationOf(pattern, agreement) * condition.weight;
+    if (strength <= strongest || pattern.missed < 2) continue;
+    strongest = strength;
+    best = &condition;
+  }
+  if (best == nullptr) return std::nullopt;
+  Pattern pattern = countOf(*best, agreement);
+  pattern.effect = effectOf(*best, agreement, log);
+  return pattern;
+}
+
+bool missesAreSystematic(const Agreement& agreement, const GameLog& log) {
+  // Collisions may spoil a tenth of the frames, and by tipping a state, one more for every five of them.
+  std::size_t collisions = 0;
+  std::size_t others = 0;
+  std::vector<Outcome> onsets;
+  auto frame = agreement.outcomes.begin();
+  for (const Stretch& stretch : agreement.stretches) {
+    while (frame->row != stretch.firstRow) ++frame;
+    onsets.push_back(*frame);
+    (isCollision(stretch, *frame, log, agreement.tolerance) ? collisions : others) +=
+        stretch.lastRow - stretch.firstRow + 1;
+  }
+  if (10 * collisions > agreement.compared + 10 || others > 1 + agreement.compared / 1000 + collisions / 5) return true;
+  const std::vector<Condition> conditions = conditionsOf(agreement, log);
+  return std::any_of(conditions.begin(), conditions.end(), [&](const Condition& condition) {
+    if (std::count_if(onsets.begin(), onsets.end(), condition.holds) < 2) return false;
+    const Pattern pattern = countOf(condition, agreement);
+    return 3 * pattern.missed > 2 * pattern.frames;
+  });
+}
+
+bool roundingExplains(const Agreement& agreement, double rounding) {
+  // Round stats and steady frames give round velocities too, but then so are the predictions.
+  const auto isRound = [&](float value) { return std::fabs(value / rounding - std::round(value / rounding)) < 0.01; };
+  const auto count = static_cast<std::size_t>(
+      std::count_if(agreement.outcomes.begin(), agreement.outcomes.end(), [&](const Outcome& frame) {
+        return !frame.matches && frame.error <= 10 * rounding &&
+               !(isRound(frame.velocity.x) && isRound(frame.velocity.z));
+      }));
+  return 3 * count > agreement.compared - agreement.matched && 10 * count > agreement.moving;
+}
+
+}  // namespace locosim::calibration
