@@ -24,7 +24,7 @@ float rateOf(float earlier, float now, float next, float dt) {
   if (step == std::round(step)) return 0;
   if (std::fabs(std::fabs(step) - dt) < dt / 100) return 1;
   const bool runs = step * (now - earlier) > 0 || (now != earlier && now != std::round(now));
-  return runs ? std::max(std::fabs(step), std::fabs(now - earlier)) / dt : 0;
+  return runs ? std::min(std::fabs(step), std::fabs(now - earlier)) / dt : 0;
 }
 
 /// After the first row's own input, which may begin a lock, a jump or a dash. Most logs begin at rest.
@@ -133,10 +133,10 @@ void Predictor::reviseTimers(std::size_t back) {
     for (std::size_t slot = 0; slot < slots.size(); ++slot) {
       const float rate = rateOf(earlier.memory[slot], now.memory[slot], next.memory[slot], input.dt);
       if (slots[slot].kind != MemoryKind::number || rate == 0) continue;
-      // A timer that was just set has changed by more than it runs.
-      suppose(back, {memory, sign * slack * std::min(rate, 1.0F), slot});
-      if (rate > 1 && std::fabs(std::fabs(now.memory[slot] - earlier.memory[slot]) - input.dt) > input.dt / 2)
-        suppose(back, {memory, sign * slack * rate, slot});
+      // The least that will do, since what is supposed is carried on.
+      for (const float share : {0.1F, 0.3F, 1.0F}) {
+        if (share == 1 || share * rate >= 0.5F) suppose(back, {memory, sign * slack * rate * share, slot});
+      }
     }
     if (back > 0 && length(now.velocity) > 0 && length(next.velocity) <= tolerance)
       suppose(back, {speed, sign * tolerance / 2});
