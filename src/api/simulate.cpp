@@ -65,6 +65,7 @@ float Preset::get(std::string_view stat) const { return values_->stats[statNamed
 
 void Preset::set(std::string_view stat, double value) {
   const StatId id = statNamed(values_->stats, stat);
+  if (id->whenSet > 0 && value == kUnset) return set(stat, "unset");
   for (std::size_t place = 0; id->kind == StatKind::choice && place < id->choices.size(); ++place) {
     if (value == static_cast<double>(place)) return set(stat, id->choices[place]);
   }

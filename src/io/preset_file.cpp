@@ -17,8 +17,8 @@ namespace {
 
 float statOf(StatId stat, JsonValue value) {
   if (value.kind() == JsonKind::text) return readAt(value, [&] { return parseStat(stat, value.text()); });
-  const bool fits =
-      value.kind() == JsonKind::number || (value.kind() == JsonKind::flag && stat->kind == StatKind::flag);
+  const bool fits = value.kind() == JsonKind::number || (value.kind() == JsonKind::null && stat->whenSet > 0) ||
+                    (value.kind() == JsonKind::flag && stat->kind == StatKind::flag);
   if (!fits) value.refuse(mustBe(stat->name, acceptedValues(stat), value.described()));
   return readAt(value, [&] { return parseStat(stat, value.described()); });
 }

@@ -20,6 +20,7 @@ std::string acceptedValues(StatId stat) {
 }
 
 float parseStat(StatId stat, std::string_view text) {
+  if (stat->whenSet > 0 && (text.empty() || sameName(text, "unset") || sameName(text, "null"))) return kUnset;
   if (isNumeric(stat)) {
     const std::optional<double> number = parseNumber(text);
     const bool fitsFloat = number && std::abs(*number) <= 2 * kMaxMagnitude;
@@ -36,11 +37,13 @@ float parseStat(StatId stat, std::string_view text) {
 }
 
 std::string statText(StatId stat, float value) {
+  if (isUnset(stat, value)) return "unset";
   if (stat->kind == StatKind::flag) return value != 0 ? "true" : "false";
   return isNumeric(stat) ? floatText(value) : std::string(stat->choices[static_cast<std::size_t>(value)]);
 }
 
 std::string statJson(StatId stat, float value) {
+  if (isUnset(stat, value)) return "null";
   return stat->kind == StatKind::choice ? jsonString(statText(stat, value)) : statText(stat, value);
 }
 

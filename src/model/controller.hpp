@@ -111,10 +111,18 @@ struct AssetProfile {
   Names telltales;    ///< Another controller is unlikely to have these by chance.
   Names shared;       ///< The telltales that an enemy has too.
   Names enemies;      ///< An enemy alone has these.
-  Names unsimulated;  ///< They change movement on flat ground in a way that the rules lack.
-  Names takenAsOn;    ///< With the next, switches that the rules lack, but behave as if they were on, or off.
-  Names takenAsOff;
+  Names unsimulated;  ///< Unless they are 0, they change movement on flat ground in a way that the rules lack.
+  Names harmless;     ///< Known, and of no effect on it.
   Names otherTopics;  ///< Parts of names, such as "swim", that put a field out of scope.
+
+  /// An asset with any stat in `has`, and none in `lacks`.
+  struct Edition {
+    Names has;
+    Names lacks;
+    std::string_view remark;
+    std::vector<std::pair<StatId, float>> rules = {};
+  };
+  std::vector<Edition> editions = {};
 };
 
 struct Description {

@@ -41,6 +41,7 @@ std::vector<StatId> statsThatDiffer(const Stats& a, const Stats& b) {
 }
 
 float nonZeroValue(StatId stat, float value) {
+  if (isUnset(stat, value) || (value == 0 && stat->whenSet > 0)) return stat->whenSet;
   if (value != 0 || stat->defaultValue != 0) return value != 0 ? value : stat->defaultValue;
   return stat->bounds.high > 0 ? 1 : -1;
 }

@@ -36,7 +36,13 @@ inline constexpr StatTraits steers = 1U << 5U;        ///< It acts in plain walk
 inline constexpr StatTraits readsStick = 1U << 6U;    ///< Controller::readStick depends on it.
 inline constexpr StatTraits threshold = 1U << 7U;     ///< A speed at which the state changes.
 inline constexpr StatTraits switchesMove = 1U << 8U;  ///< A flag that allows the move of its group.
+inline constexpr StatTraits cap = 1U << 9U;           ///< A limit, which an asset may lift by making it infinite.
+/// Only some editions of the game have it, so a search changes it only when asked to, or when a log demands it.
+inline constexpr StatTraits optional = 1U << 10U;
 }  // namespace trait
+
+/// The value of a stat that may be left unset, and is.
+inline constexpr float kUnset = -1;
 
 struct StatInfo {
   std::string_view name;
@@ -53,9 +59,10 @@ struct StatInfo {
   std::span<const float> usualValues = {};                 ///< Those that games often have, which are tried first.
   std::string_view above = {};                             ///< A stat that it must exceed if the stick is raw.
   std::string_view inCode = {};                            ///< Of a rule: how to tell its value from the game's code.
-  std::size_t index = 0;                                   ///< In its controller's table.
+  float whenSet = 0;      ///< Above 0, it may be kUnset, and this is a usual value for it otherwise.
+  std::size_t index = 0;  ///< In its controller's table.
 
-  [[nodiscard]] constexpr bool is(StatTraits any) const { return (traits & any) != 0; }
+  [[nodiscard]] LOCOSIM_INLINE constexpr bool is(StatTraits any) const { return (traits & any) != 0; }
 };
 
 /// The row as it stands at `index` in a table, with the bounds that follow from its kind.
@@ -80,6 +87,7 @@ class StatId {
 };
 
 inline bool isContinuous(StatId stat) { return stat->kind == StatKind::amount; }
+inline bool isUnset(StatId stat, float value) { return stat->whenSet > 0 && value < 0; }
 inline bool isNumeric(StatId stat) { return stat->kind == StatKind::amount || stat->kind == StatKind::whole; }
 
 inline constexpr std::size_t kMostStats = 160;

@@ -95,6 +95,8 @@ struct WatchedBody : Body {
   In in;
   In wasIn;
   float age;
+
+  [[nodiscard]] bool landed() const { return grounded; }
 };
 
 Outcome<float> playManoeuvreAlone(const Stats& stats, const ManoeuvreJob& job, const RunUp& atSpeed, float walkingTop) {

@@ -82,10 +82,10 @@ struct ManoeuvreWatch {
       case Move::reverse: return body.velocity.z <= top * -0.99F;
       case Move::turn: return body.velocity.z <= restSpeed;
       case Move::jump:
-      case Move::hop: return body.grounded;
+      case Move::hop: return body.landed();
       case Move::release: return speed <= walkingTop * 1.01F;
       case Move::dash: return body.wasIn[State::dash] && !body.in[State::dash];
-      case Move::backflip: return body.wasIn[State::backflip] && body.grounded;
+      case Move::backflip: return body.wasIn[State::backflip] && body.landed();
       case Move::glide: break;
     }
     return body.in[State::glide] && body.age >= kGlideSettles;

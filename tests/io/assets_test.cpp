@@ -69,7 +69,7 @@ TEST_F(Assets, FindsTheOneMatchingComponentOfAScene) {
 TEST_F(Assets, AStatsOwnNameBeatsAnAlias) {
   const Result result = converted(assetWith("  maxSpeed: 40\n" + kCore + "  canJump: 1\n  canCrouch: 0\n"));
   EXPECT_TRUE(has(result.out, "\"topSpeed\": 5,"));
-  EXPECT_TRUE(has(result.err, "not simulated: canCrouch; not read: \"maxSpeed\" (like topSpeed)"));
+  EXPECT_TRUE(has(result.err, "can tell); not read: \"maxSpeed\" (like topSpeed)"));
 }
 
 TEST_F(Assets, OthersAreRefusedWithCauseAndRemedy) {

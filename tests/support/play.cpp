@@ -62,7 +62,20 @@ std::vector<Frame> play(const Stats& stats, std::vector<Step> steps, const Start
 
 Stats randomStats(Random& random) {
   Stats stats;
-  for (const StatId stat : Stats().ids()) stats[stat] = randomValue(stat, random);
+  for (const StatId stat : stats.ids()) {
+    if (stat.index() <= statId("overspeed").index()) stats[stat] = randomValue(stat, random);
+  }
+  return stats;
+}
+
+Stats randomLaterStats(Random& random) {
+  Stats stats = randomStats(random);
+  for (const StatId stat : stats.ids()) {
+    if (stat.index() <= statId("overspeed").index()) continue;
+    if (!isNumeric(stat)) stats[stat] = random.chance(0.7) ? 1 : 0;
+    if (isNumeric(stat) && random.chance(0.7))
+      stats[stat] = nonZeroValue(stat, 0) * static_cast<float>(random.between(0.5, 2));
+  }
   return stats;
 }
 

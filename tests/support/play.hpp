@@ -25,6 +25,8 @@ std::vector<Frame> play(const Stats& stats, std::vector<Step> steps, const Start
 
 /// Each number from half to twice its default and now and then zero, with flags and rules of every kind.
 Stats randomStats(Random& random);
+/// The same leaves what later versions added at its defaults; this varies that too, and the revision.
+Stats randomLaterStats(Random& random);
 /// Some seconds of every button, ramps, the camera, surfaces, locks and ledges.
 StepTrace randomTrace(Random& random);
 

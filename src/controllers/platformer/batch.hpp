@@ -16,6 +16,8 @@ class Batch {
       for (std::size_t lane = 0; lane < values.size(); ++lane)
         values[lane] = presets[lane < count ? lane : count - 1].values()[stat];
       pack(values, values_[stat]);
+      const bool isLater = kStatTable[stat].is(trait::optional) || stat == Stat("revision").index;
+      stats_.hasLaterStats = stats_.hasLaterStats || (isLater && !all(values_[stat] == kStatTable[stat].defaultValue));
     }
   }
 
@@ -23,7 +25,8 @@ class Batch {
     const Start& start = cache.facts().start;
     Character<Real> body = spawn(Vec<Real>{start.velocity.x, start.velocity.z}, start.facing);
     Totals<Real> totals;
-    play(cache, (cache.facts().buttonsUsed & kLaunchButtons) != 0, needs.turning, body, [&](const Input& input) {
+    const Buttons launching = stats_.hasLaterStats ? kLaterLaunchButtons : kLaunchButtons;
+    play(cache, (cache.facts().buttonsUsed & launching) != 0, needs.turning, body, [&](const Input& input) {
       if (needs.speed) totals.addSpeed(length(body.velocity), input.dt);
       if (needs.turning) totals.addTurning(body.steered, length(body.turning));
       if (needs.height) totals.addHeight(body.height, body.grounded, input.dt);
@@ -51,7 +54,8 @@ class Batch {
     // The manoeuvres that launch do so along +z, where the character already faces.
     play(cache, false, false, body, [&](const Input& input) { return watch.observe(input, body); });
     const Outcome<Real>& outcome = watch.outcome;
-    for (std::size_t lane = 0; lane < count_; ++lane) results[lane].applies = true;
+    for (std::size_t lane = 0; lane < count_; ++lane)
+      results[lane].applies = !manoeuvre.running || StatsOf<float>{presets_[lane].values()}["canRun"] > 0;
     scatter(outcome.frames, results, [](auto& to) -> float& { return to.frames; });
     scatter(outcome.distance, results, [](auto& to) -> float& { return to.distance; });
     scatter(outcome.speed, results, [](auto& to) -> float& { return to.speed; });
@@ -104,7 +108,7 @@ class Batch {
   }
 
   std::array<Real, kStatTable.size()> values_;
-  StatsOf<Real> stats_{values_.data()};
+  StatsOf<Real> stats_{values_.data(), false};
   const Stats* presets_;
   std::size_t count_;
 };

@@ -6,8 +6,8 @@
 
 namespace locosim::platformer {
 
-/// Seconds for which a press of jump waits to be used.
-inline constexpr float kJumpBuffer = 0.15F;
+/// The later revision brakes on the third frame of a reversed stick.
+inline constexpr float kBrakeFrames = 3;
 /// Seconds for which a backflip ignores the stick.
 inline constexpr float kBackflipLock = 0.25F;
 
@@ -28,9 +28,21 @@ template <class Real>
 void runEntry(Tick<Real>& t, Mask<Real> lanes, State state) {
   Character<Real>& body = t.body;
   switch (state) {
-    case State::dash: launch(t, lanes, t.stats["dashForce"], Real(0.0F)); break;
+    case State::dash:
+      if (any(t.later)) assign(lanes, body.speedBeforeDash, length(t.velocity()));
+      launch(t, lanes, t.stats["dashForce"], Real(0.0F));
+      break;
     case State::dive: launch(t, lanes, t.stats["airDiveForwardForce"], Real(0.0F)); break;
-    case State::glide: assign(lanes, body.verticalVelocity, 0.0F); break;
+    case State::glide:
+      assign(lanes, body.verticalVelocity, 0.0F);
+      aim(t, lanes && t.later);
+      break;
+    case State::crouch:
+      if (!any(t.later)) break;
+      assign(lanes && t.later, body.sliding,
+             select(length(t.velocity()) >= t.stats["minSpeedToSlide"], Real(1.0F), Real(0.0F)));
+      assign(lanes && t.later && body.sliding == 0.0F, body.velocity, Vec<Real>{});
+      break;
     case State::spin: assign(lanes && !body.grounded, body.verticalVelocity, t.stats["airSpinUpwardForce"]); break;
     case State::stomp:
       assign(lanes, body.velocity, Vec<Real>{});
@@ -50,7 +62,10 @@ void runEntry(Tick<Real>& t, Mask<Real> lanes, State state) {
 template <class Real>
 void changeState(Tick<Real>& t, Mask<Real> lanes, State state, Reason reason) {
   Character<Real>& body = t.body;
-  capSpeed(t, lanes && body.in[State::dash], t.stats["topSpeed"]);
+  if (const Mask<Real> dashing = lanes && body.in[State::dash]; any(dashing)) {
+    capSpeed(t, dashing, select(t.later, larger(t.stats["topSpeed"], body.speedBeforeDash), t.stats["topSpeed"]));
+  }
+  if (any(t.later)) assign(lanes, body.sliding, 0.0F);
   if (any(lanes && !body.in[state])) body.reason = reason;
   body.in.put(lanes, state);
   t.entered = t.entered || lanes;
@@ -68,16 +83,17 @@ void leap(Tick<Real>& t, Mask<Real> lanes, const Real& upward, Reason reason) {
   enter(t, lanes, State::fall, reason);
 }
 
+/// The lanes with a recent press of jump that has not been used.
 template <class Real>
-LOCOSIM_INLINE bool jumpIsWaiting(const Tick<Real>& t, Mask<Real> lanes) {
-  return any(lanes && t.body.jumpWaiting) && t.input.clock - t.body.jumpAt < kJumpBuffer;
+LOCOSIM_INLINE Mask<Real> withJumpWaiting(const Tick<Real>& t, Mask<Real> lanes) {
+  lanes = lanes && t.body.jumpWaiting;
+  return any(lanes) ? lanes && t.input.clock - t.body.jumpAt < t.stats["jumpBuffer"] : lanes;
 }
 
 /// Uses up a recent press of jump, and returns the lanes that had one.
 template <class Real>
 Mask<Real> takeJump(Tick<Real>& t, Mask<Real> lanes) {
-  if (!jumpIsWaiting(t, lanes)) return {};
-  lanes = lanes && t.body.jumpWaiting;
+  lanes = withJumpWaiting(t, lanes);
   t.body.jumpWaiting = t.body.jumpWaiting && !lanes;
   return lanes;
 }
@@ -89,18 +105,21 @@ void startJump(Tick<Real>& t, Mask<Real> lanes) {
   const Mask<Real> coyote = body.jumps == 0.0F && t.input.clock < body.leftGroundAt + t.stats["coyoteJumpThreshold"];
   lanes = takeJump(t, lanes && (body.grounded || hasAirJump || coyote));
   assign(lanes, body.jumps, body.jumps + 1.0F);
+  if (any(t.later)) assign(lanes, body.jumpedFromGround, select(body.grounded || coyote, Real(1.0F), Real(0.0F)));
   leap(t, lanes, t.stats["maxJumpHeight"], Reason::jumped);
 }
 
 template <class Real>
 void cutJumpShort(Tick<Real>& t, Mask<Real> lanes) {
   Real& vertical = t.body.verticalVelocity;
-  assign(lanes && t.body.jumps > 0.0F, vertical, smaller(vertical, t.stats["minJumpHeight"]));
+  assign(lanes && select(t.later, t.body.jumpedFromGround, t.body.jumps) > 0.0F, vertical,
+         smaller(vertical, t.stats["minJumpHeight"]));
 }
 
 template <class Real>
 LOCOSIM_INLINE void tryJump(Tick<Real>& t, Mask<Real> lanes) {
-  if (jumpIsWaiting(t, lanes)) startJump(t, lanes);
+  lanes = lanes && t.stats.stillOn("canJump");
+  if (any(withJumpWaiting(t, lanes))) startJump(t, lanes);
   if (t.released(button::jump)) cutJumpShort(t, lanes);
 }
 
@@ -130,6 +149,14 @@ LOCOSIM_INLINE void tryDash(Tick<Real>& t, Mask<Real> lanes) {
   assign(inAir, body.airDashes, body.airDashes + 1.0F);
   assign(onGround || inAir, body.lastDashAt, t.input.clock);
   enter(t, onGround || inAir, State::dash, Reason::dashPressed);
+}
+
+/// The later revision's way into a crouch.
+template <class Real>
+LOCOSIM_INLINE void tryCrouch(Tick<Real>& t, Mask<Real> lanes) {
+  if (!t.held(button::crouch) || !any(lanes)) return;
+  lanes = lanes && t.stats.on("canCrouch") && t.body.grounded && (t.stats.on("canCrouchSlide") || t.still());
+  enter(t, lanes, State::crouch, Reason::crouchHeld);
 }
 
 template <class Real>

@@ -53,6 +53,13 @@ struct Character {
   Real stompAirTimer = 0.0F;  ///< It stops once the hover is over.
   Real stompGroundTimer = 0.0F;
 
+  // What later versions added.
+  Real lastLimit = 0.0F;  ///< The top speed of the latest steer.
+  Real speedBeforeDash = 0.0F;
+  Real brakeFrames = 0.0F;       ///< 1 on the frame when the brake test first passes, and counting; 0 once it fails.
+  Real jumpedFromGround = 0.0F;  ///< This and the next are 1 or 0.
+  Real sliding = 0.0F;
+
   StateLanes<Real> in;
   Mask<Real> grounded = Mask<Real>(true);
   Mask<Real> jumpWaiting{};  ///< The press at `jumpAt` has not been used.
@@ -72,7 +79,8 @@ struct Character {
   Vec<Real> turning;
   StateLanes<Real> wasIn;
 
-  [[nodiscard]] LOCOSIM_INLINE Mask<Real> still() const { return dot(velocity, velocity) == 0.0F; }
+  /// The later revision still counts as grounded on the frame of a jump.
+  [[nodiscard]] LOCOSIM_INLINE Mask<Real> landed() const { return grounded && verticalVelocity <= 0.0F; }
 };
 
 /// Grounded at the origin.
@@ -97,6 +105,17 @@ struct Tick {
   bool tracksFacing = true;
   bool reportsSteering = true;  ///< Whether the caller reads `steered`, `forwardSpeed` or `turning`.
   Mask<Real> entered{};
+  Mask<Real> later = stats.turnedOn("revision");
+
+  /// As the rules read it. The later revision reads a very small one as zero.
+  [[nodiscard]] LOCOSIM_INLINE Vec<Real> velocity() const {
+    if (!any(later)) return body.velocity;
+    return select(later && dot(body.velocity, body.velocity) < 0.0001F, Vec<Real>{}, body.velocity);
+  }
+  [[nodiscard]] LOCOSIM_INLINE Mask<Real> still() const {
+    const Vec<Real> now = velocity();
+    return dot(now, now) == 0.0F;
+  }
 
   [[nodiscard]] LOCOSIM_INLINE bool held(Buttons which) const { return (input.held & which) != 0; }
   [[nodiscard]] LOCOSIM_INLINE bool pressed(Buttons which) const { return (input.pressed & which) != 0; }
@@ -105,5 +124,7 @@ struct Tick {
 
 /// The presses that can launch the character along its facing.
 inline constexpr Buttons kLaunchButtons = button::jump | button::dash | button::dive;
+/// The later revision also glides along its facing.
+inline constexpr Buttons kLaterLaunchButtons = kLaunchButtons | button::glide;
 
 }  // namespace locosim::platformer

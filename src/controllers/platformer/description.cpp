@@ -7,15 +7,19 @@ namespace {
 
 // clang-format off
 constexpr auto kUnsimulated = std::to_array<std::string_view>({
-    "airDiveGroundDeceleration", "airTurningDrag", "canRun", "canRunOnAir", "decelerateWhenOverTopSpeed",
-    "decelerationToTopSpeed", "glidingRotationSpeed", "holdingTopSpeed", "minCrouchSlideDuration", "minSpeedToBrake",
-    "minSpeedToSlide", "minTopSpeed", "useHoldingTopSpeed"});
-// Switches that the model lacks, but behaves as if they were on, or off.
-constexpr auto kTakenAsOn = std::to_array<std::string_view>({
-    "canBackflipWhileTurning", "canCrawl", "canCrouch", "canCrouchSlide", "canJump", "crouchJumpBackflip"});
-constexpr auto kTakenAsOff = std::to_array<std::string_view>({
-    "applyInputMagnitude", "canRoll", "canRollCharge", "snapToGroundWhenDashing"});
+    "airDiveGroundDeceleration", "canHomingDash", "canRoll", "canRollCharge", "useHoldingTopSpeed"});
+constexpr auto kHarmless = std::to_array<std::string_view>({
+    "additionalFallDamage", "baseFallDamage", "canJumpWhileHolding", "canSmashEnemies", "canTakeFallDamage",
+    "crouchHeight", "fallDamageInterval", "holdingTopSpeed", "jumpDamage", "jumpOnNormalDirection", "maxChargeForce",
+    "minChargeForce", "minFallDurationToTakeDamage", "minFallSpeedToTakeDamage", "minGroundDistanceToDrag",
+    "minReboundForce", "smashDamage", "smashDistance", "smashMinUpwardForce", "snapToPathForce", "spinAttackRadius",
+    "spinDamage", "stompAttackDamage", "throwVelocityMultiplier", "useCustomCollision"});
+constexpr auto kLaterOnly = std::to_array<std::string_view>({
+    "canCrawl", "canCrouch", "canCrouchSlide", "crouchJumpBackflip", "glidingRotationSpeed", "minCrouchSlideDuration",
+    "minSpeedToSlide"});
 // clang-format on
+constexpr auto kGravity = std::to_array<std::string_view>({"gravity"});
+constexpr auto kNotInFirstEdition = std::to_array<std::string_view>({"fallGravity", "airAcceleration"});
 
 constexpr auto kOtherTopics =
     std::to_array<std::string_view>({"climb", "grind", "homing", "hurt", "ledge", "pick", "pole", "push", "roll",
@@ -44,7 +48,12 @@ std::vector<MemoryInfo> memoryTable() {
           {"unlockAt", deadline, kLongAgo},
           {"stompAirTimer", timer},
           {"stompGroundTimer", timer},
-          {"facingResidue", residue}};
+          {"facingResidue", residue},
+          {"lastLimit"},
+          {"speedBeforeDash"},
+          {"brakeFrames"},
+          {"jumpedFromGround", flag, 0, 1.0F},
+          {"sliding", flag}};
 }
 
 std::vector<Unknown> unknownsTable() {
@@ -60,10 +69,23 @@ std::vector<Unknown> unknownsTable() {
           {slot::jumps, {}, idOf("multiJumps")},
           {slot::airDashes, {}, idOf("allowedAirDashes")},
           {slot::airSpins, {}, idOf("allowedAirSpins")},
-          {slot::jumpAt, {}, {}, kJumpBuffer},
+          {slot::jumpAt, {}, idOf("jumpBuffer")},
           {slot::leftGroundAt, {}, idOf("coyoteJumpThreshold"), 0, 0, kNoJumps},
           {slot::lastDashAt, {}, idOf("groundDashCoolDown")},
-          {slot::unlockAt, {}, {}, kLongestLock}};
+          {slot::unlockAt, {}, {}, kLongestLock},
+          {slot::jumpedFromGround, {}, {}},
+          {slot::sliding, {}, {}}};
+}
+
+std::vector<AssetProfile::Edition> editionTable() {
+  return {{kLaterOnly,
+           {},
+           "the later revision is taken, with deadZoneRemap signed",
+           {{idOf("revision"), 1}, {idOf("deadZoneRemap"), remap::bySign}}},
+          {kGravity, kNotInFirstEdition,
+           "gravity without fallGravity and airAcceleration marks an early edition, which lacks those rules, so the "
+           "numbers for jumps and the air are not its own"},
+          {kCoreFields, kLaterOnly, "the early revision is taken"}};
 }
 
 std::vector<Lever> leverTable() {
@@ -113,7 +135,7 @@ Description describe() {
                           // So many games have this slip that it is accepted outside assets too.
                           .presetSpellings = {{"runningTurnningDrag", "runningTurningDrag"}},
                           .assets = AssetProfile{kCoreFields, kTelltales, kSharedWithEnemies, kEnemyFields,
-                                                 kUnsimulated, kTakenAsOn, kTakenAsOff, kOtherTopics},
+                                                 kUnsimulated, kHarmless, kOtherTopics, editionTable()},
                           .summary = "PLAYER TWO's Platformer Project: twelve states, exact to the bit"};
   for (const StatInfo& stat : kStatTable) description.stats.emplace_back(stat);
   for (std::size_t state = 0; state < kStateCount; ++state) description.states.push_back(static_cast<State>(state));

@@ -34,55 +34,99 @@ Intent<Real> readStick(const StatsOf<Real>& stats, const Input& input, const Rot
 
 // The actions that change velocity and facing. Each acts on the given lanes only.
 
-/// Splits the velocity into a part along the stick, which accelerates, and the turning velocity, which drag removes.
+/// Splits the velocity into a part along `direction`, which accelerates, and the turning velocity, which drag removes.
 template <class Real>
-void steer(Tick<Real>& t, Mask<Real> lanes, const Real& drag, const Real& acceleration, const Real& top) {
-  lanes = lanes && t.intent.steering;
-  if (!any(lanes)) return;
+void steerAlong(Tick<Real>& t, Mask<Real> lanes, const Vec<Real>& direction, const Real& drag, const Real& acceleration,
+                const Real& top) {
   const Surface& surface = t.input.surface;
-  const Vec<Real>& direction = t.intent.direction;
   Character<Real>& body = t.body;
+  const Vec<Real> velocity = t.velocity();
 
-  Real along = dot(direction, body.velocity);
-  const Vec<Real> side = shrink(body.velocity - direction * along, drag * surface.turningDrag * t.input.dt);
+  Real along = dot(direction, velocity);
+  const Vec<Real> side = shrink(velocity - direction * along, drag * surface.turningDrag * t.input.dt);
   const Real limit = top * surface.topSpeed;
-  const Mask<Real> gains = length(body.velocity) < limit || along < 0.0F;
+  Mask<Real> gains = length(velocity) < limit;
+  if (any(t.later)) gains = (gains && !t.later) || (t.later && along < top);
+  gains = gains || along < 0.0F;
   if (any(gains)) {
     assign(gains, along, larger(smaller(along + acceleration * surface.acceleration * t.input.dt, limit), -limit));
   }
 
   assign(lanes, body.velocity, direction * along + side);
+  if (t.stats.hasLaterStats) assign(lanes, body.lastLimit, limit);
   if (!t.reportsSteering) return;
   assign(lanes, body.forwardSpeed, along);
   assign(lanes, body.turning, side);
   body.steered = body.steered || lanes;
 }
 
+/// Along the stick, if it is pushed.
 template <class Real>
-void capSpeed(Tick<Real>& t, Mask<Real> lanes, const Real& top) {
-  if (any(lanes)) assign(lanes, t.body.velocity, cap(t.body.velocity, top));
+LOCOSIM_INLINE void steer(Tick<Real>& t, Mask<Real> lanes, const Real& drag, const Real& acceleration,
+                          const Real& top) {
+  lanes = lanes && t.intent.steering;
+  if (any(lanes)) steerAlong(t, lanes, t.intent.direction, drag, acceleration, top);
 }
 
-/// Steers with the walking, running or air stats.
 template <class Real>
-LOCOSIM_INLINE void drive(Tick<Real>& t, Mask<Real> lanes) {
+void capSpeed(Tick<Real>& t, Mask<Real> lanes, const Real& top) {
+  if (any(lanes)) assign(lanes, t.body.velocity, cap(t.velocity(), top));
+}
+
+/// Steers with the stats of one gait, on the ground or in the air.
+template <class Real>
+LOCOSIM_INLINE void driveAt(Tick<Real>& t, Mask<Real> lanes, bool running) {
   const StatsOf<Real>& stats = t.stats;
-  const bool running = t.held(button::run);
   const Real& top = running ? stats["runningTopSpeed"] : stats["topSpeed"];
   const Real& drag = running ? stats["runningTurningDrag"] : stats["turningDrag"];
   const Real& acceleration = running ? stats["runningAcceleration"] : stats["acceleration"];
   const Mask<Real> onGround = lanes && t.body.grounded;
   const Mask<Real> inAir = lanes && !t.body.grounded;
-  if (any(onGround)) steer(t, onGround, drag, acceleration, top);
-  if (any(inAir)) steer(t, inAir, stats["turningDrag"], stats["airAcceleration"], top);
+  if (stats.hasLaterStats) {
+    const Real tilt = select(Mask<Real>(!running) && stats.on("applyInputMagnitude"), t.intent.tilt, Real(1.0F));
+    const Real scaled = larger(stats["minTopSpeed"], top * tilt);
+    const Real airDrag = select(stats["airTurningDrag"] < 0.0F, stats["turningDrag"], stats["airTurningDrag"]);
+    steer(t, lanes, select(onGround, drag, airDrag), select(onGround, acceleration, stats["airAcceleration"]), scaled);
+  } else {
+    steer(t, onGround, drag, acceleration, top);
+    steer(t, inAir, stats["turningDrag"], stats["airAcceleration"], top);
+  }
 
-  if (t.released(button::run)) capSpeed(t, lanes && stats["overspeed"] == overspeed::clampOnRelease, top);
-  if (!running) capSpeed(t, lanes && stats["overspeed"] == overspeed::clampUnlessRunning, top);
+  const Mask<Real> mayRun = stats.stillOn("canRun");
+  if (t.released(button::run)) capSpeed(t, lanes && mayRun && stats["overspeed"] == overspeed::clampOnRelease, top);
+  const Mask<Real> unheld = lanes && !(mayRun && Mask<Real>(t.held(button::run)));
+  if (any(unheld)) capSpeed(t, unheld && stats["overspeed"] == overspeed::clampUnlessRunning, top);
+}
+
+/// Steers with the walking, running or air stats.
+template <class Real>
+LOCOSIM_INLINE void drive(Tick<Real>& t, Mask<Real> lanes) {
+  const Mask<Real> running = lanes && Mask<Real>(t.held(button::run)) && t.stats.stillOn("canRun") &&
+                             (t.body.grounded || t.stats.stillOn("canRunOnAir"));
+  for (const bool gait : {true, false}) {
+    if (const Mask<Real> some = gait ? running : lanes && !running; any(some)) driveAt(t, some, gait);
+  }
 }
 
 template <class Real>
 void slow(Tick<Real>& t, Mask<Real> lanes, const Real& rate) {
-  assign(lanes, t.body.velocity, shrink(t.body.velocity, rate * t.input.surface.deceleration * t.input.dt));
+  assign(lanes, t.body.velocity, shrink(t.velocity(), rate * t.input.surface.deceleration * t.input.dt));
+}
+
+/// Friction, which the later revision leaves out during a lock.
+template <class Real>
+LOCOSIM_INLINE void rub(Tick<Real>& t, Mask<Real> lanes) {
+  if (any(t.later)) lanes = lanes && !(t.later && t.input.clock < t.body.unlockAt);
+  slow(t, lanes, t.stats["friction"]);
+}
+
+template <class Real>
+void shedOverspeed(Tick<Real>& t, Mask<Real> lanes) {
+  const Vec<Real> velocity = t.velocity();
+  const Real speed = length(velocity);
+  const Real& last = t.body.lastLimit;
+  const Real most = t.stats["decelerationToTopSpeed"] * t.input.dt;
+  assign(lanes && speed > last, t.body.velocity, velocity / speed * select(speed - last <= most, last, speed - most));
 }
 
 template <class Real>
@@ -105,12 +149,12 @@ LOCOSIM_INLINE void snap(Tick<Real>& t, Mask<Real> lanes) {
   assign(lanes, t.body.verticalVelocity, -t.stats["snapForce"]);
 }
 
-/// Turns the facing toward the velocity the short way, by at most `most` degrees.
+/// Turns the facing toward `way` the short way, by at most `most` degrees.
 template <class Real>
-void faceVelocity(Character<Real>& body, Mask<Real> lanes, const Real& most) {
-  lanes = lanes && length(body.velocity) >= 1e-5F;
+void turnToward(Character<Real>& body, Mask<Real> lanes, const Vec<Real>& way, const Real& most) {
+  lanes = lanes && length(way) >= 1e-5F;
   if (!any(lanes)) return;
-  const Real target = headingOf(body.velocity.x, body.velocity.z);
+  const Real target = headingOf(way.x, way.z);
   Real gap = target - body.facing - body.facingResidue;
   gap = select(gap > 180.0F, gap - 360.0F, gap);
   gap = select(gap <= -179.99F, gap + 360.0F, gap);  // a half turn goes clockwise
@@ -128,12 +172,12 @@ void faceVelocity(Character<Real>& body, Mask<Real> lanes, const Real& most) {
 
 template <class Real>
 LOCOSIM_INLINE void ease(Tick<Real>& t, Mask<Real> lanes) {
-  if (t.tracksFacing) faceVelocity(t.body, lanes, t.stats["rotationSpeed"] * t.input.dt);
+  if (t.tracksFacing) turnToward(t.body, lanes, t.velocity(), t.stats["rotationSpeed"] * t.input.dt);
 }
 
 template <class Real>
 void aim(Tick<Real>& t, Mask<Real> lanes) {
-  if (t.tracksFacing) faceVelocity(t.body, lanes, Real(360.0F));
+  if (t.tracksFacing) turnToward(t.body, lanes, t.velocity(), Real(360.0F));
 }
 
 template <class Real>

@@ -28,6 +28,11 @@ LOCOSIM_INLINE void pairUp(AnyBody& body, AnyCharacter& character, Visit visit) 
   visit(body.memory[slot::stompAirTimer], character.stompAirTimer);
   visit(body.memory[slot::stompGroundTimer], character.stompGroundTimer);
   visit(body.memory[slot::facingResidue], character.facingResidue);
+  visit(body.memory[slot::lastLimit], character.lastLimit);
+  visit(body.memory[slot::speedBeforeDash], character.speedBeforeDash);
+  visit(body.memory[slot::brakeFrames], character.brakeFrames);
+  visit(body.memory[slot::jumpedFromGround], character.jumpedFromGround);
+  visit(body.memory[slot::sliding], character.sliding);
 }
 
 /// Runs rules on a body, which they see as a Character. In a state beyond the twelve, it is in none of them.
@@ -79,7 +84,7 @@ class Platformer final : public Controller {
   [[nodiscard]] std::optional<Buttons> buttonsRead(const Stats& preset) const override {
     const StatsOf<float> stats{preset.values()};
     const auto where = [](bool allowed, Buttons button) { return allowed ? button : 0; };
-    return button::run | button::jump | button::crouch |
+    return where(stats.on("canRun"), button::run) | button::jump | button::crouch |
            where(stats.on("canGroundDash") || stats.on("canAirDash"), button::dash) |
            where(stats.on("canGlide"), button::glide) | where(stats.on("canSpin"), button::spin) |
            where(stats.on("canAirDive"), button::dive) | where(stats.on("canStompAttack"), button::stomp);
@@ -96,7 +101,7 @@ class Platformer final : public Controller {
   }
 
   void land(const Stats& stats, Body& body) const override {
-    apply(stats, {}, {}, body, [](Tick<float>& tick) { findGround(tick); });
+    apply(stats, {}, {}, body, [](Tick<float>& tick) { findGround(tick, true); });
   }
 
  private:

@@ -22,7 +22,12 @@ enum : std::size_t {
   unlockAt,
   stompAirTimer,
   stompGroundTimer,
-  facingResidue
+  facingResidue,
+  lastLimit,
+  speedBeforeDash,
+  brakeFrames,
+  jumpedFromGround,
+  sliding
 };
 }
 

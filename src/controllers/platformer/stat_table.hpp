@@ -20,6 +20,7 @@ inline constexpr float clampOnRelease = 1;
 inline constexpr float clampUnlessRunning = 2;
 }  // namespace overspeed
 
+inline constexpr std::array<std::string_view, 2> kRevisionWords{"early", "later"};
 inline constexpr std::array<std::string_view, 3> kRemapWords{"subtract", "signed", "outward"};
 inline constexpr std::array<std::string_view, 3> kOverspeedWords{"keep", "clampOnRelease", "clampUnlessRunning"};
 inline constexpr std::array kUsualDeadZones{0.0F, 0.05F, 0.1F, 0.125F, 0.15F, 0.2F, 0.25F, 0.3F, 0.4F};
@@ -28,11 +29,12 @@ inline constexpr std::array kUsualFullTilts{0.8F, 0.9F, 1.0F};
 inline constexpr auto kStatTable = [] {
   using enum StatKind;
   using namespace trait;
+  using trait::cap;
   // clang-format off
   auto table = std::to_array<StatInfo>({
     {"acceleration", "ground", amount, 13, "m/s^2", "Gain of speed along the stick when walking",
      steers, "acceleraiton"},
-    {"topSpeed", "ground", amount, 6, "m/s", "Speed at which walking stops gaining", steers, "maxSpeed"},
+    {"topSpeed", "ground", amount, 6, "m/s", "Speed at which walking stops gaining", steers | cap, "maxSpeed"},
     {"turningDrag", "ground", amount, 28, "m/s^2", "Loss of sideways velocity when walking or in the air", steers},
     {"friction", "ground", amount, 28, "m/s^2", "Loss of speed with the stick let go", steers},
     {"deceleration", "ground", amount, 28, "m/s^2", "Loss of speed in a brake", steers},
@@ -43,14 +45,14 @@ inline constexpr auto kStatTable = [] {
 
     {"runningAcceleration", "running", amount, 16, "m/s^2", "Acceleration with run held",
      steers, "runingAcceleration"},
-    {"runningTopSpeed", "running", amount, 7.5F, "m/s", "Top speed with run held", steers, "runingTopSpeed"},
+    {"runningTopSpeed", "running", amount, 7.5F, "m/s", "Top speed with run held", steers | cap, "runingTopSpeed"},
     {"runningTurningDrag", "running", amount, 14, "m/s^2", "Turning drag on the ground with run held",
      steers, "runningTurnningDrag,runningTurningRrag,runingTurningDrag"},
 
     {"airAcceleration", "air", amount, 32, "m/s^2", "Gain of speed along the stick in the air", steers},
     {"gravity", "air", amount, 38, "m/s^2", "Gravity while rising", vertical},
     {"fallGravity", "air", amount, 65, "m/s^2", "Gravity while falling", vertical},
-    {"gravityTopSpeed", "air", amount, 50, "m/s", "Fastest fall", vertical, "maxFallingSpeed"},
+    {"gravityTopSpeed", "air", amount, 50, "m/s", "Fastest fall", vertical | cap, "maxFallingSpeed"},
     {"snapForce", "air", amount, 15, "m/s", "Downward speed that holds the character to the ground",
      vertical, "snapSpeed"},
 
@@ -65,7 +67,7 @@ inline constexpr auto kStatTable = [] {
     {"crouchFriction", "crouch", amount, 10, "m/s^2", "Loss of speed when crouching"},
     {"crawlingAcceleration", "crouch", amount, 8, "m/s^2", "Acceleration when crawling"},
     {"crawlingFriction", "crouch", amount, 32, "m/s^2", "Friction when crawling"},
-    {"crawlingTopSpeed", "crouch", amount, 2.5F, "m/s", "Top speed when crawling"},
+    {"crawlingTopSpeed", "crouch", amount, 2.5F, "m/s", "Top speed when crawling", cap},
     {"crawlingTurningSpeed", "crouch", amount, 3, "m/s^2", "Turning drag when crawling"},
 
     {"canGroundDash", "dash", flag, 1, "", "Allows a dash on the ground", switchesMove},
@@ -83,14 +85,14 @@ inline constexpr auto kStatTable = [] {
     {"backflipGravity", "backflip", amount, 35, "m/s^2", "Gravity in a backflip", vertical},
     {"backflipAirAcceleration", "backflip", amount, 12, "m/s^2", "Acceleration in a backflip"},
     {"backflipTurningDrag", "backflip", amount, 2.5F, "m/s^2", "Turning drag in a backflip", 0, "backflipTuningDrag"},
-    {"backflipTopSpeed", "backflip", amount, 7.5F, "m/s", "Top speed in a backflip"},
+    {"backflipTopSpeed", "backflip", amount, 7.5F, "m/s", "Top speed in a backflip", cap},
     {"backflipBackwardForce", "backflip", amount, 4, "m/s", "Backward speed of a backflip from a crouch",
      0, "backflipBackwarForce"},
     {"backflipBackwardTurnForce", "backflip", amount, 8, "m/s", "Backward speed of a backflip from a brake"},
 
     {"canGlide", "glide", flag, 1, "", "Allows gliding", switchesMove},
     {"glidingGravity", "glide", amount, 10, "m/s^2", "Gravity in a glide", vertical},
-    {"glidingMaxFallSpeed", "glide", amount, 2, "m/s", "Fastest fall in a glide", vertical},
+    {"glidingMaxFallSpeed", "glide", amount, 2, "m/s", "Fastest fall in a glide", vertical | cap},
     {"glidingTurningDrag", "glide", amount, 8, "m/s^2", "Turning drag in a glide"},
 
     {"canSpin", "spin", flag, 1, "", "Allows a spin", switchesMove},
@@ -130,6 +132,38 @@ inline constexpr auto kStatTable = [] {
      .meaning = "What happens to running speed when run is let go", .traits = rule | steers, .choices = kOverspeedWords,
      .inCode = "the end of Player.Accelerate: clampOnRelease if it calls ClampMagnitude when run is released, "
                "clampUnlessRunning if it does whenever run is not held, and keep if it never does"},
+  
+    // What later versions added. At these defaults, none changes a run.
+    {"canRun", "running", flag, 1, "", "Allows running", optional | steers},
+    {"canRunOnAir", "running", flag, 1, "", "Allows running in the air", optional | steers},
+    {.name = "airTurningDrag", .group = "air", .defaultValue = kUnset, .unit = "m/s^2",
+     .meaning = "Turning drag in the air; turningDrag if unset", .traits = optional | steers, .whenSet = 60},
+    {"applyInputMagnitude", "ground", flag, 0, "", "The stick's tilt scales the walking top speed", optional | steers},
+    {"minTopSpeed", "ground", amount, 0, "m/s", "The top speed is never below this", optional | steers},
+    {"decelerateWhenOverTopSpeed", "ground", flag, 0, "", "Walking sheds speed above the top speed", optional | steers},
+    {"decelerationToTopSpeed", "ground", amount, 10, "m/s^2", "How fast it does", optional | steers},
+    {.name = "minSpeedToBrake", .group = "ground", .defaultValue = kUnset, .unit = "m/s",
+     .meaning = "If set, a turn is a brake only above this speed", .traits = optional | steers | threshold,
+     .whenSet = 5},
+    {"canJump", "jump", flag, 1, "", "Allows jumping", optional | allowsJump},
+    {"canBackflipWhileTurning", "backflip", flag, 1, "", "Allows a backflip from a brake", optional},
+    {"snapToGroundWhenDashing", "dash", flag, 0, "", "A dash on the ground presses down by snapForce", optional},
+    {"canCrouch", "crouch", flag, 1, "", "Allows crouching; later revision only", optional},
+    {"canCrouchSlide", "crouch", flag, 1, "", "Allows crouching while moving; later revision only", optional},
+    {"canCrawl", "crouch", flag, 1, "", "Allows crawling; later revision only", optional},
+    {"crouchJumpBackflip", "crouch", flag, 1, "", "Jump in a crouch is a backflip; later revision only", optional},
+    {"minSpeedToSlide", "crouch", amount, 5, "m/s", "Speed from which a crouch slides; later revision only",
+     optional | threshold},
+    {"minCrouchSlideDuration", "crouch", amount, 1, "s", "A slide lasts at least this long; later revision only",
+     optional | timer},
+    {"glidingRotationSpeed", "glide", amount, 180, "deg/s", "How fast a glide turns; later revision only",
+     optional | delayed},
+    {.name = "revision", .group = "rule", .kind = choice, .meaning = "Which version of the controller's code",
+     .traits = rule, .choices = kRevisionWords,
+     .inCode = "the stats class: later if it has canCrouchSlide or glidingRotationSpeed"},
+    {.name = "jumpBuffer", .group = "rule", .defaultValue = 0.15F, .unit = "s",
+     .meaning = "Time for which a press of jump waits to be used", .traits = rule | timer | allowsJump,
+     .inCode = "the constant that the input manager's GetJumpDown compares with"},
   });
   // clang-format on
   for (std::size_t i = 0; i < table.size(); ++i) table[i] = placedAt(i, table[i]);
@@ -151,9 +185,16 @@ inline StatId idOf(Stat stat) { return StatId(kStatTable[stat.index]); }
 template <class Real>
 struct StatsOf {
   const Real* values;
+  /// False only if every lane has the early revision and no trait::optional stat changed, which spares their tests.
+  bool hasLaterStats = true;
 
   LOCOSIM_INLINE const Real& operator[](Stat stat) const { return values[stat.index]; }
   [[nodiscard]] LOCOSIM_INLINE Mask<Real> on(Stat flag) const { return (*this)[flag] > 0.0F; }
+  /// Of an optional flag that is on by default, and of one that is off.
+  [[nodiscard]] LOCOSIM_INLINE Mask<Real> stillOn(Stat flag) const {
+    return hasLaterStats ? on(flag) : Mask<Real>(true);
+  }
+  [[nodiscard]] LOCOSIM_INLINE Mask<Real> turnedOn(Stat flag) const { return hasLaterStats ? on(flag) : Mask<Real>(); }
 };
 
 }  // namespace locosim::platformer

@@ -56,15 +56,17 @@ LOCOSIM_INLINE void moveVertically(Tick<Real>& t) {
 }
 
 template <class Real>
-LOCOSIM_INLINE void findGround(Tick<Real>& t) {
+LOCOSIM_INLINE void findGround(Tick<Real>& t, Mask<Real> lanes) {
   Character<Real>& body = t.body;
   const Mask<Real> wasGrounded = body.grounded;
-  body.grounded =
+  const Mask<Real> supported =
       Mask<Real>(t.input.floor) && body.height - body.floorHeight <= kGroundReach && body.verticalVelocity <= 0.0F;
+  body.grounded = (lanes && supported) || (wasGrounded && !lanes);
   if (const Mask<Real> landed = body.grounded && !wasGrounded; any(landed)) {
     assign(landed, body.jumps, 0.0F);
     assign(landed, body.airDashes, 0.0F);
     assign(landed, body.airSpins, 0.0F);
+    if (any(t.later)) assign(landed, body.jumpedFromGround, 0.0F);
   }
   if (const Mask<Real> left = wasGrounded && !body.grounded; any(left)) {
     assign(left, body.leftGroundAt, t.input.clock);
@@ -75,15 +77,19 @@ LOCOSIM_INLINE void findGround(Tick<Real>& t) {
 /// `t.intent` comes from readStick, and is cleared here in the lanes whose movement is locked.
 template <class Real>
 LOCOSIM_INLINE void step(Tick<Real>& t) {
-  takeInput(t);
-  runStates(t);
   Character<Real>& body = t.body;
+  takeInput(t);
+  if (any(t.later)) {
+    findGround(t, t.later);
+    assign(body.brakeFrames > 0.0F, body.brakeFrames, smaller(body.brakeFrames + 1.0F, Real(kBrakeFrames)));
+  }
+  runStates(t);
   body.position = body.position + body.velocity * t.input.dt;
   // Whatever lifts a grounded character also enters a state, so without that the rest would change nothing.
   if (body.settled && t.input.floor && !any(t.entered)) return;
   moveVertically(t);
-  findGround(t);
-  body.settled = kLaneCount<Real> > 1 && all(body.grounded) && all(body.height == body.floorHeight);
+  findGround(t, !t.later);
+  body.settled = kLaneCount<Real> > 1 && !any(t.later) && all(body.grounded) && all(body.height == body.floorHeight);
 }
 
 }  // namespace locosim::platformer

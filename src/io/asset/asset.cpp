@@ -45,7 +45,7 @@ Absences switchOffAbsentMoves(LoadedPreset& preset) {
 std::vector<std::string_view> statsLacking(const StatsComponent& component, const FieldNames& names) {
   std::vector<std::string_view> lacking;
   for (const StatId stat : names.description.stats) {
-    if (!stat->is(trait::rule) && !component.fields[stat.index()]) lacking.push_back(stat->name);
+    if (!stat->is(trait::rule | trait::optional) && !component.fields[stat.index()]) lacking.push_back(stat->name);
   }
   return lacking;
 }
@@ -74,11 +74,19 @@ std::string remarksOnOtherFields(const StatsComponent& component, const FieldNam
       slopes = slopes || bareName(field->key).starts_with("slop");
     } else if (const std::optional<std::string_view> near = nearestName(lacking, bareName(field->key))) {
       alike.push_back(fmt::format("{} (like {})", inQuotes(field->key), *near));
+    } else if (!field->key.starts_with("m_") && field->scalar && parseNumber(yamlText(field->value))) {
+      unsimulated.push_back(printable(field->key));
     }
   }
   if (slopes) unsimulated.emplace_back("the slope fields");
   return (unsimulated.empty() ? "" : "; not simulated: " + join(unsimulated)) +
          (alike.empty() ? "" : "; not read: " + join(alike));
+}
+
+bool isOf(const AssetProfile::Edition& edition, const LoadedPreset& preset) {
+  const auto isStated = [&](std::string_view name) { return preset.stated[preset.stats.find(name)->index()]; };
+  return std::any_of(edition.has.begin(), edition.has.end(), isStated) &&
+         std::none_of(edition.lacks.begin(), edition.lacks.end(), isStated);
 }
 
 std::string noteOn(const StatsComponent& component, const FieldNames& names, const LoadedPreset& preset,
@@ -87,6 +95,14 @@ std::string noteOn(const StatsComponent& component, const FieldNames& names, con
                                  statsLacking(component, names).size());
   if (!absent.withoutSwitch.empty()) text += fmt::format(" (all of {})", join(absent.withoutSwitch));
   if (!absent.switchedOff.empty()) text += "; switched off, having no fields: " + join(absent.switchedOff);
+  for (const StatId stat : preset.stats.ids()) {
+    if (stat->is(trait::cap) && preset.stats[stat] == stat->bounds.high) {
+      text += fmt::format("; {} has no cap, and is read as {}", stat->name, stat->bounds.high);
+    }
+  }
+  for (const AssetProfile::Edition& edition : names.profile.editions) {
+    if (isOf(edition, preset)) text += fmt::format("; {}", edition.remark);
+  }
   return text + "; the rules are assumed unless set (`locosim verify` can tell)" +
          remarksOnOtherFields(component, names);
 }
@@ -103,6 +119,8 @@ bool holds(const YamlField& field, StatId stat, float value) {
 
 float statOfField(StatId stat, const YamlField& field) {
   const std::string text = yamlText(field.value);
+  const bool unlimited = text == "Infinity" || parseNumber(text).value_or(0) > 1e38;
+  if (unlimited && stat->is(trait::cap)) return static_cast<float>(stat->bounds.high);
   // Older editors may write a float's bits, as in 0x3f800000(1).
   constexpr std::size_t kBitsEnd = 10;
   const bool asBits = text.starts_with("0x") && std::min(text.find('('), text.size()) == kBitsEnd;
@@ -127,6 +145,10 @@ LoadedPreset readAssetPreset(const Located& file, const Controller& controller, 
     } catch (const Error& error) {
       fail("{}:{}: {}", file.source.name(), field->line, error.what());
     }
+  }
+  for (const AssetProfile::Edition& edition : names.profile.editions) {
+    for (const auto& [rule, value] : edition.rules)
+      preset.stats[rule] = isOf(edition, preset) ? value : preset.stats[rule];
   }
   const Absences absent = switchOffAbsentMoves(preset);
   notes(fmt::format("{}: {}", file.source.name(), noteOn(component, names, preset, absent)));

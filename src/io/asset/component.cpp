@@ -199,12 +199,11 @@ std::optional<Spelling> FieldNames::statSpelt(std::string_view key) const {
 }
 
 bool FieldNames::isUnsimulated(std::string_view key, std::string_view value) const {
-  const std::string_view name = bareName(key);
-  return findName(profile.unsimulated, name) || findName(value == "0" ? profile.takenAsOn : profile.takenAsOff, name);
+  return value != "0" && findName(profile.unsimulated, bareName(key));
 }
 
 bool FieldNames::isOutOfScope(std::string_view key) const {
-  if (findName(profile.takenAsOn, bareName(key)) || findName(profile.takenAsOff, bareName(key))) return true;
+  if (findName(profile.harmless, bareName(key)) || findName(profile.unsimulated, bareName(key))) return true;
   const std::string name = lowercase(key);
   return std::any_of(profile.otherTopics.begin(), profile.otherTopics.end(),
                      [&](std::string_view topic) { return name.find(topic) != std::string::npos; });

@@ -25,7 +25,7 @@ class RandomRows final : public SweepRows {
     variables_.emplace_back();
     size_ = count;
     for (std::uint64_t row = 0; row < count; ++row) {
-      Stats& stats = presets.emplace_back(randomStats(random));
+      Stats& stats = presets.emplace_back(sharesStick ? randomStats(random) : randomLaterStats(random));
       for (const StatId stat : stats.ids()) {
         if (sharesStick && stat->is(trait::readsStick)) stats[stat] = stat->defaultValue;
       }
