@@ -91,18 +91,23 @@ class ManoeuvreFinder {
     return std::nullopt;
   }
 
-  /// A push from well below, whose last quarter gains next to nothing. One from above may keep speed that it had.
-  void findTopSpeed(std::size_t first) {
+  /// The last plain frame of a hold, if the velocity has settled by then: its last quarter changes next to nothing.
+  [[nodiscard]] std::optional<std::size_t> steadyEnd(std::size_t first) const {
     constexpr double kLeastSteady = 0.2;
     constexpr double kSteady = 0.003;
-    if (!log_[first].pushes() || (log_[first].held & button::jump) != 0) return;
     const std::size_t last = until(first, [&](std::size_t i) {
                                return !log_.continues(first, i + 1) || !log_[i + 1].isPlain();
                              }).value_or(first);
-    const double seconds = secondsOf(first, last);
+    const std::size_t from = log_.before(last, std::max(kLeastSteady, secondsOf(first, last) / 4));
+    return from >= first && log_.isSteady(from, last, kSteady) ? std::optional(last) : std::nullopt;
+  }
+
+  /// A push from well below. One from above may keep speed that it had.
+  void findTopSpeed(std::size_t first) {
+    if (!log_[first].pushes() || (log_[first].held & button::jump) != 0) return;
+    const std::size_t last = steadyEnd(first).value_or(0);
     const double speed = log_[last].speed();
-    const std::size_t from = log_.before(last, std::max(kLeastSteady, seconds / 4));
-    if (from < first || speed < 10 * kRestSpeed || !log_.isSteady(from, last, kSteady)) return;
+    if (last == 0 || speed < 10 * kRestSpeed) return;
     if (dot(log_[first - 1].velocity, log_[last].velocity) > speed * speed / 2) return;
     // A wall takes speed away for good.
     for (std::size_t i = first + 1; i < last; ++i) {
@@ -187,6 +192,10 @@ class ManoeuvreFinder {
       lowest = std::min(lowest, log_[i].speed());
       return along(i) <= kRestSpeed;
     });
+    // Some of the old velocity may stay for good, and the lowest speed is then known all the same.
+    if (const auto end = steadyEnd(first);
+        !last && end && log_[*end].speed() > 0.99 * top_[running] && along(*end) < 0.1 * top_[running])
+      add(running, "turn_min_speed", lowest);
     if (!last) return;
     // Where the old velocity fades away, the least error in the angle decides when it is gone.
     const std::size_t near = std::max(first, *last - 1);

@@ -18,6 +18,7 @@ std::string adviceOn(std::string_view lastToken, std::string_view complaint) {
     return "the file ends too soon; close every { and [";
   }
   if (complaint.find("number overflow") != std::string_view::npos) return "write a number up to 1000000 in size";
+  if (lastToken.ends_with('`')) return "remove the ``` lines that came with it from Markdown";
   if (lastToken.ends_with('N') || lastToken.ends_with('I')) return "NaN and Infinity are not allowed; write a number";
   if (lastToken.ends_with('\'') || lastToken.ends_with('\xE2')) return "use straight double quotes";
   if (complaint.find("backslash") != std::string_view::npos) return R"(write a path with / or \\)";

@@ -234,7 +234,7 @@ double Rows::number(std::size_t column, const Bounds& bounds) {
   if (const std::optional<double> value = parseNumber(cell(column)); value && bounds.contain(*value)) return *value;
   const std::string_view text = numberText(column);
   if (const std::string advice = lookalikeAdvice(text);
-      !parseNumber(text) && (text.starts_with('(') || !advice.empty())) {
+      !parseNumber(text) && ((text.starts_with('(') && text.find_first_of(",; ") != kNotFound) || !advice.empty())) {
     refuse(mustBe(printable(header_.at(column)), "a number", inQuotes(text)) +
            (advice.empty() ? "; name a part of it, as in --map pos_x=NAME.x" : advice));
   }

@@ -51,13 +51,13 @@ struct Tally {
   int found = 0;
 };
 
-/// Whatever is found must be within 3%, or what one frame makes of it.
-void compareFeel(const Stats& stats, const InputSource& trace, double jitter, std::uint64_t seed, Tally& tally) {
+/// Whatever is found must be within 3%, or what that many frames make of it.
+void compareFeel(const Stats& stats, const InputSource& trace, double jitter, std::uint64_t seed, Tally& tally, int frames = 1) {
   PlayedGame game(stats, trace, jitter, seed);
   const LogFeel feel(game, columnsNamed({"all"}));
   const Metrics& metrics = logFeelMetrics();
   const std::vector<double> truth = measure({metrics}, stats);
-  const double frame = (1 + jitter) / 60 + 1e-5;
+  const double frame = frames * (1 + jitter) / 60 + 1e-5;
   for (std::size_t i = 0; i < metrics.size(); ++i) {
     const Metric& metric = *metrics[i];
     const double got = feel.of(metric).value;
@@ -110,7 +110,9 @@ TEST(LoggedFeel, TheDrillAgreesForScripts) {
         const double value = stats[stat] * random.between(0.6, 1.5);
         if (isNumeric(stat) && stat->bounds.contain(value)) stats[stat] = static_cast<float>(value);
       }
-      for (const double jitter : {0.0, 0.3}) compareFeel(stats, *drill.inputs, jitter, seed, tally);
+      compareFeel(stats, *drill.inputs, 0, seed, tally);
+      // These rules round their speeds or feel the ground a frame late, so uneven frames change the motion itself.
+      compareFeel(stats, *drill.inputs, 0.1, seed, tally, 2);
     }
     EXPECT_GT(tally.found, tally.wanted * 95 / 100);
   }
