@@ -98,7 +98,9 @@ std::size_t leadingSpace(std::string_view text) {
   if (text.empty()) return 0;
   if (static_cast<signed char>(text[0]) >= 0) return isPlainSpace(text[0]) ? 1 : 0;
   // U+2000 to U+200B; then U+0085, U+00A0, U+1680, U+2028, U+2029, U+202F, U+205F, U+3000 and U+FEFF.
-  if (text.starts_with("\xE2\x80") && text.size() > 2 && text[2] >= '\x80' && text[2] <= '\x8B') return 3;
+  if (text.starts_with("\xE2\x80") && text.size() > 2 && continuesCharacter(text[2]) &&
+      static_cast<unsigned char>(text[2]) <= 0x8B)
+    return 3;
   for (const std::string_view space : {"\xC2\x85", "\xC2\xA0", "\xE1\x9A\x80", "\xE2\x80\xA8", "\xE2\x80\xA9",
                                        "\xE2\x80\xAF", "\xE2\x81\x9F", "\xE3\x80\x80", "\xEF\xBB\xBF"}) {
     if (text.starts_with(space)) return space.size();

@@ -13,7 +13,7 @@ namespace {
 
 class RowMoments final : public MomentStream {
  public:
-  RowMoments(const FrameFile& file) : rows_(file, RowCells::inputs) {}
+  explicit RowMoments(const FrameFile& file) : rows_(file, RowCells::inputs) {}
 
   bool next(Moment& moment) override {
     if (!rows_.next()) return false;

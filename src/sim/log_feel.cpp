@@ -198,9 +198,9 @@ class ManoeuvreFinder {
       add(running, "turn_min_speed", lowest);
     if (!last) return;
     // Where the old velocity fades away, the least error in the angle decides when it is gone.
-    const std::size_t near = std::max(first, *last - 1);
+    const std::size_t late = std::max(first, *last - 1);
     const bool endsSharply =
-        (along(near - 1) - along(near)) / log_.dt(near) * secondsOf(first, *last) > top_[running] / 4;
+        (along(late - 1) - along(late)) / log_.dt(late) * secondsOf(first, *last) > top_[running] / 4;
     if (!endsSharply && !(isSquare && way.isExact)) return;
     // And whether a right angle is a brake may hang on rounding, unless it is between the world's axes.
     if (lowest <= kRestSpeed && way.direction.x != 0 && way.direction.z != 0) return;

@@ -56,7 +56,7 @@ TEST_F(Places, OwnerAndModeAreKept) {
 
 TEST(StateCell, ReadsGamesSpellings) {
   for (const char* walk :
-       {"Walking", "WALK", "Game.WalkPlayerState", "PlayerWalkingState", "STATE_WALK", "State::Walk"}) {
+       {"Walking", "WALK", "walk.", "Game.WalkPlayerState", "PlayerWalkingState", "STATE_WALK", "State::Walk"}) {
     EXPECT_EQ(stateIn(walk), State::walk) << walk;
   }
   EXPECT_EQ(stateIn("Braking"), State::brake);

@@ -75,8 +75,7 @@ std::shared_ptr<const FrameLog> gameLogFrom(const Arguments& arguments) {
   for (const char* other : {"--trace", "--sensitivity"}) arguments.refuseTogether("--log", other, kAdvice);
   TableOptions options = tableOptionsFrom(arguments);
   options.fps = fpsFrom(arguments);
-  const std::shared_ptr<const FrameLog> log =
-      FrameLog::open(FrameFile::open(Source::open(*path), options, "a log"), note);
+  std::shared_ptr<const FrameLog> log = FrameLog::open(FrameFile::open(Source::open(*path), options, "a log"), note);
   if (log->has("dt") || log->has("time")) arguments.refuseTogether("--log", "--fps", kAdvice);
   return log;
 }

@@ -28,7 +28,8 @@ State stateIn(std::string_view text) {
                                                                    "crouching", "crawling", "dashing", "backflipping",
                                                                    "gliding",   "spinning", "diving",  "stomping"};
   if (const std::optional<std::size_t> index = findName(kStateNames, text)) return static_cast<State>(*index);
-  std::string bare = lowercase(text.substr(text.find_last_of(".:/") + 1));  // without a namespace
+  const std::string_view word = text.substr(0, text.find_last_not_of('.') + 1);
+  std::string bare = lowercase(word.substr(word.find_last_of(".:/") + 1));  // without a namespace
   std::erase_if(bare, [](char c) { return c == '_' || c == '-' || c == ' '; });
   for (const std::string_view filler : {"state", "player", "state"}) {
     if (bare.ends_with(filler)) bare.resize(bare.size() - filler.size());

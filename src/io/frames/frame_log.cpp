@@ -55,7 +55,7 @@ void noteFlaws(const Rows::Flaws& flaws, const std::string& name, const Notes& n
 
 class LoggedInputs final : public InputStream {
  public:
-  LoggedInputs(const FrameFile& file) : frames_(file, RowCells::inputs) {}
+  explicit LoggedInputs(const FrameFile& file) : frames_(file, RowCells::inputs) {}
 
   bool next(Input& input) override {
     const Frame* frame = frames_.next();
