@@ -107,7 +107,8 @@ TEST_F(Reach, DrawsTwoPresetsAndOpensWithWhatChanged) {
   EXPECT_EQ(outputOf("xmllint --xpath 'count(//*[starts-with(@class, \"line s0 \")])' a.svg"), "2\n");
   EXPECT_TRUE(has(read("a.svg"), "The ledge: 6 m out, at 1 m"));
   const std::string page = outputOf(both + "--format html");
-  EXPECT_FALSE(has(page, "<script>"));
+  EXPECT_FALSE(has(page, "<script>&"));
+  EXPECT_TRUE(has(page, "&lt;script&gt;&amp;"));
   EXPECT_LT(page.find("jump goes from 6.75 to "), page.find("<svg"));
   write("b.json", R"({"dashForce": 20})");
   EXPECT_TRUE(has(outputOf(both + "--format html"), "<summary>1 chain that did not change"));
