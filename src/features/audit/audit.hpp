@@ -118,5 +118,7 @@ struct FindingWords {
 };
 
 FindingWords wordsFor(const AuditResult& result);
+/// 0 for what is only the rounding of floats.
+inline double withoutRounding(double value) { return std::fabs(value) < 5e-5 ? 0 : value; }
 
 }  // namespace locosim::auditing

@@ -96,10 +96,10 @@ class Narrator {
     if (reading_.cases.empty()) return {};
     return {
         fmt::format("Of {} releases in which the stick springs {} past centre, {} end in a brake and {} in a turn{}. "
-                    "A spring of {} is enough.",
+                    "{} is enough.",
                     of("releases"), of("overshoot"), of("brakes"), of("turns"),
                     reading_.figure("turns") > 0 ? fmt::format(" of up to {} deg", of("worst_turn")) : "",
-                    of("least_overshoot")),
+                    reading_.figure("least_overshoot") > 0 ? "A spring of " + of("least_overshoot") : "Any spring"),
         "The stick is let go and springs past centre. Look at state and facing.",
         "ignore a reversed stick for the first few frames after a release"};
   }
@@ -167,7 +167,7 @@ class Narrator {
 
  private:
   [[nodiscard]] std::string of(std::string_view name) const {
-    const double value = reading_.figure(name);
+    const double value = withoutRounding(reading_.figure(name));
     return isNever(value) ? "never" : value == std::floor(value) ? fixedText(value, 0) : roundedText(value, 3);
   }
 

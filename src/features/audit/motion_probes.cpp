@@ -76,7 +76,10 @@ Turn turnBy(const Stats& stats, const ProbeSettings& settings, float top, double
 Reading cliffOf(const Stats& stats, const ProbeSettings& settings, Buttons held) {
   const float top = topSpeedWith(stats, held, settings);
   const auto brakes = [&](double degrees) {
-    return lastFrameOf(stats, traceAt(top, settings, {turnTo(degrees, 1 / settings.fps, held)})).state == State::brake;
+    constexpr double kLongestDelay = 5;  // in frames, as a controller may wait to see that the stick stays reversed
+    const StepTrace trace = traceAt(top, settings, {turnTo(degrees, kLongestDelay / settings.fps, held)});
+    return playWhile(stats, trace, [](const Frame& frame) { return frame.state != State::brake; }).state ==
+           State::brake;
   };
   Reading reading;
   if (brakes(0) || !brakes(180)) return reading;
@@ -141,7 +144,7 @@ Reading probeOverspeed(const Stats& stats, const ProbeSettings& settings) {
 Reading probeBrakeCliff(const Stats& stats, const ProbeSettings& settings) {
   const Reading running = cliffOf(stats, settings, button::run);
   const Reading walking = cliffOf(stats, settings, 0);
-  return walking.size > running.size ? walking : running;
+  return walking.size >= running.size ? walking : running;
 }
 
 }  // namespace locosim::auditing

@@ -14,7 +14,7 @@ constexpr double kLargestFactor = 10;
 /// A change that does not remove a fault is a step towards it only if it leaves less than this share.
 constexpr double kProgress = 0.9;
 /// A change wrecks the feel if it multiplies or divides one metric by more than the first, or if the factors of all
-/// multiply to more than the second.
+/// multiply to more than the second. A metric that is lost counts as a factor of e.
 constexpr double kWreckingFactor = 5;
 constexpr double kWreckingProduct = 100;
 constexpr double kFailed = std::numeric_limits<double>::infinity();
@@ -126,9 +126,11 @@ std::vector<Change> changesTo(const Stats& stats, const std::vector<Lever>& leve
   return changes;
 }
 
+constexpr std::array<std::string_view, 2> kTopSpeeds{"top_speed", "run_top_speed"};
+
 Metrics feelAndTopSpeeds() {
   Metrics metrics = feelMetrics();
-  for (const char* name : {"top_speed", "run_top_speed"}) metrics.push_back(&metricNamed(name));
+  for (const std::string_view name : kTopSpeeds) metrics.push_back(&metricNamed(name));
   return metrics;
 }
 
@@ -172,12 +174,20 @@ class FeelGauge {
     return std::fabs(naturalLog((std::fabs(shift.after) + kNearZero) / (std::fabs(shift.before) + kNearZero)));
   }
 
+  /// Levels are built round the top speeds, so they count for more.
+  static double costOf(const FeelShift& shift) {
+    constexpr double kWeightOfTopSpeed = 8;
+    const bool isTopSpeed = std::count(kTopSpeeds.begin(), kTopSpeeds.end(), shift.metric->name) > 0;
+    return (isTopSpeed ? kWeightOfTopSpeed : 1) * sizeOf(shift);
+  }
+
   static bool wrecks(const std::vector<FeelShift>& shifts) {
     double total = 0;
     for (const FeelShift& shift : shifts) {
+      total += isNever(shift.after) ? 1 : 0;
       if (isNever(shift.before + shift.after) || shift.before == 0) continue;
       if (sizeOf(shift) > naturalLog(kWreckingFactor)) return true;
-      total += sizeOf(shift);
+      total += costOf(shift);
     }
     return total > naturalLog(kWreckingProduct);
   }
@@ -248,7 +258,7 @@ class Search {
     std::vector<double> costs;
     for (const std::vector<FeelShift>& shifts : feel_.shiftsOf(presets)) {
       double& cost = costs.emplace_back(wrecks(shifts) ? kFailed : 0);
-      for (const FeelShift& shift : shifts) cost += FeelGauge::sizeOf(shift);
+      for (const FeelShift& shift : shifts) cost += FeelGauge::costOf(shift);
     }
     return costs;
   }

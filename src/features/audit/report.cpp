@@ -18,7 +18,7 @@ std::string_view nameOf(Severity severity) {
 }
 
 std::string amountWords(double value, std::string_view unit) {
-  const std::string number = roundedText(value, 3);
+  const std::string number = roundedText(withoutRounding(value), 3);
   if (unit == "%") return number + "%";
   if (unit == "1/s") return number + " a second";
   const bool isOneThing = value == 1 && (unit == "situations" || unit == "frames");

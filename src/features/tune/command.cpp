@@ -139,7 +139,7 @@ Lender borrowTargets(const Arguments& arguments, TuneRequest& request) {
 
 std::vector<StatId> statsNotIn(const std::string& asset, LoadedPreset preset) {
   preset.stated.set();
-  AssetPatch patch = patchedAsset(Source::open(asset), preset);
+  AssetPatch patch = patchedAsset(Source::inspect(asset), preset);
   patch.withoutField.insert(patch.withoutField.end(), patch.rules.begin(), patch.rules.end());
   return patch.withoutField;
 }

@@ -56,7 +56,9 @@ std::vector<FreeStat> freeIn(const TuneRequest& request) {
 Parameter::Parameter(const FreeStat& free, const Stats& base) : stat_(free.stat), stepwise_(!isAmount(stat_)) {
   constexpr float kReach = 100;
   const float unit = !stepwise_ && base[stat_] == 0 && stat_->defaultValue == 0 ? typicalSizeIn(base) : 1;
-  const auto [lowest, highest] = searchRange(stat_, base, kReach * unit);
+  auto [lowest, highest] = searchRange(stat_, base, kReach * unit);
+  // Above 0 it would catch a character at rest, which then meets many a target by never moving.
+  if (stat_->is(trait::threshold) && base[stat_] < 0) highest = 0;
   low_ = free.low.value_or(std::min(lowest, free.high.value_or(highest)));
   high_ = free.high.value_or(std::max(highest, low_));
   home_ = std::clamp(base[stat_], low_, high_);

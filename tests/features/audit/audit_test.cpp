@@ -120,6 +120,7 @@ TEST_F(Audit, BrakeCliff) {
   EXPECT_EQ(lowest["193"], 0);
   EXPECT_EQ(countOf(replay("brake-cliff", "--preset remedy.json"), "walk>brake"), 0);
   EXPECT_TRUE(passes("brake-cliff", "--preset remedy.json"));
+  EXPECT_GT(numberAfter(find("brake-cliff", "--set revision=later"), "size"), 3);  // it brakes two frames late
 }
 
 TEST_F(Audit, StateFlicker) {

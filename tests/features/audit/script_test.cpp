@@ -129,6 +129,13 @@ TEST_F(AuditOfScript, ABodyThatFacesTheStickNeverFlips) {
   checked("spin-flip", "passed");
 }
 
+TEST_F(AuditOfScript, TakingRunAwayIsNoRemedy) {
+  script("body.velocity = input.held.run and input.direction * stats.rate or goal");
+  const auto finding = checked("jerk", "findings");
+  EXPECT_NEAR(finding["size"], 1, 1e-4);
+  EXPECT_TRUE(finding["remedy"].is_null()) << finding["remedy"];
+}
+
 TEST_F(AuditOfScript, PassesOverRemediesThatFail) {
   script("if stats.rate ~= 6 then error('only 6 will do') end\n" + eased);
   EXPECT_TRUE(checked("frame-rate", "findings")["remedy"].is_null());

@@ -108,7 +108,7 @@ TEST_F(TuneCommand, NamesTheConflictAndWritesNothing) {
   const auto report = tuned(options, 1);
   for (const auto& target : report["targets"]) EXPECT_EQ(target["conflict"], target["metric"] != "jump_height");
   EXPECT_EQ(report["targets"][1]["met"], true);
-  EXPECT_EQ(report["held_back"], nlohmann::json({"topSpeed"}));
+  EXPECT_EQ(report["held_back"], nlohmann::json({"topSpeed", "decelerateWhenOverTopSpeed"}));
   EXPECT_TRUE(has(locosim("tune " + options).out, "stop_time (0.1 s) and stop_distance (5 m)"));
   EXPECT_TRUE(files().empty());
 }
@@ -174,6 +174,11 @@ TEST_F(TuneCommand, WithPatchOnlyWhatTheAssetHoldsIsFree) {
   EXPECT_TRUE(changes("--preset Hero.asset --target jump_time=1.2x --keep gravity").contains("fallGravity"));
   tuned(patch + "--target jump_time=1");
   EXPECT_NEAR(measured("--preset Hero.asset")[0]["jump_time"], 1, 0.017);
+}
+
+TEST_F(TuneCommand, MeetsNoTargetByABrakeThatStopsAllMovement) {
+  EXPECT_EQ(tuned("--target run_turn_slide=:1.1 --free brakeThreshold", 1)["met"], false);
+  EXPECT_GT(changes("--target run_turn_slide=:1.1 --free brakeThreshold=-1:1")["brakeThreshold"], 0);
 }
 
 TEST_F(TuneCommand, TakesValuesRelativeToThePreset) {
