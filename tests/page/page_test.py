@@ -211,7 +211,7 @@ class PageTest(unittest.TestCase):
         self.browser.click(*self.middle("#feel summary"))
         self.assertIn("jump_height", self.text("#feel"))
         self.show("--preset quake3 --preset unreal --preset icy --trace tour", height=768)
-        for selector in ["#stats3 mark", "#ruler"]:
+        for selector in ["#feel mark", "#ruler"]:
             self.assert_in_sight(selector)
 
     def test_the_mouse_and_the_keys_zoom_and_pan_and_the_path_follows(self):

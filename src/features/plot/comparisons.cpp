@@ -184,10 +184,21 @@ std::string statsTables(const PlottedRuns& runs) {
 }  // namespace
 
 std::string numbersSection(const PlottedRuns& runs) {
-  const std::string causes = statsTables(runs) + feelTable(runs);
-  const std::string body =
-      fmt::format("<div class=\"{}\">\n{}{}</div>\n", runs.size() <= 2 ? "halves" : "stack",
-                  causes.empty() ? "" : "<div class=\"stack\">" + causes + "</div>", totalsTable(runs));
+  // A few stats that differ are the cause, and lead. Many would bury their effects.
+  constexpr std::size_t kFewStats = 3;
+  const bool isPair = runs.size() == 2 && runs[0].stats && runs[1].stats;
+  const std::size_t differing = isPair ? statsThatDiffer(*runs[0].stats, *runs[1].stats).size() : 0;
+  std::array<std::string, 2> columns{feelTable(runs), totalsTable(runs)};
+  if (differing > 0 && differing <= kFewStats) {
+    columns[0].insert(0, statsTables(runs));
+  } else {
+    columns[1] += statsTables(runs);
+  }
+  std::string body = fmt::format(R"(<div class="{}">)", runs.size() <= 2 ? "halves" : "stack");
+  for (const std::string& column : columns) {
+    if (!column.empty()) body += fmt::format("<div class=\"stack\">\n{}</div>", column);
+  }
+  body += "</div>\n";
   if (runs.size() == 1) return section("numbers", "In numbers", "", body);
   return section("numbers", "What changed",
                  fmt::format("Changes are from “{}”.", fitted(runs[0].name, kPlainType, 280)), body);

@@ -86,4 +86,11 @@ void PackedFrames::write(JsonWriter& json) const {
   json.end().end();
 }
 
+std::size_t PackedFrames::bytes() const {
+  std::size_t sum = times_.bytes();
+  for (const PackedNumbers& column : floats_) sum += column.bytes();
+  for (const PackedNumbers& column : wholes_) sum += column.bytes();
+  return sum;
+}
+
 }  // namespace locosim::plotting

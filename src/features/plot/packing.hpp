@@ -22,6 +22,7 @@ class PackedNumbers {
   void addSeconds(double seconds);
 
   [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::size_t bytes() const { return text_.size(); }
 
  private:
   std::string text_;
@@ -43,6 +44,7 @@ class PackedFrames {
   void add(const TracedFrame& frame);
   /// As an object with a key for each column.
   void write(JsonWriter& json) const;
+  [[nodiscard]] std::size_t bytes() const;
 
  private:
   PackedNumbers times_;

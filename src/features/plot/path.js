@@ -54,11 +54,12 @@ function drawTrail(svg, run, view) {
     if (length < 1 && i < last) continue;
     points.push([x, y]);
     travelled += length;
-    if (travelled > 56 * (facings.length + 1)) facings.push(`translate(${x} ${y}) rotate(${path.facing[i]})`);
+    if (travelled > 56 * (facings.length + 1)) facings.push([x, y, i]);
   }
   const style = points.length > 1500 ? `line dense s${run.index}` : `line ${run.style}`;
   shape(svg, "path", `trail ${style}`, { d: `M${points.join("L")}` });
-  for (const transform of run.has("facing") && facings.length <= 60 ? facings : []) {
+  for (const [x, y, i] of run.whole && run.has("facing") && facings.length <= 60 ? facings : []) {
+    const transform = `translate(${x} ${y}) rotate(${path.facing[i]})`;
     shape(svg, "path", `f${run.index}`, { d: "M0-6 4 4 0 1.5-4 4z", transform });
   }
   const [[cx, cy], [x, y]] = [points[0], points.at(-1)];

@@ -56,18 +56,24 @@ void writeSeries(JsonWriter& json, const std::vector<Point>& points,
 }
 
 void writeSpans(JsonWriter& json, const Spans& spans) {
-  json.beginArray();
-  for (const Span& span : spans.all()) json.beginArray().raw(secondsText(span.from)).raw(secondsText(span.to)).end();
-  json.end();
+  PackedNumbers ends;
+  for (const Span& span : spans.all()) {
+    ends.addSeconds(span.from);
+    ends.addSeconds(span.to);
+  }
+  json.text(ends.text());
 }
 
-/// For a run with too many frames to draw from.
-void writeOutline(JsonWriter& json, const RunOutline& run) {
+/// For a run with too many frames to draw from: what the panels show of it.
+void writeOutline(JsonWriter& json, const RunOutline& run, std::size_t index, const TimePanels& panels) {
   json.beginObject().key("stride").count(run.stride).key("lines").beginObject();
-  for (std::size_t i = 0; i < kChannelCount; ++i)
-    writeSeries(json.key(kChannelColumns[i]), run.lines[i], {{kChannelColumns[i], &Sample::value}});
-  writeSeries(json.end().key("path"), run.path,
-              {{"pos_x", &Footprint::x}, {"pos_z", &Footprint::z}, {"facing", &Footprint::facing}});
+  for (const TimePanels::Panel& panel : panels.drawn) {
+    for (const TimePanels::Line& line : panel.lines) {
+      const std::string_view column = columnOf(line.channel);
+      if (line.run == index) writeSeries(json.key(column), run.line(line.channel), {{column, &Sample::value}});
+    }
+  }
+  writeSeries(json.end().key("path"), run.path, {{"pos_x", &Footprint::x}, {"pos_z", &Footprint::z}});
   json.key("states").beginObject();
   for (const auto& [state, spans] : run.states) writeSpans(json.key(std::to_string(static_cast<int>(state))), spans);
   json.end().key("buttons").beginArray();
@@ -75,7 +81,7 @@ void writeOutline(JsonWriter& json, const RunOutline& run) {
   json.end().end();
 }
 
-void writeRun(JsonWriter& json, const PlottedRun& run) {
+void writeRun(JsonWriter& json, const PlottedRun& run, std::size_t index, const TimePanels& panels) {
   json.beginObject().key("name").text(printable(run.name)).key("columns").texts(namesIn(run.columns));
   json.key("from").raw(secondsText(run.outline.time.from)).key("to").raw(secondsText(run.outline.time.to));
   json.key("hasReasons").flag(run.hasReasons).key("caveats").texts(run.caveats).key("states").beginObject();
@@ -84,7 +90,7 @@ void writeRun(JsonWriter& json, const PlottedRun& run) {
     json.key("name").text(printable(nameOf(state))).key("colour").text(colour).end();
   }
   run.outline.frames.write(json.end().key("frames"));
-  if (!run.outline.whole) writeOutline(json.key("outline"), run.outline);
+  if (!run.outline.whole) writeOutline(json.key("outline"), run.outline, index, panels);
   json.end();
 }
 
@@ -102,7 +108,7 @@ std::string runData(const PlottedRuns& runs, const TimePanels& panels) {
   json.end().key("panels").beginArray();
   for (const TimePanels::Panel& panel : panels.drawn) writePanel(json, panel);
   json.end().key("runs").beginArray();
-  for (const PlottedRun& run : runs) writeRun(json, run);
+  for (std::size_t i = 0; i < runs.size(); ++i) writeRun(json, runs[i], i, panels);
   return json.end().end().result();
 }
 

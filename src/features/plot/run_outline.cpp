@@ -13,6 +13,9 @@ namespace {
 constexpr std::size_t kMostStretches = 4096;
 constexpr std::size_t kMostFrames = 300'000;  // ten minutes: eight runs at 60 fps, or two at 240
 constexpr std::size_t kMostTransitions = 1000;
+// A run of more than so many seconds keeps all its frames only if they fit in so many bytes.
+constexpr double kSecondsAlwaysWhole = 720;
+constexpr std::size_t kMostBytes = 1'000'000;
 
 /// The points with the lowest and the highest `Value`. NaN is passed over, unless there is nothing else.
 template <class Point, float Point::*Value>
@@ -91,7 +94,8 @@ class Outliner {
     addFrame(outline_.totals, frame);
     hashInputs(frame.input);
     addToStretches(frame);
-    outline_.whole = ++outline_.frameCount <= kMostFrames / runCount_;
+    ++outline_.frameCount;
+    outline_.whole = outline_.whole && hasRoomForFrames();
     if (outline_.whole) outline_.frames.add(frame);
     last_ = footprintOf(frame);
   }
@@ -111,6 +115,12 @@ class Outliner {
   }
 
  private:
+  [[nodiscard]] bool hasRoomForFrames() const {
+    return outline_.frameCount <= kMostFrames / runCount_ &&
+           (outline_.time.to - outline_.time.from <= kSecondsAlwaysWhole ||
+            outline_.frames.bytes() <= kMostBytes / runCount_);
+  }
+
   void thinFrames() {
     std::map<std::uint64_t, const TracedFrame*> kept;
     for (const Bucket& stretch : stretches_) kept[stretch.fastest.number] = &stretch.fastest;
@@ -124,8 +134,7 @@ class Outliner {
       stretches_.back().absorb(Bucket(frame));
       return;
     }
-    if (const std::size_t half = kMostStretches / std::max<std::size_t>(runCount_, 2) / 2;
-        stretches_.size() == 2 * half) {
+    if (const std::size_t half = kMostStretches / (runCount_ + 1) / 2; stretches_.size() == 2 * half) {
       for (std::size_t i = 0; i < half; ++i) {
         stretches_[2 * i].absorb(stretches_[2 * i + 1]);
         stretches_[i] = stretches_[2 * i];

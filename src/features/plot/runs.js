@@ -35,8 +35,16 @@ function outlineOf(run, frames) {
 }
 
 function unpackOutline(outline) {
-  const lines = Object.fromEntries(Object.entries(outline.lines).map(([name, line]) => [name, seriesOf(line)]));
-  return { ...outline, line: (name) => lines[name], path: seriesOf(outline.path) };
+  const each = (object, read) => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, read(value)]));
+  const spansOf = (text) => unpack(text).flatMap((end, i, ends) => (i % 2 ? [[ends[i - 1] / 1e6, end / 1e6]] : []));
+  const lines = each(outline.lines, seriesOf);
+  return {
+    stride: outline.stride,
+    line: (name) => lines[name],
+    path: seriesOf(outline.path),
+    states: each(outline.states, spansOf),
+    buttons: outline.buttons.map(spansOf),
+  };
 }
 
 const runs = data.runs.map((run, index) => {

@@ -93,10 +93,10 @@ std::string stickMapKey() {
   constexpr double kPatch = 30;
   Svg svg;
   double left = 2;
-  svg.text({left, 12}, "small", "anticlockwise");
+  svg.text({left, 12}, "small", "degrees anticlockwise");
   for (std::size_t colour = 0; colour < kDead; ++colour, left += kPatch) {
     svg.rectangle({left, 18, left + kPatch, 30}, fmt::format("tile error{}", colour));
-    if (colour > 0) svg.text({left, 44}, "small middle", degreesText(kBorders[colour - 1]));
+    if (colour > 0) svg.text({left, 44}, "small middle", roundedText(std::abs(kBorders[colour - 1])));
   }
   svg.text({left, 12}, "small end", "clockwise");
   svg.rectangle({left + 22, 18, left + 22 + kPatch, 30}, "dead");
