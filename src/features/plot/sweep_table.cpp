@@ -18,6 +18,7 @@ struct SweepTable::SeenStat {
   std::vector<std::string> words = {};
   std::uint64_t numbers = 0;
   bool countsRows = true;
+  bool numbersDiffer = false;
   double first = 0;
   std::vector<std::string_view> choices = {};
   StatInfo info = {};
@@ -30,6 +31,7 @@ struct SweepTable::SeenStat {
     }
     if (numbers == 0) first = *number;
     countsRows = countsRows && (first == 0 || first == 1) && *number == first + static_cast<double>(numbers);
+    numbersDiffer = numbersDiffer || *number != first;
     ++numbers;
     if (known && known->stat && !Range{(*known->stat)->bounds.low, (*known->stat)->bounds.high}.holds(*number))
       known.reset();
@@ -81,22 +83,25 @@ std::size_t columnsBeforeMetrics(const std::vector<std::string>& header, const S
 /// One for each column before the metrics, or null where that is no stat. None if they are all among `stats`.
 std::vector<std::shared_ptr<SweepTable::SeenStat>> statsSeenIn(TableReader& table, const Stats& stats) {
   std::vector<std::shared_ptr<SweepTable::SeenStat>> seen(columnsBeforeMetrics(table.header(), stats));
-  bool anyKnown = false;
+
   for (std::size_t i = 0; i < seen.size(); ++i) {
     std::optional<Variable> known = findVariable(stats, table.header()[i]);
     if (known && known->stat && known->name() != table.header()[i]) known.reset();
-    anyKnown = anyKnown || known;
+
     seen[i] = std::make_shared<SweepTable::SeenStat>(SweepTable::SeenStat{table.header()[i], known});
   }
   std::uint64_t rowCount = 0;
   for (; !seen.empty() && table.next(); ++rowCount) {
     for (std::size_t i = 0; i < seen.size(); ++i) seen[i]->add(table.numberText(i));
   }
+  const bool knownVaries = std::any_of(seen.begin(), seen.end(), [](const auto& stat) {
+    return stat->known && (stat->numbersDiffer || stat->words.size() > 1);
+  });
   bool allKnown = true;
   for (auto& stat : seen) {
     // One row of nothing but metrics is a run's summary.
-    const bool isSummary = !anyKnown && rowCount < 2 && spellsMetric(stat->name);
-    if (!stat->known && (stat->name.empty() || isSummary || (anyKnown && stat->labelsRows(rowCount)))) stat.reset();
+    const bool isSummary = rowCount < 2 && spellsMetric(stat->name);
+    if (!stat->known && (stat->name.empty() || isSummary || (knownVaries && stat->labelsRows(rowCount)))) stat.reset();
     allKnown = allKnown && (!stat || stat->known);
   }
   if (allKnown) seen.clear();

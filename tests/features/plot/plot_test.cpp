@@ -231,6 +231,8 @@ TEST_F(Plot, ASweepOfAnyControllerIsKnownByItsColumns) {
   EXPECT_TRUE(has(wordsIn("words.csv"), "stop_time by can_roll and ease"));
   EXPECT_TRUE(has(wordsIn("words.csv --where ease=soft"), "stop_time by can_roll"));
   EXPECT_FALSE(has(outputOf("locosim plot words.csv --format html"), "<b>"));
+  write("counted.csv", "fps,jumps,jump_time\n60,1,0.5\n60,2,0.7\n");
+  EXPECT_TRUE(has(wordsIn("counted.csv"), "jump_time by jumps"));
   write("noted.csv", "row,note,gravity,jump_height\n1,floaty,30,4\n2,heavy,40,3\n");
   EXPECT_TRUE(has(wordsIn("noted.csv"), "gravity (m/s²)"));
 }
