@@ -162,8 +162,8 @@ std::string foldedTableOf(const Grid& grid, const Sheet& sheet) {
   for (const std::vector<TextCell>& cells : grid.rows)
     (plainRows[chainOf(cells)] == sheet.attempts.size() ? same : changed).rows.push_back(cells);
   if (same.rows.empty() || changed.rows.empty()) return tableOf(grid);
-  return fmt::format("{}<details><summary>{} that did not change</summary>\n{}</details>\n", tableOf(changed),
-                     counted(same.rows.size() / sheet.attempts.size(), "chain"), tableOf(same));
+  return tableOf(changed) +
+         folded(counted(same.rows.size() / sheet.attempts.size(), "chain") + " that did not change", tableOf(same));
 }
 
 }  // namespace
