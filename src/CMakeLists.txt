@@ -45,7 +45,8 @@ set_property(SOURCE ${kernels} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
              PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 # windows.h defines common words, such as near, as macros for all that follows it.
 if(WIN32)
-  set_property(SOURCE command/console.cpp io/files/paths.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  set_property(SOURCE command/console.cpp io/files/paths.cpp io/files/places.cpp
+               PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}

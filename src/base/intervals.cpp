@@ -29,7 +29,7 @@ std::string Bounds::described() const {
 }
 
 std::string mustBe(std::string_view name, std::string_view expected, std::string_view found) {
-  return fmt::format("{} must be {}, but is {}", name, expected, found);
+  return fmt::format("{} must be {}, but is {}{}", name, expected, found, lookalikeAdvice(found));
 }
 
 double numberWithin(std::string_view name, std::string_view text, const Bounds& bounds) {

@@ -5,6 +5,7 @@
 
 #include "base/format.hpp"
 #include "base/words.hpp"
+#include "io/files/paths.hpp"
 
 namespace locosim {
 namespace {
@@ -17,6 +18,21 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
   CLI::Option* declared = app.add_option(option.names)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   if (isPositional(option) && option.repeatable) declared->expected(1, -1)->allow_extra_args();
   return declared;
+}
+
+/// Lets the shell expand Stats/*.asset after one --preset. Where a command also takes a list of files, only those that
+/// can be nothing but presets count.
+void repeatPresetOption(const Command& command, std::vector<std::string>& words) {
+  const auto takes = [&](const auto& matches) {
+    return std::ranges::any_of(command.options, [&](const Option& one) { return one.repeatable && matches(one); });
+  };
+  if (!takes([](const Option& option) { return option.name() == "--preset"; })) return;
+  constexpr std::array<std::string_view, 4> kOnlyPresets{"asset", "prefab", "unity", "lua"};
+  for (std::size_t i = 2; i < words.size(); ++i) {
+    if (words[i - 2] != "--preset" || words[i].starts_with('-')) continue;
+    if (!takes(isPositional) || findName(kOnlyPresets, extensionOf(words[i])))
+      words.insert(words.begin() + static_cast<std::ptrdiff_t>(i), "--preset");
+  }
 }
 
 [[noreturn]] void refuseStray(const Command& command, const std::string& word) {
@@ -57,6 +73,7 @@ Arguments parseArguments(const Command& command, std::vector<std::string> words)
   std::vector<CLI::Option*> declared;
   declared.reserve(command.options.size());
   for (const Option& option : command.options) declared.push_back(declare(app, option));
+  repeatPresetOption(command, words);
   // CLI11 would take the next word as the value of "--title=".
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (!word->starts_with("--") || word->find('=') != word->size() - 1) continue;

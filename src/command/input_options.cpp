@@ -68,6 +68,7 @@ std::vector<Option> withLogReadingOptions(std::vector<Option> options) {
 
 TableOptions tableOptionsFrom(const Arguments& arguments) {
   TableOptions options{.mappings = {}, .rawStick = arguments.has("--raw-stick")};
+  if (arguments.list("--fps").size() == 1) options.fps = fpsFrom(arguments);
   for (const std::string& mapping : arguments.all("--map")) {
     readOption("--map", mapping, [&] { addMapping(options, mapping); });
   }
@@ -148,6 +149,8 @@ Option threadsOption() {
 Option isaOption() {
   return {"--isa", "NAME", "avx512, avx2, sse2, neon or scalar; the fastest here unless given. The result is the same"};
 }
+
+Option noHeaderOption() { return {"--no-header", "", "Leave out the first line of CSV, which names the columns"}; }
 
 Option seedOption() { return {"--seed", "N", "Seeds the random choices; 1 unless given"}; }
 

@@ -62,6 +62,7 @@ Metrics metricsFrom(const Arguments& arguments, const Metrics& byDefault);
 Option threadsOption();
 Option isaOption();
 Option seedOption();
+Option noHeaderOption();
 
 unsigned threadsFrom(const Arguments& arguments);
 InstructionSet instructionSetFrom(const Arguments& arguments);

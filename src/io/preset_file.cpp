@@ -25,9 +25,7 @@ float statOf(StatId stat, JsonValue value) {
 
 [[noreturn]] void refuseUnknownStat(JsonValue member, const Stats& stats) {
   if (sameName(member.key(), "steps")) member.refuse("\"steps\" belongs in a trace; give this file as --trace");
-  std::vector<std::string_view> names = namesIn(stats.ids());
-  for (const Key& key : kPresetKeys) names.push_back(key.name);
-  member.refuse(unknownName("stat", member.key(), names, "`locosim list stats` shows them all"));
+  member.refuse(unknownStat(stats, member.key(), namesIn(kPresetKeys)));
 }
 
 void applyMembers(const std::vector<JsonValue>& members, LoadedPreset& preset) {
@@ -169,7 +167,7 @@ std::string presetJson(const LoadedPreset& preset, const std::optional<std::stri
   }
   if (links) json.key("extends").text(pathFrom(folderOf(*linkedFrom), base.path));
   std::vector<StatId> written;
-  for (const StatId stat : preset.stats.ids()) {
+  for (const StatId stat : preset.stats.idsWithSurface()) {
     const bool isOwn = preset.stated[stat.index()] && !base.isItself;
     if (isOwn || preset.stats[stat] != base.stats[stat]) written.push_back(stat);
   }

@@ -9,9 +9,72 @@
 
 namespace locosim {
 
+namespace {
+
+/// Names that designers use for the same thing, in any engine, and the metric that measures it.
+struct Notion {
+  std::string_view metric;
+  std::string_view names;
+};
+
+constexpr auto kNotions = std::to_array<Notion>({
+    {"top_speed", "topSpeed,moveSpeed,walkSpeed,maxWalkSpeed,maxSpeed,speed,movementSpeed,g_speed"},
+    {"run_top_speed", "runningTopSpeed,runSpeed,sprintSpeed,maxRunSpeed,runningSpeed,maxSprintSpeed"},
+    {"jump_height", "maxJumpHeight,jumpForce,jumpPower,jumpSpeed,jumpVelocity,jumpImpulse,jumpStrength,jumpZVelocity"},
+    {"coyote_time", "coyoteJumpThreshold,coyoteTime,coyote,coyoteDuration,graceTime"},
+    {"jump_buffer", "jumpBuffer,jumpBufferTime,inputBuffer"},
+    {"multi_jump_height", "multiJumps,maxJumps,jumpCount,doubleJump,airJumps,extraJumps,jumpMaxCount"},
+    {"fall_speed", "gravityTopSpeed,maxFallSpeed,terminalVelocity"},
+    {"air_stop_time", "airAcceleration,airControl,airAccel,airAccelerate"},
+    {"start_time", "acceleration,accel,maxAcceleration,groundAcceleration,accelerate"},
+    {"face_about_time", "rotationSpeed,turnSpeed,rotationRate,turnRate"},
+    {"crawl_speed", "crawlingTopSpeed,crouchSpeed,crawlSpeed,maxWalkSpeedCrouched"},
+    {"dash_distance", "dashForce,dashSpeed,dashVelocity"},
+    {"dash_interval", "groundDashCoolDown,dashCooldown"},
+});
+
+/// Such as " (m/s: Launch speed of a jump)".
+std::string statWords(StatId stat) {
+  if (stat->unit.empty() && stat->meaning.empty()) return "";
+  return fmt::format(" ({}{}{})", stat->unit, stat->unit.empty() || stat->meaning.empty() ? "" : ": ", stat->meaning);
+}
+
+/// The controller's own stat for what `name` means.
+std::optional<StatId> statMeantBy(const Stats& stats, std::string_view name) {
+  for (const Notion& notion : kNotions) {
+    const std::vector<std::string> names = split(notion.names, ',');
+    const auto isName = [&](std::string_view one) { return sameName(one, name); };
+    if (!isName(notion.metric) && std::ranges::none_of(names, isName)) continue;
+    for (const std::string& other : names) {
+      if (const std::optional<StatId> stat = stats.find(other)) return stat;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string unknownStat(const Stats& stats, std::string_view name, std::vector<std::string_view> otherNames) {
+  const std::optional<StatId> meant = statMeantBy(stats, name);
+  if (const Metric* metric = findMetric(name)) {
+    return fmt::format(
+        "unknown stat {}: {} is a metric, which follows from the stats. To reach a value, use `locosim tune "
+        "--target {}=VALUE`; to keep it while tuning, --hold {}.{}",
+        inQuotes(name), metric->name, metric->name, metric->name,
+        meant ? fmt::format(" The stat behind it is {}{}", (*meant)->name, statWords(*meant)) : "");
+  }
+  for (const StatId stat : stats.idsWithSurface()) otherNames.push_back(stat->name);
+  const std::optional<std::string_view> near = meant ? (*meant)->name : nearestName(otherNames, name);
+  if (!near || !lookalikeAdvice(name).empty())
+    return unknownName("stat", name, {}, "`locosim list stats` shows them all");
+  const std::optional<StatId> stat = stats.find(*near);
+  return fmt::format("unknown stat {}; did you mean {}?{}", inQuotes(name), inQuotes(*near),
+                     stat ? statWords(*stat) : "");
+}
+
 StatId statNamed(const Stats& stats, std::string_view name) {
   if (const std::optional<StatId> stat = stats.find(name)) return *stat;
-  throw Error(unknownName("stat", name, namesIn(stats.ids()), "`locosim list stats` shows them all"));
+  throw Error(unknownStat(stats, name));
 }
 
 std::string acceptedValues(StatId stat) {

@@ -14,6 +14,8 @@ namespace locosim {
 
 /// Throws Error, with a suggestion, if there is none.
 StatId statNamed(const Stats& stats, std::string_view name);
+/// Its message. It suggests by meaning before spelling, and among `otherNames` too.
+std::string unknownStat(const Stats& stats, std::string_view name, std::vector<std::string_view> otherNames = {});
 
 /// Such as "true or false".
 std::string acceptedValues(StatId stat);

@@ -9,10 +9,37 @@
 
 namespace locosim {
 
+const std::vector<StatId>& surfaceStats() {
+  constexpr auto row = [](std::size_t place, std::string_view name, std::string_view meaning) {
+    return placedAt(kMostOwnStats + place, {name, "surface", StatKind::amount, 1, "", meaning, trait::rule});
+  };
+  static constexpr std::array kTable{
+      row(0, "surface.acceleration", "Multiplies every acceleration, as mud or ice does"),
+      row(1, "surface.topSpeed", "Multiplies every top speed"),
+      row(2, "surface.turningDrag", "Multiplies every turning drag"),
+      row(3, "surface.deceleration", "Multiplies friction and braking"),
+      row(4, "surface.gravity", "Multiplies gravity")};
+  static const std::vector<StatId> ids(kTable.begin(), kTable.end());
+  return ids;
+}
+
+Surface Stats::surfaceOver(const Surface& ground) const {
+  const float* own = values() + kMostOwnStats;
+  return {ground.acceleration * own[0], ground.topSpeed * own[1], ground.turningDrag * own[2],
+          ground.deceleration * own[3], ground.gravity * own[4]};
+}
+
+std::vector<StatId> Stats::idsWithSurface() const {
+  std::vector<StatId> all = ids();
+  all.insert(all.end(), surfaceStats().begin(), surfaceStats().end());
+  return all;
+}
+
 Stats::Stats() : Stats(defaultController()) {}
 
 Stats::Stats(const Controller& controller) : controller_(&controller) {
   for (const StatId stat : ids()) (*this)[stat] = stat->defaultValue;
+  std::fill(values_.begin() + kMostOwnStats, values_.end(), 1.0F);
 }
 
 const Description& Stats::description() const { return controller_->description(); }
@@ -26,6 +53,9 @@ std::optional<StatId> Stats::find(std::string_view name) const {
       if (exactly ? stat->name == name : sameName(stat->name, name)) return stat;
     }
   }
+  for (const StatId stat : surfaceStats()) {
+    if (sameName(stat->name, name)) return stat;
+  }
   for (const auto& [spelling, meant] : description().presetSpellings) {
     if (sameName(spelling, name)) return find(meant);
   }
@@ -34,7 +64,7 @@ std::optional<StatId> Stats::find(std::string_view name) const {
 
 std::vector<StatId> statsThatDiffer(const Stats& a, const Stats& b) {
   std::vector<StatId> differing;
-  for (const StatId stat : a.ids()) {
+  for (const StatId stat : a.idsWithSurface()) {
     if (&a.controller() == &b.controller() && a[stat] != b[stat]) differing.push_back(stat);
   }
   return differing;

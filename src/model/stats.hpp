@@ -10,6 +10,7 @@
 
 #include "base/intervals.hpp"
 #include "base/lanes.hpp"
+#include "locosim/frame.hpp"
 
 namespace locosim {
 
@@ -59,8 +60,9 @@ struct StatInfo {
   std::span<const float> usualValues = {};                 ///< Those that games often have, which are tried first.
   std::string_view above = {};                             ///< A stat that it must exceed if the stick is raw.
   std::string_view inCode = {};                            ///< Of a rule: how to tell its value from the game's code.
-  float whenSet = 0;      ///< Above 0, it may be kUnset, and this is a usual value for it otherwise.
-  std::size_t index = 0;  ///< In its controller's table.
+  float whenSet = 0;              ///< Above 0, it may be kUnset, and this is a usual value for it otherwise.
+  std::string_view whyIdle = {};  ///< Why it may move no metric, if no flag or choice is the cause.
+  std::size_t index = 0;          ///< In its controller's table.
 
   [[nodiscard]] LOCOSIM_INLINE constexpr bool is(StatTraits any) const { return (traits & any) != 0; }
 };
@@ -90,7 +92,13 @@ inline bool isContinuous(StatId stat) { return stat->kind == StatKind::amount; }
 inline bool isUnset(StatId stat, float value) { return stat->whenSet > 0 && value < 0; }
 inline bool isNumeric(StatId stat) { return stat->kind == StatKind::amount || stat->kind == StatKind::whole; }
 
-inline constexpr std::size_t kMostStats = 160;
+inline constexpr std::size_t kMostOwnStats = 160;
+/// A controller's own, and after the room for those, surfaceStats().
+inline constexpr std::size_t kMostStats = kMostOwnStats + 5;
+
+/// `surface.acceleration` and the other multipliers of the ground, which every controller has besides its own stats.
+/// They act in every run and manoeuvre, on top of what a trace sets.
+const std::vector<StatId>& surfaceStats();
 
 /// A controller, and a value for each of its stats. Flags and choices are floats too, so that any of them can differ
 /// between the lanes of a batch.
@@ -104,8 +112,13 @@ class Stats {
   [[nodiscard]] const Controller& controller() const { return *controller_; }
   [[nodiscard]] const Description& description() const;
   [[nodiscard]] const std::vector<StatId>& ids() const;
-  /// Case and word separators do not matter.
+  /// Case and word separators do not matter. It finds surfaceStats() too, which are not among ids().
   [[nodiscard]] std::optional<StatId> find(std::string_view name) const;
+  /// ids(), then surfaceStats().
+  [[nodiscard]] std::vector<StatId> idsWithSurface() const;
+  /// `ground` multiplied by surfaceStats().
+  [[nodiscard]] Surface surfaceOver(const Surface& ground) const;
+  [[nodiscard]] bool hasSurface() const { return surfaceOver({}) != Surface{}; }
 
   float& operator[](StatId stat) { return values_[stat.index()]; }
   float operator[](StatId stat) const { return values_[stat.index()]; }

@@ -193,7 +193,9 @@ const std::vector<InstructionSet>& availableInstructionSets() {
 }
 
 void playBatch(const BatchJob& job) {
-  if (job.presetCount == 0 || job.presets[0].controller().playBatch(job)) return;
+  // Lanes share their inputs, and the surface is one of those.
+  const bool sharesInputs = std::none_of(job.presets, job.presets + job.presetCount, std::mem_fn(&Stats::hasSurface));
+  if (job.presetCount == 0 || (sharesInputs && job.presets[0].controller().playBatch(job))) return;
   for (std::size_t row = 0; row < job.presetCount; ++row) {
     try {
       playAlone(job, row);

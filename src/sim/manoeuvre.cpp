@@ -51,7 +51,8 @@ float speedReached(const Stats& stats, bool running, double fps) {
 RunUp runUp(const Stats& stats, bool running, double fps) {
   const Description& description = stats.description();
   if (const std::optional<StatId> top = running ? description.runTopSpeed : description.topSpeed) {
-    return {stats[*top], stats.controller().spawn(stats, {{0, stats[*top]}})};
+    const float speed = stats[*top] * stats.surfaceOver({}).topSpeed;
+    return {speed, stats.controller().spawn(stats, {{0, speed}})};
   }
   RunUp result{speedReached(stats, running, fps), {}};
   const StepTrace trace = stepTraceOf({Move::start, running});

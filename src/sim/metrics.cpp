@@ -5,6 +5,7 @@
 #include "base/format.hpp"
 #include "base/words.hpp"
 #include "sim/run.hpp"
+#include "sim/trials.hpp"
 
 namespace locosim {
 namespace {
@@ -20,10 +21,7 @@ double distanceThen(const Feel& feel) { return ended(feel) ? feel.outcome.distan
 double lowestSpeed(const Feel& feel) { return feel.outcome.lowestSpeed; }
 double highestPoint(const Feel& feel) { return feel.outcome.highestPoint; }
 
-/// To the microsecond, like the time column.
-double timeTaken(const Feel& feel) {
-  return ended(feel) ? asFloat(std::nearbyint(feel.outcome.frames / feel.fps * 1e6) / 1e6) : kNever;
-}
+double timeTaken(const Feel& feel) { return ended(feel) ? secondsOfFrames(feel.outcome.frames, feel.fps) : kNever; }
 
 double glideRatio(const Feel& feel) {
   constexpr float kSlowestSink = 1e-6F;  // keeps the ratio finite
@@ -52,6 +50,11 @@ constexpr Metric feel(std::string_view name, std::string_view unit, std::string_
                       std::optional<Manoeuvre> manoeuvre, double (*read)(const Feel&)) {
   return {name, unit,     unit == "s" ? MetricKind::time : MetricKind::amount, meaning, nullptr, nullptr, "",
           read, manoeuvre};
+}
+
+constexpr Metric trial(std::string_view name, std::string_view unit, std::string_view meaning,
+                       double (*play)(const Feel&)) {
+  return feel(name, unit, meaning, std::nullopt, play);
 }
 
 constexpr Manoeuvre plain(Move move) { return {move, false}; }
@@ -120,6 +123,52 @@ constexpr auto kMetricTable = std::to_array<Metric>({
        [](const Feel& of) -> double { return speedReached(of.stats, false, of.fps); }),
   feel("run_top_speed", "m/s", "The same with run held", std::nullopt, [](const Feel& of) -> double {
          return respondsTo(of.stats, button::run) ? speedReached(of.stats, true, of.fps) : kDoesNotApply; }),
+
+  trial("apex_time", "s", "From take-off to the highest point, with jump held", trials::apexTime),
+  trial("multi_jump_height", "m", "Highest point of all the jumps between landings, at the best timing",
+        trials::multiJumpHeight),
+  trial("multi_jump_distance", "m", "Length of all the jumps between landings, at top speed and the best timing",
+        trials::multiJumpDistance),
+  trial("coyote_time", "s", "How long after a ledge a press of jump still counts as from the ground",
+        trials::coyoteTime),
+  trial("jump_buffer", "s", "How long before a jump is possible a tap of jump is remembered", trials::jumpBuffer),
+  trial("fall_speed", "m/s", "Fastest fall", trials::fallSpeed),
+  trial("air_turn_time", "s", "In the air, until top speed is gone in a right-angle turn", trials::airTurnTime),
+  trial("air_stop_time", "s", "In the air, until top speed is gone with the stick pulled back", trials::airStopTime),
+  trial("air_stop_distance", "m", "Distance covered in the air until top speed is gone with the stick pulled back",
+        trials::airStopDistance),
+  trial("face_about_time", "s", "From rest, until the body faces the other way", trials::faceAboutTime),
+  trial("half_tilt_speed", "m/s", "Highest speed with the stick half way forward", trials::halfTiltSpeed),
+  trial("least_tilt", "of full", "Least forward tilt of a raw stick that moves the character", trials::leastTilt),
+  trial("diagonal_error", "deg", "Between the stick, held forward and left, and the way that the character goes",
+        trials::diagonalError),
+  trial("crouch_slide_distance", "m", "From top speed to rest, with crouch held and the stick let go",
+        trials::crouchSlideDistance),
+  trial("crawl_speed", "m/s", "Highest speed with crouch held", trials::crawlSpeed),
+  trial("crawl_start_time", "s", "From a crouch to 99% of the crawling speed", trials::crawlStartTime),
+  trial("crawl_stop_time", "s", "From the crawling speed to rest, with the stick let go", trials::crawlStopTime),
+  trial("crawl_turn_time", "s", "Until the crawling speed is gone in a right-angle turn", trials::crawlTurnTime),
+  trial("dash_interval", "s", "From the start of a dash on the ground to the soonest start of the next",
+        trials::dashInterval),
+  trial("air_dash_distance", "m", "Length of all the dashes between landings, one after another",
+        trials::airDashDistance),
+  trial("backflip_distance", "m", "Length of a backflip from a crouch, with the stick pulled back",
+        trials::backflipDistance),
+  trial("backflip_side_distance", "m", "Length of a backflip from a crouch, with the stick held to one side",
+        trials::backflipSideDistance),
+  trial("brake_flip_distance", "m", "Length of a backflip from a brake, with the stick let go",
+        trials::brakeFlipDistance),
+  trial("glide_drop", "m", "Height lost in the first second of a glide", trials::glideDrop),
+  trial("glide_turn_time", "s", "In a glide, until the old velocity is gone in a right-angle turn",
+        trials::glideTurnTime),
+  trial("spin_time", "s", "Length of a spin on the ground", trials::spinTime),
+  trial("spin_jump_height", "m", "Highest point of a jump and all its air spins, at the best timing",
+        trials::spinJumpHeight),
+  trial("dive_distance", "m", "Length of a dive from the top of a jump, with its slide", trials::diveDistance),
+  trial("dive_turn_angle", "deg", "How far the stick, held to one side, bends a dive's slide", trials::diveTurnAngle),
+  trial("dive_hop_height", "m", "Highest point of the hop that ends a dive", trials::diveHopHeight),
+  trial("stomp_time", "s", "From a stomp at the top of a jump until it is over", trials::stompTime),
+  trial("stomp_hop_height", "m", "Highest point of the hop that ends a stomp", trials::stompHopHeight),
 });
 // clang-format on
 
@@ -136,6 +185,12 @@ std::span<const Metric> metricTable() { return kMetricTable; }
 Metrics traceMetrics() { return rowsOfTable(0, kDefaultTraceMetricCount); }
 
 Metrics feelMetrics() { return rowsOfTable(kDefaultTraceMetricCount, kDefaultFeelMetricCount); }
+
+Metrics everyFeelMetric() {
+  return rowsOfTable(kDefaultTraceMetricCount, kMetricTable.size() - kDefaultTraceMetricCount);
+}
+
+double secondsOfFrames(double frames, double fps) { return asFloat(std::nearbyint(frames / fps * 1e6) / 1e6); }
 
 Metrics defaultMetrics() { return rowsOfTable(0, kDefaultTraceMetricCount + kDefaultFeelMetricCount); }
 

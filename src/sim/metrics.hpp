@@ -61,10 +61,15 @@ Metrics traceMetrics();
 Metrics feelMetrics();
 /// What "all" stands for, which is those two lists and so is frozen too.
 Metrics defaultMetrics();
+/// The default feel metrics, then those that come only on request.
+Metrics everyFeelMetric();
 /// Null if there is none. Case and word separators do not matter.
 const Metric* findMetric(std::string_view name);
 /// Throws Error, with a suggestion, if there is none.
 const Metric& metricNamed(std::string_view name);
+
+/// To the microsecond, like the time column.
+double secondsOfFrames(double frames, double fps);
 
 void addFrame(Totals<float>& totals, const Frame& frame);
 Totals<float> totalsOfRun(FrameStream& frames);

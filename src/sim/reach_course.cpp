@@ -47,7 +47,7 @@ void Course::step(Flight& flight) {
   input_.floor = flight.frame <= 0;
   flight.held = input_.held;
   prepareInput(prepared_, input_, stats_);
-  stats_.controller().step(stats_, prepared_, flight.body);
+  stepFrame(stats_, prepared_, flight.body, static_cast<std::uint64_t>(framesDone) + 1);
   if (flight.frame <= 0) flight.edge = flight.body.position.z;
 }
 

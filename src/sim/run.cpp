@@ -17,7 +17,10 @@ void prepareInput(PreparedInput& prepared, const Input& input, const Stats& stat
 
 StepResult stepFrame(const Stats& stats, const PreparedInput& prepared, Body& body, std::uint64_t number) {
   try {
-    return stats.controller().step(stats, prepared, body);
+    if (!stats.hasSurface()) return stats.controller().step(stats, prepared, body);
+    PreparedInput onSurface = prepared;
+    onSurface.input.surface = stats.surfaceOver(prepared.input.surface);
+    return stats.controller().step(stats, onSurface, body);
   } catch (const StepFailure& failure) {
     throw StepFailure(fmt::format("{} (at frame {})", failure.what(), number));
   }

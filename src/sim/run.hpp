@@ -13,7 +13,7 @@ namespace locosim {
 /// again.
 void prepareInput(PreparedInput& prepared, const Input& input, const Stats& stats);
 
-/// Controller::step, with the number of the frame in any StepFailure.
+/// Controller::step on the preset's surface, with the number of the frame in any StepFailure.
 StepResult stepFrame(const Stats& stats, const PreparedInput& prepared, Body& body, std::uint64_t number);
 
 /// A character that is handed its inputs. A copy goes its own way from there.

@@ -166,6 +166,15 @@ inline constexpr auto kStatTable = [] {
      .inCode = "the constant that the input manager's GetJumpDown compares with"},
   });
   // clang-format on
+  const auto idleBecause = [&](std::string_view name, std::string_view reason) {
+    for (StatInfo& stat : table) stat.whyIdle = stat.name == name ? reason : stat.whyIdle;
+  };
+  idleBecause("snapForce", "it holds the character to slopes, and the floor here is flat");
+  idleBecause("snapToGroundWhenDashing", "it holds a dash to slopes, and the floor here is flat");
+  idleBecause("canRunOnAir",
+              "a running jump keeps its speed either way, so it acts only when speed is gained in the air");
+  idleBecause("minTopSpeed", "it is below the top speed");
+  idleBecause("minCrouchSlideDuration", "it acts in the later revision, when crouch is let go during a slide");
   for (std::size_t i = 0; i < table.size(); ++i) table[i] = placedAt(i, table[i]);
   return table;
 }();

@@ -182,7 +182,7 @@ class Declarations::Reader {
 
   void readStats() {
     constexpr std::array<std::string_view, 6> kTaken{"controller", "description", "extends", "fps", "name", "version"};
-    for (const std::string& name : namesOfTable("stats", kMostStats - into_.stats_.size(), kTaken)) {
+    for (const std::string& name : namesOfTable("stats", kMostOwnStats - into_.stats_.size(), kTaken)) {
       const auto isNamed = [&](const StatInfo& stat) { return stat.name == name; };
       const auto inherited = std::find_if(into_.stats_.begin(), into_.stats_.end(), isNamed);
       with(name, [&] {

@@ -42,7 +42,9 @@ CatalogueSection presetSection() {
 
 CatalogueSection statSection(const Description& controller) {
   CatalogueSection section{"stats", {"name", "group", "default", "unit", "meaning"}, {}};
-  for (const StatId stat : controller.stats) {
+  std::vector<StatId> stats = controller.stats;
+  stats.insert(stats.end(), surfaceStats().begin(), surfaceStats().end());
+  for (const StatId stat : stats) {
     const std::string choices = stat->kind == StatKind::choice ? ": " + join(stat->choices) : "";
     section.rows.push_back({entry(stat->name),
                             entry(stat->group),

@@ -21,7 +21,12 @@ Formats measureFormats() { return {Format::text, Format::csv, Format::json}; }
 
 Measurements measurePresets(const Arguments& arguments) {
   const std::optional<LoadedTrace> trace = traceFrom(arguments);
-  Measurements measured{metricsFrom(arguments, trace ? metricsNamed({"feel", "trace"}) : feelMetrics()), {}};
+  Measurements measured{trace ? metricsNamed({"feel", "trace"}) : feelMetrics(), {}};
+  for (const Metric* metric : everyFeelMetric()) {
+    if (arguments.has("--sensitivity") && std::ranges::count(measured.metrics, metric) == 0)
+      measured.metrics.push_back(metric);
+  }
+  measured.metrics = metricsFrom(arguments, measured.metrics);
   for (const LoadedPreset& preset : presetsFrom(arguments)) {
     std::vector<Measurement> rates;
     for (const std::optional<double> fps : ratesFrom(arguments)) {
@@ -142,7 +147,11 @@ Exit runMeasure(const Arguments& arguments) {
                                     : measurePresets(arguments);
   const Destination to = destinationFrom(arguments, measureFormats());
   switch (to.format) {
-    case Format::csv: writeWholeFile(to.path, measurementsCsv(measured, decimals)); break;
+    case Format::csv: {
+      const std::string csv = measurementsCsv(measured, decimals);
+      writeWholeFile(to.path, csv.substr(arguments.has("--no-header") ? csv.find('\n') + 1 : 0));
+      break;
+    }
     case Format::json: writeWholeFile(to.path, measurementsJson(measured, decimals)); break;
     default: writeWholeFile(to.path, measurementsText(measured, to.paint));
   }
@@ -168,7 +177,9 @@ Command measureCommand() {
           logOption(),
           {"--max-speed", "M/S", "In a log, leave out the frames that move faster, such as teleports"},
           metricsOption("the feel metrics, and the trace metrics too with --trace"),
-          {"--sensitivity", "", "Show which stats move which metrics, and which do nothing"},
+          {"--sensitivity", "",
+           "Show which stats move which metrics, of all the feel metrics unless given, and why the rest do nothing"},
+          noHeaderOption(),
           precisionOption(),
           formatOption(measureFormats()),
           outputOption(),

@@ -21,8 +21,9 @@ struct Effect {
 
 struct Sensitivity {
   std::vector<double> baseline;
-  std::vector<Effect> effects;  ///< By stat, then by metric.
-  std::vector<StatId> idle;     ///< Those that moved nothing, however far they were pushed.
+  std::vector<Effect> effects;       ///< By stat, then by metric.
+  std::vector<StatId> idle;          ///< Those that moved nothing, however far they were pushed.
+  std::vector<std::string> reasons;  ///< For each of those.
 };
 
 /// Tries each number 10% lower and higher, each whole number one less and one more, and each other flag or rule. A

@@ -44,6 +44,10 @@ void writeSensitivity(JsonWriter& json, const Metrics& metrics, const Stats& sta
     }
   }
   json.end().key("no_effect").texts(namesIn(sensitivity.idle));
+  json.key("no_effect_reasons").beginObject();
+  for (std::size_t i = 0; i < sensitivity.idle.size(); ++i)
+    json.key(sensitivity.idle[i]->name).text(sensitivity.reasons[i]);
+  json.end();
 }
 
 /// For each feel metric of a log: its count and its spread, by name, with nothing where there is none.
@@ -142,8 +146,17 @@ std::string sensitivityText(const Metrics& metrics, const MeasuredPreset& preset
     table.add(row);
     previous = effect.stat;
   }
+  std::vector<std::pair<std::string, std::vector<std::string_view>>> byReason;
+  for (std::size_t i = 0; i < at.sensitivity->idle.size(); ++i) {
+    const std::string& reason = at.sensitivity->reasons[i];
+    const auto same = std::ranges::find_if(byReason, [&](const auto& entry) { return entry.first == reason; });
+    (same == byReason.end() ? byReason.emplace_back(reason, std::vector<std::string_view>()) : *same)
+        .second.push_back(at.sensitivity->idle[i]->name);
+  }
+  std::string idle = byReason.empty() ? "  none\n" : "";
+  for (const auto& [reason, names] : byReason) idle += wrapped(fmt::format("{}: {}", join(names), reason), "  ");
   return fmt::format("What moves {} at {} fps\n\n{}\nThese do nothing to these metrics:\n{}", printable(preset.name),
-                     at.fps, table.render(paint), wrapped(join(namesIn(at.sensitivity->idle)), "  "));
+                     at.fps, table.render(paint), idle);
 }
 
 }  // namespace

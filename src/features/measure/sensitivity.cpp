@@ -2,12 +2,16 @@
 
 #include <algorithm>
 
+#include "base/format.hpp"
 #include "base/intervals.hpp"
+#include "command/console.hpp"
+#include "io/stat_values.hpp"
 
 namespace locosim::measuring {
 namespace {
 
 using Factors = std::array<double, 2>;
+constexpr std::array kChanges{Factors{0.9, 1.1}, Factors{0.5, 2}, Factors{0, 3}};
 
 std::vector<float> valuesToTry(StatId stat, const Stats& stats, Factors factors) {
   const float now = stats[stat];
@@ -16,6 +20,7 @@ std::vector<float> valuesToTry(StatId stat, const Stats& stats, Factors factors)
   for (const double factor : factors) {
     if (isContinuous(stat)) values.push_back(static_cast<float>(now + nonZeroValue(stat, now) * (factor - 1)));
   }
+  if (isUnset(stat, now)) values = {stat->whenSet * static_cast<float>(factors[1])};
   std::erase_if(values, [&](float value) {
     Stats tried = stats;
     tried[stat] = value;
@@ -41,20 +46,71 @@ std::vector<Effect> effectsOf(StatId stat, const std::vector<float>& values, con
   return effects;
 }
 
+/// The survey's metrics around one preset.
+struct Neighbourhood {
+  Neighbourhood(const Survey& survey, const Stats& centre)
+      : stats(centre), evaluator(survey, centre), baseline(evaluator.evaluate({&centre, 1})) {}
+
+  /// Of the smallest change that has any.
+  [[nodiscard]] std::vector<Effect> effects(StatId stat, std::span<const Factors> changes = kChanges) const {
+    std::vector<Effect> found;
+    for (const Factors factors : changes) {
+      found = effectsOf(stat, valuesToTry(stat, stats, factors), stats, evaluator, baseline);
+      if (!found.empty() || !isContinuous(stat)) break;
+    }
+    return found;
+  }
+
+  Stats stats;
+  Evaluator evaluator;
+  std::vector<double> baseline;
+};
+
+/// Looks for a metric that was not asked for, then for a flag or a choice that keeps the stat from acting.
+std::vector<std::string> reasonsFor(const std::vector<StatId>& idle, Survey survey, const Stats& stats) {
+  std::vector<std::string> reasons(idle.size());
+  survey.metrics = everyFeelMetric();
+  const auto explain = [&](const Stats& centre, const auto& words) {
+    if (std::ranges::none_of(reasons, &std::string::empty)) return;
+    const Neighbourhood around(survey, centre);
+    for (std::size_t i = 0; i < idle.size(); ++i) {
+      if (!reasons[i].empty() || centre[idle[i]] != stats[idle[i]]) continue;
+      const std::vector<Effect> effects = around.effects(idle[i], std::span(kChanges).last(1));
+      if (!effects.empty()) reasons[i] = words(survey.metrics[effects.front().metric]->name);
+    }
+  };
+  explain(stats, [](std::string_view metric) { return fmt::format("it moves {}, which was not asked for", metric); });
+  for (const StatId gate : stats.ids()) {
+    if (isNumeric(gate) || (gate->kind == StatKind::flag && stats[gate] != 0)) continue;
+    for (const float value : otherValuesOf(gate, stats[gate])) {
+      Stats opened = stats;
+      opened[gate] = value;
+      explain(opened,
+              [&](std::string_view) { return fmt::format("it acts with {}={}", gate->name, statText(gate, value)); });
+    }
+  }
+  for (std::size_t i = 0; i < idle.size(); ++i) {
+    if (reasons[i].empty())
+      reasons[i] = idle[i]->whyIdle.empty() ? "no manoeuvre here brings it into play" : idle[i]->whyIdle;
+  }
+  return reasons;
+}
+
 }  // namespace
 
 Sensitivity sensitivityOf(const Survey& survey, const Stats& stats) {
-  const Evaluator evaluator(survey, stats);
-  Sensitivity result{evaluator.evaluate({&stats, 1}), {}, {}};
+  Sensitivity result{measure(survey, stats), {}, {}, {}};
+  Survey lenient = survey;
+  lenient.passesOverFailures = true;
+  const Neighbourhood around(lenient, stats);
+  Progress progress(stats.ids().size(), true, "stats");
   for (const StatId stat : stats.ids()) {
-    std::vector<Effect> effects;
-    for (const Factors factors : {Factors{0.9, 1.1}, Factors{0.5, 2}, Factors{0, 3}}) {
-      if (effects.empty())
-        effects = effectsOf(stat, valuesToTry(stat, stats, factors), stats, evaluator, result.baseline);
-    }
+    const std::vector<Effect> effects = around.effects(stat);
     if (effects.empty()) result.idle.push_back(stat);
     result.effects.insert(result.effects.end(), effects.begin(), effects.end());
+    progress.advance(1);
   }
+  result.reasons = reasonsFor(result.idle, lenient, stats);
   return result;
 }
 

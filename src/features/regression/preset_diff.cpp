@@ -17,9 +17,8 @@ using StatSide = std::optional<StatDifference::Side>;
 using ChangeRows = std::vector<std::vector<std::string>>;
 
 StatSide sideOf(const Stats& stats, std::string_view name) {
-  const auto found =
-      std::find_if(stats.ids().begin(), stats.ids().end(), [&](StatId stat) { return stat->name == name; });
-  return found == stats.ids().end() ? StatSide() : StatSide({*found, stats[*found]});
+  const std::optional<StatId> found = stats.find(name);
+  return found && (*found)->name == name ? StatSide({*found, stats[*found]}) : StatSide();
 }
 
 std::string sideText(const StatSide& side) { return side ? statText(side->stat, side->value) : "no such stat"; }
@@ -59,11 +58,11 @@ std::vector<ChangeRows> tablesOf(const PresetDiff& diff) {
 PresetDiff diffPresets(const Stats& before, const Stats& after, const Metrics& metrics,
                        const std::vector<double>& rates) {
   PresetDiff diff{{before.description().name, after.description().name}, {}, {}, metrics.size(), rates};
-  for (const StatId stat : before.ids()) {
+  for (const StatId stat : before.idsWithSurface()) {
     const StatDifference change{sideOf(before, stat->name), sideOf(after, stat->name)};
     if (sideText(change.before) != sideText(change.after)) diff.stats.push_back(change);
   }
-  for (const StatId stat : after.ids()) {
+  for (const StatId stat : after.idsWithSurface()) {
     if (!sideOf(before, stat->name)) diff.stats.push_back({{}, sideOf(after, stat->name)});
   }
   for (const double fps : rates) {

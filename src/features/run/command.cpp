@@ -13,14 +13,40 @@ namespace {
 
 Formats runFormats() { return {Format::csv, Format::json}; }
 
-std::string summaryOf(FrameStream& frames, Format format, std::optional<int> decimals) {
+/// The frames that end from one time to another. Nothing after them is simulated.
+class Excerpt final : public FrameStream {
+ public:
+  Excerpt(FrameStream& whole, const Arguments& arguments)
+      : whole_(whole),
+        from_(arguments.number("--from", kNotNegative).value_or(0)),
+        to_(arguments.number("--to", kNotNegative).value_or(std::numeric_limits<double>::infinity())) {
+    if (to_ < from_) fail("--to {} is before --from {}; swap them", to_, from_);
+  }
+
+  const Frame* next() override {
+    // The time column is rounded to this, and a time read from it should name its own frame.
+    constexpr double kRounding = 1e-6;
+    const Frame* frame = whole_.next();
+    while (frame != nullptr && frame->input.endTime < from_ - kRounding) frame = whole_.next();
+    return frame != nullptr && frame->input.endTime <= to_ + kRounding ? frame : nullptr;
+  }
+  [[nodiscard]] const Body* body() const override { return whole_.body(); }
+
+ private:
+  FrameStream& whole_;
+  double from_;
+  double to_;
+};
+
+std::string summaryOf(FrameStream& frames, Format format, const RunStyle& style) {
+  const std::optional<int> decimals = style.decimals;
   const Totals<float> totals = totalsOfRun(frames);
   const Metrics metrics = traceMetrics();
   std::vector<double> values;
   std::vector<std::string> cells;
   for (const Metric* metric : metrics)
     cells.push_back(metricText(*metric, values.emplace_back(metric->ofRun(totals)), decimals));
-  if (format == Format::csv) return fmt::format("{}\n{}\n", join(namesIn(metrics), ","), join(cells, ","));
+  if (format == Format::csv) return (style.header ? join(namesIn(metrics), ",") + '\n' : "") + join(cells, ",") + '\n';
   JsonWriter json;
   writeMetrics(json.beginObject(), metrics, values, decimals);
   return json.end().result();
@@ -28,7 +54,7 @@ std::string summaryOf(FrameStream& frames, Format format, std::optional<int> dec
 
 Exit runRun(const Arguments& arguments) {
   arguments.refuseTogether("--summary", "--columns", "a summary has metrics in place of columns");
-  RunStyle style{.decimals = decimalsFrom(arguments)};
+  RunStyle style{.decimals = decimalsFrom(arguments), .header = !arguments.has("--no-header")};
   Lookup lookup = notingLookup();
   lookup.fallsBack = true;
   sendScriptOutputTo([](const std::string& line) { writeToStandardError(line + '\n'); });
@@ -38,12 +64,13 @@ Exit runRun(const Arguments& arguments) {
                                [&] { return columnsNamed(arguments.list("--columns"), preset.stats.description()); });
   }
   const LoadedTrace trace = *traceFrom(arguments, lookup);
-  Run run(preset.stats, *trace.inputs, fpsFrom(arguments));
+  Run whole(preset.stats, *trace.inputs, fpsFrom(arguments));
+  Excerpt run(whole, arguments);
 
   const Destination destination = destinationFrom(arguments, runFormats());
   Output output(destination.path);
   if (arguments.has("--summary")) {
-    output.write(summaryOf(run, destination.format, style.decimals));
+    output.write(summaryOf(run, destination.format, style));
   } else if (destination.format == Format::json) {
     writeRunJson(run, preset.stats, style, output);
   } else {
@@ -67,6 +94,9 @@ Command runCommand() {
               fpsOption(),
               {"--columns", "A,B", "Write these columns; \"all\" adds the inputs needed to replay the run"},
               {"--summary", "", "Write the trace metrics in place of the frames"},
+              {"--from", "SECONDS", "Leave out the frames that end before this; they are still simulated"},
+              {"--to", "SECONDS", "Stop at this time"},
+              noHeaderOption(),
               precisionOption(),
               formatOption(runFormats()),
               outputOption(),

@@ -17,7 +17,8 @@ namespace {
 /// --sort holds its rows in memory.
 constexpr double kMaxSortedRows = 1e6;
 
-Formats sweepFormats() { return {Format::csv, Format::jsonLines, Format::json}; }
+Formats dataFormats() { return {Format::csv, Format::jsonLines, Format::json}; }
+Formats sweepFormats() { return {Format::csv, Format::jsonLines, Format::json, Format::text}; }
 
 std::unique_ptr<SweepRows> rowsFrom(const Arguments& arguments, const Stats& base) {
   arguments.refuseTogether("--table", "--vary");
@@ -80,6 +81,32 @@ RowChoice choiceFrom(const Arguments& arguments, SweepPlan& plan) {
   return choice;
 }
 
+/// Its columns are as wide as their widest cell, so it is held in memory.
+std::string tableForPeople(const SweepPlan& plan, const RowChoice& choice, const Metrics& shown, Paint paint) {
+  constexpr std::size_t kMostRows = 10000;
+  const std::vector<Variable>& variables = plan.rows->variables();
+  std::vector<TextCell> headings;
+  for (const Variable& variable : variables) headings.emplace_back(variable.name());
+  for (const Metric* metric : shown) headings.emplace_back(metric->name);
+  TextTable table(headings, "r");
+  const auto format = [&](std::span<const double> row, std::string& text) {
+    for (std::size_t i = 0; i < variables.size(); ++i) text += variableText(variables[i], row[i]) + '\t';
+    for (std::size_t i = 0; i < shown.size(); ++i) text += metricWords(*shown[i], row[variables.size() + i]) + '\t';
+    text.back() = '\n';
+  };
+  std::size_t count = 0;
+  const auto add = [&](std::string_view lines) {
+    for (const std::string& line : split(lines, '\n')) {
+      if (line.empty()) continue;
+      if (++count > kMostRows) fail("a table for people has at most {} rows; add --top, or write CSV", kMostRows);
+      const std::vector<std::string> cells = split(line, '\t');
+      table.add({cells.begin(), cells.end()});
+    }
+  };
+  sweepChosenRows(plan, choice, {format, add, [](std::uint64_t) {}});
+  return table.render(paint);
+}
+
 Exit runSweep(const Arguments& arguments) {
   const Stats base = presetFrom(arguments).stats;
   const std::optional<LoadedTrace> trace = traceFrom(arguments);
@@ -93,10 +120,15 @@ Exit runSweep(const Arguments& arguments) {
   const RowChoice choice = choiceFrom(arguments, plan);
   requirePlayable(plan);
 
-  const Destination to = destinationFrom(arguments, sweepFormats());
+  // A file called .txt gets CSV unless text is asked for.
+  const Destination to = destinationFrom(arguments, arguments.has("--format") ? sweepFormats() : dataFormats());
+  if (to.format == Format::text) {
+    writeWholeFile(to.path, tableForPeople(plan, choice, shown, to.paint));
+    return Exit::done;
+  }
   const SweepFormatter formatter(rows->variables(), shown, to.format != Format::csv, decimalsFrom(arguments));
   Output output(to.path);
-  if (plan.shard.number == 1) output.write(formatter.header());
+  if (plan.shard.number == 1 && !arguments.has("--no-header")) output.write(formatter.header());
   const bool rowsScrollPast = to.path == "-" && isTerminal(stdout) && !choice.sortColumn;
   {
     Progress progress(plan.shard.endOf(rows->size()) - plan.shard.firstOf(rows->size()), !rowsScrollPast);
@@ -135,11 +167,12 @@ Command sweepCommand() {
           {"--shard", "K/N", "Work out only part K of N; cat joins the parts"},
           threadsOption(),
           isaOption(),
+          noHeaderOption(),
           precisionOption(),
           formatOption(sweepFormats()),
           outputOption(),
       }),
-      {"locosim sweep --preset run --vary friction=8:32:4 --metrics run_stop_time,run_stop_distance",
+      {"locosim sweep --preset run --vary friction=8:32:4 --metrics run_stop_time,run_stop_distance --format text",
        "locosim sweep --trace zigzag --vary runningTurningDrag=10:30:0.5 --vary fps=30,60 --where peak_speed=:7.6",
        "locosim sweep --samples 10000 --vary gravity=20:60 --vary maxJumpHeight=10:20 --metrics jump_time,jump_height "
        "--where jump_height=3: --sort jump_time --top 5"},

@@ -56,7 +56,7 @@ void describeKeys(JsonWriter& json, std::span<const Key> keys, const Nested& nes
 }
 
 void addStats(JsonWriter& json, const Stats& stats) {
-  for (const StatId stat : stats.ids()) {
+  for (const StatId stat : stats.idsWithSurface()) {
     json.key(stat->name).beginObject(Layout::oneLine).key("description");
     json.text(stat->unit.empty() ? std::string(stat->meaning) : fmt::format("{} ({})", stat->meaning, stat->unit));
     if (isNumeric(stat)) describeNumber(json, stat->bounds);
