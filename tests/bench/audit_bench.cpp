@@ -14,7 +14,8 @@ void compareWithSweep(const Places& places) {
                                        "--vary=runningAcceleration=8:23.9375:0.0625",
                                        "--metrics=peak_speed,distance,final_x,final_z",
                                        "--threads=1"};
-  for (const std::string preset : {"default", "repaired", "tight", "heavy", "floaty", "icy"}) {
+  for (const std::string preset :
+       {"default", "repaired", "tight", "heavy", "floaty", "icy", "starter-assets", "quake3", "unreal"}) {
     std::vector<double> seconds;
     std::vector<double> ratios;
     for (int round = 0; round < kRounds; ++round) {

@@ -261,7 +261,7 @@ TEST_F(TuneCommand, CarriesAFeelToAnotherController) {
   EXPECT_NEAR(changes("--preset unreal --like heavy --metrics run_top_speed")["RunSpeed"], 700, 7);
 }
 
-constexpr const char* kGliderScript = R"(stats = {speed = 5, grip = 20, drag = 10}
+constexpr const char* kWalkerScript = R"(stats = {speed = 5, grip = 20, drag = 10}
 function step(body, input, stats)
   assert(stats.drag >= 8, "drag is too low")
   local rate = input.tilt > 0 and stats.grip or stats.drag
@@ -270,7 +270,7 @@ function step(body, input, stats)
 end)";
 
 TEST_F(TuneCommand, SaysWhatAControllerCannotGive) {
-  write("hero.lua", kGliderScript);
+  write("hero.lua", kWalkerScript);
   const auto named = tuned("--preset hero.lua --like heavy --metrics jump_height,top_speed -o no.json", 1);
   EXPECT_EQ(named["like"]["does_not_apply"], nlohmann::json({"jump_height"}));
   EXPECT_EQ(named["like"]["matched"], nlohmann::json({"top_speed"}));
@@ -285,7 +285,7 @@ TEST_F(TuneCommand, SaysWhatAControllerCannotGive) {
 }
 
 TEST_F(TuneCommand, PassesOverCandidatesThatFailWhateverTheThreads) {
-  write("hero.lua", kGliderScript);
+  write("hero.lua", kWalkerScript);
   const std::string options = "--preset hero.lua --target stop_distance=3x --threads ";
   EXPECT_GT(changes(options + "1")["speed"], 5);
   EXPECT_EQ(tuned(options + "1"), tuned(options + "3"));
