@@ -78,10 +78,45 @@ void refuseToSaveGarbledText(const std::string& path) {
   if (const std::string remark = garbledInput(); !remark.empty() && path != "-") throw Error(remark);
 }
 
+/// The controller and the base of the command's preset, with no stat stated. Nothing if it came down a pipe, which
+/// cannot be read again.
+std::optional<LoadedPreset> blankPresetFor(const Arguments& arguments) {
+  const std::string reference = arguments.text("--preset").value_or(arguments.text("input").value_or("default"));
+  if (reference == "-" || kindOfPath(reference) == PathKind::deviceOrPipe) return std::nullopt;
+  LoadedPreset preset = loadPreset(reference);
+  preset.stated.reset();
+  return preset;
+}
+
+/// With the character that is meant.
+std::string assetToPatch(const Arguments& arguments) {
+  return patchTarget(*arguments.text("--patch"), blankPresetFor(arguments).value_or(LoadedPreset()));
+}
+
+void patchAsset(const std::string& reference, const LoadedPreset& preset) {
+  const std::string path = AssetReference(reference).path;
+  AssetPatch patch;
+  editFile(path, Replace::assets, [&](const Source& asset) {
+    patch = patchedAsset(AssetFile(asset, reference), preset);
+    return patch.bytes;
+  });
+
+  std::string report = fmt::format("{}: {} changed", printable(reference),
+                                   patch.changes.empty() ? "nothing" : counted(patch.changes.size(), "field"));
+  for (const FieldChange& change : patch.changes) {
+    report += fmt::format("\n  {}: {} -> {} (line {}{})", printable(change.key), printable(change.from), change.to,
+                          change.line, change.isNewOverride ? ", a new override" : "");
+  }
+  if (!patch.withoutField.empty()) report += "\n  It has no field for " + statsText(patch.withoutField, preset);
+  if (!patch.rules.empty())
+    report += "\n  Rules are code changes, since no asset holds them: " + statsText(patch.rules, preset);
+  note(report);
+}
+
 /// A patch carries only some stats, so an asset that began unlike the preset will not feel as the report says.
 void noteWhatStillDiffers(const std::string& asset, const LoadedPreset& preset) {
   std::vector<std::string_view> names;
-  for (const StatId stat : statsThatDiffer(loadPreset(asset).stats, preset.stats)) {
+  for (const StatId stat : statsThatDiffer(loadAsset(asset, preset.stats.controller()).stats, preset.stats)) {
     if (!stat->is(trait::rule)) names.push_back(stat->name);
   }
   if (names.empty()) return;
@@ -126,30 +161,21 @@ void requirePatchable(const Arguments& arguments) {
   if (*path == "-" || kindOfPath(*path) == PathKind::deviceOrPipe) {
     refuseOption("--patch", *path, "it edits a file in place; name the asset's file");
   }
-  patchedAsset(Source::inspect(*path), {});
-  requireReplaceable(*path, Replace::assets);
+  const std::string file = AssetReference(*path).path;
+  if (extensionOf(file) == "lua" || extensionOf(file) == "json") {
+    refuseOption(
+        "--patch", *path,
+        "this is not a Unity asset; save the stats in a JSON preset with -o, which edits the --preset in place");
+  }
+  if (const std::optional<LoadedPreset> blank = blankPresetFor(arguments))
+    patchedAsset(AssetFile(Source::inspect(file), patchTarget(*path, *blank)), *blank);
+  requireReplaceable(file, Replace::assets);
 }
 
 void applyPatch(const Arguments& arguments, const LoadedPreset& preset) {
-  const std::optional<std::string> path = arguments.text("--patch");
-  if (!path) return;
+  if (!arguments.has("--patch")) return;
   requirePatchable(arguments);
-  AssetPatch patch;
-  editFile(*path, Replace::assets, [&](const Source& asset) {
-    patch = patchedAsset(asset, preset);
-    return patch.changes.empty() ? asset.whole() : patch.bytes;
-  });
-
-  std::string report = fmt::format("{}: {} changed", printable(*path),
-                                   patch.changes.empty() ? "nothing" : counted(patch.changes.size(), "field"));
-  for (const FieldChange& change : patch.changes) {
-    report += fmt::format("\n  {}: {} -> {} (line {})", printable(change.key), printable(change.from), change.to,
-                          change.line);
-  }
-  if (!patch.withoutField.empty()) report += "\n  It has no field for " + statsText(patch.withoutField, preset);
-  if (!patch.rules.empty())
-    report += "\n  Rules are code changes, since no asset holds them: " + statsText(patch.rules, preset);
-  note(report);
+  patchAsset(assetToPatch(arguments), preset);
 }
 
 Option presetOutputOption() { return {"-o,--output", "FILE", "Write the result to this JSON preset"}; }
@@ -193,7 +219,7 @@ void savePreset(const Arguments& arguments, const LoadedPreset& preset) {
 
 void patchToMatch(const Arguments& arguments, const LoadedPreset& preset) {
   applyPatch(arguments, preset);
-  if (const std::optional<std::string> asset = arguments.text("--patch")) noteWhatStillDiffers(*asset, preset);
+  if (arguments.has("--patch")) noteWhatStillDiffers(assetToPatch(arguments), preset);
 }
 
 }  // namespace locosim

@@ -62,7 +62,7 @@ class PresetReader {
 
   /// `wanted` is the controller that an extending preset names, if any.
   LoadedPreset read(const Located& file, const Controller* wanted) {
-    const std::string extension = extensionOf(file.path);
+    const std::string extension = extensionOf(AssetReference(file.path).path);
     if (extension == "lua") {
       LoadedPreset script{file.label, "", Stats(readScript(file)), {}, {}};
       script.base.stats = script.stats;
@@ -75,7 +75,8 @@ class PresetReader {
     }
     // Other text is broken, and is best explained as what its name says it is.
     if (kind != FileKind::unityAsset && (kind != FileKind::text || extension != "asset")) return readJson(file, wanted);
-    LoadedPreset asset = readAssetPreset(file, wanted != nullptr ? *wanted : defaultController(), notes_);
+    LoadedPreset asset = readAssetPreset({file.source, file.path}, wanted, notes_);
+    if (asset.name.empty()) asset.name = file.label;
     asset.base = {file.path, asset.stats, true};
     asset.fromAsset = true;
     return asset;
@@ -107,7 +108,7 @@ class PresetReader {
 
   void extend(LoadedPreset& preset, JsonValue extends, const Located& file, const Controller* wanted) {
     const std::string reference = textOf(extends);
-    const Located base = readAt(extends, [&] { return locate(Shelf::presets, reference, {folderOf(file.path)}); });
+    const Located base = readAt(extends, [&] { return locatePreset(reference, {folderOf(file.path)}); });
     extenders_.push_back(file.path);
     const auto isBase = [&](const std::string& path) { return isSameFile(path, base.path); };
     if (std::any_of(extenders_.begin(), extenders_.end(), isBase)) {
@@ -118,7 +119,7 @@ class PresetReader {
     }
     const LoadedPreset loaded = read(base, wanted);
     preset.fromAsset = loaded.fromAsset;
-    preset.base.path = extensionOf(base.path) == "lua" ? "" : base.path;
+    preset.base.path = extensionOf(AssetReference(base.path).path) == "lua" ? "" : base.path;
     if (wanted == nullptr || &loaded.stats.controller() == wanted) {
       preset.base.stats = loaded.stats;
       return;
@@ -143,13 +144,13 @@ class PresetReader {
 }  // namespace
 
 LoadedPreset loadPreset(const std::string& reference, const Lookup& lookup) {
-  return readPreset(locate(Shelf::presets, reference, lookup), lookup.notes);
+  return readPreset(locatePreset(reference, lookup), lookup.notes);
 }
 
 LoadedPreset readPreset(const Located& file, const Notes& notes) { return PresetReader(notes).read(file, nullptr); }
 
 LoadedPreset loadAsset(const std::string& path, const Controller& controller) {
-  return PresetReader(Lookup().notes).read({Source::open(path), path, stemOf(path)}, &controller);
+  return PresetReader(Lookup().notes).read({Source::open(AssetReference(path).path), path, stemOf(path)}, &controller);
 }
 
 void applyStats(JsonValue object, LoadedPreset& preset) { applyMembers(membersOf(object, "a set of stats"), preset); }

@@ -31,17 +31,18 @@ class Assets : public Sandbox {
 
 TEST_F(Assets, ReadsEveryWayOfWritingAStatAndNoDecoy) {
   const Result result = locosim("convert Hero.asset");
-  for (const char* part :
-       {"\"name\": \"H\xC3\xA9ro \xE6\x99\xBA\"", "\"acceleration\": 21,", "\"topSpeed\": 6.5,", "\"turningDrag\": 30,",
-        "\"friction\": 19,", "\"gravity\": 41,", "\"brakeThreshold\": -0.5,", "\"airAcceleration\": 0,",
-        "\"runningTurningDrag\": 11,", "\"canGlide\": true", "\"canGroundDash\": false", "\"canStompAttack\": false"}) {
+  for (const char* part : {"\"name\": \"H\xC3\xA9ro \xE6\x99\xBA\"", "\"acceleration\": 21,", "\"topSpeed\": 6.5,",
+                           "\"turningDrag\": 30,", "\"friction\": 19,", "\"gravity\": 41,", "\"brakeThreshold\": -0.5,",
+                           "\"airAcceleration\": 0,", "\"runningTurningDrag\": 11,", "\"airTurningDrag\": 60",
+                           "\"canGlide\": true", "\"canGroundDash\": false", "\"canStompAttack\": false"}) {
     EXPECT_TRUE(has(result.out, part));
   }
   EXPECT_FALSE(has(result.out, "runningTopSpeed"));
-  EXPECT_EQ(result.err,
-            "locosim: Hero.asset: read 11 stats, defaulted 47 (all of crouch); switched off, having no fields: dash, "
-            "backflip, spin, dive, stomp; the rules are assumed unless set (`locosim verify` can tell); not simulated: "
-            "airTurningDrag; not read: \"runningTopSped\" (like runningTopSpeed)\n");
+  EXPECT_EQ(
+      result.err,
+      "locosim: Hero.asset: read 12 stats, defaulted 47 (all of crouch); switched off, having no fields: dash, "
+      "backflip, spin, dive, stomp; the early revision is taken; the rules are assumed unless set (`locosim verify` "
+      "can tell); not read: \"runningTopSped\" (like runningTopSpeed)\n");
 }
 
 TEST_F(Assets, PlaysAsItsJsonDoesHoweverItIsSaved) {
@@ -70,6 +71,58 @@ TEST_F(Assets, AStatsOwnNameBeatsAnAlias) {
   const Result result = converted(assetWith("  maxSpeed: 40\n" + kCore + "  canJump: 1\n  canCrouch: 0\n"));
   EXPECT_TRUE(has(result.out, "\"topSpeed\": 5,"));
   EXPECT_TRUE(has(result.err, "can tell); not read: \"maxSpeed\" (like topSpeed)"));
+}
+
+TEST_F(Assets, AnInfiniteCapIsTheLargestAllowedAndAPatchLeavesIt) {
+  for (const std::string cap : {"Infinity", "3.4028235e+38"}) {
+    const std::string bytes = assetWith(kCore + "  gravityTopSpeed: " + cap + "\n");
+    const Result result = converted(bytes);
+    EXPECT_TRUE(has(result.err, "gravityTopSpeed has no cap, and is read as 1000000"));
+    outputOf("locosim convert a.asset --set topSpeed=6 --patch a.asset");
+    EXPECT_EQ(read("a.asset"), replaced(bytes, "topSpeed: 5", "topSpeed: 6"));
+  }
+}
+
+TEST_F(Assets, TheNoteNamesTheEdition) {
+  EXPECT_TRUE(has(converted(assetWith(kCore + "  gravity: 38\n")).err, "marks an early edition"));
+  const Result early = converted(assetWith(kCore + "  gravity: 38\n  fallGravity: 65\n  canRun: 1\n"));
+  EXPECT_FALSE(has(early.err, "marks an early edition"));
+  EXPECT_TRUE(has(early.err, "the early revision is taken"));
+  EXPECT_FALSE(has(early.out, "revision"));
+  const Result later = converted(assetWith(kCore + "  canCrouchSlide: 0\n"));
+  EXPECT_TRUE(has(later.err, "the later revision is taken"));
+  EXPECT_TRUE(has(later.out, R"("revision": "later")"));
+  EXPECT_TRUE(has(later.out, R"("deadZoneRemap": "signed")"));
+}
+
+TEST_F(Assets, FieldsThatNoEditionHasAreNamed) {
+  const std::string added =
+      "  accelerationCurve:\n    m_Curve:\n    - time: 0\n  sprintSpeedMultiplier: 1.5\n  canRoll: 1\n";
+  const std::string idle =
+      "  canHomingDash: 0\n  spinDamage: 1\n  swimBoost: 2\n  sound: {fileID: 0}\n  m_Enabled: 1\n";
+  EXPECT_TRUE(has(converted(assetWith(kCore + added + idle)).err,
+                  "; not simulated: accelerationCurve, sprintSpeedMultiplier, canRoll\n"));
+}
+
+TEST_F(Assets, WithoutCanRunHoldingRunChangesNothing) {
+  write("a.asset", assetWith(kCore + "  runningTopSpeed: 9\n  canRun: 0\n  canCrouchSlide: 1\n"));
+  const auto played = [&](const std::string& run) {
+    write("t.json", R"({"steps": [{"seconds": 2, "move": [0, 1], "run": )" + run + "}]}");
+    return outputOf("locosim --preset a.asset --trace t.json --columns vel_z,pos_z");
+  };
+  EXPECT_TRUE(played("true") == played("false"));
+  const CsvRow row =
+      rowsOf(outputOf("locosim measure --preset a.asset --metrics top_speed,run_top_speed,run_stop_time --format csv"))
+          .at(0);
+  EXPECT_EQ(row.at("top_speed"), "5");
+  EXPECT_EQ(row.at("run_top_speed") + row.at("run_stop_time"), "");
+}
+
+TEST_F(Assets, TheJumpBufferIsACodeChange) {
+  const std::string before = read("Hero.asset");
+  EXPECT_TRUE(has(locosim("convert --set jumpBuffer=0.2 --patch Hero.asset").err,
+                  "code changes, since no asset holds them: jumpBuffer = 0.2"));
+  EXPECT_EQ(read("Hero.asset"), before);
 }
 
 TEST_F(Assets, OthersAreRefusedWithCauseAndRemedy) {

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
-#include <map>
+#include <cmath>
 
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "io/asset/component.hpp"
+#include "io/files/output.hpp"
 #include "io/files/text.hpp"
 #include "io/stat_values.hpp"
 
@@ -21,14 +22,14 @@ struct Absences {
   std::vector<std::string_view> withoutSwitch;
 };
 
-Absences switchOffAbsentMoves(LoadedPreset& preset) {
+Absences switchOffAbsentMoves(LoadedPreset& preset, const FieldNames& names) {
   Absences absent;
   const std::vector<StatId>& all = preset.stats.ids();
   for (auto first = all.begin(); first != all.end(); ++first) {
     const std::string_view group = (*first)->group;
     const auto inGroup = [&](StatId stat) { return stat->group == group; };
     const auto statedInGroup = [&](StatId stat) { return inGroup(stat) && preset.stated[stat.index()]; };
-    if ((*first)->is(trait::rule) || std::any_of(all.begin(), first, inGroup) ||
+    if ((*first)->is(trait::rule) || names.isScripts(*first) || std::any_of(all.begin(), first, inGroup) ||
         std::any_of(first, all.end(), statedInGroup))
       continue;
     bool hasSwitch = false;
@@ -50,6 +51,14 @@ std::vector<std::string_view> statsLacking(const StatsComponent& component, cons
   return lacking;
 }
 
+/// A number or a curve of the game's own. A reference, a text or a list is unlikely to.
+bool mayAffectMovement(const YamlField& field) {
+  if (!field.scalar) return !field.nested && field.value.empty() && lowercase(field.key).find("curve") != kNotFound;
+  // Unity packs a list of integers into eight hex digits each.
+  const bool isPacked = field.value.size() % 8 == 0 && field.value.find_first_of(".-") == kNotFound;
+  return !field.key.starts_with("m_") && !isPacked && parseNumber(yamlText(field.value));
+}
+
 /// The end of the note: fields that were not used, though they matter or may.
 std::string remarksOnOtherFields(const StatsComponent& component, const FieldNames& names) {
   constexpr int kMostExamined = 1000;  // real assets have 300 at most, and comparing names is slow
@@ -57,7 +66,7 @@ std::string remarksOnOtherFields(const StatsComponent& component, const FieldNam
   std::vector<std::string> unsimulated;
   std::vector<std::string> alike;
   bool slopes = false;
-  YamlFields fields(component.document);
+  YamlFields fields(component.object->document);
   for (int examined = 0; examined < kMostExamined;) {
     const std::optional<YamlField> field = fields.next();
     if (!field) break;
@@ -65,7 +74,7 @@ std::string remarksOnOtherFields(const StatsComponent& component, const FieldNam
     ++examined;
     const std::optional<Spelling> spelling = field->scalar ? names.statSpelt(field->key) : std::nullopt;
     if (spelling) {
-      const YamlField& used = *component.fields[spelling->stat.index()];
+      const YamlField& used = component.fields[spelling->stat.index()]->written;
       if (used.line != field->line)
         alike.push_back(fmt::format("{} (like {})", inQuotes(field->key), printable(used.key)));
     } else if (names.isUnsimulated(field->key, field->value)) {
@@ -74,7 +83,7 @@ std::string remarksOnOtherFields(const StatsComponent& component, const FieldNam
       slopes = slopes || bareName(field->key).starts_with("slop");
     } else if (const std::optional<std::string_view> near = nearestName(lacking, bareName(field->key))) {
       alike.push_back(fmt::format("{} (like {})", inQuotes(field->key), *near));
-    } else if (!field->key.starts_with("m_") && field->scalar && parseNumber(yamlText(field->value))) {
+    } else if (mayAffectMovement(*field)) {
       unsimulated.push_back(printable(field->key));
     }
   }
@@ -93,7 +102,17 @@ std::string noteOn(const StatsComponent& component, const FieldNames& names, con
                    const Absences& absent) {
   std::string text = fmt::format("read {}, defaulted {}", counted(preset.stated.count(), "stat"),
                                  statsLacking(component, names).size());
-  if (!absent.withoutSwitch.empty()) text += fmt::format(" (all of {})", join(absent.withoutSwitch));
+  std::vector<std::string> defaulted;
+  if (!absent.withoutSwitch.empty()) defaulted.push_back("all of " + join(absent.withoutSwitch));
+  std::vector<std::string> overridden;
+  for (const StatId stat : preset.stats.ids()) {
+    const std::optional<StatField>& field = component.fields[stat.index()];
+    if (!field && names.isScripts(stat) && !stat->is(trait::rule)) defaulted.emplace_back(stat->name);
+    if (field && field->placed.file != field->object->file) overridden.emplace_back(stat->name);
+  }
+  if (!defaulted.empty()) text += fmt::format(" ({})", join(defaulted, absent.withoutSwitch.empty() ? ", " : "; "));
+  if (component.object->link) text += fmt::format("; inherited from {}", component.object->file->name);
+  if (!overridden.empty()) text += "; overridden: " + join(overridden);
   if (!absent.switchedOff.empty()) text += "; switched off, having no fields: " + join(absent.switchedOff);
   for (const StatId stat : preset.stats.ids()) {
     if (stat->is(trait::cap) && preset.stats[stat] == stat->bounds.high) {
@@ -103,16 +122,33 @@ std::string noteOn(const StatsComponent& component, const FieldNames& names, con
   for (const AssetProfile::Edition& edition : names.profile.editions) {
     if (isOf(edition, preset)) text += fmt::format("; {}", edition.remark);
   }
-  return text + "; the rules are assumed unless set (`locosim verify` can tell)" +
-         remarksOnOtherFields(component, names);
+  return text;
 }
 
-bool holds(const YamlField& field, StatId stat, float value) {
-  try {
-    return statOfField(stat, field) == value;
-  } catch (const Error&) {
-    return false;  // a patch may be what repairs it
+/// Starter Assets' rules that show in the prefab. Returns a remark for the note.
+std::string readStarterRules(const StatsComponent& component, Stats& stats) {
+  std::string remark;
+  const auto set = [&](std::string_view name, const std::string& value) {
+    const std::optional<StatId> rule = stats.find(name);
+    if (!rule || !(*rule)->is(trait::rule)) return;
+    try {
+      stats[*rule] = parseStat(*rule, value);
+    } catch (const Error& error) {
+      fail("{}:{}: {}", component.object->file->name, component.object->document.line, error.what());
+    }
+    remark += fmt::format("; {} is {}", name, value);
+  };
+  const YamlDocument& script = component.object->document;
+  if (ownField(script, "RotationSpeed") && !ownField(script, "RotationSmoothTime")) set("view", "first");
+  for (const UnityObject* capsule : component.neighbours) {
+    if (capsule->document.type != "CharacterController") continue;
+    const auto metres = [&](std::string_view path) { return parseNumber(capsule->valueOf(path)).value_or(NAN); };
+    const double height = metres("m_SkinWidth") + metres("m_Height") / 2 - metres("m_Center.y");
+    if (!(std::abs(height) <= kMaxMagnitude)) break;
+    set("restHeight", doubleText(std::round(height * 1e6) / 1e6 + 0.0));
+    return remark;
   }
+  return remark + "; it has no CharacterController to give restHeight, so its script may have been rewritten";
 }
 
 }  // namespace
@@ -121,6 +157,10 @@ float statOfField(StatId stat, const YamlField& field) {
   const std::string text = yamlText(field.value);
   const bool unlimited = text == "Infinity" || parseNumber(text).value_or(0) > 1e38;
   if (unlimited && stat->is(trait::cap)) return static_cast<float>(stat->bounds.high);
+  // Unity writes an enum as its index.
+  for (std::size_t i = 0; i < stat->choices.size(); ++i) {
+    if (text == std::to_string(i)) return static_cast<float>(i);
+  }
   // Older editors may write a float's bits, as in 0x3f800000(1).
   constexpr std::size_t kBitsEnd = 10;
   const bool asBits = text.starts_with("0x") && std::min(text.find('('), text.size()) == kBitsEnd;
@@ -131,63 +171,55 @@ float statOfField(StatId stat, const YamlField& field) {
   return parseStat(stat, text);
 }
 
-LoadedPreset readAssetPreset(const Located& file, const Controller& controller, const Notes& notes) {
+AssetReference::AssetReference(const std::string& reference, const std::string& folder) : path(reference) {
+  for (std::size_t at = reference.find('#'); at != kNotFound; at = reference.find('#', at + 1)) {
+    if (!hasUnityExtension(reference.substr(0, at))) continue;
+    if (kindOfPath(resolveIn(folder, reference)) != PathKind::missing) return;
+    path = reference.substr(0, at);
+    character = reference.substr(at + 1);
+    return;
+  }
+}
+
+Located locatePreset(const std::string& reference, const Lookup& lookup) {
+  const AssetReference asset(reference, lookup.folder);
+  Located file = locate(Shelf::presets, asset.path, lookup);
+  if (!asset.character.empty()) file.path += "#" + asset.character;
+  return file;
+}
+
+AssetFile::AssetFile(Source bytes, const std::string& reference)
+    : source(std::move(bytes)),
+      character(AssetReference(reference).character),
+      findPrefab(prefabsAround(AssetReference(reference).path)) {}
+
+LoadedPreset readAssetPreset(const AssetFile& file, const Controller* controller, const Notes& notes) {
   const std::string text = readText(file.source);
-  const FieldNames names(controller.description());
-  const StatsComponent component = findStatsComponent(text, file.source.name(), names);
+  PrefabResolver files({file.source.name(), text}, file.findPrefab);
+  const StatsComponent component = findStatsComponent(files, controller, file.character);
+  const FieldNames names(component.controller->description());
   LoadedPreset preset;
-  preset.stats = Stats(controller);
-  preset.name = component.name.empty() ? file.label : component.name;
+  preset.stats = Stats(*component.controller);
+  preset.name = component.name;
   for (const StatId stat : preset.stats.ids()) {
-    const std::optional<YamlField>& field = component.fields[stat.index()];
+    const std::optional<StatField>& field = component.fields[stat.index()];
     try {
-      if (field) preset.set(stat, statOfField(stat, *field));
+      if (field) preset.set(stat, statOfField(stat, field->placed.field));
     } catch (const Error& error) {
-      fail("{}:{}: {}", file.source.name(), field->line, error.what());
+      fail("{}:{}: {}", field->placed.file->name, field->placed.field.line, error.what());
     }
   }
   for (const AssetProfile::Edition& edition : names.profile.editions) {
     for (const auto& [rule, value] : edition.rules)
       preset.stats[rule] = isOf(edition, preset) ? value : preset.stats[rule];
   }
-  const Absences absent = switchOffAbsentMoves(preset);
-  notes(fmt::format("{}: {}", file.source.name(), noteOn(component, names, preset, absent)));
+  std::string note = noteOn(component, names, preset, switchOffAbsentMoves(preset, names));
+  if (names.isStarterAssets) note += readStarterRules(component, preset.stats);
+  if (controller == nullptr && names.isStarterAssets) note += "; the controller is starter-assets";
+  if (names.isStarterAssets || names.description.assets)
+    note += "; the rules are assumed unless set (`locosim verify` can tell)";
+  notes(fmt::format("{}: {}{}", file.source.name(), note, remarksOnOtherFields(component, names)));
   return preset;
-}
-
-AssetPatch patchedAsset(const Source& asset, const LoadedPreset& preset) {
-  requireKind(asset, {FileKind::unityAsset}, "a Unity asset");
-  if (asset.head(4).find('\0') != std::string::npos) {
-    fail("{}: it is saved as UTF-16, which Unity does not write; save it as UTF-8 first", asset.name());
-  }
-  const std::string original = asset.whole();
-  std::string_view text = original;
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  const StatsComponent component = findStatsComponent(text, asset.name(), FieldNames(preset.stats.description()));
-
-  AssetPatch patch;
-  std::map<std::uint64_t, StatId> byLine;
-  for (const StatId stat : preset.stats.ids()) {
-    const std::optional<YamlField>& field = component.fields[stat.index()];
-    if (!preset.stated[stat.index()]) continue;
-    if (!field) {
-      (stat->is(trait::rule) ? patch.rules : patch.withoutField).push_back(stat);
-    } else if (!holds(*field, stat, preset.stats[stat])) {
-      byLine.emplace(field->line, stat);
-    }
-  }
-  patch.bytes.reserve(original.size() + byLine.size() * kMaxNumberLength);
-  const char* kept = original.data();
-  for (const auto& [line, stat] : byLine) {
-    const YamlField& field = *component.fields[stat.index()];
-    patch.changes.push_back({std::string(field.key), line, std::string(field.value), floatText(preset.stats[stat])});
-    patch.bytes.append(kept, field.value.data());
-    if (patch.bytes.ends_with(':')) patch.bytes += ' ';
-    patch.bytes += patch.changes.back().to;
-    kept = field.value.data() + field.value.size();
-  }
-  patch.bytes.append(kept, original.data() + original.size());
-  return patch;
 }
 
 }  // namespace locosim

@@ -12,7 +12,7 @@ namespace locosim {
 namespace {
 
 constexpr auto kOtherControllers = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"SpeedChangeRate", "Unity's Starter Assets controller"},
+
     {"FallAcceleration", "Tarodev's 2D controller"},
     {"runAccelAmount", "Dawnosaur's 2D controller"},
     {"LightDecelerationForce", "Wafflus's controller"},
@@ -24,12 +24,6 @@ std::optional<std::string_view> controllerWith(std::string_view key) {
     if (sameName(field, bareName(key))) return controller;
   }
   return std::nullopt;
-}
-
-std::string withoutCaseOrUnderscores(std::string_view name) {
-  std::string letters = lowercase(name);
-  std::erase(letters, '_');
-  return letters;
 }
 
 using StatSet = std::bitset<kMostStats>;
@@ -65,22 +59,66 @@ bool isPlayer(const StatSet& stats, bool enemyField, const FieldNames& names) {
   return (countAmong(names.profile.core) >= 2 && (enemyField ? unshared : telltales) >= 1) || unshared >= 3;
 }
 
-std::string_view ownValue(const YamlDocument& document, std::string_view key) {
-  for (YamlFields fields(document); const std::optional<YamlField> field = fields.next();) {
-    if (!field->nested && field->key == key) return field->value;
-  }
-  return {};
+/// How well a document suits the controller. A player's suits it better than any that only shares some names.
+struct Match {
+  static constexpr std::size_t kGroupedPlayer = kMostStats + 1;
+  static constexpr std::size_t kPlayer = kMostStats + 2;
+  std::size_t rank = 0;
+  bool nested = false;
+};
+
+Match matchOf(const Census& census, const FieldNames& names) {
+  if (isPlayer(census.own, census.enemyField, names)) return {Match::kPlayer, false};
+  if (isPlayer(census.atAnyDepth, census.enemyField, names)) return {Match::kGroupedPlayer, true};
+  StatSet scripts;
+  for (const StatId stat : names.description.stats) scripts[stat.index()] = names.isScripts(stat);
+  const std::size_t own = (census.own & scripts).count();
+  const std::size_t all = (census.atAnyDepth & scripts).count();
+  return all > 2 * own ? Match{all, true} : Match{own, false};
 }
 
-std::string nameOf(const YamlDocument& document, std::string_view text) {
-  if (const std::string_view own = ownValue(document, "m_Name"); !own.empty()) return yamlText(own);
-  const std::string_view owner = ownValue(document, "m_GameObject");
-  for (YamlDocuments documents(text, ""); const std::optional<YamlDocument> other = documents.next();) {
-    if (other->type == "GameObject" && owner == fmt::format("{{fileID: {}}}", other->fileId)) {
-      return yamlText(ownValue(*other, "m_Name"));
-    }
+struct Candidate {
+  const UnityObject* object;
+  Match match;
+  std::string name;
+};
+
+std::string nameOf(const UnityObject& object, const UnityObjects& objects) {
+  const std::string own = object.valueOf("m_Name");
+  const auto owner = objects.gameObjects.find(object.owner);
+  return own.empty() && owner != objects.gameObjects.end() ? objects.all[owner->second].valueOf("m_Name") : own;
+}
+
+std::uint64_t lineOf(const Candidate& candidate) {
+  return candidate.object->link ? candidate.object->link->line : candidate.object->document.line;
+}
+
+struct Search {
+  const UnityObjects* objects;
+  std::vector<Candidate> candidates = {};  ///< In the file's order.
+};
+
+Search searchFor(const FieldNames& names, PrefabResolver& files, std::size_t leastRank) {
+  std::map<const char*, Match> matches;  // by document, of which there may be many instances
+  Search search{&files.resolve([&](const YamlDocument& document) {
+    if (document.type != "MonoBehaviour") return names.isStarterAssets && document.type == "CharacterController";
+    const Census census = censusOf(document, names);
+    return census.atAnyDepth.any() && (matches[document.body.data()] = matchOf(census, names)).rank > 0;
+  })};
+  for (const UnityObject& object : search.objects->all) {
+    const Match match = matches[object.document.body.data()];
+    if (match.rank >= leastRank) search.candidates.push_back({&object, match, nameOf(object, *search.objects)});
   }
-  return {};
+  std::stable_sort(search.candidates.begin(), search.candidates.end(),
+                   [](const Candidate& a, const Candidate& b) { return lineOf(a) < lineOf(b); });
+  return search;
+}
+
+std::vector<Candidate> bestOf(std::vector<Candidate> candidates) {
+  std::size_t best = 0;
+  for (const Candidate& candidate : candidates) best = std::max(best, candidate.match.rank);
+  std::erase_if(candidates, [&](const Candidate& candidate) { return candidate.match.rank < best; });
+  return candidates;
 }
 
 /// The first GUID that follows a field called stats, which is how a player's prefab points to its asset.
@@ -95,6 +133,12 @@ std::optional<std::string_view> guidAfter(const YamlField& field, const YamlDocu
 
 /// Why a field shows that the stats are not here, or nothing if it does not.
 std::optional<std::string> verdictOf(const YamlField& field, const YamlDocument& document, const FieldNames& names) {
+  if (field.key == "SpeedChangeRate" && !names.isStarterAssets) {
+    return fmt::format(
+        "\"SpeedChangeRate\" belongs to Unity's Starter Assets, whose values do not carry over to {}; give this file "
+        "as the preset, with no other controller",
+        printable(names.description.name));
+  }
   if (const std::optional<std::string_view> controller = controllerWith(field.key)) {
     return fmt::format(
         "{} belongs to {}, whose maths differ, so its values do not carry over; log some play and use "
@@ -112,7 +156,15 @@ std::optional<std::string> verdictOf(const YamlField& field, const YamlDocument&
   return std::nullopt;
 }
 
-[[noreturn]] void refuseNone(std::string_view text, const std::string& fileName, const FieldNames& names) {
+constexpr std::size_t kMostListed = 12;
+
+std::string listed(std::vector<std::string> items, std::size_t count) {
+  items.resize(std::min(count, kMostListed));
+  return join(items) + (count > kMostListed ? fmt::format(" and {} more", count - kMostListed) : "");
+}
+
+[[noreturn]] void refuseNone(const PrefabResolver& files, const FieldNames& names) {
+  const auto& [fileName, text] = files.root();
   std::uint64_t objects = 0;
   bool bare = false;
   std::optional<std::uint64_t> overrideLine;
@@ -128,6 +180,12 @@ std::optional<std::string> verdictOf(const YamlField& field, const YamlDocument&
   }
   if (objects == 0)
     fail("{}:1: no Unity object begins with \"--- !u!\"; give a stats asset, or a preset in JSON", fileName);
+  if (const std::set<std::string>& missing = files.missing(); !missing.empty()) {
+    fail(
+        "{}: no character is in it, unless in a prefab that was not found: {}; keep the file in its project, where the "
+        "guid in each .prefab.meta under Assets leads to the prefab",
+        fileName, listed({missing.begin(), missing.end()}, missing.size()));
+  }
   if (overrideLine) {
     fail("{}:{}: this only overrides a stat of a prefab; give that prefab, and the override with --set", fileName,
          *overrideLine);
@@ -138,97 +196,131 @@ std::optional<std::string> verdictOf(const YamlField& field, const YamlDocument&
         "change one in the Inspector and save, which writes them all",
         fileName);
   }
+  std::vector<std::string_view> examples(names.profile.core.begin(), names.profile.core.end());
+  for (const StatId stat : names.description.stats) {
+    if (examples.size() < 3 && !stat->is(trait::rule)) examples.push_back(stat->name);
+  }
   fail(
-      "{}: nothing in it has this controller's fields, such as {}; give the "
-      "player's stats asset. Another controller's values do not carry over",
-      fileName, join(names.profile.core));
+      "{}: nothing in it has this controller's fields, such as {}; give the player's stats asset. Another controller's "
+      "values do not carry over",
+      fileName, join(examples));
 }
 
-[[noreturn]] void refuseSeveral(const std::vector<YamlDocument>& found, std::string_view text,
-                                const std::string& fileName) {
+/// A name that several have cannot choose one, so those come with their fileIDs.
+std::string listOf(const std::vector<Candidate>& candidates, const UnityObjects& objects) {
   std::vector<std::string> places;
-  for (const YamlDocument& document : found)
-    places.push_back(fmt::format("{} at line {}", inQuotes(nameOf(document, text)), document.line));
-  fail(
-      "{}: more than one object holds player stats, among them {}; save the one that you mean as a prefab or an "
-      "asset of its own",
-      fileName, join(places));
+  for (const Candidate& one : std::span(candidates).first(std::min(candidates.size(), kMostListed))) {
+    const bool isOff = one.object->valueOf("m_Enabled") == "0" ||
+                       std::ranges::any_of(objects.ownersOf(*one.object), [](const UnityObject* owner) {
+                         return owner->valueOf("m_IsActive") == "0";
+                       });
+    const bool needsId = one.name.empty() || std::ranges::count(candidates, one.name, &Candidate::name) > 1;
+    places.push_back(fmt::format("{} at line {}{}{}", inQuotes(one.name), lineOf(one),
+                                 needsId ? fmt::format(" (#{})", one.object->id) : "", isOff ? " (switched off)" : ""));
+  }
+  return listed(places, candidates.size());
 }
 
-void collectFields(StatsComponent& component, const std::string& fileName, const FieldNames& names) {
-  std::array<std::array<std::optional<YamlField>, 2>, kMostStats> met;  // by its own name, and by an alias
-  for (YamlFields fields(component.document); const std::optional<YamlField> field = fields.next();) {
-    if (field->nested && !component.nested) continue;
-    if (field->key.empty()) {
-      fail("{}:{}: expected \"name: value\", but found {}; the file is damaged or cut short, so restore it", fileName,
-           field->line, inQuotes(field->value));
+Candidate choose(const Search& search, const std::string& character, const std::string& fileName) {
+  std::vector<Candidate> found = search.candidates;
+  std::erase_if(found, [&](const Candidate& one) {
+    return !character.empty() && one.name != character && std::to_string(one.object->id) != character;
+  });
+  found = bestOf(std::move(found));
+  if (found.empty()) {
+    fail("{}: it has no character called {}; after the #, name one of {}", fileName, inQuotes(character),
+         listOf(bestOf(search.candidates), *search.objects));
+  }
+  if (found.size() == 1) return found[0];
+  const bool byName = !found[0].name.empty() && std::ranges::count(found, found[0].name, &Candidate::name) == 1;
+  fail("{0}: more than one object holds player stats: {1}; choose one, as in \"{0}#{2}\"", fileName,
+       listOf(found, *search.objects), byName ? printable(found[0].name) : std::to_string(found[0].object->id));
+}
+
+/// Follows a document's fields, to name each as an override would.
+class PropertyPaths {
+ public:
+  std::string next(const YamlField& field) {
+    while (!open_.empty() && open_.back().indent >= field.indent) open_.pop_back();
+    std::string path;
+    if (!open_.empty()) {
+      Block& block = open_.back();
+      block.items += field.opensItem ? 1 : 0;
+      path = block.path + (block.items > 0 ? fmt::format(".Array.data[{}].", block.items - 1) : ".");
     }
+    path += field.key;
+    if (!field.scalar && open_.size() < kMaxNesting) open_.push_back({field.indent, path});
+    return path;
+  }
+
+ private:
+  struct Block {
+    std::size_t indent;
+    std::string path;
+    int items = 0;
+  };
+  std::vector<Block> open_;
+};
+
+using StatFields = std::array<std::optional<StatField>, kMostStats>;
+
+StatFields fieldsOf(const UnityObject& object, bool nested, const FieldNames& names) {
+  StatFields own;
+  StatFields aliased;
+  PropertyPaths paths;
+  for (YamlFields fields(object.document); const std::optional<YamlField> field = fields.next();) {
+    if (field->nested && !nested) continue;
+    if (field->key.empty()) {
+      fail("{}:{}: expected \"name: value\", but found {}; the file is damaged or cut short, so restore it",
+           object.file->name, field->line, inQuotes(field->value));
+    }
+    const std::string path = paths.next(*field);
     const std::optional<Spelling> spelling = field->scalar ? names.statSpelt(field->key) : std::nullopt;
     if (!spelling) continue;
-    std::optional<YamlField>& slot = met[spelling->stat.index()][spelling->alias ? 1 : 0];
+    std::optional<StatField>& slot = (spelling->alias ? aliased : own)[spelling->stat.index()];
     if (slot) {
-      fail("{}:{}: {} gives {} again, after line {}; remove or rename one", fileName, field->line, inQuotes(field->key),
-           spelling->stat->name, slot->line);
+      fail("{}:{}: {} gives {} again, after line {}; remove or rename one", object.file->name, field->line,
+           inQuotes(field->key), spelling->stat->name, slot->written.line);
     }
-    slot = field;
+    slot = {&object, path, *field, object.overrideOf(path).value_or(PlacedField{*field, object.file})};
   }
-  for (std::size_t i = 0; i < kMostStats; ++i) component.fields[i] = met[i][0] ? met[i][0] : met[i][1];
+  for (std::size_t i = 0; i < kMostStats; ++i) own[i] = own[i] ? own[i] : aliased[i];
+  // The script may have gained a field since its prefab was last saved.
+  for (auto placed = object.overrides.rbegin(); placed != object.overrides.rend(); ++placed) {
+    const std::optional<Spelling> spelling = names.statSpelt(placed->field.key);
+    if (spelling && !own[spelling->stat.index()])
+      own[spelling->stat.index()] = {&object, std::string(placed->field.key), placed->field, *placed};
+  }
+  return own;
+}
+
+StatsComponent componentOf(const Candidate& chosen, const UnityObjects& objects, const Controller& controller,
+                           const FieldNames& names) {
+  StatsComponent component{&controller, chosen.object, chosen.name, chosen.match.nested};
+  component.fields = fieldsOf(*chosen.object, component.nested, names);
+  const std::optional<Spelling> analog = names.isStarterAssets ? names.statSpelt("analogMovement") : std::nullopt;
+  for (const UnityObject& other : objects.all) {
+    if (other.owner != chosen.object->owner || other.owner == 0 || &other == chosen.object) continue;
+    component.neighbours.push_back(&other);
+    if (analog && !component.fields[analog->stat.index()] && ownField(other.document, "analogMovement"))
+      component.fields[analog->stat.index()] = fieldsOf(other, false, names)[analog->stat.index()];
+  }
+  return component;
 }
 
 }  // namespace
 
-std::string_view bareName(std::string_view key) {
-  constexpr std::string_view kBacking = ">k__BackingField";
-  if (key.starts_with('<') && key.ends_with(kBacking)) return key.substr(1, key.size() - kBacking.size() - 1);
-  return key.starts_with("m_") ? key.substr(2) : key;
-}
-
-FieldNames::FieldNames(const Description& of) : description(of), profile(of.assets.value_or(AssetProfile{})) {
-  for (const StatId stat : of.stats) {
-    if (stat->is(trait::rule)) continue;
-    spellings_.emplace(withoutCaseOrUnderscores(bareName(stat->name)), Spelling{stat, false});
-    for (const std::string& alias : split(stat->assetSpellings, ',')) {
-      if (!alias.empty()) spellings_.emplace(withoutCaseOrUnderscores(alias), Spelling{stat, true});
-    }
+StatsComponent findStatsComponent(PrefabResolver& files, const Controller* controller, const std::string& character) {
+  const Controller* tried = controller != nullptr ? controller : &defaultController();
+  const FieldNames first(tried->description());
+  Search search = searchFor(first, files, 1);
+  if (search.candidates.empty() && controller == nullptr) {
+    tried = findController("starter-assets");
+    search = searchFor(FieldNames(tried->description()), files, Match::kGroupedPlayer);
   }
-}
-
-std::optional<Spelling> FieldNames::statSpelt(std::string_view key) const {
-  const auto found = spellings_.find(withoutCaseOrUnderscores(bareName(key)));
-  return found == spellings_.end() ? std::nullopt : std::optional(found->second);
-}
-
-bool FieldNames::isUnsimulated(std::string_view key, std::string_view value) const {
-  return value != "0" && findName(profile.unsimulated, bareName(key));
-}
-
-bool FieldNames::isOutOfScope(std::string_view key) const {
-  if (findName(profile.harmless, bareName(key)) || findName(profile.unsimulated, bareName(key))) return true;
-  const std::string name = lowercase(key);
-  return std::any_of(profile.otherTopics.begin(), profile.otherTopics.end(),
-                     [&](std::string_view topic) { return name.find(topic) != std::string::npos; });
-}
-
-bool FieldNames::isEnemyField(std::string_view key) const {
-  return findName(profile.enemies, bareName(key)).has_value();
-}
-
-StatsComponent findStatsComponent(std::string_view text, const std::string& fileName, const FieldNames& names) {
-  constexpr std::size_t kMostNamed = 4;
-  std::vector<YamlDocument> flat;
-  std::vector<YamlDocument> grouped;
-  for (YamlDocuments documents(text, fileName); const std::optional<YamlDocument> document = documents.next();) {
-    if (document->type != "MonoBehaviour") continue;
-    const Census census = censusOf(*document, names);
-    std::vector<YamlDocument>& list = isPlayer(census.own, census.enemyField, names) ? flat : grouped;
-    if (isPlayer(census.atAnyDepth, census.enemyField, names) && list.size() < kMostNamed) list.push_back(*document);
-  }
-  const std::vector<YamlDocument>& found = flat.empty() ? grouped : flat;
-  if (found.empty()) refuseNone(text, fileName, names);
-  if (found.size() > 1) refuseSeveral(found, text, fileName);
-  StatsComponent component{found[0], nameOf(found[0], text), flat.empty(), {}};
-  collectFields(component, fileName, names);
-  return component;
+  if (search.candidates.empty()) refuseNone(files, first);
+  return componentOf(choose(search, character, files.root().name), *search.objects, *tried,
+                     FieldNames(tried->description()));
 }
 
 }  // namespace locosim

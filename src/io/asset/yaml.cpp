@@ -77,6 +77,7 @@ std::optional<YamlDocument> YamlDocuments::next() {
   YamlDocument document;
   const std::string_view anchor = opener_->substr(opener_->find('&') + 1);
   document.fileId = anchor.substr(0, anchor.find(' '));
+  document.stripped = trimmed(anchor).ends_with(" stripped");
   document.line = lines_.number();
   const char* start = lines_.rest().data();
   document.body = {start, seekOpener()};
@@ -112,7 +113,7 @@ std::optional<YamlField> YamlFields::next() {
     const std::string_view content = line->substr(indent);
     const std::size_t colon = endOfKey(content);
 
-    YamlField field{{}, content, lines_.number(), indent > *ownIndent_};
+    YamlField field{{}, content, lines_.number(), indent > *ownIndent_, true, indent, indent > lineIndent};
     if (colon != kNotFound) {
       field.key = trimmed(content.substr(0, colon));
       field.value = content.substr(colon + 1 + indentOf(content.substr(colon + 1)));
@@ -127,6 +128,27 @@ std::optional<YamlField> YamlFields::next() {
     if (content == "-") foldsBeyond_ = kNotFound;
   }
   return std::nullopt;
+}
+
+std::optional<YamlField> ownField(const YamlDocument& document, std::string_view key) {
+  for (YamlFields fields(document); const std::optional<YamlField> field = fields.next();) {
+    if (!field->nested && field->key == key) return field;
+  }
+  return std::nullopt;
+}
+
+std::string_view mapMember(const YamlDocument& document, std::string_view start, std::string_view key) {
+  constexpr std::size_t kLongestMap = 200;
+  if (!start.starts_with('{')) return {};
+  std::string_view map =
+      document.body.substr(static_cast<std::size_t>(start.data() - document.body.data()), kLongestMap);
+  for (map = map.substr(0, map.find('}')); !map.empty();) {
+    const std::string_view member = map.substr(1, map.find(',', 1) - 1);
+    const std::size_t colon = member.find(':');
+    if (colon != kNotFound && trimmed(member.substr(0, colon)) == key) return trimmed(member.substr(colon + 1));
+    map.remove_prefix(1 + member.size());
+  }
+  return {};
 }
 
 std::string yamlText(std::string_view value) {

@@ -30,6 +30,7 @@ struct YamlDocument {
   std::string_view fileId;
   std::uint64_t line = 0;  ///< Of its `---`.
   std::string_view body;   ///< From the line after that.
+  bool stripped = false;   ///< A stub for an object that a prefab holds.
 };
 
 class YamlDocuments {
@@ -52,8 +53,10 @@ struct YamlField {
   std::string_view key;    ///< Empty for a line that is not a field at all.
   std::string_view value;  ///< As written, quotes included. Of a value that folds, only a quoted one is whole.
   std::uint64_t line = 0;
-  bool nested = false;  ///< In a struct or a list, and not a field of the object itself.
-  bool scalar = true;   ///< Not a struct, a list or a {map}.
+  bool nested = false;     ///< In a struct or a list, and not a field of the object itself.
+  bool scalar = true;      ///< Not a struct, a list or a {map}.
+  std::size_t indent = 0;  ///< Of its key.
+  bool opensItem = false;  ///< It follows the dash of a list.
 };
 
 /// The fields of a document at every depth, in order.
@@ -70,6 +73,11 @@ class YamlFields {
   std::optional<std::size_t> ownIndent_;
   std::size_t foldsBeyond_ = std::string_view::npos;  ///< Lines indented deeper only continue the last value.
 };
+
+/// A field of the object itself.
+std::optional<YamlField> ownField(const YamlDocument& document, std::string_view key);
+/// A member of the {map} that begins at `start` in the document, and may wrap. Empty if there is none.
+std::string_view mapMember(const YamlDocument& document, std::string_view start, std::string_view key);
 
 /// Without its quotes and escapes.
 std::string yamlText(std::string_view value);
