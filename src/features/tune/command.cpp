@@ -139,7 +139,8 @@ Lender borrowTargets(const Arguments& arguments, TuneRequest& request) {
 
 std::vector<StatId> statsNotIn(const std::string& asset, LoadedPreset preset) {
   preset.stated.set();
-  AssetPatch patch = patchedAsset(Source::inspect(asset), preset);
+  AssetPatch patch =
+      patchedAsset(AssetFile(Source::inspect(AssetReference(asset).path), patchTarget(asset, preset)), preset);
   patch.withoutField.insert(patch.withoutField.end(), patch.rules.begin(), patch.rules.end());
   return patch.withoutField;
 }

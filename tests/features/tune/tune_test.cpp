@@ -181,6 +181,18 @@ TEST_F(TuneCommand, MeetsNoTargetByABrakeThatStopsAllMovement) {
   EXPECT_GT(changes("--target run_turn_slide=:1.1 --free brakeThreshold=-1:1")["brakeThreshold"], 0);
 }
 
+TEST_F(TuneCommand, PatchesTheCharacterThatIsChosen) {
+  const auto character = [](const std::string& id, const std::string& name) {
+    return "--- !u!114 &" + id + "\nMonoBehaviour:\n  m_Name: " + name +
+           "\n  acceleration: 13\n  topSpeed: 6\n  turningDrag: 28\n  brakeThreshold: -0.8\n  multiJumps: 1\n";
+  };
+  const std::string first = "%YAML 1.1\n" + character("1", "Hero");
+  write("Two.asset", first + character("2", "Rival"));
+  tuned("--preset Two.asset#Rival --patch Two.asset#Rival --target start_time=:0.3");
+  EXPECT_TRUE(read("Two.asset").starts_with(first));
+  EXPECT_TRUE(has(read("Two.asset"), "acceleration: 21"));
+}
+
 TEST_F(TuneCommand, TakesValuesRelativeToThePreset) {
   const double now = measured("--preset heavy")[0]["stop_distance"];
   for (const auto& [text, factor] : std::map<std::string, double>{{"2x", 2}, {"+20%", 1.2}, {"-25%", 0.75}}) {
