@@ -11,6 +11,8 @@ namespace {
 constexpr float kFloatSlack = 1e-6F;
 /// Degrees by which the engine's own rotations may differ from the model's.
 constexpr float kFacingSlack = 0.05F;
+/// Rows at the start of a log in which the true facing may still be far behind the one that is carried.
+constexpr std::size_t kUnsettledRows = 120;
 
 float directionOfTravel(const Vec<float>& velocity) { return headingOf(velocity.x, velocity.z); }
 
@@ -34,11 +36,17 @@ void applyGuess(const Guess& guess, const Description& controller, Body& body) {
 
 /// In a rounded log, a slow velocity has a rough heading, and a half turn may have gone either way round.
 bool blursFacing(const Body& before, const Body& after) {
-  constexpr float kSlow = 0.15F;  // m/s
+  constexpr float kSlow = 0.1F;  // m/s
   const float turned = std::fabs(after.facing - before.facing);
   if (turned == 0) return false;
   if (length(after.velocity) < kSlow) return true;
   return turned > 1 && std::fabs(reducedFacing(directionOfTravel(after.velocity) - before.facing)) > 180 - kFacingSlack;
+}
+
+/// It has just turned to face a velocity that is fast enough to have a sharp heading.
+bool settlesFacing(const Body& before, const Body& after) {
+  return after.facing != before.facing && length(after.velocity) > 1 &&
+         std::fabs(reducedFacing(directionOfTravel(after.velocity) - after.facing)) < kFacingSlack / 5;
 }
 
 /// Improves an attempt in place.
@@ -91,7 +99,8 @@ class Nudger {
         if (speed > 0 && square) nudgeAlong(intent.direction * sign + velocity / speed * faster, 0, plain);
       }
       if (speed > 0 && thorough) nudgeAlong(Vec<float>{velocity.z, -velocity.x} / speed * sign, 0, plain);
-      if (vertical && (thorough || std::fabs(best_.before.verticalVelocity) <= tolerance())) nudgeAlong({}, sign, plain);
+      if (vertical && (thorough || std::fabs(best_.before.verticalVelocity) <= tolerance()))
+        nudgeAlong({}, sign, plain);
     }
   }
 
@@ -202,9 +211,11 @@ Attempt Trial::attempt(const Body& before, const Guess& guess, std::size_t row, 
   best.made = nudger.predictFrom(best.before);
   if (best.made.failure) return best;
   nudger.followGround();
-  if (nudger.missed()) nudger.nudgeVelocity(thorough);
+  if (nudger.missed() && !passesOver(best.made)) nudger.nudgeVelocity(thorough && !leeway.hasty);
   if (nudger.missed()) nudger.nudgeFacing();
-  if (facingSeen && log->rounding > 0 && blursFacing(best.before, best.made.body)) best.facingSeen = false;
+  if (log->rounding > 0 && facingSeen) best.facingSeen = !blursFacing(best.before, best.made.body);
+  if (log->rounding > 0 && !facingSeen && row > kUnsettledRows)
+    best.facingSeen = settlesFacing(best.before, best.made.body);
   if (nudger.launches(best.made) && length(best.made.body.velocity) > 0) best.facingSeen = true;
   return best;
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "base/words.hpp"
 #include "command/console.hpp"
 #include "command/input_options.hpp"
 #include "command/output_options.hpp"
@@ -9,7 +10,6 @@
 #include "features/commands.hpp"
 #include "io/files/output.hpp"
 #include "io/stat_values.hpp"
-#include "base/words.hpp"
 
 namespace locosim::calibration {
 namespace {
@@ -46,7 +46,13 @@ Exit runVerify(const Arguments& arguments) {
   const GameLog log = gameLogFrom(arguments, preset.stats);
   const Destination to = destinationFrom(arguments, verifyFormats());
   const Agreement agreement = agreementOf(preset.stats, log, {tolerance});
-  const VerifyReport report{preset.name, preset.stats, log, agreement, adviseOnRules(preset.stats, log, agreement), patternOf(agreement, log), arguments.text("--log").value_or("-")};
+  const VerifyReport report{preset.name,
+                            preset.stats,
+                            log,
+                            agreement,
+                            adviseOnRules(preset.stats, log, agreement),
+                            patternOf(agreement, log),
+                            arguments.text("--log").value_or("-")};
   writeWholeFile(to.path, to.format == Format::json ? verifyJson(report) : verifyText(report, shown, to.paint));
   return agreement.passes() ? Exit::done : Exit::answerIsNo;
 }
@@ -67,8 +73,9 @@ std::vector<StatId> freeStatsFrom(const Arguments& arguments, const Stats& stats
 Exit patchWithFit(const Arguments& arguments, const Fit& found, const Stats& start) {
   const Patch patch = patchOf(found, start, arguments.has("--free"));
   if (patch.refused) {
-    note("the fit is poor, so the asset was not changed; leave out walls and slopes with --exclude, or name with "
-         "--free the stats that the misses do not touch");
+    note(
+        "the fit is poor, so the asset was not changed; leave out walls and slopes with --exclude, or name with "
+        "--free the stats that the misses do not touch");
     return Exit::answerIsNo;
   }
   LoadedPreset changes;
@@ -76,9 +83,10 @@ Exit patchWithFit(const Arguments& arguments, const Fit& found, const Stats& sta
   for (const StatId stat : patch.stats) changes.set(stat, found.stats[stat]);
   patchToMatch(arguments, changes);
   if (patch.withheld.empty()) return Exit::done;
-  note(fmt::format("not patched, since the log rules out the old value but does not fix a new one: {}; record more of "
-                   "those moves, or use --keep for a stat that trades off",
-                   join(namesIn(patch.withheld))));
+  note(
+      fmt::format("not patched, since the log rules out the old value but does not fix a new one: {}; record more of "
+                  "those moves, or use --keep for a stat that trades off",
+                  join(namesIn(patch.withheld))));
   return Exit::answerIsNo;
 }
 
@@ -101,7 +109,8 @@ Exit runFit(const Arguments& arguments) {
   fitted.description.clear();
   for (const Estimate& estimate : found.estimates) {
     const StatId stat = estimate.stat;
-    if (estimate.evidence == Evidence::pinned && start.base.path.empty()) fitted.set(stat, found.stats[stat]);
+    if (estimate.evidence == Evidence::pinned && start.base.path.empty() && !stat->is(trait::optional))
+      fitted.set(stat, found.stats[stat]);
   }
   fitted.stats = found.stats;
   savePreset(arguments, fitted);

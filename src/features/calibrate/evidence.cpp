@@ -58,6 +58,7 @@ Estimate estimateOfCount(const Objective& objective, StatId stat) {
 
 Estimate estimateOf(const Objective& objective, StatId stat) {
   const float value = objective.stats()[stat];
+  if (isUnset(stat, value)) return {stat, allowed(objective, stat, stat->whenSet) ? Evidence::none : Evidence::pinned};
   if (isCount(stat, value)) return estimateOfCount(objective, stat);
   if (isNumeric(stat)) {
     const Range range = rangeOf(objective, stat);
@@ -70,7 +71,6 @@ Estimate estimateOf(const Objective& objective, StatId stat) {
   for (int other = 0; other < values; ++other) fitting += allowed(objective, stat, static_cast<float>(other)) ? 1 : 0;
   return {stat, fitting == values ? Evidence::none : fitting == 1 ? Evidence::pinned : Evidence::bounded};
 }
-
 
 /// The stats that others can stand in for.
 std::vector<TradeOff> tiesOf(const Objective& objective, const std::vector<StatId>& free) {
@@ -110,6 +110,9 @@ void restoreUnproven(Objective& objective, const Stats& start, const std::vector
   // A move that never happens is better put down to its switch than to, say, an endless cool-down.
   for (const StatId stat : free) {
     if (stat->kind == StatKind::flag && allowed(objective, stat, 0, kRoundingSlack)) objective.adopt(stat, 0);
+  }
+  for (const StatId stat : free) {
+    if (stat->is(trait::optional) && allowed(objective, stat, start[stat])) objective.adopt(stat, start[stat]);
   }
   // One stat that is back can free another, so all go round again.
   for (const bool flagsToo : {false, true, true}) {

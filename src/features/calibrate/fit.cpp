@@ -38,10 +38,11 @@ float toleranceFor(const Objective& fitted) {
   // Round stats and steady frames give round velocities, which are exact.
   const bool exact = 20 * within(static_cast<float>(rounding / 50)) > 19 * within(fitted.tolerance());
   const float least = exact ? kDefaultLogTolerance : toleranceForRounding(fitted.log());
+  // Noise comes in all small sizes and thins out as it grows. The misses of a wrong rule do neither.
+  const bool noisy = 50 * (within(kDefaultLogTolerance) - within(kDefaultLogTolerance / 4)) > std::ssize(sizes);
   for (const float tidy : {0.001F, 0.002F, 0.005F, 0.01F, 0.02F, 0.05F, kMostNoise}) {
-    // Noise thins out as it grows, and the misses of a wrong rule do not.
     const auto beyond = within(4 * tidy) - within(tidy);
-    const bool justMissed = tidy < kMostContactNoise && beyond > 0 && within(tidy) - within(tidy / 4) > 2 * beyond;
+    const bool justMissed = noisy && tidy < kMostContactNoise && beyond > within(16 * tidy) - within(4 * tidy);
     if (noise <= tidy && tidy <= most && !justMissed) return std::max(tidy, least);
   }
   return least;
@@ -96,6 +97,25 @@ Objective judged(const GameLog& log, const Stats& found, const Stats& start, con
   return judge;
 }
 
+/// A stat that only some editions have can mimic one that all have, as a least top speed does the top speed.
+void preferUsualStats(Objective& judge, const Stats& start, const std::vector<StatId>& free, Leeway leeway,
+                      unsigned threads) {
+  Stats plain = judge.stats();
+  std::vector<StatId> usual;
+  bool mimics = false;
+  for (const StatId stat : free) {
+    if (!stat->is(trait::optional)) usual.push_back(stat);
+    if (!stat->is(trait::optional) || plain[stat] == stat->defaultValue) continue;
+    mimics = mimics || plain[stat] != start[stat];
+    if (plain[stat] != start[stat] || !isContinuous(stat)) plain[stat] = stat->defaultValue;
+  }
+  if (!mimics) return;
+  Objective search(judge.log(), plain, leeway, Purpose::searching, threads);
+  searchStats(search, usual, Effort::quick);
+  if (Objective other = judged(judge.log(), search.stats(), start, free, leeway); other.loss() < judge.loss() + 1)
+    judge = std::move(other);
+}
+
 }  // namespace
 
 Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free, std::optional<float> tolerance,
@@ -113,14 +133,16 @@ Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free,
   });
 
   Leeway leeway{tolerance.value_or(toleranceForRounding(log)), blind && !log.has.grounded && log.leavesGround, true};
-  Objective search(log, start, leeway, Purpose::searching, threads);
-  searchStats(search, moving, Effort::quick);
-  // Long shots are wasted on noise.
+  // What only some editions have must not stand in for a stat that all have, so it joins in later.
+  std::vector<StatId> usual = moving;
+  std::erase_if(usual, [&](StatId stat) { return stat->is(trait::optional) && start[stat] == stat->defaultValue; });
+  Leeway hasty = leeway;
+  hasty.hasty = true;
+  Objective search(log, start, hasty, Purpose::searching, threads);
+  searchStats(search, usual, Effort::quick);
   if (!tolerance) leeway.tolerance = toleranceFor(search);
-  if (leeway.tolerance != search.tolerance()) {
-    search = Objective(log, search.stats(), leeway, Purpose::searching, threads);
-    searchStats(search, moving, Effort::quick);
-  }
+  search = Objective(log, search.stats(), leeway, Purpose::searching, threads);
+  searchStats(search, moving, Effort::quick);
   searchStats(search, moving, Effort::full);
 
   if (!tolerance) leeway.tolerance = toleranceFor(search);
@@ -138,8 +160,10 @@ Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free,
     if (Objective second = judged(log, search.stats(), start, moving, leeway); second.loss() < judge.loss())
       judge = std::move(second);
   }
+  preferUsualStats(judge, start, moving, leeway, threads);
   for (const StatId stat : moving) {
-    if (isScaled(stat, judge.stats()[stat]) && judge.stats()[stat] != start[stat]) roundOff(judge, stat, start[stat]);
+    const float value = judge.stats()[stat];
+    if (isScaled(stat, value) && value != start[stat] && !isUnset(stat, value)) roundOff(judge, stat, start[stat]);
   }
   leeway.anyFacing = false;
   Fit found{
@@ -166,7 +190,7 @@ Patch patchOf(const Fit& fit, const Stats& start, bool named) {
                         std::max(estimate.range.high - value, value - estimate.range.low) <= kNarrow * std::fabs(value);
     if (value == start[stat]) {
       // An asset that was not the start may differ in a stat that the log only confirms.
-      if (pinned && !stat->is(trait::rule) && !fit.systematic) patch.stats.push_back(stat);
+      if (pinned && !stat->is(trait::rule | trait::optional) && !fit.systematic) patch.stats.push_back(stat);
     } else {
       ((pinned || narrow) && !estimate.contradicted ? patch.stats : patch.withheld).push_back(stat);
     }

@@ -1,8 +1,8 @@
 // Finds what a log does not show of the character where it begins.
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
-#include <map>
 #include <utility>
 
 #include "base/maths.hpp"
@@ -53,8 +53,14 @@ std::vector<std::size_t> undescribedSlots(const Description& controller) {
 /// Changes one unknown at a time, keeping what matches for longest.
 class InitialStateSearch {
  public:
-  InitialStateSearch(const Predictor& from, const Stats& stats, const GameLog& log, float tolerance)
-      : from_(from), stats_(stats), log_(log), tolerance_(tolerance), end_(from.row()), best_(from_.body()) {
+  InitialStateSearch(const Predictor& from, const Stats& stats, const GameLog& log, Leeway leeway)
+      : from_(from),
+        stats_(stats),
+        log_(log),
+        tolerance_(leeway.tolerance),
+        hasty_(leeway.hasty),
+        end_(from.row()),
+        best_(from_.body()) {
     for (double seconds = 0; seconds < kHorizon && end_ < log.rows.size() && log.rows[end_].use == RowUse::compared;) {
       seconds += log.rows[end_++].input.dt;
     }
@@ -66,10 +72,11 @@ class InitialStateSearch {
     if (from_.row() == 1) offer(plainStart(stats_, log_));
     for (std::size_t before = 0; before < reached_ && reached_ < end_;) {
       before = reached_;
-      tryLeadIns();
+      if (stats_.description().unknowns.empty()) tryLeadIns();
       tryStates();
       tryTheRest();
-      if (reached_ == before) tryPairs();
+      if (!stats_.description().unknowns.empty() && reached_ == before) tryLeadIns();
+      if (reached_ == before && !hasty_) tryPairs();
     }
     return reached_ > plain ? std::optional(best_) : std::nullopt;
   }
@@ -94,8 +101,8 @@ class InitialStateSearch {
     Rival& rival = rivals_[{body.state, body.grounded}];
     if (reach > rival.reach) rival = {body, reach};
     if (reach > reached_) {
-    reached_ = reach;
-    best_ = body;
+      reached_ = reach;
+      best_ = body;
     }
     return reach;
   }
@@ -103,9 +110,9 @@ class InitialStateSearch {
   /// Whole lead-ins, and then each slot by itself, over the values that they gave it.
   void tryLeadIns() {
     const std::vector<std::size_t> slots = undescribedSlots(stats_.description());
-    if (slots.empty() || reached_ == end_) return;
+    if (slots.empty() || reached_ == end_ || hasty_) return;
     if (leadIns_.empty()) {
-      leadIns_ = leadInsTo(best_, stats_, log_, from_.row());
+      leadIns_ = leadInsTo(best_, stats_, log_.rows[from_.row()], slots);
       const State logged = best_.state;
       for (const Body& body : leadIns_) {
         if (!log_.has.state || body.state == logged) offer(body);
@@ -208,6 +215,7 @@ class InitialStateSearch {
   const Stats& stats_;
   const GameLog& log_;
   float tolerance_;
+  bool hasty_;
   std::size_t end_;
   std::size_t reached_ = 0;
   Body best_;
@@ -223,7 +231,7 @@ std::vector<InitialState> findInitialStates(const Stats& stats, const GameLog& l
   std::vector<InitialState> initialStates;
   for (Predictor predictor(stats, log, leeway); predictor.row() <= last; predictor.advance()) {
     if (!log.resumesAt(predictor.row())) continue;
-    if (const std::optional<Body> body = InitialStateSearch(predictor, stats, log, leeway.tolerance).run()) {
+    if (const std::optional<Body> body = InitialStateSearch(predictor, stats, log, leeway).run()) {
       initialStates.push_back({predictor.row(), *body});
       predictor.body() = *body;
     }

@@ -18,7 +18,8 @@ enum class Approach { running, offLedge, jumping };
 
 class LeadIns {
  public:
-  LeadIns(const Body& base, const Stats& stats, const LogRow& next) : base_(base), stats_(stats), input_(next.input) {
+  LeadIns(const Body& base, const Stats& stats, const LogRow& next, const std::vector<std::size_t>& slots)
+      : base_(base), stats_(stats), slots_(slots), input_(next.input) {
     input_.pressed = input_.released = 0;
     input_.lock = 0;
     // A move that keeps its direction in memory was most likely aimed where the character is going.
@@ -58,19 +59,23 @@ class LeadIns {
     for (std::size_t slot = 0; slot < stats_.description().memory.size(); ++slot) {
       if (std::fabs(ahead.memory[slot] - played.memory[slot] - kClockAhead) < 1) body.memory[slot] -= elapsed;
     }
-    if (seen_.insert({body.state, body.memory}).second) found.push_back(body);
+    std::vector<float> values;
+    for (const std::size_t slot : slots_) values.push_back(body.memory[slot]);
+    if (seen_.insert({body.state, values}).second) found.push_back(body);
   }
 
   const Body& base_;
   const Stats& stats_;
+  const std::vector<std::size_t>& slots_;
   Input input_;
-  std::set<std::pair<State, std::array<float, kMostMemory>>> seen_;
+  std::set<std::pair<State, std::vector<float>>> seen_;
 };
 
 }  // namespace
 
-std::vector<Body> leadInsTo(const Body& base, const Stats& stats, const GameLog& log, std::size_t row) {
-  LeadIns leadIns(base, stats, log.rows[row]);
+std::vector<Body> leadInsTo(const Body& base, const Stats& stats, const LogRow& next,
+                            const std::vector<std::size_t>& slots) {
+  LeadIns leadIns(base, stats, next, slots);
   for (const Approach approach : {Approach::running, Approach::offLedge, Approach::jumping}) {
     for (Buttons button = button::run; button <= button::stomp; button *= 2) {
       try {

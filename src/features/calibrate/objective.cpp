@@ -90,7 +90,10 @@ std::vector<InitialState> Objective::initialStatesFor(const Stats& other) const 
 }
 
 bool Objective::allows(const Stats& stats) const {
-  const auto isLegal = [&](StatId stat) { return stats[stat] == stats_[stat] || (stat->bounds.contain(stats[stat]) && stats[stat] <= stat->mostSearched); };
+  const auto isLegal = [&](StatId stat) {
+    return stats[stat] == stats_[stat] || (stat->whenSet > 0 && stats[stat] == kUnset) ||
+           (stat->bounds.contain(stats[stat]) && stats[stat] <= stat->mostSearched);
+  };
   if (!std::all_of(stats.ids().begin(), stats.ids().end(), isLegal)) return false;
   return (!log_->rawStick || canReadRawStick(stats)) && canStart(stats, *log_);
 }
@@ -156,7 +159,7 @@ void Objective::adopt(const Stats& stats) {
 void Objective::adopt(StatId stat, float value) {
   Stats other = stats_;
   other[stat] = isContinuous(stat) ? value : std::round(value);
-  adopt(other);
+  if (other != stats_) adopt(other);
 }
 
 void Objective::refreshInitialStates() {

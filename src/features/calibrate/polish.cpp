@@ -91,7 +91,7 @@ std::vector<Slopes> columnsOf(const Objective& objective, const std::vector<Stat
                               const std::vector<Residual>& here) {
   std::vector<Slopes> columns;
   for (const StatId stat : stats) {
-    if (!isContinuous(stat) || stat->is(trait::timer)) continue;
+    if (!isContinuous(stat) || stat->is(trait::timer) || isUnset(stat, objective.stats()[stat])) continue;
     if (Slopes slopes = slopesOf(objective, stat, here); !slopes.entries.empty()) columns.push_back(std::move(slopes));
   }
   return columns;
@@ -122,13 +122,13 @@ double takeStep(Objective& objective, const std::vector<Slopes>& columns, const 
 
 void polish(Objective& objective, const std::vector<StatId>& free) {
   std::vector<StatId> moving = free;
-  
+
   for (int step = 0; step < kMostSteps; ++step) {
     const std::vector<Residual> here = objective.residualsOf(objective.stats());
     const std::vector<Slopes> columns = columnsOf(objective, moving, here);
     moving.clear();
     for (const Slopes& column : columns) moving.push_back(column.stat);
-if (columns.empty()) return;
+    if (columns.empty()) return;
     const double gain = takeStep(objective, columns, solve(columns, here, objective.noise()));
     if (gain < 1 + objective.loss() / 200) return;
   }

@@ -58,6 +58,7 @@ struct Leeway {
   bool anyGround = false;   ///< With no vertical result logged, it may land or be in the air whenever that fits.
   bool anyFacing = false;   ///< A launch may go in any direction, and the difference is then its miss of facing.
   bool unseenFloor = true;  ///< A landing may be moved to another height long before it shows, as in a stomp.
+  bool hasty = false;       ///< No time is spent on small misses, which may be noise of a size not yet known.
 };
 
 /// Something that the log cannot show, supposed of the moment at which a frame begins.
@@ -95,6 +96,9 @@ struct Trial {
   /// `thorough` tries the rarer knife edges too, which are not worth the time amid other misses.
   [[nodiscard]] Attempt attempt(const Body& before, const Guess& guess, std::size_t row, bool facingSeen,
                                 bool thorough) const;
+  [[nodiscard]] bool passesOver(const Prediction& made) const {
+    return leeway.hasty && made.error < 20 * leeway.tolerance && made.residual.state == 0;
+  }
   /// As the next frame begins.
   [[nodiscard]] Body after(const Attempt& attempt, std::size_t row) const;
 };
@@ -164,7 +168,9 @@ struct InitialState {
 
 /// The states and memory with which the controller may reach this row: each button is pressed on the ground and in the
 /// air, up to a few seconds before. The rest is that of `base`.
-std::vector<Body> leadInsTo(const Body& base, const Stats& stats, const GameLog& log, std::size_t row);
+/// No two are alike in their state and these slots.
+std::vector<Body> leadInsTo(const Body& base, const Stats& stats, const LogRow& next,
+                            const std::vector<std::size_t>& slots);
 
 /// In the order of their rows, and only where the plain assumption fails.
 std::vector<InitialState> findInitialStates(const Stats& stats, const GameLog& log, Leeway leeway);

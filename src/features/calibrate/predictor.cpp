@@ -15,7 +15,6 @@ constexpr std::size_t kLostFrames = 40;
 constexpr std::size_t kLongestUnseen = 200;
 /// Frames within which a knife edge or a ground sensor shows.
 constexpr std::size_t kSoon = 3;
-constexpr std::size_t kSettled = 20;
 
 /// How fast a number that took these values as three frames began is running, in its units to the second. One that
 /// rests at its limit is not on a knife edge, and neither is a count, so they give 0.
@@ -65,10 +64,9 @@ const Prediction& Predictor::advance() {
 }
 
 void Predictor::revise() {
-  // A search amid noise misses often, and by too little for a decision to have gone the other way.
-  const bool slight = best_.made.error < 4 * trial_.leeway.tolerance && best_.made.residual.state == 0;
-  if (slight && matchedInARow_ < kSettled && past_.size() > kSettled) return;
-  for (std::size_t back = 0; back < std::min(past_.size(), kSoon + 1) && missedInARow_ == 0; ++back) {
+  if (trial_.passesOver(best_.made)) return;
+  const bool settled = missedInARow_ == 0 && !trial_.leeway.hasty;
+  for (std::size_t back = 0; back < std::min(past_.size(), kSoon + 1) && settled && !matched(); ++back) {
     reviseTimers(back);
   }
   const GameLog& log = *trial_.log;
@@ -86,10 +84,11 @@ void Predictor::suppose(std::size_t back, const Guess& guess, const Guess& now) 
   replayed_.assign(1, {past_[first].before, guess, 0, past_[first].facingSeen});
   for (std::size_t at = first, row = row_ - back;; ++at, ++row) {
     Past& frame = replayed_.back();
-    if (row == row_ && now.isOfFloor()) frame.guess = now;
+    if (row == row_ && back > 0) frame.guess = now;
     const Attempt other = trial_.attempt(frame.before, frame.guess, row, frame.facingSeen, row < row_ && at > first);
     frame.error = other.made.error;
     if (row == row_) {
+      if (now.isOfFloor() && !other.made.matches(tolerance)) return;
       const Prediction& plain = best_.made;
       // A timer must tip a decision, and not merely bring a near miss within the tolerance.
       const bool tips = other.made.residual.state < plain.residual.state || frame.error < plain.error - tolerance;

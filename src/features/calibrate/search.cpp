@@ -148,11 +148,12 @@ bool isStepwise(const Objective& objective, StatId stat) {
 
 /// For a stat that shows only some frames after it acts, which gives the loss many narrow dips.
 void gridSearch(Objective& objective, StatId stat) {
-  constexpr int kGridPoints = 160;
+  // Of a stat with no traits it is only a guess that this is needed, and a script is slow to play.
+  const int points = stat->traits == 0 ? 48 : 160;
   if (!matters(objective, stat)) return;
   std::vector<float> values;
-  for (int point = 1; point <= kGridPoints; ++point)
-    values.push_back(3 * nonZeroValue(stat, 0) * static_cast<float>(point) / kGridPoints);
+  for (int point = 1; point <= points; ++point)
+    values.push_back(3 * nonZeroValue(stat, 0) * static_cast<float>(point) / static_cast<float>(points));
   if (takeBestOf(objective, stat, values)) closeIn(objective, stat);
 }
 

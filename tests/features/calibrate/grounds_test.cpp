@@ -51,6 +51,13 @@ TEST_F(Grounds, SystematicMissesPatchNothing) {
   }
 }
 
+TEST_F(Grounds, ALaterEditionKeepsItsTopSpeed) {
+  const std::string asset = read("late-edition.asset");
+  const Result result = report("fit --log late-edition-fit.csv --preset late-edition.asset --patch late-edition.asset");
+  EXPECT_TRUE(ended(result, 0, "159 of 159"));
+  EXPECT_EQ(read("late-edition.asset"), asset);
+}
+
 TEST_F(Grounds, ValuesStayWhereTheyHaveMeaning) {
   const std::string json = outputOf("locosim fit --log fit-deadzone.csv --format json");
   EXPECT_TRUE(has(json, R"("deadZone": 0.5,)"));
@@ -136,6 +143,21 @@ TEST(FitGrounds, CollisionsAllowAPatchAndOtherRulesDoNot) {
   for (std::uint64_t rule = 1; rule < 6; ++rule) {
     recipe.rule = std::bind_front(bendRules, rule);
     EXPECT_TRUE(patch().refused) << "rule " << rule;
+  }
+}
+
+TEST(FitGrounds, TellsTheRevisionsApart) {
+  const Stats later = statsWith({{"revision", 1}, {"topSpeed", 7}, {"airTurningDrag", 45}, {"applyInputMagnitude", 1}});
+  for (const auto& [game, start] : {std::pair{later, Stats()}, std::pair{Stats(), later}}) {
+    Random random(5);
+    const calibration::GameLog log = syntheticLog(game, {.seconds = 30, .buttons = button::jump}, random);
+    std::vector<StatId> free = statsThatDiffer(game, start);
+    free.insert(free.end(), {statId("turningDrag"), statId("minTopSpeed")});
+    const Stats found = calibration::fit(log, start, free, {}).stats;
+    for (const StatId stat : statsThatDiffer(found, game)) {
+      // Set to turningDrag, it is as good as unset.
+      EXPECT_TRUE(stat == statId("airTurningDrag") && found[stat] == 28) << stat->name << ' ' << found[stat];
+    }
   }
 }
 

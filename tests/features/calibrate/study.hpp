@@ -24,7 +24,7 @@ inline StatId statOf(const Stats& stats, std::string_view name) { return stats.f
 
 /// Whether games vary it: an amount that is in use by default.
 inline bool variesInStudy(StatId stat) {
-  return isContinuous(stat) && !stat->is(trait::rule) && stat->defaultValue != 0 && std::fabs(stat->defaultValue) < 1e5F;
+  return isContinuous(stat) && !stat->is(trait::rule) && stat->defaultValue != 0 && !isUnset(stat, stat->defaultValue);
 }
 
 inline float twoDecimals(double value) { return static_cast<float>(std::round(value * 100) / 100); }
@@ -84,8 +84,8 @@ inline StudyCase studyCase(std::uint64_t seed, Flaw flaw, double seconds, int wr
           std::max({std::fabs(gap.x), std::fabs(gap.z), std::fabs(shadow->verticalVelocity - after.verticalVelocity)});
       made.differs = made.differs || error > 2 * calibration::kDefaultLogTolerance;
     } else if ((elapsed += input.dt) > kUnknownStart) {
- shadow = after;
- }
+      shadow = after;
+    }
   };
   made.log = syntheticLog(game, recipe, random);
   return made;
