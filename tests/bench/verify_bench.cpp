@@ -19,13 +19,15 @@ void studyVerify(std::uint64_t first, std::uint64_t logs) {
   struct Tally {
     int right = 0, alarms = 0, differing = 0, passes = 0;
   };
-  std::array<Tally, kStudyLogs.size()> tallies;
+  std::array<Tally, 2 * kStudyLogs.size()> tallies;
   for (std::uint64_t seed = first; seed < first + logs; ++seed) {
     if (kindOf(seed) == "collisions") continue;
-    Tally& tally = tallies[seed % kStudyLogs.size()];
+    
     for (const Flaw flaw : {Flaw::none, Flaw::stat, Flaw::rule}) {
       const StudyCase made = studyCase(seed, flaw, kLogSeconds, 1);
       if (flaw != Flaw::none && !made.differs) continue;
+ const bool later = made.game[statOf(made.game, "revision")] > 0;
+ Tally& tally = tallies[seed % kStudyLogs.size() + (later ? kStudyLogs.size() : 0)];
       ++(made.differs ? tally.differing : tally.right);
       if (verifies(made) != made.differs) continue;
       ++(made.differs ? tally.passes : tally.alarms);
@@ -38,8 +40,7 @@ void studyVerify(std::uint64_t first, std::uint64_t logs) {
   for (std::size_t kind = 0; kind < tallies.size(); ++kind) {
     const Tally& tally = tallies[kind];
     if (tally.right == 0) continue;
-    fmt::print("verify, {}: {} false alarms in {} true presets, {} false passes in {} that differ\n", kStudyLogs[kind],
-               tally.alarms, tally.right, tally.passes, tally.differing);
+    fmt::print("verify, {}, {}: {} false alarms in {} true presets, {} false passes in {} that differ\n", kind < kStudyLogs.size() ? "early" : "later", kindOf(kind), tally.alarms, tally.right, tally.passes, tally.differing);
   }
 }
 
@@ -86,7 +87,8 @@ int main(int argc, char** argv) {
     }
     return otherwise;
   };
-  studyVerify(option("--from", 0), option("--verify", 1200));
+  studyVerify(option("--from", 0), option("--verify", 600));
   studyFit(option("--from", 0), option("--fit", 120));
   return 0;
+  
 }

@@ -18,6 +18,7 @@ constexpr double kHorizon = 4;
 constexpr int kMostValues = 200;
 constexpr int kFewValues = 6;
 constexpr std::size_t kFewRows = 2;
+constexpr std::size_t kEarlyRows = 60;
 
 /// The highest upward speed of a jump, from a stand or from a crouch.
 float fastestLaunchOf(const Stats& stats) {
@@ -65,6 +66,7 @@ class InitialStateSearch {
       seconds += log.rows[end_++].input.dt;
     }
     reached_ = reachOf(best_);
+ bestError_ = lastError_;
   }
 
   std::optional<Body> run() {
@@ -84,12 +86,14 @@ class InitialStateSearch {
  private:
   [[nodiscard]] const Input& input() const { return log_.rows[from_.row()].input; }
 
-  /// The first row that does not match.
-  [[nodiscard]] std::size_t reachOf(const Body& body) const {
+  /// The first row that does not match. Its error is left in lastError_.
+  std::size_t reachOf(const Body& body) {
     Predictor predictor = from_;
     predictor.body() = body;
     for (std::size_t row = predictor.row(); row < end_; ++row) {
-      if (!predictor.advance().matches(tolerance_)) return row;
+      const Prediction& made = predictor.advance();
+ lastError_ = made.error;
+ if (!made.matches(tolerance_)) return row;
     }
     return end_;
   }
@@ -100,8 +104,9 @@ class InitialStateSearch {
     const std::size_t reach = reachOf(body);
     Rival& rival = rivals_[{body.state, body.grounded}];
     if (reach > rival.reach) rival = {body, reach};
-    if (reach > reached_) {
-      reached_ = reach;
+    if (reach > reached_ || (reach == reached_ && lastError_ < bestError_ / 1.2F)) {
+ bestError_ = lastError_;
+ reached_ = reach;
       best_ = body;
     }
     return reach;
@@ -129,6 +134,7 @@ class InitialStateSearch {
       const float low = flag ? 0 : counts ? std::max(least - 1, std::min(least, 0.0F)) : least;
       offerUpTo(best_, flag ? 1 : *values.rbegin() - low + (counts ? 1.0F : 0.0F), counts ? 1 : input().dt / 4,
                 [&](Body& body, float value) { body.memory[slot] = counts ? std::round(low + value) : low + value; });
+      if (!counts) solveFor(best_, std::max(*values.rbegin(), length(best_.velocity)), [&](Body& body, float value) { body.memory[slot] = value; });
     }
   }
 
@@ -157,6 +163,29 @@ class InitialStateSearch {
     for (int i = 1; i <= count && matters; ++i) reachAt(i);
   }
 
+  /// For a value that must be exact, such as a speed to return to: closes in on the least error at the first miss.
+  template <class Change>
+  void solveFor(Body body, float most, Change change) {
+    constexpr int kPoints = 24;
+    constexpr int kHalvings = 18;
+    if (hasty_ || reached_ > from_.row() + kEarlyRows) return;
+    std::pair<std::size_t, float> nearest{0, 0};
+    float found = 0;
+    const auto tryAt = [&](float value) {
+      change(body, value);
+      const std::size_t reach = offer(body);
+      if (std::pair(reach, -lastError_) <= nearest) return;
+      nearest = {reach, -lastError_};
+      found = value;
+    };
+    float step = most / kPoints;
+    for (int point = 0; point <= kPoints; ++point) tryAt(step * static_cast<float>(point));
+    for (int halving = 0; halving < kHalvings; ++halving) {
+      step /= 2;
+      for (const float value : {found - step, found + step}) tryAt(value);
+    }
+  }
+
   void tryValuesOf(Body start, const Unknown& unknown) {
     const MemoryKind kind = stats_.description().memory[unknown.slot].kind;
     const float now = input().clock;
@@ -179,6 +208,8 @@ class InitialStateSearch {
       plain = false;
     }
     if (plain) offer(body);
+    // A glide may steer along the facing.
+    if (plain && !log_.has.facing && !body.grounded) solveFor(body, 360, [](Body& in, float angle) { in.facing = reducedFacing(angle); });
   }
 
   void tryStates() {
@@ -218,6 +249,8 @@ class InitialStateSearch {
   bool hasty_;
   std::size_t end_;
   std::size_t reached_ = 0;
+ float lastError_ = 0;
+ float bestError_ = 0;
   Body best_;
   std::map<std::pair<State, bool>, Rival> rivals_;
   std::vector<Body> leadIns_;
