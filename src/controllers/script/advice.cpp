@@ -45,6 +45,11 @@ constexpr auto kOnMessage = std::to_array<Advice>({
     {"<eof> expected", "there is one `end` too many"},
     {"'}' expected", "put a comma after each entry of a table, and = between a name and its value"},
     {"near '{'", "a block has no braces: it begins with `then` or `do`, and closes with `end`"},
+    {"near 'end'", "something is missing before this `end`, or a line above is not finished"},
+    {"syntax error near", "this is no statement; assign with =, declare with `local`, and give a call its brackets"},
+    {"unfinished string", "close the text with a quote on the same line"},
+    {"attempt to concatenate", "write tostring(value), or give print several values with commas between"},
+    {"has no integer representation", "round it first, with math.floor"},
     {"stack overflow", "a function calls itself without end"},
     {"attempt to compare", "both sides must be numbers; for a vec, compare length(v)"},
     {"arithmetic on a boolean", "turn it into a number, as in (flag and 1 or 0)"},
@@ -54,6 +59,22 @@ constexpr auto kOnMessage = std::to_array<Advice>({
 });
 
 constexpr std::string_view kSealed = "a script can only compute, so it has no files, processes, clock or other code";
+
+constexpr std::string_view kSign = "write (x > 0 and 1 or x < 0 and -1 or 0)";
+constexpr std::string_view kRound = "write math.floor(x + 0.5)";
+constexpr std::string_view kPower = "write x * x for a square, or math.exp(y * math.log(x))";
+constexpr std::string_view kNoRandomness = "a script has no randomness, so that a run always repeats";
+
+constexpr auto kOnMath = std::to_array<Advice>({
+    {"random", kNoRandomness},
+    {"randomseed", kNoRandomness},
+    {"sign", kSign},
+    {"round", kRound},
+    {"pow", kPower},
+    {"atan2", "write math.atan(y, x)"},
+    {"clamp", "write clamp(x, low, high)"},
+    {"lerp", "write lerp(a, b, t)"},
+});
 
 constexpr auto kOnGlobal = std::to_array<Advice>({
     {"io", kSealed},
@@ -81,6 +102,19 @@ constexpr auto kOnGlobal = std::to_array<Advice>({
     {"min", "write math.min"},
     {"max", "write math.max"},
     {"sqrt", "write math.sqrt"},
+    {"sign", kSign},
+    {"round", kRound},
+    {"floor", "write math.floor, or input.floor for whether there is one"},
+    {"sin", "write math.sin"},
+    {"cos", "write math.cos"},
+    {"exp", "write math.exp"},
+    {"pow", kPower},
+    {"PI", "write math.pi"},
+    {"is_on_floor", "write body.grounded"},
+    {"move_and_slide", "write move(body)"},
+    {"self", "write body"},
+    {"this", "write body"},
+    {"stats", "pass it to this function as an argument, and declare it at the top without `local`"},
     {"null", "write nil"},
     {"True", "write true"},
     {"False", "write false"},
@@ -99,6 +133,14 @@ std::string adviceOn(std::string_view message, std::string_view line) {
     if (message.find(sign) != kNotFound) return std::string(advice);
   }
   return {};
+}
+
+std::string unknownField(std::string_view kind, std::string_view name, std::span<const std::string_view> known,
+                         std::string_view otherwise) {
+  for (const auto& [function, advice] : kOnMath) {
+    if (kind == "function of math" && function == name) return fmt::format("there is no math.{}; {}", name, advice);
+  }
+  return unknownName(kind, name, known, otherwise);
 }
 
 std::string unknownGlobal(std::string_view name, std::span<const std::string_view> known) {

@@ -190,6 +190,8 @@ class Declarations::Reader {
         StatInfo& stat =
             isOwn ? into_.stats_.emplace_back(StatInfo{into_.words_.emplace_back(name), "script"}) : *inherited;
         // Naming an inherited stat gives it another default.
+        if (!isOwn && stat.kind == StatKind::flag) require(LUA_TBOOLEAN, name, "true or false");
+        if (!isOwn && stat.kind != StatKind::flag && stat.choices.empty()) require(LUA_TNUMBER, name, "a number");
         isOwn ? readStat(stat) : readDefault(stat);
         if (isOwn) stat = placedAt(into_.stats_.size() - 1, stat);
         if (!stat.bounds.contain(stat.defaultValue)) {
@@ -225,6 +227,8 @@ class Declarations::Reader {
           refuse(name,
                  unknownName("key", key, kKeys, "the default comes first and has no key, as in {5, unit = \"m/s\"}"));
       }
+      if (lua_rawlen(lua_, -1) != 1)
+        refuse(name, fmt::format("{} needs one default and then keys, as in {{5, min = 0, max = 10}}", name));
       with("rule", [&] { stat.traits = lua_toboolean(lua_, -1) != 0 ? trait::rule : 0; });
       if (stat.is(trait::rule)) stat.group = "rule";
       with("unit", [&] { stat.unit = word(name); });

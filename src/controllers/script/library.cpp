@@ -31,8 +31,9 @@ struct Call {
   }
   [[nodiscard]] float single(int index) const { return narrowed(number(index)); }
   [[nodiscard]] Vector vec(int index) const {
-    if (!isVec(lua, index)) refuseArguments(lua, usage);
-    return vecAt(lua, index);
+    const std::optional<Vector> value = vecIfAt(lua, index);
+    if (!value) refuseArguments(lua, usage);
+    return *value;
   }
   [[nodiscard]] int give(double value) const {
     lua_pushnumber(lua, value);
@@ -60,6 +61,7 @@ double logarithmOf(double value) {
 int field(lua_State* lua) {
   std::size_t size = 0;
   const char* name = lua_tolstring(lua, 2, &size);
+  if (name == nullptr) name = "";
   const Vector vector = vecAt(lua, 1);
   if (size == 1 && (*name == 'x' || *name == 'z')) return Call{lua, {}}.give(*name == 'x' ? vector.x : vector.z);
   raise(lua, fmt::format("a vec has no {}; it has .x and .z, and length(v), unit(v) and dot(a, b) take one. Height is "
@@ -69,14 +71,15 @@ int field(lua_State* lua) {
 
 int multiply(lua_State* lua) {
   const Call call{lua, "* takes a vec and a number (for two vec, there is dot)"};
-  return isVec(lua, 1) ? call.give(vecAt(lua, 1) * call.single(2)) : call.give(call.vec(2) * call.single(1));
+  const std::optional<Vector> first = vecIfAt(lua, 1);
+  return first ? call.give(*first * call.single(2)) : call.give(call.vec(2) * call.single(1));
 }
 
 int lerp(lua_State* lua) {
   const Call call{lua, "lerp(a, b, t) takes two numbers or two vec, and a number"};
-  if (!isVec(lua, 1)) return call.give(call.number(1) + (call.number(2) - call.number(1)) * call.number(3));
-  const Vector from = vecAt(lua, 1);
-  return call.give(from + (call.vec(2) - from) * call.single(3));
+  if (const std::optional<Vector> from = vecIfAt(lua, 1))
+    return call.give(*from + (call.vec(2) - *from) * call.single(3));
+  return call.give(call.number(1) + (call.number(2) - call.number(1)) * call.number(3));
 }
 
 int moveToward(lua_State* lua) {

@@ -3,9 +3,11 @@
 local host, library = ...
 
 local LONGEST_LOOP = 1e6 -- items that a function of Lua's library may visit, since nothing can stop it midway
+local MOST_BYTES = 64 << 20
 local LONGEST_MATCH = 1e8 -- steps that a string pattern may take at worst
 
 local contents = {} -- of each read-only table
+local sealed = false -- the file has run
 
 local function keys_of(t)
   local keys = {}
@@ -42,11 +44,33 @@ local function carry_over(name)
     .. "and keep it in `body`"):format(name)
 end
 
-local function read_only(held, name, kind)
-  return protect({}, strict(held, kind), function(key)
-    if rawget(held, key) == nil then return host.unknown(kind, key, keys_of(held)) end
+local function view_of(held, name, kind, advice, view)
+  return protect(view or {}, held, function(key)
+    if rawget(held, key) == nil then return host.unknown(kind, key, keys_of(held), advice) end
     return ("%s.%s cannot be changed; copy it to a local, as in `local %s = %s.%s`"):format(name, key, key, name, key)
   end)
+end
+
+local function read_only(held, name, kind) return view_of(strict(held, kind), name, kind) end
+
+--- The same, but quicker to read: where the script assigns none of its names, the table itself will do.
+local function unwritten(held, name, kind, advice)
+  strict(held, kind, advice)
+  for key in next, held do
+    if host.assigns(key) then return view_of(held, name, kind, advice) end
+  end
+  local meta = debug.getmetatable(held)
+  meta.__newindex = meta.__index
+  return held
+end
+
+--- An iterator remembers its place, so one that was made as the file ran must not go on in a frame.
+local function for_now(iterator)
+  if sealed then return iterator end
+  return function()
+    if sealed then error(carry_over("a loop begun outside any function")) end
+    return iterator()
+  end
 end
 
 local function pick(from, names, into)
@@ -69,7 +93,7 @@ local function bounded_match(match)
 end
 
 local function require_short(count)
-  if (tonumber(count) or 0) > LONGEST_LOOP then error("this would take too long or too much memory; keep it smaller") end
+  if (tonumber(count) or 0) > LONGEST_LOOP then error("this would take too long or too much memory; use less") end
 end
 
 local function bounded_list(call)
@@ -79,16 +103,39 @@ local function bounded_list(call)
   end
 end
 
-local strings = pick(string, "byte char format len lower reverse sub upper", {})
+local function text_of(value)
+  local kind = type(value)
+  return (kind == "table" or kind == "function") and kind or tostring(value) -- an address would differ between runs
+end
+
+local strings = pick(string, "byte char len lower reverse sub upper", {})
 for _, name in ipairs({"find", "gmatch", "gsub", "match"}) do strings[name] = bounded_match(string[name]) end
+local gmatch = strings.gmatch
+function strings.gmatch(...) return for_now(gmatch(...)) end
+function strings.format(pattern, ...)
+  local values = table.pack(...)
+  if tostring(pattern):gsub("%%%%", ""):find("%%[-%d]*p") then error("%p is not available to a script") end
+  for i = 1, values.n do
+    if type(values[i]) == "table" or type(values[i]) == "function" then values[i] = text_of(values[i]) end
+  end
+  return string.format(pattern, table.unpack(values, 1, values.n))
+end
 function strings.rep(text, count, ...)
   if text == "" then require_short(count) end
+  if #tostring(text) * (tonumber(count) or 0.0) > MOST_BYTES then
+    error("this string would pass the limit of 64 MB of memory; keep it smaller")
+  end
   return string.rep(text, count, ...)
 end
 
 local tables = pick(table, "pack unpack", {insert = bounded_list(table.insert), remove = bounded_list(table.remove)})
+-- Ties keep their order. Lua's own sort leaves them to a pivot that it draws from the clock.
 tables.sort = bounded_list(function(list, less)
-  return table.sort(list, function(a, b) if less then return less(a, b) end return a < b end)
+  less = less or function(a, b) return a < b end
+  local items, order = table.move(list, 1, #list, 1, {}), {}
+  for i = 1, #list do order[i] = i end
+  table.sort(order, function(i, j) return less(items[i], items[j]) or i < j and not less(items[j], items[i]) end)
+  for place, i in ipairs(order) do list[place] = items[i] end
 end)
 function tables.concat(list, separator, first, last)
   require_short((last or #list) - (first or 1.0) + 0.0)
@@ -107,23 +154,20 @@ library.table = read_only(tables, "table", "function of table")
 
 function library.type(value) return type(value) == "userdata" and "vec" or type(value) end
 
-function library.tostring(value)
-  local kind = type(value)
-  return (kind == "table" or kind == "function") and kind or tostring(value) -- an address would differ between runs
-end
+library.tostring = text_of
 
 function library.print(...)
   local words = table.pack(...)
-  for i = 1, words.n do words[i] = library.tostring(words[i]) end
+  for i = 1, words.n do words[i] = text_of(words[i]) end
   host.print(table.concat(words, "  "))
 end
 
 function library.pairs(t)
   local keys, i = keys_of(t), 0
-  return function()
+  return for_now(function()
     i = i + 1
     if keys[i] ~= nil then return keys[i], t[keys[i]] end
-  end
+  end)
 end
 
 function library.next(t, after)
@@ -140,17 +184,12 @@ function library.xpcall(call, handler, ...)
 end
 
 function library.setmetatable(t, meta)
-  for _, key in ipairs({"__gc", "__mode", "__len"}) do
-    if meta and rawget(meta, key) ~= nil then error(key .. " is not available to a script") end
+  local copy = meta and {} -- which nothing can be added to later
+  for key, value in next, contents[meta] or meta or {} do
+    if key == "__gc" or key == "__mode" or key == "__len" then error(key .. " is not available to a script") end
+    copy[key] = value
   end
-  return setmetatable(t, meta)
-end
-
-local advance = host.advance
-function library.move(body)
-  if type(body) ~= "table" then error("move takes the body, as in move(body)") end
-  body.position, body.pos_y, body.vel_y, body.grounded =
-    advance(body.position, body.velocity, body.pos_y, body.vel_y, body.floor_y)
+  return setmetatable(t, copy)
 end
 
 local globals = setmetatable({}, {__metatable = false, __index = setmetatable(library, {__index = function(_, key)
@@ -165,8 +204,9 @@ local function seal(value, name, locals, seen)
     for index = 1, math.huge do
       local variable, held = debug.getupvalue(value, index)
       if not variable then break end
-      if variable ~= "_ENV" and not seen[debug.upvalueid(value, index)] then
+      if not seen[debug.upvalueid(value, index)] then
         seen[debug.upvalueid(value, index)] = true
+        if held ~= held then error(('the file-level local "%s" is NaN; look for 0 / 0'):format(variable)) end
         locals[#locals + 1] = {value, index, carry_over("assigning the file-level local \"" .. variable .. '"')}
       end
       seal(held, variable, locals, seen)
@@ -182,7 +222,9 @@ local function seal(value, name, locals, seen)
       seal(item, value == globals and tostring(key) or name .. "." .. tostring(key), locals, seen)
     end
     protect(value, held, function(key)
-      return carry_over(value == globals and 'assigning the global "' .. key .. '"' or "changing " .. name .. "." .. key)
+      if name == "memory" then return ("memory.%s is only its starting value; write body.%s"):format(key, key) end
+      if value == globals then return carry_over('assigning the global "' .. key .. '"') end
+      return carry_over("changing " .. name .. "." .. key)
     end)
     if value ~= globals then seal(meta, name, locals, seen) end
   end
@@ -190,33 +232,54 @@ end
 
 local world = {globals = globals}
 
-function world.contents_of(t) return contents[t] or t end
-
 --- Called once the file has run.
 function world.seal()
   local locals = {}
   seal(globals, "", locals, {[library] = true})
-  -- Nothing can change any more, so a global may as well be found in one step.
-  for key, value in next, library do
-    if rawget(contents[globals], key) == nil then rawset(contents[globals], key, value) end
+  sealed = true
+  -- A global that nothing assigns may as well be found in one step.
+  for _, source in ipairs({library, contents[globals]}) do
+    for key, value in next, source do
+      if type(key) == "string" and not host.assigns(key) then rawset(globals, key, value) end
+    end
   end
   return locals
 end
 
---- The tables that the host fills become the arguments of `step`.
-function world.arguments(body, input, stats)
-  for _, name in ipairs({"held", "pressed", "released"}) do input[name] = read_only(input[name], name, "button") end
-  input.surface = read_only(input.surface, "surface", "multiplier")
+local CALLS = [[
+  local body, fresh, input, stats, start, step = ...
+  return function() start(body, stats) return FIELDS end,
+    function(clock) if clock then fresh.clock = clock end step(body, input, stats) return FIELDS end,
+    function() return FIELDS end]]
+
+--- The tables that the host fills become the arguments of `start` and `step`. Returns a function that calls each and
+--- one that calls neither, which all give the fields of the body that are `assignable`; and one that unwraps a view.
+function world.connect(body, assignable, fresh, values)
   local fields, known = keys_of(body), {}
   for _, name in ipairs(fields) do known[name] = true end
-  local function unknown(_, key)
+  local function require_known(_, key) -- one that is known had been set to nil
+    if known[key] then return end
     error(host.unknown("field of body", tostring(key), fields, "to keep a value between frames, list it in `memory`"))
   end
-  setmetatable(body, {__metatable = false, __index = unknown, __newindex = function(_, key, value)
-    if not known[key] then unknown(body, key) end
-    rawset(body, key, value) -- it had been set to nil
+  setmetatable(body, {__metatable = false, __index = require_known, __newindex = function(_, key, value)
+    require_known(body, key)
+    rawset(body, key, value)
   end})
-  return body, read_only(input, "input", "field of input"), read_only(stats, "stats", "stat")
+
+  for _, name in ipairs({"held", "pressed", "released"}) do
+    fresh[name] = unwritten(fresh[name], "input." .. name, "button")
+  end
+  fresh.surface = unwritten(fresh.surface, "input.surface", "multiplier")
+  local input = unwritten(fresh, "input", "field of input")
+  local advice = "list it in `stats` at the top of the script, which takes no `local`"
+  local stats, declared = unwritten(values, "stats", "stat", advice), contents[globals]
+  -- A function that is not handed `stats` finds the global, which must not go on showing the defaults.
+  if rawget(declared, "stats") then view_of(values, "stats", "stat", advice, declared.stats) end
+
+  for i, name in ipairs(assignable) do assignable[i] = ('body["%s"]'):format(name) end
+  local calls = load((CALLS:gsub("FIELDS", table.concat(assignable, ", "))), "=host")
+  local start, step, read = calls(body, fresh, input, stats, rawget(declared, "start"), declared.step)
+  return start, step, read, function(t) return contents[t] or t end
 end
 
 -- Methods of strings must be bounded too, but this chunk needs the plain ones.

@@ -17,10 +17,16 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t kMostBytes = std::size_t{64} << 20U;
+/// A call that grows by this much is probably running away.
+constexpr std::size_t kSuspectGrowth = std::size_t{4} << 20U;
+constexpr int kSuspectDepth = 10000;
 constexpr auto kLongestCall = 1s;
 /// Once one has overrun, so that a search through many such candidates still ends.
 constexpr auto kLongestCallAfterOverrun = 20ms;
 constexpr std::string_view kOverrun = "this does not end; look for a loop whose condition never turns false";
+
+constexpr std::string_view kSwelling =
+    "this does not end, and is on its way past the limit of 64 MB of memory; look for a table or a string that keeps growing";
 
 std::vector<std::string> wordsAt(lua_State* lua, int index) {
   std::vector<std::string> words;
@@ -38,20 +44,12 @@ int pushText(lua_State* lua, const std::string& text) {
 int hostUnknown(lua_State* lua) {
   const std::vector<std::string> words = wordsAt(lua, 3);
   const std::vector<std::string_view> names(words.begin(), words.end());
-  const std::string_view name = lua_tostring(lua, 2);
-  if (name.starts_with("random")) return pushText(lua, "a script has no randomness, so that a run always repeats");
-  return pushText(lua, unknownName(lua_tostring(lua, 1), name, names, luaL_optstring(lua, 4, "")));
+  return pushText(lua, unknownField(lua_tostring(lua, 1), lua_tostring(lua, 2), names, luaL_optstring(lua, 4, "")));
 }
 
 int hostUnknownGlobal(lua_State* lua) {
   const std::vector<std::string> words = wordsAt(lua, 2);
   return pushText(lua, unknownGlobal(lua_tostring(lua, 1), std::vector<std::string_view>(words.begin(), words.end())));
-}
-
-int hostPrint(lua_State* lua) {
-  constexpr std::size_t kLongestLine = 1000;
-  if (printSink) printSink(printable(std::string_view(lua_tostring(lua, 1)).substr(0, kLongestLine)));
-  return 0;
 }
 
 /// Splits "script:12: problem" into its line and its problem. The line of the prelude means nothing to a user.
@@ -88,7 +86,7 @@ Sandbox::Sandbox(std::string name, std::string_view source) : name_(std::move(na
   *static_cast<void**>(lua_getextraspace(lua)) = nullptr;
 }
 
-Sandbox& Sandbox::open(std::string name, std::string_view source, lua_CFunction advance, lua_CFunction super) {
+Sandbox& Sandbox::open(std::string name, std::string_view source, lua_CFunction move, lua_CFunction super) {
   Sandbox& sandbox = *new Sandbox(std::move(name), source);
   watch(sandbox);
   lua_State* lua = sandbox.lua;
@@ -106,18 +104,20 @@ Sandbox& Sandbox::open(std::string name, std::string_view source, lua_CFunction 
   luaL_loadbufferx(lua, prelude.data(), prelude.size(), "=prelude", "t");
   const std::array<luaL_Reg, 5> host{{{"unknown", hostUnknown},
                                       {"unknown_global", hostUnknownGlobal},
-                                      {"print", hostPrint},
-                                      {"advance", advance},
+                                      {"print", print},
+                                      {"assigns", assigns},
+
                                       {}}};
   lua_newtable(lua);
   luaL_setfuncs(lua, host.data(), 0);
   pushLibrary(lua);
-  const std::array<luaL_Reg, 3> more{{{"pcall", protectedCall}, {"super", super}, {}}};
+  const std::array<luaL_Reg, 4> more{{{"move", move}, {"pcall", protectedCall}, {"super", super}, {}}};
   luaL_setfuncs(lua, more.data(), 0);
   sandbox.call(2, 1);
 
   if (const int status = luaL_loadbufferx(lua, source.data(), source.size(), "=script", "t"); status != LUA_OK)
     sandbox.refuseAfter(status);
+  sandbox.usage = usageOf(lua);
   lua_getfield(lua, kWorld, "globals");
   lua_setupvalue(lua, -2, 1);
   sandbox.call(0, 0);
@@ -126,7 +126,8 @@ Sandbox& Sandbox::open(std::string name, std::string_view source, lua_CFunction 
 
 void Sandbox::call(int arguments, int results) {
   const std::uint64_t before = calls_.load(std::memory_order_relaxed);
-  calls_.store(before + 1, std::memory_order_relaxed);
+  bytesBeforeCall_ = bytes_;
+calls_.store(before + 1, std::memory_order_relaxed);
   const int status = lua_pcall(lua, arguments, results, 1);
   calls_.store(before + 2, std::memory_order_relaxed);
   if (suspect_.load(std::memory_order_relaxed)) {
@@ -135,6 +136,7 @@ void Sandbox::call(int arguments, int results) {
     suspect_ = false;
   }
   if (status != LUA_OK) refuseAfter(status);
+errorLine_ = 0;
 }
 
 void Sandbox::refuseAfter(int status) {
@@ -142,9 +144,13 @@ void Sandbox::refuseAfter(int status) {
   std::string problem = "it stopped with error(), and no words to say why";
   if (lua_type(lua, -1) == LUA_TSTRING)
     problem = withoutPlace(std::string_view(lua_tostring(lua, -1)).substr(0, 600), line);
+  for (const std::string_view internal : {"light userdata", "userdata"}) {
+    if (const std::size_t at = problem.find(internal); at != kNotFound) problem.replace(at, internal.size(), "vec");
+  }
   if (status == LUA_ERRMEM)
     problem = "it takes more memory than the limit of 64 MB; look for a table or a string that keeps growing";
-  hasOverrun_ = hasOverrun_ || problem == kOverrun;
+  if (status == LUA_ERRMEM && isDeep_) problem = "stack overflow";
+hasOverrun_ = hasOverrun_ || problem == kOverrun || problem == kSwelling;
   lua_pop(lua, 1);
   if (status == LUA_ERRMEM) lua_gc(lua, LUA_GCCOLLECT);
   refuse(problem, line);
@@ -173,7 +179,11 @@ void* Sandbox::allocate(void* self, void* block, std::size_t before, std::size_t
   std::unique_lock lock(sandbox.hooking_, std::defer_lock);
   if (sandbox.suspect_.load(std::memory_order_relaxed)) lock.lock();
   const bool limited = sandbox.calls_.load(std::memory_order_relaxed) % 2 == 1;
-  if (limited && size > before && size - before > kMostBytes - std::min(sandbox.bytes_, kMostBytes)) return nullptr;
+  if (limited && size > before && size - before > kMostBytes - std::min(sandbox.bytes_, kMostBytes)) {
+    lua_Debug where{};
+    sandbox.isDeep_ = lua_getstack(sandbox.lua, kSuspectDepth, &where) != 0;
+    return nullptr;
+  }
   void* moved = nullptr;
   if (size == 0) {
     std::free(block);
@@ -181,8 +191,17 @@ void* Sandbox::allocate(void* self, void* block, std::size_t before, std::size_t
     return nullptr;
   }
   sandbox.bytes_ += size - before;
+  // Lua gives no line for a lack of memory, so note each from here on.
+  if (limited && sandbox.hasSwollen()) {
+    if (!lock) lock.lock();
+    sandbox.suspect_ = true;
+    const int mask = lua_gethookmask(sandbox.lua);
+    if ((mask & LUA_MASKLINE) == 0) lua_sethook(sandbox.lua, onHook, mask | LUA_MASKLINE, 1);
+  }
   return moved;
 }
+
+bool Sandbox::hasSwollen() const { return bytes_ > bytesBeforeCall_ + kSuspectGrowth; }
 
 /// Notes the innermost line of the script while the stack is still there.
 int Sandbox::placeError(lua_State* lua) {
@@ -207,17 +226,40 @@ int Sandbox::protectedCall(lua_State* lua) {
   return lua_gettop(lua);
 }
 
-void Sandbox::checkTime(lua_State* lua, lua_Debug* /*where*/) {
+int Sandbox::print(lua_State* lua) {
+  constexpr std::size_t kLongestLine = 1000;
+  if (printSink && !of(lua).onLine_)
+    printSink(printable(std::string_view(lua_tostring(lua, 1)).substr(0, kLongestLine)));
+  return 0;
+}
+
+int Sandbox::assigns(lua_State* lua) {
+  lua_pushboolean(lua, of(lua).usage.assigns(lua_tostring(lua, 1)) ? 1 : 0);
+  return 1;
+}
+
+void Sandbox::followLines(std::function<void(int)> onLine) {
+  onLine_ = std::move(onLine);
+  const std::lock_guard lock(hooking_);
+  lua_sethook(lua, onHook, onLine_ ? LUA_MASKLINE : 0, 0);
+}
+
+void Sandbox::onHook(lua_State* lua, lua_Debug* where) {
+  if (where->event == LUA_HOOKCOUNT) return of(lua).checkTime();
+  lua_getinfo(lua, "S", where);
+  if (std::string_view(where->source) != "=script") return;
+  of(lua).errorLine_ = where->currentline;
+  if (of(lua).onLine_) of(lua).onLine_(where->currentline);
+}
+
+void Sandbox::checkTime() {
   // A longer gap between instructions is the machine's doing, as when the process was suspended.
   constexpr Clock::duration kLongestGap = 100ms;
-  Sandbox& sandbox = of(lua);
   const Clock::time_point now = Clock::now();
-  const Clock::duration gap = now - std::exchange(sandbox.lastCheck_, now);
-  const bool sameCall = std::exchange(sandbox.timedCall_, sandbox.calls_.load()) == sandbox.calls_;
-  sandbox.spent_ = sameCall ? sandbox.spent_ + std::min(gap, sandbox.hasOverrun_ ? kLongestGap / 50 : kLongestGap)
-                            : Clock::duration{};
-  if (sandbox.spent_ > (sandbox.hasOverrun_ ? kLongestCallAfterOverrun : kLongestCall))
-    raise(lua, std::string(kOverrun));
+  const Clock::duration gap = now - std::exchange(lastCheck_, now);
+  const bool sameCall = std::exchange(timedCall_, calls_.load()) == calls_;
+  spent_ = sameCall ? spent_ + std::min(gap, hasOverrun_ ? kLongestGap / 50 : kLongestGap) : Clock::duration{};
+  if (spent_ > (hasOverrun_ ? kLongestCallAfterOverrun : kLongestCall)) raise(lua, std::string(hasSwollen() ? kSwelling : kOverrun));
 }
 
 /// A hook that counted instructions all the time would halve the speed of every script. So a thread looks in now and
@@ -246,7 +288,7 @@ bool Sandbox::look() {
   if (std::exchange(callsSeen_, calls) != calls) return true;
   if (calls % 2 == 0) return false;
   const std::lock_guard lock(hooking_);
-  if (suspect_.exchange(true)) lua_sethook(lua, checkTime, LUA_MASKCOUNT, 1);
+  if (suspect_.exchange(true) && (lua_gethookmask(lua) & LUA_MASKCOUNT) == 0) lua_sethook(lua, onHook, lua_gethookmask(lua) | LUA_MASKCOUNT, 1);
   return true;
 }
 

@@ -12,6 +12,7 @@
 #include <mutex>
 #include <string>
 
+#include "controllers/script/usage.hpp"
 #include "model/controller.hpp"
 
 namespace locosim::script {
@@ -26,10 +27,18 @@ inline void pushVec(lua_State* lua, const Vec<float>& value) {
 
 inline bool isVec(lua_State* lua, int index) { return lua_type(lua, index) == LUA_TLIGHTUSERDATA; }
 
-inline Vec<float> vecAt(lua_State* lua, int index) {
-  const auto parts = std::bit_cast<std::array<float, 2>>(lua_touserdata(lua, index));
-  return {parts[0], parts[1]};
+/// A script has no other kind of userdata, so only the zero vec takes a second call.
+inline std::optional<Vec<float>> vecIfAt(lua_State* lua, int index) {
+  void* bits = lua_touserdata(lua, index);
+  if (bits == nullptr && !isVec(lua, index)) return std::nullopt;
+  const auto parts = std::bit_cast<std::array<float, 2>>(bits);
+  return Vec<float>{parts[0], parts[1]};
 }
+
+inline Vec<float> vecAt(lua_State* lua, int index) { return vecIfAt(lua, index).value_or(Vec<float>{}); }
+
+/// The size given to a table that every frame reads, so that its names seldom share a bucket.
+inline constexpr int kRoomyTable = 256;
 
 /// Beyond the range of a float, an infinity.
 inline float narrowed(double value) {
@@ -46,6 +55,9 @@ std::string kindAt(lua_State* lua, int index);
 void pushLibrary(lua_State* lua);
 /// What to write instead, for a mistake that Lua reported on this line of the script; often nothing.
 std::string adviceOn(std::string_view message, std::string_view line);
+/// The message for a name that a table of the host lacks. `otherwise` is said if no name is near.
+std::string unknownField(std::string_view kind, std::string_view name, std::span<const std::string_view> known,
+                         std::string_view otherwise);
 /// The message for a global that a script reads and never set.
 std::string unknownGlobal(std::string_view name, std::span<const std::string_view> known);
 
@@ -57,14 +69,17 @@ class Sandbox {
   /// The index of the table that the prelude returns.
   static constexpr int kWorld = 2;
 
-  /// Runs the script's file. `advance` and `super` are in script.cpp. Throws Error.
-  static Sandbox& open(std::string name, std::string_view source, lua_CFunction advance, lua_CFunction super);
+  /// Runs the script's file. `move` and `super` are in player.cpp. Throws Error.
+  static Sandbox& open(std::string name, std::string_view source, lua_CFunction move, lua_CFunction super);
 
   /// As lua_call, within the limits on time and memory. Throws StepFailure, naming the line and the fix.
   void call(int arguments, int results);
   [[noreturn]] void refuse(std::string_view problem, int line = 0) const;
+  /// From now on, `onLine` hears of each line of the script before it runs, and `print` is silent. Empty ends that.
+  void followLines(std::function<void(int)> onLine);
 
   lua_State* lua = nullptr;
+  Usage usage;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -74,7 +89,11 @@ class Sandbox {
   static void* allocate(void* self, void* block, std::size_t before, std::size_t size);
   static int placeError(lua_State* lua);
   static int protectedCall(lua_State* lua);
-  static void checkTime(lua_State* lua, lua_Debug* where);
+  static int print(lua_State* lua);
+  static int assigns(lua_State* lua);
+  static void onHook(lua_State* lua, lua_Debug* where);
+  void checkTime();
+[[nodiscard]] bool hasSwollen() const;
   static void watch(Sandbox& sandbox);
   /// Says whether it has been used since the last look.
   bool look();
@@ -83,7 +102,10 @@ class Sandbox {
   std::string name_;
   std::string_view source_;
   std::size_t bytes_ = 0;
-  int errorLine_ = 0;
+  std::size_t bytesBeforeCall_ = 0;
+bool isDeep_ = false;  ///< Calls were nested deep when memory ran out.
+int errorLine_ = 0;
+  std::function<void(int)> onLine_;
 
   std::atomic<std::uint64_t> calls_ = 0;  ///< Odd while one is running.
   std::uint64_t callsSeen_ = 0;           ///< By the watchdog.

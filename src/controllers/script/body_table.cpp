@@ -1,0 +1,192 @@
+#include "controllers/script/body_table.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+
+#include "base/format.hpp"
+#include "base/maths.hpp"
+#include "base/words.hpp"
+
+namespace locosim::script {
+namespace {
+
+template <class Value>
+Value partOf(const Body& body, std::size_t offset) {
+  Value value{};
+  std::memcpy(&value, reinterpret_cast<const char*>(&body) + offset, sizeof value);
+  return value;
+}
+
+template <class Value>
+void setPart(Body& body, std::size_t offset, const Value& value) {
+  std::memcpy(reinterpret_cast<char*>(&body) + offset, &value, sizeof value);
+}
+
+/// So that speeds and sums stay finite too.
+bool isSane(double value) { return std::fabs(value) <= 1e15; }
+
+std::string problemWith(lua_State* lua, int index, std::string_view field, std::string_view expected) {
+  if (kindAt(lua, index) != expected) return mustBe(fmt::format("body.{}", field), expected, kindAt(lua, index));
+  const double size = isVec(lua, index) ? std::fabs(vecAt(lua, index).x) + std::fabs(vecAt(lua, index).z)
+                                        : std::fabs(lua_tonumber(lua, index));
+  if (std::isnan(size))
+    return fmt::format("body.{} became NaN; look for 0 / 0, or the root of a negative number", field);
+  return fmt::format("body.{} became {}; look for a division by zero, or a value that grows on every frame", field,
+                     std::isinf(size) ? "infinite" : "too large, on its way to infinity");
+}
+
+}  // namespace
+
+BodyTable::BodyTable(Sandbox& sandbox, const Declarations& script)
+    : lua_(sandbox.lua), script_(script), fields_{{"velocity", Kind::vec, offsetof(Body, velocity)},
+                                                  {"position", Kind::vec, offsetof(Body, position)},
+                                                  {"vel_y", Kind::number, offsetof(Body, verticalVelocity)},
+                                                  {"pos_y", Kind::number, offsetof(Body, height)},
+                                                  {"floor_y", Kind::number, offsetof(Body, floorHeight)},
+                                                  {"facing", Kind::number, offsetof(Body, facing)},
+                                                  {"grounded", Kind::boolean, offsetof(Body, grounded)},
+                                                  {"state", Kind::state, offsetof(Body, state)}} {
+  for (const MemoryField& field : script.memory) {
+    const Kind kind = field.kind == FieldKind::vec    ? Kind::vec
+                      : field.kind == FieldKind::flag ? Kind::flag
+                                                      : Kind::number;
+    fields_.push_back({std::string(field.name), kind, offsetof(Body, memory) + field.slot * sizeof(float)});
+  }
+  for (const State state : script.description.states) {
+    stateWords_.push_back(lua_pushstring(lua_, std::string(nameOf(state)).c_str()));
+    stateRefs_.push_back(luaL_ref(lua_, LUA_REGISTRYINDEX));
+  }
+  lua_createtable(lua_, 0, kRoomyTable);
+  address_ = lua_topointer(lua_, -1);
+  for (Field& field : fields_) {
+    lua_pushstring(lua_, field.name.c_str());
+    field.nameRef = luaL_ref(lua_, LUA_REGISTRYINDEX);
+  }
+  write(lua_gettop(lua_), {});
+
+  std::erase_if(fields_, [&](const Field& field) { return !sandbox.usage.uses(field.name); });
+  const auto isAssignable = [&](const Field& field) { return sandbox.usage.assigns(field.name); };
+  assignable_ =
+      static_cast<std::size_t>(std::stable_partition(fields_.begin(), fields_.end(), isAssignable) - fields_.begin());
+  for (Field& field : fields_) {
+    const bool isSet =
+        field.name == "position" || field.name == "pos_y" || field.name == "vel_y" || field.name == "grounded";
+    if (isSet) setByMove_.push_back(&field);
+    if (isAssignable(field) && (isSet || field.name == "velocity" || field.name == "floor_y"))
+      readByMove_.push_back(&field);
+  }
+  lua_newtable(lua_);
+  for (int i = 0; i < assignable(); ++i) {
+    lua_pushstring(lua_, fields_[static_cast<std::size_t>(i)].name.c_str());
+    lua_rawseti(lua_, -2, i + 1);
+  }
+}
+
+inline std::uint64_t BodyTable::bytesOf(const Field& field, const Body& body) {
+  if (field.kind <= Kind::flag) return partOf<std::uint32_t>(body, field.offset);
+  if (field.kind == Kind::vec) return partOf<std::uint64_t>(body, field.offset);
+  return field.kind == Kind::state ? static_cast<std::uint64_t>(body.state) : body.grounded ? 1 : 0;
+}
+
+inline void BodyTable::write(int index, Field& field, const Body& body) {
+  const std::uint64_t bytes = bytesOf(field, body);
+  if (bytes == field.held) return;
+  field.held = bytes;
+  lua_rawgeti(lua_, LUA_REGISTRYINDEX, field.nameRef);
+  push(field, body);
+  lua_rawset(lua_, index);
+}
+
+void BodyTable::write(int index, const Body& body) {
+  for (Field& field : fields_) write(index, field, body);
+}
+
+void BodyTable::push(const Field& field, const Body& body) {
+  switch (field.kind) {
+    case Kind::number: lua_pushnumber(lua_, partOf<float>(body, field.offset)); break;
+    case Kind::flag: lua_pushboolean(lua_, partOf<float>(body, field.offset) != 0 ? 1 : 0); break;
+    case Kind::vec: pushVec(lua_, std::bit_cast<Vec<float>>(partOf<std::uint64_t>(body, field.offset))); break;
+    case Kind::boolean: lua_pushboolean(lua_, body.grounded ? 1 : 0); break;
+    case Kind::state:
+      const std::vector<State>& states = script_.description.states;
+      const auto place = static_cast<std::size_t>(std::find(states.begin(), states.end(), body.state) - states.begin());
+      lua_rawgeti(lua_, LUA_REGISTRYINDEX, stateRefs_[place % states.size()]);
+  }
+}
+
+inline bool BodyTable::take(int index, Field& field, Body& body) {
+  if (field.kind == Kind::number) {
+    if (lua_type(lua_, index) != LUA_TNUMBER) return false;
+    const double number = lua_tonumber(lua_, index);
+    if (!isSane(number)) return false;
+    const auto value = static_cast<float>(number);
+    setPart(body, field.offset, value);
+    // The next frame must find a float32, and never one of Lua's integers.
+    field.held = value == number && lua_isinteger(lua_, index) == 0 ? std::bit_cast<std::uint32_t>(value) : kUnknown;
+    return true;
+  }
+  if (field.kind == Kind::vec) {
+    const std::optional<Vec<float>> value = vecIfAt(lua_, index);
+    if (!value || !isSane(value->x) || !isSane(value->z)) return false;
+    setPart(body, field.offset, *value);
+  } else if (field.kind == Kind::state) {
+    // Lua keeps one copy of each short string, so the addresses tell.
+    const auto place = std::find(stateWords_.begin(), stateWords_.end(), lua_tostring(lua_, index));
+    if (place == stateWords_.end()) return false;
+    body.state = script_.description.states[static_cast<std::size_t>(place - stateWords_.begin())];
+  } else {
+    if (!lua_isboolean(lua_, index)) return false;
+    const bool value = lua_toboolean(lua_, index) != 0;
+    field.kind == Kind::flag ? setPart(body, field.offset, value ? 1.0F : 0.0F) : setPart(body, field.offset, value);
+  }
+  field.held = bytesOf(field, body);
+  return true;
+}
+
+std::string BodyTable::take(int first, Body& body) {
+  for (Field& field : std::span(fields_.data(), assignable_)) {
+    if (!take(first, field, body)) return problemAt(first, field);
+    ++first;
+  }
+  if (body.facing <= -180 || body.facing > 180) body.facing = reducedFacing(body.facing);
+  if (!script_.setsState) {
+    body.state = !body.grounded                                           ? State::fall
+                 : length(body.velocity) <= script_.description.restSpeed ? State::idle
+                                                                          : State::walk;
+  }
+  return {};
+}
+
+std::string BodyTable::move(int index, const Input& input, Body& body) {
+  for (Field* field : readByMove_) {
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, field->nameRef);
+    lua_rawget(lua_, index);
+    if (!take(-1, *field, body)) return problemAt(-1, *field);
+  }
+  body.position = body.position + body.velocity * input.dt;
+  body.height += body.verticalVelocity * input.dt;
+  body.grounded = input.floor && body.height <= body.floorHeight && body.verticalVelocity <= 0;
+  if (body.grounded) {
+    body.height = body.floorHeight;
+    body.verticalVelocity = 0;
+  }
+  for (Field* field : setByMove_) write(index, *field, body);
+  if (isSane(body.position.x) && isSane(body.position.z) && isSane(body.height)) return {};
+  return "the position became too large, on its way to infinity; look for a speed that grows on every frame";
+}
+
+std::string BodyTable::problemAt(int index, const Field& field) const {
+  if (field.kind == Kind::state && lua_type(lua_, index) == LUA_TSTRING) {
+    return unknownName("state", lua_tostring(lua_, index),
+                       std::vector<std::string_view>(stateWords_.begin(), stateWords_.end()), "list it in `states`");
+  }
+  constexpr std::array<std::string_view, 5> kExpected{"a number", "a boolean", "a vec", "a boolean", "a string"};
+  return problemWith(lua_, index, field.name, kExpected.at(static_cast<std::size_t>(field.kind)));
+}
+
+void BodyTable::forget() {
+  for (Field& field : fields_) field.held = kUnknown;
+}
+
+}  // namespace locosim::script

@@ -1,0 +1,56 @@
+// The table `body`, and the passing of a Body into and out of it.
+#pragma once
+
+#include "controllers/script/declarations.hpp"
+
+namespace locosim::script {
+
+class BodyTable {
+ public:
+  /// Pushes the table, and then a list of the fields that the script can assign.
+  BodyTable(Sandbox& sandbox, const Declarations& script);
+
+  /// The length of that list.
+  [[nodiscard]] int assignable() const { return static_cast<int>(assignable_); }
+  /// Whether the value at `index` is the table.
+  [[nodiscard]] bool isAt(int index) const { return lua_topointer(lua_, index) == address_; }
+  /// Sets each field that does not hold its value already, in the table at `index`.
+  void write(int index, const Body& body);
+  /// move(body), on the table at `index` and on the Body. Returns what is wrong, if anything.
+  std::string move(int index, const Input& input, Body& body);
+  /// From the values of the assignable fields, which are on the stack from `first`. Returns what is wrong, if anything.
+  std::string take(int first, Body& body);
+  /// After a call that changed the table and was not taken.
+  void forget();
+
+ private:
+  enum class Kind { number, flag, vec, boolean, state };
+  /// The bits of no value that a Body can hold.
+  static constexpr std::uint64_t kUnknown = ~std::uint64_t{0};
+
+  struct Field {
+    std::string name;
+    Kind kind;
+    std::size_t offset;             ///< In a Body.
+    std::uint64_t held = kUnknown;  ///< The bytes of the Body that the table's value stands for exactly.
+    int nameRef = 0;                ///< In Lua's registry.
+  };
+
+  static std::uint64_t bytesOf(const Field& field, const Body& body);
+  void write(int index, Field& field, const Body& body);
+  void push(const Field& field, const Body& body);
+  bool take(int index, Field& field, Body& body);
+  [[nodiscard]] std::string problemAt(int index, const Field& field) const;
+
+  lua_State* lua_;
+  const Declarations& script_;
+  std::vector<Field> fields_;  ///< Those that the script uses, and the assignable ones first.
+  std::size_t assignable_ = 0;
+  std::vector<Field*> readByMove_;
+  std::vector<Field*> setByMove_;
+  const void* address_ = nullptr;
+  std::vector<const char*> stateWords_;  ///< Lua's own copies.
+  std::vector<int> stateRefs_;           ///< In Lua's registry.
+};
+
+}  // namespace locosim::script

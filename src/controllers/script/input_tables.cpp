@@ -1,0 +1,92 @@
+#include "controllers/script/input_tables.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace locosim::script {
+
+InputTables::InputTables(lua_State* lua, const Description& description)
+    : lua_(lua), first_(lua_gettop(lua) + 1), ids_(description.stats) {
+  for (int table = kInput; table <= kStats; ++table) lua_createtable(lua_, 0, kRoomyTable);
+  int table = kHeld;
+  for (const char* name : {"held", "pressed", "released", "surface"}) {
+    lua_pushvalue(lua_, first_ + table++);
+    lua_setfield(lua_, inputIndex(), name);
+  }
+  setNumber(kInput, "clock", 0);
+  for (const Table buttons : {kHeld, kPressed, kReleased}) setButtons(buttons, 0, 0xFFU);
+  write({}, {}, false, true);
+  for (const StatId stat : ids_) setStat(stat, values_.emplace_back(stat->defaultValue));
+}
+
+void InputTables::write(const Stats& stats) {
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a script can tell -0 from 0
+  if (ids_.empty() || std::memcmp(values_.data(), stats.values(), ids_.size() * sizeof(float)) == 0) return;
+  for (const StatId stat : ids_) {
+    const float before = std::exchange(values_[stat.index()], stats[stat]);
+    if (std::bit_cast<std::uint32_t>(before) != std::bit_cast<std::uint32_t>(stats[stat])) setStat(stat, stats[stat]);
+  }
+}
+
+void InputTables::write(const Input& input, const Vec<float>& direction, bool locked, bool whole) {
+  if (whole || input.moveX != input_.moveX || input.moveY != input_.moveY || input.cameraYaw != input_.cameraYaw ||
+      locked != locked_) {
+    const Vec<float> stick{input.moveX, input.moveY};
+    setVec("stick", stick);
+    setVec("direction", direction);
+    setNumber(kInput, "tilt", locked ? 0 : std::min(length(stick), 1.0F));
+    if (whole || input.cameraYaw != input_.cameraYaw) setNumber(kInput, "camera_yaw", input.cameraYaw);
+  }
+  if (whole || input.dt != input_.dt) setNumber(kInput, "dt", input.dt);
+  if (whole || input.floor != input_.floor) setFlag(kInput, "floor", input.floor);
+  if (whole || input.rawStick != input_.rawStick) setFlag(kInput, "raw_stick", input.rawStick);
+  if (input.held != input_.held) setButtons(kHeld, input.held, input.held ^ input_.held);
+  if (input.pressed != input_.pressed) setButtons(kPressed, input.pressed, input.pressed ^ input_.pressed);
+  if (input.released != input_.released) setButtons(kReleased, input.released, input.released ^ input_.released);
+  if (whole || input.surface != input_.surface) {
+    setNumber(kSurface, "acceleration", input.surface.acceleration);
+    setNumber(kSurface, "deceleration", input.surface.deceleration);
+    setNumber(kSurface, "gravity", input.surface.gravity);
+    // As a trace spells them, and as the rest of `input` would.
+    for (const char* name : {"topSpeed", "top_speed"}) setNumber(kSurface, name, input.surface.topSpeed);
+    for (const char* name : {"turningDrag", "turning_drag"}) setNumber(kSurface, name, input.surface.turningDrag);
+  }
+  input_ = input;
+  locked_ = locked;
+}
+
+void InputTables::setStat(StatId stat, float value) {
+  lua_pushlstring(lua_, stat->name.data(), stat->name.size());
+  switch (stat->kind) {
+    case StatKind::amount: lua_pushnumber(lua_, value); break;
+    case StatKind::whole: lua_pushinteger(lua_, static_cast<lua_Integer>(value)); break;
+    case StatKind::flag: lua_pushboolean(lua_, value != 0 ? 1 : 0); break;
+    case StatKind::choice: lua_pushstring(lua_, std::string(stat->choices[static_cast<std::size_t>(value)]).c_str());
+  }
+  lua_rawset(lua_, statsIndex());
+}
+
+/// -0 becomes 0, since a change from one to the other is not looked for.
+void InputTables::setNumber(Table table, const char* name, float value) {
+  lua_pushnumber(lua_, value + 0.0F);
+  lua_setfield(lua_, first_ + table, name);
+}
+
+void InputTables::setFlag(Table table, const char* name, bool value) {
+  lua_pushboolean(lua_, value ? 1 : 0);
+  lua_setfield(lua_, first_ + table, name);
+}
+
+void InputTables::setVec(const char* name, const Vec<float>& value) {
+  pushVec(lua_, value);
+  lua_setfield(lua_, inputIndex(), name);
+}
+
+void InputTables::setButtons(Table table, Buttons now, Buttons changed) {
+  for (changed &= 0xFFU; changed != 0; changed &= changed - 1) {
+    const auto bit = static_cast<unsigned>(std::countr_zero(changed));
+    setFlag(table, kButtonNames.at(bit).data(), ((now >> bit) & 1U) != 0);
+  }
+}
+
+}  // namespace locosim::script

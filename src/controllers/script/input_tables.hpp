@@ -1,0 +1,38 @@
+// The tables `input` and `stats`, which a script reads and never writes.
+#pragma once
+
+#include "controllers/script/sandbox.hpp"
+
+namespace locosim::script {
+
+/// Each function sets only what has changed since it was last called.
+class InputTables {
+ public:
+  /// Pushes the tables, which must stay where they are on the stack.
+  InputTables(lua_State* lua, const Description& description);
+
+  void write(const Stats& stats);
+  /// All but the clock. `direction` is zero if `locked`.
+  void write(const Input& input, const Vec<float>& direction, bool locked, bool whole = false);
+
+  [[nodiscard]] int inputIndex() const { return first_ + kInput; }
+  [[nodiscard]] int statsIndex() const { return first_ + kStats; }
+
+ private:
+  enum Table { kInput, kHeld, kPressed, kReleased, kSurface, kStats };
+
+  void setStat(StatId stat, float value);
+  void setNumber(Table table, const char* name, float value);
+  void setFlag(Table table, const char* name, bool value);
+  void setVec(const char* name, const Vec<float>& value);
+  void setButtons(Table table, Buttons now, Buttons changed);
+
+  lua_State* lua_;
+  int first_;
+  const std::vector<StatId>& ids_;
+  std::vector<float> values_;
+  Input input_;
+  bool locked_ = false;
+};
+
+}  // namespace locosim::script

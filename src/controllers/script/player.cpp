@@ -1,0 +1,258 @@
+#include "controllers/script/player.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/words.hpp"
+
+namespace locosim::script {
+namespace {
+
+const Declarations& declarationsIn(std::unique_ptr<Declarations>& declared, Sandbox& sandbox, const std::string& name,
+                                   const std::string& path, std::string_view source) {
+  if (!declared) declared = std::make_unique<Declarations>(sandbox, name, path, source);
+  return *declared;
+}
+
+}  // namespace
+
+Player::Player(const std::string& name, const std::string& path, std::string_view source,
+               std::unique_ptr<Declarations>& declared)
+    : sandbox_(Sandbox::open(path.empty() ? name : path, source, move, super)),
+      lua_(sandbox_.lua),
+      script_(declarationsIn(declared, sandbox_, name, path, source)),
+      inputs_(lua_, script_.description),
+      table_(sandbox_, script_),
+      usesClock_(sandbox_.usage.uses("clock")),
+      tableAt_(lua_gettop(lua_) - 1) {
+  seal();
+  lua_getfield(lua_, Sandbox::kWorld, "connect");
+  lua_pushvalue(lua_, tableAt_);
+  lua_pushvalue(lua_, tableAt_ + 1);
+  lua_pushvalue(lua_, inputs_.inputIndex());
+  lua_pushvalue(lua_, inputs_.statsIndex());
+  sandbox_.call(4, 4);
+  contentsOfRef_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
+  readRef_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
+  top_ = step_ = lua_gettop(lua_);
+  start_ = step_ - 1;
+  if (lua_checkstack(lua_, table_.assignable() + LUA_MINSTACK) == 0) throw std::bad_alloc();
+  *static_cast<Player**>(lua_getextraspace(lua_)) = this;
+}
+
+void Player::seal() {
+  lua_getfield(lua_, Sandbox::kWorld, "seal");
+  sandbox_.call(0, 1);
+  const int list = lua_gettop(lua_);
+  for (int i = 1; sandbox_.usage.assignsOuterLocals && lua_rawgeti(lua_, list, i) != LUA_TNIL; ++i) {
+    for (int part = 1; part <= 3; ++part) lua_rawgeti(lua_, list + 1, part);
+    Local& local = locals_.emplace_back(Local{0, static_cast<int>(lua_tointeger(lua_, -2)), 0, lua_tostring(lua_, -1)});
+    lua_pop(lua_, 2);
+    lua_getupvalue(lua_, -1, local.upvalue);
+    local.valueRef = luaL_ref(lua_, LUA_REGISTRYINDEX);
+    local.functionRef = luaL_ref(lua_, LUA_REGISTRYINDEX);
+    lua_settop(lua_, list);
+  }
+  lua_settop(lua_, list - 1);
+}
+
+void Player::start(const Stats& stats, Body& body) { play(start_, stats, nullptr, body); }
+
+StepResult Player::step(const Stats& stats, const PreparedInput& prepared, Body& body) {
+  const Input& input = prepared.input;
+  if (input.floor && !body.hadFloor) body.floorHeight = body.height;
+  body.hadFloor = input.floor;
+  float& unlockAt = body.memory[script_.unlockSlot];
+  if (input.lock > 0) unlockAt = input.clock + input.lock;
+  const bool locked = input.clock < unlockAt;
+  const Vec<float> direction = locked ? Vec<float>{} : prepared.intent.direction;
+  inputs_.write(input, direction, locked);
+  inherited_.reset();
+  play(step_, stats, &prepared, body);
+
+  if (inherited_) {
+    if (body.state != wasIn_) inherited_->reason = Reason::scripted;
+    return *inherited_;
+  }
+  const float along = dot(direction, body.velocity);
+  const bool steered = direction.x != 0 || direction.z != 0;
+  return {direction, steered, along, steered ? body.velocity - direction * along : Vec<float>{}, Reason::scripted};
+}
+
+void Player::play(int function, const Stats& stats, const PreparedInput* prepared, Body& body) {
+  inputs_.write(stats);
+  stats_ = &stats;
+  prepared_ = prepared;
+  const Body before = body;
+  try {
+    call(function, body);
+  } catch (const StepFailure&) {
+    recover();
+    throw;
+  }
+  const std::string problem = takeBody(top_ + 1, body);
+  lua_settop(lua_, top_);
+  if (problem.empty()) return tellParent(body);
+  recover();
+  sandbox_.refuse(problem, lineThatCauses(problem, function, before));
+}
+
+/// Leaves the assignable fields on the stack. As results they come much quicker than through the C interface.
+inline void Player::call(int function, Body& body) {
+  body_ = &body;
+  wasGrounded_ = body.grounded;
+  wasIn_ = body.state;
+  table_.write(tableAt_, body);
+  lua_pushvalue(lua_, function);
+  const bool hasClock = usesClock_ && prepared_ != nullptr;
+  if (hasClock) lua_pushnumber(lua_, prepared_->input.clock);
+  sandbox_.call(hasClock ? 1 : 0, table_.assignable());
+}
+
+/// Returns what is wrong, if anything.
+inline std::string Player::takeBody(int first, Body& body) {
+  std::string problem = fault_.empty() ? table_.take(first, body) : fault_;
+  if (!problem.empty()) return problem;
+  if (const Local* local = locals_.empty() ? nullptr : changedLocal()) problem = local->refusal;
+  return problem;
+}
+
+/// The same, in the middle of a call.
+std::string Player::readBody(Body& body) {
+  const int top = lua_gettop(lua_);
+  luaL_checkstack(lua_, table_.assignable() + LUA_MINSTACK, nullptr);
+  lua_rawgeti(lua_, LUA_REGISTRYINDEX, readRef_);
+  lua_call(lua_, 0, table_.assignable());
+  std::string problem = takeBody(top + 1, body);
+  lua_settop(lua_, top);
+  return problem;
+}
+
+/// Keeps any inherited memory in step with a landing or a change of state that the script made by itself.
+inline void Player::tellParent(Body& body) {
+  const Controller* parent = script_.description.parent;
+  if (parent == nullptr) return;
+  if (body.grounded && !wasGrounded_) {
+    Body landed = body;
+    landed.grounded = false;
+    parent->land(*stats_, landed);
+    body.memory = landed.memory;
+  }
+  const std::vector<MemoryInfo>& memory = parent->description().memory;
+  for (std::size_t slot = 0; body.state != wasIn_ && slot < memory.size(); ++slot) {
+    if (memory[slot].kind == MemoryKind::timer) body.memory[slot] = 0;
+  }
+}
+
+const Player::Local* Player::changedLocal() {
+  for (const Local& local : locals_) {
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, local.functionRef);
+    lua_getupvalue(lua_, -1, local.upvalue);
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, local.valueRef);
+    const bool same = lua_rawequal(lua_, -1, -2) != 0 && lua_isinteger(lua_, -1) == lua_isinteger(lua_, -2);
+    lua_pop(lua_, 3);
+    if (!same) return &local;
+  }
+  return nullptr;
+}
+
+/// So that a failed frame leaves nothing behind.
+void Player::recover() {
+  fault_.clear();
+  table_.forget();
+  for (const Local& local : locals_) {
+    lua_settop(lua_, top_);
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, local.functionRef);
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, local.valueRef);
+    lua_setupvalue(lua_, -2, local.upvalue);
+  }
+  lua_settop(lua_, top_);
+}
+
+/// Plays the frame again line by line, for the last line that begins without the problem. 0 if it has too many.
+int Player::lineThatCauses(const std::string& problem, int function, Body body) {
+  constexpr int kMostLines = 2000;
+  int cause = 0;
+  int count = 0;
+  sandbox_.followLines([&](int line) {
+    if (++count > kMostLines) raise(lua_, "too many lines to follow");
+    Body scratch = body;
+    if (readBody(scratch) != problem) cause = line;
+  });
+  try {
+    call(function, body);
+  } catch (const StepFailure&) {
+    cause = 0;
+  }
+  sandbox_.followLines({});
+  recover();
+  return cause;
+}
+
+inline Player& Player::of(lua_State* lua) {
+  Player* player = *static_cast<Player**>(lua_getextraspace(lua));
+  if (player == nullptr || player->prepared_ == nullptr) raise(lua, "move and super can be called only during step");
+  return *player;
+}
+
+int Player::move(lua_State* lua) {
+  Player& self = of(lua);
+  if (!self.table_.isAt(1)) raise(lua, "move takes the body, as in move(body)");
+  const std::string problem = self.table_.move(1, self.prepared_->input, *self.body_);
+  if (!problem.empty() && self.fault_.empty()) self.fault_ = problem;
+  return 0;
+}
+
+/// The table of changes is the third argument.
+void Player::applyChanges(Stats& stats) {
+  if (!lua_istable(lua_, 3))
+    raise(lua_, mustBe("the last argument of super", "a table such as {friction = 0}, or nil", kindAt(lua_, 3)));
+  lua_rawgeti(lua_, LUA_REGISTRYINDEX, contentsOfRef_);
+  lua_pushvalue(lua_, 3);
+  lua_call(lua_, 1, 1);
+  for (lua_pushnil(lua_); lua_next(lua_, -2) != 0; lua_pop(lua_, 1)) {
+    const std::string_view name = lua_type(lua_, -2) == LUA_TSTRING ? lua_tostring(lua_, -2) : "";
+    const std::vector<StatId>& all = script_.description.stats;
+    const auto stat = std::find_if(all.begin(), all.end(), [&](StatId known) { return known->name == name; });
+    if (stat == all.end()) raise(lua_, unknownName("stat", name, namesIn(all), "`locosim list stats` shows them all"));
+    double value = lua_isboolean(lua_, -1)             ? lua_toboolean(lua_, -1)
+                   : lua_type(lua_, -1) == LUA_TNUMBER ? lua_tonumber(lua_, -1)
+                                                       : std::nan("");
+    if (lua_type(lua_, -1) == LUA_TSTRING)
+      value = static_cast<double>(findName((*stat)->choices, lua_tostring(lua_, -1)).value_or(kNotFound));
+    if (!(*stat)->bounds.contain(narrowed(value))) {
+      raise(lua_,
+            mustBe(name, (*stat)->choices.empty() ? (*stat)->bounds.described() : "one of " + join((*stat)->choices),
+                   luaL_tolstring(lua_, -1, nullptr)));
+    }
+    stats[*stat] = static_cast<float>(value);
+  }
+}
+
+int Player::super(lua_State* lua) {
+  Player& self = of(lua);
+  const Controller* parent = self.script_.description.parent;
+  if (parent == nullptr) raise(lua, R"(super needs the line inherits = "platformer" at the top of the script)");
+  if (!self.table_.isAt(1) || !lua_istable(lua, 2))
+    raise(lua, "write super(body, input), or super(body, input, changes)");
+  Stats stats = *self.stats_;
+  if (lua_toboolean(lua, 3) != 0) self.applyChanges(stats);
+  Body& body = *self.body_;
+  self.fault_ = self.readBody(body);
+  if (!self.fault_.empty()) return 0;
+  self.tellParent(body);
+  if (!parent->description().has(body.state)) {
+    raise(lua, fmt::format("super does not know the state \"{}\"; move the body yourself in it, or first set one of "
+                           "the platformer's, such as \"idle\"",
+                           nameOf(body.state)));
+  }
+  PreparedInput prepared = *self.prepared_;
+  prepared.intent = parent->readStick(stats, prepared.input, prepared.camera);
+  self.inherited_ = parent->step(stats, prepared, body);
+  self.wasGrounded_ = body.grounded;
+  self.wasIn_ = body.state;
+  self.table_.write(1, body);
+  return 0;
+}
+
+}  // namespace locosim::script

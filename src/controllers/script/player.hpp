@@ -1,0 +1,72 @@
+// A sandbox with a script in it, which plays one frame at a time and keeps nothing from one to the next.
+#pragma once
+
+#include <memory>
+
+#include "controllers/script/body_table.hpp"
+#include "controllers/script/input_tables.hpp"
+
+namespace locosim::script {
+
+class Player {
+ public:
+  /// With `declared` empty, it reads the declarations into it. Throws Error.
+  Player(const std::string& name, const std::string& path, std::string_view source,
+         std::unique_ptr<Declarations>& declared);
+
+  // These throw StepFailure.
+  void start(const Stats& stats, Body& body);
+  StepResult step(const Stats& stats, const PreparedInput& prepared, Body& body);
+
+  std::atomic<bool> busy = true;
+
+ private:
+  /// A file-level local. Its value as the file left it is in Lua's registry, as is a function that uses it.
+  struct Local {
+    int functionRef;
+    int upvalue;
+    int valueRef;
+    std::string refusal;
+  };
+
+  static Player& of(lua_State* lua);
+  static int move(lua_State* lua);
+  static int super(lua_State* lua);
+
+  void seal();
+  void play(int function, const Stats& stats, const PreparedInput* prepared, Body& body);
+  void call(int function, Body& body);
+  std::string takeBody(int first, Body& body);
+  std::string readBody(Body& body);
+  void tellParent(Body& body);
+  const Local* changedLocal();
+  void recover();
+  int lineThatCauses(const std::string& problem, int function, Body body);
+  void applyChanges(Stats& stats);
+
+  Sandbox& sandbox_;
+  lua_State* lua_;
+  const Declarations& script_;
+  InputTables inputs_;
+  BodyTable table_;
+  bool usesClock_;
+  std::vector<Local> locals_;  ///< Empty if the script can assign none.
+  // Places on Lua's stack, and in its registry.
+  int tableAt_ = 0;
+  int start_ = 0;
+  int step_ = 0;
+  int top_ = 0;
+  int readRef_ = 0;
+  int contentsOfRef_ = 0;
+
+  // Of the call in progress.
+  const Stats* stats_ = nullptr;
+  const PreparedInput* prepared_ = nullptr;  ///< Null in `start`.
+  Body* body_ = nullptr;
+  std::string fault_;         ///< What `move` or `super` found wrong with the body.
+  bool wasGrounded_ = false;  ///< With the next, as the inherited controller last knew it.
+  State wasIn_ = State::idle;
+  std::optional<StepResult> inherited_;
+};
+
+}  // namespace locosim::script
