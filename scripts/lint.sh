@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# The linters, on all code: clang-format, clang-tidy, shellcheck, flake8 and ESLint.
+# The linters, on all code: clang-format, clang-tidy, shellcheck, flake8, ESLint and luacheck.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(readlink -f "$0")")/common.sh"
 
 need "${build_packages[@]}" libgtest-dev libgmock-dev libnlopt-dev clang libclang-rt-dev clang-format clang-tidy shellcheck \
-  flake8 eslint
+  flake8 eslint lua-check
 cd "$root"
 each() { find .ci docs include scripts src tests -type f \( "$@" \) -print0; }
 
@@ -13,6 +13,7 @@ each -name '*.[ch]pp' | xargs -0 clang-format --dry-run --Werror
 each -name '*.sh' -o -path .ci/run | xargs -0 shellcheck --external-sources
 each -name '*.py' | xargs -0 flake8 --max-line-length 120
 each -name '*.js' | NODE_PATH=/usr/share/nodejs xargs -0 eslint --format unix
+luacheck --quiet --config scripts/lua/luacheckrc docs presets scripts/lua src tests
 
 # Each target is read as one file. That parses the system's headers once, and shows any name that is defined twice.
 configure build-lint -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DLOCOSIM_BATCH=0 -DLOCOSIM_TESTS=ON \

@@ -4,7 +4,8 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(readlink -f "$0")")/common.sh"
 
-need "${build_packages[@]}" libgtest-dev libgmock-dev parallel mono-mcs libxml2-utils cmark-gfm python3-jsonschema
+need "${build_packages[@]}" libgtest-dev libgmock-dev parallel mono-mcs libxml2-utils cmark-gfm python3-jsonschema \
+  godot3-server
 say "Building the tests; the first time takes a few minutes."
 configure "$root/build" -DCMAKE_BUILD_TYPE=Release -DLOCOSIM_TESTS=ON
 compile "$root/build"

@@ -14,7 +14,7 @@ install(FILES scripts/cmake/locosim-config.cmake ${PROJECT_BINARY_DIR}/locosim-c
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY presets DESTINATION ${CMAKE_INSTALL_DATADIR}/locosim)
-install(DIRECTORY scripts/unity DESTINATION ${CMAKE_INSTALL_DATADIR}/locosim/scripts)
+install(DIRECTORY scripts/godot scripts/lua scripts/unity DESTINATION ${CMAKE_INSTALL_DATADIR}/locosim/scripts)
 install(PROGRAMS scripts/sweep-loop.sh scripts/sweep-parallel.sh DESTINATION ${CMAKE_INSTALL_DATADIR}/locosim/scripts)
 
 set(CPACK_GENERATOR TGZ)
