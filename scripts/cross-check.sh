@@ -61,7 +61,7 @@ for build in "${builds[@]}"; do
   [[ $build != windows ]] || keep_wine_running
   outputs=$work/$build/outputs
   rm -rf "$outputs"
-  "$root/tests/determinism/play.sh" "$outputs" "$root/tests/determinism/"{frozen,reports}.txt -- "${program[@]}"
+  "$root/tests/determinism/play.sh" "$outputs" "$root/tests/determinism/"{frozen,scripts,reports}.txt -- "${program[@]}"
   if diff -rq "$work/${builds[0]}/outputs" "$outputs"; then
     printf '%-8s %s outputs, %s bytes, SHA-256 %s\n' "$build" "$(find "$outputs" -type f | wc -l)" \
       "$(cat "$outputs"/* | wc -c)" "$(cat "$outputs"/* | sha256sum | cut -c1-16)"

@@ -8,11 +8,12 @@ namespace {
 using Determinism = Sandbox;
 
 TEST_F(Determinism, OutputHasTheFixedHashes) {
-  const std::string hashes = outputOf(R"(
-      export LC_ALL=C
-      "$PROJECT/tests/determinism/play.sh" out "$PROJECT/tests/determinism/frozen.txt" -- locosim
-      cd out && sha256sum -- *)");
-  EXPECT_EQ(hashes, contentsOf(projectPath("tests/determinism/hashes.txt")));
+  for (const auto& [list, hashes] : {std::pair{"frozen", "hashes"}, {"scripts", "script-hashes"}}) {
+    EXPECT_EQ(outputOf("list=" + std::string(list) + R"(; export LC_ALL=C
+                  "$PROJECT/tests/determinism/play.sh" $list "$PROJECT/tests/determinism/$list.txt" -- locosim
+                  cd $list && sha256sum -- *)"),
+              contentsOf(projectPath("tests/determinism/" + std::string(hashes) + ".txt")));
+  }
 }
 
 TEST_F(Determinism, TheBuiltInsPassTheirSuite) {
