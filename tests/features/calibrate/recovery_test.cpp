@@ -32,7 +32,7 @@ std::size_t mismatches(const Stats& stats, const GameLog& log) {
 
 void expectRecovered(const Fit& found, const Stats& game, std::initializer_list<std::string_view> stats) {
   for (const std::string_view name : stats) {
-    EXPECT_NEAR(found.stats[statId(name)], game[statId(name)], game[statId(name)] / 100) << name;
+    EXPECT_NEAR(found.stats[statId(name)], game[statId(name)], std::fabs(game[statId(name)]) / 100) << name;
   }
 }
 
@@ -65,7 +65,8 @@ TEST(VerifyLog, NoticesAnyRateOrSpeedOnePercentOff) {
   const GameLog log = syntheticLog({}, {.seconds = 400}, random);
   ASSERT_EQ(mismatches({}, log), 0U);
   for (const StatId stat : Stats().ids()) {
-    if (!isContinuous(stat) || stat->bounds.low < 0 || !stat->unit.starts_with("m/s") ||
+    // An optional stat does nothing while the others have their defaults.
+    if (!isContinuous(stat) || stat->is(trait::optional) || stat->bounds.low < 0 || !stat->unit.starts_with("m/s") ||
         stat == statId("gravityTopSpeed"))
       continue;
     Stats wrong;
