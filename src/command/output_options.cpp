@@ -108,6 +108,7 @@ void patchAsset(const std::string& reference, const LoadedPreset& preset) {
                           change.line, change.isNewOverride ? ", a new override" : "");
   }
   if (!patch.withoutField.empty()) report += "\n  It has no field for " + statsText(patch.withoutField, preset);
+  for (const StatId met : patch.rulesMet) std::erase(patch.rules, met);
   if (!patch.rules.empty())
     report += "\n  Rules are code changes, since no asset holds them: " + statsText(patch.rules, preset);
   note(report);

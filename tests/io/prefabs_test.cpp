@@ -164,6 +164,8 @@ TEST_F(Prefabs, APatchChangesAnOverrideOrAddsOneAndLeavesThePrefabAlone) {
             "  analogMovement: 0 -> 1 (line 14, a new override)\n  JumpHeight: 0 -> 3 (line 18)\n");
   EXPECT_EQ(read("Assets/a.unity"), kYamlHead + instanceOf("walker", 32, {speed, analog, jump}));
   EXPECT_TRUE(has(locosim(patch).err, "nothing changed"));
+  EXPECT_TRUE(has(locosim("convert Assets/a.unity --set restHeight=0 --patch Assets/a.unity").err,
+                  "holds them: restHeight = 0\n"));
 
   scene(instanceOf("walker", 32));
   write("want", kYamlHead + instanceOf("walker", 32, {jump, speed, analog}));

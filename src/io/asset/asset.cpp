@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
-#include <cmath>
 
 #include "base/format.hpp"
 #include "base/numbers.hpp"
@@ -125,32 +124,6 @@ std::string noteOn(const StatsComponent& component, const FieldNames& names, con
   return text;
 }
 
-/// Starter Assets' rules that show in the prefab. Returns a remark for the note.
-std::string readStarterRules(const StatsComponent& component, Stats& stats) {
-  std::string remark;
-  const auto set = [&](std::string_view name, const std::string& value) {
-    const std::optional<StatId> rule = stats.find(name);
-    if (!rule || !(*rule)->is(trait::rule)) return;
-    try {
-      stats[*rule] = parseStat(*rule, value);
-    } catch (const Error& error) {
-      fail("{}:{}: {}", component.object->file->name, component.object->document.line, error.what());
-    }
-    remark += fmt::format("; {} is {}", name, value);
-  };
-  const YamlDocument& script = component.object->document;
-  if (ownField(script, "RotationSpeed") && !ownField(script, "RotationSmoothTime")) set("view", "first");
-  for (const UnityObject* capsule : component.neighbours) {
-    if (capsule->document.type != "CharacterController") continue;
-    const auto metres = [&](std::string_view path) { return parseNumber(capsule->valueOf(path)).value_or(NAN); };
-    const double height = metres("m_SkinWidth") + metres("m_Height") / 2 - metres("m_Center.y");
-    if (!(std::abs(height) <= kMaxMagnitude)) break;
-    set("restHeight", doubleText(std::round(height * 1e6) / 1e6 + 0.0));
-    return remark;
-  }
-  return remark + "; it has no CharacterController to give restHeight, so its script may have been rewritten";
-}
-
 }  // namespace
 
 float statOfField(StatId stat, const YamlField& field) {
@@ -214,7 +187,7 @@ LoadedPreset readAssetPreset(const AssetFile& file, const Controller* controller
       preset.stats[rule] = isOf(edition, preset) ? value : preset.stats[rule];
   }
   std::string note = noteOn(component, names, preset, switchOffAbsentMoves(preset, names));
-  if (names.isStarterAssets) note += readStarterRules(component, preset.stats);
+  if (names.isStarterAssets) note += readStarterRules(component, preset);
   if (controller == nullptr && names.isStarterAssets) note += "; the controller is starter-assets";
   if (names.isStarterAssets || names.description.assets)
     note += "; the rules are assumed unless set (`locosim verify` can tell)";

@@ -50,7 +50,8 @@ struct AssetPatch {
   std::string bytes;                 ///< The whole new file.
   std::vector<FieldChange> changes;  ///< In the file's order. A field that already has its value is left as written.
   std::vector<StatId> withoutField;
-  std::vector<StatId> rules;  ///< Which only the game's code can change.
+  std::vector<StatId> rules;     ///< Which only the game's code can change.
+  std::vector<StatId> rulesMet;  ///< Those of them that the file shows to be so already.
 };
 
 /// `reference`; or if that chooses no character, and the preset was read from one in the same file, that one.

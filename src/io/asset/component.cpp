@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <bitset>
+#include <cmath>
 #include <map>
 #include <vector>
 
 #include "base/format.hpp"
+#include "base/numbers.hpp"
 #include "base/words.hpp"
+#include "io/stat_values.hpp"
 
 namespace locosim {
 namespace {
@@ -321,6 +324,35 @@ StatsComponent findStatsComponent(PrefabResolver& files, const Controller* contr
   if (search.candidates.empty()) refuseNone(files, first);
   return componentOf(choose(search, character, files.root().name), *search.objects, *tried,
                      FieldNames(tried->description()));
+}
+
+std::string readStarterRules(const StatsComponent& component, LoadedPreset& preset) {
+  std::string remark;
+  const auto set = [&](std::string_view name, const std::string& value) {
+    const std::optional<StatId> rule = preset.stats.find(name);
+    if (!rule || !(*rule)->is(trait::rule)) return;
+    try {
+      preset.set(*rule, parseStat(*rule, value));
+    } catch (const Error& error) {
+      fail("{}:{}: {}", component.object->file->name, component.object->document.line, error.what());
+    }
+    remark += fmt::format("; {} is {}", name, value);
+  };
+  const YamlDocument& script = component.object->document;
+  if (ownField(script, "RotationSmoothTime")) {
+    set("view", "third");
+  } else if (ownField(script, "RotationSpeed")) {
+    set("view", "first");
+  }
+  for (const UnityObject* capsule : component.neighbours) {
+    if (capsule->document.type != "CharacterController") continue;
+    const auto metres = [&](std::string_view path) { return parseNumber(capsule->valueOf(path)).value_or(NAN); };
+    const double height = metres("m_SkinWidth") + metres("m_Height") / 2 - metres("m_Center.y");
+    if (!(std::abs(height) <= kMaxMagnitude)) break;
+    set("restHeight", doubleText(std::round(height * 1e6) / 1e6 + 0.0));
+    return remark;
+  }
+  return remark + "; it has no CharacterController to give restHeight, so its script may have been rewritten";
 }
 
 }  // namespace locosim

@@ -5,6 +5,7 @@
 
 #include "io/asset/field_names.hpp"
 #include "io/asset/objects.hpp"
+#include "io/preset_file.hpp"
 
 namespace locosim {
 
@@ -29,5 +30,8 @@ struct StatsComponent {
 /// platformer's or else Starter Assets'. `character` is a name or a fileID, and may be empty if there is only one.
 /// Throws Error, with the cause and the remedy.
 StatsComponent findStatsComponent(PrefabResolver& files, const Controller* controller, const std::string& character);
+
+/// Sets those of Starter Assets' rules that show in the prefab, and returns a remark on them for the note.
+std::string readStarterRules(const StatsComponent& component, LoadedPreset& preset);
 
 }  // namespace locosim

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <limits>
+#include <utility>
 
 #include "base/format.hpp"
 #include "base/intervals.hpp"
@@ -104,7 +105,8 @@ struct PrefabResolver::Instance {
       if (key == "propertyPath") path = field->value;
       if (key != "value") continue;
       field->key = path.starts_with('\'') ? path.substr(1, path.size() - 2) : path;
-      overrides[target].push_back({*field, &file});
+      overrides[std::exchange(target, 0)].push_back({*field, &file});
+      path = {};
     }
   }
 

@@ -83,6 +83,10 @@ AssetPatch patchedAsset(const AssetFile& asset, const LoadedPreset& preset) {
   PrefabResolver files({source.name(), text}, asset.findPrefab);
   const StatsComponent component = findStatsComponent(files, &preset.stats.controller(), asset.character);
 
+  LoadedPreset shown;
+  shown.stats = Stats(preset.stats.controller());
+  if (FieldNames(preset.stats.description()).isStarterAssets) readStarterRules(component, shown);
+
   AssetPatch patch;
   std::vector<AssetEdit> edits;
   for (const StatId stat : preset.stats.ids()) {
@@ -90,6 +94,7 @@ AssetPatch patchedAsset(const AssetFile& asset, const LoadedPreset& preset) {
     if (!preset.stated[stat.index()]) continue;
     if (!field) {
       (stat->is(trait::rule) ? patch.rules : patch.withoutField).push_back(stat);
+      if (shown.stated[stat.index()] && shown.stats[stat] == preset.stats[stat]) patch.rulesMet.push_back(stat);
     } else if (!holds(field->placed.field, stat, preset.stats[stat])) {
       edits.push_back(editOf(*field, preset.stats[stat], files.root()));
     }
