@@ -76,11 +76,6 @@ BodyTable::BodyTable(Sandbox& sandbox, const Declarations& script)
     if (isAssignable(field) && (isSet || field.name == "velocity" || field.name == "floor_y"))
       readByMove_.push_back(&field);
   }
-  lua_newtable(lua_);
-  for (int i = 0; i < assignable(); ++i) {
-    lua_pushstring(lua_, fields_[static_cast<std::size_t>(i)].name.c_str());
-    lua_rawseti(lua_, -2, i + 1);
-  }
 }
 
 inline std::uint64_t BodyTable::bytesOf(const Field& field, const Body& body) {
@@ -115,39 +110,43 @@ void BodyTable::push(const Field& field, const Body& body) {
   }
 }
 
-inline bool BodyTable::take(int index, Field& field, Body& body) {
+/// Leaves the value on the stack.
+LOCOSIM_INLINE bool BodyTable::take(int table, Field& field, Body& body) {
+  constexpr int kValue = -1;
+  lua_rawgeti(lua_, LUA_REGISTRYINDEX, field.nameRef);
+  const int type = lua_rawget(lua_, table);
   if (field.kind == Kind::number) {
-    if (lua_type(lua_, index) != LUA_TNUMBER) return false;
-    const double number = lua_tonumber(lua_, index);
+    if (type != LUA_TNUMBER) return false;
+    const double number = lua_tonumber(lua_, kValue);
     if (!isSane(number)) return false;
     const auto value = static_cast<float>(number);
     setPart(body, field.offset, value);
     // The next frame must find a float32, and never one of Lua's integers.
-    field.held = value == number && lua_isinteger(lua_, index) == 0 ? std::bit_cast<std::uint32_t>(value) : kUnknown;
+    field.held = value == number && lua_isinteger(lua_, kValue) == 0 ? std::bit_cast<std::uint32_t>(value) : kUnknown;
     return true;
   }
   if (field.kind == Kind::vec) {
-    const std::optional<Vec<float>> value = vecIfAt(lua_, index);
-    if (!value || !isSane(value->x) || !isSane(value->z)) return false;
-    setPart(body, field.offset, *value);
+    if (type != LUA_TLIGHTUSERDATA) return false;
+    const auto value = std::bit_cast<std::array<float, 2>>(lua_touserdata(lua_, kValue));
+    if (!isSane(value[0]) || !isSane(value[1])) return false;
+    setPart(body, field.offset, value);
   } else if (field.kind == Kind::state) {
     // Lua keeps one copy of each short string, so the addresses tell.
-    const auto place = std::find(stateWords_.begin(), stateWords_.end(), lua_tostring(lua_, index));
+    const auto place = std::find(stateWords_.begin(), stateWords_.end(), lua_tostring(lua_, kValue));
     if (place == stateWords_.end()) return false;
     body.state = script_.description.states[static_cast<std::size_t>(place - stateWords_.begin())];
   } else {
-    if (!lua_isboolean(lua_, index)) return false;
-    const bool value = lua_toboolean(lua_, index) != 0;
+    if (type != LUA_TBOOLEAN) return false;
+    const bool value = lua_toboolean(lua_, kValue) != 0;
     field.kind == Kind::flag ? setPart(body, field.offset, value ? 1.0F : 0.0F) : setPart(body, field.offset, value);
   }
   field.held = bytesOf(field, body);
   return true;
 }
 
-std::string BodyTable::take(int first, Body& body) {
+std::string BodyTable::take(int index, Body& body) {
   for (Field& field : std::span(fields_.data(), assignable_)) {
-    if (!take(first, field, body)) return problemAt(first, field);
-    ++first;
+    if (!take(index, field, body)) return problemOf(field);
   }
   if (body.facing <= -180 || body.facing > 180) body.facing = reducedFacing(body.facing);
   if (!script_.setsState) {
@@ -160,9 +159,7 @@ std::string BodyTable::take(int first, Body& body) {
 
 std::string BodyTable::move(int index, const Input& input, Body& body) {
   for (Field* field : readByMove_) {
-    lua_rawgeti(lua_, LUA_REGISTRYINDEX, field->nameRef);
-    lua_rawget(lua_, index);
-    if (!take(-1, *field, body)) return problemAt(-1, *field);
+    if (!take(index, *field, body)) return problemOf(*field);
   }
   body.position = body.position + body.velocity * input.dt;
   body.height += body.verticalVelocity * input.dt;
@@ -176,7 +173,9 @@ std::string BodyTable::move(int index, const Input& input, Body& body) {
   return "the position became too large, on its way to infinity; look for a speed that grows on every frame";
 }
 
-std::string BodyTable::problemAt(int index, const Field& field) const {
+/// Of the value on top of the stack.
+std::string BodyTable::problemOf(const Field& field) const {
+  const int index = lua_gettop(lua_);
   if (field.kind == Kind::state && lua_type(lua_, index) == LUA_TSTRING) {
     return unknownName("state", lua_tostring(lua_, index),
                        std::vector<std::string_view>(stateWords_.begin(), stateWords_.end()), "list it in `states`");

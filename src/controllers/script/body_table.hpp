@@ -7,19 +7,19 @@ namespace locosim::script {
 
 class BodyTable {
  public:
-  /// Pushes the table, and then a list of the fields that the script can assign.
+  /// Pushes the table.
   BodyTable(Sandbox& sandbox, const Declarations& script);
 
-  /// The length of that list.
-  [[nodiscard]] int assignable() const { return static_cast<int>(assignable_); }
+  /// The room on the stack that `take` needs. It leaves the values there.
+  [[nodiscard]] int room() const { return static_cast<int>(assignable_) + LUA_MINSTACK; }
   /// Whether the value at `index` is the table.
   [[nodiscard]] bool isAt(int index) const { return lua_topointer(lua_, index) == address_; }
   /// Sets each field that does not hold its value already, in the table at `index`.
   void write(int index, const Body& body);
   /// move(body), on the table at `index` and on the Body. Returns what is wrong, if anything.
   std::string move(int index, const Input& input, Body& body);
-  /// From the values of the assignable fields, which are on the stack from `first`. Returns what is wrong, if anything.
-  std::string take(int first, Body& body);
+  /// Reads each field that the script can assign, from the table at `index`. Returns what is wrong, if anything.
+  std::string take(int index, Body& body);
   /// After a call that changed the table and was not taken.
   void forget();
 
@@ -39,8 +39,8 @@ class BodyTable {
   static std::uint64_t bytesOf(const Field& field, const Body& body);
   void write(int index, Field& field, const Body& body);
   void push(const Field& field, const Body& body);
-  bool take(int index, Field& field, Body& body);
-  [[nodiscard]] std::string problemAt(int index, const Field& field) const;
+  LOCOSIM_INLINE bool take(int table, Field& field, Body& body);
+  [[nodiscard]] std::string problemOf(const Field& field) const;
 
   lua_State* lua_;
   const Declarations& script_;

@@ -15,6 +15,8 @@ class InputTables {
   /// All but the clock. `direction` is zero if `locked`.
   void write(const Input& input, const Vec<float>& direction, bool locked, bool whole = false);
 
+  void writeClock(float clock) { setNumber(kInput, "clock", clock); }
+
   [[nodiscard]] int inputIndex() const { return first_ + kInput; }
   [[nodiscard]] int statsIndex() const { return first_ + kStats; }
 

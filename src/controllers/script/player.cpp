@@ -24,19 +24,22 @@ Player::Player(const std::string& name, const std::string& path, std::string_vie
       inputs_(lua_, script_.description),
       table_(sandbox_, script_),
       usesClock_(sandbox_.usage.uses("clock")),
-      tableAt_(lua_gettop(lua_) - 1) {
+      tableAt_(lua_gettop(lua_)) {
   seal();
   lua_getfield(lua_, Sandbox::kWorld, "connect");
   lua_pushvalue(lua_, tableAt_);
-  lua_pushvalue(lua_, tableAt_ + 1);
+
   lua_pushvalue(lua_, inputs_.inputIndex());
   lua_pushvalue(lua_, inputs_.statsIndex());
-  sandbox_.call(4, 4);
+  sandbox_.call(3, 5);
   contentsOfRef_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
-  readRef_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
+  lua_pushvalue(lua_, tableAt_);
+  tableRef_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
   top_ = step_ = lua_gettop(lua_);
   start_ = step_ - 1;
-  if (lua_checkstack(lua_, table_.assignable() + LUA_MINSTACK) == 0) throw std::bad_alloc();
+  statsAt_ = step_ - 2;
+  inputAt_ = step_ - 3;
+  if (lua_checkstack(lua_, table_.room()) == 0) throw std::bad_alloc();
   *static_cast<Player**>(lua_getextraspace(lua_)) = this;
 }
 
@@ -67,6 +70,7 @@ StepResult Player::step(const Stats& stats, const PreparedInput& prepared, Body&
   const bool locked = input.clock < unlockAt;
   const Vec<float> direction = locked ? Vec<float>{} : prepared.intent.direction;
   inputs_.write(input, direction, locked);
+  if (usesClock_) inputs_.writeClock(input.clock);
   inherited_.reset();
   play(step_, stats, &prepared, body);
 
@@ -90,41 +94,30 @@ void Player::play(int function, const Stats& stats, const PreparedInput* prepare
     recover();
     throw;
   }
-  const std::string problem = takeBody(top_ + 1, body);
+  const std::string problem = takeBody(tableAt_, body);
   lua_settop(lua_, top_);
   if (problem.empty()) return tellParent(body);
   recover();
   sandbox_.refuse(problem, lineThatCauses(problem, function, before));
 }
 
-/// Leaves the assignable fields on the stack. As results they come much quicker than through the C interface.
 inline void Player::call(int function, Body& body) {
   body_ = &body;
   wasGrounded_ = body.grounded;
   wasIn_ = body.state;
   table_.write(tableAt_, body);
   lua_pushvalue(lua_, function);
-  const bool hasClock = usesClock_ && prepared_ != nullptr;
-  if (hasClock) lua_pushnumber(lua_, prepared_->input.clock);
-  sandbox_.call(hasClock ? 1 : 0, table_.assignable());
+  lua_pushvalue(lua_, tableAt_);
+  if (function == step_) lua_pushvalue(lua_, inputAt_);
+  lua_pushvalue(lua_, statsAt_);
+  sandbox_.call(function == step_ ? 3 : 2, 0);
 }
 
 /// Returns what is wrong, if anything.
-inline std::string Player::takeBody(int first, Body& body) {
-  std::string problem = fault_.empty() ? table_.take(first, body) : fault_;
+inline std::string Player::takeBody(int index, Body& body) {
+  std::string problem = fault_.empty() ? table_.take(index, body) : fault_;
   if (!problem.empty()) return problem;
   if (const Local* local = locals_.empty() ? nullptr : changedLocal()) problem = local->refusal;
-  return problem;
-}
-
-/// The same, in the middle of a call.
-std::string Player::readBody(Body& body) {
-  const int top = lua_gettop(lua_);
-  luaL_checkstack(lua_, table_.assignable() + LUA_MINSTACK, nullptr);
-  lua_rawgeti(lua_, LUA_REGISTRYINDEX, readRef_);
-  lua_call(lua_, 0, table_.assignable());
-  std::string problem = takeBody(top + 1, body);
-  lua_settop(lua_, top);
   return problem;
 }
 
@@ -177,7 +170,11 @@ int Player::lineThatCauses(const std::string& problem, int function, Body body) 
   sandbox_.followLines([&](int line) {
     if (++count > kMostLines) raise(lua_, "too many lines to follow");
     Body scratch = body;
-    if (readBody(scratch) != problem) cause = line;
+    luaL_checkstack(lua_, table_.room(), nullptr);
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, tableRef_);
+    const int table = lua_gettop(lua_);
+    if (takeBody(table, scratch) != problem) cause = line;
+    lua_settop(lua_, table - 1);
   });
   try {
     call(function, body);
@@ -238,7 +235,8 @@ int Player::super(lua_State* lua) {
   Stats stats = *self.stats_;
   if (lua_toboolean(lua, 3) != 0) self.applyChanges(stats);
   Body& body = *self.body_;
-  self.fault_ = self.readBody(body);
+  luaL_checkstack(lua, self.table_.room(), nullptr);
+  self.fault_ = self.takeBody(1, body);
   if (!self.fault_.empty()) return 0;
   self.tellParent(body);
   if (!parent->description().has(body.state)) {

@@ -36,8 +36,7 @@ class Player {
   void seal();
   void play(int function, const Stats& stats, const PreparedInput* prepared, Body& body);
   void call(int function, Body& body);
-  std::string takeBody(int first, Body& body);
-  std::string readBody(Body& body);
+  std::string takeBody(int index, Body& body);
   void tellParent(Body& body);
   const Local* changedLocal();
   void recover();
@@ -53,10 +52,12 @@ class Player {
   std::vector<Local> locals_;  ///< Empty if the script can assign none.
   // Places on Lua's stack, and in its registry.
   int tableAt_ = 0;
+  int inputAt_ = 0;
+  int statsAt_ = 0;
   int start_ = 0;
   int step_ = 0;
   int top_ = 0;
-  int readRef_ = 0;
+  int tableRef_ = 0;
   int contentsOfRef_ = 0;
 
   // Of the call in progress.

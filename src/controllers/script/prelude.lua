@@ -246,15 +246,9 @@ function world.seal()
   return locals
 end
 
-local CALLS = [[
-  local body, fresh, input, stats, start, step = ...
-  return function() start(body, stats) return FIELDS end,
-    function(clock) if clock then fresh.clock = clock end step(body, input, stats) return FIELDS end,
-    function() return FIELDS end]]
-
---- The tables that the host fills become the arguments of `start` and `step`. Returns a function that calls each and
---- one that calls neither, which all give the fields of the body that are `assignable`; and one that unwraps a view.
-function world.connect(body, assignable, fresh, values)
+--- The tables that the host fills become the arguments of `start` and `step`. Returns `input` and `stats` as the script
+--- sees them, those two functions, and one that unwraps a view.
+function world.connect(body, fresh, values)
   local fields, known = keys_of(body), {}
   for _, name in ipairs(fields) do known[name] = true end
   local function require_known(_, key) -- one that is known had been set to nil
@@ -276,10 +270,7 @@ function world.connect(body, assignable, fresh, values)
   -- A function that is not handed `stats` finds the global, which must not go on showing the defaults.
   if rawget(declared, "stats") then view_of(values, "stats", "stat", advice, declared.stats) end
 
-  for i, name in ipairs(assignable) do assignable[i] = ('body["%s"]'):format(name) end
-  local calls = load((CALLS:gsub("FIELDS", table.concat(assignable, ", "))), "=host")
-  local start, step, read = calls(body, fresh, input, stats, rawget(declared, "start"), declared.step)
-  return start, step, read, function(t) return contents[t] or t end
+  return input, stats, rawget(declared, "start"), declared.step, function(t) return contents[t] or t end
 end
 
 -- Methods of strings must be bounded too, but this chunk needs the plain ones.
