@@ -184,7 +184,7 @@ constexpr auto kMaths = std::to_array<luaL_Reg>({
 
 void pushLibrary(lua_State* lua) {
   pushVec(lua, {});
-  lua_newtable(lua);
+  lua_createtable(lua, 0, kRoomyTable);
   luaL_setfuncs(lua, kOperators.data(), 0);
   lua_setmetatable(lua, -2);
   lua_pop(lua, 1);

@@ -1,6 +1,8 @@
 #include "controllers/script/player.hpp"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstring>
 
 #include "base/format.hpp"
 #include "base/words.hpp"
@@ -87,7 +89,8 @@ void Player::play(int function, const Stats& stats, const PreparedInput* prepare
   inputs_.write(stats);
   stats_ = &stats;
   prepared_ = prepared;
-  const Body before = body;
+  // Most of a Body is memory that the script does not have.
+  std::memcpy(static_cast<void*>(&before_), &body, offsetof(Body, memory) + (script_.unlockSlot + 1) * sizeof(float));
   try {
     call(function, body);
   } catch (const StepFailure&) {
@@ -98,7 +101,7 @@ void Player::play(int function, const Stats& stats, const PreparedInput* prepare
   lua_settop(lua_, top_);
   if (problem.empty()) return tellParent(body);
   recover();
-  sandbox_.refuse(problem, lineThatCauses(problem, function, before));
+  sandbox_.refuse(problem, lineThatCauses(problem, function, before_));
 }
 
 inline void Player::call(int function, Body& body) {

@@ -64,6 +64,7 @@ class Player {
   const Stats* stats_ = nullptr;
   const PreparedInput* prepared_ = nullptr;  ///< Null in `start`.
   Body* body_ = nullptr;
+  Body before_;
   std::string fault_;         ///< What `move` or `super` found wrong with the body.
   bool wasGrounded_ = false;  ///< With the next, as the inherited controller last knew it.
   State wasIn_ = State::idle;

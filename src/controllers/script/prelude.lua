@@ -192,7 +192,7 @@ function library.setmetatable(t, meta)
   return setmetatable(t, copy)
 end
 
-local globals = setmetatable({}, {__metatable = false, __index = setmetatable(library, {__index = function(_, key)
+local globals = setmetatable(host.roomy, {__metatable = false, __index = setmetatable(library, {__index = function(_, key)
   error(host.unknown_global(tostring(key), keys_of(library)))
 end})})
 

@@ -26,7 +26,8 @@ constexpr auto kLongestCallAfterOverrun = 20ms;
 constexpr std::string_view kOverrun = "this does not end; look for a loop whose condition never turns false";
 
 constexpr std::string_view kSwelling =
-    "this does not end, and is on its way past the limit of 64 MB of memory; look for a table or a string that keeps growing";
+    "this does not end, and is on its way past the limit of 64 MB of memory; look for a table or a string that keeps "
+    "growing";
 
 std::vector<std::string> wordsAt(lua_State* lua, int index) {
   std::vector<std::string> words;
@@ -110,6 +111,8 @@ Sandbox& Sandbox::open(std::string name, std::string_view source, lua_CFunction 
                                       {}}};
   lua_newtable(lua);
   luaL_setfuncs(lua, host.data(), 0);
+  lua_createtable(lua, 0, kRoomyTable);
+  lua_setfield(lua, -2, "roomy");
   pushLibrary(lua);
   const std::array<luaL_Reg, 4> more{{{"move", move}, {"pcall", protectedCall}, {"super", super}, {}}};
   luaL_setfuncs(lua, more.data(), 0);
@@ -127,7 +130,7 @@ Sandbox& Sandbox::open(std::string name, std::string_view source, lua_CFunction 
 void Sandbox::call(int arguments, int results) {
   const std::uint64_t before = calls_.load(std::memory_order_relaxed);
   bytesBeforeCall_ = bytes_;
-calls_.store(before + 1, std::memory_order_relaxed);
+  calls_.store(before + 1, std::memory_order_relaxed);
   const int status = lua_pcall(lua, arguments, results, 1);
   calls_.store(before + 2, std::memory_order_relaxed);
   if (suspect_.load(std::memory_order_relaxed)) {
@@ -136,7 +139,7 @@ calls_.store(before + 1, std::memory_order_relaxed);
     suspect_ = false;
   }
   if (status != LUA_OK) refuseAfter(status);
-errorLine_ = 0;
+  errorLine_ = 0;
 }
 
 void Sandbox::refuseAfter(int status) {
@@ -150,7 +153,7 @@ void Sandbox::refuseAfter(int status) {
   if (status == LUA_ERRMEM)
     problem = "it takes more memory than the limit of 64 MB; look for a table or a string that keeps growing";
   if (status == LUA_ERRMEM && isDeep_) problem = "stack overflow";
-hasOverrun_ = hasOverrun_ || problem == kOverrun || problem == kSwelling;
+  hasOverrun_ = hasOverrun_ || problem == kOverrun || problem == kSwelling;
   lua_pop(lua, 1);
   if (status == LUA_ERRMEM) lua_gc(lua, LUA_GCCOLLECT);
   refuse(problem, line);
@@ -259,7 +262,8 @@ void Sandbox::checkTime() {
   const Clock::duration gap = now - std::exchange(lastCheck_, now);
   const bool sameCall = std::exchange(timedCall_, calls_.load()) == calls_;
   spent_ = sameCall ? spent_ + std::min(gap, hasOverrun_ ? kLongestGap / 50 : kLongestGap) : Clock::duration{};
-  if (spent_ > (hasOverrun_ ? kLongestCallAfterOverrun : kLongestCall)) raise(lua, std::string(hasSwollen() ? kSwelling : kOverrun));
+  if (spent_ > (hasOverrun_ ? kLongestCallAfterOverrun : kLongestCall))
+    raise(lua, std::string(hasSwollen() ? kSwelling : kOverrun));
 }
 
 /// A hook that counted instructions all the time would halve the speed of every script. So a thread looks in now and
@@ -288,7 +292,8 @@ bool Sandbox::look() {
   if (std::exchange(callsSeen_, calls) != calls) return true;
   if (calls % 2 == 0) return false;
   const std::lock_guard lock(hooking_);
-  if (suspect_.exchange(true) && (lua_gethookmask(lua) & LUA_MASKCOUNT) == 0) lua_sethook(lua, onHook, lua_gethookmask(lua) | LUA_MASKCOUNT, 1);
+  if (suspect_.exchange(true) && (lua_gethookmask(lua) & LUA_MASKCOUNT) == 0)
+    lua_sethook(lua, onHook, lua_gethookmask(lua) | LUA_MASKCOUNT, 1);
   return true;
 }
 
