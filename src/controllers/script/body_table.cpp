@@ -66,15 +66,13 @@ BodyTable::BodyTable(Sandbox& sandbox, const Declarations& script)
   write(lua_gettop(lua_), {});
 
   std::erase_if(fields_, [&](const Field& field) { return !sandbox.usage.uses(field.name); });
-  const auto isAssignable = [&](const Field& field) { return sandbox.usage.assigns(field.name); };
-  assignable_ =
-      static_cast<std::size_t>(std::stable_partition(fields_.begin(), fields_.end(), isAssignable) - fields_.begin());
   for (Field& field : fields_) {
     const bool isSet =
         field.name == "position" || field.name == "pos_y" || field.name == "vel_y" || field.name == "grounded";
     if (isSet) setByMove_.push_back(&field);
-    if (isAssignable(field) && (isSet || field.name == "velocity" || field.name == "floor_y"))
-      readByMove_.push_back(&field);
+    if (!sandbox.usage.assigns(field.name)) continue;
+    assignable_.push_back(&field);
+    if (isSet || field.name == "velocity" || field.name == "floor_y") readByMove_.push_back(&field);
   }
 }
 
@@ -144,9 +142,16 @@ LOCOSIM_INLINE bool BodyTable::take(int table, Field& field, Body& body) {
   return true;
 }
 
+inline std::string BodyTable::takeEach(const std::vector<Field*>& fields, int index, Body& body) {
+  for (Field* field : fields) {
+    if (!take(index, *field, body)) return problemOf(*field);
+  }
+  return {};
+}
+
 std::string BodyTable::take(int index, Body& body) {
-  for (Field& field : std::span(fields_.data(), assignable_)) {
-    if (!take(index, field, body)) return problemOf(field);
+  if (!std::exchange(isTaken_, false)) {
+    if (std::string problem = takeEach(assignable_, index, body); !problem.empty()) return problem;
   }
   if (body.facing <= -180 || body.facing > 180) body.facing = reducedFacing(body.facing);
   if (!script_.setsState) {
@@ -157,10 +162,10 @@ std::string BodyTable::take(int index, Body& body) {
   return {};
 }
 
-std::string BodyTable::move(int index, const Input& input, Body& body) {
-  for (Field* field : readByMove_) {
-    if (!take(index, *field, body)) return problemOf(*field);
-  }
+std::string BodyTable::move(int index, const Input& input, bool endsFrame, Body& body) {
+  if (std::string problem = takeEach(endsFrame ? assignable_ : readByMove_, index, body); !problem.empty())
+    return problem;
+  isTaken_ = endsFrame;
   body.position = body.position + body.velocity * input.dt;
   body.height += body.verticalVelocity * input.dt;
   body.grounded = input.floor && body.height <= body.floorHeight && body.verticalVelocity <= 0;
@@ -168,7 +173,9 @@ std::string BodyTable::move(int index, const Input& input, Body& body) {
     body.height = body.floorHeight;
     body.verticalVelocity = 0;
   }
-  for (Field* field : setByMove_) write(index, *field, body);
+  if (!endsFrame) {
+    for (Field* field : setByMove_) write(index, *field, body);
+  }
   if (isSane(body.position.x) && isSane(body.position.z) && isSane(body.height)) return {};
   return "the position became too large, on its way to infinity; look for a speed that grows on every frame";
 }
@@ -185,6 +192,7 @@ std::string BodyTable::problemOf(const Field& field) const {
 }
 
 void BodyTable::forget() {
+  isTaken_ = false;
   for (Field& field : fields_) field.held = kUnknown;
 }
 

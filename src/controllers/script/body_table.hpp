@@ -11,13 +11,14 @@ class BodyTable {
   BodyTable(Sandbox& sandbox, const Declarations& script);
 
   /// The room on the stack that `take` needs. It leaves the values there.
-  [[nodiscard]] int room() const { return static_cast<int>(assignable_) + LUA_MINSTACK; }
+  [[nodiscard]] int room() const { return static_cast<int>(assignable_.size()) + LUA_MINSTACK; }
   /// Whether the value at `index` is the table.
   [[nodiscard]] bool isAt(int index) const { return lua_topointer(lua_, index) == address_; }
   /// Sets each field that does not hold its value already, in the table at `index`.
   void write(int index, const Body& body);
-  /// move(body), on the table at `index` and on the Body. Returns what is wrong, if anything.
-  std::string move(int index, const Input& input, Body& body);
+  /// move(body), on the table at `index` and on the Body. `endsFrame` promises that no more of the script runs before
+  /// `take`. Returns what is wrong, if anything.
+  std::string move(int index, const Input& input, bool endsFrame, Body& body);
   /// Reads each field that the script can assign, from the table at `index`. Returns what is wrong, if anything.
   std::string take(int index, Body& body);
   /// After a call that changed the table and was not taken.
@@ -40,14 +41,16 @@ class BodyTable {
   void write(int index, Field& field, const Body& body);
   void push(const Field& field, const Body& body);
   LOCOSIM_INLINE bool take(int table, Field& field, Body& body);
+  std::string takeEach(const std::vector<Field*>& fields, int index, Body& body);
   [[nodiscard]] std::string problemOf(const Field& field) const;
 
   lua_State* lua_;
   const Declarations& script_;
-  std::vector<Field> fields_;  ///< Those that the script uses, and the assignable ones first.
-  std::size_t assignable_ = 0;
+  std::vector<Field> fields_;  ///< Those that the script uses.
+  std::vector<Field*> assignable_;
   std::vector<Field*> readByMove_;
   std::vector<Field*> setByMove_;
+  bool isTaken_ = false;  ///< By a move that ended the frame.
   const void* address_ = nullptr;
   std::vector<const char*> stateWords_;  ///< Lua's own copies.
   std::vector<int> stateRefs_;           ///< In Lua's registry.

@@ -198,7 +198,10 @@ inline Player& Player::of(lua_State* lua) {
 int Player::move(lua_State* lua) {
   Player& self = of(lua);
   if (!self.table_.isAt(1)) raise(lua, "move takes the body, as in move(body)");
-  const std::string problem = self.table_.move(1, self.prepared_->input, *self.body_);
+  lua_Debug caller;  // NOLINT(cppcoreguidelines-pro-type-member-init): only written
+  const bool endsFrame = self.sandbox_.usage.movesLast && lua_getstack(lua, 2, &caller) == 0;
+  luaL_checkstack(lua, self.table_.room(), nullptr);
+  const std::string problem = self.table_.move(1, self.prepared_->input, endsFrame, *self.body_);
   if (!problem.empty() && self.fault_.empty()) self.fault_ = problem;
   return 0;
 }

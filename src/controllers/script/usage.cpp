@@ -2,12 +2,55 @@
 
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <vector>
 
 namespace locosim::script {
 namespace {
 
 static_assert(LUA_VERSION_NUM == 504, "the layout below is that of Lua 5.4's ldump.c and lopcodes.h");
+
+enum Opcode : std::uint32_t {
+  kCopy = 0,
+  kSetUpvalue = 10,
+  kGetUpvalueField = 11,
+  kGetTable = 12,
+  kGetField = 14,
+  kSetUpvalueField = 15,
+  kSetTable = 16,
+  kSetField = 18,
+  kCall = 68,
+  kReturnNothing = 71,
+};
+
+struct Instruction {
+  std::uint32_t bits;
+
+  [[nodiscard]] std::uint32_t opcode() const { return bits & 0x7FU; }
+  [[nodiscard]] std::uint32_t a() const { return (bits >> 7U) & 0xFFU; }
+  [[nodiscard]] std::uint32_t b() const { return (bits >> 16U) & 0xFFU; }
+  [[nodiscard]] std::uint32_t c() const { return bits >> 24U; }
+};
+
+/// Whether the code calls what its first instruction fetched, with one local, and then returns.
+bool isLastCall(std::span<const Instruction> code) {
+  return code.size() >= 4 && code[1].opcode() == kCopy && code[2].opcode() == kCall && code[2].a() == code[0].a() &&
+         code[3].opcode() == kReturnNothing;
+}
+
+void readCode(std::span<const Instruction> code, std::span<const std::string_view> constants, bool isInner,
+              Usage& found) {
+  for (; !code.empty(); code = code.subspan(1)) {
+    const std::uint32_t opcode = code[0].opcode();
+    if (opcode == kGetTable) found.readsAny = true;
+    if ((opcode == kGetUpvalueField || opcode == kGetField) && constants[code[0].c()] == "move" && !isLastCall(code))
+      found.movesLast = false;
+    if (!isInner) continue;
+    if (opcode == kSetUpvalue) found.assignsOuterLocals = true;
+    if (opcode == kSetTable) found.assignsAny = true;
+    if (opcode == kSetUpvalueField || opcode == kSetField) found.assigned.emplace(constants[code[0].b()]);
+  }
+}
 
 /// Reads what lua_dump has just written, without its debug information.
 class DumpReader {
@@ -22,7 +65,8 @@ class DumpReader {
     size();                                        // its first line
     size();                                        // its last
     bytes(3);                                      // its parameters and registers
-    const std::string_view code = bytes(size() * sizeof(std::uint32_t));
+    std::vector<Instruction> code(size());
+    std::memcpy(code.data(), bytes(code.size() * sizeof(Instruction)).data(), code.size() * sizeof(Instruction));
     std::vector<std::string_view> constants(size());
     for (std::string_view& constant : constants) {
       const int type = bytes(1).at(0) & 0x0F;
@@ -36,27 +80,6 @@ class DumpReader {
   }
 
  private:
-  static void readCode(std::string_view code, const std::vector<std::string_view>& constants, bool isInner,
-                       Usage& found) {
-    enum Opcode : std::uint32_t {
-      kSetUpvalue = 10,
-      kGetTable = 12,
-      kSetUpvalueField = 15,
-      kSetTable = 16,
-      kSetField = 18
-    };
-    for (std::uint32_t instruction = 0; !code.empty(); code.remove_prefix(sizeof instruction)) {
-      std::memcpy(&instruction, code.data(), sizeof instruction);
-      const std::uint32_t opcode = instruction & 0x7FU;
-      if (opcode == kGetTable) found.readsAny = true;
-      if (!isInner) continue;
-      if (opcode == kSetUpvalue) found.assignsOuterLocals = true;
-      if (opcode == kSetTable) found.assignsAny = true;
-      if (opcode == kSetUpvalueField || opcode == kSetField)
-        found.assigned.emplace(constants.at((instruction >> 16U) & 0xFFU));
-    }
-  }
-
   std::string_view bytes(std::size_t count) {
     const std::string_view taken = rest_.substr(0, count);
     rest_ = rest_.substr(count);
@@ -93,6 +116,7 @@ Usage usageOf(lua_State* lua) {
   DumpReader(dump).readFunction(found, false);
   // These functions of the library look up names that the script need not spell out.
   for (const char* reader : {"pairs", "next", "gsub"}) found.readsAny = found.uses(reader);
+  found.movesLast = found.movesLast && !found.readsAny;
   return found;
 }
 

@@ -75,6 +75,20 @@ TEST_F(ScriptHost, ShortCutsChangeNoResult) {
   }
 }
 
+TEST_F(ScriptHost, WhatFollowsAMoveStillCounts) {
+  const std::string after = "body.velocity = body.velocity + vec(0, 1)";
+  for (const std::string& script :
+       {"function step(body) move(body) " + after + " end",
+        "local function go(body) move(body) end function step(body) go(body) " + after + " end",
+        "local go = move function step(body) go(body) " + after + " end",
+        "function step(body) pcall(move, body) " + after + " end"}) {
+    write("s.lua", script);
+    const CsvRow third = rowsOf(outputOf("locosim --preset s.lua --trace jump --fps 10")).at(2);
+    EXPECT_EQ(third.at("vel_z"), "3") << script;
+    EXPECT_FLOAT_EQ(std::stof(third.at("pos_z")), 0.3F) << script;
+  }
+}
+
 TEST_F(ScriptHost, AFailedFrameLeavesNothingBehind) {
   Stats stats(loadScript("fails.lua", R"(
       stats = {fault = 0} memory = {n = 0} local gain = 1
