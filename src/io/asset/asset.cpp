@@ -76,9 +76,8 @@ std::string remarksOnOtherFields(const StatsComponent& component, const FieldNam
       const YamlField& used = component.fields[spelling->stat.index()]->written;
       if (used.line != field->line)
         alike.push_back(fmt::format("{} (like {})", inQuotes(field->key), printable(used.key)));
-    } else if (names.isUnsimulated(field->key, field->value)) {
-      unsimulated.push_back(printable(field->key));
     } else if (names.isOutOfScope(field->key)) {
+      if (names.isUnsimulated(field->key, field->value)) unsimulated.push_back(printable(field->key));
       slopes = slopes || bareName(field->key).starts_with("slop");
     } else if (const std::optional<std::string_view> near = nearestName(lacking, bareName(field->key))) {
       alike.push_back(fmt::format("{} (like {})", inQuotes(field->key), *near));

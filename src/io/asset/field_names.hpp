@@ -20,7 +20,7 @@ struct Spelling {
 /// What the names of an asset's fields mean to one controller.
 class FieldNames {
  public:
-  explicit FieldNames(const Description& description);
+  explicit FieldNames(const Description& of);
 
   /// By its name or a listed alias, in any case. Never by likeness: swimAcceleration is not acceleration. Never a rule.
   [[nodiscard]] std::optional<Spelling> statSpelt(std::string_view key) const;
