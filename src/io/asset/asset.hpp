@@ -58,7 +58,5 @@ struct AssetPatch {
 std::string patchTarget(const std::string& reference, const LoadedPreset& preset);
 /// With the stats that the preset states. Nothing is written. Throws Error.
 AssetPatch patchedAsset(const AssetFile& asset, const LoadedPreset& preset);
-/// For a source that is named by its path.
-AssetPatch patchedAsset(const Source& asset, const LoadedPreset& preset);
 
 }  // namespace locosim

@@ -67,10 +67,6 @@ std::string patchTarget(const std::string& reference, const LoadedPreset& preset
   return follows ? reference + "#" + read.character : reference;
 }
 
-AssetPatch patchedAsset(const Source& asset, const LoadedPreset& preset) {
-  return patchedAsset(AssetFile(asset, patchTarget(asset.name(), preset)), preset);
-}
-
 AssetPatch patchedAsset(const AssetFile& asset, const LoadedPreset& preset) {
   const Source& source = asset.source;
   requireKind(source, {FileKind::unityAsset}, "a Unity asset");
