@@ -51,6 +51,13 @@ constexpr auto kOnMessage = std::to_array<Advice>({
     {"attempt to concatenate", "write tostring(value), or give print several values with commas between"},
     {"has no integer representation", "round it first, with math.floor"},
     {"stack overflow", "a function calls itself without end"},
+    {"with boolean",
+     "`not a > b` means (not a) > b, so write `not (a > b)`; and a flag is true or false, never 1 or 0"},
+    {"compare boolean", "a flag is true or false, so write `if flag then`"},
+    {"arithmetic on a table",
+     "take a field of it: the arguments are step(body, input, stats), and the time is input.dt"},
+    {"index a nil value",
+     "pass it to this function; the arguments are step(body, input, stats) and start(body, stats)"},
     {"attempt to compare", "both sides must be numbers; for a vec, compare length(v)"},
     {"arithmetic on a boolean", "turn it into a number, as in (flag and 1 or 0)"},
     {"on a nil value", "give it a value first, and check that each function returns one"},
@@ -124,11 +131,17 @@ constexpr auto kOnGlobal = std::to_array<Advice>({
 
 }  // namespace
 
-std::string adviceOn(std::string_view message, std::string_view line) {
+std::string adviceOn(std::string_view message, std::string_view line, std::string_view above) {
+  const auto holds = [](std::string_view code, std::string_view sign) {
+    return code.substr(0, code.find("--")).find(sign) != kNotFound;
+  };
   const bool ofSyntax = message.find(" near ") != kNotFound;
   for (const auto& [sign, advice] : kOnSyntax) {
-    if (ofSyntax && line.substr(0, line.find("--")).find(sign) != kNotFound) return std::string(advice);
+    if (ofSyntax && holds(line, sign)) return std::string(advice);
   }
+  // After a statement, Lua reads such a comment as a division, and stumbles later.
+  if (ofSyntax ? holds(above, "// ") : message.starts_with("unknown global") && holds(line, "// "))
+    return "if // begins a comment, write -- for it";
   for (const auto& [sign, advice] : kOnMessage) {
     if (message.find(sign) != kNotFound) return std::string(advice);
   }
@@ -140,6 +153,8 @@ std::string unknownField(std::string_view kind, std::string_view name, std::span
   for (const auto& [function, advice] : kOnMath) {
     if (kind == "function of math" && function == name) return fmt::format("there is no math.{}; {}", name, advice);
   }
+  if (kind == "field of input" && findName(kButtonNames, name))
+    return fmt::format("there is no input.{0}; write input.held.{0}, input.pressed.{0} or input.released.{0}", name);
   return unknownName(kind, name, known, otherwise);
 }
 

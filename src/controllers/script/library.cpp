@@ -64,7 +64,8 @@ int field(lua_State* lua) {
   if (name == nullptr) name = "";
   const Vector vector = vecAt(lua, 1);
   if (size == 1 && (*name == 'x' || *name == 'z')) return Call{lua, {}}.give(*name == 'x' ? vector.x : vector.z);
-  raise(lua, fmt::format("a vec has no {}; it has .x and .z, and length(v), unit(v) and dot(a, b) take one. Height is "
+  raise(lua, fmt::format("a vec has no {}; it has .x (right) and .z (forward), and length(v), unit(v) and dot(a, b) "
+                         "take one. Height is "
                          "in body.vel_y and body.pos_y",
                          inQuotes({name, size})));
 }

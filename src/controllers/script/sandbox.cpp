@@ -29,6 +29,13 @@ constexpr std::string_view kSwelling =
     "this does not end, and is on its way past the limit of 64 MB of memory; look for a table or a string that keeps "
     "growing";
 
+constexpr std::string_view kTooDeep = "stack overflow";  // as Lua says it
+
+bool isDeep(lua_State* lua) {
+  lua_Debug where{};
+  return lua_getstack(lua, kSuspectDepth, &where) != 0;
+}
+
 std::vector<std::string> wordsAt(lua_State* lua, int index) {
   std::vector<std::string> words;
   for (int i = 1; lua_rawgeti(lua, index, i) != LUA_TNIL; lua_pop(lua, 2), ++i)
@@ -143,6 +150,7 @@ void Sandbox::call(int arguments, int results) {
 }
 
 void Sandbox::refuseAfter(int status) {
+  if (status == LUA_ERRMEM) lua_gc(lua, LUA_GCCOLLECT);  // first, since the process itself may be out of memory
   int line = std::exchange(errorLine_, 0);
   std::string problem = "it stopped with error(), and no words to say why";
   if (lua_type(lua, -1) == LUA_TSTRING)
@@ -152,19 +160,20 @@ void Sandbox::refuseAfter(int status) {
   }
   if (status == LUA_ERRMEM)
     problem = "it takes more memory than the limit of 64 MB; look for a table or a string that keeps growing";
-  if (status == LUA_ERRMEM && isDeep_) problem = "stack overflow";
-  hasOverrun_ = hasOverrun_ || problem == kOverrun || problem == kSwelling;
+  if (status == LUA_ERRMEM && wasDeep_) problem = kTooDeep;
+
   lua_pop(lua, 1);
-  if (status == LUA_ERRMEM) lua_gc(lua, LUA_GCCOLLECT);
+
   refuse(problem, line);
 }
 
 void Sandbox::refuse(std::string_view problem, int line) const {
   const std::vector<std::string> lines = split(source_, '\n');
-  const std::string_view text = line > 0 && static_cast<std::size_t>(line) <= lines.size()
-                                    ? lines[static_cast<std::size_t>(line) - 1]
-                                    : std::string_view();
-  const std::string advice = adviceOn(problem, text);
+  const auto textOf = [&](int number) {
+    return number > 0 && static_cast<std::size_t>(number) <= lines.size() ? lines[static_cast<std::size_t>(number) - 1]
+                                                                          : "";
+  };
+  const std::string advice = adviceOn(problem, textOf(line), textOf(line - 1));
   throw StepFailure(fmt::format("{}{}: {}{}{}", printable(name_), line > 0 ? fmt::format(":{}", line) : "",
                                 printable(problem), advice.empty() ? "" : "; ", advice));
 }
@@ -183,8 +192,7 @@ void* Sandbox::allocate(void* self, void* block, std::size_t before, std::size_t
   if (sandbox.suspect_.load(std::memory_order_relaxed)) lock.lock();
   const bool limited = sandbox.calls_.load(std::memory_order_relaxed) % 2 == 1;
   if (limited && size > before && size - before > kMostBytes - std::min(sandbox.bytes_, kMostBytes)) {
-    lua_Debug where{};
-    sandbox.isDeep_ = lua_getstack(sandbox.lua, kSuspectDepth, &where) != 0;
+    sandbox.wasDeep_ = isDeep(sandbox.lua);
     return nullptr;
   }
   void* moved = nullptr;
@@ -262,8 +270,9 @@ void Sandbox::checkTime() {
   const Clock::duration gap = now - std::exchange(lastCheck_, now);
   const bool sameCall = std::exchange(timedCall_, calls_.load()) == calls_;
   spent_ = sameCall ? spent_ + std::min(gap, hasOverrun_ ? kLongestGap / 50 : kLongestGap) : Clock::duration{};
-  if (spent_ > (hasOverrun_ ? kLongestCallAfterOverrun : kLongestCall))
-    raise(lua, std::string(hasSwollen() ? kSwelling : kOverrun));
+  if (spent_ <= (hasOverrun_ ? kLongestCallAfterOverrun : kLongestCall)) return;
+  hasOverrun_ = true;
+  raise(lua, std::string(isDeep(lua) ? kTooDeep : hasSwollen() ? kSwelling : kOverrun));
 }
 
 /// A hook that counted instructions all the time would halve the speed of every script. So a thread looks in now and

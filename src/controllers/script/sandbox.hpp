@@ -54,7 +54,7 @@ std::string kindAt(lua_State* lua, int index);
 /// Pushes a table of the functions for vectors and numbers, and makes the operators work on a vec.
 void pushLibrary(lua_State* lua);
 /// What to write instead, for a mistake that Lua reported on this line of the script; often nothing.
-std::string adviceOn(std::string_view message, std::string_view line);
+std::string adviceOn(std::string_view message, std::string_view line, std::string_view above);
 /// The message for a name that a table of the host lacks. `otherwise` is said if no name is near.
 std::string unknownField(std::string_view kind, std::string_view name, std::span<const std::string_view> known,
                          std::string_view otherwise);
@@ -93,7 +93,7 @@ class Sandbox {
   static int assigns(lua_State* lua);
   static void onHook(lua_State* lua, lua_Debug* where);
   void checkTime();
-[[nodiscard]] bool hasSwollen() const;
+  [[nodiscard]] bool hasSwollen() const;
   static void watch(Sandbox& sandbox);
   /// Says whether it has been used since the last look.
   bool look();
@@ -103,8 +103,8 @@ class Sandbox {
   std::string_view source_;
   std::size_t bytes_ = 0;
   std::size_t bytesBeforeCall_ = 0;
-bool isDeep_ = false;  ///< Calls were nested deep when memory ran out.
-int errorLine_ = 0;
+  bool wasDeep_ = false;  ///< Calls were nested deep when memory ran out.
+  int errorLine_ = 0;
   std::function<void(int)> onLine_;
 
   std::atomic<std::uint64_t> calls_ = 0;  ///< Odd while one is running.

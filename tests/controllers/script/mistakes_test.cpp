@@ -73,6 +73,9 @@ const std::vector<ScriptMistake> kScriptMistakes{
 
   {"PlusEquals", "", "body.vel_y += 1", {"s.lua:4:", "x = x + 1"}},
   {"NotEquals", "", "if input.tilt != 0 then end", {"~="}},
+  {"TrailingComment", "local a = 1 // a note", "", {"write -- for it"}},
+  {"ButtonWithoutItsTable", "", "if input.jump then end", {"input.pressed.jump"}},
+  {"NotBeforeAComparison", "", "if not input.tilt > 0 then end", {"not (a > b)"}},
   {"FloatSuffix", "", "local x = 0.5f", {"without an f"}},
   {"Braces", "", "if (body.grounded) { }", {"then"}},
   {"MissingEnd", "", "if body.grounded then", {"closes with `end`"}},
