@@ -13,12 +13,19 @@ namespace {
 
 /// In the order in which the help lists them.
 std::vector<Command> allCommands() {
-  return {running::runCommand(),        listing::listCommand(regression::describeSuite),
-          measuring::measureCommand(),  sweeping::sweepCommand(),
-          tuning::tuneCommand(),        auditing::auditCommand(),
-          reaching::reachCommand(),     plotting::plotCommand(),
-          regression::diffCommand(),    regression::checkCommand(),
-          calibration::verifyCommand(), calibration::fitCommand(),
+  return {running::runCommand(),
+          listing::listCommand(regression::describeSuite),
+          explaining::explainCommand(calibration::frameOfLog),
+          measuring::measureCommand(),
+          sweeping::sweepCommand(),
+          tuning::tuneCommand(),
+          auditing::auditCommand(),
+          reaching::reachCommand(),
+          plotting::plotCommand(),
+          regression::diffCommand(),
+          regression::checkCommand(),
+          calibration::verifyCommand(),
+          calibration::fitCommand(),
           converting::convertCommand()};
 }
 

@@ -3,6 +3,7 @@
 
 #include "command/command.hpp"
 #include "io/json/writer.hpp"
+#include "sim/frame_choice.hpp"
 
 namespace locosim {
 
@@ -48,7 +49,14 @@ void describeSuite(JsonWriter& json);
 namespace calibration {
 Command verifyCommand();
 Command fitCommand();
+/// A frame of --log, with the character as verify takes it to have begun.
+FrameToExplain frameOfLog(const Arguments& arguments, const Stats& stats, const FrameChoice& choice);
 }  // namespace calibration
+
+namespace explaining {
+using FindLoggedFrame = FrameToExplain (*)(const Arguments&, const Stats&, const FrameChoice&);
+Command explainCommand(FindLoggedFrame frameOfLog);
+}  // namespace explaining
 
 namespace converting {
 Command convertCommand();

@@ -163,6 +163,7 @@ class StepFailure : public Error {
 };
 
 struct BatchJob;
+class Explanation;
 
 /// It lives as long as the process, and any number of threads may use it at once.
 class Controller {
@@ -180,6 +181,11 @@ class Controller {
   /// The stick turned by the camera, with no dead zone.
   [[nodiscard]] virtual Intent<float> readStick(const Stats& stats, const Input& input,
                                                 const Rotation<float>& camera) const;
+  /// `step`, with the rules saying what they do.
+  virtual StepResult explain(const Stats& stats, const PreparedInput& prepared, Body& body,
+                             Explanation& /*into*/) const {
+    return step(stats, prepared, body);
+  }
   /// Plays a whole batch at once; or returns false, and its presets are stepped one by one.
   [[nodiscard]] virtual bool playBatch(const BatchJob& /*job*/) const { return false; }
   /// Those that can do something with these stats; or nothing, and each is tried.

@@ -27,7 +27,7 @@ class Batch {
     Totals<Real> totals;
     const Buttons launching = stats_.hasLaterStats ? kLaterLaunchButtons : kLaunchButtons;
     play(cache, (cache.facts().buttonsUsed & launching) != 0, needs.turning, body, [&](const Input& input) {
-      if (needs.speed) totals.addSpeed(length(body.velocity), input.dt);
+      if (needs.speed) totals.addSpeed(body.speedOf(body.velocity), input.dt);
       if (needs.turning) totals.addTurning(body.steered, length(body.turning));
       if (needs.height) totals.addHeight(body.height, body.grounded, input.dt);
       if (needs.changes) totals.addChange(changedState(body), body.in[State::brake]);

@@ -22,6 +22,8 @@ template <class Real>
 void launch(Tick<Real>& t, Mask<Real> lanes, const Real& forward, const Real& upward) {
   assign(lanes, t.body.velocity, forwardOf(t.body) * forward);
   assign(lanes, t.body.verticalVelocity, upward);
+  t.stats.note(lanes, "launch", "{} along the facing gives the velocity {}, and the upward speed is {}", forward,
+               t.body.velocity, upward);
 }
 
 template <class Real>
@@ -43,7 +45,10 @@ void runEntry(Tick<Real>& t, Mask<Real> lanes, State state) {
              select(length(t.velocity()) >= t.stats["minSpeedToSlide"], Real(1.0F), Real(0.0F)));
       assign(lanes && t.later && body.sliding == 0.0F, body.velocity, Vec<Real>{});
       break;
-    case State::spin: assign(lanes && !body.grounded, body.verticalVelocity, t.stats["airSpinUpwardForce"]); break;
+    case State::spin:
+      assign(lanes && !body.grounded, body.verticalVelocity, t.stats["airSpinUpwardForce"]);
+      t.stats.note(lanes && !body.grounded, "launch", "the upward speed is {}", t.stats["airSpinUpwardForce"]);
+      break;
     case State::stomp:
       assign(lanes, body.velocity, Vec<Real>{});
       assign(lanes, body.verticalVelocity, 0.0F);
@@ -67,6 +72,10 @@ void changeState(Tick<Real>& t, Mask<Real> lanes, State state, Reason reason) {
   }
   if (any(t.later)) assign(lanes, body.sliding, 0.0F);
   if (any(lanes && !body.in[state])) body.reason = reason;
+  if constexpr (kLaneCount<Real> == 1) {
+    t.stats.note(lanes, "state", "it becomes {} ({})", kStateNames[static_cast<std::size_t>(state)],
+                 kReasonTable[static_cast<std::size_t>(reason)].name);
+  }
   body.in.put(lanes, state);
   t.entered = t.entered || lanes;
   runEntry(t, lanes, state);
@@ -80,6 +89,7 @@ LOCOSIM_INLINE void enter(Tick<Real>& t, Mask<Real> lanes, State state, Reason r
 template <class Real>
 void leap(Tick<Real>& t, Mask<Real> lanes, const Real& upward, Reason reason) {
   assign(lanes, t.body.verticalVelocity, upward);
+  t.stats.note(lanes, "launch", "the upward speed is {}", upward);
   enter(t, lanes, State::fall, reason);
 }
 
@@ -87,7 +97,9 @@ void leap(Tick<Real>& t, Mask<Real> lanes, const Real& upward, Reason reason) {
 template <class Real>
 LOCOSIM_INLINE Mask<Real> withJumpWaiting(const Tick<Real>& t, Mask<Real> lanes) {
   lanes = lanes && t.body.jumpWaiting;
-  return any(lanes) ? lanes && t.input.clock - t.body.jumpAt < t.stats["jumpBuffer"] : lanes;
+  if (!any(lanes)) return lanes;
+  if (t.body.jumpAt == kLongAgo) return t.stats.where(lanes, {}, "jump", "a press of jump {is} waiting to be used");
+  return t.below(lanes, "jump", "the time since the press", t.input.clock - t.body.jumpAt, t.stats["jumpBuffer"]);
 }
 
 /// Uses up a recent press of jump, and returns the lanes that had one.
@@ -101,9 +113,15 @@ Mask<Real> takeJump(Tick<Real>& t, Mask<Real> lanes) {
 template <class Real>
 void startJump(Tick<Real>& t, Mask<Real> lanes) {
   Character<Real>& body = t.body;
-  const Mask<Real> hasAirJump = body.jumps > 0.0F && body.jumps < t.stats["multiJumps"];
-  const Mask<Real> coyote = body.jumps == 0.0F && t.input.clock < body.leftGroundAt + t.stats["coyoteJumpThreshold"];
-  lanes = takeJump(t, lanes && (body.grounded || hasAirJump || coyote));
+  const Mask<Real> grounded = t.onGround(lanes, "jump");
+  const Mask<Real> inAir = lanes && !grounded;
+  const Mask<Real> hasAirJump =
+      t.below(inAir && body.jumps > 0.0F, "jump", "the count of jumps", body.jumps, t.stats["multiJumps"]);
+  const Mask<Real> coyote =
+      t.stats.where(inAir && body.jumps == 0.0F, t.input.clock < body.leftGroundAt + t.stats["coyoteJumpThreshold"],
+                    "jump", "the time since the ground, {}, {is} below {}", t.input.clock - body.leftGroundAt,
+                    t.stats["coyoteJumpThreshold"]);
+  lanes = takeJump(t, grounded || hasAirJump || coyote);
   assign(lanes, body.jumps, body.jumps + 1.0F);
   if (any(t.later)) assign(lanes, body.jumpedFromGround, select(body.grounded || coyote, Real(1.0F), Real(0.0F)));
   leap(t, lanes, t.stats["maxJumpHeight"], Reason::jumped);
@@ -112,40 +130,44 @@ void startJump(Tick<Real>& t, Mask<Real> lanes) {
 template <class Real>
 void cutJumpShort(Tick<Real>& t, Mask<Real> lanes) {
   Real& vertical = t.body.verticalVelocity;
-  assign(lanes && select(t.later, t.body.jumpedFromGround, t.body.jumps) > 0.0F, vertical,
-         smaller(vertical, t.stats["minJumpHeight"]));
+  lanes = lanes && select(t.later, t.body.jumpedFromGround, t.body.jumps) > 0.0F;
+  t.stats.note(lanes, "cut", "jump was let go, so the upward speed, {}, is held to {}", vertical,
+               t.stats["minJumpHeight"]);
+  assign(lanes, vertical, smaller(vertical, t.stats["minJumpHeight"]));
 }
 
 template <class Real>
 LOCOSIM_INLINE void tryJump(Tick<Real>& t, Mask<Real> lanes) {
-  lanes = lanes && t.stats.stillOn("canJump");
+  lanes = t.stats.allowed(lanes, "jump", "canJump");
   if (any(withJumpWaiting(t, lanes))) startJump(t, lanes);
   if (t.released(button::jump)) cutJumpShort(t, lanes);
 }
 
 template <class Real>
 LOCOSIM_INLINE void tryFall(Tick<Real>& t, Mask<Real> lanes) {
-  enter(t, lanes && !t.body.grounded, State::fall, Reason::leftGround);
+  enter(t, t.inAir(lanes, "fall"), State::fall, Reason::leftGround);
 }
 
 template <class Real>
 LOCOSIM_INLINE void trySpin(Tick<Real>& t, Mask<Real> lanes) {
-  if (!t.pressed(button::spin)) return;
+  if (!t.pressedFor(lanes, "spin", button::spin)) return;
   Character<Real>& body = t.body;
-  lanes = lanes && t.stats.on("canSpin") && (body.grounded || t.stats.on("canAirSpin")) &&
-          body.airSpins < t.stats["allowedAirSpins"];
+  lanes = t.stats.allowed(lanes, "spin", "canSpin");
+  lanes = (lanes && body.grounded) || t.stats.allowed(lanes && !body.grounded, "spin", "canAirSpin");
+  lanes = t.below(lanes, "spin", "the count of air spins", body.airSpins, t.stats["allowedAirSpins"]);
   assign(lanes && !body.grounded, body.airSpins, body.airSpins + 1.0F);
   enter(t, lanes, State::spin, Reason::spinPressed);
 }
 
 template <class Real>
 LOCOSIM_INLINE void tryDash(Tick<Real>& t, Mask<Real> lanes) {
-  if (!t.pressed(button::dash)) return;
+  if (!t.pressedFor(lanes, "dash", button::dash)) return;
   Character<Real>& body = t.body;
-  const Mask<Real> cooled = t.input.clock - body.lastDashAt > t.stats["groundDashCoolDown"];
-  const Mask<Real> onGround = lanes && body.grounded && t.stats.on("canGroundDash") && cooled;
-  const Mask<Real> inAir =
-      lanes && !body.grounded && t.stats.on("canAirDash") && body.airDashes < t.stats["allowedAirDashes"];
+  const Mask<Real> onGround =
+      t.above(t.stats.allowed(lanes && body.grounded, "dash", "canGroundDash"), "dash", "the time since the last dash",
+              t.input.clock - body.lastDashAt, t.stats["groundDashCoolDown"]);
+  const Mask<Real> inAir = t.below(t.stats.allowed(lanes && !body.grounded, "dash", "canAirDash"), "dash",
+                                   "the count of air dashes", body.airDashes, t.stats["allowedAirDashes"]);
   assign(inAir, body.airDashes, body.airDashes + 1.0F);
   assign(onGround || inAir, body.lastDashAt, t.input.clock);
   enter(t, onGround || inAir, State::dash, Reason::dashPressed);
@@ -154,29 +176,34 @@ LOCOSIM_INLINE void tryDash(Tick<Real>& t, Mask<Real> lanes) {
 /// The later revision's way into a crouch.
 template <class Real>
 LOCOSIM_INLINE void tryCrouch(Tick<Real>& t, Mask<Real> lanes) {
-  if (!t.held(button::crouch) || !any(lanes)) return;
-  lanes = lanes && t.stats.on("canCrouch") && t.body.grounded && (t.stats.on("canCrouchSlide") || t.still());
-  enter(t, lanes, State::crouch, Reason::crouchHeld);
+  if (!any(lanes) || !t.heldFor(lanes, "crouch", button::crouch)) return;
+  lanes = t.onGround(t.stats.allowed(lanes, "crouch", "canCrouch"), "crouch");
+  const Mask<Real> maySlide = t.stats.allowed(lanes, "crouch", "canCrouchSlide");
+  enter(t, maySlide || t.stopped(lanes && !maySlide, "crouch"), State::crouch, Reason::crouchHeld);
 }
 
 template <class Real>
 void tryPlunge(Tick<Real>& t, Mask<Real> lanes) {
   lanes = lanes && !t.body.grounded;
-  if (t.pressed(button::dive)) enter(t, lanes && t.stats.on("canAirDive"), State::dive, Reason::divePressed);
-  if (t.pressed(button::stomp)) enter(t, lanes && t.stats.on("canStompAttack"), State::stomp, Reason::stompPressed);
+  if (t.pressedFor(lanes, "dive", button::dive))
+    enter(t, t.stats.allowed(lanes, "dive", "canAirDive"), State::dive, Reason::divePressed);
+  if (t.pressedFor(lanes, "stomp", button::stomp))
+    enter(t, t.stats.allowed(lanes, "stomp", "canStompAttack"), State::stomp, Reason::stompPressed);
 }
 
 template <class Real>
 void tryGlide(Tick<Real>& t, Mask<Real> lanes) {
-  if (!t.held(button::glide)) return;
-  lanes = lanes && t.stats.on("canGlide") && !t.body.grounded && t.body.verticalVelocity <= 0.0F;
+  if (!t.heldFor(lanes, "glide", button::glide)) return;
+  lanes = t.inAir(t.stats.allowed(lanes, "glide", "canGlide"), "glide");
+  lanes = t.stats.template compare<Relation::atMost>(lanes, "glide", "the upward speed", t.body.verticalVelocity, 0.0F);
   enter(t, lanes, State::glide, Reason::glideHeld);
 }
 
 template <class Real>
 void flip(Tick<Real>& t, Mask<Real> lanes, const Real& push) {
-  lanes = lanes && t.stats.on("canBackflip");
+  lanes = t.stats.allowed(lanes, "backflip", "canBackflip");
   if (!any(lanes)) return;
+  t.stats.note(lanes, "launch", "it goes backward by {}", push);
   launch(t, lanes, -push, t.stats["backflipJumpHeight"]);
   enter(t, lanes, State::backflip, Reason::backflipped);
 }

@@ -79,6 +79,19 @@ struct Character {
   Vec<Real> turning;
   StateLanes<Real> wasIn;
 
+  /// The length of a velocity. A square root is slow, and the same one is wanted at the end of a frame and in the next.
+  LOCOSIM_INLINE Real speedOf(const Vec<Real>& any) {
+    const Real squared = dot(any, any);
+    if constexpr (kLaneCount<Real> == 1) return squareRoot(squared);
+    if (!all(squared == knownSquare)) {
+      knownSquare = squared;
+      knownRoot = squareRoot(squared);
+    }
+    return knownRoot;
+  }
+  Real knownSquare = 0.0F;
+  Real knownRoot = 0.0F;
+
   /// The later revision still counts as grounded on the frame of a jump.
   [[nodiscard]] LOCOSIM_INLINE Mask<Real> landed() const { return grounded && verticalVelocity <= 0.0F; }
 };
@@ -115,6 +128,38 @@ struct Tick {
   [[nodiscard]] LOCOSIM_INLINE Mask<Real> still() const {
     const Vec<Real> now = velocity();
     return dot(now, now) == 0.0F;
+  }
+
+  // Each of these tests gives those of `lanes` that pass it. `topic` is what it decides, for an explanation.
+  LOCOSIM_INLINE Mask<Real> below(Mask<Real> lanes, const char* topic, const char* what, const Real& a,
+                                  const Real& b) const {
+    return stats.template compare<Relation::below>(lanes, topic, what, a, b);
+  }
+  LOCOSIM_INLINE Mask<Real> above(Mask<Real> lanes, const char* topic, const char* what, const Real& a,
+                                  const Real& b) const {
+    return stats.template compare<Relation::above>(lanes, topic, what, a, b);
+  }
+  LOCOSIM_INLINE Mask<Real> atLeast(Mask<Real> lanes, const char* topic, const char* what, const Real& a,
+                                    const Real& b) const {
+    return stats.template compare<Relation::atLeast>(lanes, topic, what, a, b);
+  }
+  LOCOSIM_INLINE Mask<Real> onGround(Mask<Real> lanes, const char* topic) const {
+    return stats.where(lanes, body.grounded, topic, "the character {is} on the ground");
+  }
+  LOCOSIM_INLINE Mask<Real> inAir(Mask<Real> lanes, const char* topic) const {
+    return stats.where(lanes, !body.grounded, topic, "the character {is} in the air");
+  }
+  LOCOSIM_INLINE Mask<Real> stopped(Mask<Real> lanes, const char* topic) const {
+    return stats.where(lanes, still(), topic, "the velocity, {}, {is} zero", body.velocity);
+  }
+  /// Lanes share their buttons, so these two are plain tests.
+  LOCOSIM_INLINE bool pressedFor(Mask<Real> lanes, const char* topic, Buttons which) const {
+    stats.where(lanes, Mask<Real>(pressed(which)), topic, "its button {is} newly pressed");
+    return pressed(which);
+  }
+  LOCOSIM_INLINE bool heldFor(Mask<Real> lanes, const char* topic, Buttons which) const {
+    stats.where(lanes, Mask<Real>(held(which)), topic, "its button {is} held");
+    return held(which);
   }
 
   [[nodiscard]] LOCOSIM_INLINE bool held(Buttons which) const { return (input.held & which) != 0; }

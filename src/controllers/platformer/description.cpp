@@ -108,7 +108,7 @@ std::vector<Lever> leverTable() {
   add("snapback", down, {"brakeThreshold", "rotationSpeed"});
   add("brake-cliff", down, {"brakeThreshold"});
   add("brake-cliff", up, {"runningTurningDrag", "turningDrag"});
-  add("state-flicker", toValue, {"overspeed"}, overspeed::clampOnRelease);
+
   add("state-flicker", down, {"friction"});
   add("state-flicker", up, {"acceleration", "runningAcceleration"});
   add("state-flicker", down, {"brakeThreshold"});

@@ -24,12 +24,21 @@ Real crossDeadZone(const StatsOf<Real>& stats, const Real& axis) {
 template <class Real>
 Intent<Real> readStick(const StatsOf<Real>& stats, const Input& input, const Rotation<float>& camera) {
   Vec<Real> stick{input.moveX, input.moveY};
-  if (input.rawStick) stick = roundDeadZone(stick, stats["deadZone"], stats["deadZoneMax"]);
+  const Mask<Real> always(true);
+  if (input.rawStick) {
+    stick = roundDeadZone(stick, stats["deadZone"], stats["deadZoneMax"]);
+    stats.note(always, "stick", "the engine's round dead zone, from {} to {}, leaves {}", stats["deadZone"],
+               stats["deadZoneMax"], stick);
+  }
   const Vec<Real> axis{crossDeadZone(stats, stick.x), crossDeadZone(stats, stick.z)};
   const Vec<Real> world = turn(axis, Rotation<Real>{camera.cos, camera.sin});
   const Real size = length(world);
   const Mask<Real> steering = size > 1e-5F;
-  return {select(steering, world / size, Vec<Real>{}), !(axis.x == 0.0F && axis.z == 0.0F), steering, size};
+  const Vec<Real> direction = select(steering, world / size, Vec<Real>{});
+  stats.note(always, "stick", "through {} on each axis, with {}, it is {}", stats["deadZone"], stats["deadZoneRemap"],
+             axis);
+  stats.note(steering, "stick", "turned by the camera and made of length 1, it is the direction {}", direction);
+  return {direction, !(axis.x == 0.0F && axis.z == 0.0F), steering, size};
 }
 
 // The actions that change velocity and facing. Each acts on the given lanes only.
@@ -42,17 +51,28 @@ void steerAlong(Tick<Real>& t, Mask<Real> lanes, const Vec<Real>& direction, con
   Character<Real>& body = t.body;
   const Vec<Real> velocity = t.velocity();
 
-  Real along = dot(direction, velocity);
-  const Vec<Real> side = shrink(velocity - direction * along, drag * surface.turningDrag * t.input.dt);
+  const Real before = dot(direction, velocity);
+  const Vec<Real> across = velocity - direction * before;
+  const Vec<Real> side = shrink(across, drag * surface.turningDrag * t.input.dt);
+  t.stats.note(lanes, "split", "the velocity {} is {} forward, along {}, and {} turning, across it", velocity, before,
+               direction, across);
+  t.stats.note(lanes, "turning", "{} takes the turning speed from {} to {}", drag, length(across), length(side));
+
   const Real limit = top * surface.topSpeed;
-  Mask<Real> gains = length(velocity) < limit;
-  if (any(t.later)) gains = (gains && !t.later) || (t.later && along < top);
-  gains = gains || along < 0.0F;
+  const Real& shownLimit = surface.topSpeed == 1 ? top : limit;
+  Mask<Real> gains = t.below(lanes && !t.later, "gain", "the speed", body.speedOf(velocity), shownLimit);
+  if (any(t.later)) gains = gains || t.below(lanes && t.later, "gain", "the forward speed", before, top);
+  if (any(lanes && !gains)) gains = gains || t.below(lanes && !gains, "gain", "the forward speed", before, Real(0.0F));
+  Real along = before;
   if (any(gains)) {
-    assign(gains, along, larger(smaller(along + acceleration * surface.acceleration * t.input.dt, limit), -limit));
+    assign(gains, along, larger(smaller(before + acceleration * surface.acceleration * t.input.dt, limit), -limit));
+    t.stats.note(gains, "forward", "{} takes the forward speed from {} to {}, within {}", acceleration, before, along,
+                 shownLimit);
   }
+  t.stats.note(lanes && !gains, "forward", "{} adds nothing, so the forward speed stays {}", acceleration, along);
 
   assign(lanes, body.velocity, direction * along + side);
+  t.stats.note(lanes, "join", "forward and turning together are the velocity {}", body.velocity);
   if (t.stats.hasLaterStats) assign(lanes, body.lastLimit, limit);
   if (!t.reportsSteering) return;
   assign(lanes, body.forwardSpeed, along);
@@ -70,7 +90,9 @@ LOCOSIM_INLINE void steer(Tick<Real>& t, Mask<Real> lanes, const Real& drag, con
 
 template <class Real>
 void capSpeed(Tick<Real>& t, Mask<Real> lanes, const Real& top) {
-  if (any(lanes)) assign(lanes, t.body.velocity, cap(t.velocity(), top));
+  if (!any(lanes)) return;
+  assign(lanes, t.body.velocity, cap(t.velocity(), top));
+  t.stats.note(lanes, "cap", "the speed is held to {}, which leaves {}", top, t.body.velocity);
 }
 
 /// Steers with the stats of one gait, on the ground or in the air.
@@ -82,15 +104,25 @@ LOCOSIM_INLINE void driveAt(Tick<Real>& t, Mask<Real> lanes, bool running) {
   const Real& acceleration = running ? stats["runningAcceleration"] : stats["acceleration"];
   const Mask<Real> onGround = lanes && t.body.grounded;
   const Mask<Real> inAir = lanes && !t.body.grounded;
+  stats.note(onGround && t.intent.steering, "gait",
+             running ? "run is held, so the running stats apply" : "not running, so the walking stats apply");
+  stats.note(inAir && t.intent.steering, "gait",
+             running ? "in the air and running, so the air's stats and the running top speed apply"
+                     : "in the air, so the air's stats and the walking top speed apply");
+  const Real* limit = &top;
+  Real scaled;
+  Mask<Real> ownAirDrag{};
   if (stats.hasLaterStats) {
     const Real tilt = select(Mask<Real>(!running) && stats.on("applyInputMagnitude"), t.intent.tilt, Real(1.0F));
-    const Real scaled = larger(stats["minTopSpeed"], top * tilt);
-    const Real airDrag = select(stats["airTurningDrag"] < 0.0F, stats["turningDrag"], stats["airTurningDrag"]);
-    steer(t, lanes, select(onGround, drag, airDrag), select(onGround, acceleration, stats["airAcceleration"]), scaled);
-  } else {
-    steer(t, onGround, drag, acceleration, top);
-    steer(t, inAir, stats["turningDrag"], stats["airAcceleration"], top);
+    scaled = larger(stats["minTopSpeed"], top * tilt);
+    if (!all(scaled == top)) limit = &scaled;
+    stats.note(lanes && !(scaled == top), "gait", "{} times {}, and no less than {}, is a top speed of {}", top, tilt,
+               stats["minTopSpeed"], scaled);
+    ownAirDrag = inAir && stats["airTurningDrag"] >= 0.0F;
   }
+  steer(t, onGround, drag, acceleration, *limit);
+  steer(t, inAir && !ownAirDrag, stats["turningDrag"], stats["airAcceleration"], *limit);
+  steer(t, ownAirDrag, stats["airTurningDrag"], stats["airAcceleration"], *limit);
 
   const Mask<Real> mayRun = stats.stillOn("canRun");
   if (t.released(button::run)) capSpeed(t, lanes && mayRun && stats["overspeed"] == overspeed::clampOnRelease, top);
@@ -110,7 +142,9 @@ LOCOSIM_INLINE void drive(Tick<Real>& t, Mask<Real> lanes) {
 
 template <class Real>
 void slow(Tick<Real>& t, Mask<Real> lanes, const Real& rate) {
-  assign(lanes, t.body.velocity, shrink(t.velocity(), rate * t.input.surface.deceleration * t.input.dt));
+  const Vec<Real> before = t.velocity();
+  assign(lanes, t.body.velocity, shrink(before, rate * t.input.surface.deceleration * t.input.dt));
+  t.stats.note(lanes, "slow", "{} takes the speed from {} to {}", rate, length(before), length(t.body.velocity));
 }
 
 /// Friction, which the later revision leaves out during a lock.
@@ -127,6 +161,8 @@ void shedOverspeed(Tick<Real>& t, Mask<Real> lanes) {
   const Real& last = t.body.lastLimit;
   const Real most = t.stats["decelerationToTopSpeed"] * t.input.dt;
   assign(lanes && speed > last, t.body.velocity, velocity / speed * select(speed - last <= most, last, speed - most));
+  t.stats.note(lanes && speed > last, "slow", "over the top speed, {} takes the speed from {} to {}",
+               t.stats["decelerationToTopSpeed"], speed, length(t.body.velocity));
 }
 
 template <class Real>
@@ -137,7 +173,11 @@ LOCOSIM_INLINE void applyGravity(Tick<Real>& t, Mask<Real> lanes) {
   const Real fastest = -t.stats["gravityTopSpeed"];
   const Real gravity = select(vertical > 0.0F, t.stats["gravity"], t.stats["fallGravity"]);
   const Real pulled = larger(vertical - gravity * t.input.surface.gravity * t.input.dt, fastest);
-  assign(lanes && vertical > fastest, vertical, pulled);
+  lanes = lanes && vertical > fastest;
+  t.stats.note(lanes, "gravity", "{} takes the upward speed from {} to {}, falling no faster than {}",
+               all(vertical > 0.0F) ? t.stats["gravity"] : t.stats["fallGravity"], vertical, pulled,
+               t.stats["gravityTopSpeed"]);
+  assign(lanes, vertical, pulled);
 }
 
 /// The game presses the character into the ground, so the vertical velocity there is not zero.
@@ -147,6 +187,7 @@ LOCOSIM_INLINE void snap(Tick<Real>& t, Mask<Real> lanes) {
   if (!any(lanes)) return;
   if (!t.body.settled) lanes = lanes && t.body.verticalVelocity <= 0.0F;
   assign(lanes, t.body.verticalVelocity, -t.stats["snapForce"]);
+  t.stats.note(lanes, "ground", "{} presses the character down", t.stats["snapForce"]);
 }
 
 /// Turns the facing toward `way` the short way, by at most `most` degrees.
@@ -172,7 +213,11 @@ void turnToward(Character<Real>& body, Mask<Real> lanes, const Vec<Real>& way, c
 
 template <class Real>
 LOCOSIM_INLINE void ease(Tick<Real>& t, Mask<Real> lanes) {
-  if (t.tracksFacing) turnToward(t.body, lanes, t.velocity(), t.stats["rotationSpeed"] * t.input.dt);
+  if (!t.tracksFacing) return;
+  const Real before = t.body.facing;
+  turnToward(t.body, lanes, t.velocity(), t.stats["rotationSpeed"] * t.input.dt);
+  t.stats.note(lanes && !(t.body.facing == before), "facing", "{} turns it toward the velocity, from {} to {}",
+               t.stats["rotationSpeed"], before, t.body.facing);
 }
 
 template <class Real>

@@ -1,7 +1,6 @@
 #include "controllers/platformer/platformer.hpp"
 
 #include "controllers/platformer/batch.hpp"
-#include "controllers/platformer/platformer.hpp"
 
 namespace locosim::platformer {
 namespace {
@@ -37,14 +36,15 @@ LOCOSIM_INLINE void pairUp(AnyBody& body, AnyCharacter& character, Visit visit) 
 
 /// Runs rules on a body, which they see as a Character. In a state beyond the twelve, it is in none of them.
 template <class Rules>
-LOCOSIM_INLINE StepResult apply(const Stats& stats, const Input& input, Intent<float> intent, Body& body, Rules rules) {
+LOCOSIM_INLINE StepResult apply(const StatsOf<float>& stats, const Input& input, Intent<float> intent, Body& body,
+                                Rules rules) {
   Character<float> character;
   pairUp(body, character, [](const auto& from, auto& to) { to = from; });
   if (static_cast<std::size_t>(body.state) < kStateCount) character.in[body.state] = true;
   character.jumpWaiting = true;
   character.allUnlockedAt = character.unlockAt;
 
-  Tick<float> tick{{stats.values()}, input, intent, character};
+  Tick<float> tick{stats, input, intent, character};
   rules(tick);
 
   if (!character.jumpWaiting) character.jumpAt = kLongAgo;
@@ -59,6 +59,14 @@ class Platformer final : public Controller {
   [[nodiscard]] const Description& description() const override { return description_; }
 
   StepResult step(const Stats& stats, const PreparedInput& prepared, Body& body) const override {
+    return apply({stats.values()}, prepared.input, prepared.intent, body,
+                 [](Tick<float>& tick) { platformer::step(tick); });
+  }
+
+  StepResult explain(const Stats& preset, const PreparedInput& prepared, Body& body, Explanation& into) const override {
+    const StatsOf<float> stats{preset.values(), true, &into};
+    // Read again for what it says.
+    platformer::readStick(stats, prepared.input, prepared.camera);
     return apply(stats, prepared.input, prepared.intent, body, [](Tick<float>& tick) { platformer::step(tick); });
   }
 
@@ -94,14 +102,15 @@ class Platformer final : public Controller {
                     Body& body) const override {
     const bool stayed = before.state == state;
     if (!stayed && static_cast<std::size_t>(state) < kStateCount) {
-      apply(stats, input, {}, body, [&](Tick<float>& tick) { changeState(tick, true, state, Reason::stopped); });
+      apply({stats.values()}, input, {}, body,
+            [&](Tick<float>& tick) { changeState(tick, true, state, Reason::stopped); });
     }
     body.state = state;
     body.memory[slot::age] = stayed ? before.memory[slot::age] + input.dt : 0;
   }
 
   void land(const Stats& stats, Body& body) const override {
-    apply(stats, {}, {}, body, [](Tick<float>& tick) { findGround(tick, true); });
+    apply({stats.values()}, {}, {}, body, [](Tick<float>& tick) { findGround(tick, true); });
   }
 
  private:

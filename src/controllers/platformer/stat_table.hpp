@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "model/explanation.hpp"
 #include "model/stats.hpp"
 
 namespace locosim::platformer {
@@ -183,9 +184,11 @@ inline constexpr auto kStatTable = [] {
 struct Stat {
   consteval Stat(const char* name) {  // NOLINT(google-explicit-constructor)
     while (kStatTable.at(index).name != name) ++index;
+    isOptional = kStatTable.at(index).is(trait::optional);
   }
 
   std::size_t index = 0;
+  bool isOptional = false;
 };
 
 inline StatId idOf(Stat stat) { return StatId(kStatTable[stat.index]); }
@@ -196,6 +199,43 @@ struct StatsOf {
   const Real* values;
   /// False only if every lane has the early revision and no trait::optional stat changed, which spares their tests.
   bool hasLaterStats = true;
+  Explanation* explanation = nullptr;  ///< Only a single character can have one.
+
+  /// Says what the rules do, if anyone listens. For lanes it compiles to nothing.
+  template <class... Terms>
+  LOCOSIM_INLINE void note(Mask<Real> lanes, const char* topic, const char* words, const Terms&... terms) const {
+    if constexpr (std::is_same_v<Real, float>) {
+      if (explanation != nullptr && lanes) [[unlikely]]
+        explanation->add(topic, words, {terms...});
+    }
+  }
+
+  /// Those of `lanes` where it `holds`, with a note of that.
+  template <class... Terms>
+  LOCOSIM_INLINE Mask<Real> where(Mask<Real> lanes, Mask<Real> holds, const char* topic, const char* words,
+                                  const Terms&... terms) const {
+    if constexpr (std::is_same_v<Real, float>) {
+      if (explanation != nullptr && lanes) [[unlikely]]
+        explanation->add(topic, words, {terms...}, holds);
+    }
+    return lanes && holds;
+  }
+
+  /// The same for a comparison, of which `subject` names the left side.
+  template <Relation relation>
+  LOCOSIM_INLINE Mask<Real> compare(Mask<Real> lanes, const char* topic, const char* subject, const Real& left,
+                                    const Real& right) const {
+    using enum Relation;
+    const Mask<Real> holds = relation == below    ? left < right
+                             : relation == atMost ? left <= right
+                             : relation == above  ? left > right
+                                                  : left >= right;
+    if constexpr (std::is_same_v<Real, float>) {
+      if (explanation != nullptr && lanes) [[unlikely]]
+        explanation->add(topic, subject, {left, right}, holds, relation);
+    }
+    return lanes && holds;
+  }
 
   LOCOSIM_INLINE const Real& operator[](Stat stat) const { return values[stat.index]; }
   [[nodiscard]] LOCOSIM_INLINE Mask<Real> on(Stat flag) const { return (*this)[flag] > 0.0F; }
@@ -204,6 +244,12 @@ struct StatsOf {
     return hasLaterStats ? on(flag) : Mask<Real>(true);
   }
   [[nodiscard]] LOCOSIM_INLINE Mask<Real> turnedOn(Stat flag) const { return hasLaterStats ? on(flag) : Mask<Real>(); }
+  /// Those of `lanes` where the flag is on. Only its being off is worth a note.
+  [[nodiscard]] LOCOSIM_INLINE Mask<Real> allowed(Mask<Real> lanes, const char* topic, Stat flag) const {
+    const Mask<Real> isOn = flag.isOptional ? stillOn(flag) : on(flag);
+    where(lanes && !isOn, isOn, topic, "{} {is} on", (*this)[flag]);
+    return lanes && isOn;
+  }
 };
 
 }  // namespace locosim::platformer

@@ -20,6 +20,7 @@ LOCOSIM_INLINE void takeInput(Tick<Real>& t) {
   if (t.input.lock > 0) lockStick(t, Mask<Real>(true), t.input.lock);
   if (t.input.clock < body.allUnlockedAt) {
     const Mask<Real> locked = t.input.clock < body.unlockAt;
+    t.stats.note(locked, "stick", "it is locked for {} s more, and ignored", body.unlockAt - t.input.clock);
     assign(locked, t.intent.direction, Vec<Real>{});
     t.intent.pushed = t.intent.pushed && !locked;
     t.intent.steering = t.intent.steering && !locked;
@@ -63,12 +64,15 @@ LOCOSIM_INLINE void findGround(Tick<Real>& t, Mask<Real> lanes) {
       Mask<Real>(t.input.floor) && body.height - body.floorHeight <= kGroundReach && body.verticalVelocity <= 0.0F;
   body.grounded = (lanes && supported) || (wasGrounded && !lanes);
   if (const Mask<Real> landed = body.grounded && !wasGrounded; any(landed)) {
+    t.stats.note(landed, "ground", "{} m above the floor and not rising, the character is now on it",
+                 body.height - body.floorHeight);
     assign(landed, body.jumps, 0.0F);
     assign(landed, body.airDashes, 0.0F);
     assign(landed, body.airSpins, 0.0F);
     if (any(t.later)) assign(landed, body.jumpedFromGround, 0.0F);
   }
   if (const Mask<Real> left = wasGrounded && !body.grounded; any(left)) {
+    t.stats.note(left, "ground", "the character has left it");
     assign(left, body.leftGroundAt, t.input.clock);
     assign(left && body.verticalVelocity < 0.0F, body.verticalVelocity, 0.0F);
   }

@@ -120,6 +120,11 @@ Exit runFit(const Arguments& arguments) {
 
 }  // namespace
 
+FrameToExplain frameOfLog(const Arguments& arguments, const Stats& stats, const FrameChoice& choice) {
+  const float tolerance = logToleranceFrom(arguments).value_or(kDefaultLogTolerance);
+  return loggedFrame(stats, gameLogFrom(arguments, stats), tolerance, choice);
+}
+
 Command verifyCommand() {
   return {"verify",
           "Check that a preset moves as your game did in a log",

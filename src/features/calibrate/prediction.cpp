@@ -33,8 +33,9 @@ Prediction predict(const Stats& stats, const Body& before, const GameLog& log, s
   Body& body = prediction.body;
   const Controller& controller = stats.controller();
   PreparedInput prepared{logged.input, logged.camera, controller.readStick(stats, logged.input, logged.camera)};
-  prepared.input.floor = hasFloor(before, log, row);
-  prepared.input.clock += lateBy;
+  prediction.floor = prepared.input.floor = hasFloor(before, log, row);
+  prediction.clock = prepared.input.clock += lateBy;
+  prepared.input.surface = stats.surfaceOver(logged.input.surface);
   StepResult result;
   try {
     result = controller.step(stats, prepared, body);

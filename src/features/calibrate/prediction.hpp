@@ -28,6 +28,8 @@ struct Prediction {
   bool steered = false;
   float error = 0;                                  ///< The largest difference on any axis of the velocity.
   std::shared_ptr<const std::string> failure = {};  ///< Why the controller could not play the frame, which then misses.
+  bool floor = true;                                ///< With the next, the inputs as they were supposed to be.
+  float clock = 0;
 
   [[nodiscard]] bool matches(float tolerance) const { return error <= tolerance && residual.state == 0; }
 };

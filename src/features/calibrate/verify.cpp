@@ -85,6 +85,37 @@ Leeway withFloorAsSeen(const Stats& stats, const GameLog& log, Leeway leeway) {
   return leeway;
 }
 
+FrameToExplain loggedFrame(const Stats& stats, const GameLog& log, float tolerance, const FrameChoice& choice) {
+  std::size_t wanted = 0;
+  while (wanted < log.rows.size() && !choice.isReachedBy(wanted + 1, log.rows[wanted].input)) ++wanted;
+  if (wanted == log.rows.size()) fail("the log ends with frame {}; choose one up to there", log.rows.size());
+  if (wanted == 0) fail("frame 1 of a log only sets the start; choose a later one");
+  const LogRow& logged = log.rows[wanted];
+  if (logged.use != RowUse::compared) {
+    fail("frame {} is not predicted: it is excluded, or in a state that the controller lacks; choose another",
+         wanted + 1);
+  }
+  if (log.rawStick) requireRawStickRange(stats);
+  FrameToExplain frame{wanted + 1, logged.input, {}, LoggedFrame{logged.line}};
+  const Leeway leeway = withFloorAsSeen(stats, log, {tolerance});
+  predictLog(stats, log, leeway, findInitialStates(stats, log, leeway),
+             [&](std::size_t row, const Prediction& prediction, const Predictor& predictor) {
+               if (row < wanted) return true;
+               frame.before = predictor.earlier();
+               frame.input.floor = prediction.floor;
+               frame.input.clock = prediction.clock;
+               frame.game->matches = prediction.matches(tolerance);
+               return false;
+             });
+  auto& values = frame.game->values;
+  values = {{"vel_x", logged.velocity.x}, {"vel_z", logged.velocity.z}, {"speed", length(logged.velocity)}};
+  if (log.has.verticalVelocity) values.emplace_back("vel_y", logged.verticalVelocity);
+  if (log.has.facing) values.emplace_back("facing", logged.facing);
+  if (log.has.grounded) values.emplace_back("grounded", logged.grounded ? 1 : 0);
+  if (log.has.state) frame.game->state = logged.state;
+  return frame;
+}
+
 Agreement agreementOf(const Stats& stats, const GameLog& log, Leeway leeway) {
   const float tolerance = leeway.tolerance;
   if (log.rawStick) requireRawStickRange(stats);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "features/calibrate/prediction.hpp"
+#include "sim/frame_choice.hpp"
 
 namespace locosim::calibration {
 
@@ -35,9 +36,9 @@ struct Agreement {
   std::size_t matched = 0;
   std::size_t excluded = 0;
   std::size_t unmodelled = 0;
-  std::size_t knifeEdges = 0;  ///< Frames that match on the other side of a limit within rounding.
+  std::size_t knifeEdges = 0;    ///< Frames that match on the other side of a limit within rounding.
   std::size_t floorGuesses = 0;  ///< Ledges and landings that the log does not state.
- float worstError = 0;
+  float worstError = 0;
   double rmsError = 0;
   double rmsErrorOfMatches = 0;
   std::size_t moving = 0;         ///< Of those compared, the frames that begin or end with movement.
@@ -53,6 +54,8 @@ struct Agreement {
 
 /// Throws Error if the log has a raw stick that the stats cannot read, or the controller fails on a frame.
 Agreement agreementOf(const Stats& stats, const GameLog& log, Leeway leeway);
+/// As agreementOf predicts it. Throws Error if the log has no such frame, or it is not compared.
+FrameToExplain loggedFrame(const Stats& stats, const GameLog& log, float tolerance, const FrameChoice& choice);
 
 /// An unseen ledge could excuse a wrong timer, so none is supposed unless the log shows some ledge plainly.
 Leeway withFloorAsSeen(const Stats& stats, const GameLog& log, Leeway leeway);

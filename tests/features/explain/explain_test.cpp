@@ -1,0 +1,73 @@
+#include <nlohmann/json.hpp>
+
+#include "base/format.hpp"
+#include "features/explain/explain.hpp"
+#include "io/preset_file.hpp"
+#include "io/trace_file.hpp"
+#include "support/sandbox.hpp"
+
+namespace locosim::test {
+namespace {
+
+using Explain = Sandbox;
+
+TEST_F(Explain, NamesTheTestAndTheStatsOfAFrame) {
+  const std::string brake = outputOf("locosim explain --preset run --trace zigzag --frame 253");
+  EXPECT_TRUE(has(brake, "brake?      yes  the speed along the stick, -7.34, is below brakeThreshold -0.8"));
+  const std::string turn = outputOf("locosim explain --preset run --trace zigzag --at 1.5");
+  for (const char* part : {"Frame 90 ", "deadZone 0.125", "runningAcceleration 16", "runningTurningDrag 14"})
+    EXPECT_TRUE(has(turn, part));
+}
+
+TEST_F(Explain, TheValueThatItOffersTurnsTheTest) {
+  const auto stateWith = [&](const std::string& threshold) {
+    return nlohmann::json::parse(outputOf("locosim explain --preset run --trace zigzag --frame 253 --format json --set "
+                                          "brakeThreshold=" + threshold))["after"]["state"];
+  };
+  EXPECT_EQ(stateWith("-7.3"), "brake");
+  EXPECT_EQ(stateWith("-7.4"), "walk");
+}
+
+TEST(Explanation, GivesTheRunsResultOnEveryFrameOfTheTour) {
+  const LoadedTrace tour = loadTrace("tour");
+  for (const float revision : {0.0F, 1.0F}) {
+    Stats stats;
+    stats[*stats.find("revision")] = revision;
+    const std::unique_ptr<InputStream> inputs = tour.inputs->play(std::nullopt);
+    Stepper stepper(stats);
+    for (Input input; inputs->next(input);) {
+      const explaining::ExplainedFrame explained("p", stats, {stepper.frame().number + 1, input, stepper.body()});
+      const Frame& frame = stepper.step(input);
+      const auto json = nlohmann::json::parse(explanationJson(explained));
+      ASSERT_EQ(explained.after.memory, stepper.body().memory) << frame.number;
+      ASSERT_EQ(json["after"]["state"], nameOf(frame.state)) << frame.number;
+      for (const auto& [name, value] : {std::pair("vel_x", frame.velX), {"vel_y", frame.velY}, {"vel_z", frame.velZ},
+                                        {"pos_y", frame.posY}, {"facing", frame.facing}})
+        ASSERT_EQ(json["after"][name].get<float>(), value) << name << frame.number;
+      if (frame.state == frame.previousState) continue;
+      const std::string text = explanationText(explained, {});
+      ASSERT_TRUE(has(text, fmt::format("it becomes {} ({})", nameOf(frame.state), nameOf(frame.reason))));
+      ASSERT_TRUE(has(text, "?")) << "no test is shown for frame " << frame.number;
+    }
+  }
+}
+
+TEST_F(Explain, SetsTheGamesFrameBesideThePrediction) {
+  outputOf("locosim --trace start-stop --set acceleration=20 --columns all -o play.csv");
+  const auto wrong = nlohmann::json::parse(outputOf("locosim explain --log play.csv --frame 20 --format json"));
+  EXPECT_EQ(wrong["game"]["matches"], false);
+  EXPECT_NEAR(wrong["game"]["speed"].get<double>() - wrong["after"]["speed"].get<double>(), 7.0 / 60, 1e-4);
+  EXPECT_TRUE(has(outputOf("locosim explain --log play.csv --frame 20 --set acceleration=20"), "of the log matches"));
+}
+
+TEST_F(Explain, RefusesAFrameThatIsNotThere) {
+  EXPECT_TRUE(refused(locosim("explain --trace jump --frame 99999"), {"the trace ends with frame"}));
+  EXPECT_TRUE(refused(locosim("explain --trace jump"), {"--frame N or --at"}));
+  EXPECT_TRUE(refused(locosim("explain --frame 3"), {"--trace or --log"}));
+  outputOf("locosim --trace jump -o play.csv");
+  EXPECT_TRUE(refused(locosim("explain --log play.csv --frame 1"), {"only sets the start"}));
+  EXPECT_TRUE(refused(locosim("explain --log play.csv --frame 5 -o play.csv"), {"play.csv"}));
+}
+
+}  // namespace
+}  // namespace locosim::test
