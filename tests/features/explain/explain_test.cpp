@@ -54,10 +54,10 @@ TEST(Explanation, GivesTheRunsResultOnEveryFrameOfTheTour) {
 
 TEST_F(Explain, SetsTheGamesFrameBesideThePrediction) {
   outputOf("locosim --trace start-stop --set acceleration=20 --columns all -o play.csv");
-  const auto wrong = nlohmann::json::parse(outputOf("locosim explain --log play.csv --frame 20 --format json"));
+  const auto wrong = nlohmann::json::parse(outputOf("locosim explain --log play.csv --frame 6 --format json"));
   EXPECT_EQ(wrong["game"]["matches"], false);
   EXPECT_NEAR(wrong["game"]["speed"].get<double>() - wrong["after"]["speed"].get<double>(), 7.0 / 60, 1e-4);
-  EXPECT_TRUE(has(outputOf("locosim explain --log play.csv --frame 20 --set acceleration=20"), "of the log matches"));
+  EXPECT_TRUE(has(outputOf("locosim explain --log play.csv --frame 6 --set acceleration=20"), "of the log matches"));
 }
 
 TEST_F(Explain, RefusesAFrameThatIsNotThere) {
