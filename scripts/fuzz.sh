@@ -1,8 +1,7 @@
 #!/usr/bin/env bash
 # fuzz.sh [SECONDS [BUILD_FOLDER [TARGET...]]]: fuzzes each parser (asset, table, recording, script) for that long,
-# 600 s unless given.
-# A BUILD_FOLDER must be configured already, with clang, LOCOSIM_SANITIZE and LOCOSIM_FUZZ. SEED (1 unless set)
-# seeds the mutations. An input that finds a fault is saved in the build folder, and the exit status is then 1.
+# 600 s unless given. A BUILD_FOLDER must be configured already, with clang, LOCOSIM_SANITIZE and LOCOSIM_FUZZ. SEED (1
+# unless set) seeds the mutations. An input that finds a fault is saved in the build folder, and the exit status is then 1.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(readlink -f "$0")")/common.sh"
@@ -29,7 +28,7 @@ for target in "${targets[@]}"; do
   mkdir -p "$work/corpus"
   # A script that has been loaded stays for the life of the process, so those are fuzzed in a series of short ones.
   options=()
-  [[ $target != script ]] || options=(-detect_leaks=0 -rss_limit_mb=4096 -fork=1 -ignore_ooms=1)
+  [[ $target != script ]] || options=(-detect_leaks=0 -rss_limit_mb=4096 -fork=1 -ignore_ooms=1 -ignore_timeouts=0)
   if ! "$folder/tests/fuzz/${target}_fuzz" -seed="${SEED:-1}" -max_total_time="$seconds" -max_len=4096 -timeout=20 \
     "${options[@]}" -artifact_prefix="$work/" "$work/corpus" "$root/tests/fuzz/corpus/$target" 2>"$work/log"; then
     tail -n 60 "$work/log" >&2

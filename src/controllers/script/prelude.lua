@@ -192,9 +192,8 @@ function library.setmetatable(t, meta)
   return setmetatable(t, copy)
 end
 
-local globals = setmetatable(host.roomy, {__metatable = false, __index = setmetatable(library, {__index = function(_, key)
-  error(host.unknown_global(tostring(key), keys_of(library)))
-end})})
+setmetatable(library, {__index = function(_, key) error(host.unknown_global(tostring(key), keys_of(library))) end})
+local globals = setmetatable(host.roomy, {__metatable = false, __index = library})
 
 --- Makes every table that `value` leads to read-only, and lists each file-level local as a function and an index.
 local function seal(value, name, locals, seen)
