@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.24)
+cmake_minimum_required(VERSION 3.22)
 project(locosim VERSION 1.0.0 DESCRIPTION "Simulates and tunes a game character's movement" LANGUAGES CXX)
 
 option(LOCOSIM_TESTS "Build the tests, which need GoogleTest" OFF)
@@ -16,13 +16,12 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 # Compiling files in batches makes a first build several times faster. It needs file-local names to be unique.
-set(LOCOSIM_BATCH 24 CACHE STRING "Source files compiled together: 1 is best while editing, and 0 means all")
+set(LOCOSIM_BATCH 48 CACHE STRING "Source files compiled together: 1 is best while editing, and 0 means all")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE ${LOCOSIM_BATCH})
 if(NOT LOCOSIM_BATCH EQUAL 1)
   set(CMAKE_UNITY_BUILD ON)
 endif()
 
-include(scripts/cmake/dependencies.cmake)
 include(scripts/cmake/settings.cmake)
 add_subdirectory(src)
 

@@ -17,7 +17,7 @@ luacheck --quiet --config scripts/lua/luacheckrc docs presets scripts/lua src te
 
 # Each target is read as one file. That parses the system's headers once, and shows any name that is defined twice.
 configure build-lint -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DLOCOSIM_BATCH=0 -DLOCOSIM_TESTS=ON \
-  -DLOCOSIM_BENCHMARKS=ON
+  -DLOCOSIM_BENCHMARKS=ON -DCMAKE_BUILD_TYPE=Debug
 {
   sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build-lint/compile_commands.json | grep -v '/src/embedded.cpp$'
   printf '%s\n' tests/fuzz/*.cpp docs/example/*.cpp

@@ -58,8 +58,40 @@ add_custom_command(OUTPUT embedded.cpp
           -P ${PROJECT_SOURCE_DIR}/scripts/cmake/embed.cmake
   DEPENDS ${embedded} ${PROJECT_SOURCE_DIR}/scripts/cmake/embed.cmake VERBATIM)
 
-# Users link this, and see only include/. Lua is inside it, so they need nothing else.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set(when_built EXCLUDE_FROM_ALL)
+endif()
 
+# Replaces the files of a list that match by their objects, which are compiled with one more option. An option set on
+# the files themselves would take them out of their batches.
+function(locosim_compile_apart name list pattern option)
+  set(matching "")
+  foreach(source IN LISTS ${list})
+    file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+    if(path MATCHES "^(${pattern})")
+      list(APPEND matching ${source})
+    endif()
+  endforeach()
+  list(REMOVE_ITEM ${list} ${matching})
+  add_library(${name} OBJECT ${when_built} ${matching})
+  target_link_libraries(${name} PRIVATE locosim_settings)
+  target_compile_options(${name} PRIVATE ${LOCOSIM_WARNINGS} ${option})
+  set(${list} ${${list}} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
+endfunction()
+
+# Code that reads options, words reports and draws runs once, so it is optimised less, which shortens a first build.
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT MSVC)
+  set(lightly -O1)
+  locosim_compile_apart(locosim_presentation program_sources
+    "(picture|command|features/(list|plot|regression))/|features/.*(report|picture|commands?)\\.cpp" ${lightly})
+endif()
+
+# The parsers report their coverage to libFuzzer. In other programs, the sanitizers' runtime takes those calls.
+if(LOCOSIM_FUZZ)
+  locosim_compile_apart(locosim_parsers sources "io/|controllers/script/" -fsanitize=fuzzer-no-link)
+endif()
+
+# Users link this, and see only include/. Lua is inside it, so they need nothing else.
 add_library(locosim_library STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${kernels}
             ${LOCOSIM_LUA_OBJECTS})
 add_library(locosim::locosim ALIAS locosim_library)
@@ -70,19 +102,16 @@ target_compile_features(locosim_library INTERFACE cxx_std_20)
 target_link_libraries(locosim_library PUBLIC Threads::Threads PRIVATE $<BUILD_INTERFACE:locosim_settings>)
 target_compile_options(locosim_library PRIVATE ${LOCOSIM_WARNINGS})
 
-if(NOT PROJECT_IS_TOP_LEVEL)
-  set(when_built EXCLUDE_FROM_ALL)
-endif()
-
 # The program and the tests link this, and see src/ too.
 add_library(locosim_core STATIC ${when_built} ${program_sources})
 target_link_libraries(locosim_core PUBLIC locosim_library locosim_settings)
 target_compile_options(locosim_core PRIVATE ${LOCOSIM_WARNINGS})
+set_target_properties(locosim_core PROPERTIES OPTIMIZE_DEPENDENCIES ON) # compiles while the library does
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(locosim_cli ${when_built} ${cli_sources})
-target_link_libraries(locosim_cli PRIVATE locosim_core)
-target_compile_options(locosim_cli PRIVATE ${LOCOSIM_WARNINGS})
+target_link_libraries(locosim_cli PRIVATE locosim_core ${LOCOSIM_CLI11})
+target_compile_options(locosim_cli PRIVATE ${LOCOSIM_WARNINGS} ${lightly})
 set_property(SOURCE cli/help.cpp PROPERTY COMPILE_DEFINITIONS LOCOSIM_VERSION="${PROJECT_VERSION}")
 set_target_properties(locosim_cli PROPERTIES OUTPUT_NAME locosim RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -2,6 +2,8 @@ if(LOCOSIM_TESTS)
   find_package(GTest REQUIRED)
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
   add_executable(locosim_tests ${test_sources})
+  math(EXPR batch "${LOCOSIM_BATCH} / 2") # nothing else is left to compile meanwhile
+  set_target_properties(locosim_tests PROPERTIES UNITY_BUILD_BATCH_SIZE ${batch})
   target_include_directories(locosim_tests PRIVATE .)
   target_link_libraries(locosim_tests PRIVATE locosim_core GTest::gmock GTest::gtest_main)
   target_compile_options(locosim_tests PRIVATE -O0) # the code under test keeps its own level
