@@ -42,6 +42,21 @@ quietly() {
   log=$("$@" 2>&1 </dev/null) || { say "$log"; return 2; }
 }
 
+# lua_mirror: prints a value for LOCOSIM_MIRROR that holds Lua's source, which a cross build needs. Debian keeps the
+# release unchanged. If apt cannot get it, this prints nothing, and CMake then asks lua.org.
+lua_mirror() {
+  local folder=$root/build-cross/mirror
+  if [[ ! -s $folder/lua-5.4.4.tar.gz ]]; then
+    mkdir -p "$folder/lists/partial"
+    echo 'deb-src http://deb.debian.org/debian bookworm main' >"$folder/sources.list"
+    local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
+      -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder")
+    (cd "$folder" && quietly "${apt[@]}" update && quietly "${apt[@]}" source --download-only --tar-only lua5.4 &&
+      mv lua5.4_5.4.4.orig.tar.gz lua-5.4.4.tar.gz) || return 0
+  fi
+  echo "$folder"
+}
+
 # configure FOLDER [CMAKE OPTION...]
 configure() {
   local folder=$1

@@ -18,13 +18,16 @@ case ${1:-} in
   windows)
     need "${build_packages[@]}" g++-mingw-w64-x86-64-posix zip
     build=$root/build-cross/windows
-    configure "$build" -DCMAKE_BUILD_TYPE=Release --toolchain "$root/scripts/cmake/toolchain-mingw.cmake"
+    configure "$build" -DCMAKE_BUILD_TYPE=Release --toolchain "$root/scripts/cmake/toolchain-mingw.cmake" \
+      "-DLOCOSIM_MIRROR=$(lua_mirror)"
     compile "$build" locosim_cli
     staged=$build/zip
     rm -rf "$staged"
     mkdir "$staged"
     x86_64-w64-mingw32-strip -o "$staged/locosim.exe" "$build/locosim.exe"
-    cp -r "$root"/{README.md,LICENSE,docs} "$staged"
+    mkdir "$staged/scripts"
+    cp -r "$root"/{README.md,LICENSE,docs,presets} "$staged"
+    cp -r "$root"/scripts/{godot,lua,unity} "$staged/scripts"
     cp /usr/share/doc/mingw-w64-common/copyright "$staged/docs/notices-mingw-w64.txt"
     zip=$dist/locosim-$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$build/CMakeCache.txt")-Windows-x86_64.zip
     rm -f "$zip"

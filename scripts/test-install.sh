@@ -18,10 +18,21 @@ does_main_job() {
   [[ $(cd "$(mktemp -d -p "$scratch")" && "$@" --preset run.json --trace zigzag.json 2>/dev/null | sha256sum) == "$expected" ]]
 }
 
-# example_works CMAKE OPTION...
-example_works() {
-  local folder
+# runs_scripts PROGRAM...: each shipped controller and a user's script give what they give in the checkout.
+runs_scripts() {
+  local folder preset
   folder=$(mktemp -d -p "$scratch")
+  cp "$root/docs/walkthrough/hero.lua" "$folder"
+  for preset in starter-assets quake3 unreal hero.lua; do
+    (cd "$folder" && "$root/build/locosim" --preset $preset --trace tour -o "$preset.here.csv" &&
+      "$@" --preset $preset --trace tour -o "$preset.there.csv" && cmp "$preset".{here,there}.csv)
+  done
+}
+
+# example_works FOLDER CMAKE OPTION...
+example_works() {
+  local folder=$1
+  shift
   quietly cmake -S "$root/docs/example" -B "$folder" "$@"
   compile "$folder"
   [[ $("$folder/example" | awk '/^slides/ {printf "%.3f", $2}') == "${slide##*,}" ]]
@@ -36,12 +47,13 @@ try_packages() {
     if [[ $package == *.deb ]]; then dpkg-deb --extract "$package" "$unpacked"; else tar -xzf "$package" -C "$unpacked"; fi
     unpacked=$(echo "$unpacked"/*)
     does_main_job "$unpacked/bin/locosim"
+    runs_scripts "$unpacked/bin/locosim"
     [[ -s $unpacked/share/doc/locosim/LICENSE && -s $unpacked/share/doc/locosim/docs/notices.md ]]
   done <"$scratch/packages"
-  example_works -DCMAKE_PREFIX_PATH="$unpacked"
+  example_works "$scratch/found" -DCMAKE_PREFIX_PATH="$unpacked"
 }
 
-# The archives hold Debian's headers, laid out as in each project's releases.
+# The archives hold Debian's headers, laid out as in each project's releases, so their checksums differ.
 try_fetch() {
   need git
   local mirror=$scratch/mirror release headers
@@ -52,9 +64,14 @@ try_fetch() {
   done
   tar -czf "$mirror/Eigen3-3.4.0.tar.gz" -C /usr/include eigen3/Eigen
   tar -czf "$mirror/utf8cpp-3.2.3.tar.gz" -C /usr/include utf8cpp
+  cp "$(lua_mirror)/lua-5.4.4.tar.gz" "$mirror"
   git init -q --bare -b main "$scratch/locosim.git"
   git -C "$scratch/locosim.git" fetch -q --update-shallow "$root" HEAD:main
-  example_works -DLOCOSIM_REPOSITORY="file://$scratch/locosim.git" -DLOCOSIM_FETCH=ON -DLOCOSIM_MIRROR="file://$mirror"
+  local options=(-DLOCOSIM_REPOSITORY="file://$scratch/locosim.git" -DLOCOSIM_FETCH=ON -DLOCOSIM_MIRROR="file://$mirror")
+  [[ $(cmake -S "$root/docs/example" -B "$scratch/refused" "${options[@]}" 2>&1 || true) == *"SHA256 hash of"* ]]
+  example_works "$scratch/fetched" "${options[@]}" -DLOCOSIM_CHECKSUMS=OFF
+  compile "$scratch/fetched" locosim_cli
+  runs_scripts "$scratch/fetched/_deps/locosim-build/locosim"
   # The compiler's own record shows that the fetched headers were used, not the installed ones.
   grep -rqs --include='*.o.d' locosim_fmt-src/include/fmt/format.h "$scratch"
 }
@@ -68,6 +85,7 @@ try_windows() {
     awk '/DLL Name/ {toupper($3) ~ /^(KERNEL32|MSVCRT|SHELL32)\.DLL$/ ? own++ : other++} END {exit !own || other}'
   local program=(env LC_ALL=C.UTF-8 "WINEPREFIX=$root/build-cross/wine" WINEDEBUG=-all "WINEDLLOVERRIDES=mscoree,mshtml=" wine "$folder/locosim.exe")
   does_main_job "${program[@]}"
+  runs_scripts "${program[@]}"
   cp "$root/presets/run.json" "$folder/héros 英雄.json"
   (cd "$folder" && "${program[@]}" --preset "héros 英雄.json" --trace zigzag -o "résultat 结果.csv")
   [[ $(sha256sum <"$folder/résultat 结果.csv") == "$expected" ]]
