@@ -156,7 +156,7 @@ std::optional<int> decimalsFrom(const Arguments& arguments) {
 
 Option patchOption() { return {"--patch", "ASSET", "Write the stats into this Unity asset, keeping every other byte"}; }
 
-void requirePatchable(const Arguments& arguments) {
+void requirePatchable(const Arguments& arguments, const LoadedPreset* preset) {
   const std::optional<std::string> path = arguments.text("--patch");
   if (!path) return;
   if (*path == "-" || kindOfPath(*path) == PathKind::deviceOrPipe) {
@@ -168,14 +168,16 @@ void requirePatchable(const Arguments& arguments) {
         "--patch", *path,
         "this is not a Unity asset; save the stats in a JSON preset with -o, which edits the --preset in place");
   }
-  if (const std::optional<LoadedPreset> blank = blankPresetFor(arguments))
-    patchedAsset(AssetFile(Source::inspect(file), patchTarget(*path, *blank)), *blank);
+  if (std::optional<LoadedPreset> blank = preset != nullptr ? *preset : blankPresetFor(arguments)) {
+    blank->stated.reset();
+    patchedAsset(AssetFile(Source::inspect(file), assetToPatch(arguments)), *blank);
+  }
   requireReplaceable(file, Replace::assets);
 }
 
 void applyPatch(const Arguments& arguments, const LoadedPreset& preset) {
   if (!arguments.has("--patch")) return;
-  requirePatchable(arguments);
+  requirePatchable(arguments, &preset);
   patchAsset(assetToPatch(arguments), preset);
 }
 

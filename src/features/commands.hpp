@@ -12,7 +12,7 @@ Command runCommand();
 }
 
 namespace listing {
-Command listCommand(void (*describeSuite)(JsonWriter&));
+Command listCommand(void (*describeSuite)(JsonWriter&, const Stats&));
 }
 
 namespace measuring {
@@ -42,8 +42,8 @@ Command plotCommand();
 namespace regression {
 Command diffCommand();
 Command checkCommand();
-/// Adds the JSON Schema of a suite to the object that is open.
-void describeSuite(JsonWriter& json);
+/// Adds the JSON Schema of a suite to the object that is open. An editor offers these stats under "set".
+void describeSuite(JsonWriter& json, const Stats& stats);
 }  // namespace regression
 
 namespace calibration {

@@ -90,19 +90,6 @@ std::string changeWords(const Metric& metric, double before, double after) {
              : changeWords(before, after, metric.unit);
 }
 
-std::string meaningAlone(const Metric& metric) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kSpeltOut{
-      {{"that stop", "a stop from top speed"}, {"that turn", "a right-angle turn"}, {"that jump", "a full jump"}}};
-  std::string meaning(metric.meaning);
-  const std::string first = meaning.substr(0, meaning.find(' '));
-  if (const Metric* other = findMetric(first); other != nullptr && other != &metric && other->name == first)
-    meaning.replace(0, first.size(), std::string(other->meaning) + ',');
-  for (const auto& [pointer, words] : kSpeltOut) {
-    if (const std::size_t at = meaning.find(pointer); at != kNotFound) meaning.replace(at, pointer.size(), words);
-  }
-  return meaning;
-}
-
 std::string percentWords(double fraction) {
   return (std::abs(fraction) < 0.001 ? roundedText(100 * fraction, 1) : fixedText(100 * fraction, 1)) + '%';
 }

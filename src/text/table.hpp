@@ -52,8 +52,6 @@ std::string metricWords(const Metric& metric, double value);
 std::string changeWords(double before, double after, std::string_view unit = {});
 /// The same in the metric's unit, and always a difference for a position.
 std::string changeWords(const Metric& metric, double before, double after);
-/// Its meaning, for a reader who does not see the metrics listed before it.
-std::string meaningAlone(const Metric& metric);
 /// Such as "15.2%" for 0.152.
 std::string percentWords(double fraction);
 

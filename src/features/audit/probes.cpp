@@ -1,6 +1,5 @@
 #include "features/audit/probes.hpp"
 
-#include "sim/batch.hpp"
 #include "sim/run.hpp"
 
 namespace locosim::auditing {
@@ -22,11 +21,6 @@ StepTrace traceAtSpeed(const Stats& stats, Buttons held, const ProbeSettings& se
   if (atSpeed.clock == 0) return traceAt(atSpeed.topSpeed, settings, std::move(steps));
   steps.insert(steps.begin(), Step::hold(std::ceil(atSpeed.clock * 2) / 2, 0, 1, held));
   return traceAt(0, settings, std::move(steps));
-}
-
-bool playsInBatches(const Stats& stats) {
-  return stats.controller().playBatch(
-      {&stats, 1, nullptr, {}, nullptr, nullptr, 0, kDefaultFps, InstructionSet::scalar});
 }
 
 bool turnsToFace(const Stats& stats) {

@@ -66,8 +66,6 @@ struct Reading {
 // What the probes share.
 
 Frame lastFrameOf(const Stats& stats, const StepTrace& trace);
-/// Whether the controller plays many presets at once. One that does not, such as a script, gets smaller searches.
-bool playsInBatches(const Stats& stats);
 
 /// Starts along +z at `speed`.
 StepTrace traceAt(float speed, const ProbeSettings& settings, std::vector<Step> steps);

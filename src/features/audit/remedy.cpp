@@ -5,6 +5,7 @@
 #include "base/maths.hpp"
 #include "features/audit/audit.hpp"
 #include "sim/evaluator.hpp"
+#include "sim/leeway.hpp"
 
 namespace locosim::auditing {
 namespace {
@@ -39,21 +40,16 @@ double unlessItFails(Work work) {
   }
 }
 
-bool isAmount(StatId stat) {
-  constexpr float kLargestCount = 20;
-  return isContinuous(stat) || (isNumeric(stat) && std::abs(stat->defaultValue) > kLargestCount);
-}
-
 /// Those that the controller names; or else the defaults for a character that is stuck, and otherwise every stat.
 std::vector<Lever> leversFor(const FaultCheck& check, const Stats& stats) {
   std::vector<Lever> levers = stats.description().levers;
   std::erase_if(levers, [&](const Lever& lever) { return lever.fault != check.name; });
   if (!levers.empty()) return levers;
   for (const StatId stat : stats.ids()) {
-    const bool isOfTheWorld = stat->is(trait::rule) && stat->group != "rule";
+    if (!gameHas(stats, stat)) continue;
     if (check.probe == probeStuck) {
       levers.push_back({"", stat, Lever::Way::toValue, stat->defaultValue});
-    } else if (isAmount(stat) && !isOfTheWorld) {
+    } else if (isAmount(stat) && !isOfTheWorld(stat)) {
       levers.push_back({"", stat});
     } else if (!isNumeric(stat)) {
       for (const float value : otherValuesOf(stat, stats[stat]))
@@ -126,11 +122,9 @@ std::vector<Change> changesTo(const Stats& stats, const std::vector<Lever>& leve
   return changes;
 }
 
-constexpr std::array<std::string_view, 2> kTopSpeeds{"top_speed", "run_top_speed"};
-
 Metrics feelAndTopSpeeds() {
   Metrics metrics = feelMetrics();
-  for (const std::string_view name : kTopSpeeds) metrics.push_back(&metricNamed(name));
+  for (const Metric* speed : topSpeeds()) metrics.push_back(speed);
   return metrics;
 }
 
@@ -174,12 +168,7 @@ class FeelGauge {
     return std::fabs(naturalLog((std::fabs(shift.after) + kNearZero) / (std::fabs(shift.before) + kNearZero)));
   }
 
-  /// Levels are built round the top speeds, so they count for more.
-  static double costOf(const FeelShift& shift) {
-    constexpr double kWeightOfTopSpeed = 8;
-    const bool isTopSpeed = std::count(kTopSpeeds.begin(), kTopSpeeds.end(), shift.metric->name) > 0;
-    return (isTopSpeed ? kWeightOfTopSpeed : 1) * sizeOf(shift);
-  }
+  static double costOf(const FeelShift& shift) { return weightInFeel(*shift.metric) * sizeOf(shift); }
 
   static bool wrecks(const std::vector<FeelShift>& shifts) {
     double total = 0;

@@ -47,7 +47,7 @@ std::string movesWords(const std::vector<FeelShift>& moves) {
     parts.push_back(parts.size() < kMostSpelledOut
                         ? fmt::format("{} from {} to {}", metric.name, metricWords(metric, shift.before),
                                       metricWords(metric, shift.after))
-                        : fmt::format("{} ({})", metric.name, changeWords(shift.before, shift.after)));
+                        : fmt::format("{} ({})", metric.name, changeWords(metric, shift.before, shift.after)));
   }
   return parts.empty() ? "It moves no feel metric." : fmt::format("It moves {}.", join(parts));
 }

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "base/format.hpp"
 #include "base/words.hpp"
@@ -7,6 +6,7 @@
 #include "command/output_options.hpp"
 #include "features/commands.hpp"
 #include "features/convert/excerpt.hpp"
+#include "io/asset/asset.hpp"
 #include "io/files/output.hpp"
 #include "io/files/text.hpp"
 #include "io/frames/json_rows.hpp"
@@ -19,7 +19,8 @@ namespace {
 Located locateEither(const std::string& reference) {
   const std::optional<std::string_view> nearTrace = nearestName(builtInNames(Shelf::traces), stemOf(reference));
   const bool namesPreset = findName(builtInNames(Shelf::presets), stemOf(reference)).has_value();
-  return locate(nearTrace && !namesPreset ? Shelf::traces : Shelf::presets, reference);
+  const bool choosesCharacter = !AssetReference(reference).character.empty();
+  return nearTrace && !namesPreset && !choosesCharacter ? locate(Shelf::traces, reference) : locatePreset(reference);
 }
 
 bool holdsTrace(const Located& file) {
@@ -29,10 +30,8 @@ bool holdsTrace(const Located& file) {
   if (extensionOf(file.path) == "lua") return false;
   if (kind == FileKind::text) return extensionOf(file.path) != "asset";
   if (kind != FileKind::json) return kind == FileKind::recording;
-  if (isSavedRun(source)) return true;
-  const JsonDocument document(source);
-  const std::vector<JsonValue> members = document.root().children();
-  return std::any_of(members.begin(), members.end(), [](JsonValue member) { return sameName(member.key(), "steps"); });
+  const JsonContent content = contentOf(source);
+  return content == JsonContent::run || content == JsonContent::trace;
 }
 
 void writeJson(const Arguments& arguments, const std::string& json) {
@@ -48,9 +47,20 @@ void convertPreset(const Arguments& arguments, LoadedPreset preset) {
   arguments.refuseAny({"--from", "--to", "--fps", "--preset", "--map", "--raw-stick", "--bind", "--device"},
                       "does not apply to a preset; leave it out");
   applySetOptions(arguments, preset);
-  requirePatchable(arguments);
+  requirePatchable(arguments, &preset);
   if (arguments.has("--output") || !arguments.has("--patch")) writeJson(arguments, presetJson(preset));
   applyPatch(arguments, preset);
+}
+
+/// It states nothing, and is of the controller that the asset is for.
+LoadedPreset blankPresetOfPatch(const Arguments& arguments) {
+  LoadedPreset blank;
+  const std::string reference = arguments.text("--patch").value_or("");
+  const std::string path = AssetReference(reference).path;
+  if (!hasUnityExtension(path) || kindOfPath(path) != PathKind::file) return blank;
+  const AssetFile asset(Source::inspect(path), reference);
+  blank.stats = Stats(readAssetPreset(asset, nullptr, Lookup().notes).stats.controller());
+  return blank;
 }
 
 Cut cutFrom(const Arguments& arguments) {
@@ -117,7 +127,7 @@ Exit runConvert(const Arguments& arguments) {
   if (!input && !arguments.has("--set"))
     fail("convert needs IN; for example: locosim convert PlayerStats.asset -o hero.json");
   if (!input) {
-    convertPreset(arguments, {});
+    convertPreset(arguments, blankPresetOfPatch(arguments));
     return Exit::done;
   }
   std::optional<Located> file = locateEither(*input);

@@ -56,12 +56,13 @@ void describeTrace(JsonWriter& json) {
   json.end().end();
 }
 
-using Describer = void (*)(JsonWriter&);
+using Describer = void (*)(JsonWriter&, const Stats&);
 
 std::string schemaJson(std::string_view name, const Stats& stats, Describer describeSuite) {
   constexpr std::array<std::string_view, 3> kNames{"preset", "trace", "suite"};
   const std::array<std::function<void(JsonWriter&)>, 3> describers{
-      [&](JsonWriter& json) { describePreset(json, stats); }, describeTrace, describeSuite};
+      [&](JsonWriter& json) { describePreset(json, stats); }, describeTrace,
+      [&](JsonWriter& json) { describeSuite(json, stats); }};
   const std::optional<std::size_t> index = findName(kNames, name);
   if (!index) throw Error(unknownName("schema", name, kNames));
   JsonWriter json;
@@ -89,7 +90,7 @@ Exit runList(const Arguments& arguments, Describer describeSuite) {
 
 }  // namespace
 
-Command listCommand(void (*describeSuite)(JsonWriter&)) {
+Command listCommand(void (*describeSuite)(JsonWriter&, const Stats&)) {
   return {"list",
           "Show the built-in controllers, presets and traces, the stats, the columns and the metrics",
           "",

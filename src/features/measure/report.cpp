@@ -83,7 +83,8 @@ void addValue(std::vector<TextCell>& row, const Measurements& measured, std::siz
   const Measurement& at = measured.presets[preset].rates[rate];
   const Measurement& first = measured.presets.front().rates[rate];
   const bool unseen = !first.logged.empty() && isNever(first.values[metric]);
-  const std::string change = unseen ? "" : changeWords(first.values[metric], at.values[metric]);
+  const std::string change =
+      unseen ? "" : changeWords(*measured.metrics[metric], first.values[metric], at.values[metric]);
   if (!at.logged.empty()) {
     row.emplace_back(unseen ? "not seen" : valueWords(*measured.metrics[metric], at.values[metric], at.fps));
     row.emplace_back(groundsWords(at.logged[metric]), Tone::quiet);
@@ -136,7 +137,7 @@ std::string sensitivityText(const Metrics& metrics, const MeasuredPreset& preset
     const std::string stat = fmt::format("{} {}", effect.stat->name, statText(effect.stat, preset.stats[effect.stat]));
     std::vector<TextCell> row{previous == effect.stat ? "" : stat, metric.name, metricWords(metric, before)};
     for (const Trial& trial : effect.trials) {
-      const std::string change = changeWords(before, trial.metricValue);
+      const std::string change = changeWords(metric, before, trial.metricValue);
       row.emplace_back(fmt::format(
           "{}: {}", isNumeric(effect.stat) ? roundedText(trial.statValue) : statText(effect.stat, trial.statValue),
           change.empty()        ? "same"

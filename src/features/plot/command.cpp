@@ -4,6 +4,7 @@
 #include "command/console.hpp"
 #include "command/input_options.hpp"
 #include "command/output_options.hpp"
+#include "command/theme_option.hpp"
 #include "features/commands.hpp"
 #include "features/plot/pages.hpp"
 #include "io/files/output.hpp"
@@ -13,13 +14,6 @@ namespace locosim::plotting {
 namespace {
 
 Formats plotFormats() { return {Format::svg, Format::html}; }
-
-Theme themeFrom(const Arguments& arguments) {
-  constexpr std::array<std::string_view, 3> kNames{"auto", "light", "dark"};
-  const std::string name = arguments.text("--theme").value_or("auto");
-  if (const std::optional<std::size_t> index = findName(kNames, name)) return static_cast<Theme>(*index);
-  throw Error(mustBe("--theme", "one of " + join(kNames), inQuotes(name)));
-}
 
 Standalone standaloneFrom(const Arguments& arguments, const Caption& caption) {
   return {{arguments.text("--title").value_or(caption.title), caption.subtitle}, themeFrom(arguments)};
@@ -99,7 +93,7 @@ Command plotCommand() {
               {"--metrics", "A,B", "The metrics of a sweep to draw; all that change unless given"},
               repeatable({"--where", "CONDITION", "Draw only such rows of a sweep: NAME=value or NAME=low:high"}),
               {"--title", "TEXT", "The heading"},
-              {"--theme", "THEME", "One of auto, light, dark; auto follows the reader's system, and is the default"},
+              themeOption(),
               formatOption(plotFormats()),
               outputOption(),
           }),

@@ -75,7 +75,7 @@ Comparison compared(const Metrics& metrics, const std::vector<Measured>& columns
       changed = changed || !mark.empty();
     }
     if (before)
-      comparison.add(metrics[i]->name, meaningAlone(*metrics[i]), cells, changed,
+      comparison.add(metrics[i]->name, std::string(metrics[i]->meaning), cells, changed,
                      columns.size() > 1 ? changed : !doesNotApply(*before));
   }
   return comparison;

@@ -75,7 +75,7 @@ std::string rangeRow(const PlottedSweeps& sweeps, std::size_t metric) {
                        change.empty() ? "" : "at " + escaped(place));
   };
   return row(rowHeading(escaped(info.name)) + end(range.low, "", places[0]) +
-                 end(range.high, changeMark(change), places[1]) + cell(meaningAlone(info), "meaning"),
+                 end(range.high, changeMark(change), places[1]) + cell(info.meaning, "meaning"),
              change.empty() ? "" : "changed");
 }
 

@@ -7,6 +7,7 @@
 #include "command/console.hpp"
 #include "command/input_options.hpp"
 #include "command/output_options.hpp"
+#include "command/theme_option.hpp"
 #include "features/commands.hpp"
 #include "features/reach/sheet.hpp"
 #include "io/files/output.hpp"
@@ -131,21 +132,13 @@ void writeTraces(const Sheet& sheet, const std::string& folder) {
   note(fmt::format("wrote {} in {}", counted(files.size(), "trace"), printable(folder)));
 }
 
-Standalone standaloneOf(const Arguments& arguments) {
-  constexpr std::array<std::string_view, 3> kThemes{"auto", "light", "dark"};
-  const std::string name = arguments.text("--theme").value_or("auto");
-  const std::optional<std::size_t> index = findName(kThemes, name);
-  if (!index) throw Error(mustBe("--theme", "one of " + join(kThemes), inQuotes(name)));
-  return {{}, static_cast<Theme>(*index)};
-}
-
 Exit runReach(const Arguments& arguments) {
   std::vector<Chain> named;
   for (const std::string& text : arguments.all("--moves")) {
     addOnce(named, readOption("--moves", text, [&] { return chainNamed(text); }));
   }
   Sheet sheet = sheetFrom(arguments);
-  Standalone standalone = standaloneOf(arguments);
+  Standalone standalone{{}, themeFrom(arguments)};
   standalone.caption = captionOf(sheet);
   const Destination to = destinationFrom(arguments, reachFormats());
   const bool isPicture = to.format == Format::svg || to.format == Format::html;
@@ -188,7 +181,7 @@ Command reachCommand() {
        {"--walk", "", "Do not hold run"},
        fpsListOption(),
        {"--traces", "DIR", "Write the timings that were found into this folder, as traces"},
-       {"--theme", "THEME", "Of a picture: auto, light or dark"},
+       themeOption(),
        threadsOption(),
        formatOption(reachFormats()),
        outputOption()},

@@ -144,13 +144,13 @@ std::string gapTable(const RunDiff& diff, Paint paint) {
 std::string metricsTable(const RunDiff& diff, Paint paint) {
   TextTable table({"metric", "expected", "actual", "change", "", ""}, "lrrrlr");
   for (const auto& [metric, expected, actual] : diff.rows.metrics) {
-    const bool ratioTells = expected > 0 && actual > 0;
+    const std::string words = changeWords(*metric, expected, actual);  // a difference has its own column
     table.add({metric->name,
                metricText(*metric, expected),
                metricText(*metric, actual),
                {fmt::format("{:+.4g}", actual - expected), Tone::changed},
                metric->unit,
-               ratioTells ? changeWords(expected, actual) : ""});
+               words.ends_with('%') ? words : ""});
   }
   return rendered(table, paint);
 }

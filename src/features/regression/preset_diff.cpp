@@ -46,7 +46,7 @@ std::vector<ChangeRows> tablesOf(const PresetDiff& diff) {
   for (const auto& [metric, fps, before, after] : diff.moves) {
     metrics.push_back(
         {diff.rates.size() > 1 ? fmt::format("{} at {} fps", metric->name, fps) : std::string(metric->name),
-         metricWords(*metric, before), metricWords(*metric, after), changeWords(before, after)});
+         metricWords(*metric, before), metricWords(*metric, after), changeWords(*metric, before, after)});
   }
   std::vector<ChangeRows> tables{stats, metrics};
   std::erase_if(tables, [](const ChangeRows& rows) { return rows.size() == 1; });

@@ -260,14 +260,6 @@ void keepMatching(Suite& suite, const std::vector<std::string>& filters) {
   std::erase_if(suite.cases, [&](const SuiteCase& test) { return !kept.contains(test.name); });
 }
 
-Metrics everyFeelMetric() {
-  Metrics metrics;
-  for (const Metric& metric : metricTable()) {
-    if (!metric.needsTrace()) metrics.push_back(&metric);
-  }
-  return metrics;
-}
-
 std::string firstSuite(const std::vector<LoadedPreset>& presets, const std::vector<std::string>& references,
                        double percent) {
   const Metrics metrics = everyFeelMetric();

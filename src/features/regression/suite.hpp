@@ -123,8 +123,6 @@ void keepMatching(Suite& suite, const std::vector<std::string>& filters);
 /// that folder would have them.
 std::string firstSuite(const std::vector<LoadedPreset>& presets, const std::vector<std::string>& references,
                        double percent);
-/// Those that need no trace.
-Metrics everyFeelMetric();
 
 // The keys of a suite's case that are more than a number or a text. Each reader throws Error, naming the place.
 

@@ -25,7 +25,7 @@ void describeCasePart(JsonWriter& json, const Key& key) {
   }
   if (key.name == "set") {
     // A file may be of any controller, whose stats only the program can know.
-    json.key("anyOf").beginArray().beginObject().key("$ref").text("#/definitions/" + Stats().description().name).end();
+    json.key("anyOf").beginArray().beginObject().key("$ref").text("#/definitions/chosen").end();
     json.raw(R"({"type": "object", "additionalProperties": {"type": ["number", "boolean", "string"]}})").end();
     return;
   }
@@ -67,20 +67,37 @@ void describeCaseOf(JsonWriter& json, const Controller& controller) {
   json.end().key("then").raw(fmt::format(R"({{"properties": {{"set": {{"$ref": "#/definitions/{}"}}}}}})", name));
 }
 
+/// Matches a path that ends in this name.
+std::string patternOfFile(std::string_view name) {
+  std::string pattern = R"((^|[/\\]))";
+  for (const char letter : name) {
+    if (std::string_view(R"(\^$.|?*+()[]{})").find(letter) != kNotFound) pattern += '\\';
+    pattern += letter;
+  }
+  return pattern + '$';
+}
+
 /// What holds of a case unless the suite has defaults, which could supply a check or another controller.
-void describePlainCase(JsonWriter& json) {
+void describePlainCase(JsonWriter& json, const Description& chosen) {
   json.key("anyOf").raw(R"([{"required": ["golden"]}, {"required": ["expect"]}, {"required": ["reach"]}])");
   json.key("allOf").beginArray();
   for (const std::string_view name : builtInControllers()) {
     describeCaseOf(json.beginObject(), *findController(name));
     json.end();
   }
+  if (!chosen.path.empty()) {
+    json.beginObject().key("if").beginObject();
+    require(json, {"preset"});
+    json.key("properties").beginObject().key("preset").beginObject().key("type").text("string");
+    json.key("pattern").text(patternOfFile(chosen.name)).end().end().end();
+    json.key("then").raw(R"({"properties": {"set": {"$ref": "#/definitions/chosen"}}})").end();
+  }
   json.end();
 }
 
 }  // namespace
 
-void describeSuite(JsonWriter& json) {
+void describeSuite(JsonWriter& json, const Stats& stats) {
   describeKeys(json, kSuiteKeys, [](JsonWriter& part, const Key& key) {
     if (key.name == "defaults") return describeKeys(part, kDefaultKeys, describeCasePart);
     describeList(part, [&] {
@@ -90,13 +107,14 @@ void describeSuite(JsonWriter& json) {
   });
   require(json, {"cases"});
   json.key("if").raw(R"({"required": ["defaults"]})").key("else").beginObject().key("properties").beginObject();
-  describePlainCase(json.key("cases").beginObject().key("items").beginObject());
+  describePlainCase(json.key("cases").beginObject().key("items").beginObject(), stats.description());
   json.end().end().end().end().key("definitions").beginObject();
   for (const std::string_view name : builtInControllers()) {
     describeObject(json.key(name).beginObject(), [&] { addStats(json, Stats(*findController(name))); });
     json.end();
   }
-  json.key("range").beginObject();
+  describeObject(json.key("chosen").beginObject(), [&] { addStats(json, stats); });
+  json.end().key("range").beginObject();
   describeEither(
       json, [&] { describeNumber(json, kMetricBounds); },
       [&] {

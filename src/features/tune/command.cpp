@@ -181,7 +181,8 @@ Exit runTune(const Arguments& arguments) {
                       .trace = trace ? trace->inputs.get() : nullptr,
                       .rates = ratesFrom(arguments),
                       .seed = seedFrom(arguments),
-                      .threads = threadsFrom(arguments)};
+                      .threads = threadsFrom(arguments),
+                      .stated = preset.stated};
   readTargets(arguments, request);
   const auto lender = arguments.has("--like") ? std::optional(borrowTargets(arguments, request)) : std::nullopt;
   readStatChoices(arguments, request);

@@ -25,12 +25,6 @@ std::array<float, 2> neighboursOf(float value, double digits) {
   return {static_cast<float>(std::floor(units) * step / perOne), static_cast<float>(std::ceil(units) * step / perOne)};
 }
 
-/// A whole number as large as a speed of 320 is an amount in all but its kind.
-bool isAmount(StatId stat) {
-  constexpr float kLargestCount = 20;
-  return isContinuous(stat) || (isNumeric(stat) && std::abs(stat->defaultValue) > kLargestCount);
-}
-
 /// What the controller's amounts are like, for one that is 0 both now and by default and so has no size of its own.
 float typicalSizeIn(const Stats& stats) {
   std::vector<float> sizes{1};
@@ -41,10 +35,12 @@ float typicalSizeIn(const Stats& stats) {
   return sizes[sizes.size() / 2];
 }
 
-std::vector<FreeStat> freeIn(const TuneRequest& request) {
+/// Those named, or else the amounts among the rules or among the other stats.
+std::vector<FreeStat> freeIn(const TuneRequest& request, bool rules) {
   std::vector<FreeStat> free = request.free;
   for (const StatId stat : request.base.ids()) {
-    if (request.free.empty() && isAmount(stat) && !stat->is(trait::rule)) free.push_back({stat});
+    if (request.free.empty() && isAmount(stat) && request.offers(stat) && stat->is(trait::rule) == rules)
+      free.push_back({stat});
   }
   for (const std::vector<StatId>* fixed : {&request.kept, &request.notInAsset})
     std::erase_if(free, [&](const FreeStat& one) { return std::count(fixed->begin(), fixed->end(), one.stat) > 0; });
@@ -98,11 +94,6 @@ std::vector<float> Parameter::roundingsOf(float value, double digits) const {
   return {std::clamp(near[0], low_, high_) + 0.0F, std::clamp(near[1], low_, high_) + 0.0F};
 }
 
-bool playsInBatches(const Stats& stats) {
-  return stats.controller().playBatch(
-      {&stats, 1, nullptr, {}, nullptr, nullptr, 0, kDefaultFps, InstructionSet::scalar});
-}
-
 SpanMeter::SpanMeter(const TuneRequest& request, const Metrics& metrics, bool inSearch)
     : metricCount_(metrics.size()),
       presetsPerTask_(playsInBatches(request.base) ? kWidestBatch : 2),
@@ -134,13 +125,28 @@ std::vector<RateSpan> SpanMeter::of(std::span<const Stats> presets) const {
 
 Problem::Problem(const TuneRequest& request) : base_(request.base), readings_(request, metricsOf(request.targets)) {
   for (const Target& target : request.targets) gauges_.emplace_back(target, readings_.meanFrameSeconds());
-  const std::vector<FreeStat> free = freeIn(request);
-  const std::vector<std::vector<bool>> influence = influenceOf(free);
-  for (std::size_t i = 0; i < free.size(); ++i) {
-    if (request.free.empty() && std::count(influence[i].begin(), influence[i].end(), true) == 0) continue;
-    parameters_.emplace_back(free[i], base_);
-    moves_.push_back(influence[i]);
+  std::vector<bool> wanted(gauges_.size(), true);
+  const auto takeThoseThatAct = [&](const std::vector<FreeStat>& free) {
+    const std::vector<std::vector<bool>> influence = influenceOf(free);
+    for (std::size_t i = 0; i < free.size(); ++i) {
+      bool acts = !request.free.empty();
+      for (std::size_t target = 0; target < wanted.size(); ++target)
+        acts = acts || (wanted[target] && influence[i][target]);
+      if (!acts) continue;
+      parameters_.emplace_back(free[i], base_);
+      moves_.push_back(influence[i]);
+    }
+  };
+  takeThoseThatAct(freeIn(request, false));
+  // To ask for a metric that only a rule decides, such as jump_buffer, is to ask for a change of that rule.
+  const Metrics usual = defaultMetrics();
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    const Target& target = request.targets[i];
+    wanted[i] = target.role == Role::asked && std::count(usual.begin(), usual.end(), target.metric) == 0 &&
+                std::none_of(moves_.begin(), moves_.end(), [&](const std::vector<bool>& moves) { return moves[i]; });
   }
+  if (request.free.empty() && std::count(wanted.begin(), wanted.end(), true) > 0)
+    takeThoseThatAct(freeIn(request, true));
 }
 
 std::vector<std::vector<bool>> Problem::influenceOf(const std::vector<FreeStat>& stats) const {

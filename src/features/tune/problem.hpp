@@ -1,6 +1,7 @@
 // Targets, the stats that may change to meet them, and the searches.
 #pragma once
 
+#include <bitset>
 #include <cmath>
 #include <deque>
 #include <optional>
@@ -11,6 +12,7 @@
 #include "base/random.hpp"
 #include "model/stats.hpp"
 #include "sim/evaluator.hpp"
+#include "sim/leeway.hpp"
 #include "sim/metrics.hpp"
 
 namespace locosim::tuning {
@@ -46,7 +48,7 @@ struct Target {
 };
 
 Metrics metricsOf(const std::vector<Target>& targets);
-Metrics topSpeeds();
+
 /// The top speeds and the feel metrics, with those that do most to make a feel first.
 Metrics wholeFeel();
 
@@ -146,10 +148,13 @@ struct TuneRequest {
   std::vector<std::optional<double>> rates = {std::nullopt};
   std::uint64_t seed = 1;
   unsigned threads = 1;
-};
+  std::bitset<kMostStats> stated = {};  ///< By the preset, or by its asset.
 
-/// Whether the controller plays many presets at once. One that does not, such as a script, is some 100 times slower.
-bool playsInBatches(const Stats& stats);
+  /// Whether the stat may be turned or suggested without being named.
+  [[nodiscard]] bool offers(StatId stat) const {
+    return !isOfTheWorld(stat) && (stated[stat.index()] || gameHas(base, stat));
+  }
+};
 
 /// Some metrics at every rate of a request.
 class SpanMeter {

@@ -55,7 +55,7 @@ std::string sideEffectsText(const Tuning& tuning, Paint paint) {
   for (const MetricShift& change : tuning.sideEffects) {
     table.add({change.metric->name, metricWords(*change.metric, change.before.mean),
                metricWords(*change.metric, change.after.mean),
-               TextCell(changeWords(change.before.mean, change.after.mean), Tone::changed)});
+               TextCell(changeWords(*change.metric, change.before.mean, change.after.mean), Tone::changed)});
   }
   return table.empty() ? "The rest of the feel is as it was.\n" : table.render(paint);
 }

@@ -44,13 +44,7 @@ class Judge {
         metrics_(bystandersOf(request)),
         meter_(request, metrics_),
         before_(meter_.of({&request.base, 1})),
-        absurdAlready_(runsSlowerThanItWalks(request.base)) {
-    // Levels are built round the top speeds.
-    constexpr double kWeightOfTopSpeed = 8;
-    const Metrics speeds = topSpeeds();
-    for (const Metric* metric : metrics_)
-      weights_.push_back(std::count(speeds.begin(), speeds.end(), metric) > 0 ? kWeightOfTopSpeed : 1);
-  }
+        absurdAlready_(runsSlowerThanItWalks(request.base)) {}
 
   /// The cheapest first.
   [[nodiscard]] std::vector<Judged> ranked(std::vector<Descent> descents) const {
@@ -66,7 +60,8 @@ class Judge {
                     kPerRoughness * roughnessOf(problem_, attempt);
       if (!absurdAlready_ && runsSlowerThanItWalks(presets[i])) cost += kAbsurd;
       for (std::size_t metric = 0; metric < before_.size(); ++metric)
-        cost += weights_[metric] * disturbance(before_[metric].mean, after[i * before_.size() + metric].mean);
+        cost += weightInFeel(*metrics_[metric]) *
+                disturbance(before_[metric].mean, after[i * before_.size() + metric].mean);
       judged.push_back({std::move(descents[i]), cost});
     }
     std::stable_sort(judged.begin(), judged.end(), [](const Judged& a, const Judged& b) { return a.cost < b.cost; });
@@ -98,7 +93,6 @@ class Judge {
   SpanMeter meter_;
   std::vector<RateSpan> before_;
   bool absurdAlready_;
-  std::vector<double> weights_;
 };
 
 std::size_t missesOf(const Problem& problem, const Attempt& attempt) {

@@ -23,8 +23,6 @@ Metrics metricsOf(const std::vector<Target>& targets) {
   return metrics;
 }
 
-Metrics topSpeeds() { return {&metricNamed("top_speed"), &metricNamed("run_top_speed")}; }
-
 Metrics wholeFeel() {
   Metrics metrics = topSpeeds();
   for (const char* name : {"jump_height", "jump_time", "stop_distance"}) metrics.push_back(&metricNamed(name));

@@ -28,7 +28,7 @@ std::vector<StatId> statsHeldBack(const TuneRequest& request, const std::vector<
   const Problem problem(request);
   std::vector<FreeStat> fixed;
   for (const StatId stat : request.base.ids()) {
-    if (stat->is(trait::rule) && stat->group != "rule") continue;  // it is of the world, as a surface is
+    if (!request.offers(stat)) continue;
     const auto turnsIt = [&](const Parameter& parameter) { return parameter.stat() == stat; };
     if (std::none_of(problem.parameters().begin(), problem.parameters().end(), turnsIt)) fixed.push_back({stat});
   }

@@ -27,16 +27,17 @@ void appendBytes(Spool& spool, const Value& value) {
 class RunSniffer final : public JsonListener {
  public:
   struct Verdict {
-    bool isRun;
+    JsonContent content;
   };
 
   void key(std::string_view name) override {
-    if (depth_ == 1 && sameName(name, "steps")) throw Verdict{false};
+    if (depth_ == 1 && sameName(name, "steps")) throw Verdict{JsonContent::trace};
     atFrames_ = depth_ == 1 && name == "frames";
   }
   void scalar(JsonKind /*kind*/, std::string_view /*text*/) override { atFrames_ = false; }
   void open(JsonKind kind) override {
-    if (depth_++ == 0 ? kind == JsonKind::array : atFrames_) throw Verdict{kind == JsonKind::array};
+    if (depth_++ == 0 ? kind == JsonKind::array : atFrames_)
+      throw Verdict{kind == JsonKind::array ? JsonContent::run : JsonContent::other};
   }
   void close() override { --depth_; }
 
@@ -255,15 +256,15 @@ std::optional<ListedTransition> JsonRun::transition(std::uint64_t index) const {
   return found ? std::optional(listed) : std::nullopt;
 }
 
-bool isSavedRun(const Source& json) {
+JsonContent contentOf(const Source& json) {
   try {
     RunSniffer().parse(json);
   } catch (const RunSniffer::Verdict& verdict) {
-    return verdict.isRun;
+    return verdict.content;
   } catch (const Error&) {
-    return false;  // the trace's reader explains it
+    return JsonContent::other;  // the file's reader explains it
   }
-  return false;
+  return JsonContent::other;
 }
 
 }  // namespace locosim

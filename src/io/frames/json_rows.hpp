@@ -45,7 +45,10 @@ class JsonRun {
   std::optional<Stats> preset_;
 };
 
-/// Whether this JSON is a list, or has a list of "frames" at the top where a trace has "steps".
-bool isSavedRun(const Source& json);
+enum class JsonContent { run, trace, other };
+
+/// A run is a list, or has a list of "frames" at the top where a trace has "steps". It reads no further than it must.
+JsonContent contentOf(const Source& json);
+inline bool isSavedRun(const Source& json) { return contentOf(json) == JsonContent::run; }
 
 }  // namespace locosim

@@ -293,10 +293,10 @@ TEST(ChangeWords, AreADifferenceWhereAPercentageMeansNothing) {
   EXPECT_EQ(changeWords(0, 1e-7), "");
 }
 
-TEST(MeaningAlone, PointsToNoOtherMetric) {
-  EXPECT_EQ(meaningAlone(metricNamed("run_turn_min_speed")), "Lowest speed in a right-angle turn, with run held");
+TEST(MetricMeaning, PointsToNoOtherMetric) {
+  EXPECT_EQ(metricNamed("run_turn_min_speed").meaning, "Lowest speed in a right-angle turn, with run held");
   for (const Metric& metric : metricTable()) {
-    const std::string meaning = meaningAlone(metric);
+    const std::string meaning(metric.meaning);
     EXPECT_EQ(findMetric(meaning.substr(0, meaning.find(' '))) != nullptr && meaning[0] > 'Z', false) << meaning;
     for (const char* pointer : {"in that ", "of that "}) EXPECT_FALSE(has(meaning, pointer));
   }

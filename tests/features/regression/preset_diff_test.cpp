@@ -10,7 +10,8 @@ TEST_F(DiffOfPresets, NamesTheStatsThatDifferAndTheMetricsThatMoved) {
   write("b.json", R"({"friction": 20})");
   const Result result = locosim("diff a.json b.json");
   EXPECT_TRUE(ended(result, 1, "2 stats differ"));
-  for (const char* name : {" friction ", " multiJumps ", " stop_distance "}) EXPECT_TRUE(has(result.out, name));
+  for (const char* name : {" friction ", " multiJumps ", " stop_distance ", " multi_jump_height "})
+    EXPECT_TRUE(has(result.out, name));
   EXPECT_FALSE(has(result.out, " jump_height "));
   EXPECT_TRUE(
       ended(locosim("diff a.json b.json --format markdown"), 1, "| `stop_distance` | 0.5933 m | 0.85 m | +43.3% |\n"));

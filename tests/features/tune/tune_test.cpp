@@ -108,9 +108,25 @@ TEST_F(TuneCommand, NamesTheConflictAndWritesNothing) {
   const auto report = tuned(options, 1);
   for (const auto& target : report["targets"]) EXPECT_EQ(target["conflict"], target["metric"] != "jump_height");
   EXPECT_EQ(report["targets"][1]["met"], true);
-  EXPECT_EQ(report["held_back"], nlohmann::json({"topSpeed", "decelerateWhenOverTopSpeed"}));
+  EXPECT_EQ(report["held_back"], nlohmann::json({"topSpeed"}));
   EXPECT_TRUE(has(locosim("tune " + options).out, "stop_time (0.1 s) and stop_distance (5 m)"));
   EXPECT_TRUE(files().empty());
+}
+
+TEST_F(TuneCommand, OffersAnOptionalStatOnlyToAGameThatHasIt) {
+  const std::string options = "--target top_speed=9 --keep topSpeed";
+  EXPECT_EQ(tuned(options, 1)["held_back"], nlohmann::json({"topSpeed"}));
+  for (const char* more : {" --set minTopSpeed=2", " --set revision=later --set minTopSpeed=2"})
+    EXPECT_EQ(tuned(options + " --free minTopSpeed" + more)["changes"][0]["stat"], "minTopSpeed");
+  const std::string conflict = "--target stop_time=0.1 --target stop_distance=5 --keep topSpeed";
+  EXPECT_TRUE(has(tuned(conflict + " --set decelerateWhenOverTopSpeed=false", 1)["held_back"].dump(), "WhenOver"));
+}
+
+TEST_F(TuneCommand, MeetsTheMetricsOfTrials) {
+  EXPECT_EQ(tuned("--target coyote_time=0.3")["changes"][0]["stat"], "coyoteJumpThreshold");
+  EXPECT_EQ(tuned("--target jump_buffer=0.3")["changes"][0]["stat"], "jumpBuffer");
+  tuned("--target jump_buffer=0.3 --keep jumpBuffer", 1);
+  EXPECT_EQ(tuned("--set multiJumps=2 --target multi_jump_height=9")["met"], true);
 }
 
 TEST_F(TuneCommand, PatchesOnlyTheChangedLineOfAnAsset) {
