@@ -124,6 +124,9 @@ TEST_F(Prefabs, SeveralCharactersAreListedAndChosen) {
   const std::string ann = loaded("Assets/a.unity#Ann").err;
   EXPECT_TRUE(has(ann, "JumpHeight") || has(ann, "Gravity")) << ann;
   EXPECT_TRUE(has(loaded("Assets/a.unity" + twin).err, "overridden: MoveSpeed;"));
+  EXPECT_TRUE(ended(locosim("convert 'Assets/a.unity#Ann'"), 0, "\"MoveSpeed\": 3"));
+  outputOf("locosim convert --set MoveSpeed=7 --patch Assets/a.unity" + twin);
+  EXPECT_TRUE(has(loaded("Assets/a.unity" + twin).out, "\"MoveSpeed\": 7"));
   outputOf("locosim convert starter-assets --set MoveSpeed=6 --patch Assets/a.unity" + twin);
   EXPECT_TRUE(has(loaded("Assets/a.unity" + twin).out, "\"MoveSpeed\": 6"));
 }

@@ -431,6 +431,18 @@ class PageTest(unittest.TestCase):
         self.browser.evaluate("document.querySelectorAll('text').forEach((text) => (text.style.fontSize = '40px'))")
         self.assertNotEqual(self.browser.evaluate(LABEL_FAULTS), [])
 
+    def test_the_reach_page_fits_a_phone_and_isolates_a_chain(self):
+        for question in ("--gap 9 --rise 1", "--preset default --preset icy", ""):
+            name = f"{next(self.numbers)}-reach.html"
+            self.locosim(f"reach --set multiJumps=2 {question} --format html", name)
+            self.browser.open(self.folder / name, **PHONE)
+            self.assertEqual(self.browser.evaluate(PHONE_FAULTS), [], question)
+        self.browser.open(self.folder / name)
+        seen = "[...document.querySelectorAll('.at-wide path.line')].filter((l) => getComputedStyle(l).opacity > 0.5)"
+        self.assertGreater(self.browser.evaluate(seen + ".length"), 1)
+        self.browser.point_at(*self.middle(".at-wide .f1"))
+        self.assertEqual(self.browser.evaluate(seen + ".map((line) => line.classList[1])"), ["s1"])
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -66,6 +66,17 @@ TEST_F(Schema, RefusesWhatTheProgramRefuses) {
                     R"({"cases": [{"name": "a", "trace": "jump", "golden": "a.csv", "tolerance": {"sped": 1}}]})"});
 }
 
+TEST_F(Schema, OfASuiteKnowsTheStatsOfAScript) {
+  write("hero.lua", "stats = {pace = 5}\nfunction step(body) move(body) end\n");
+  for (const char* stat : {"pace", "pase"}) {
+    write(
+        fmt::format("{}.json", stat),
+        fmt::format(R"({{"cases": [{{"name": "a", "preset": "../hero.lua", "set": {{"{}": 1}}, "golden": "a.csv"}}]}})",
+                    stat));
+  }
+  EXPECT_EQ(misfits("suite --preset hero.lua", "pace.json pase.json"), "pase.json\n");
+}
+
 TEST_F(Schema, TakesEveryKindOfCase) {
   outputOf("locosim check first.json --init");
   write("defaults.json",
