@@ -73,6 +73,12 @@ class PresetReader {
       fail("{}: this is a table, not a preset; give it as --trace, or recover a preset from it with `locosim fit`",
            file.source.name());
     }
+    if (kind == FileKind::text && (extension == "gd" || extension == "cs")) {
+      fail(
+          "{}: a game's code is not read; translate its movement into a Lua script, as docs/scripts.md shows, or give "
+          "a Unity prefab or asset",
+          file.source.name());
+    }
     // Other text is broken, and is best explained as what its name says it is.
     if (kind != FileKind::unityAsset && (kind != FileKind::text || extension != "asset")) return readJson(file, wanted);
     LoadedPreset asset = readAssetPreset({file.source, file.path}, wanted, notes_);

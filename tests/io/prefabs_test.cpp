@@ -106,6 +106,13 @@ TEST_F(Prefabs, AnOverrideMaySetAFieldThatThePrefabLacks) {
   EXPECT_TRUE(has(loaded().out, "\"JumpHeight\": 3"));
 }
 
+TEST_F(Prefabs, TheCodeBesideThemIsRefusedWithTheWayOn) {
+  for (const std::string name : {"Player.cs", "player.gd"}) {
+    write(name, "class Player");
+    EXPECT_TRUE(refused(locosim("measure --preset " + name), {"a game's code", "Lua script"}));
+  }
+}
+
 TEST_F(Prefabs, SeveralCharactersAreListedAndChosen) {
   const auto named = [](std::int64_t id, const char* name, const char* speed, const char* active) {
     return instanceOf("walker", id,
@@ -118,6 +125,7 @@ TEST_F(Prefabs, SeveralCharactersAreListedAndChosen) {
   EXPECT_TRUE(has(loaded("Assets/a.unity" + twin).out, "\"MoveSpeed\": 4"));
   EXPECT_TRUE(refused(loaded("Assets/a.unity#Twin"), {"more than one", twin}));
   EXPECT_TRUE(refused(loaded("Assets/a.unity#Bob"), {"no character called \"Bob\"", "\"Ann\""}));
+  EXPECT_TRUE(ended(locosim("diff Assets/a.unity#Ann Assets/a.unity" + twin), 1, "MoveSpeed"));
 
   outputOf("locosim tune --preset Assets/a.unity#Ann --target jump_height=2 --patch Assets/a.unity -o tuned.json");
   EXPECT_TRUE(has(read("tuned.json"), R"("extends": "Assets/a.unity#Ann")"));

@@ -66,7 +66,7 @@ double spreadPercent(const Metric& metric, std::span<const double> values) {
 }
 
 double changePercent(double before, double after) {
-  if (sameValue(before, after)) return 0;
+  if (!movedNoticeably(before, after)) return 0;
   return before == 0 ? kNever : 100 * (after / before - 1);
 }
 

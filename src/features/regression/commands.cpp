@@ -9,6 +9,7 @@
 #include "features/regression/diff.hpp"
 #include "features/regression/preset_diff.hpp"
 #include "features/regression/suite_run.hpp"
+#include "io/asset/asset.hpp"
 #include "io/files/text.hpp"
 
 namespace locosim::regression {
@@ -38,7 +39,10 @@ bool isBuiltIn(const std::string& reference) {
 /// One side of a diff. It is opened only once, since it may be a pipe.
 struct Operand {
   std::string reference;
-  std::optional<Source> source = isBuiltIn(reference) ? std::nullopt : std::optional(Source::open(reference));
+  /// Empty for a reference that is not the name of a file, such as a built-in or Level.unity#Player.
+  std::optional<Source> source = isBuiltIn(reference) || !AssetReference(reference).character.empty()
+                                     ? std::nullopt
+                                     : std::optional(Source::open(reference));
 
   /// As Git gives the side on which a file does not exist.
   [[nodiscard]] bool isAbsent() const { return reference == "/dev/null" || lowercase(reference) == "nul"; }
@@ -53,6 +57,7 @@ struct Operand {
   }
   [[nodiscard]] FrameRows run() const {
     if (source) return openSavedRun(*source);
+    if (!isBuiltIn(reference)) fail("{} is a preset, so compare it with another preset", printable(reference));
     fail("{}: no such file. A built-in preset can be compared only with another preset", printable(reference));
   }
 };

@@ -77,6 +77,13 @@ TEST_F(AuditOfScript, FindsAMissingDt) {
   }
 }
 
+TEST_F(AuditOfScript, TakesNoRoundingForTheEffectOfAHitch) {
+  // Its turns are instant, so it slides by nanometres.
+  const Result result = locosim("audit --preset starter-assets --only frame-rate");
+  EXPECT_TRUE(ended(result, 1, "hitch changes"));
+  EXPECT_FALSE(has(result.out, "turn_slide"));
+}
+
 TEST_F(AuditOfScript, FindsALerpWhoseWeightPassesOne) {
   script(eased);
   const auto details = [&](const std::string& rate) {
