@@ -38,7 +38,8 @@ LOCOSIM_INLINE Vec<Real> shrink(const Vec<Real>& a, const Real& amount) {
   const Real squared = dot(a, a);
   const Mask<Real> vanishes = squared <= amount * amount;
   if (all(vanishes)) return {};
-  return select(vanishes, Vec<Real>{}, a - a / squareRoot(squared) * amount);
+    const Vec<Real> shorter = a - a / squareRoot(squared) * amount;
+  return any(vanishes) ? select(vanishes, Vec<Real>{}, shorter) : shorter;
 }
 
 /// No longer than `limit`.

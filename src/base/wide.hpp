@@ -2,7 +2,7 @@
 // and spreads the cost of each branch in the rules over more presets.
 //
 // An `Isa` names a `Batch`, how the masks of four turn into bits, and how the lowest bits turn back into one mask. It
-// brings its own `quotient` and `root` where xsimd's are not exact.
+// brings its own `quotient` and `root` where xsimd's are not exact, and may bring quicker ways to the same bits.
 #pragma once
 
 #include <cstdint>
@@ -52,7 +52,14 @@ class Wide {
   using Values = std::array<float, kBatches * Batch::size>;
 
  public:
-  Wide() = default;
+    Wide() = default;
+  ~Wide() = default;
+  // Left to itself, GCC copies in halves of a register, and the next whole load then stalls.
+  LOCOSIM_INLINE Wide(const Wide& other) { LOCOSIM_EACH_BATCH batches_[i].data = other.batches_[i].data; }
+  LOCOSIM_INLINE Wide& operator=(const Wide& other) {  // NOLINT(bugprone-unhandled-self-assignment, cert-oop54-cpp)
+    LOCOSIM_EACH_BATCH batches_[i].data = other.batches_[i].data;
+    return *this;
+  }
   LOCOSIM_INLINE Wide(float value) {  // NOLINT(google-explicit-constructor): the rules mix floats with lanes
     LOCOSIM_EACH_BATCH batches_[i] = Batch(value);
   }
@@ -75,21 +82,35 @@ class Wide {
   friend LOCOSIM_INLINE Wide select(Lanes lanes, const Wide& yes, const Wide& no) {
     Wide result;
     LOCOSIM_EACH_BATCH {
-      result.batches_[i] = xsimd::select(Isa::maskOf(lanes.bits >> (i * Batch::size)), yes.batches_[i], no.batches_[i]);
+      result.batches_[i] = xsimd::select(maskOf(lanes, i), yes.batches_[i], no.batches_[i]);
     }
     return result;
   }
 
   // The same as the general forms, without the trip through an integer.
   friend LOCOSIM_INLINE Wide larger(const Wide& a, const Wide& b) {
-    return combine(a, b, [](Batch x, Batch y) { return xsimd::select(y < x, x, y); });
+    if constexpr (requires(Batch x) { Isa::larger(x, x); }) {
+      return combine(a, b, [](Batch x, Batch y) { return Isa::larger(x, y); });
+    } else {
+      return combine(a, b, [](Batch x, Batch y) { return xsimd::select(y < x, x, y); });
+    }
   }
   friend LOCOSIM_INLINE Wide smaller(const Wide& a, const Wide& b) {
-    return combine(a, b, [](Batch x, Batch y) { return xsimd::select(x < y, x, y); });
+    if constexpr (requires(Batch x) { Isa::smaller(x, x); }) {
+      return combine(a, b, [](Batch x, Batch y) { return Isa::smaller(x, y); });
+    } else {
+      return combine(a, b, [](Batch x, Batch y) { return xsimd::select(x < y, x, y); });
+    }
   }
 
   friend LOCOSIM_INLINE Wide squareRoot(const Wide& a) {
-    Wide result;
+        Wide result;
+    if constexpr (requires { Isa::quickRoot(a.batches_[0]); }) {
+      if (Isa::suitsQuickRoot(a.batches_)) {
+        LOCOSIM_EACH_BATCH result.batches_[i] = Isa::quickRoot(a.batches_[i]);
+        return result;
+      }
+    }
     LOCOSIM_EACH_BATCH result.batches_[i] = root(a.batches_[i]);
     return result;
   }
@@ -104,7 +125,15 @@ class Wide {
     LOCOSIM_EACH_BATCH into.batches_[i] = Batch::load_unaligned(&values[i * Batch::size]);
   }
 
- private:
+  private:
+  static LOCOSIM_INLINE auto maskOf(Lanes lanes, std::size_t batch) {
+    if constexpr (requires { Isa::maskOf(lanes.bits, batch); }) {
+      return Isa::maskOf(lanes.bits, batch);
+    } else {
+      return Isa::maskOf(lanes.bits >> (batch * Batch::size));
+    }
+  }
+
   static LOCOSIM_INLINE Batch quotient(Batch a, Batch b) {
     if constexpr (requires { Isa::quotient(a, b); }) {
       return Isa::quotient(a, b);

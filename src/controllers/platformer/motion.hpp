@@ -49,7 +49,7 @@ void steerAlong(Tick<Real>& t, Mask<Real> lanes, const Vec<Real>& direction, con
                 const Real& top) {
   const Surface& surface = t.input.surface;
   Character<Real>& body = t.body;
-  const Vec<Real> velocity = t.velocity();
+    const Vec<Real>& velocity = t.velocity();
 
   const Real before = dot(direction, velocity);
   const Vec<Real> across = velocity - direction * before;
@@ -58,16 +58,16 @@ void steerAlong(Tick<Real>& t, Mask<Real> lanes, const Vec<Real>& direction, con
                direction, across);
   t.stats.note(lanes, "turning", "{} takes the turning speed from {} to {}", drag, length(across), length(side));
 
-  const Real limit = top * surface.topSpeed;
-  const Real& shownLimit = surface.topSpeed == 1 ? top : limit;
-  Mask<Real> gains = t.below(lanes && !t.later, "gain", "the speed", body.speedOf(velocity), shownLimit);
+    Real scaled;
+  const Real& limit = surface.topSpeed == 1 ? top : scaled = top * surface.topSpeed;
+  Mask<Real> gains = t.below(lanes && !t.later, "gain", "the speed", body.speedOf(velocity), limit);
   if (any(t.later)) gains = gains || t.below(lanes && t.later, "gain", "the forward speed", before, top);
   if (any(lanes && !gains)) gains = gains || t.below(lanes && !gains, "gain", "the forward speed", before, Real(0.0F));
   Real along = before;
   if (any(gains)) {
     assign(gains, along, larger(smaller(before + acceleration * surface.acceleration * t.input.dt, limit), -limit));
     t.stats.note(gains, "forward", "{} takes the forward speed from {} to {}, within {}", acceleration, before, along,
-                 shownLimit);
+                 limit);
   }
   t.stats.note(lanes && !gains, "forward", "{} adds nothing, so the forward speed stays {}", acceleration, along);
 
@@ -135,9 +135,8 @@ template <class Real>
 LOCOSIM_INLINE void drive(Tick<Real>& t, Mask<Real> lanes) {
   const Mask<Real> running = lanes && Mask<Real>(t.held(button::run)) && t.stats.stillOn("canRun") &&
                              (t.body.grounded || t.stats.stillOn("canRunOnAir"));
-  for (const bool gait : {true, false}) {
-    if (const Mask<Real> some = gait ? running : lanes && !running; any(some)) driveAt(t, some, gait);
-  }
+    if (any(running)) driveAt(t, running, true);
+  if (const Mask<Real> walking = lanes && !running; any(walking)) driveAt(t, walking, false);
 }
 
 template <class Real>

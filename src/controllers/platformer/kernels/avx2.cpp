@@ -12,17 +12,20 @@ struct Avx2 {
     const auto halve = [](__m256 x, __m256 y) {
       return _mm256_packs_epi32(_mm256_castps_si256(x), _mm256_castps_si256(y));
     };
-    // Packing works within each half of a register, which leaves the groups of four lanes to be put back in order.
-    const __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
-    const __m256i bytes = _mm256_permutevar8x32_epi32(_mm256_packs_epi16(halve(a, b), halve(c, d)), order);
-    return static_cast<unsigned>(_mm256_movemask_epi8(bytes));
+        return static_cast<unsigned>(_mm256_movemask_epi8(_mm256_packs_epi16(halve(a, b), halve(c, d))));
   }
 
-  static LOCOSIM_INLINE BatchMask maskOf(std::uint64_t bits) {
-    const __m256i lanes = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
-    return _mm256_castsi256_ps(
-        _mm256_cmpeq_epi32(_mm256_and_si256(_mm256_set1_epi32(static_cast<int>(bits)), lanes), lanes));
+  /// Packing works within each half of a register, so a batch has four bits in each half of the mask. A blend reads
+  /// only the sign, so each lane's bit is shifted there.
+  static LOCOSIM_INLINE BatchMask maskOf(std::uint64_t bits, std::size_t batch) {
+    const int low = 31 - 4 * static_cast<int>(batch);
+    const __m256i shifts = _mm256_setr_epi32(low, low - 1, low - 2, low - 3, low - 16, low - 17, low - 18, low - 19);
+    return _mm256_castsi256_ps(_mm256_sllv_epi32(_mm256_set1_epi32(static_cast<int>(bits)), shifts));
   }
+
+  // These are defined as a > b ? a : b and a < b ? a : b, for zeros and NaN too.
+  static LOCOSIM_INLINE Batch larger(Batch a, Batch b) { return _mm256_max_ps(a, b); }
+  static LOCOSIM_INLINE Batch smaller(Batch a, Batch b) { return _mm256_min_ps(a, b); }
 };
 
 }  // namespace
