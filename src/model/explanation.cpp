@@ -8,8 +8,8 @@ void Explanation::add(std::string_view topic, std::string_view words, std::initi
                       std::optional<bool> holds, std::optional<Relation> relation) {
   Remark remark{topic, words, terms, holds, relation};
   for (Term& term : remark.terms) {
-    for (const StatId stat : stats_.ids()) {
-      if (term.place == stats_.values() + stat.index()) read(*(term.stat = stat));
+    for (const StatId stat : stats_->ids()) {
+      if (term.place == stats_->values() + stat.index()) read(*(term.stat = stat));
     }
     term.place = nullptr;
   }

@@ -46,8 +46,8 @@ struct Remark {
 
 class Explanation {
  public:
-  /// The rules must be given this very object, since a stat is known by its address.
-  explicit Explanation(const Stats& stats) : stats_(stats) {}
+  /// A stat is known by its address, so the rules name the object that they read, before they `add`.
+  void readFrom(const Stats& stats) { stats_ = &stats; }
 
   /// A repeat is dropped. The words must outlive the explanation.
   void add(std::string_view topic, std::string_view words, std::initializer_list<Term> terms,
@@ -59,7 +59,7 @@ class Explanation {
   [[nodiscard]] const std::vector<StatId>& statsRead() const { return read_; }
 
  private:
-  const Stats& stats_;
+  const Stats* stats_ = nullptr;
   std::vector<Remark> remarks_;
   std::vector<StatId> read_;
 };

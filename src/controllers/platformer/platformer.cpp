@@ -64,6 +64,7 @@ class Platformer final : public Controller {
   }
 
   StepResult explain(const Stats& preset, const PreparedInput& prepared, Body& body, Explanation& into) const override {
+    into.readFrom(preset);
     const StatsOf<float> stats{preset.values(), true, &into};
     // Read again for what it says.
     platformer::readStick(stats, prepared.input, prepared.camera);

@@ -55,15 +55,52 @@ void InputTables::write(const Input& input, const Vec<float>& direction, bool lo
   locked_ = locked;
 }
 
+void InputTables::watchStats(Explanation& into) {
+  watcher_ = &into;
+  for (const StatId stat : ids_) {
+    lua_pushlstring(lua_, stat->name.data(), stat->name.size());
+    lua_pushnil(lua_);
+    lua_rawset(lua_, statsIndex());
+  }
+  if (lua_getmetatable(lua_, statsIndex()) == 0) lua_pushnil(lua_);
+  usualMetatableRef_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
+  lua_newtable(lua_);
+  lua_pushlightuserdata(lua_, this);
+  lua_pushcclosure(lua_, readWatchedStat, 1);
+  lua_setfield(lua_, -2, "__index");
+  lua_setmetatable(lua_, statsIndex());
+}
+
+void InputTables::unwatchStats() {
+  lua_rawgeti(lua_, LUA_REGISTRYINDEX, usualMetatableRef_);
+  lua_setmetatable(lua_, statsIndex());
+  luaL_unref(lua_, LUA_REGISTRYINDEX, usualMetatableRef_);
+  for (const StatId stat : ids_) setStat(stat, values_[stat.index()]);
+}
+
+int InputTables::readWatchedStat(lua_State* lua) {
+  InputTables& self = *static_cast<InputTables*>(lua_touserdata(lua, lua_upvalueindex(1)));
+  const std::string_view name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
+  const auto stat = std::ranges::find_if(self.ids_, [&](StatId known) { return known->name == name; });
+  if (stat == self.ids_.end()) return 0;
+  self.watcher_->read(*stat);
+  self.pushStat(*stat, self.values_[stat->index()]);
+  return 1;
+}
+
 void InputTables::setStat(StatId stat, float value) {
   lua_pushlstring(lua_, stat->name.data(), stat->name.size());
+  pushStat(stat, value);
+  lua_rawset(lua_, statsIndex());
+}
+
+void InputTables::pushStat(StatId stat, float value) {
   switch (stat->kind) {
     case StatKind::amount: lua_pushnumber(lua_, value); break;
     case StatKind::whole: lua_pushinteger(lua_, static_cast<lua_Integer>(value)); break;
     case StatKind::flag: lua_pushboolean(lua_, value != 0 ? 1 : 0); break;
     case StatKind::choice: lua_pushstring(lua_, std::string(stat->choices[static_cast<std::size_t>(value)]).c_str());
   }
-  lua_rawset(lua_, statsIndex());
 }
 
 /// -0 becomes 0, since a change from one to the other is not looked for.

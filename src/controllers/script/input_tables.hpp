@@ -2,6 +2,7 @@
 #pragma once
 
 #include "controllers/script/sandbox.hpp"
+#include "model/explanation.hpp"
 
 namespace locosim::script {
 
@@ -15,6 +16,10 @@ class InputTables {
   /// All but the clock. `direction` is zero if `locked`.
   void write(const Input& input, const Vec<float>& direction, bool locked, bool whole = false);
 
+  /// Until `unwatchStats`, each stat that is read is told to `into`. The table is emptied, so that every read misses.
+  void watchStats(Explanation& into);
+  void unwatchStats();
+
   void writeClock(float clock) { setNumber(kInput, "clock", clock); }
 
   [[nodiscard]] int inputIndex() const { return first_ + kInput; }
@@ -23,6 +28,8 @@ class InputTables {
  private:
   enum Table { kInput, kHeld, kPressed, kReleased, kSurface, kStats };
 
+  static int readWatchedStat(lua_State* lua);
+  void pushStat(StatId stat, float value);
   void setStat(StatId stat, float value);
   void setNumber(Table table, const char* name, float value);
   void setFlag(Table table, const char* name, bool value);
@@ -35,6 +42,8 @@ class InputTables {
   std::vector<float> values_;
   Input input_;
   bool locked_ = false;
+  Explanation* watcher_ = nullptr;
+  int usualMetatableRef_ = 0;
 };
 
 }  // namespace locosim::script

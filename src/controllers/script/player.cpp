@@ -85,6 +85,22 @@ StepResult Player::step(const Stats& stats, const PreparedInput& prepared, Body&
   return {direction, steered, along, steered ? body.velocity - direction * along : Vec<float>{}, Reason::scripted};
 }
 
+/// The frame is played twice, so that the watching cannot change its result.
+StepResult Player::explain(const Stats& stats, const PreparedInput& prepared, Body& body, Explanation& into) {
+  Body watched = body;
+  const StepResult result = step(stats, prepared, body);
+  inputs_.watchStats(into);
+  explanation_ = &into;
+  try {
+    step(stats, prepared, watched);
+  } catch (const StepFailure&) {
+    into.add("script", "it walks through the table of stats, so what it read is not all known", {});
+  }
+  explanation_ = nullptr;
+  inputs_.unwatchStats();
+  return result;
+}
+
 void Player::play(int function, const Stats& stats, const PreparedInput* prepared, Body& body) {
   inputs_.write(stats);
   stats_ = &stats;
@@ -252,7 +268,8 @@ int Player::super(lua_State* lua) {
   }
   PreparedInput prepared = *self.prepared_;
   prepared.intent = parent->readStick(stats, prepared.input, prepared.camera);
-  self.inherited_ = parent->step(stats, prepared, body);
+  self.inherited_ = self.explanation_ != nullptr ? parent->explain(stats, prepared, body, *self.explanation_)
+                                                 : parent->step(stats, prepared, body);
   self.wasGrounded_ = body.grounded;
   self.wasIn_ = body.state;
   self.table_.write(1, body);

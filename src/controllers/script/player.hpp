@@ -18,6 +18,8 @@ class Player {
   void start(const Stats& stats, Body& body);
   StepResult step(const Stats& stats, const PreparedInput& prepared, Body& body);
 
+  StepResult explain(const Stats& stats, const PreparedInput& prepared, Body& body, Explanation& into);
+
   std::atomic<bool> busy = true;
 
  private:
@@ -69,6 +71,7 @@ class Player {
   bool wasGrounded_ = false;  ///< With the next, as the inherited controller last knew it.
   State wasIn_ = State::idle;
   std::optional<StepResult> inherited_;
+  Explanation* explanation_ = nullptr;
 };
 
 }  // namespace locosim::script

@@ -20,6 +20,10 @@ class Script final : public Controller {
     return borrow()->step(stats, prepared, body);
   }
 
+  StepResult explain(const Stats& stats, const PreparedInput& prepared, Body& body, Explanation& into) const override {
+    return borrow()->explain(stats, prepared, body, into);
+  }
+
   [[nodiscard]] Body spawn(const Stats& stats, const Start& start) const override {
     Body body = Controller::spawn(stats, start);
     if (declared_->setsState && description().parent == nullptr) body.state = description().states.front();

@@ -49,7 +49,7 @@ Exit runExplain(const Arguments& arguments, FindLoggedFrame frameOfLog) {
 }  // namespace
 
 ExplainedFrame::ExplainedFrame(std::string presetName, const Stats& preset, FrameToExplain which)
-    : name(std::move(presetName)), stats(preset), frame(std::move(which)), explanation(preset), after(frame.before) {
+    : name(std::move(presetName)), stats(preset), frame(std::move(which)), after(frame.before) {
   frame.input.surface = stats.surfaceOver(frame.input.surface);
   PreparedInput prepared{frame.input, rotationBy(frame.input.cameraYaw), {}};
   prepared.intent = stats.controller().readStick(stats, frame.input, prepared.camera);

@@ -21,8 +21,10 @@ TEST_F(Explain, NamesTheTestAndTheStatsOfAFrame) {
 
 TEST_F(Explain, TheValueThatItOffersTurnsTheTest) {
   const auto stateWith = [&](const std::string& threshold) {
-    return nlohmann::json::parse(outputOf("locosim explain --preset run --trace zigzag --frame 253 --format json --set "
-                                          "brakeThreshold=" + threshold))["after"]["state"];
+    return nlohmann::json::parse(
+        outputOf("locosim explain --preset run --trace zigzag --frame 253 --format json --set "
+                 "brakeThreshold=" +
+                 threshold))["after"]["state"];
   };
   EXPECT_EQ(stateWith("-7.3"), "brake");
   EXPECT_EQ(stateWith("-7.4"), "walk");
@@ -41,8 +43,11 @@ TEST(Explanation, GivesTheRunsResultOnEveryFrameOfTheTour) {
       const auto json = nlohmann::json::parse(explanationJson(explained));
       ASSERT_EQ(explained.after.memory, stepper.body().memory) << frame.number;
       ASSERT_EQ(json["after"]["state"], nameOf(frame.state)) << frame.number;
-      for (const auto& [name, value] : {std::pair("vel_x", frame.velX), {"vel_y", frame.velY}, {"vel_z", frame.velZ},
-                                        {"pos_y", frame.posY}, {"facing", frame.facing}})
+      for (const auto& [name, value] : {std::pair("vel_x", frame.velX),
+                                        {"vel_y", frame.velY},
+                                        {"vel_z", frame.velZ},
+                                        {"pos_y", frame.posY},
+                                        {"facing", frame.facing}})
         ASSERT_EQ(json["after"][name].get<float>(), value) << name << frame.number;
       if (frame.state == frame.previousState) continue;
       const std::string text = explanationText(explained, {});
@@ -58,6 +63,26 @@ TEST_F(Explain, SetsTheGamesFrameBesideThePrediction) {
   EXPECT_EQ(wrong["game"]["matches"], false);
   EXPECT_NEAR(wrong["game"]["speed"].get<double>() - wrong["after"]["speed"].get<double>(), 7.0 / 60, 1e-4);
   EXPECT_TRUE(has(outputOf("locosim explain --log play.csv --frame 6 --set acceleration=20"), "of the log matches"));
+}
+
+TEST_F(Explain, ShowsWhatAScriptReadAndChanged) {
+  write("hero.lua", R"(
+stats = {speed = 4, leap = 9, unused = 1}
+memory = {frames = 0}
+function step(body, input, stats)
+  body.frames = body.frames + 1
+  body.velocity = input.direction * stats.speed
+  if input.pressed.jump then body.velocity_y = stats.leap end
+  move(body)
+end)");
+  const auto json =
+      nlohmann::json::parse(outputOf("locosim explain --preset hero.lua --trace zigzag --frame 3 --format json"));
+  EXPECT_EQ(json["stats_read"], nlohmann::json({{"speed", 4}}));
+  EXPECT_EQ(json["after"]["memory"]["frames"], 3);
+  write("child.lua",
+        "inherits = 'platformer'\nfunction step(body, input) super(body, input, {runningTurningDrag = 9}) end");
+  EXPECT_TRUE(
+      has(outputOf("locosim explain --preset child.lua --trace zigzag --frame 90"), "runningTurningDrag 9 takes"));
 }
 
 TEST_F(Explain, RefusesAFrameThatIsNotThere) {
