@@ -136,7 +136,7 @@ TEST_F(Rewriting, FitKeepsThePresetsWordsAndTuneRefusesOtherEncodings) {
       "locosim --set topSpeed=4.5 --trace start-stop -o log.csv && locosim fit --log log.csv --free topSpeed --preset "
       "hero.json -o hero.json");
   EXPECT_EQ(read("hero.json"), "{\n  // Agreed.\n  \"name\": \"hero\",\n  \"topSpeed\": 4.5\n}\n");
-  for (const std::string bytes : {std::string("{} // \xE9"), std::string("\xFF\xFE{\0}\0", 6)}) {
+  for (const std::string& bytes : {std::string("{} // \xE9"), std::string("\xFF\xFE{\0}\0", 6)}) {
     write("hero.json", bytes);
     EXPECT_TRUE(refused(locosim("tune --preset hero.json --target stop_time=0.4 -o hero.json"), {"save it as UTF-8"}));
     EXPECT_EQ(read("hero.json"), bytes);

@@ -86,9 +86,8 @@ TEST_F(Tables, ReadsAsPeopleSaveThem) {
            "dt\tmove_x\trun\n0.5\t-0.25\t1\n0.25\t1\t0",
            "\xEF\xBB\xBF\"dt\",\"move_x\",\"run\"\r\n\"0.5\",\"-0.25\",\"TRUE\"\r\n0.25,+1,false\r\n\x1A",
            "[Session 4], by QA\n\nDT ; Move X ; Run ;\n0,5 ; -0,25 ; yes ;\n;;;\n0,25;1;;\n",
-           "# "
-           "dt,move_x,move_y,run\n#dt,move_x,run,jump\ndt,move_x,run\n0.5,-0.25,1\n#dt,move_x,run,\"odd\n#0.1,1,1\n0."
-           "25,1,0\n",
+           ("# dt,move_x,move_y,run\n#dt,move_x,run,jump\ndt,move_x,run\n0.5,-0.25,1\n"
+            "#dt,move_x,run,\"odd\n#0.1,1,1\n0.25,1,0\n"),
            "#,dt,move_x,run\n#1,0.5,-0.25,1\n#2,0.25,1,0\n",
            "Run,4\nLevel,2\ndt,move_x,run\n0.5,-0.25,1\n0.25,1,0\n",
            "dt\u3000,\u2003move_x,run\n\u30000.5\u202F,\u3000\"-0.25\",1\u200B\n0.25,1,\u2009\n",

@@ -132,7 +132,7 @@ using Pacing = std::function<unsigned(std::uint64_t frame)>;
 
 class PacedSource final : public InputSource {
  public:
-  PacedSource(StepTrace trace, Pacing pacing) : ticks_(std::move(trace)), pacing_(std::move(pacing)) {}
+  PacedSource(const StepTrace& trace, Pacing pacing) : ticks_(trace), pacing_(std::move(pacing)) {}
 
   [[nodiscard]] TraceFacts facts() const override;
   /// The pacing takes the place of a rate.

@@ -11,12 +11,6 @@ namespace {
 
 using namespace sweeping;
 
-Metrics everyFeelMetric() {
-  Metrics metrics = metricsNamed({"every"});
-  std::erase_if(metrics, [](const Metric* metric) { return metric->needsTrace(); });
-  return metrics;
-}
-
 /// Every stat of each row is its own, and so is the frame rate of some.
 class RandomRows final : public SweepRows {
  public:
@@ -66,7 +60,7 @@ std::vector<std::vector<double>> sweptInShards(SweepPlan plan, std::uint64_t sha
     sweep(plan, [&](const SweepBlock& block) {
       return [&rows, block] {
         for (std::size_t i = 0; i < block.size(); ++i)
-          rows.emplace_back(block.row(i).begin() + Stats().ids().size() + 1, block.row(i).end());
+          rows.emplace_back(block.row(i).begin() + std::ssize(Stats().ids()) + 1, block.row(i).end());
       };
     });
   }
