@@ -26,7 +26,7 @@ std::string withMark(std::string path, std::string_view mark, const std::string&
 /// With a hyphen for each character that some system would not have in a file's name.
 std::string asFileName(std::string name) {
   const auto isUnsafe = [](char c) {
-    return (c >= 0 && c <= ' ') || std::string_view(R"(<>:"/\|?*.{})").find(c) != kNotFound;
+    return static_cast<unsigned char>(c) <= ' ' || std::string_view(R"(<>:"/\|?*.{})").find(c) != kNotFound;
   };
   std::replace_if(name.begin(), name.end(), isUnsafe, '-');
   return name;
