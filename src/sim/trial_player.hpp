@@ -95,7 +95,9 @@ class Player {
   [[nodiscard]] bool rising() const { return body.verticalVelocity > 0; }
   [[nodiscard]] bool resting() const { return speed() <= stats_->description().restSpeed; }
   [[nodiscard]] bool forwardSpeedGone() const { return body.velocity.z <= stats_->description().restSpeed; }
-  [[nodiscard]] int framesIn(double seconds) const { return std::max(1, static_cast<int>(seconds * fps_ + 0.5)); }
+  [[nodiscard]] int framesIn(double seconds) const {
+    return std::max(1, static_cast<int>(std::lround(seconds * fps_)));
+  }
 
   Body body;
   float highest = 0;

@@ -1,6 +1,7 @@
 // How often verify and fit are wrong. It ignores the arguments that scripts/bench.sh gives it; by hand, it takes
 // --verify LOGS, --fit LOGS and --from SEED.
 #include <ctime>
+#include <iostream>
 #include <string>
 
 #include "base/format.hpp"
@@ -22,12 +23,12 @@ void studyVerify(std::uint64_t first, std::uint64_t logs) {
   std::array<Tally, 2 * kStudyLogs.size()> tallies;
   for (std::uint64_t seed = first; seed < first + logs; ++seed) {
     if (kindOf(seed) == "collisions") continue;
-    
+
     for (const Flaw flaw : {Flaw::none, Flaw::stat, Flaw::rule}) {
       const StudyCase made = studyCase(seed, flaw, kLogSeconds, 1);
       if (flaw != Flaw::none && !made.differs) continue;
- const bool later = made.game[statOf(made.game, "revision")] > 0;
- Tally& tally = tallies[seed % kStudyLogs.size() + (later ? kStudyLogs.size() : 0)];
+      const bool later = made.game[statOf(made.game, "revision")] > 0;
+      Tally& tally = tallies[seed % kStudyLogs.size() + (later ? kStudyLogs.size() : 0)];
       ++(made.differs ? tally.differing : tally.right);
       if (verifies(made) != made.differs) continue;
       ++(made.differs ? tally.passes : tally.alarms);
@@ -40,7 +41,9 @@ void studyVerify(std::uint64_t first, std::uint64_t logs) {
   for (std::size_t kind = 0; kind < tallies.size(); ++kind) {
     const Tally& tally = tallies[kind];
     if (tally.right == 0) continue;
-    fmt::print("verify, {}, {}: {} false alarms in {} true presets, {} false passes in {} that differ\n", kind < kStudyLogs.size() ? "early" : "later", kindOf(kind), tally.alarms, tally.right, tally.passes, tally.differing);
+    fmt::print("verify, {}, {}: {} false alarms in {} true presets, {} false passes in {} that differ\n",
+               kind < kStudyLogs.size() ? "early" : "later", kindOf(kind), tally.alarms, tally.right, tally.passes,
+               tally.differing);
   }
 }
 
@@ -80,7 +83,7 @@ void studyFit(std::uint64_t first, std::uint64_t logs) {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   const auto option = [&](std::string_view name, std::uint64_t otherwise) -> std::uint64_t {
     for (int i = 1; i + 1 < argc; ++i) {
       if (argv[i] == name) return std::stoull(argv[i + 1]);
@@ -90,5 +93,8 @@ int main(int argc, char** argv) {
   studyVerify(option("--from", 0), option("--verify", 600));
   studyFit(option("--from", 0), option("--fit", 120));
   return 0;
-  
+
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
 }

@@ -4,11 +4,11 @@
 #include <optional>
 
 #include "base/intervals.hpp"
+#include "features/calibrate/misses.hpp"
 #include "features/calibrate/objective.hpp"
 #include "features/calibrate/verify.hpp"
 #include "io/json/writer.hpp"
 #include "text/table.hpp"
-#include "features/calibrate/misses.hpp"
 
 namespace locosim::calibration {
 

@@ -74,7 +74,8 @@ bool isLevel(const GameLog& log) {
   constexpr float kFlat = 0.01F;  // metres
   if (!log.has.height || !log.has.grounded || !log.rows.front().grounded) return false;
   return std::all_of(log.rows.begin(), log.rows.end(), [&](const LogRow& row) {
-    return std::fabs(row.height - log.rows.front().height) < kFlat || (!row.grounded && row.height > log.rows[0].height);
+    return std::fabs(row.height - log.rows.front().height) < kFlat ||
+           (!row.grounded && row.height > log.rows[0].height);
   });
 }
 
@@ -95,11 +96,8 @@ void requireComparedRow(const GameLog& log, const std::string& name) {
 void GameLog::survey() {
   leavesGround = showsFlight(*this);
   level = isLevel(*this);
- rounding = roundingOf(*this);
+  rounding = roundingOf(*this);
 }
-
-
-
 
 Exclusion parseExclusion(std::string_view text) {
   std::vector<std::string> ends = split(text, text.find(':') == std::string_view::npos ? '-' : ':');
@@ -149,7 +147,8 @@ GameLog readGameLog(const FrameLog& file, const Description& controller, const s
                         {frame->velX, frame->velZ},
                         frame->velY,
                         frame->posY,
-                        frame->facing, state.value_or(frame->state),
+                        frame->facing,
+                        state.value_or(frame->state),
                         frame->grounded,
                         use,
                         frames->line()});

@@ -65,7 +65,6 @@ struct GameLog {
   }
 };
 
-
 // A frame log, read into memory for verify and fit.
 
 /// A stretch of a log to leave out, both ends included.

@@ -66,7 +66,7 @@ class InitialStateSearch {
       seconds += log.rows[end_++].input.dt;
     }
     reached_ = reachOf(best_);
- bestError_ = lastError_;
+    bestError_ = lastError_;
   }
 
   std::optional<Body> run() {
@@ -92,8 +92,8 @@ class InitialStateSearch {
     predictor.body() = body;
     for (std::size_t row = predictor.row(); row < end_; ++row) {
       const Prediction& made = predictor.advance();
- lastError_ = made.error;
- if (!made.matches(tolerance_)) return row;
+      lastError_ = made.error;
+      if (!made.matches(tolerance_)) return row;
     }
     return end_;
   }
@@ -105,8 +105,8 @@ class InitialStateSearch {
     Rival& rival = rivals_[{body.state, body.grounded}];
     if (reach > rival.reach) rival = {body, reach};
     if (reach > reached_ || (reach == reached_ && lastError_ < bestError_ / 1.2F)) {
- bestError_ = lastError_;
- reached_ = reach;
+      bestError_ = lastError_;
+      reached_ = reach;
       best_ = body;
     }
     return reach;
@@ -134,7 +134,9 @@ class InitialStateSearch {
       const float low = flag ? 0 : counts ? std::max(least - 1, std::min(least, 0.0F)) : least;
       offerUpTo(best_, flag ? 1 : *values.rbegin() - low + (counts ? 1.0F : 0.0F), counts ? 1 : input().dt / 4,
                 [&](Body& body, float value) { body.memory[slot] = counts ? std::round(low + value) : low + value; });
-      if (!counts) solveFor(best_, std::max(*values.rbegin(), length(best_.velocity)), [&](Body& body, float value) { body.memory[slot] = value; });
+      if (!counts)
+        solveFor(best_, std::max(*values.rbegin(), length(best_.velocity)),
+                 [&](Body& body, float value) { body.memory[slot] = value; });
     }
   }
 
@@ -209,7 +211,8 @@ class InitialStateSearch {
     }
     if (plain) offer(body);
     // A glide may steer along the facing.
-    if (plain && !log_.has.facing && !body.grounded) solveFor(body, 360, [](Body& in, float angle) { in.facing = reducedFacing(angle); });
+    if (plain && !log_.has.facing && !body.grounded)
+      solveFor(body, 360, [](Body& in, float angle) { in.facing = reducedFacing(angle); });
   }
 
   void tryStates() {
@@ -249,8 +252,8 @@ class InitialStateSearch {
   bool hasty_;
   std::size_t end_;
   std::size_t reached_ = 0;
- float lastError_ = 0;
- float bestError_ = 0;
+  float lastError_ = 0;
+  float bestError_ = 0;
   Body best_;
   std::map<std::pair<State, bool>, Rival> rivals_;
   std::vector<Body> leadIns_;

@@ -159,11 +159,11 @@ std::optional<std::string> verdictOf(const YamlField& field, const YamlDocument&
   return std::nullopt;
 }
 
-constexpr std::size_t kMostListed = 12;
+constexpr std::size_t kMostInAList = 12;
 
 std::string listed(std::vector<std::string> items, std::size_t count) {
-  items.resize(std::min(count, kMostListed));
-  return join(items) + (count > kMostListed ? fmt::format(" and {} more", count - kMostListed) : "");
+  items.resize(std::min(count, kMostInAList));
+  return join(items) + (count > kMostInAList ? fmt::format(" and {} more", count - kMostInAList) : "");
 }
 
 [[noreturn]] void refuseNone(const PrefabResolver& files, const FieldNames& names) {
@@ -212,7 +212,7 @@ std::string listed(std::vector<std::string> items, std::size_t count) {
 /// A name that several have cannot choose one, so those come with their fileIDs.
 std::string listOf(const std::vector<Candidate>& candidates, const UnityObjects& objects) {
   std::vector<std::string> places;
-  for (const Candidate& one : std::span(candidates).first(std::min(candidates.size(), kMostListed))) {
+  for (const Candidate& one : std::span(candidates).first(std::min(candidates.size(), kMostInAList))) {
     const bool isOff = one.object->valueOf("m_Enabled") == "0" ||
                        std::ranges::any_of(objects.ownersOf(*one.object), [](const UnityObject* owner) {
                          return owner->valueOf("m_IsActive") == "0";

@@ -42,14 +42,14 @@ std::optional<std::string> withDecimalPoint(std::string_view text) {
 bool isNumber(std::string_view text) { return parseNumber(text) || withDecimalPoint(text); }
 
 /// A row that could be a table's header.
-struct Candidate {
+struct HeaderCandidate {
   std::size_t known = 0;  ///< Distinct names.
   std::size_t width = 0;
   bool isComment = false;
   bool hasNumbers = false;
 
-  Candidate() = default;
-  Candidate(const Cells& cells, const TableReader::KnowsColumn& knows)
+  HeaderCandidate() = default;
+  HeaderCandidate(const Cells& cells, const TableReader::KnowsColumn& knows)
       : width(usedCells(cells)),
         isComment(locosim::isComment(cells)),
         hasNumbers(std::ranges::any_of(cells, isNumber)) {
@@ -99,7 +99,7 @@ bool couldBeThousands(std::string_view text) {
 
 TableReader::Shape TableReader::findHeader(const Source& source, const KnowsColumn& knows) {
   Shape best;
-  Candidate bestRow;
+  HeaderCandidate bestRow;
   std::optional<Error> firstProblem;
   for (const char delimiter : {',', ';', '\t', '|'}) {
     RecordReader records(source, delimiter);
@@ -107,7 +107,7 @@ TableReader::Shape TableReader::findHeader(const Source& source, const KnowsColu
     try {
       for (int row = 0; row < kRowsSearched && records.next();) {
         if (usedCells(records.cells()) == 0) continue;
-        const Candidate candidate(records.cells(), knows);
+        const HeaderCandidate candidate(records.cells(), knows);
         if (belowHeader && candidate.hasNumbers && !candidate.isComment) break;
         if (candidate.rank() > bestRow.rank() && (row == 0 || candidate.known > 0)) {
           best = {delimiter, records.line(), 0, candidate.known, candidate.hasNumbers, knows(records.cells()[0])};

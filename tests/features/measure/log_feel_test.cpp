@@ -52,7 +52,8 @@ struct Tally {
 };
 
 /// Whatever is found must be within 3%, or what that many frames make of it.
-void compareFeel(const Stats& stats, const InputSource& trace, double jitter, std::uint64_t seed, Tally& tally, int frames = 1) {
+void compareFeel(const Stats& stats, const InputSource& trace, double jitter, std::uint64_t seed, Tally& tally,
+                 int frames = 1) {
   PlayedGame game(stats, trace, jitter, seed);
   const LogFeel feel(game, columnsNamed({"all"}));
   const Metrics& metrics = logFeelMetrics();

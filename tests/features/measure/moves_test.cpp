@@ -11,7 +11,8 @@ class Moves : public Sandbox {
  protected:
   /// NaN for an empty value.
   double metric(const std::string& name, const std::string& flags = "") {
-    const auto value = nlohmann::json::parse(outputOf(fmt::format("locosim measure --metrics {} --format json {}", name, flags)))[0][name];
+    const auto value = nlohmann::json::parse(
+        outputOf(fmt::format("locosim measure --metrics {} --format json {}", name, flags)))[0][name];
     return value.is_null() ? std::nan("") : value.get<double>();
   }
 };
@@ -59,7 +60,8 @@ TEST_F(Moves, AgreeWithTheirArithmetic) {
                                            {"spin_jump_height", "", 17.0 * 17 / 76 + 100.0 / 76},
                                            {"dive_hop_height", "", 100.0 / 76},
                                            {"stomp_hop_height", "", 100.0 / 76}}) {
-    EXPECT_NEAR(metric(one.metric, std::string(one.flags) + " --fps 1000"), one.value, 0.003 + one.value * 0.01) << one.metric;
+    EXPECT_NEAR(metric(one.metric, std::string(one.flags) + " --fps 1000"), one.value, 0.003 + one.value * 0.01)
+        << one.metric;
   }
 }
 
@@ -69,7 +71,8 @@ TEST_F(Moves, ThoseThatAControllerLacksDoNotApply) {
 }
 
 TEST_F(Moves, FewStatsDoNothingAndEachSaysWhy) {
-  const auto reasons = nlohmann::json::parse(outputOf("locosim measure --sensitivity --format json"))[0]["no_effect_reasons"];
+  const auto reasons =
+      nlohmann::json::parse(outputOf("locosim measure --sensitivity --format json"))[0]["no_effect_reasons"];
   EXPECT_TRUE(has(reasons.value("snapForce", ""), "flat"));
   EXPECT_EQ(reasons.value("canCrouchSlide", ""), "it acts with revision=later");
   std::size_t ungated = 0;
@@ -80,8 +83,10 @@ TEST_F(Moves, FewStatsDoNothingAndEachSaysWhy) {
 TEST_F(Moves, ASurfaceActsAsTheStatsThatItMultiplies) {
   EXPECT_EQ(metric("stop_distance", "--set surface.deceleration=0.25"), metric("stop_distance", "--set friction=7"));
   EXPECT_EQ(metric("turn_slide", "--set surface.topSpeed=0.5"), metric("turn_slide", "--set topSpeed=3"));
-  EXPECT_EQ(outputOf("locosim sweep --vary surface.gravity=1,2 --trace tour --metrics every --no-header | head -1 | cut -d, -f2-"),
-            outputOf("locosim sweep --vary friction=28 --trace tour --metrics every --no-header | cut -d, -f2-"));
+  EXPECT_EQ(
+      outputOf(
+          "locosim sweep --vary surface.gravity=1,2 --trace tour --metrics every --no-header | head -1 | cut -d, -f2-"),
+      outputOf("locosim sweep --vary friction=28 --trace tour --metrics every --no-header | cut -d, -f2-"));
   outputOf("locosim tune --target stop_distance=2 --free surface.deceleration -o ice.json");
   EXPECT_NEAR(metric("stop_distance", "--preset ice.json"), 2, 0.02);
   outputOf("locosim --preset ice.json --trace start-stop -o ice.csv && locosim verify --preset ice.json --log ice.csv");
@@ -103,7 +108,8 @@ TEST_F(Moves, AnUnknownStatIsMatchedByMeaning) {
 TEST_F(Moves, TheShellCanListPresetsAndCutARun) {
   EXPECT_EQ(outputOf("locosim measure --preset icy heavy run --format csv"),
             outputOf("locosim measure --preset icy --preset heavy --preset run --format csv"));
-  EXPECT_EQ(outputOf("locosim --trace tour --from 1 --to 1.05 --no-header"), outputOf("locosim --trace tour | sed -n 61,64p"));
+  EXPECT_EQ(outputOf("locosim --trace tour --from 1 --to 1.05 --no-header"),
+            outputOf("locosim --trace tour | sed -n 61,64p"));
   EXPECT_TRUE(refused(locosim("--trace tour --from 2 --to 1"), {"swap them"}));
 }
 
