@@ -38,7 +38,7 @@ LOCOSIM_INLINE Vec<Real> shrink(const Vec<Real>& a, const Real& amount) {
   const Real squared = dot(a, a);
   const Mask<Real> vanishes = squared <= amount * amount;
   if (all(vanishes)) return {};
-    const Vec<Real> shorter = a - a / squareRoot(squared) * amount;
+  const Vec<Real> shorter = a - a / squareRoot(squared) * amount;
   return any(vanishes) ? select(vanishes, Vec<Real>{}, shorter) : shorter;
 }
 

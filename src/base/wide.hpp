@@ -52,7 +52,7 @@ class Wide {
   using Values = std::array<float, kBatches * Batch::size>;
 
  public:
-    Wide() = default;
+  Wide() = default;
   ~Wide() = default;
   // Left to itself, GCC copies in halves of a register, and the next whole load then stalls.
   LOCOSIM_INLINE Wide(const Wide& other) { LOCOSIM_EACH_BATCH batches_[i].data = other.batches_[i].data; }
@@ -81,9 +81,7 @@ class Wide {
 
   friend LOCOSIM_INLINE Wide select(Lanes lanes, const Wide& yes, const Wide& no) {
     Wide result;
-    LOCOSIM_EACH_BATCH {
-      result.batches_[i] = xsimd::select(maskOf(lanes, i), yes.batches_[i], no.batches_[i]);
-    }
+    LOCOSIM_EACH_BATCH { result.batches_[i] = xsimd::select(maskOf(lanes, i), yes.batches_[i], no.batches_[i]); }
     return result;
   }
 
@@ -104,7 +102,7 @@ class Wide {
   }
 
   friend LOCOSIM_INLINE Wide squareRoot(const Wide& a) {
-        Wide result;
+    Wide result;
     if constexpr (requires { Isa::quickRoot(a.batches_[0]); }) {
       if (Isa::suitsQuickRoot(a.batches_)) {
         LOCOSIM_EACH_BATCH result.batches_[i] = Isa::quickRoot(a.batches_[i]);
@@ -125,7 +123,7 @@ class Wide {
     LOCOSIM_EACH_BATCH into.batches_[i] = Batch::load_unaligned(&values[i * Batch::size]);
   }
 
-  private:
+ private:
   static LOCOSIM_INLINE auto maskOf(Lanes lanes, std::size_t batch) {
     if constexpr (requires { Isa::maskOf(lanes.bits, batch); }) {
       return Isa::maskOf(lanes.bits, batch);

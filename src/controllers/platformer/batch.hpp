@@ -71,14 +71,16 @@ class Batch {
             Observer observe) const {
     bool sharesStick = true;
     for (std::size_t lane = 0; lane < count_; ++lane) sharesStick = sharesStick && cache.readsStickLike(presets_[lane]);
-        Intent<Real> intent;
+    Intent<Real> intent;
     InputCacheReader reader(cache);
     for (InputCacheReader::Block block = reader.next(); block.count > 0; block = reader.next()) {
       const PreparedInput* last = nullptr;
       for (const PreparedInput* prepared = block.first; prepared != block.first + block.count; ++prepared) {
-                // Only a lock makes the rules change the intent.
-        const bool stickMoved = last == nullptr || last->input.clock < body.allUnlockedAt || !sameStick(*last, *prepared);
-        if (stickMoved) intent = sharesStick ? inEveryLane(prepared->intent) : readStick(stats_, prepared->input, prepared->camera);
+        // Only a lock makes the rules change the intent.
+        const bool stickMoved =
+            last == nullptr || last->input.clock < body.allUnlockedAt || !sameStick(*last, *prepared);
+        if (stickMoved)
+          intent = sharesStick ? inEveryLane(prepared->intent) : readStick(stats_, prepared->input, prepared->camera);
         last = prepared;
         Tick<Real> tick{stats_, prepared->input, intent, body, tracksFacing, reportsSteering};
         step(tick);
@@ -87,8 +89,9 @@ class Batch {
     }
   }
 
-    static LOCOSIM_INLINE bool sameStick(const PreparedInput& a, const PreparedInput& b) {
-    return a.input.moveX == b.input.moveX && a.input.moveY == b.input.moveY && a.input.cameraYaw == b.input.cameraYaw && a.input.rawStick == b.input.rawStick;
+  static LOCOSIM_INLINE bool sameStick(const PreparedInput& a, const PreparedInput& b) {
+    return a.input.moveX == b.input.moveX && a.input.moveY == b.input.moveY && a.input.cameraYaw == b.input.cameraYaw &&
+           a.input.rawStick == b.input.rawStick;
   }
 
   static LOCOSIM_INLINE Intent<Real> inEveryLane(const Intent<float>& intent) {

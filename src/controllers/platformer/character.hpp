@@ -89,7 +89,7 @@ struct Character {
     }
     return knownRoot;
   }
-    Vec<Real> velocityAsRead;
+  Vec<Real> velocityAsRead;
   Real knownSquare = 0.0F;
   Real knownRoot = 0.0F;
 
@@ -124,7 +124,8 @@ struct Tick {
   /// As the rules read it. The later revision reads a very small one as zero. Valid until the velocity changes.
   [[nodiscard]] LOCOSIM_INLINE const Vec<Real>& velocity() const {
     if (!any(later)) return body.velocity;
-    return body.velocityAsRead = select(later && dot(body.velocity, body.velocity) < 0.0001F, Vec<Real>{}, body.velocity);
+    return body.velocityAsRead =
+               select(later && dot(body.velocity, body.velocity) < 0.0001F, Vec<Real>{}, body.velocity);
   }
   [[nodiscard]] LOCOSIM_INLINE Mask<Real> still() const {
     const Vec<Real>& now = velocity();

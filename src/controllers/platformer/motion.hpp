@@ -49,7 +49,7 @@ void steerAlong(Tick<Real>& t, Mask<Real> lanes, const Vec<Real>& direction, con
                 const Real& top) {
   const Surface& surface = t.input.surface;
   Character<Real>& body = t.body;
-    const Vec<Real>& velocity = t.velocity();
+  const Vec<Real>& velocity = t.velocity();
 
   const Real before = dot(direction, velocity);
   const Vec<Real> across = velocity - direction * before;
@@ -58,7 +58,7 @@ void steerAlong(Tick<Real>& t, Mask<Real> lanes, const Vec<Real>& direction, con
                direction, across);
   t.stats.note(lanes, "turning", "{} takes the turning speed from {} to {}", drag, length(across), length(side));
 
-    Real scaled;
+  Real scaled;
   const Real& limit = surface.topSpeed == 1 ? top : scaled = top * surface.topSpeed;
   Mask<Real> gains = t.below(lanes && !t.later, "gain", "the speed", body.speedOf(velocity), limit);
   if (any(t.later)) gains = gains || t.below(lanes && t.later, "gain", "the forward speed", before, top);
@@ -135,7 +135,7 @@ template <class Real>
 LOCOSIM_INLINE void drive(Tick<Real>& t, Mask<Real> lanes) {
   const Mask<Real> running = lanes && Mask<Real>(t.held(button::run)) && t.stats.stillOn("canRun") &&
                              (t.body.grounded || t.stats.stillOn("canRunOnAir"));
-    if (any(running)) driveAt(t, running, true);
+  if (any(running)) driveAt(t, running, true);
   if (const Mask<Real> walking = lanes && !running; any(walking)) driveAt(t, walking, false);
 }
 

@@ -12,7 +12,7 @@ struct Avx2 {
     const auto halve = [](__m256 x, __m256 y) {
       return _mm256_packs_epi32(_mm256_castps_si256(x), _mm256_castps_si256(y));
     };
-        return static_cast<unsigned>(_mm256_movemask_epi8(_mm256_packs_epi16(halve(a, b), halve(c, d))));
+    return static_cast<unsigned>(_mm256_movemask_epi8(_mm256_packs_epi16(halve(a, b), halve(c, d))));
   }
 
   /// Packing works within each half of a register, so a batch has four bits in each half of the mask. A blend reads

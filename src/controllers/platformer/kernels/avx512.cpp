@@ -37,7 +37,8 @@ struct Avx512 {
   /// Goldschmidt's iteration, and Markstein's final correction.
   static LOCOSIM_INLINE Batch quickRoot(Batch a) {
     const __m512 half = _mm512_set1_ps(0.5F);
-    const __m512 estimate = _mm512_maskz_rsqrt14_ps(_mm512_test_epi32_mask(_mm512_castps_si512(a), _mm512_castps_si512(a)), a);
+    const __m512 estimate =
+        _mm512_maskz_rsqrt14_ps(_mm512_test_epi32_mask(_mm512_castps_si512(a), _mm512_castps_si512(a)), a);
     __m512 root = _mm512_mul_ps(a, estimate);
     __m512 halfInverse = _mm512_mul_ps(half, estimate);
     const __m512 error = _mm512_fnmadd_ps(root, halfInverse, half);
