@@ -20,30 +20,31 @@ void studyVerify(std::uint64_t first, std::uint64_t logs) {
   struct Tally {
     int right = 0, alarms = 0, differing = 0, passes = 0;
   };
-  std::array<Tally, 2 * kStudyLogs.size()> tallies;
+  std::array<Tally, kStudyLogs.size()> tallies;
   for (std::uint64_t seed = first; seed < first + logs; ++seed) {
     if (kindOf(seed) == "collisions") continue;
-
+    Tally& tally = tallies[seed % kStudyLogs.size()];
     for (const Flaw flaw : {Flaw::none, Flaw::stat, Flaw::rule}) {
       const StudyCase made = studyCase(seed, flaw, kLogSeconds, 1);
       if (flaw != Flaw::none && !made.differs) continue;
-      const bool later = made.game[statOf(made.game, "revision")] > 0;
-      Tally& tally = tallies[seed % kStudyLogs.size() + (later ? kStudyLogs.size() : 0)];
       ++(made.differs ? tally.differing : tally.right);
-      if (verifies(made) != made.differs) continue;
+      const calibration::Agreement agreement = verdictOn(made);
+      if (agreement.passes() != made.differs) continue;
       ++(made.differs ? tally.passes : tally.alarms);
       fmt::print("  seed {} ({}): false {}", seed, kindOf(seed), made.differs ? "pass" : "alarm");
       for (const StatId stat : statsThatDiffer(made.game, made.preset))
         fmt::print(", {} {} for {}", stat->name, made.preset[stat], made.game[stat]);
+      if (!made.differs) fmt::print(" at frame {}", agreement.stretches.front().firstRow + 1);
+      if (made.differs && agreement.unseenLandings > 0) fmt::print("; it warns of unseen landings");
+      if (made.differs && agreement.facingMisses > 0) fmt::print("; it warns of the facing");
       fmt::print("\n");
     }
   }
   for (std::size_t kind = 0; kind < tallies.size(); ++kind) {
     const Tally& tally = tallies[kind];
     if (tally.right == 0) continue;
-    fmt::print("verify, {}, {}: {} false alarms in {} true presets, {} false passes in {} that differ\n",
-               kind < kStudyLogs.size() ? "early" : "later", kindOf(kind), tally.alarms, tally.right, tally.passes,
-               tally.differing);
+    fmt::print("verify, {}: {} false alarms in {} true presets, {} false passes in {} that differ\n", kindOf(kind),
+               tally.alarms, tally.right, tally.passes, tally.differing);
   }
 }
 

@@ -61,11 +61,18 @@ std::vector<Unknown> unknownsTable() {
   constexpr float kLongestLock = 0.5F;
   constexpr std::pair<std::size_t, float> kHoverOver{slot::stompAirTimer, 2 * kMaxMagnitude};
   constexpr std::pair<std::size_t, float> kNoJumps{slot::jumps, 0};
+  constexpr std::pair<std::size_t, float> kSliding{slot::sliding, 1};
   return {{slot::age, State::dash, idOf("dashDuration"), 0, 2},
+          {slot::speedBeforeDash, State::dash, idOf("dashForce")},
           {slot::unlockAt, State::backflip, {}, kBackflipLock},
           {slot::age, State::spin, idOf("spinDuration"), 0, 2},
           {slot::stompAirTimer, State::stomp, idOf("stompAirTime")},
           {slot::stompGroundTimer, State::stomp, idOf("stompGroundTime"), 0, 1, kHoverOver},
+          {slot::stompGroundTimer, State::stomp, idOf("stompGroundTime"), 0, 1},
+          {slot::sliding, State::crouch, {}},
+          {slot::age, State::crouch, idOf("minCrouchSlideDuration"), 0, 2, kSliding},
+          {slot::brakeFrames, State::walk, {}, kBrakeFrames},
+          {slot::lastLimit, State::walk, idOf("runningTopSpeed")},
           {slot::jumps, {}, idOf("multiJumps")},
           {slot::airDashes, {}, idOf("allowedAirDashes")},
           {slot::airSpins, {}, idOf("allowedAirSpins")},
@@ -73,8 +80,8 @@ std::vector<Unknown> unknownsTable() {
           {slot::leftGroundAt, {}, idOf("coyoteJumpThreshold"), 0, 0, kNoJumps},
           {slot::lastDashAt, {}, idOf("groundDashCoolDown")},
           {slot::unlockAt, {}, {}, kLongestLock},
-          {slot::jumpedFromGround, {}, {}},
-          {slot::sliding, {}, {}}};
+          {slot::brakeFrames, {}, {}, kBrakeFrames},
+          {slot::jumpedFromGround, {}, {}}};
 }
 
 std::vector<AssetProfile::Edition> editionTable() {

@@ -11,8 +11,8 @@ namespace {
 constexpr float kFloatSlack = 1e-6F;
 /// Degrees by which the engine's own rotations may differ from the model's.
 constexpr float kFacingSlack = 0.05F;
-/// Rows at the start of a log in which the true facing may still be far behind the one that is carried.
-constexpr std::size_t kUnsettledRows = 120;
+/// In m/s. A slower velocity has a rough heading once it is rounded.
+constexpr float kCreep = 0.1F;
 
 float directionOfTravel(const Vec<float>& velocity) { return headingOf(velocity.x, velocity.z); }
 
@@ -36,17 +36,10 @@ void applyGuess(const Guess& guess, const Description& controller, Body& body) {
 
 /// In a rounded log, a slow velocity has a rough heading, and a half turn may have gone either way round.
 bool blursFacing(const Body& before, const Body& after) {
-  constexpr float kSlow = 0.1F;  // m/s
   const float turned = std::fabs(after.facing - before.facing);
   if (turned == 0) return false;
-  if (length(after.velocity) < kSlow) return true;
+  if (length(after.velocity) < kCreep) return true;
   return turned > 1 && std::fabs(reducedFacing(directionOfTravel(after.velocity) - before.facing)) > 180 - kFacingSlack;
-}
-
-/// It has just turned to face a velocity that is fast enough to have a sharp heading.
-bool settlesFacing(const Body& before, const Body& after) {
-  return after.facing != before.facing && length(after.velocity) > 1 &&
-         std::fabs(reducedFacing(directionOfTravel(after.velocity) - after.facing)) < kFacingSlack / 5;
 }
 
 /// Improves an attempt in place.
@@ -104,12 +97,14 @@ class Nudger {
     }
   }
 
-  /// A launch shows the facing. Until there has been one, a facing that is not logged could be anything.
+  /// A launch shows the facing. One that is not logged, and is still in doubt, could be anything.
   void nudgeFacing() {
-    const bool unknown = !trial_.log->has.facing && !best_.facingSeen;
+    const bool unknown = !trial_.log->has.facing && best_.facingDoubt > 0;
     const bool pressed = (logged_.input.pressed & trial_.stats->description().launchButtons) != 0;
     const float speed = length(logged_.velocity);
-    if ((!launches(best_.made) && !pressed) || speed == 0) return;
+    // So may a glide that sets off from a standstill.
+    const bool setsOff = unknown && !best_.before.grounded && length(best_.before.velocity) == 0;
+    if ((!launches(best_.made) && !pressed && !setsOff) || speed == 0) return;
     const bool free = unknown || (trial_.leeway.anyFacing && !trial_.log->has.facing);
     const Body carried = best_.before;
     for (const float first : {0.0F, 180.0F}) {
@@ -120,7 +115,8 @@ class Nudger {
         Body turned = carried;
         turned.facing = reducedFacing(carried.facing + degrees);
         // The facing may snap to the velocity first, and a slow velocity that is rounded has a rough heading.
-        if (slight && launches(best_.made)) turned.velocity = turn(carried.velocity, rotationBy(degrees));
+        if (slight && (launches(best_.made) || length(carried.velocity) < 1))
+          turned.velocity = turn(carried.velocity, rotationBy(degrees));
         Prediction other = predictFrom(turned);
         if (!slight && !unknown) other.residual.facing = -degrees * kFacingMissPerDegree * speed;
         if (free && launches(other) && other.error < best_.made.error) {
@@ -133,6 +129,23 @@ class Nudger {
         degrees = reducedFacing(degrees + directionOfTravel(logged_.velocity) - directionOfTravel(other.body.velocity));
       }
     }
+  }
+
+  /// The doubt that is left after this frame. It is gone once a character that faced the other way would have caught up
+  /// with its velocity too.
+  [[nodiscard]] float facingDoubt() const {
+    const Body& before = best_.before;
+    const Body& after = best_.made.body;
+    if (launches(best_.made) && length(after.velocity) > 0) return 0;
+    if (best_.facingDoubt == 0) return trial_.log->rounding > 0 && blursFacing(before, after) ? kAnyFacing : 0;
+    if (std::min(length(before.velocity), length(after.velocity)) < kCreep || missed()) return kAnyFacing;
+    const float heading = directionOfTravel(after.velocity);
+    const auto lagOf = [&](float facing) { return std::fabs(reducedFacing(facing - heading)); };
+    Body behind = before;
+    behind.facing =
+        reducedFacing(heading + std::min(best_.facingDoubt + lagOf(directionOfTravel(before.velocity)), kAnyFacing));
+    const float lag = std::max(lagOf(predictFrom(behind).body.facing), lagOf(after.facing));
+    return lag < kFacingSlack / 5 && length(after.velocity) > 1 ? 0 : std::max(lag, kFacingSlack);
   }
 
   [[nodiscard]] bool launches(const Prediction& made) const {
@@ -204,8 +217,9 @@ std::vector<float> landingHeights(const Trial& trial, Body body, std::size_t row
   return heights;
 }
 
-Attempt Trial::attempt(const Body& before, const Guess& guess, std::size_t row, bool facingSeen, bool thorough) const {
-  Attempt best{before, {}, false, facingSeen};
+Attempt Trial::attempt(const Body& before, const Guess& guess, std::size_t row, float facingDoubt,
+                       bool thorough) const {
+  Attempt best{before, {}, false, facingDoubt};
   if (guess.kind != Guess::Kind::none) applyGuess(guess, stats->description(), best.before);
   Nudger nudger(*this, row, guess.kind == Guess::Kind::clock ? guess.amount : 0, best);
   best.made = nudger.predictFrom(best.before);
@@ -213,10 +227,7 @@ Attempt Trial::attempt(const Body& before, const Guess& guess, std::size_t row, 
   nudger.followGround();
   if (nudger.missed() && !passesOver(best.made)) nudger.nudgeVelocity(thorough && !leeway.hasty);
   if (nudger.missed()) nudger.nudgeFacing();
-  if (log->rounding > 0 && facingSeen) best.facingSeen = !blursFacing(best.before, best.made.body);
-  if (log->rounding > 0 && !facingSeen && row > kUnsettledRows)
-    best.facingSeen = settlesFacing(best.before, best.made.body);
-  if (nudger.launches(best.made) && length(best.made.body.velocity) > 0) best.facingSeen = true;
+  if (!log->has.facing && !stats->description().launchStates.empty()) best.facingDoubt = nudger.facingDoubt();
   return best;
 }
 

@@ -89,6 +89,21 @@ std::vector<TradeOff> tiesOf(const Objective& objective, const std::vector<StatI
   return ties;
 }
 
+/// An amount may seem to be 0 only because a timer of its move never let it act, as a hover may outlast a stomp.
+std::optional<StatId> timerThatHides(const Objective& objective, StatId stat, const std::vector<StatId>& free) {
+  if (!isContinuous(stat) || objective.stats()[stat] != 0 || stat->defaultValue == 0) return std::nullopt;
+  for (const StatId timer : free) {
+    if (timer == stat || !timer->is(trait::timer) || timer->group != stat->group) continue;
+    for (const float extreme : extremesOf(timer, objective.stats())) {
+      Stats other = objective.stats();
+      other[stat] = stat->defaultValue;
+      other[timer] = extreme;
+      if (objective.change(other, kEvidence) <= kEvidence) return timer;
+    }
+  }
+  return std::nullopt;
+}
+
 /// Of two stats that show only together, the first keeps its starting value if the second can make up for that.
 void untie(Objective& objective, const Stats& start, const std::vector<StatId>& free) {
   for (const TradeOff& tie : tiesOf(objective, free)) {
@@ -153,6 +168,9 @@ std::vector<Estimate> estimatesOf(const Objective& objective, const std::vector<
     Estimate& estimate = estimates.emplace_back(estimateOf(objective, stat));
     const auto tie = std::find_if(ties.begin(), ties.end(), [&](const TradeOff& other) { return other.stat == stat; });
     if (estimate.evidence == Evidence::pinned && tie != ties.end()) estimate = {stat, Evidence::tied, {}, tie->partner};
+    if (estimate.evidence != Evidence::pinned) continue;
+    if (const std::optional<StatId> timer = timerThatHides(objective, stat, free))
+      estimate = {stat, Evidence::tied, {}, timer};
   }
   return estimates;
 }

@@ -86,13 +86,14 @@ class InitialStateSearch {
  private:
   [[nodiscard]] const Input& input() const { return log_.rows[from_.row()].input; }
 
-  /// The first row that does not match. Its error is left in lastError_.
+  /// The first row that does not match. What was predicted for it is left in lastError_ and lastState_.
   std::size_t reachOf(const Body& body) {
     Predictor predictor = from_;
     predictor.body() = body;
     for (std::size_t row = predictor.row(); row < end_; ++row) {
       const Prediction& made = predictor.advance();
       lastError_ = made.error;
+      lastState_ = made.body.state;
       if (!made.matches(tolerance_)) return row;
     }
     return end_;
@@ -102,7 +103,7 @@ class InitialStateSearch {
   std::size_t offer(const Body& body) {
     if (reached_ == end_) return end_;
     const std::size_t reach = reachOf(body);
-    Rival& rival = rivals_[{body.state, body.grounded}];
+    Rival& rival = rivals_[{body.state, body.grounded, lastState_}];
     if (reach > rival.reach) rival = {body, reach};
     if (reach > reached_ || (reach == reached_ && lastError_ < bestError_ / 1.2F)) {
       bestError_ = lastError_;
@@ -140,13 +141,13 @@ class InitialStateSearch {
     }
   }
 
-  /// A wrong state can match for longer than the right one does with a wrong timer or count.
+  /// A wrong state can match for longer than the right one does with a wrong timer or count. Two unknowns can also
+  /// show on one frame, as the end of a dash and the speed that it leaves do.
   void tryPairs() {
     for (const auto& [key, rival] : std::exchange(rivals_, {})) {
-      if (rival.reach > from_.row() + kFewRows && (key.first != best_.state || key.second != best_.grounded)) {
-        for (const Unknown& unknown : stats_.description().unknowns) {
-          if (!unknown.state) tryValuesOf(rival.body, unknown);
-        }
+      if (rival.reach <= from_.row() + kFewRows && rival.reach < reached_) continue;
+      for (const Unknown& unknown : stats_.description().unknowns) {
+        if (unknown.state.value_or(rival.body.state) == rival.body.state) tryValuesOf(rival.body, unknown);
       }
     }
   }
@@ -176,13 +177,17 @@ class InitialStateSearch {
     const auto tryAt = [&](float value) {
       change(body, value);
       const std::size_t reach = offer(body);
-      if (std::pair(reach, -lastError_) <= nearest) return;
-      nearest = {reach, -lastError_};
-      found = value;
+      const std::pair outcome(reach, -lastError_);
+      if (outcome > nearest) found = value;
+      nearest = std::max(nearest, outcome);
+      return outcome;
     };
     float step = most / kPoints;
-    for (int point = 0; point <= kPoints; ++point) tryAt(step * static_cast<float>(point));
-    for (int halving = 0; halving < kHalvings; ++halving) {
+    std::set<std::pair<std::size_t, float>> outcomes;
+    for (int point = 0; point <= kPoints; ++point) {
+      outcomes.insert(tryAt(step * static_cast<float>(point)));
+    }
+    for (int halving = 0; halving < kHalvings && outcomes.size() > 1; ++halving) {
       step /= 2;
       for (const float value : {found - step, found + step}) tryAt(value);
     }
@@ -194,6 +199,8 @@ class InitialStateSearch {
     const float most = (unknown.limit ? stats_[*unknown.limit] : 0) + unknown.seconds + unknown.frames * input().dt;
     const bool counts = kind == MemoryKind::counter || kind == MemoryKind::flag;
     if (unknown.given) start.memory[unknown.given->first] = unknown.given->second;
+    if (kind == MemoryKind::number)
+      return solveFor(start, most, [&](Body& body, float value) { body.memory[unknown.slot] = value; });
     offerUpTo(start, counts ? std::max(most, 1.0F) : most, counts ? 1 : input().dt / 4, [&](Body& body, float value) {
       body.memory[unknown.slot] = counts                         ? std::round(value)
                                   : kind == MemoryKind::moment   ? now - value
@@ -209,7 +216,7 @@ class InitialStateSearch {
       tryValuesOf(body, unknown);
       plain = false;
     }
-    if (plain) offer(body);
+    offer(body);
     // A glide may steer along the facing.
     if (plain && !log_.has.facing && !body.grounded)
       solveFor(body, 360, [](Body& in, float angle) { in.facing = reducedFacing(angle); });
@@ -239,7 +246,7 @@ class InitialStateSearch {
     if (!log_.has.facing) offerUpTo(best_, 360, 10, [](Body& in, float angle) { in.facing = reducedFacing(angle); });
   }
 
-  /// The best start in one state.
+  /// The best start in one state, of those that are in the same state at their first miss.
   struct Rival {
     Body body;
     std::size_t reach = 0;
@@ -253,9 +260,10 @@ class InitialStateSearch {
   std::size_t end_;
   std::size_t reached_ = 0;
   float lastError_ = 0;
+  State lastState_ = State::idle;
   float bestError_ = 0;
   Body best_;
-  std::map<std::pair<State, bool>, Rival> rivals_;
+  std::map<std::tuple<State, bool, State>, Rival> rivals_;
   std::vector<Body> leadIns_;
 };
 

@@ -52,8 +52,20 @@ class MismatchSample {
 }  // namespace
 
 Objective::Objective(const GameLog& log, const Stats& stats, Leeway leeway, Purpose purpose, unsigned threads)
-    : log_(&log), leeway_(leeway), purpose_(purpose), threads_(threads), stats_(stats), lossUpTo_(log.rows.size()) {
+    : log_(&log),
+      leeway_(leeway),
+      purpose_(purpose),
+      threads_(threads),
+      stats_(stats),
+      lossUpTo_(log.rows.size()),
+      errors_(log.rows.size()) {
   refreshInitialStates();
+}
+
+Leeway Objective::nearbyLeeway() const {
+  Leeway leeway = leeway_;
+  if (purpose_ == Purpose::searching) leeway.lostCauses = errors_;
+  return leeway;
 }
 
 double Objective::lossOf(const Prediction& prediction) const {
@@ -103,7 +115,7 @@ double Objective::change(const Stats& other, double slack) const {
   if (!allows(other)) return kLost;
   const double hopeless = slack + kHopeless + kHopelessShare * loss_;
   double loss = 0;
-  predictLog(other, *log_, leeway_, initialStatesFor(other),
+  predictLog(other, *log_, nearbyLeeway(), initialStatesFor(other),
              [&](std::size_t row, const Prediction& prediction, const Predictor&) {
                loss += lossOf(prediction);
                if (loss > loss_ + slack || loss > lossUpTo_[row] + hopeless || prediction.failure) loss = kLost;
@@ -133,10 +145,11 @@ std::vector<double> Objective::changes(StatId stat, std::span<const float> value
 std::vector<Residual> Objective::residualsOf(const Stats& other) const {
   std::vector<Residual> misses;
   misses.reserve(log_->rows.size());
-  predictLog(other, *log_, leeway_, initialStates_, [&](std::size_t, const Prediction& prediction, const Predictor&) {
-    misses.push_back(prediction.residual);
-    return true;
-  });
+  predictLog(other, *log_, nearbyLeeway(), initialStates_,
+             [&](std::size_t, const Prediction& prediction, const Predictor&) {
+               misses.push_back(prediction.residual);
+               return true;
+             });
   return misses;
 }
 
@@ -148,6 +161,7 @@ void Objective::adopt(const Stats& stats) {
   predictLog(stats_, *log_, leeway_, initialStates_,
              [&](std::size_t row, const Prediction& made, const Predictor& predictor) {
                lossUpTo_[row] = loss_ += lossOf(made);
+               errors_[row] = made.error;
                if (!made.matches(tolerance()) || std::fabs(made.residual.facing) > tolerance()) {
                  box.offer(row, predictor.earlier(), made, log_->rows[row].input.held);
                }

@@ -54,6 +54,8 @@ class Objective {
   void assumeStartIn(State state);
 
  private:
+  /// For stats near the present ones.
+  [[nodiscard]] Leeway nearbyLeeway() const;
   [[nodiscard]] double lossOf(const Prediction& prediction) const;
   [[nodiscard]] std::vector<InitialState> initialStatesFor(const Stats& other) const;
 
@@ -65,6 +67,7 @@ class Objective {
   std::vector<InitialState> initialStates_;
   double loss_ = 0;
   std::vector<double> lossUpTo_;  ///< By row.
+  std::vector<float> errors_;     ///< By row.
   std::vector<Mismatch> mismatches_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "features/calibrate/game_log.hpp"
 
@@ -61,6 +62,8 @@ struct Leeway {
   bool anyFacing = false;   ///< A launch may go in any direction, and the difference is then its miss of facing.
   bool unseenFloor = true;  ///< A landing may be moved to another height long before it shows, as in a stomp.
   bool hasty = false;       ///< No time is spent on small misses, which may be noise of a size not yet known.
+  /// By row, the errors that nothing mended under other stats. No time is spent on the very same error again.
+  std::span<const float> lostCauses = {};
 };
 
 /// Something that the log cannot show, supposed of the moment at which a frame begins.
@@ -81,12 +84,14 @@ struct Guess {
   [[nodiscard]] bool isOfFloor() const { return kind == Kind::noFloor || kind == Kind::floorBelow; }
 };
 
+inline constexpr float kAnyFacing = 180;
+
 /// One frame, as near to its row as rounding and the logged ground allow.
 struct Attempt {
   Body before;  ///< With what was guessed.
   Prediction made;
-  bool tookOtherSide = false;  ///< Of a limit that was within rounding.
-  bool facingSeen = false;     ///< In a launch, since the log last resumed.
+  bool tookOtherSide = false;      ///< Of a limit that was within rounding.
+  float facingDoubt = kAnyFacing;  ///< Degrees by which the true facing may lag the velocity, or 0 once it is known.
 };
 
 /// What all attempts at a log share. The stats and the log must outlive it.
@@ -96,7 +101,7 @@ struct Trial {
   Leeway leeway;
 
   /// `thorough` tries the rarer knife edges too, which are not worth the time amid other misses.
-  [[nodiscard]] Attempt attempt(const Body& before, const Guess& guess, std::size_t row, bool facingSeen,
+  [[nodiscard]] Attempt attempt(const Body& before, const Guess& guess, std::size_t row, float facingDoubt,
                                 bool thorough) const;
   [[nodiscard]] bool passesOver(const Prediction& made) const {
     return leeway.hasty && made.error < 20 * leeway.tolerance && made.residual.state == 0;
@@ -131,19 +136,21 @@ class Predictor {
   [[nodiscard]] bool tookOtherSide() const { return best_.tookOtherSide; }
   /// How often so far the floor had to be put somewhere else than the log or a flat level has it.
   [[nodiscard]] std::size_t floorGuesses() const { return floorGuesses_; }
+  /// Those of them that showed only later, and so could make up for a wrong timer.
+  [[nodiscard]] std::size_t unseenLandings() const { return unseenLandings_; }
 
  private:
   struct Past {
     Body before;  ///< Without the guess.
     Guess guess;
     float error;
-    bool facingSeen;
+    float facingDoubt;
   };
 
   [[nodiscard]] bool matched() const { return best_.made.matches(trial_.leeway.tolerance); }
   /// Replays from `back` frames ago with this guess, and keeps that if it mends this frame and spoils none.
-  /// `now` is a second guess, of this frame.
-  void suppose(std::size_t back, const Guess& guess, const Guess& now = {});
+  /// If `floorFrames` is not 0, the floor is gone again after that many frames.
+  void suppose(std::size_t back, const Guess& guess, std::size_t floorFrames = 0);
   void reviseTimers(std::size_t back);
   void reviseFloor(std::size_t back);
   void revise();
@@ -158,6 +165,7 @@ class Predictor {
   std::size_t matchedInARow_ = 0;
   std::size_t missedInARow_ = 0;
   std::size_t floorGuesses_ = 0;
+  std::size_t unseenLandings_ = 0;
 };
 
 // A log may begin, or resume after a stretch that is left out, in the middle of a move. What it does not show of the

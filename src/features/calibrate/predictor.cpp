@@ -51,8 +51,8 @@ const Prediction& Predictor::advance() {
   const bool resumes = trial_.log->resumesAt(row_);
   if (past_.size() >= 2 * kLongestUnseen) past_.erase(past_.begin(), past_.end() - kLongestUnseen);
   if (resumes) matchedInARow_ = missedInARow_ = 0;
-  past_.push_back({body_, {}, 0, best_.facingSeen && !resumes});
-  best_ = trial_.attempt(body_, {}, row_, past_.back().facingSeen, missedInARow_ == 0);
+  past_.push_back({body_, {}, 0, resumes ? kAnyFacing : best_.facingDoubt});
+  best_ = trial_.attempt(body_, {}, row_, past_.back().facingDoubt, missedInARow_ == 0);
   if (!matched() && !best_.made.failure && trial_.log->rows[row_].use == RowUse::compared) revise();
   past_.back().error = best_.made.error;
   matchedInARow_ = matched() ? matchedInARow_ + 1 : 0;
@@ -64,7 +64,8 @@ const Prediction& Predictor::advance() {
 }
 
 void Predictor::revise() {
-  if (trial_.passesOver(best_.made)) return;
+  const std::span<const float> lost = trial_.leeway.lostCauses;
+  if (trial_.passesOver(best_.made) || (!lost.empty() && lost[row_] == best_.made.error)) return;
   const bool settled = missedInARow_ == 0 && !trial_.leeway.hasty;
   for (std::size_t back = 0; back < std::min(past_.size(), kSoon + 1) && settled && !matched(); ++back) {
     reviseTimers(back);
@@ -77,18 +78,19 @@ void Predictor::revise() {
   for (std::size_t back = 0; back < std::min(past_.size(), depth) && !matched(); ++back) reviseFloor(back);
 }
 
-void Predictor::suppose(std::size_t back, const Guess& guess, const Guess& now) {
+void Predictor::suppose(std::size_t back, const Guess& guess, std::size_t floorFrames) {
   const float tolerance = trial_.leeway.tolerance;
   if (matched()) return;
   const std::size_t first = past_.size() - 1 - back;
-  replayed_.assign(1, {past_[first].before, guess, 0, past_[first].facingSeen});
+  replayed_.assign(1, {past_[first].before, guess, 0, past_[first].facingDoubt});
   for (std::size_t at = first, row = row_ - back;; ++at, ++row) {
     Past& frame = replayed_.back();
-    if (row == row_ && back > 0) frame.guess = now;
-    const Attempt other = trial_.attempt(frame.before, frame.guess, row, frame.facingSeen, row < row_ && at > first);
+    if (row == row_ && back > 0) frame.guess = {};
+    if (floorFrames > 0 && at == first + floorFrames) frame.guess = {Guess::Kind::noFloor};
+    const Attempt other = trial_.attempt(frame.before, frame.guess, row, frame.facingDoubt, row < row_ && at > first);
     frame.error = other.made.error;
     if (row == row_) {
-      if (now.isOfFloor() && !other.made.matches(tolerance)) return;
+      if (floorFrames > 0 && !other.made.matches(tolerance)) return;
       const Prediction& plain = best_.made;
       // A timer must tip a decision, and not merely bring a near miss within the tolerance.
       const bool tips = other.made.residual.state < plain.residual.state || frame.error < plain.error - tolerance;
@@ -99,11 +101,12 @@ void Predictor::suppose(std::size_t back, const Guess& guess, const Guess& now) 
       best_ = other;
       best_.tookOtherSide = best_.tookOtherSide || !guess.isOfFloor();
       if (guess.isOfFloor() && matched()) ++floorGuesses_;
+      if (guess.isOfFloor() && matched() && back >= kSoon) ++unseenLandings_;
       std::copy(replayed_.begin(), replayed_.end(), past_.begin() + static_cast<std::ptrdiff_t>(first));
       return;
     }
     if (!other.made.matches(tolerance) && (past_[at].error <= tolerance || frame.error > past_[at].error)) return;
-    replayed_.push_back({trial_.after(other, row), past_[at + 1].guess, 0, other.facingSeen});
+    replayed_.push_back({trial_.after(other, row), past_[at + 1].guess, 0, other.facingDoubt});
   }
 }
 
@@ -159,7 +162,9 @@ void Predictor::reviseFloor(std::size_t back) {
     for (const float height : heights) {
       if (soon || now.verticalVelocity <= 0) suppose(back, {Guess::Kind::floorBelow, height});
     }
-    if (soon && back > 0 && shows) suppose(back, {Guess::Kind::floorBelow}, {Guess::Kind::noFloor});
+    // A touch of the ground, which gives back jumps and dashes.
+    for (std::size_t frames = back; frames > 0 && soon && shows; --frames)
+      suppose(back, {Guess::Kind::floorBelow}, frames);
   }
   const bool mayLeave = shows ? groundedNext || soon : trial_.leeway.anyGround && soon;
   if (mayLeave && (now.hadFloor || past_[at].guess.isOfFloor())) suppose(back, {Guess::Kind::noFloor});

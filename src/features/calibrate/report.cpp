@@ -33,6 +33,17 @@ std::string groundsText(const Agreement& agreement) {
                         agreement.floorGuesses == 1 ? "1 ledge or landing"
                                                     : fmt::format("{} ledges or landings", agreement.floorGuesses));
   }
+  if (agreement.unseenLandings > 0) {
+    text +=
+        wrapped(fmt::format("For {}, the log does not show the moment, so a timer that starts at a landing is not "
+                            "tested. Log grounded to test it.",
+                            counted(agreement.unseenLandings, "landing")));
+  }
+  if (agreement.facingMisses > 0 && agreement.stretches.empty()) {
+    text += wrapped(fmt::format(
+        "The facing is taken from the log, and is no part of the verdict: on {}, the preset turns otherwise.",
+        counted(agreement.facingMisses, "frame")));
+  }
   if (agreement.moving == 0) {
     text += "No frame that was compared has movement, so this says nothing of how the character moves.\n";
     if (agreement.isGroundless()) text += "To compare the frames whatever their state, add --map state=\n";
@@ -68,7 +79,8 @@ void writeAgreement(JsonWriter& json, const Agreement& agreement) {
   json.number(static_cast<double>(agreement.matched) / static_cast<double>(agreement.compared));
   json.key("excluded").count(agreement.excluded).key("unmodelled").count(agreement.unmodelled);
   json.key("moving").count(agreement.moving).key("moving_left_out").count(agreement.movingLeftOut);
-  json.key("floor_guesses").count(agreement.floorGuesses);
+  json.key("floor_guesses").count(agreement.floorGuesses).key("unseen_landings").count(agreement.unseenLandings);
+  json.key("facing_misses").count(agreement.facingMisses);
   json.key("knife_edges").count(agreement.knifeEdges).key("worst_error").number(agreement.worstError);
   json.key("rms_error").number(static_cast<float>(agreement.rmsError));
   json.key("rms_error_of_matches").number(static_cast<float>(agreement.rmsErrorOfMatches));

@@ -10,6 +10,8 @@
 namespace locosim::calibration {
 namespace {
 
+constexpr float kFacingTolerance = 0.1F;  // degrees
+
 void addMismatch(std::vector<Stretch>& stretches, std::size_t row, const Prediction& prediction) {
   if (stretches.empty() || stretches.back().lastRow + 1 != row) stretches.push_back({row, row});
   Stretch& stretch = stretches.back();
@@ -135,12 +137,15 @@ Agreement agreementOf(const Stats& stats, const GameLog& log, Leeway leeway) {
         const double error = prediction.error;
         ++agreement.compared;
         agreement.floorGuesses = predictor.floorGuesses();
+        agreement.unseenLandings = predictor.unseenLandings();
         squares += error * error;
         agreement.worstError = std::max(agreement.worstError, prediction.error);
         if (prediction.matches(tolerance)) {
           ++agreement.matched;
           squaresOfMatches += error * error;
           if (predictor.tookOtherSide()) ++agreement.knifeEdges;
+          if (log.has.facing && std::fabs(prediction.residual.facing) > kFacingTolerance * kFacingMissPerDegree)
+            ++agreement.facingMisses;
         } else {
           addMismatch(agreement.stretches, row, prediction);
         }

@@ -36,8 +36,10 @@ struct Agreement {
   std::size_t matched = 0;
   std::size_t excluded = 0;
   std::size_t unmodelled = 0;
-  std::size_t knifeEdges = 0;    ///< Frames that match on the other side of a limit within rounding.
-  std::size_t floorGuesses = 0;  ///< Ledges and landings that the log does not state.
+  std::size_t knifeEdges = 0;      ///< Frames that match on the other side of a limit within rounding.
+  std::size_t floorGuesses = 0;    ///< Ledges and landings that the log does not state.
+  std::size_t unseenLandings = 0;  ///< Those of them that showed only later.
+  std::size_t facingMisses = 0;    ///< Frames that match, but end with another facing than the logged one.
   float worstError = 0;
   double rmsError = 0;
   double rmsErrorOfMatches = 0;

@@ -81,6 +81,12 @@ TEST_F(Grounds, SaysWhatTheMissesGoWith) {
   EXPECT_FALSE(has(result.out, "rounded"));
 }
 
+TEST_F(Grounds, SaysThatTheFacingIsNoPartOfTheVerdict) {
+  outputOf("locosim --trace zigzag --columns all > a.csv");
+  EXPECT_FALSE(has(report("verify --log a.csv").out, "facing"));
+  EXPECT_TRUE(ended(report("verify --log a.csv --set rotationSpeed=100"), 0, "the preset turns otherwise"));
+}
+
 TEST_F(Grounds, ALogMayBeginWithALockAndAJump) {
   EXPECT_TRUE(ended(report("verify --log midmove.csv --preset midmove.json"), 0, "75 of 75"));
 }
@@ -181,6 +187,23 @@ TEST(Study, VerifyHasNoFalseAlarmOrPass) {
     EXPECT_FALSE(wrong.differs && verifies(wrong)) << "seed " << seed;
   }
   EXPECT_GE(differing, 10);
+}
+
+TEST(Study, ALogMayBeginWithTwoUnknownsOrTouchTheGroundUnseen) {
+  // A hover on the ground, a brake to come, a drop, a touch in a dash, a dash, a spin, and three with a glide or a
+  // turn.
+  for (const std::uint64_t seed : {217U, 349U, 434U, 439U, 484U, 494U, 630U, 1058U, 1094U})
+    EXPECT_TRUE(verifies(studyCase(seed, Flaw::none, 18, 0))) << "seed " << seed;
+}
+
+TEST(Study, TheFirstLaunchTestsAFacingThatHasCaughtUp) { EXPECT_FALSE(verifies(studyCase(237, Flaw::stat, 5, 1))); }
+
+TEST(Study, APassSaysWhatItCouldNotSee) {
+  const calibration::Agreement stompGroundTime = verdictOn(studyCase(21, Flaw::stat, 30, 1));
+  EXPECT_GT(stompGroundTime.unseenLandings, 0U);
+  EXPECT_EQ(verdictOn(studyCase(466, Flaw::none, 30, 1)).facingMisses, 0U);
+  const calibration::Agreement glidingRotationSpeed = verdictOn(studyCase(466, Flaw::stat, 30, 1));
+  EXPECT_GT(glidingRotationSpeed.facingMisses, 0U);
 }
 
 TEST(Study, FitPatchesNoWrongValue) {

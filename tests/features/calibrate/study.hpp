@@ -91,9 +91,11 @@ inline StudyCase studyCase(std::uint64_t seed, Flaw flaw, double seconds, int wr
   return made;
 }
 
-inline bool verifies(const StudyCase& made) {
-  return calibration::agreementOf(made.preset, made.log, {calibration::kDefaultLogTolerance}).passes();
+inline calibration::Agreement verdictOn(const StudyCase& made) {
+  return calibration::agreementOf(made.preset, made.log, {calibration::kDefaultLogTolerance});
 }
+
+inline bool verifies(const StudyCase& made) { return verdictOn(made).passes(); }
 
 /// Of the stats that a patch would change: those more than 1% from the game's, unless the fit gave a range that holds
 /// the game's.

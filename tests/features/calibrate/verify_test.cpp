@@ -133,7 +133,7 @@ TEST_F(Play, FitPatchesWhatItChanged) {
   EXPECT_TRUE(
       has(shell("cp $PROJECT/docs/walkthrough/*.asset .; locosim fit --log play.csv --patch PlayerStats.asset").err,
           "gravity: 42 -> 38"));
-  const Result misread = shell("head -400 play.csv | locosim fit --log - --map move_x= --patch Hero.asset");
+  const Result misread = shell("head -200 play.csv | locosim fit --log - --map move_x= --patch Hero.asset");
   EXPECT_EQ(misread.status, 1);
   EXPECT_TRUE(has(misread.out, "poor fit"));
   EXPECT_EQ(read("Hero.asset"), head + "  friction: 22\n");
