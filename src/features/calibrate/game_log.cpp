@@ -91,6 +91,16 @@ void requireComparedRow(const GameLog& log, const std::string& name) {
   fail("{}: it has one frame, which only sets the start; record at least two", name);
 }
 
+/// A recorder may write the column and leave every cell empty, which reads as "?".
+bool namesStates(const FrameLog& file) {
+  if (!file.has("state")) return false;
+  const std::unique_ptr<FrameLogReader> frames = file.read();
+  while (const Frame* frame = frames->next()) {
+    if (nameOf(frame->state) != "?") return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void GameLog::survey() {
@@ -123,7 +133,7 @@ GameLog readGameLog(const FrameLog& file, const Description& controller, const s
   file.require("vel_x");
   file.require("vel_z");
   GameLog log;
-  log.has = {file.has("vel_y"), file.has("pos_y"), file.has("facing"), file.has("state"), file.has("grounded")};
+  log.has = {file.has("vel_y"), file.has("pos_y"), file.has("facing"), namesStates(file), file.has("grounded")};
   log.rows.reserve(file.frameCount());
   std::vector<std::string> otherStates;
   std::map<State, std::optional<State>> meanings;
@@ -148,7 +158,7 @@ GameLog readGameLog(const FrameLog& file, const Description& controller, const s
                         frame->velY,
                         frame->posY,
                         frame->facing,
-                        state.value_or(frame->state),
+                        log.has.state ? state.value_or(frame->state) : State::idle,
                         frame->grounded,
                         use,
                         frames->line()});

@@ -85,6 +85,12 @@ end)");
       has(outputOf("locosim explain --preset child.lua --trace zigzag --frame 90"), "runningTurningDrag 9 takes"));
 }
 
+TEST_F(Explain, TakesAnEmptyStateColumnAsNone) {
+  outputOf("locosim --trace start-stop --columns dt,move_x,move_y,vel_x,vel_z | sed '1s/$/,state/; 2,$s/$/,/' > p.csv");
+  EXPECT_EQ(locosim("verify --log p.csv").status, 0);
+  EXPECT_TRUE(has(outputOf("locosim explain --log p.csv --frame 6"), "of the log matches"));
+}
+
 TEST_F(Explain, RefusesAFrameThatIsNotThere) {
   EXPECT_TRUE(refused(locosim("explain --trace jump --frame 99999"), {"the trace ends with frame"}));
   EXPECT_TRUE(refused(locosim("explain --trace jump"), {"--frame N or --at"}));
