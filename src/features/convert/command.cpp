@@ -7,6 +7,7 @@
 #include "features/commands.hpp"
 #include "features/convert/excerpt.hpp"
 #include "io/asset/asset.hpp"
+#include "io/asset/component.hpp"
 #include "io/files/output.hpp"
 #include "io/files/text.hpp"
 #include "io/frames/json_rows.hpp"
@@ -59,7 +60,10 @@ LoadedPreset blankPresetOfPatch(const Arguments& arguments) {
   const std::string path = AssetReference(reference).path;
   if (!hasUnityExtension(path) || kindOfPath(path) != PathKind::file) return blank;
   const AssetFile asset(Source::inspect(path), reference);
-  blank.stats = Stats(readAssetPreset(asset, nullptr, Lookup().notes).stats.controller());
+  // Its values are not read, since the patch may be meant to repair them.
+  const std::string text = readText(asset.source);
+  PrefabResolver files({asset.source.name(), text}, asset.findPrefab);
+  blank.stats = Stats(*findStatsComponent(files, nullptr, asset.character).controller);
   return blank;
 }
 
