@@ -86,7 +86,9 @@ end)");
 }
 
 TEST_F(Explain, TakesAnEmptyStateColumnAsNone) {
-  outputOf("locosim --trace start-stop --columns dt,move_x,move_y,vel_x,vel_z | sed '1s/$/,state/; 2,$s/$/,/' > p.csv");
+  outputOf(
+      "locosim --trace start-stop --columns dt,move_x,move_y,buttons,vel_x,vel_z | "
+      "sed '1s/$/,state/; 2,$s/$/,/' > p.csv");
   EXPECT_EQ(locosim("verify --log p.csv").status, 0);
   EXPECT_TRUE(has(outputOf("locosim explain --log p.csv --frame 6"), "of the log matches"));
 }
