@@ -65,6 +65,26 @@ struct Places {
   std::string scratch;  ///< An empty folder, removed afterwards.
 };
 
+/// Reports the cost of a command beside a sweep of 32,768 presets over a minute of play. Both run on one thread.
+inline void compareWithSweep(const Places& places, const std::string& command, const std::string& option,
+                             int expected) {
+  constexpr int kRounds = 5;
+  const std::vector<std::string> sweep{places.program,
+                                       "sweep",
+                                       "--trace=" + places.project + "/tests/data/minute.json",
+                                       "--vary=runningTurningDrag=5:36.75:0.25",
+                                       "--vary=runningAcceleration=8:23.9375:0.0625",
+                                       "--metrics=peak_speed,distance,final_x,final_z",
+                                       "--threads=1"};
+  std::vector<double> seconds;
+  std::vector<double> ratios;
+  for (int round = 0; round < kRounds; ++round) {
+    seconds.push_back(costOf({places.program, command, option, "--threads=1"}, expected).seconds);
+    ratios.push_back(seconds.back() / costOf(sweep).seconds);
+  }
+  report("{} {}: {:.2f} s, {:.1f}x the sweep", command, option, median(seconds), median(ratios));
+}
+
 inline int runBenchmark(int count, char** words, void (*body)(const Places&)) {
   try {
     if (count != 4) fail("run this through scripts/bench.sh");

@@ -23,7 +23,7 @@ struct FaultCheck {
   Reading (*probe)(const Stats&, const ProbeSettings&);
   /// What the controller lacks for it to have a meaning, as in "no brake"; or nothing.
   std::string_view (*lack)(const Stats&) = nullptr;
-  std::vector<double> (*screen)(std::span<const Stats>, std::span<const Reading>) = nullptr;
+  std::vector<double> (*screen)(std::span<const Stats>, const Reading&) = nullptr;
   bool onRequest = false;  ///< It is newer than version 1, whose audits must go on passing.
 };
 

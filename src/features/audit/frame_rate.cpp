@@ -8,6 +8,12 @@
 namespace locosim::auditing {
 namespace {
 
+/// Frame lengths are whole ticks.
+constexpr double kTicksPerSecond = 1200;
+
+/// The ticks in each frame, counted from 0.
+using Pacing = std::function<unsigned(std::uint64_t frame)>;
+
 class PacedStream final : public InputStream {
  public:
   PacedStream(std::unique_ptr<InputStream> ticks, const Pacing& pacing) : ticks_(std::move(ticks)), pacing_(pacing) {}
@@ -36,6 +42,21 @@ class PacedStream final : public InputStream {
   Input tick_;
   unsigned ticksToNext_ = 1;
   std::uint64_t frame_ = 0;
+};
+
+/// A trace played with frames of differing lengths, whatever rate is asked for.
+class PacedSource final : public InputSource {
+ public:
+  PacedSource(const StepTrace& trace, Pacing pacing) : ticks_(trace), pacing_(std::move(pacing)) {}
+
+  [[nodiscard]] TraceFacts facts() const override { return ticks_.facts(); }
+  [[nodiscard]] std::unique_ptr<InputStream> play(std::optional<double> /*fps*/) const override {
+    return std::make_unique<PacedStream>(ticks_.play(kTicksPerSecond), pacing_);
+  }
+
+ private:
+  StepSource ticks_;
+  Pacing pacing_;
 };
 
 constexpr std::array<double, 5> kRates{30, 60, 120, 144, 240};
@@ -76,7 +97,10 @@ std::vector<std::vector<double>> measureAt(const Metrics& metrics, std::span<con
   std::vector<std::vector<double>> series(presets.size() * metrics.size());
   for (const double fps : rates) {
     // A script that blows up at another rate has this fault, and is no reason to stop.
-    const Survey survey{.metrics = metrics, .fps = fps, .passesOverFailures = fps != kRates[kUsualRate]};
+    const Survey survey{.metrics = metrics,
+                        .fps = fps,
+                        .passesOverFailures = fps != kRates[kUsualRate],
+                        .keptSeconds = kKeptForFewUses};
     const std::vector<double> values = Evaluator(survey, presets.front()).evaluate(presets);
     for (std::size_t i = 0; i < values.size(); ++i) series[i].push_back(values[i]);
   }
@@ -96,12 +120,24 @@ Outcome<float> outcomeOf(const Stats& stats, Manoeuvre manoeuvre, const InputSou
   return outcome;
 }
 
-double measurePaced(const Stats& stats, const Metric& metric, Pacing pacing) {
-  const PacedSource inputs(stepTraceOf(*metric.manoeuvre), std::move(pacing));
-  const Outcome<float> outcome = outcomeOf(stats, *metric.manoeuvre, inputs);
+/// A time is known only to within the frame that ends it, and a long frame is not a slow move. So it is `usual` if
+/// their last frames overlap, and a later one counts no more of its last frame than the usual rate would.
+double comparableTime(double time, double lastFrame, double usual) {
+  constexpr double kFrame = kUsualFrame / kTicksPerSecond;
+  constexpr double kRounding = 1e-5;
+  if (time < usual - kFrame + kRounding) return time;
+  return time - lastFrame < usual - kRounding ? usual : std::min(time, time - lastFrame + kFrame);
+}
+
+double measurePaced(const Stats& stats, const Metric& metric, double usual, const Pacing& pacing) {
+  const Outcome<float> outcome =
+      outcomeOf(stats, *metric.manoeuvre, PacedSource(stepTraceOf(*metric.manoeuvre), pacing));
   const auto frames = static_cast<std::uint64_t>(outcome.frames);
-  const double meanFps = frames > 0 ? outcome.frames / inputs.secondsOfFirst(frames) : kDefaultFps;
-  return metric.ofFeel({stats, meanFps, outcome});
+  if (frames == 0) return metric.ofFeel({stats, kDefaultFps, outcome});
+  double ticks = 0;
+  for (std::uint64_t frame = 0; frame < frames; ++frame) ticks += pacing(frame);
+  const double value = metric.ofFeel({stats, outcome.frames / (ticks / kTicksPerSecond), outcome});
+  return metric.kind == MetricKind::time ? comparableTime(value, pacing(frames - 1) / kTicksPerSecond, usual) : value;
 }
 
 /// The largest change that any of the pacings makes. `ticks` is given the number of the pacing and of the frame.
@@ -109,7 +145,7 @@ template <class Ticks>
 double worstChange(const Stats& stats, const Metric& metric, double usual, std::uint64_t pacings, Ticks ticks) {
   double worst = 0;
   for (std::uint64_t pacing = 0; pacing < pacings && !isNever(worst); ++pacing) {
-    const double value = measurePaced(stats, metric, [&](std::uint64_t frame) { return ticks(pacing, frame); });
+    const double value = measurePaced(stats, metric, usual, [&](std::uint64_t frame) { return ticks(pacing, frame); });
     if (const double change = changePercent(usual, value); !(std::fabs(change) <= std::fabs(worst))) worst = change;
   }
   return worst;
@@ -208,22 +244,6 @@ Overshoot overshootOf(const Stats& stats) {
 
 }  // namespace
 
-TraceFacts PacedSource::facts() const {
-  TraceFacts facts = ticks_.facts();
-  facts.fps.reset();
-  return facts;
-}
-
-std::unique_ptr<InputStream> PacedSource::play(std::optional<double> /*fps*/) const {
-  return std::make_unique<PacedStream>(ticks_.play(kTicksPerSecond), pacing_);
-}
-
-double PacedSource::secondsOfFirst(std::uint64_t frames) const {
-  double ticks = 0;
-  for (std::uint64_t frame = 0; frame < frames; ++frame) ticks += pacing_(frame);
-  return ticks / kTicksPerSecond;
-}
-
 Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings) {
   const Metrics metrics = watchedMetrics(stats);
   const std::vector<std::vector<double>> series = measureAt(metrics, kRates, {&stats, 1});
@@ -259,19 +279,16 @@ Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings) {
     reading.trace = overshoot.easing->atSpeed ? traceAtSpeed(stats, 0, {}, steps) : traceAt(0, {}, steps);
     reading.trace.fps = kRates.front();
   }
-  std::stable_sort(reading.rateEffects.begin(), reading.rateEffects.end(),
-                   [](const RateEffect& a, const RateEffect& b) { return a.spread > b.spread; });
+  std::ranges::stable_sort(reading.rateEffects, std::greater(), &RateEffect::spread);
   return reading;
 }
 
-std::vector<double> screenFrameRate(std::span<const Stats> presets, std::span<const Reading> witnesses) {
-  std::vector<double> sizes(presets.size());
-  for (const Reading& witness : witnesses) {
-    const Metric& metric = metricNamed(witness.cases.front());
-    const auto series =
-        measureAt({&metric}, std::array{witness.figure("slower_fps"), witness.figure("faster_fps")}, presets);
-    for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] = std::max(sizes[i], spreadPercent(metric, series[i]));
-  }
+std::vector<double> screenFrameRate(std::span<const Stats> presets, const Reading& witness) {
+  const Metric& metric = metricNamed(witness.cases.front());
+  const std::array rates{witness.figure("slower_fps"), witness.figure("faster_fps")};
+  std::vector<double> sizes;
+  for (const std::vector<double>& values : measureAt({&metric}, rates, presets))
+    sizes.push_back(spreadPercent(metric, values));
   return sizes;
 }
 

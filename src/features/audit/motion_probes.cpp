@@ -131,6 +131,7 @@ Reading probeOverspeed(const Stats& stats, const ProbeSettings& settings) {
   reading.trace = traceAtSpeed(stats, button::run, settings, {run, walk});
   const float kept = lastFrameOf(stats, reading.trace).speed;
   reading.size = std::max(kept - walking, 0.0F);
+  if (settings.sizeOnly) return reading;
   // A clamp that acts only at the release misses one that comes while the stick is centred.
   const StepTrace slipping = traceAtSpeed(stats, button::run, settings, {run, Step::hold(kSlip, 0, 0), walk});
   const Survey survey{{&metricNamed("run_release_time")}, nullptr, settings.fps};

@@ -116,32 +116,10 @@ Reading probeJerk(const Stats& stats, const ProbeSettings& settings);
 Reading probeDeadZone(const Stats& stats, const ProbeSettings& settings);
 Reading probeSpinFlip(const Stats& stats, const ProbeSettings& settings);
 
-// The costly probes have a screen: a quick lower estimate of the size for many presets, from the
-// readings that have shown the fault so far.
-std::vector<double> screenSpeedExploit(std::span<const Stats> presets, std::span<const Reading> witnesses);
-std::vector<double> screenFrameRate(std::span<const Stats> presets, std::span<const Reading> witnesses);
-std::vector<double> screenStateFlicker(std::span<const Stats> presets, std::span<const Reading> witnesses);
-
-// A trace played with frames of differing lengths.
-
-/// Frame lengths are whole ticks.
-inline constexpr double kTicksPerSecond = 1200;
-
-/// The ticks in each frame, counted from 0.
-using Pacing = std::function<unsigned(std::uint64_t frame)>;
-
-class PacedSource final : public InputSource {
- public:
-  PacedSource(const StepTrace& trace, Pacing pacing) : ticks_(trace), pacing_(std::move(pacing)) {}
-
-  [[nodiscard]] TraceFacts facts() const override;
-  /// The pacing takes the place of a rate.
-  [[nodiscard]] std::unique_ptr<InputStream> play(std::optional<double> fps) const override;
-  [[nodiscard]] double secondsOfFirst(std::uint64_t frames) const;
-
- private:
-  StepSource ticks_;
-  Pacing pacing_;
-};
+// The costly probes have a screen: a quick lower estimate of the size for many presets, from a reading that has shown
+// the fault.
+std::vector<double> screenSpeedExploit(std::span<const Stats> presets, const Reading& witness);
+std::vector<double> screenFrameRate(std::span<const Stats> presets, const Reading& witness);
+std::vector<double> screenStateFlicker(std::span<const Stats> presets, const Reading& witness);
 
 }  // namespace locosim::auditing

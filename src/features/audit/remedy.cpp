@@ -40,6 +40,12 @@ double unlessItFails(Work work) {
   }
 }
 
+/// Only a script can fail, and its presets come one at a time.
+std::vector<double> screened(const FaultCheck& check, std::span<const Stats> presets, const Reading& witness) {
+  if (presets.size() > 1) return check.screen(presets, witness);
+  return {unlessItFails([&] { return check.screen(presets, witness).front(); })};
+}
+
 /// Those that the controller names; or else the defaults for a character that is stuck, and otherwise every stat.
 std::vector<Lever> leversFor(const FaultCheck& check, const Stats& stats) {
   std::vector<Lever> levers = stats.description().levers;
@@ -131,33 +137,23 @@ Metrics feelAndTopSpeeds() {
 /// How far changes move the feel of a preset.
 class FeelGauge {
  public:
-  FeelGauge(const Stats& original, double fps, Metrics metrics)
-      : metrics_(std::move(metrics)),
-        evaluator_({.metrics = metrics_, .fps = fps, .passesOverFailures = true}, original),
-        before_(evaluator_.evaluate({&original, 1})) {}
-
-  /// For each preset, the metrics that moved, the furthest first.
-  [[nodiscard]] std::vector<std::vector<FeelShift>> shiftsOf(std::span<const Stats> presets) const {
-    const std::vector<double> after = evaluator_.evaluate(presets);
-    std::vector<std::vector<FeelShift>> shifts(presets.size());
-    for (std::size_t i = 0; i < after.size(); ++i) {
-      const std::size_t metric = i % metrics_.size();
-      if (movedNoticeably(before_[metric], after[i]))
-        shifts[i / metrics_.size()].push_back({metrics_[metric], before_[metric], after[i]});
+  FeelGauge(const Stats& original, double fps)
+      : evaluator_({.metrics = all_, .fps = fps, .keptSeconds = kKeptForFewUses}, original) {
+    const std::vector<double> values = evaluator_.evaluate({&original, 1}, all_, true);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      before_[all_[i]] = values[i];
+      if (!isNever(values[i])) present_.push_back(all_[i]);
     }
-    for (std::vector<FeelShift>& some : shifts)
-      std::stable_sort(some.begin(), some.end(),
-                       [](const FeelShift& a, const FeelShift& b) { return sizeOf(a) > sizeOf(b); });
-    return shifts;
   }
 
-  /// Those that are not never. The others have nothing to lose, and take by far the longest to measure.
-  [[nodiscard]] Metrics present() const {
-    Metrics metrics;
-    for (std::size_t i = 0; i < metrics_.size(); ++i) {
-      if (!isNever(before_[i])) metrics.push_back(metrics_[i]);
-    }
-    return metrics;
+  /// Every metric that moved, the furthest first.
+  [[nodiscard]] std::vector<FeelShift> allShiftsOf(const Stats& preset) const {
+    return shiftsIn(all_, {&preset, 1}).front();
+  }
+  /// The same for each preset, without those that were never. They have nothing to lose, and take by far the longest to
+  /// measure.
+  [[nodiscard]] std::vector<std::vector<FeelShift>> shiftsOf(std::span<const Stats> presets) const {
+    return shiftsIn(present_, presets);
   }
 
   /// The logarithm of its factor.
@@ -182,9 +178,23 @@ class FeelGauge {
   }
 
  private:
-  Metrics metrics_;
+  [[nodiscard]] std::vector<std::vector<FeelShift>> shiftsIn(const Metrics& metrics,
+                                                             std::span<const Stats> presets) const {
+    const std::vector<double> after = evaluator_.evaluate(presets, metrics, true);
+    std::vector<std::vector<FeelShift>> shifts(presets.size());
+    for (std::size_t i = 0; i < after.size(); ++i) {
+      const Metric* metric = metrics[i % metrics.size()];
+      if (movedNoticeably(before_.at(metric), after[i]))
+        shifts[i / metrics.size()].push_back({metric, before_.at(metric), after[i]});
+    }
+    for (std::vector<FeelShift>& some : shifts) std::ranges::stable_sort(some, std::greater(), sizeOf);
+    return shifts;
+  }
+
+  Metrics all_ = feelAndTopSpeeds();
+  Metrics present_;
   Evaluator evaluator_;
-  std::vector<double> before_;
+  std::map<const Metric*, double> before_;
 };
 
 class Search {
@@ -196,8 +206,7 @@ class Search {
         settings_(settings),
         inBatches_(playsInBatches(original)),
         effort_(inBatches_ ? kEffortInBatches : kEffortAlone),
-        wholeFeel_(original, settings.fps, feelAndTopSpeeds()),
-        feel_(original, settings.fps, wholeFeel_.present()),
+        feel_(original, settings.fps),
         stuckAlready_(probeStuck(original, settings).size) {}
 
   Remedy run(const Reading& found) {
@@ -210,7 +219,7 @@ class Search {
       fewer[stat] = original_[stat];
       if (fewer != *cured && fewer != original_ && cures(fewer)) cured = fewer;
     }
-    return {cured, curedSize_, tried_, wholeFeel_.shiftsOf({&*cured, 1}).front()};
+    return {cured, curedSize_, tried_, feel_.allShiftsOf(*cured)};
   }
 
  private:
@@ -225,15 +234,28 @@ class Search {
     return check_.probe != probeStuck && FeelGauge::wrecks(shifts);
   }
 
-  [[nodiscard]] std::vector<double> estimate(std::span<const Stats> presets) const {
+  /// The size for each preset, as far as the witnesses show it. For one that is above `enough`, the rest are not asked.
+  [[nodiscard]] std::vector<double> estimate(std::span<const Stats> presets, double enough) const {
     settings_.onProgress(0);
     if (check_.screen == nullptr) return {sizeFor(check_, presets.front(), settings_)};
-    if (inBatches_) return check_.screen(presets, witnesses_);
-    return {unlessItFails([&] { return check_.screen(presets, witnesses_).front(); })};
+    std::vector<double> sizes(presets.size());
+    for (auto witness = witnesses_.rbegin(); witness != witnesses_.rend(); ++witness) {
+      std::vector<Stats> hopeful;
+      for (std::size_t i = 0; i < sizes.size(); ++i) {
+        if (sizes[i] <= enough) hopeful.push_back(presets[i]);
+      }
+      if (hopeful.empty()) break;
+      const std::vector<double> shown = screened(check_, hopeful, *witness);
+      auto next = shown.begin();
+      for (double& size : sizes) {
+        if (size <= enough) size = std::max(size, *next++);
+      }
+    }
+    return sizes;
   }
 
   bool cures(const Stats& stats) {
-    if (check_.screen != nullptr && estimate({&stats, 1})[0] > threshold_) return false;
+    if (check_.screen != nullptr && estimate({&stats, 1}, threshold_)[0] > threshold_) return false;
     const double size = sizeFor(check_, stats, settings_);
     if (size > threshold_ || !harmless(stats)) return false;
     curedSize_ = size;
@@ -300,7 +322,7 @@ class Search {
     double least = std::max(size * kProgress, threshold_);
     for (std::size_t first = 0; first < trials.size(); first += stride) {
       const auto batch = std::span<const Stats>(trials).subspan(first, std::min(stride, trials.size() - first));
-      const std::vector<double> sizes = estimate(batch);
+      const std::vector<double> sizes = estimate(batch, least);
       for (std::size_t i = 0; i < batch.size(); ++i) {
         ++tried_;
         if ((sizes[i] >= least && sizes[i] > threshold_) || !harmless(batch[i])) continue;
@@ -343,7 +365,6 @@ class Search {
   const ProbeSettings& settings_;
   bool inBatches_;
   Effort effort_;
-  FeelGauge wholeFeel_;
   FeelGauge feel_;
   double stuckAlready_;
   std::vector<Reading> witnesses_;
@@ -370,8 +391,8 @@ std::vector<StatId> rulesThatDecide(const FaultCheck& check, double threshold, c
     const auto passesWith = [&](float value) {
       Stats other = stats;
       other[rule] = value;
-      const auto screened = [&] { return check.screen({&other, 1}, {&found, 1}).front(); };
-      if (other == stats || (check.screen != nullptr && unlessItFails(screened) > threshold)) return false;
+      if (other == stats || (check.screen != nullptr && screened(check, {&other, 1}, found)[0] > threshold))
+        return false;
       return sizeFor(check, other, settings) <= threshold;
     };
     const std::vector<float> values = isContinuous(rule)

@@ -200,12 +200,13 @@ Flicker flickerOf(const Stats& stats, const StepTrace& trace) {
 Reading probeStickSkew(const Stats& stats, const ProbeSettings& settings) {
   Reading reading;
   const auto [skew, worst] = worstOnStick(stats, [&](double x, double y) { return skewAt(stats, x, y); });
-  const double errorAtFullTilt = worstErrorAtFullTilt(stats);
-  const double worstError = std::max(errorAtFullTilt, worstErrorOf(stats, 0).size);
   reading.size = skew;
   reading.trace = traceAt(0, settings, {});
   addMirroredPushes(reading.trace.steps, worst.x, worst.z);
   addMirroredPushes(reading.trace.steps, kKeyDiagonal, kKeyDiagonal);
+  if (settings.sizeOnly) return reading;
+  const double errorAtFullTilt = worstErrorAtFullTilt(stats);
+  const double worstError = std::max(errorAtFullTilt, worstErrorOf(stats, 0).size);
   const bool raw = canReadRawStick(stats);
   reading.figures = {{"stick_x", worst.x, ""},
                      {"stick_y", worst.z, ""},
@@ -290,7 +291,7 @@ Reading probeSnapback(const Stats& stats, const ProbeSettings& settings) {
       if (reading.cases.empty()) {
         reading.trace = releaseOf(stats, settings, push, speed, angle, settings.overshoot);
         const auto harms = [&](double tilt) { return harmOf(stats, settings, push, speed, angle, tilt).shows(); };
-        leastOvershoot = roundedTo(boundaryOf(0, settings.overshoot, harms), 1e4);
+        if (!settings.sizeOnly) leastOvershoot = roundedTo(boundaryOf(0, settings.overshoot, harms), 1e4);
       }
       if (reading.cases.empty() || reading.cases.back() != push.name) reading.cases.push_back(push.name);
       ++(harm.braked ? brakes : turns);
@@ -330,12 +331,9 @@ Reading probeStateFlicker(const Stats& stats, const ProbeSettings& settings) {
   return reading;
 }
 
-std::vector<double> screenStateFlicker(std::span<const Stats> presets, std::span<const Reading> witnesses) {
+std::vector<double> screenStateFlicker(std::span<const Stats> presets, const Reading& witness) {
   std::vector<double> sizes;
-  for (const Stats& stats : presets) {
-    double& size = sizes.emplace_back(0);
-    for (const Reading& witness : witnesses) size = std::max(size, flickerOf(stats, witness.trace).perSecond);
-  }
+  for (const Stats& stats : presets) sizes.push_back(flickerOf(stats, witness.trace).perSecond);
   return sizes;
 }
 

@@ -26,7 +26,7 @@ const Metric& targetMetricNamed(const Stats& base, std::string_view name) {
 
 /// The preset's own value, as the mean across the rates. Throws Error if it has none.
 double presentValueOf(const Metric& metric, const TuneRequest& request) {
-  const double value = SpanMeter(request, {&metric}, false).of({&request.base, 1}).front().mean;
+  const double value = SpanMeter(request, {&metric}).of(request.base).front().mean;
   if (doesNotApply(value)) fail("{} does not apply to this preset, which lacks that move", metric.name);
   if (isNever(value)) fail("{} is never for this preset; give it a plain number with --target", metric.name);
   return value;
@@ -63,8 +63,7 @@ std::string withoutRelativeValues(std::string_view text, const TuneRequest& requ
 }
 
 bool hasTarget(const TuneRequest& request, const Metric* metric) {
-  return std::any_of(request.targets.begin(), request.targets.end(),
-                     [&](const Target& target) { return target.metric == metric; });
+  return std::ranges::count(request.targets, metric, &Target::metric) > 0;
 }
 
 void readTargets(const Arguments& arguments, TuneRequest& request) {
@@ -104,7 +103,7 @@ std::vector<double> feelOfLog(const Arguments& arguments, const Metrics& metrics
 std::vector<double> feelOfPreset(const Stats& stats, const Metrics& metrics, TuneRequest request) {
   request.base = stats;
   std::vector<double> values;
-  for (const RateSpan& reading : SpanMeter(request, metrics, false).of({&stats, 1})) values.push_back(reading.mean);
+  for (const RateSpan& reading : SpanMeter(request, metrics).of(stats)) values.push_back(reading.mean);
   return values;
 }
 

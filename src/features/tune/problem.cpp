@@ -47,6 +47,18 @@ std::vector<FreeStat> freeIn(const TuneRequest& request, bool rules) {
   return free;
 }
 
+Metrics reportedMetrics(const TuneRequest& request) {
+  Metrics metrics = metricsOf(request.targets);
+  for (const Metrics& more : {wholeFeel(), request.trace != nullptr ? traceMetrics() : Metrics()})
+    metrics.insert(metrics.end(), more.begin(), more.end());
+  std::sort(metrics.begin(), metrics.end());
+  metrics.erase(std::unique(metrics.begin(), metrics.end()), metrics.end());
+  return metrics;
+}
+
+/// A search plays its few manoeuvres hundreds of times.
+constexpr double kKeptForSearch = 2;
+
 }  // namespace
 
 Parameter::Parameter(const FreeStat& free, const Stats& base) : stat_(free.stat), stepwise_(!isAmount(stat_)) {
@@ -94,37 +106,43 @@ std::vector<float> Parameter::roundingsOf(float value, double digits) const {
   return {std::clamp(near[0], low_, high_) + 0.0F, std::clamp(near[1], low_, high_) + 0.0F};
 }
 
-SpanMeter::SpanMeter(const TuneRequest& request, const Metrics& metrics, bool inSearch)
-    : metricCount_(metrics.size()),
+SpanMeter::SpanMeter(const TuneRequest& request, Metrics metrics, double keptSeconds)
+    : metrics_(std::move(metrics)),
       presetsPerTask_(playsInBatches(request.base) ? kWidestBatch : 2),
       // A batch of manoeuvres takes less time than starting a thread.
       threads_(request.trace != nullptr || presetsPerTask_ < kWidestBatch ? request.threads : 1) {
   for (const std::optional<double> fps : request.rates) {
-    const Survey survey{.metrics = metrics, .trace = request.trace, .fps = fps, .passesOverFailures = inSearch};
+    const Survey survey{.metrics = metrics_, .trace = request.trace, .fps = fps, .keptSeconds = keptSeconds};
     evaluators_.emplace_back(survey, request.base);
     meanFrameSeconds_ += 1 / survey.feelFps() / static_cast<double>(request.rates.size());
   }
 }
 
-std::vector<RateSpan> SpanMeter::of(std::span<const Stats> presets) const {
-  std::vector<RateSpan> readings(presets.size() * metricCount_);
+std::vector<RateSpan> SpanMeter::read(std::span<const Stats> presets, const Metrics& some,
+                                      bool passesOverFailures) const {
+  std::vector<RateSpan> readings(presets.size() * some.size());
   runInOrder((presets.size() + presetsPerTask_ - 1) / presetsPerTask_, threads_, [&](std::uint64_t batch) {
     const std::size_t first = batch * presetsPerTask_;
-    const std::span<const Stats> some = presets.subspan(first, std::min(presetsPerTask_, presets.size() - first));
+    const std::span<const Stats> share = presets.subspan(first, std::min(presetsPerTask_, presets.size() - first));
     std::vector<std::vector<double>> byRate;
-    for (const Evaluator& evaluator : evaluators_) byRate.push_back(evaluator.evaluate(some));
+    for (const Evaluator& evaluator : evaluators_)
+      byRate.push_back(evaluator.evaluate(share, some, passesOverFailures));
     std::vector<double> acrossRates(byRate.size());
-    for (std::size_t i = 0; i < some.size() * metricCount_; ++i) {
+    for (std::size_t i = 0; i < share.size() * some.size(); ++i) {
       for (std::size_t rate = 0; rate < byRate.size(); ++rate) acrossRates[rate] = byRate[rate][i];
-      readings[first * metricCount_ + i] = RateSpan::of(acrossRates);
+      readings[first * some.size() + i] = RateSpan::of(acrossRates);
     }
     return Finish{};
   });
   return readings;
 }
 
-Problem::Problem(const TuneRequest& request) : base_(request.base), readings_(request, metricsOf(request.targets)) {
-  for (const Target& target : request.targets) gauges_.emplace_back(target, readings_.meanFrameSeconds());
+Baseline::Baseline(const TuneRequest& request)
+    : meter(request, reportedMetrics(request)), readings(meter.of(request.base)) {}
+
+Problem::Problem(const TuneRequest& request)
+    : base_(request.base), meter_(request, metricsOf(request.targets), kKeptForSearch) {
+  for (const Target& target : request.targets) gauges_.emplace_back(target, meter_.meanFrameSeconds());
   std::vector<bool> wanted(gauges_.size(), true);
   const auto takeThoseThatAct = [&](const std::vector<FreeStat>& free) {
     const std::vector<std::vector<bool>> influence = influenceOf(free);
@@ -166,7 +184,7 @@ std::vector<std::vector<bool>> Problem::influenceOf(const std::vector<FreeStat>&
       for (const double step : {-kWideStep, kWideStep})
         presets.emplace_back(anchor)[free.stat] = parameter.moved(parameter.home(), step);
     }
-    const std::vector<RateSpan> readings = readings_.of(presets);
+    const std::vector<RateSpan> readings = meter_.ofCandidates(presets, meter_.metrics());
     for (std::size_t i = gauges_.size(); i < readings.size(); ++i) {
       const std::size_t target = i % gauges_.size();
       if (movedNoticeably(readings[target].mean, readings[i].mean))
@@ -212,7 +230,7 @@ std::vector<Attempt> Problem::attempt(std::vector<Setting> settings) const {
   std::vector<Stats> presets;
   presets.reserve(settings.size());
   for (const Setting& setting : settings) presets.push_back(statsAt(setting));
-  const std::vector<RateSpan> readings = readings_.of(presets);
+  const std::vector<RateSpan> readings = meter_.ofCandidates(presets, meter_.metrics());
   std::vector<Attempt> attempts(settings.size());
   const RateSpan* next = readings.data();
   for (std::size_t i = 0; i < attempts.size(); ++i) {

@@ -159,19 +159,35 @@ struct TuneRequest {
 /// Some metrics at every rate of a request.
 class SpanMeter {
  public:
-  /// In a search, a preset that throws StepFailure reads as never.
-  SpanMeter(const TuneRequest& request, const Metrics& metrics, bool inSearch = true);
+  SpanMeter(const TuneRequest& request, Metrics metrics, double keptSeconds = kKeptForFewUses);
 
-  /// Those of the first preset, then of the second, and so on.
-  [[nodiscard]] std::vector<RateSpan> of(std::span<const Stats> presets) const;
+  /// Throws StepFailure.
+  [[nodiscard]] std::vector<RateSpan> of(const Stats& preset) const { return read({&preset, 1}, metrics_, false); }
+  /// Some of its metrics, for the first candidate, then the second, and so on. One that fails reads as never.
+  [[nodiscard]] std::vector<RateSpan> ofCandidates(std::span<const Stats> presets, const Metrics& some) const {
+    return read(presets, some, true);
+  }
+  [[nodiscard]] const Metrics& metrics() const { return metrics_; }
   [[nodiscard]] double meanFrameSeconds() const { return meanFrameSeconds_; }
 
  private:
+  [[nodiscard]] std::vector<RateSpan> read(std::span<const Stats> presets, const Metrics& some,
+                                           bool passesOverFailures) const;
+
+  Metrics metrics_;
   std::deque<Evaluator> evaluators_;
-  std::size_t metricCount_;
   std::size_t presetsPerTask_;
   unsigned threads_;
   double meanFrameSeconds_ = 0;
+};
+
+/// The targets, the whole feel and any trace's metrics, in the order of the table, and how they read before tuning.
+struct Baseline {
+  /// Throws Error if a target needs a trace and there is none, or if the preset cannot be played.
+  explicit Baseline(const TuneRequest& request);
+
+  SpanMeter meter;
+  std::vector<RateSpan> readings;
 };
 
 /// A value for each parameter.
@@ -190,7 +206,6 @@ struct Attempt {
 
 class Problem {
  public:
-  /// Throws Error if a target needs a trace and there is none.
   explicit Problem(const TuneRequest& request);
 
   [[nodiscard]] const std::vector<Gauge>& gauges() const { return gauges_; }
@@ -213,16 +228,15 @@ class Problem {
 
  private:
   Stats base_;
-  SpanMeter readings_;
+  SpanMeter meter_;
   std::vector<Gauge> gauges_;
   std::vector<Parameter> parameters_;
   std::vector<std::vector<bool>> moves_;
 };
 
-// The searches: for any setting that meets the targets, and then for the simplest.
+// The searches: for any setting that meets the targets, and then for the gentlest.
 
-// The quick search: a small population round each centre gives the slopes, and the slopes say where to go next.
-
+/// The quick search: a small population round each centre gives the slopes, and the slopes say where to go next.
 struct Descent {
   std::vector<std::size_t> parameters;  ///< Those that it may turn.
   Attempt best;                         ///< Where it starts, and then the nearest that it has found.
@@ -246,7 +260,8 @@ Reachable withinReach(const TuneRequest& request, Random& random);
 
 /// Of the answers that can be found from `known`, which must meet the targets, the one that disturbs the rest of the
 /// feel least, by a small change to few stats in round numbers. Every rounded setting is tried before it is taken.
-Attempt gentlestAnswer(const TuneRequest& request, const Problem& problem, const Attempt& known, Random& random);
+Attempt gentlestAnswer(const TuneRequest& request, const Baseline& baseline, const Problem& problem,
+                       const Attempt& known, Random& random);
 
 /// Up to this many targets, a search can afford to try sets of stats.
 inline constexpr std::size_t kFewTargets = 6;

@@ -12,9 +12,7 @@ namespace {
 using Jacobian = std::vector<std::vector<double>>;
 
 double dotOf(const std::vector<double>& a, const std::vector<double>& b) {
-  double sum = 0;
-  for (std::size_t i = 0; i < a.size(); ++i) sum += a[i] * b[i];
-  return sum;
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
 /// The shortest step that, were the metrics straight lines, would close the gaps that are given.
@@ -174,8 +172,7 @@ std::optional<Stats> reachLastTarget(const Problem& problem, const Stats& from, 
     const std::size_t parameter = single.parameters.front();
     return std::pair(!single.best.meetsAll, problem.parameters()[parameter].costOf(single.best.setting[parameter]));
   };
-  const Descent& best = *std::min_element(singles.begin(), singles.end(),
-                                          [&](const Descent& a, const Descent& b) { return costOf(a) < costOf(b); });
+  const Descent& best = *std::ranges::min_element(singles, {}, costOf);
   if (best.best.meetsAll) return problem.statsAt(best.best.setting);
   descend(problem, {&all, 1}, random);
   return all.best.meetsAll ? std::optional(problem.statsAt(all.best.setting)) : std::nullopt;
@@ -202,20 +199,20 @@ std::vector<Setting> scatteredRound(const Problem& problem, const Setting& centr
   return settings;
 }
 
+/// Of each parameter.
+using Positions = std::vector<double>;
+
 /// Toward one of the leaders, plus the difference between two other members.
-Setting childOf(const Problem& problem, const Setting& parent, const std::vector<Attempt>& population, Random& random) {
-  const Setting& leader = population[random.below(kLeaders)].setting;
-  const Setting& first = population[random.below(kPopulation)].setting;
-  const Setting& second = population[random.below(kPopulation)].setting;
+Setting childOf(const Problem& problem, Setting child, const Positions& here, const std::vector<Positions>& population,
+                Random& random) {
+  const Positions& leader = population[random.below(kLeaders)];
+  const Positions& first = population[random.below(kPopulation)];
+  const Positions& second = population[random.below(kPopulation)];
   const double stride = random.between(0.4, 0.9);
   const double mixing = random.chance(0.7) ? 0.95 : 0.3;
-  Setting child = parent;
   for (std::size_t i = 0; i < child.size(); ++i) {
-    if (!random.chance(mixing)) continue;
-    const Parameter& parameter = problem.parameters()[i];
-    const double here = parameter.positionOf(parent[i]);
-    child[i] = parameter.valueAt(here + stride * (parameter.positionOf(leader[i]) - here +
-                                                  parameter.positionOf(first[i]) - parameter.positionOf(second[i])));
+    if (random.chance(mixing))
+      child[i] = problem.parameters()[i].valueAt(here[i] + stride * (leader[i] - here[i] + first[i] - second[i]));
   }
   return child;
 }
@@ -223,11 +220,17 @@ Setting childOf(const Problem& problem, const Setting& parent, const std::vector
 Attempt evolve(const Problem& problem, std::vector<Setting> founders, Random& random) {
   std::vector<Attempt> population = problem.attempt(std::move(founders));
   sortNearestFirst(population);
+  std::vector<Positions> places(kPopulation, Positions(problem.parameters().size()));
   double mark = population.front().loss;
   for (int generation = 0, idle = 0;
        generation < kMostGenerations && idle < kMostIdleGenerations && !population.front().meetsAll; ++generation) {
+    for (std::size_t member = 0; member < kPopulation; ++member) {
+      for (std::size_t i = 0; i < places[member].size(); ++i)
+        places[member][i] = problem.parameters()[i].positionOf(population[member].setting[i]);
+    }
     std::vector<Setting> settings;
-    for (const Attempt& parent : population) settings.push_back(childOf(problem, parent.setting, population, random));
+    for (std::size_t i = 0; i < kPopulation; ++i)
+      settings.push_back(childOf(problem, population[i].setting, places[i], places, random));
     std::vector<Attempt> children = problem.attempt(std::move(settings));
     for (std::size_t i = 0; i < kPopulation; ++i) {
       // A child that is as near takes over, so that the population drifts along a stair.

@@ -39,12 +39,17 @@ struct Judged {
 /// Weighs what a setting does beside meeting the targets.
 class Judge {
  public:
-  Judge(const TuneRequest& request, const Problem& problem)
-      : problem_(problem),
-        metrics_(bystandersOf(request)),
-        meter_(request, metrics_),
-        before_(meter_.of({&request.base, 1})),
-        absurdAlready_(runsSlowerThanItWalks(request.base)) {}
+  Judge(const TuneRequest& request, const Baseline& baseline, const Problem& problem)
+      : problem_(problem), meter_(baseline.meter), absurdAlready_(runsSlowerThanItWalks(request.base)) {
+    for (const Metric* metric : wholeFeel()) {
+      const auto index = std::ranges::find(meter_.metrics(), metric) - meter_.metrics().begin();
+      const double before = baseline.readings[static_cast<std::size_t>(index)].mean;
+      // One that is never has nothing to disturb, and takes by far the longest to measure.
+      if (isNever(before) || std::ranges::count(request.targets, metric, &Target::metric) > 0) continue;
+      metrics_.push_back(metric);
+      before_.push_back(before);
+    }
+  }
 
   /// The cheapest first.
   [[nodiscard]] std::vector<Judged> ranked(std::vector<Descent> descents) const {
@@ -52,7 +57,7 @@ class Judge {
     constexpr double kAbsurd = 20;
     std::vector<Stats> presets;
     for (const Descent& descent : descents) presets.push_back(problem_.statsAt(descent.best.setting));
-    const std::vector<RateSpan> after = meter_.of(presets);
+    const std::vector<RateSpan> after = meter_.ofCandidates(presets, metrics_);
     std::vector<Judged> judged;
     for (std::size_t i = 0; i < descents.size(); ++i) {
       const Attempt& attempt = descents[i].best;
@@ -60,27 +65,14 @@ class Judge {
                     kPerRoughness * roughnessOf(problem_, attempt);
       if (!absurdAlready_ && runsSlowerThanItWalks(presets[i])) cost += kAbsurd;
       for (std::size_t metric = 0; metric < before_.size(); ++metric)
-        cost += weightInFeel(*metrics_[metric]) *
-                disturbance(before_[metric].mean, after[i * before_.size() + metric].mean);
+        cost += weightInFeel(*metrics_[metric]) * disturbance(before_[metric], after[i * before_.size() + metric].mean);
       judged.push_back({std::move(descents[i]), cost});
     }
-    std::stable_sort(judged.begin(), judged.end(), [](const Judged& a, const Judged& b) { return a.cost < b.cost; });
+    std::ranges::stable_sort(judged, {}, &Judged::cost);
     return judged;
   }
 
  private:
-  /// One that is never has nothing to disturb, and takes by far the longest to measure.
-  static Metrics bystandersOf(const TuneRequest& request) {
-    Metrics metrics = wholeFeel();
-    for (const Target& target : request.targets) std::erase(metrics, target.metric);
-    const std::vector<RateSpan> readings = SpanMeter(request, metrics).of({&request.base, 1});
-    Metrics present;
-    for (std::size_t i = 0; i < metrics.size(); ++i) {
-      if (!isNever(readings[i].mean)) present.push_back(metrics[i]);
-    }
-    return present;
-  }
-
   static double disturbance(double before, double after) {
     constexpr RatioScale kScale{0.02};
     constexpr double kLost = 3;
@@ -89,9 +81,9 @@ class Judge {
   }
 
   const Problem& problem_;
-  Metrics metrics_;
-  SpanMeter meter_;
-  std::vector<RateSpan> before_;
+  const SpanMeter& meter_;
+  Metrics metrics_;  ///< The rest of the feel.
+  std::vector<double> before_;
   bool absurdAlready_;
 };
 
@@ -139,13 +131,13 @@ std::vector<Descent> mostPromising(const Problem& problem, std::vector<Descent> 
 }
 
 /// Tries one stat, then two, and so on up to `most`. Once there is an answer it goes on only with sets that could still
-/// be gentler, and only up to a stat for each target that was missed.
-std::vector<Descent> buildUp(const Problem& problem, const Judge& judge, std::size_t most, Random& random) {
+/// be gentler, and only up to a stat for each target that was missed. The cheapest come first.
+std::vector<Judged> buildUp(const Problem& problem, const Judge& judge, std::size_t most, Random& random) {
   constexpr std::size_t kMostJudged = 16;
   std::vector<Descent> beam{{{}, problem.attempt(problem.home())}};
-  if (beam.front().best.meetsAll) return beam;
+  if (beam.front().best.meetsAll) return {{beam.front(), 0}};
   const std::size_t missed = missesOf(problem, beam.front().best);
-  std::vector<Descent> answers;
+  std::vector<Judged> answers;
   double cheapest = std::numeric_limits<double>::infinity();
   for (std::size_t size = 1; size <= (answers.empty() ? most : missed) && !beam.empty(); ++size) {
     std::vector<Descent> sets = grown(problem, beam);
@@ -154,12 +146,13 @@ std::vector<Descent> buildUp(const Problem& problem, const Judge& judge, std::si
                      [](const Descent& a, const Descent& b) { return a.best.isNearerThan(b.best); });
     const auto meets = [](const Descent& set) { return set.best.meetsAll; };
     const auto met = static_cast<std::size_t>(std::count_if(sets.begin(), sets.end(), meets));
-    sets.resize(std::min(sets.size(), std::max(met, kMostJudged)));
+    const bool isLast = size >= (answers.empty() && met == 0 ? most : missed);
+    sets.resize(isLast ? met : std::min(sets.size(), std::max(met, kMostJudged)));
     beam.clear();
     const std::vector<Judged> judged = judge.ranked(std::move(sets));
     for (const auto& [set, cost] : judged) {
       if (!meets(set)) continue;
-      answers.push_back(set);
+      answers.push_back({set, cost});
       cheapest = std::min(cheapest, cost);
     }
     for (const auto& [set, cost] : judged) {
@@ -167,6 +160,7 @@ std::vector<Descent> buildUp(const Problem& problem, const Judge& judge, std::si
     }
     beam = mostPromising(problem, std::move(beam));
   }
+  std::ranges::stable_sort(answers, {}, &Judged::cost);
   return answers;
 }
 
@@ -246,7 +240,8 @@ Attempt polish(const Problem& problem, Attempt best, std::vector<std::size_t> pa
 
 }  // namespace
 
-Attempt gentlestAnswer(const TuneRequest& request, const Problem& problem, const Attempt& known, Random& random) {
+Attempt gentlestAnswer(const TuneRequest& request, const Baseline& baseline, const Problem& problem,
+                       const Attempt& known, Random& random) {
   constexpr std::size_t kMostPolished = 2;
   const std::vector<std::size_t> changed = problem.changedIn(known.setting);
   if (request.targets.size() > kFewTargets && !playsInBatches(request.base)) {
@@ -254,10 +249,9 @@ Attempt gentlestAnswer(const TuneRequest& request, const Problem& problem, const
     for (const std::size_t parameter : changed) answer = polish(problem, answer, {parameter}, random);
     return answer;
   }
-  const Judge judge(request, problem);
-  std::vector<Descent> answers = buildUp(problem, judge, std::min(changed.size(), problem.gauges().size() + 1), random);
-  if (answers.empty()) answers = {{changed, known}};
-  std::vector<Judged> best = judge.ranked(std::move(answers));
+  const Judge judge(request, baseline, problem);
+  std::vector<Judged> best = buildUp(problem, judge, std::min(changed.size(), problem.gauges().size() + 1), random);
+  if (best.empty()) best = judge.ranked({{changed, known}});
   for (;;) {
     std::vector<Judged> fewer = judge.ranked(withOneFewer(problem, best.front().descent.best, random));
     const bool tooMany = problem.changedIn(best.front().descent.best.setting).size() > problem.gauges().size();

@@ -28,9 +28,8 @@ std::vector<StatId> statsHeldBack(const TuneRequest& request, const std::vector<
   const Problem problem(request);
   std::vector<FreeStat> fixed;
   for (const StatId stat : request.base.ids()) {
-    if (!request.offers(stat)) continue;
-    const auto turnsIt = [&](const Parameter& parameter) { return parameter.stat() == stat; };
-    if (std::none_of(problem.parameters().begin(), problem.parameters().end(), turnsIt)) fixed.push_back({stat});
+    if (request.offers(stat) && std::ranges::count(problem.parameters(), stat, &Parameter::stat) == 0)
+      fixed.push_back({stat});
   }
   const std::vector<std::vector<bool>> influence = problem.influenceOf(fixed);
   std::vector<StatId> heldBack;
@@ -45,44 +44,33 @@ std::vector<StatId> statsHeldBack(const TuneRequest& request, const std::vector<
   return heldBack;
 }
 
-/// The targets and all that is watched beside them, in the order of the table.
-Metrics reportedMetrics(const TuneRequest& request) {
-  Metrics metrics = metricsOf(request.targets);
-  for (const Metrics& more : {wholeFeel(), request.trace != nullptr ? traceMetrics() : Metrics()})
-    metrics.insert(metrics.end(), more.begin(), more.end());
-  std::sort(metrics.begin(), metrics.end());
-  metrics.erase(std::unique(metrics.begin(), metrics.end()), metrics.end());
-  return metrics;
-}
-
 /// The answer, or else the nearest result.
-Stats search(const Reachable& from, Random& random) {
+Stats search(const Reachable& from, const Baseline& baseline, Random& random) {
   if (from.request.targets.empty()) return *from.stats;
   Problem problem(from.request);
   Attempt found = from.stats ? problem.attempt(problem.settingOf(*from.stats)) : findFeasible(problem, random);
   problem.settleFor(found);  // so that a nearest result is as few and as round as an answer
   found = problem.attempt(found.setting);
-  return problem.statsAt(gentlestAnswer(from.request, problem, found, random).setting);
+  return problem.statsAt(gentlestAnswer(from.request, baseline, problem, found, random).setting);
 }
 
 }  // namespace
 
 Tuning tune(const TuneRequest& request) {
-  const Metrics metrics = reportedMetrics(request);
-  const std::vector<RateSpan> before = SpanMeter(request, metrics, false).of({&request.base, 1});
+  const Baseline baseline(request);
   Random random(request.seed);
-  const bool borrows = std::any_of(request.targets.begin(), request.targets.end(), std::mem_fn(&Target::mayBeGivenUp));
+  const bool borrows = std::ranges::any_of(request.targets, &Target::mayBeGivenUp);
   const Reachable pursued = borrows ? withinReach(request, random) : Reachable{request, std::nullopt};
-  Tuning tuning{true, search(pursued, random), {}, {}, {}, {}};
+  Tuning tuning{true, search(pursued, baseline, random), {}, {}, {}, {}};
 
-  const SpanMeter meter(request, metrics);
-  const std::vector<RateSpan> after = meter.of({&tuning.stats, 1});
-  for (std::size_t i = 0; i < metrics.size(); ++i) tuning.sideEffects.push_back({metrics[i], before[i], after[i]});
+  const Metrics& metrics = baseline.meter.metrics();
+  const std::vector<RateSpan> after = baseline.meter.ofCandidates({&tuning.stats, 1}, metrics);
+  for (std::size_t i = 0; i < metrics.size(); ++i)
+    tuning.sideEffects.push_back({metrics[i], baseline.readings[i], after[i]});
   bool inConflict = false;
   for (const Target& target : request.targets) {
-    const auto change = std::find_if(tuning.sideEffects.begin(), tuning.sideEffects.end(),
-                                     [&](const MetricShift& known) { return known.metric == target.metric; });
-    const bool met = Gauge(target, meter.meanFrameSeconds()).isMet(change->after);
+    const auto change = std::ranges::find(tuning.sideEffects, target.metric, &MetricShift::metric);
+    const bool met = Gauge(target, baseline.meter.meanFrameSeconds()).isMet(change->after);
     tuning.targets.push_back({target, *change, met});
     tuning.met = tuning.met && (met || (target.role == Role::wished && !tuning.targets.back().applies()));
     inConflict = inConflict || (!met && !target.mayBeGivenUp());

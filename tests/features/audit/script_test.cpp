@@ -84,6 +84,19 @@ TEST_F(AuditOfScript, TakesNoRoundingForTheEffectOfAHitch) {
   EXPECT_FALSE(has(result.out, "turn_slide"));
 }
 
+TEST_F(AuditOfScript, TakesNoLongFrameForASlowMove) {
+  const auto report =
+      nlohmann::json::parse(locosim("audit --preset starter-assets --only frame-rate --format json").out);
+  std::map<std::string, nlohmann::json> effects;
+  for (const auto& effect : report["findings"].at(0)["details"]["metrics"])
+    effects[effect["metric"].get<std::string>()] = effect;
+  // It reverses within one frame, however long that is.
+  EXPECT_EQ(effects.at("reverse_time")["hitch"], 0);
+  EXPECT_EQ(effects.at("reverse_time")["uneven"], 0);
+  // Its easing has a weight of 1 in a frame of 100 ms, so a start of 0.3 s is over in that frame.
+  EXPECT_NEAR(effects.at("start_time")["hitch"], -66.7, 0.1);
+}
+
 TEST_F(AuditOfScript, FindsALerpWhoseWeightPassesOne) {
   script(eased);
   const auto details = [&](const std::string& rate) {
