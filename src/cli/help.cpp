@@ -8,7 +8,7 @@ namespace locosim {
 namespace {
 
 std::string signatureOf(const Option& option) {
-  if (!option.names.starts_with('-')) return option.value + (option.repeatable ? "..." : "");
+  if (option.isPositional()) return option.value + (option.repeatable ? "..." : "");
   return join(split(option.names, ',')) + (option.value.empty() ? "" : " " + option.value);
 }
 
@@ -23,7 +23,7 @@ std::string usageOf(const Command& command) {
   for (const Option& option : command.options) {
     if (option.required) {
       usage += ' ' + signatureOf(option);
-    } else if (!option.names.starts_with('-')) {
+    } else if (option.isPositional()) {
       usage += " [" + signatureOf(option) + ']';
     }
   }
@@ -52,7 +52,7 @@ std::string commandHelp(const Command& command, Paint paint) {
   }
   text += paint(Tone::heading, "Options:") + '\n';
   for (const Option& option : command.options) {
-    const bool saysRepeat = option.repeatable && option.names.starts_with('-');
+    const bool saysRepeat = option.repeatable && !option.isPositional();
     text += definition(signatureOf(option), option.help + (saysRepeat ? " (repeatable)" : ""), 26);
   }
   text += '\n' + paint(Tone::heading, "Examples:") + '\n';

@@ -11,28 +11,35 @@
 namespace locosim {
 namespace {
 
-/// In the order in which the help lists them.
+/// In the order in which the help lists them. Each is made only when needed, which shortens a start.
+constexpr auto kCommands = std::to_array<Command (*)()>({
+    running::runCommand,
+    [] { return listing::listCommand(regression::describeSuite); },
+    [] { return explaining::explainCommand(calibration::frameOfLog); },
+    measuring::measureCommand,
+    sweeping::sweepCommand,
+    tuning::tuneCommand,
+    auditing::auditCommand,
+    reaching::reachCommand,
+    plotting::plotCommand,
+    regression::diffCommand,
+    regression::checkCommand,
+    calibration::verifyCommand,
+    calibration::fitCommand,
+    converting::convertCommand,
+});
+
 std::vector<Command> allCommands() {
-  return {running::runCommand(),
-          listing::listCommand(regression::describeSuite),
-          explaining::explainCommand(calibration::frameOfLog),
-          measuring::measureCommand(),
-          sweeping::sweepCommand(),
-          tuning::tuneCommand(),
-          auditing::auditCommand(),
-          reaching::reachCommand(),
-          plotting::plotCommand(),
-          regression::diffCommand(),
-          regression::checkCommand(),
-          calibration::verifyCommand(),
-          calibration::fitCommand(),
-          converting::convertCommand()};
+  std::vector<Command> commands;
+  for (const auto make : kCommands) commands.push_back(make());
+  return commands;
 }
 
-const Command& commandNamed(const std::vector<Command>& commands, const std::string& name) {
-  const auto found = std::find_if(commands.begin(), commands.end(), [&](const Command& c) { return c.name == name; });
-  if (found == commands.end()) throw Error(unknownName("command", name, namesIn(commands)));
-  return *found;
+Command commandNamed(const std::string& name) {
+  for (const auto make : kCommands) {
+    if (Command command = make(); command.name == name) return command;
+  }
+  throw Error(unknownName("command", name, namesIn(allCommands())));
 }
 
 Exit show(const std::string& text) {
@@ -41,9 +48,8 @@ Exit show(const std::string& text) {
 }
 
 Exit dispatch(std::vector<std::string> words) {
-  const std::vector<Command> commands = allCommands();
   if (words.empty()) {
-    writeToStandardError(overviewHelp(commands, {wantsColour(stderr)}));
+    writeToStandardError(overviewHelp(allCommands(), {wantsColour(stderr)}));
     return Exit::couldNotRun;
   }
   if (words.front() == "help") {
@@ -51,14 +57,14 @@ Exit dispatch(std::vector<std::string> words) {
     words.emplace_back("--help");
   }
   const bool named = !words.front().starts_with('-');
-  const Command& command = commandNamed(commands, named ? words.front() : "run");
+  const Command command = commandNamed(named ? words.front() : "run");
   if (named) words.erase(words.begin());
 
-  const auto typed = [&](const char* word) { return std::find(words.begin(), words.end(), word) != words.end(); };
+  const auto typed = [&](const char* word) { return std::ranges::find(words, word) != words.end(); };
   if (typed("--version")) return show(versionText());
   if (typed("--help") || typed("-h")) {
     const Paint paint{wantsColour(stdout)};
-    return show(named ? commandHelp(command, paint) : overviewHelp(commands, paint));
+    return show(named ? commandHelp(command, paint) : overviewHelp(allCommands(), paint));
   }
   return command.run(parseArguments(command, words));
 }

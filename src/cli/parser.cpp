@@ -10,13 +10,11 @@
 namespace locosim {
 namespace {
 
-bool isPositional(const Option& option) { return !option.names.starts_with('-'); }
-
 CLI::Option* declare(CLI::App& app, const Option& option) {
   if (option.value.empty()) return app.add_flag(option.names)->disable_flag_override();
   // Repeats are counted here rather than by CLI11, for a better message.
   CLI::Option* declared = app.add_option(option.names)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-  if (isPositional(option) && option.repeatable) declared->expected(1, -1)->allow_extra_args();
+  if (option.isPositional() && option.repeatable) declared->expected(1, -1)->allow_extra_args();
   return declared;
 }
 
@@ -30,7 +28,7 @@ void repeatPresetOption(const Command& command, std::vector<std::string>& words)
   constexpr std::array<std::string_view, 4> kOnlyPresets{"asset", "prefab", "unity", "lua"};
   for (std::size_t i = 2; i < words.size(); ++i) {
     if (words[i - 2] != "--preset" || words[i].starts_with('-')) continue;
-    if (!takes(isPositional) || findName(kOnlyPresets, extensionOf(words[i])))
+    if (!takes(std::mem_fn(&Option::isPositional)) || findName(kOnlyPresets, extensionOf(words[i])))
       words.insert(words.begin() + static_cast<std::ptrdiff_t>(i), "--preset");
   }
 }
@@ -43,7 +41,7 @@ void repeatPresetOption(const Command& command, std::vector<std::string>& words)
   }
   std::vector<std::string> names;
   for (const Option& option : command.options) {
-    if (!isPositional(option)) names.push_back(option.name());
+    if (!option.isPositional()) names.push_back(option.name());
   }
   throw Error(unknownName("option", word.substr(0, word.find('=')),
                           std::vector<std::string_view>(names.begin(), names.end()), seeHelp));
@@ -51,13 +49,13 @@ void repeatPresetOption(const Command& command, std::vector<std::string>& words)
 
 void requireSensible(const Command& command, const Option& option, const std::vector<std::string>& values) {
   if (values.empty() && option.required) {
-    fail("{} needs {}; for example: {}", command.name, isPositional(option) ? option.value : option.name(),
+    fail("{} needs {}; for example: {}", command.name, option.isPositional() ? option.value : option.name(),
          command.examples.front());
   }
   if (option.value.empty()) return;
   if (values.size() > 1 && !option.repeatable) fail("{} is given twice; keep one", option.name());
   for (const std::string& value : values) {
-    if (value.starts_with("--") && !isPositional(option)) {
+    if (value.starts_with("--") && !option.isPositional()) {
       fail("{} needs a {}, but is followed by {}; add one", option.name(), option.value, printable(value));
     }
   }

@@ -27,6 +27,7 @@ struct Option {
 
   /// The last of `names`, by which Arguments knows it.
   [[nodiscard]] std::string name() const { return names.substr(names.rfind(',') + 1); }
+  [[nodiscard]] bool isPositional() const { return !names.starts_with('-'); }
 };
 
 inline Option repeatable(Option option) {

@@ -40,7 +40,7 @@ std::vector<LoadedPreset> presetsFrom(const Arguments& arguments, const Lookup& 
   for (const std::string& reference : references)
     names.push_back(presets.emplace_back(loadPreset(reference, lookup)).name);
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (std::count(names.begin(), names.end(), names[i]) > 1) presets[i].name = references[i];
+    if (std::ranges::count(names, names[i]) > 1) presets[i].name = references[i];
   }
   if (presets.empty()) presets.emplace_back();
   for (LoadedPreset& preset : presets) applySetOptions(arguments, preset);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "command/command.hpp"
+#include "io/files/output.hpp"
 #include "io/preset_file.hpp"
 #include "text/table.hpp"
 
@@ -30,6 +31,14 @@ Destination destinationFrom(const Arguments& arguments, const Formats& formats);
 /// For a command whose -o is not its report: standard output, in the --format.
 Destination standardOutputFrom(const Arguments& arguments, const Formats& formats);
 std::optional<int> decimalsFrom(const Arguments& arguments);
+
+/// In the format of the destination. Only a command that offers Markdown needs `markdown`.
+template <class Report>
+void writeReport(const Destination& to, const Report& report, std::string (*text)(const Report&, Paint),
+                 std::string (*json)(const Report&), std::string (*markdown)(const Report&) = nullptr) {
+  const auto unpainted = to.format == Format::json ? json : to.format == Format::markdown ? markdown : nullptr;
+  writeWholeFile(to.path, unpainted != nullptr ? unpainted(report) : text(report, to.paint));
+}
 
 // --patch, the same in every command.
 

@@ -59,14 +59,15 @@ std::string lineStyle(std::size_t series, bool dashed) {
 
 std::string dotStyle(std::size_t series) { return fmt::format("f{}", series); }
 
-double drawLegend(Svg& svg, const std::vector<LegendEntry>& entries, double top) {
+double drawLegend(Svg& svg, const std::vector<std::string_view>& names, bool dashed, double top) {
   constexpr double kSample = 30;
+  if (names.size() == 1) return top - 6;
   Flow flow{{kMargin, top, kFigureWidth - kMargin, top}, 22};
-  for (const LegendEntry& entry : entries) {
-    const std::string label = fitted(entry.label, kPlainType, kFullWidth / 2 - 2 * kSample);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const std::string label = fitted(names[i], kPlainType, kFullWidth / 2 - 2 * kSample);
     const Point at = flow.place(kSample + 8 + textWidth(label, kPlainType), 20);
-    svg.line(at, {at.x + kSample, at.y}, entry.style + " sample");
-    svg.text({at.x + kSample + 8, at.y + 4.5}, "plain", label, entry.label);
+    svg.line(at, {at.x + kSample, at.y}, lineStyle(i, dashed) + " sample");
+    svg.text({at.x + kSample + 8, at.y + 4.5}, "plain", label, names[i]);
   }
   return flow.bottom();
 }

@@ -40,9 +40,9 @@ struct LegendEntry {
   std::string style;
 };
 
-/// Samples of lines, in as many rows as they need.
-double drawLegend(Svg& svg, const std::vector<LegendEntry>& entries, double top);
-/// The same, smaller, with patches of colour.
+/// A sample of each series' line, in as many rows as they need. A single series needs none.
+double drawLegend(Svg& svg, const std::vector<std::string_view>& names, bool dashed, double top);
+/// A smaller key, with patches of colour.
 double drawSwatches(Svg& svg, const std::vector<LegendEntry>& entries, double left, double right, double top);
 
 /// Above the panel, which it is no wider than.

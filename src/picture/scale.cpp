@@ -72,7 +72,7 @@ AxisTicks AxisScale::ticks() const {
     const auto fits = [&](const AxisTick& tick) {
       return textWidth(tick.label, kSmallType) + kLabelGap <= tried / perPixel;
     };
-    if (std::all_of(ticks.begin(), ticks.end(), fits)) return ticks;
+    if (std::ranges::all_of(ticks, fits)) return ticks;
   }
 }
 

@@ -20,7 +20,7 @@ bool gameHas(const Stats& stats, StatId stat) {
   if (!stat->is(trait::optional) || stats[stat] != stat->defaultValue) return true;
   const std::optional<AssetProfile>& assets = stats.description().assets;
   // An edition's first rule is its revision.
-  return assets && std::any_of(assets->editions.begin(), assets->editions.end(), [&](const auto& edition) {
+  return assets && std::ranges::any_of(assets->editions, [&](const auto& edition) {
            return !edition.rules.empty() && stats[edition.rules.front().first] == edition.rules.front().second;
          });
 }

@@ -58,7 +58,7 @@ std::vector<StatId> rulesThatDecide(const FaultCheck& check, double threshold, c
 /// Infinite if the controller fails with these stats.
 double sizeFor(const FaultCheck& check, const Stats& stats, const ProbeSettings& settings);
 
-// Exercises a preset and finds its faults.
+// The audit itself.
 
 struct AuditItem {
   const FaultCheck* check;

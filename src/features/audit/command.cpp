@@ -103,9 +103,9 @@ Exit runAudit(const Arguments& arguments) {
     if (check.onRequest && !arguments.has("--all") && !arguments.has("--only")) report.onRequest.push_back(check.name);
   }
   if (const std::optional<std::string> folder = arguments.text("--traces")) writeTraces(*folder, report.results);
-  writeWholeFile(to.path, to.format == Format::json ? auditJson(report) : auditText(report, to.paint));
-  const auto found = [](const AuditResult& result) { return result.standing == Standing::found; };
-  return std::any_of(report.results.begin(), report.results.end(), found) ? Exit::answerIsNo : Exit::done;
+  writeReport(to, report, auditText, auditJson);
+  return std::ranges::count(report.results, Standing::found, &AuditResult::standing) > 0 ? Exit::answerIsNo
+                                                                                         : Exit::done;
 }
 
 std::string auditDetails() {

@@ -81,7 +81,7 @@ Metrics watchedMetrics(const Stats& stats) {
 double spreadPercent(const Metric& metric, std::span<const double> values) {
   const double slack = metric.kind == MetricKind::time ? 1.001 / kRates.front() : 0.01;
   const auto [low, high] = std::minmax_element(values.begin(), values.end());
-  if (std::none_of(values.begin(), values.end(), isNever) && *high - *low <= slack) return 0;
+  if (std::ranges::none_of(values, isNever) && *high - *low <= slack) return 0;
   const double spread = spreadOf(values);
   return isNever(spread) ? 100 : 100 * spread;
 }

@@ -37,7 +37,8 @@ double secondsOfJump(const Stats& stats, const ProbeSettings& settings, Buttons 
   return tookOff && last.grounded ? frames / settings.fps : 0;
 }
 
-std::vector<Situation> situationsFor(const Stats& stats, const ProbeSettings& settings, Buttons fastest) {
+/// `air` is secondsOfJump.
+std::vector<Situation> situationsFor(Buttons fastest, double air) {
   using namespace button;
   const auto ahead = [](double seconds, Buttons held) { return Step::hold(seconds, 0, 1, held); };
   const auto withFloor = [](Step step, bool floor) {
@@ -45,7 +46,7 @@ std::vector<Situation> situationsFor(const Stats& stats, const ProbeSettings& se
     return step;
   };
   std::vector<Situation> situations;
-  if (const double air = secondsOfJump(stats, settings, fastest); air > 0) {
+  if (air > 0) {
     if (fastest != 0) {
       situations.push_back(
           {"letting go of run in the air", run, {ahead(air / 2, run | jump), ahead(air + kAftermath, jump)}});
@@ -67,7 +68,7 @@ std::string_view momentOf(std::span<const Frame> frames) {
   const Frame& frame = frames.back();
   if (!frame.grounded) return frames.last(2).front().grounded ? "on leaving the ground" : "in mid-air";
   const std::span<const Frame> lately = frames.last(std::min<std::size_t>(frames.size(), 4));
-  if (std::any_of(lately.begin(), lately.end(), [](const Frame& one) { return !one.grounded; })) return "on landing";
+  if (std::ranges::any_of(lately, [](const Frame& one) { return !one.grounded; })) return "on landing";
   return frame.state != frame.previousState ? "on a change of state" : "on the ground";
 }
 
@@ -95,8 +96,7 @@ Reading sharpestChangeIn(const Stats& stats, const ProbeSettings& settings, cons
 }
 
 /// Jump is pressed again on the frame after landing. The size is the length lost over the time of a jump.
-Reading secondJumpOf(const Stats& stats, const ProbeSettings& settings, Buttons gait) {
-  const double air = secondsOfJump(stats, settings, gait);
+Reading secondJumpOf(const Stats& stats, const ProbeSettings& settings, Buttons gait, double air) {
   const double frame = 1 / settings.fps;
   Reading reading;
   if (air <= 2 * frame) return reading;
@@ -125,15 +125,16 @@ Reading secondJumpOf(const Stats& stats, const ProbeSettings& settings, Buttons 
 Reading probeJerk(const Stats& stats, const ProbeSettings& settings) {
   constexpr double kRounding = 1e-3;
   const Buttons fastest = respondsTo(stats, button::run) ? button::run : 0;
+  const double air = secondsOfJump(stats, settings, fastest);
   Reading worst;
   const auto take = [&](std::string_view name, Reading reading) {
     if (reading.size <= worst.size + kRounding) return;
     worst = std::move(reading);
     worst.cases.insert(worst.cases.begin(), name);
   };
-  for (const Situation& situation : situationsFor(stats, settings, fastest))
+  for (const Situation& situation : situationsFor(fastest, air))
     take(situation.name, sharpestChangeIn(stats, settings, situation));
-  const Reading second = secondJumpOf(stats, settings, fastest);
+  const Reading second = secondJumpOf(stats, settings, fastest, air);
   take("a second jump", second);
   if (isNever(worst.figure("first_jump")))
     worst.figures.insert(worst.figures.end(), second.figures.begin(), second.figures.end());

@@ -121,11 +121,12 @@ Reading probeStuck(const Stats& stats, const ProbeSettings& settings) {
 // Speed that stays above the walking top speed after run is let go.
 
 Reading probeOverspeed(const Stats& stats, const ProbeSettings& settings) {
-  constexpr double kSlip = 0.02;
+  constexpr double kSlip = 0.02;  // seconds with the stick centred
+  constexpr double kGrace = 2;    // seconds after letting go of run at which the speed is read
 
   const float walking = topSpeedWith(stats, 0, settings);
   const Step run = Step::hold(1, 0, 1, button::run);
-  const Step walk = Step::hold(kOverspeedGrace, 0, 1);
+  const Step walk = Step::hold(kGrace, 0, 1);
 
   Reading reading;
   reading.trace = traceAtSpeed(stats, button::run, settings, {run, walk});

@@ -99,11 +99,6 @@ double boundaryOf(double low, double high, Test holds) {
 
 // The probes.
 
-/// Seconds for which the search for an exploit holds each input, at least.
-inline constexpr double kHumanStep = 0.1;
-/// Seconds after letting go of run at which the speed is read.
-inline constexpr double kOverspeedGrace = 2;
-
 Reading probeStuck(const Stats& stats, const ProbeSettings& settings);
 Reading probeOverspeed(const Stats& stats, const ProbeSettings& settings);
 Reading probeStickSkew(const Stats& stats, const ProbeSettings& settings);

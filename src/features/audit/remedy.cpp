@@ -398,10 +398,10 @@ std::vector<StatId> rulesThatDecide(const FaultCheck& check, double threshold, c
     const std::vector<float> values = isContinuous(rule)
                                           ? std::vector(rule->usualValues.begin(), rule->usualValues.end())
                                           : otherValuesOf(rule, stats[rule]);
-    if (std::any_of(values.begin(), values.end(), passesWith)) deciding.push_back(rule);
+    if (std::ranges::any_of(values, passesWith)) deciding.push_back(rule);
   }
   // Where a choice decides it, that a number such as a dead zone of 0 would hide it too is beside the point.
-  if (!std::all_of(deciding.begin(), deciding.end(), isContinuous)) std::erase_if(deciding, isContinuous);
+  if (!std::ranges::all_of(deciding, isContinuous)) std::erase_if(deciding, isContinuous);
   return deciding;
 }
 

@@ -139,11 +139,8 @@ void writeRemedy(JsonWriter& json, const AuditResult& result, const Stats& stats
   writeMeasured(json.end().key("size"), result.remedy.size);
   json.key("brings").texts(namesIn(result.brings)).key("moves").beginArray();
   for (const FeelShift& shift : result.remedy.moves) {
-    json.beginObject()
-        .key("metric")
-        .text(shift.metric->name)
-        .key("before")
-        .raw(metricJson(*shift.metric, shift.before));
+    json.beginObject().key("metric").text(shift.metric->name);
+    json.key("before").raw(metricJson(*shift.metric, shift.before));
     json.key("after").raw(metricJson(*shift.metric, shift.after)).end();
   }
   json.end().end();
@@ -179,8 +176,7 @@ void writeResults(JsonWriter& json, const AuditReport& report, Standing standing
 
 std::string auditText(const AuditReport& report, Paint paint) {
   const auto count = [&](Standing standing) {
-    return std::count_if(report.results.begin(), report.results.end(),
-                         [&](const AuditResult& result) { return result.standing == standing; });
+    return std::ranges::count(report.results, standing, &AuditResult::standing);
   };
   std::string text = paint(Tone::heading, fmt::format("Audit of {} at {} fps", printable(report.presetName),
                                                       doubleText(report.settings.fps)));

@@ -1,10 +1,8 @@
 #include "base/format.hpp"
 #include "base/numbers.hpp"
-#include "command/console.hpp"
 #include "command/input_options.hpp"
 #include "command/output_options.hpp"
 #include "features/explain/explain.hpp"
-#include "io/files/output.hpp"
 
 namespace locosim::explaining {
 namespace {
@@ -40,9 +38,7 @@ Exit runExplain(const Arguments& arguments, FindLoggedFrame frameOfLog) {
   const LoadedPreset preset = presetFrom(arguments);
   const FrameToExplain frame = (arguments.has("--log") ? frameOfLog : frameOfTrace)(arguments, preset.stats, choice);
   const Destination to = destinationFrom(arguments, explainFormats());
-  const ExplainedFrame explained(preset.name, preset.stats, frame);
-  writeWholeFile(to.path,
-                 to.format == Format::json ? explanationJson(explained) : explanationText(explained, to.paint));
+  writeReport(to, ExplainedFrame(preset.name, preset.stats, frame), explanationText, explanationJson);
   return Exit::done;
 }
 

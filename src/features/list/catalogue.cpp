@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "base/words.hpp"
 #include "io/preset_file.hpp"
 #include "io/stat_values.hpp"
 #include "io/trace_file.hpp"
@@ -14,95 +15,90 @@
 namespace locosim::listing {
 namespace {
 
-CatalogueEntry entry(std::string_view text) { return {std::string(text), jsonString(text)}; }
+using CatalogueRows = std::vector<std::vector<CatalogueEntry>>;
 
-template <class Load>
-CatalogueSection builtInSection(std::string_view name, Shelf shelf, Load load) {
-  CatalogueSection section{name, {"name", "description"}, {}};
-  for (const std::string_view builtIn : builtInNames(shelf)) {
-    section.rows.push_back({entry(builtIn), entry(load(std::string(builtIn)).description)});
-  }
-  return section;
-}
-
-CatalogueSection controllerSection() {
-  CatalogueSection section{"controllers", {"name", "description"}, {}};
+void addControllerRows(const Stats& /*stats*/, CatalogueRows& rows) {
   for (const std::string_view name : builtInControllers())
-    section.rows.push_back({entry(name), entry(findController(name)->description().summary)});
-  return section;
+    rows.push_back({name, {findController(name)->description().summary}});
 }
 
-CatalogueSection presetSection() {
-  CatalogueSection section =
-      builtInSection("presets", Shelf::presets, [](const std::string& name) { return loadPreset(name); });
-  for (const std::string_view name : builtInNames(Shelf::variants))
-    section.rows.push_back({entry(name), entry(loadPreset(std::string(name)).description)});
-  return section;
-}
-
-CatalogueSection statSection(const Description& controller) {
-  CatalogueSection section{"stats", {"name", "group", "default", "unit", "meaning"}, {}};
-  std::vector<StatId> stats = controller.stats;
-  stats.insert(stats.end(), surfaceStats().begin(), surfaceStats().end());
-  for (const StatId stat : stats) {
-    const std::string choices = stat->kind == StatKind::choice ? ": " + join(stat->choices) : "";
-    section.rows.push_back({entry(stat->name),
-                            entry(stat->group),
-                            {statText(stat, stat->defaultValue), statJson(stat, stat->defaultValue)},
-                            entry(stat->unit),
-                            entry(std::string(stat->meaning) + choices)});
+void addPresetRows(const Stats& /*stats*/, CatalogueRows& rows) {
+  for (const Shelf shelf : {Shelf::presets, Shelf::variants}) {
+    for (const std::string_view name : builtInNames(shelf))
+      rows.push_back({name, {loadPreset(std::string(name)).description}});
   }
-  return section;
 }
 
-CatalogueSection stepSection() {
-  CatalogueSection section{"steps", {"name", "meaning"}, {}};
-  for (const Key& key : kStepKeys) section.rows.push_back({entry(key.name), entry(key.meaning)});
-  for (const Key& key : kBlockKeys) section.rows.push_back({entry(key.name), entry(key.meaning)});
-  return section;
+void addTraceRows(const Stats& /*stats*/, CatalogueRows& rows) {
+  for (const std::string_view name : builtInNames(Shelf::traces))
+    rows.push_back({name, {loadTrace(std::string(name)).description}});
 }
 
-CatalogueSection columnSection(const Description& controller) {
-  CatalogueSection section{"columns", {"name", "default", "unit", "meaning"}, {}};
+void addStatRows(const Stats& stats, CatalogueRows& rows) {
+  for (const StatId stat : stats.idsWithSurface()) {
+    const std::string meaning =
+        std::string(stat->meaning) + (stat->kind == StatKind::choice ? ": " + join(stat->choices) : "");
+    const CatalogueEntry usual(statText(stat, stat->defaultValue), statJson(stat, stat->defaultValue));
+    rows.push_back({stat->name, stat->group, usual, stat->unit, {meaning}});
+  }
+}
+
+void addStepRows(const Stats& /*stats*/, CatalogueRows& rows) {
+  for (const Key& key : kStepKeys) rows.push_back({key.name, key.meaning});
+  for (const Key& key : kBlockKeys) rows.push_back({key.name, key.meaning});
+}
+
+void addColumnRows(const Stats& stats, CatalogueRows& rows) {
   const Columns defaults = defaultColumns();
-  Columns all = columnsNamed({"all"});
-  for (const Column* more : outputOnlyColumns(controller)) all.push_back(more);
-  for (const Column* one : all) {
-    const Column& column = *one;
-    const bool isDefault = std::count(defaults.begin(), defaults.end(), &column) > 0;
-    section.rows.push_back({entry(column.name),
-                            isDefault ? CatalogueEntry{"yes", "true"} : CatalogueEntry{"no", "false"},
-                            entry(column.unit), entry(column.meaning)});
+  for (const Columns& some : {columnsNamed({"all"}), outputOnlyColumns(stats.description())}) {
+    for (const Column* column : some) {
+      const bool isDefault = std::ranges::count(defaults, column) > 0;
+      rows.push_back(
+          {column->name, {isDefault ? "yes" : "no", isDefault ? "true" : "false"}, column->unit, column->meaning});
+    }
   }
-  return section;
 }
 
-CatalogueSection metricSection() {
-  CatalogueSection section{"metrics", {"name", "kind", "unit", "meaning"}, {}};
-  for (const Metric& metric : metricTable()) {
-    section.rows.push_back(
-        {entry(metric.name), entry(metric.needsTrace() ? "trace" : "feel"), entry(metric.unit), entry(metric.meaning)});
-  }
-  return section;
+void addMetricRows(const Stats& /*stats*/, CatalogueRows& rows) {
+  for (const Metric& metric : metricTable())
+    rows.push_back({metric.name, {metric.needsTrace() ? "trace" : "feel"}, metric.unit, metric.meaning});
 }
 
-CatalogueSection reasonSection() {
-  CatalogueSection section{"reasons", {"name", "meaning"}, {}};
-  for (const ReasonInfo& reason : kReasonTable) section.rows.push_back({entry(reason.name), entry(reason.meaning)});
-  return section;
+void addReasonRows(const Stats& /*stats*/, CatalogueRows& rows) {
+  for (const ReasonInfo& reason : kReasonTable) rows.push_back({reason.name, reason.meaning});
 }
+
+/// A script words its own meanings, which must not end the cell or the row.
+std::string markdownCell(const std::string& text) { return join(split(printable(text), '|'), " \\| "); }
 
 }  // namespace
 
-std::vector<CatalogueSection> catalogue(const Description& controller) {
-  return {controllerSection(),
-          presetSection(),
-          builtInSection("traces", Shelf::traces, [](const std::string& name) { return loadTrace(name); }),
-          statSection(controller),
-          stepSection(),
-          columnSection(controller),
-          metricSection(),
-          reasonSection()};
+std::vector<CatalogueSection> catalogue(const std::vector<std::string>& names, const Stats& stats) {
+  struct Kind {
+    std::string_view name;
+    std::vector<std::string_view> fields;
+    void (*addRows)(const Stats&, CatalogueRows&);
+  };
+  const std::vector<Kind> kinds{{"controllers", {"name", "description"}, addControllerRows},
+                                {"presets", {"name", "description"}, addPresetRows},
+                                {"traces", {"name", "description"}, addTraceRows},
+                                {"stats", {"name", "group", "default", "unit", "meaning"}, addStatRows},
+                                {"steps", {"name", "meaning"}, addStepRows},
+                                {"columns", {"name", "default", "unit", "meaning"}, addColumnRows},
+                                {"metrics", {"name", "kind", "unit", "meaning"}, addMetricRows},
+                                {"reasons", {"name", "meaning"}, addReasonRows}};
+  const std::vector<std::string_view> known = namesIn(kinds);
+  std::vector<CatalogueSection> sections;
+  for (const std::string_view name :
+       names.empty() ? known : std::vector<std::string_view>(names.begin(), names.end())) {
+    const std::optional<std::size_t> index = findName(known, name);
+    if (!index) throw Error(unknownName("list", name, known));
+    if (findName(namesIn(sections), name)) continue;
+    const Kind& kind = kinds[*index];
+    sections.push_back({kind.name, kind.fields, {}});
+    kind.addRows(stats, sections.back().rows);
+  }
+  return sections;
 }
 
 std::string catalogueText(const std::vector<CatalogueSection>& sections, Paint paint) {
@@ -144,7 +140,7 @@ std::string catalogueMarkdown(const std::vector<CatalogueSection>& sections) {
     for (std::size_t i = 0; i < section.fields.size(); ++i) table += "---|";
     for (const std::vector<CatalogueEntry>& row : section.rows) {
       table += fmt::format("\n| `{}` |", row.front().text);
-      for (std::size_t i = 1; i < row.size(); ++i) table += fmt::format(" {} |", row[i].text);
+      for (std::size_t i = 1; i < row.size(); ++i) table += fmt::format(" {} |", markdownCell(row[i].text));
     }
     tables.push_back(table + '\n');
   }

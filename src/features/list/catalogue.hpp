@@ -4,12 +4,17 @@
 #include <string>
 #include <vector>
 
-#include "model/controller.hpp"
+#include "io/json/writer.hpp"
+#include "model/stats.hpp"
 #include "text/table.hpp"
 
 namespace locosim::listing {
 
 struct CatalogueEntry {
+  // NOLINTNEXTLINE(google-explicit-constructor): a row is written as a list of texts
+  CatalogueEntry(std::string_view words) : text(words), json(jsonString(words)) {}
+  CatalogueEntry(std::string words, std::string asJson) : text(std::move(words)), json(std::move(asJson)) {}
+
   std::string text;
   std::string json;
 };
@@ -20,7 +25,8 @@ struct CatalogueSection {
   std::vector<std::vector<CatalogueEntry>> rows;
 };
 
-std::vector<CatalogueSection> catalogue(const Description& controller);
+/// The sections of these names, each once, or all if there are none. Throws Error for an unknown one.
+std::vector<CatalogueSection> catalogue(const std::vector<std::string>& names, const Stats& stats);
 
 std::string catalogueText(const std::vector<CatalogueSection>& sections, Paint paint);
 std::string catalogueJson(const std::vector<CatalogueSection>& sections);

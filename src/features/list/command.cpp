@@ -15,18 +15,6 @@ namespace {
 
 Formats listFormats() { return {Format::text, Format::json, Format::markdown}; }
 
-std::vector<CatalogueSection> chosenSections(const std::vector<std::string>& names, const Stats& stats) {
-  std::vector<CatalogueSection> sections = catalogue(stats.description());
-  if (names.empty()) return sections;
-  std::vector<CatalogueSection> chosen;
-  for (const std::string& name : names) {
-    const std::optional<std::size_t> index = findName(namesIn(sections), name);
-    if (!index) throw Error(unknownName("list", name, namesIn(sections)));
-    if (!findName(namesIn(chosen), name)) chosen.push_back(sections[*index]);
-  }
-  return chosen;
-}
-
 void describePreset(JsonWriter& json, const Stats& stats) {
   describeObject(json, [&] {
     addKeys(json, kPresetKeys, {});
@@ -40,7 +28,7 @@ void describeTracePart(JsonWriter& json, const Key& key) {
   describeList(json, [&] { json.key("$ref").text("#/definitions/step"); });
 }
 
-void describeTrace(JsonWriter& json) {
+void describeTrace(JsonWriter& json, const Stats& /*stats*/) {
   describeKeys(json, kTraceKeys, describeTracePart);
   require(json, {"steps"});
   const auto step = [&] {
@@ -60,14 +48,13 @@ using Describer = void (*)(JsonWriter&, const Stats&);
 
 std::string schemaJson(std::string_view name, const Stats& stats, Describer describeSuite) {
   constexpr std::array<std::string_view, 3> kNames{"preset", "trace", "suite"};
-  const std::array<std::function<void(JsonWriter&)>, 3> describers{
-      [&](JsonWriter& json) { describePreset(json, stats); }, describeTrace,
-      [&](JsonWriter& json) { describeSuite(json, stats); }};
+  const std::array<Describer, 3> describers{describePreset, describeTrace, describeSuite};
   const std::optional<std::size_t> index = findName(kNames, name);
   if (!index) throw Error(unknownName("schema", name, kNames));
   JsonWriter json;
   json.beginObject().key("$schema").text("http://json-schema.org/draft-07/schema#");
-  describers.at (*index)(json.key("title").text(fmt::format("locosim {}", kNames.at(*index))));
+  json.key("title").text(fmt::format("locosim {}", kNames.at(*index)));
+  describers[*index](json, stats);
   return json.end().result();
 }
 
@@ -78,13 +65,9 @@ Exit runList(const Arguments& arguments, Describer describeSuite) {
     writeWholeFile(destinationFrom(arguments, {Format::json}).path, schemaJson(*schema, stats, describeSuite));
     return Exit::done;
   }
-  const std::vector<CatalogueSection> sections = chosenSections(arguments.list("what"), stats);
+  const std::vector<CatalogueSection> sections = catalogue(arguments.list("what"), stats);
   const Destination to = destinationFrom(arguments, listFormats());
-  switch (to.format) {
-    case Format::json: writeWholeFile(to.path, catalogueJson(sections)); break;
-    case Format::markdown: writeWholeFile(to.path, catalogueMarkdown(sections)); break;
-    default: writeWholeFile(to.path, catalogueText(sections, to.paint));
-  }
+  writeReport(to, sections, catalogueText, catalogueJson, catalogueMarkdown);
   return Exit::done;
 }
 

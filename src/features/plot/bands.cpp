@@ -4,7 +4,6 @@
 
 #include "base/words.hpp"
 #include "features/plot/run_figure.hpp"
-#include "picture/svg.hpp"
 
 namespace locosim::plotting {
 namespace {
@@ -22,7 +21,7 @@ Shape bandsOf(const Spans& spans, const AxisScale& time, double top, double bott
 }
 
 bool statesOverlap(const RunOutline& run) {
-  return std::any_of(run.states.begin(), run.states.end(), [](const auto& state) { return state.second.joined(); });
+  return std::ranges::any_of(run.states, [](const auto& state) { return state.second.joined(); });
 }
 
 /// The longest first, so that none can hide a shorter one.
@@ -81,10 +80,9 @@ void colourStates(PlottedRuns& runs) {
 }
 
 void drawStates(Svg& svg, TimePanels& panels, const PlottedRuns& runs) {
-  if (std::none_of(runs.begin(), runs.end(), [](const PlottedRun& run) { return run.has("state"); })) return;
-  const bool namesFit = std::all_of(runs.begin(), runs.end(), [](const PlottedRun& run) {
-    return textWidth(printable(run.name), kSmallType) <= kKeyRoom;
-  });
+  if (!anyHas(runs, "state")) return;
+  const bool namesFit = std::ranges::all_of(
+      runs, [](const PlottedRun& run) { return textWidth(printable(run.name), kSmallType) <= kKeyRoom; });
   Box strip = panels.addPanel(0);
   drawHeading(svg, strip, "State", "");
   panels.drawn.push_back({"State"});

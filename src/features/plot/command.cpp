@@ -15,35 +15,6 @@ namespace {
 
 Formats plotFormats() { return {Format::svg, Format::html}; }
 
-Standalone standaloneFrom(const Arguments& arguments, const Caption& caption) {
-  return {{arguments.text("--title").value_or(caption.title), caption.subtitle}, themeFrom(arguments)};
-}
-
-std::string plotSweeps(const Arguments& arguments, const std::vector<SweepTable>& tables, Format format) {
-  arguments.refuseAny(
-      {"--trace", "--set", "--after", "--fps", "--from", "--to", "--map", "--raw-stick", "--bind", "--device"},
-      fmt::format("is for runs, but {} is a sweep; leave it out", tables[0].name()));
-  const SweepPicture picture = sweepPictureFrom(arguments, tables);
-  const Standalone standalone = standaloneFrom(arguments, picture.caption);
-  const bool skipsConstants = !arguments.has("--metrics");
-  return format == Format::html ? sweepPage(picture.sweeps, skipsConstants, standalone)
-                                : sweepFigure(picture.sweeps, skipsConstants, standalone);
-}
-
-std::string plotRuns(const Arguments& arguments, const std::vector<Source>& files, Format format) {
-  arguments.refuseAny({"--metrics", "--where"}, "is for a sweep's CSV, and none was given; leave it out");
-  if (!arguments.has("--trace")) {
-    if (files.empty())
-      fail("plot needs --trace or a file; for example: locosim plot --preset run --trace zigzag -o run.svg");
-    arguments.refuseAny(
-        {"--preset", "--set", "--after", "--fps", "--bind", "--device"},
-        fmt::format("needs inputs to play; add --trace, such as --trace {} to replay that file's", files[0].name()));
-  }
-  const RunPicture picture = runPictureFrom(arguments, files);
-  const Standalone standalone = standaloneFrom(arguments, picture.caption);
-  return format == Format::html ? runPage(picture.runs, standalone) : runFigure(picture.runs, standalone).svg;
-}
-
 Exit runPlot(const Arguments& arguments) {
   std::vector<Source> files;
   std::vector<SweepTable> sweeps;

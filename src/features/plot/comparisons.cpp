@@ -75,7 +75,7 @@ Comparison compared(const Metrics& metrics, const std::vector<Measured>& columns
       changed = changed || !mark.empty();
     }
     if (before)
-      comparison.add(metrics[i]->name, std::string(metrics[i]->meaning), cells, changed,
+      comparison.add(metrics[i]->name, metrics[i]->meaning, cells, changed,
                      columns.size() > 1 ? changed : !doesNotApply(*before));
   }
   return comparison;
@@ -91,7 +91,7 @@ double rateOf(const PlottedRun& run) {
 std::vector<const Controller*> controllersOf(const PlottedRuns& runs) {
   std::vector<const Controller*> controllers;
   for (const PlottedRun& run : runs) {
-    if (run.stats && std::count(controllers.begin(), controllers.end(), &run.stats->controller()) == 0)
+    if (run.stats && std::ranges::count(controllers, &run.stats->controller()) == 0)
       controllers.push_back(&run.stats->controller());
   }
   return controllers;
@@ -100,8 +100,7 @@ std::vector<const Controller*> controllersOf(const PlottedRuns& runs) {
 std::string feelTable(const PlottedRuns& runs) {
   const std::vector<const Controller*> controllers = controllersOf(runs);
   Metrics metrics = feelMetrics();
-  if (std::any_of(controllers.begin(), controllers.end(),
-                  [](const Controller* one) { return !one->description().topSpeed; }))
+  if (std::ranges::any_of(controllers, [](const Controller* one) { return !one->description().topSpeed; }))
     metrics.insert(metrics.begin(), {&metricNamed("top_speed"), &metricNamed("run_top_speed")});
   const bool mixed = controllers.size() > 1;
   std::vector<Measured> columns;
@@ -111,7 +110,7 @@ std::string feelTable(const PlottedRuns& runs) {
     const std::vector<double> values = measure({metrics, nullptr, rateOf(runs[i])}, *runs[i].stats);
     columns.push_back({runLabel(runs, i), {values.begin(), values.end()}});
     const std::string rate = roundedText(rateOf(runs[i]), 6);
-    if (std::count(rates.begin(), rates.end(), rate) == 0) rates.push_back(rate);
+    if (std::ranges::count(rates, rate) == 0) rates.push_back(rate);
   }
   const std::string_view rest = mixed                ? "unchanged, or with nothing to compare"
                                 : columns.size() > 1 ? "unchanged"
@@ -131,7 +130,7 @@ std::string totalsTable(const PlottedRuns& runs) {
     const Metrics known = metricsKnownFrom(runs[i].columns);
     Measured& column = columns.emplace_back(Measured{runLabel(runs, i), {}});
     for (const Metric* metric : metrics) {
-      const bool isKnown = std::count(known.begin(), known.end(), metric) > 0;
+      const bool isKnown = std::ranges::count(known, metric) > 0;
       column.values.push_back(isKnown ? std::optional(metric->ofRun(runs[i].outline.totals)) : std::nullopt);
     }
   }
@@ -154,16 +153,17 @@ std::string statsTable(const PlottedRuns& runs, const Controller& controller, co
     presets.push_back(*runs[i].stats);
     labels.push_back(runLabel(runs, i));
   }
-  const bool allAlike =
-      std::all_of(presets.begin(), presets.end(), [&](const Stats& stats) { return stats == presets[0]; });
+  const bool allAlike = std::ranges::count(presets, presets[0]) == std::ssize(presets);
   if (allAlike) {
     labels = {"default", presets.size() == 1 ? labels[0] : "plotted"};
     presets = {Stats(controller), presets[0]};
   }
   Comparison comparison("stat", labels);
-  for (const StatId stat : presets[0].ids()) {
-    const bool differs = std::any_of(presets.begin(), presets.end(),
-                                     [&](const Stats& stats) { return stats[stat] != presets[0][stat]; });
+  for (const StatId stat : presets[0].idsWithSurface()) {
+    // A surface is no part of the character, so it is listed only where there is one.
+    if (stat.index() >= kMostOwnStats && std::ranges::none_of(presets, &Stats::hasSurface)) break;
+    const bool differs =
+        std::ranges::any_of(presets, [&](const Stats& stats) { return stats[stat] != presets[0][stat]; });
     std::string cells;
     for (const Stats& stats : presets) cells += statCell(stat, stats[stat], presets[0][stat]);
     comparison.add(stat->name, stat->meaning, cells, differs, differs);

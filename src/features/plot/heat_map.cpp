@@ -70,7 +70,7 @@ Box boxOfLabel(Point middle, const std::string& label) {
 }
 
 bool touchesAny(const Box& box, const std::vector<Box>& others) {
-  return std::any_of(others.begin(), others.end(), [&](const Box& other) {
+  return std::ranges::any_of(others, [&](const Box& other) {
     return box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
   });
 }
@@ -90,7 +90,7 @@ std::vector<Point> contourAt(const Tiling& tiling, const std::vector<SweepCell>&
   for (std::size_t i = 0; i + tiling.columns + 1 < cells.size(); ++i) {
     const std::array<std::size_t, 5> round{i, i + 1, i + tiling.columns + 1, i + tiling.columns, i};
     const auto isBlank = [&](std::size_t corner) { return cells[corner].count == 0; };
-    if ((i + 1) % tiling.columns == 0 || std::any_of(round.begin(), round.end(), isBlank)) continue;
+    if ((i + 1) % tiling.columns == 0 || std::ranges::any_of(round, isBlank)) continue;
     for (std::size_t side = 0; side < 4; ++side) {
       const double from = cells[round[side]].mean();
       const double to = cells[round[side + 1]].mean();
@@ -182,7 +182,7 @@ SweepPanel drawHeatMap(Svg& svg, const SweepOutline& sweep, std::size_t metric, 
     key.push_back({panel.bottom - colours.fractionOf(value) * panel.height(), levelText(value, colours)});
   };
   addToKey(colours.low());
-  std::for_each(levels.begin(), levels.end(), addToKey);
+  std::ranges::for_each(levels, addToKey);
   if (colours.high() > colours.low()) addToKey(colours.high());
   const AxisTicks up = cellTicks(sweep.axes[1], panel.bottom, panel.top);
   panel.left += widestLabel(up) + 28;

@@ -3,11 +3,10 @@
 
 #include <string>
 
-#include "command/command.hpp"
+#include "command/output_options.hpp"
 #include "features/plot/run_figure.hpp"
 #include "features/plot/sweep_figure.hpp"
 #include "features/plot/sweep_table.hpp"
-#include "model/stats.hpp"
 
 namespace locosim::plotting {
 
@@ -42,25 +41,10 @@ std::string sweepPage(const PlottedSweeps& sweeps, bool skipsConstants, const St
 std::string stickMap(const Stats& stats, bool rawStick);
 std::string stickMapKey();
 
-// From the plot command's flags to what is drawn.
-
-struct RunPicture {
-  PlottedRuns runs;
-  Caption caption;
-};
-
-struct SweepPicture {
-  PlottedSweeps sweeps;
-  Caption caption;
-};
+// From the plot command's flags to the SVG or the HTML.
 
 /// The files, and then each preset at each rate.
-RunPicture runPictureFrom(const Arguments& arguments, const std::vector<Source>& files);
-SweepPicture sweepPictureFrom(const Arguments& arguments, const std::vector<SweepTable>& tables);
-
-/// Each file's name without its folder, unless that would make two alike.
-std::vector<std::string> fileLabels(const std::vector<std::string>& paths);
-/// Throws Error if there are too many to tell apart.
-void requireFewEnough(std::size_t count, std::string_view what);
+std::string plotRuns(const Arguments& arguments, const std::vector<Source>& files, Format format);
+std::string plotSweeps(const Arguments& arguments, const std::vector<SweepTable>& tables, Format format);
 
 }  // namespace locosim::plotting

@@ -8,8 +8,6 @@
 namespace locosim::plotting {
 namespace {
 
-std::string_view columnOf(Channel channel) { return kChannelColumns.at(static_cast<std::size_t>(channel)); }
-
 void writePanel(JsonWriter& json, const TimePanels::Panel& panel) {
   json.beginObject().key("title").text(panel.title).key("unit").text(printable(panel.unit));
   if (const std::optional<AxisScale>& scale = panel.scale) {
@@ -21,18 +19,12 @@ void writePanel(JsonWriter& json, const TimePanels::Panel& panel) {
   json.key("lines").beginArray();
   for (const TimePanels::Line& line : panel.lines) {
     json.beginObject().key("run").count(line.run).key("column").text(columnOf(line.channel));
-    json.key("style")
-        .text(line.style)
-        .key("label")
-        .text(line.label)
-        .key("isInput")
-        .flag(line.channel >= Channel::moveX)
-        .end();
+    json.key("style").text(line.style).key("label").text(line.label);
+    json.key("isInput").flag(line.channel >= Channel::moveX).end();
   }
   json.end().key("tops").beginArray();
   for (const TopSpeed& top : panel.tops) {
-    json.beginObject().key("value").number(top.value);
-    json.key("label").text((top.running ? "run " : "walk ") + roundedText(top.value));
+    json.beginObject().key("value").number(top.value).key("label").text(top.label());
     if (top.run) json.key("run").count(*top.run);
     json.end();
   }
@@ -98,11 +90,8 @@ void writeRun(JsonWriter& json, const PlottedRun& run, std::size_t index, const 
 
 std::string runData(const PlottedRuns& runs, const TimePanels& panels) {
   JsonWriter json;
-  json.beginObject(Layout::oneLine)
-      .key("from")
-      .number(panels.time.values.low)
-      .key("to")
-      .number(panels.time.values.high);
+  json.beginObject(Layout::oneLine);
+  json.key("from").number(panels.time.values.low).key("to").number(panels.time.values.high);
   json.key("buttons").texts(kButtonNames).key("reasons").beginArray();
   for (const ReasonInfo& reason : kReasonTable) json.texts(std::array{reason.name, reason.meaning});
   json.end().key("panels").beginArray();

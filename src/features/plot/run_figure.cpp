@@ -3,7 +3,7 @@
 #include "base/format.hpp"
 #include "base/maths.hpp"
 #include "base/numbers.hpp"
-#include "picture/svg.hpp"
+#include "base/words.hpp"
 
 namespace locosim::plotting {
 namespace {
@@ -19,6 +19,8 @@ struct PathMap {
   AxisScale x;
   AxisScale z;
 };
+
+bool hasPath(const PlottedRun& run) { return run.has("pos_x") && run.has("pos_z"); }
 
 /// In x and in z.
 std::pair<Interval, Interval> groundCovered(const PlottedRuns& runs) {
@@ -122,7 +124,7 @@ double drawKey(Svg& svg, const PlottedRuns& runs, Point at, std::optional<double
   label(0, "start");
   svg.rectangle({at.x + 57, at.y - 4, at.x + 65, at.y + 4}, "held");
   label(56, "end");
-  if (std::any_of(runs.begin(), runs.end(), marksTransitions)) {
+  if (std::ranges::any_of(runs, marksTransitions)) {
     svg.circle({at.x + 112, at.y}, 3.6, "mark stick-y in-walk");
     label(106, "enters that colour's state");
   }
@@ -206,16 +208,10 @@ double drawPathMap(Svg& svg, const PlottedRuns& runs, const Box& panel) {
 
 }  // namespace
 
-bool hasPath(const PlottedRun& run) { return run.has("pos_x") && run.has("pos_z"); }
-
 RunFigure runFigure(const PlottedRuns& runs, const std::optional<Standalone>& standalone) {
   Svg svg;
-  double top = beginFigure(svg, standalone);
-  std::vector<LegendEntry> legend;
-  for (std::size_t i = 0; i < runs.size(); ++i) legend.push_back({runs[i].name, lineStyle(i, drawnDashed(runs))});
-  top = runs.size() > 1 ? drawLegend(svg, legend, top) : top - 6;
-
-  const bool mapped = std::any_of(runs.begin(), runs.end(), hasPath);
+  const double top = drawLegend(svg, namesIn(runs), drawnDashed(runs), beginFigure(svg, standalone));
+  const bool mapped = std::ranges::any_of(runs, hasPath);
   const double right = kFigureWidth - kMargin;
   const TimePanels panels = drawTimePanels(svg, runs, kPanelsLeft, mapped ? kPanelsRight : right - kKeyRoom, top);
   const Box& box = panels.box;

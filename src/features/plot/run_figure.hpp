@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/numbers.hpp"
 #include "features/plot/run_outline.hpp"
 #include "picture/chart.hpp"
 #include "sim/columns.hpp"
@@ -25,15 +26,19 @@ struct PlottedRun {
   [[nodiscard]] std::string styleOf(State state) const { return "in-" + colours.at(state); }
 
   [[nodiscard]] bool has(std::string_view column) const {
-    return std::any_of(columns.begin(), columns.end(), [&](const Column* one) { return one->name == column; });
+    return std::ranges::count(columns, column, &Column::name) > 0;
   }
 };
 
 using PlottedRuns = std::vector<PlottedRun>;
 
+inline bool anyHas(const PlottedRuns& runs, std::string_view column) {
+  return std::ranges::any_of(runs, [&](const PlottedRun& run) { return run.has(column); });
+}
+
 /// Dashes would hide the spikes in lines as dense as those of a long run.
 inline bool drawnDashed(const PlottedRuns& runs) {
-  return std::all_of(runs.begin(), runs.end(), [](const PlottedRun& run) { return run.outline.frameCount <= 8000; });
+  return std::ranges::all_of(runs, [](const PlottedRun& run) { return run.outline.frameCount <= 8000; });
 }
 
 /// Thinner, if the run has several frames to a pixel.
@@ -44,19 +49,15 @@ inline std::string weighted(const std::string& lineStyle, const RunOutline& run)
 /// The twelve states have a colour each. Any others get one that no other state of the picture has, while those last.
 void colourStates(PlottedRuns& runs);
 
-// The level lines that mark the top speeds on the speed panel.
-
+/// A level line on the speed panel.
 struct TopSpeed {
   float value;
   bool running;
   std::string_view source;         ///< The stat that states it, if one does.
   std::optional<std::size_t> run;  ///< None if several share it.
-};
 
-/// The fastest first. The running one counts if run is ever held. One far above any speed reached is left out.
-std::vector<TopSpeed> topSpeedsOf(const PlottedRuns& runs);
-/// Labelled to the right of the panel.
-void drawTopSpeeds(Svg& svg, const std::vector<TopSpeed>& tops, const Box& panel, const AxisScale& speed);
+  [[nodiscard]] std::string label() const { return (running ? "run " : "walk ") + roundedText(value); }
+};
 
 // The panels that share the time axis.
 
@@ -102,9 +103,7 @@ void tintWithStates(Svg& svg, const TimePanels& panels, const PlottedRun& run, c
 /// A lane for each button that is used, straight below the last panel.
 void drawButtons(Svg& svg, TimePanels& panels, const RunOutline& run);
 
-// The path from above, to scale.
-
-bool hasPath(const PlottedRun& run);
+// The whole figure: those panels, and the path from above.
 
 struct RunFigure {
   std::string svg;

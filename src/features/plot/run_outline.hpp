@@ -38,9 +38,12 @@ class Spans {
 
 enum class Channel { speed, forwardSpeed, turningSpeed, height, moveX, moveY, cameraYaw };
 inline constexpr std::size_t kChannelCount = 7;
-/// In the order of Channel.
-inline constexpr std::array<std::string_view, kChannelCount> kChannelColumns{
-    "speed", "forward_speed", "turning_speed", "pos_y", "move_x", "move_y", "camera_yaw"};
+
+inline std::string_view columnOf(Channel channel) {
+  constexpr std::array<std::string_view, kChannelCount> kColumns{"speed",  "forward_speed", "turning_speed", "pos_y",
+                                                                 "move_x", "move_y",        "camera_yaw"};
+  return kColumns.at(static_cast<std::size_t>(channel));
+}
 
 /// A value of NaN is a gap in the line.
 struct Sample {

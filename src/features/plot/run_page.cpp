@@ -5,8 +5,6 @@
 #include "base/words.hpp"
 #include "features/plot/pages.hpp"
 #include "io/stat_values.hpp"
-#include "picture/markup.hpp"
-#include "picture/svg.hpp"
 
 namespace locosim::plotting {
 namespace {
@@ -46,14 +44,12 @@ std::string transitionsSection(const PlottedRuns& runs) {
                          transitionTable(runs[i]));
   }
   const bool lacksReasons =
-      std::any_of(runs.begin(), runs.end(), [](const PlottedRun& run) { return run.has("state") && !run.hasReasons; });
+      std::ranges::any_of(runs, [](const PlottedRun& run) { return run.has("state") && !run.hasReasons; });
   return section("transitions", "Transitions",
                  fmt::format("Each change of state, and why.{}",
                              lacksReasons ? " A CSV file holds no reasons; a run saved as JSON does." : ""),
                  lists.empty() ? lists : fmt::format("<div class=\"cards\">\n{}</div>\n", lists));
 }
-
-bool hasRawStick(const PlottedRun& run) { return run.outline.rawStick; }
 
 /// The stats that decide where the character heads, if the controller says which.
 std::vector<std::string> stickStatsOf(const Stats& stats, bool rawStick) {
@@ -68,7 +64,7 @@ std::vector<std::string> stickStatsOf(const Stats& stats, bool rawStick) {
 
 bool readStickAlike(const PlottedRun& a, const PlottedRun& b) {
   if (!a.stats || !b.stats || &a.stats->controller() != &b.stats->controller()) return false;
-  return stickStatsOf(*a.stats, hasRawStick(a)) == stickStatsOf(*b.stats, hasRawStick(b)) &&
+  return stickStatsOf(*a.stats, a.outline.rawStick) == stickStatsOf(*b.stats, b.outline.rawStick) &&
          (a.stats->description().followsIntent || a.stats == b.stats);
 }
 
@@ -82,8 +78,9 @@ std::string stickSection(const PlottedRuns& runs) {
       if (isAlike(runs[i])) labels.push_back(runLabel(runs, i));
     }
     const Stats& stats = *run->stats;
-    maps += fmt::format("<div><h3>{}</h3>\n<p class=\"aside\">{}</p>\n{}</div>\n", join(labels, " "),
-                        escaped(join(stickStatsOf(stats, hasRawStick(*run)))), stickMap(stats, hasRawStick(*run)));
+    maps +=
+        fmt::format("<div><h3>{}</h3>\n<p class=\"aside\">{}</p>\n{}</div>\n", join(labels, " "),
+                    escaped(join(stickStatsOf(stats, run->outline.rawStick))), stickMap(stats, run->outline.rawStick));
   }
   return section(
       "stick", "The stick",
@@ -102,7 +99,7 @@ std::string readoutTable(const PlottedRuns& runs) {
   for (const std::string_view name : kReadout) {
     const Column* column = name == "reason" ? nullptr : findColumn(name);
     const auto hasIt = [&](const PlottedRun& run) { return column != nullptr ? run.has(name) : run.hasReasons; };
-    if (std::none_of(runs.begin(), runs.end(), hasIt)) continue;
+    if (std::ranges::none_of(runs, hasIt)) continue;
     headings +=
         columnHeading(fmt::format("{} <span class=\"aside\">{}</span>", name, column != nullptr ? column->unit : ""));
   }

@@ -6,12 +6,32 @@
 #include "base/words.hpp"
 #include "command/console.hpp"
 #include "command/input_options.hpp"
-#include "features/plot/sweep_figure.hpp"
+#include "command/theme_option.hpp"
 #include "io/frames/frame_log.hpp"
 #include "io/stat_values.hpp"
 
 namespace locosim::plotting {
 namespace {
+
+Standalone standaloneFrom(const Arguments& arguments, const Caption& caption) {
+  return {{arguments.text("--title").value_or(caption.title), caption.subtitle}, themeFrom(arguments)};
+}
+
+/// Each file's name without its folder, unless that would make two alike.
+template <class File>
+std::vector<std::string> fileLabels(const std::vector<File>& files) {
+  const auto shortName = [](const File& file) { return file.name().substr(file.name().find_last_of("/\\") + 1); };
+  std::vector<std::string> labels;
+  for (const File& file : files)
+    labels.push_back(std::ranges::count(files, shortName(file), shortName) > 1 ? file.name() : shortName(file));
+  return labels;
+}
+
+void requireFewEnough(std::size_t count, std::string_view what) {
+  if (count <= kMostSeries) return;
+  fail("that makes {} {}, and more than {} cannot be told apart in one plot; split them over several", count, what,
+       kMostSeries);
+}
 
 // Simulates the presets and reads the files of a plot of runs, and words its caption.
 
@@ -55,7 +75,7 @@ PlottedRun readRun(const Arguments& arguments, const Source& file, const std::st
   CompletedLog frames(*log, {.prefersTime = true});
   PlottedRun run{name, {}, frames.columns(), saved.json ? saved.json->preset() : std::nullopt};
   constexpr std::array<std::string_view, 5> kResults{"speed", "state", "pos_y", "forward_speed", "turning_speed"};
-  if (std::none_of(kResults.begin(), kResults.end(), [&](std::string_view column) { return run.has(column); })) {
+  if (std::ranges::none_of(kResults, [&](std::string_view column) { return run.has(column); })) {
     fail(
         "{0}: it holds no results to plot, such as speed or vel_x and vel_z; name them with --map, or simulate its "
         "inputs with --trace {0}",
@@ -89,7 +109,7 @@ std::string subtitleOf(const Arguments& arguments, const PlottedRuns& runs, cons
     parts.push_back(
         fmt::format("{} in {} s", counted(first.frameCount, "frame"), roundedText(first.time.to - first.time.from)));
   const auto sameRate = [&](const PlottedRun& run) { return run.fps && run.fps == runs[0].fps; };
-  if (std::all_of(runs.begin(), runs.end(), sameRate)) parts.push_back(fmt::format("{} fps", *runs[0].fps));
+  if (std::ranges::all_of(runs, sameRate)) parts.push_back(fmt::format("{} fps", *runs[0].fps));
   if (arguments.has("--set")) parts.push_back("with " + join(arguments.all("--set")));
   if (arguments.has("--after") && runs.size() > 2) parts.push_back("after: " + join(arguments.all("--after")));
   parts.push_back(changesBetween(runs));
@@ -135,7 +155,7 @@ SweepOutline outlineOfTable(const Arguments& arguments, const SweepTable& table,
   return outlineOfSweep(table.variables(), metrics, [&](const SweepRowVisitor& visit) {
     table.visitRows([&](std::span<const double> row) {
       const auto holds = [&](const Filter& filter) { return filter.range.holds(row[filter.index]); };
-      if (!std::all_of(filters.begin(), filters.end(), holds)) return;
+      if (!std::ranges::all_of(filters, holds)) return;
       for (std::size_t i = 0; i < kept.size(); ++i) chosen[i] = row[kept[i]];
       visit(chosen);
     });
@@ -164,9 +184,8 @@ void requireDrawable(const Arguments& arguments, const SweepTable& table, const 
 /// Each table has its own idea of a script's stat.
 bool areAlike(Variable a, Variable b) {
   if (!a.stat || !b.stat) return a == b;
-  const auto choices = (*a.stat)->choices;
   return sameName(a.name(), b.name()) && isCategory(a) == isCategory(b) &&
-         std::equal(choices.begin(), choices.end(), (*b.stat)->choices.begin(), (*b.stat)->choices.end());
+         std::ranges::equal((*a.stat)->choices, (*b.stat)->choices);
 }
 
 Caption captionOf(const Arguments& arguments, const PlottedSweeps& sweeps) {
@@ -186,23 +205,16 @@ Caption captionOf(const Arguments& arguments, const PlottedSweeps& sweeps) {
 
 }  // namespace
 
-std::vector<std::string> fileLabels(const std::vector<std::string>& paths) {
-  std::vector<std::string> names;
-  for (const std::string& path : paths) names.push_back(path.substr(path.find_last_of("/\\") + 1));
-  std::vector<std::string> labels;
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    labels.push_back(std::count(names.begin(), names.end(), names[i]) > 1 ? paths[i] : names[i]);
+std::string plotRuns(const Arguments& arguments, const std::vector<Source>& files, Format format) {
+  arguments.refuseAny({"--metrics", "--where"}, "is for a sweep's CSV, and none was given; leave it out");
+  if (!arguments.has("--trace")) {
+    if (files.empty())
+      fail("plot needs --trace or a file; for example: locosim plot --preset run --trace zigzag -o run.svg");
+    arguments.refuseAny(
+        {"--preset", "--set", "--after", "--fps", "--bind", "--device"},
+        fmt::format("needs inputs to play; add --trace, such as --trace {} to replay that file's", files[0].name()));
   }
-  return labels;
-}
 
-void requireFewEnough(std::size_t count, std::string_view what) {
-  if (count <= kMostSeries) return;
-  fail("that makes {} {}, and more than {} cannot be told apart in one plot; split them over several", count, what,
-       kMostSeries);
-}
-
-RunPicture runPictureFrom(const Arguments& arguments, const std::vector<Source>& files) {
   // traceFrom refuses --map without --trace, but here it may be for the files.
   const std::optional<LoadedTrace> trace = arguments.has("--trace") ? traceFrom(arguments) : std::nullopt;
   const std::vector<LoadedPreset> given = trace ? presetsFrom(arguments) : std::vector<LoadedPreset>();
@@ -212,9 +224,7 @@ RunPicture runPictureFrom(const Arguments& arguments, const std::vector<Source>&
   requireFewEnough(runCount, "runs");
 
   PlottedRuns runs;
-  std::vector<std::string> names;
-  for (const Source& file : files) names.push_back(file.name());
-  names = fileLabels(names);
+  std::vector<std::string> names = fileLabels(files);
   for (std::size_t i = 0; i < files.size(); ++i) runs.push_back(readRun(arguments, files[i], names[i], runCount));
   for (const LoadedPreset& preset : given) names.push_back(preset.name);
   for (const LoadedPreset& preset : presets) {
@@ -232,17 +242,19 @@ RunPicture runPictureFrom(const Arguments& arguments, const std::vector<Source>&
     }
   }
   colourStates(runs);
-  Caption caption{titleOf(names, trace) + (arguments.has("--after") ? ", before and after" : ""),
-                  subtitleOf(arguments, runs, trace)};
-  return {std::move(runs), std::move(caption)};
+  const std::string title = titleOf(names, trace) + (arguments.has("--after") ? ", before and after" : "");
+  const Standalone standalone = standaloneFrom(arguments, {title, subtitleOf(arguments, runs, trace)});
+  return format == Format::html ? runPage(runs, standalone) : runFigure(runs, standalone).svg;
 }
 
-SweepPicture sweepPictureFrom(const Arguments& arguments, const std::vector<SweepTable>& tables) {
+std::string plotSweeps(const Arguments& arguments, const std::vector<SweepTable>& tables, Format format) {
+  arguments.refuseAny(
+      {"--trace", "--set", "--after", "--fps", "--from", "--to", "--map", "--raw-stick", "--bind", "--device"},
+      fmt::format("is for runs, but {} is a sweep; leave it out", tables[0].name()));
+
   requireFewEnough(tables.size(), "sweeps");
   const Metrics metrics = metricsFrom(arguments, tables[0].metrics());
-  std::vector<std::string> names;
-  for (const SweepTable& table : tables) names.push_back(table.name());
-  names = fileLabels(names);
+  const std::vector<std::string> names = fileLabels(tables);
   PlottedSweeps sweeps;
   for (std::size_t i = 0; i < tables.size(); ++i) {
     sweeps.push_back({names[i], outlineOfTable(arguments, tables[i], metrics)});
@@ -254,8 +266,8 @@ SweepPicture sweepPictureFrom(const Arguments& arguments, const std::vector<Swee
            axisNames(sweep, " and "));
     }
   }
-  Caption caption = captionOf(arguments, sweeps);
-  return {std::move(sweeps), std::move(caption)};
+  return (format == Format::html ? sweepPage : sweepFigure)(sweeps, !arguments.has("--metrics"),
+                                                            standaloneFrom(arguments, captionOf(arguments, sweeps)));
 }
 
 }  // namespace locosim::plotting

@@ -4,9 +4,7 @@
 
 #include "base/format.hpp"
 #include "base/numbers.hpp"
-#include "io/stat_values.hpp"
-#include "picture/chart.hpp"
-#include "picture/svg.hpp"
+#include "base/words.hpp"
 #include "text/table.hpp"
 
 namespace locosim::plotting {
@@ -14,26 +12,13 @@ namespace {
 
 bool isEvenlySpaced(const std::vector<double>& values, double step) {
   const auto uneven = [&](double a, double b) { return std::abs(b - a - step) > step / 100; };
-  return std::adjacent_find(values.begin(), values.end(), uneven) == values.end();
+  return std::ranges::adjacent_find(values, uneven) == values.end();
 }
 
-struct Summary {
-  Interval interval;
-  bool hasNever = false;
-
-  [[nodiscard]] bool isConstant() const {
-    return interval.empty() || (!hasNever && !movedNoticeably(interval.low, interval.high));
-  }
-};
-
-Summary summaryOf(const PlottedSweeps& sweeps, std::size_t metric) {
-  Summary summary;
-  for (const PlottedSweep& sweep : sweeps) {
-    const std::vector<SweepCell>& cells = sweep.outline.cells[metric];
-    summary.interval = intervalOf(cells, summary.interval);
-    for (const SweepCell& cell : cells) summary.hasNever = summary.hasNever || (cell.count == 0 && cell.nevers > 0);
-  }
-  return summary;
+bool hasNever(const PlottedSweeps& sweeps, std::size_t metric) {
+  return std::ranges::any_of(sweeps, [&](const PlottedSweep& sweep) {
+    return std::ranges::any_of(sweep.outline.cells[metric], &SweepCell::isAllNever);
+  });
 }
 
 // One metric against one varied stat.
@@ -74,7 +59,7 @@ Shape neverBands(const SweepAxis& axis, const std::vector<SweepCell>& cells, con
   };
   Shape bands;
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (cells[i].count == 0 && cells[i].nevers > 0) bands.box({edge(i), panel.top, edge(i + 1), panel.bottom});
+    if (cells[i].isAllNever()) bands.box({edge(i), panel.top, edge(i + 1), panel.bottom});
   }
   return bands;
 }
@@ -135,35 +120,33 @@ AxisTicks cellTicks(const SweepAxis& axis, double from, double to) {
   return ticks;
 }
 
-Interval intervalOf(const std::vector<SweepCell>& cells, Interval interval) {
-  for (const SweepCell& cell : cells) {
-    if (cell.count == 0) continue;
-    interval.include(cell.low);
-    interval.include(cell.high);
+Interval intervalOf(const PlottedSweeps& sweeps, std::size_t metric) {
+  Interval interval;
+  for (const PlottedSweep& sweep : sweeps) {
+    for (const SweepCell& cell : sweep.outline.cells[metric])
+      interval = {std::min(interval.low, cell.low), std::max(interval.high, cell.high)};
   }
   return interval;
 }
 
 MetricChoice chooseMetrics(const PlottedSweeps& sweeps, bool skipsConstants) {
   const SweepOutline& first = sweeps.front().outline;
-  std::vector<Summary> summaries;
-  for (std::size_t i = 0; i < first.metrics.size(); ++i) summaries.push_back(summaryOf(sweeps, i));
-  const bool anyChanges = !std::all_of(summaries.begin(), summaries.end(), std::mem_fn(&Summary::isConstant));
   MetricChoice choice;
-  bool showsNever = false;
-  for (std::size_t i = 0; i < summaries.size(); ++i) {
-    const bool skipped = skipsConstants && anyChanges && summaries[i].isConstant();
-    (skipped ? choice.constant : choice.drawn).push_back(i);
-    showsNever = showsNever || (!skipped && summaries[i].hasNever);
+  for (std::size_t i = 0; i < first.metrics.size(); ++i) {
+    const Interval values = intervalOf(sweeps, i);
+    const bool isConstant = values.empty() || (!hasNever(sweeps, i) && !movedNoticeably(values.low, values.high));
+    (skipsConstants && isConstant ? choice.constant : choice.drawn).push_back(i);
   }
+  if (choice.drawn.empty()) std::swap(choice.drawn, choice.constant);
   if (first.axes.size() == 2 && (first.axes[0].binned || first.axes[1].binned))
     choice.notes.emplace_back("Each cell is the mean of the rows in it, and blank if there are none.");
-  if (showsNever) choice.notes.emplace_back("Grey marks where it never happened, or does not apply.");
+  if (std::ranges::any_of(choice.drawn, [&](std::size_t metric) { return hasNever(sweeps, metric); }))
+    choice.notes.emplace_back("Grey marks where it never happened, or does not apply.");
   return choice;
 }
 
 Box sweepPanelRoom(const SweepOutline& sweep, std::size_t count) {
-  const bool hasLongLabels = std::any_of(sweep.axes.begin(), sweep.axes.end(), [](const SweepAxis& axis) {
+  const bool hasLongLabels = std::ranges::any_of(sweep.axes, [](const SweepAxis& axis) {
     return axis.variable.stat && (*axis.variable.stat)->kind == StatKind::choice;
   });
   const std::size_t columns = std::min<std::size_t>(count, hasLongLabels || count == 4 ? 2 : 3);
@@ -175,15 +158,11 @@ std::string sweepFigure(const PlottedSweeps& sweeps, bool skipsConstants, const 
   const SweepOutline& first = sweeps.front().outline;
   const bool isMap = first.axes.size() == 2;
   Svg svg;
-  double top = beginFigure(svg, standalone);
-  std::vector<LegendEntry> legend;
-  for (std::size_t i = 0; i < sweeps.size(); ++i) legend.push_back({sweeps[i].name, lineStyle(i, true)});
-  top = sweeps.size() > 1 ? drawLegend(svg, legend, top) : top - 6;
-
+  double top = drawLegend(svg, namesIn(sweeps), true, beginFigure(svg, standalone));
   MetricChoice choice = chooseMetrics(sweeps, skipsConstants);
   std::vector<std::string> constants;
   for (const std::size_t i : choice.constant) {
-    const Interval values = summaryOf(sweeps, i).interval;
+    const Interval values = intervalOf(sweeps, i);
     constants.push_back(fmt::format("{} {}", first.metrics[i]->name,
                                     metricWords(*first.metrics[i], values.empty() ? kNever : values.low)));
   }
@@ -205,8 +184,7 @@ std::string sweepFigure(const PlottedSweeps& sweeps, bool skipsConstants, const 
 
 SweepPanel drawSweepLines(Svg& svg, const PlottedSweeps& sweeps, std::size_t metric, const Box& room) {
   const Metric& info = *sweeps[0].outline.metrics[metric];
-  Interval interval;
-  for (const PlottedSweep& sweep : sweeps) interval = intervalOf(sweep.outline.cells[metric], interval);
+  const Interval interval = intervalOf(sweeps, metric);
   Box panel{room.left, room.top + kSweepHeadingRoom, room.right - 14, room.bottom - kSweepLabelRoom};
   // The least size keeps float rounding from filling the panel, and ticks from falling between whole counts.
   const double least = interval.empty() ? 0 : std::max(std::abs(interval.low), std::abs(interval.high)) / 100;

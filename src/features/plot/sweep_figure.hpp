@@ -3,7 +3,6 @@
 
 #include "features/plot/sweep_outline.hpp"
 #include "picture/chart.hpp"
-#include "picture/scale.hpp"
 
 namespace locosim::plotting {
 
@@ -52,6 +51,7 @@ SweepPanel drawHeatMap(Svg& svg, const SweepOutline& sweep, std::size_t metric, 
 inline constexpr double kSweepHeadingRoom = 36;
 inline constexpr double kSweepLabelRoom = 40;
 
-Interval intervalOf(const std::vector<SweepCell>& cells, Interval interval = {});
+/// Of one metric, over all their cells.
+Interval intervalOf(const PlottedSweeps& sweeps, std::size_t metric);
 
 }  // namespace locosim::plotting

@@ -9,14 +9,11 @@ constexpr std::size_t kMostLinePoints = 600;
 constexpr std::size_t kMostMapSide = 101;
 
 /// The values of one variable, until there are too many to list.
-struct Seen {
+struct Seen : Interval {
   std::vector<double> values;
-  double low = std::numeric_limits<double>::infinity();
-  double high = -std::numeric_limits<double>::infinity();
 
   void add(double value) {
-    low = std::min(low, value);
-    high = std::max(high, value);
+    include(value);
     if (values.size() > kMostLinePoints) return;
     const auto place = std::lower_bound(values.begin(), values.end(), value);
     if (place == values.end() || *place != value) values.insert(place, value);
@@ -53,8 +50,7 @@ void SweepCell::add(double value) {
     ++nevers;
     return;
   }
-  low = count == 0 ? value : std::min(low, value);
-  high = count == 0 ? value : std::max(high, value);
+  include(value);
   sum += value;
   ++count;
 }
@@ -70,7 +66,7 @@ SweepOutline outlineOfSweep(const std::vector<Variable>& variables, const Metric
   });
   if (outline.rowCount == 0) return outline;
 
-  const bool anyVaries = std::any_of(seen.begin(), seen.end(), [](const Seen& one) { return one.low < one.high; });
+  const bool anyVaries = std::ranges::any_of(seen, [](const Seen& one) { return one.low < one.high; });
   std::vector<std::size_t> varied;
   for (std::size_t i = 0; i < seen.size(); ++i) {
     if (anyVaries ? seen[i].low < seen[i].high : i == 0) {

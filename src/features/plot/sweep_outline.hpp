@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "io/stat_values.hpp"
+#include "picture/scale.hpp"
 #include "sim/metrics.hpp"
 
 namespace locosim::plotting {
@@ -16,15 +17,15 @@ struct SweepAxis {
 };
 
 /// One metric, over the rows that fall in one cell.
-struct SweepCell {
+struct SweepCell : Interval {
   std::uint64_t count = 0;  ///< Of the rows in which it happened.
   std::uint64_t nevers = 0;
-  double low = 0;
-  double high = 0;
   double sum = 0;
 
   void add(double value);
   [[nodiscard]] double mean() const { return low == high ? low : sum / static_cast<double>(count); }
+  /// It has rows, and in none of them did it happen.
+  [[nodiscard]] bool isAllNever() const { return count == 0 && nevers > 0; }
 };
 
 struct SweepOutline {

@@ -4,8 +4,6 @@
 #include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "features/plot/pages.hpp"
-#include "features/plot/sweep_figure.hpp"
-#include "picture/markup.hpp"
 #include "text/table.hpp"
 
 namespace locosim::plotting {
@@ -53,29 +51,24 @@ std::string placeOfCell(const SweepOutline& sweep, std::size_t cell) {
 /// Its lowest and its highest value, and where they are.
 std::string rangeRow(const PlottedSweeps& sweeps, std::size_t metric) {
   const Metric& info = *sweeps[0].outline.metrics[metric];
-  Interval range;
-  std::array<std::string, 2> places;
-  for (const PlottedSweep& sweep : sweeps) {
-    const std::vector<SweepCell>& cells = sweep.outline.cells[metric];
-    const Interval own = intervalOf(cells);
-    const auto placeOf = [&](double SweepCell::*end, double value) {
-      const auto found = std::find_if(cells.begin(), cells.end(),
-                                      [&](const SweepCell& one) { return one.count > 0 && one.*end == value; });
-      return placeOfCell(sweep.outline, static_cast<std::size_t>(found - cells.begin())) +
-             (sweeps.size() > 1 ? " in " + sweep.name : "");
-    };
-    if (own.low < range.low) places[0] = placeOf(&SweepCell::low, own.low);
-    if (own.high > range.high) places[1] = placeOf(&SweepCell::high, own.high);
-    range = intervalOf(cells, range);
-  }
-  const std::string change = range.empty() ? "" : changeWords(info, range.low, range.high);
-  const auto end = [&](double value, const std::string& mark, const std::string& place) {
-    return fmt::format(R"(<td>{}{} <span class="aside place">{}</span></td>)",
-                       range.empty() ? "never, or does not apply" : metricWords(info, value), mark,
-                       change.empty() ? "" : "at " + escaped(place));
+  const Interval range = intervalOf(sweeps, metric);
+  const auto placeOf = [&](double Interval::*end) {
+    for (const PlottedSweep& sweep : sweeps) {
+      const std::vector<SweepCell>& cells = sweep.outline.cells[metric];
+      const auto index = static_cast<std::size_t>(std::ranges::find(cells, range.*end, end) - cells.begin());
+      if (index < cells.size())
+        return placeOfCell(sweep.outline, index) + (sweeps.size() > 1 ? " in " + sweep.name : "");
+    }
+    return std::string();
   };
-  return row(rowHeading(escaped(info.name)) + end(range.low, "", places[0]) +
-                 end(range.high, changeMark(change), places[1]) + cell(info.meaning, "meaning"),
+  const std::string change = range.empty() ? "" : changeWords(info, range.low, range.high);
+  const auto cellAt = [&](double Interval::*end, const std::string& mark) {
+    return fmt::format(R"(<td>{}{} <span class="aside place">{}</span></td>)",
+                       range.empty() ? "never, or does not apply" : metricWords(info, range.*end), mark,
+                       change.empty() ? "" : "at " + escaped(placeOf(end)));
+  };
+  return row(rowHeading(escaped(info.name)) + cellAt(&Interval::low, "") + cellAt(&Interval::high, changeMark(change)) +
+                 cell(info.meaning, "meaning"),
              change.empty() ? "" : "changed");
 }
 
@@ -90,13 +83,11 @@ std::string rangesSection(const PlottedSweeps& sweeps, const MetricChoice& choic
                  rows);
   };
   const auto shareMoved = [&](std::size_t metric) {
-    Interval range;
-    for (const PlottedSweep& sweep : sweeps) range = intervalOf(sweep.outline.cells[metric], range);
+    const Interval range = intervalOf(sweeps, metric);
     return range.size() > 0 ? range.size() / std::max({std::abs(range.low), std::abs(range.high), 0.1}) : 0;
   };
   std::vector<std::size_t> moved = choice.drawn;
-  std::stable_sort(moved.begin(), moved.end(),
-                   [&](std::size_t a, std::size_t b) { return shareMoved(a) > shareMoved(b); });
+  std::ranges::stable_sort(moved, std::greater(), shareMoved);
   const std::size_t shown = std::min(moved.size(), kMostAtOnce);
   return section("numbers", "What changed", "Over all the rows, the largest change first.",
                  tableOf(std::span(moved).first(shown)) +
@@ -118,14 +109,8 @@ std::string panelsOf(const PlottedSweeps& sweeps, const std::vector<std::size_t>
                           svg.element(room.right, room.bottom, first.metrics[metric]->name));
     json.beginObject().key("metric").text(first.metrics[metric]->name).key("box").beginArray();
     json.number(panel.box.left).number(panel.box.top).number(panel.box.right).number(panel.box.bottom).end();
-    if (panel.x)
-      json.key("x")
-          .beginArray()
-          .number(panel.x->values.low)
-          .number(panel.x->values.high)
-          .number(panel.x->from)
-          .number(panel.x->to)
-          .end();
+    if (const std::optional<AxisScale>& x = panel.x)
+      json.key("x").beginArray().number(x->values.low).number(x->values.high).number(x->from).number(x->to).end();
     json.end();
   };
   json.key("panels").beginArray();
@@ -142,13 +127,8 @@ std::string panelsOf(const PlottedSweeps& sweeps, const std::vector<std::size_t>
 void writeSweep(JsonWriter& json, const SweepOutline& sweep, const std::vector<std::size_t>& metrics) {
   json.beginObject().key("axes").beginArray();
   for (const SweepAxis& axis : sweep.axes) {
-    json.beginObject()
-        .key("name")
-        .text(printable(axis.variable.name()))
-        .key("binned")
-        .flag(axis.binned)
-        .key("values")
-        .beginArray();
+    json.beginObject().key("name").text(printable(axis.variable.name()));
+    json.key("binned").flag(axis.binned).key("values").beginArray();
     for (const double value : axis.values)
       json.beginArray().number(value).text(printable(valueLabel(axis.variable, value))).end();
     json.end().end();

@@ -26,7 +26,7 @@ struct SweepTable::SeenStat {
   void add(std::string_view text) {
     const std::optional<double> number = parseNumber(text);
     if (!number) {
-      if (words.size() <= kMostChoices && std::count(words.begin(), words.end(), text) == 0) words.emplace_back(text);
+      if (words.size() <= kMostChoices && std::ranges::count(words, text) == 0) words.emplace_back(text);
       return;
     }
     if (numbers == 0) first = *number;
@@ -40,15 +40,14 @@ struct SweepTable::SeenStat {
   /// Such as a row's number or a remark, which someone has added.
   [[nodiscard]] bool labelsRows(std::uint64_t rowCount) const {
     return words.empty() ? countsRows
-                         : words.size() == rowCount || words.size() > kMostChoices ||
-                               std::count(words.begin(), words.end(), "") > 0;
+                         : words.size() == rowCount || words.size() > kMostChoices || std::ranges::count(words, "") > 0;
   }
 
   Variable variable() {
     if (known && !known->stat) return *known;
     choices.assign(words.begin(), words.end());
-    const bool isFlag = std::all_of(words.begin(), words.end(),
-                                    [](const std::string& word) { return word == "true" || word == "false"; });
+    const bool isFlag =
+        std::ranges::all_of(words, [](const std::string& word) { return word == "true" || word == "false"; });
     const StatKind kind = numbers > 0 || words.empty() ? StatKind::amount : isFlag ? StatKind::flag : StatKind::choice;
     constexpr double kLargest = std::numeric_limits<float>::max();
     info = placedAt(0, {.name = name,
@@ -71,8 +70,7 @@ bool spellsMetric(const std::string& name) { return findMetric(name) != nullptr 
 /// A sweep writes its stats first, and a script may call one by the name of a metric.
 std::size_t columnsBeforeMetrics(const std::vector<std::string>& header, const Stats& stats) {
   const auto isStat = [&](const std::string& name) { return !spellsMetric(name) && findVariable(stats, name); };
-  if (spellsMetric(header[0]) && std::any_of(header.begin(), header.end(), isStat) && !spellsMetric(header.back()))
-    return 0;
+  if (spellsMetric(header[0]) && std::ranges::any_of(header, isStat) && !spellsMetric(header.back())) return 0;
   for (auto name = header.begin() + 1; name != header.end(); ++name) {
     if (spellsMetric(*name) && std::count(name, header.end(), *name) == 1)
       return static_cast<std::size_t>(name - header.begin());
@@ -94,9 +92,8 @@ std::vector<std::shared_ptr<SweepTable::SeenStat>> statsSeenIn(TableReader& tabl
   for (; !seen.empty() && table.next(); ++rowCount) {
     for (std::size_t i = 0; i < seen.size(); ++i) seen[i]->add(table.numberText(i));
   }
-  const bool knownVaries = std::any_of(seen.begin(), seen.end(), [](const auto& stat) {
-    return stat->known && (stat->numbersDiffer || stat->words.size() > 1);
-  });
+  const bool knownVaries = std::ranges::any_of(
+      seen, [](const auto& stat) { return stat->known && (stat->numbersDiffer || stat->words.size() > 1); });
   bool allKnown = true;
   for (auto& stat : seen) {
     // One row of nothing but metrics is a run's summary.
@@ -113,16 +110,14 @@ std::vector<std::shared_ptr<SweepTable::SeenStat>> statsSeenIn(TableReader& tabl
 std::optional<SweepTable> SweepTable::open(const Source& source, const Stats& stats) {
   const TableReader table(source, isSweepColumn);
   const auto tellsTime = [](const std::string& name) { return sameName(name, "dt") || sameName(name, "time"); };
-  if (table.header().empty() || std::any_of(table.header().begin(), table.header().end(), tellsTime))
-    return std::nullopt;
+  if (table.header().empty() || std::ranges::any_of(table.header(), tellsTime)) return std::nullopt;
   SweepTable sweep(source);
   TableReader rows(source, isSweepColumn);
   sweep.seen_ = statsSeenIn(rows, stats);
   const std::size_t leading = columnsBeforeMetrics(table.header(), stats);
   std::vector<std::size_t> metricColumns;
   const auto addOnce = [&](auto& list, auto item, const std::string& name) {
-    if (std::count(list.begin(), list.end(), item) > 0)
-      table.refuse(fmt::format("{} is there twice; remove one", inQuotes(name)));
+    if (std::ranges::count(list, item) > 0) table.refuse(fmt::format("{} is there twice; remove one", inQuotes(name)));
     list.push_back(item);
   };
   for (std::size_t column = 0; column < table.header().size(); ++column) {
@@ -146,7 +141,7 @@ std::optional<SweepTable> SweepTable::open(const Source& source, const Stats& st
 std::size_t SweepTable::indexOf(std::string_view name) const {
   std::vector<std::string_view> names = variableNames();
   for (const Metric* metric : metrics_) names.push_back(metric->name);
-  if (const auto same = std::find(names.begin(), names.end(), name); same != names.end())
+  if (const auto same = std::ranges::find(names, name); same != names.end())
     return static_cast<std::size_t>(same - names.begin());
   if (const std::optional<std::size_t> index = findName(names, name)) return *index;
   if (isSweepColumn(name)) fail("{} has no column {}; it has {}", source_.name(), inQuotes(name), join(names));
@@ -154,7 +149,7 @@ std::size_t SweepTable::indexOf(std::string_view name) const {
 }
 
 std::size_t SweepTable::indexOf(const Metric& metric) const {
-  const auto found = std::find(metrics_.begin(), metrics_.end(), &metric);
+  const auto found = std::ranges::find(metrics_, &metric);
   if (found == metrics_.end())
     fail("{} has no column {}; it has {}, {}", name(), inQuotes(metric.name), join(variableNames()),
          join(namesIn(metrics_)));

@@ -14,18 +14,15 @@ constexpr double kTickSpacing = 19;
 
 struct Quantity {
   Channel channel;
-  std::string_view column;
   std::string_view title;
   std::string_view unit;
   double height;
 };
 
-constexpr Quantity kSpeed{Channel::speed, "speed", "Speed", "m/s", 160};
-constexpr Quantity kForward{Channel::forwardSpeed, "forward_speed", "Forward speed",
-                            "m/s along the stick, while steering", 80};
-constexpr Quantity kTurning{Channel::turningSpeed, "turning_speed", "Turning speed",
-                            "m/s across the stick, while steering", 80};
-constexpr Quantity kHeight{Channel::height, "pos_y", "Height", "m", 80};
+constexpr Quantity kSpeed{Channel::speed, "Speed", "m/s", 160};
+constexpr Quantity kForward{Channel::forwardSpeed, "Forward speed", "m/s along the stick, while steering", 80};
+constexpr Quantity kTurning{Channel::turningSpeed, "Turning speed", "m/s across the stick, while steering", 80};
+constexpr Quantity kHeight{Channel::height, "Height", "m", 80};
 
 bool hasInputs(const PlottedRun& run) { return run.has("move_x") || run.has("move_y") || run.has("buttons"); }
 
@@ -45,6 +42,53 @@ Shape shapeOf(const std::vector<Sample>& line, const AxisScale& time, const Axis
     inGap = std::isnan(sample.value);
   }
   return shape;
+}
+
+/// The fastest first. The running one counts if run is ever held. One far above any speed reached is left out.
+std::vector<TopSpeed> topSpeedsOf(const PlottedRuns& runs) {
+  constexpr float kFarAbove = 100;
+  float peak = 0;
+  for (const PlottedRun& run : runs) peak = std::max(peak, run.outline.totals.peakSpeed);
+  std::vector<TopSpeed> tops;
+  const auto add = [&](const TopSpeed& top) {
+    if (peak > 0 && top.value > kFarAbove * peak) return;
+    const auto same = std::ranges::find(tops, top.value, &TopSpeed::value);
+    if (same == tops.end()) {
+      tops.push_back(top);
+    } else {
+      *same = {top.value, same->running && top.running, (same->running ? top : *same).source,
+               same->run == top.run ? top.run : std::nullopt};
+    }
+  };
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const std::optional<Stats>& stats = runs[i].stats;
+    if (!stats) continue;
+    const std::optional<std::size_t> owner = runs.size() > 1 ? std::optional(i) : std::nullopt;
+    const auto addGait = [&](bool running, std::optional<StatId> stat) {
+      add({runUp(*stats, running, runs[i].fps.value_or(kDefaultFps)).topSpeed, running,
+           stat ? (*stat)->name : "top speed", owner});
+    };
+    addGait(false, stats->description().topSpeed);
+    const Spans& runHeld = runs[i].outline.buttons[static_cast<std::size_t>(std::countr_zero(button::run))];
+    if (!runHeld.all().empty()) addGait(true, stats->description().runTopSpeed);
+  }
+  std::ranges::sort(tops, std::greater(), &TopSpeed::value);
+  return tops;
+}
+
+/// Labelled to the right of the panel.
+void drawTopSpeeds(Svg& svg, const std::vector<TopSpeed>& tops, const Box& panel, const AxisScale& speed) {
+  constexpr double kLineHeight = 11.5;
+  double labelY = panel.top - 2 * kLineHeight;
+  for (std::size_t i = 0; i < tops.size(); ++i) {
+    const TopSpeed& top = tops[i];
+    const double y = speed.at(top.value);
+    const double lowest = panel.bottom + 6 - kLineHeight * static_cast<double>(tops.size() - 1 - i);
+    labelY = std::max(std::min(y, lowest), labelY + kLineHeight);
+    const Shape line = Shape().moveTo({panel.left, y}).lineTo({panel.right, y}).lineTo({panel.right + 9, labelY});
+    svg.path(line, top.run ? fmt::format("limit s{}", *top.run) : "limit");
+    svg.text({panel.right + 12, labelY + 4}, "small", top.label(), top.source);
+  }
 }
 
 class Painter {
@@ -70,16 +114,15 @@ class Painter {
   [[nodiscard]] Interval intervalIn(const Quantity& quantity) const {
     Interval interval;
     for (const PlottedRun& run : runs_) {
-      if (run.has(quantity.column)) interval = intervalOf(run.outline.line(quantity.channel), interval);
+      if (run.has(columnOf(quantity.channel))) interval = intervalOf(run.outline.line(quantity.channel), interval);
     }
     return interval;
   }
 
   /// A flat panel is better than a time axis with nothing above it.
   [[nodiscard]] bool isAllThereIs(const Quantity& quantity) const {
-    return std::none_of(panels_.drawn.begin(), panels_.drawn.end(),
-                        [](const auto& panel) { return panel.scale.has_value(); }) &&
-           std::any_of(runs_.begin(), runs_.end(), [&](const PlottedRun& run) { return run.has(quantity.column); });
+    return std::ranges::none_of(panels_.drawn, [](const auto& panel) { return panel.scale.has_value(); }) &&
+           anyHas(runs_, columnOf(quantity.channel));
   }
 
   void drawAxes(const Box& panel, std::string_view title, std::string_view unit, const AxisScale& scale) {
@@ -113,7 +156,7 @@ class Painter {
 
   void drawLines(const Quantity& quantity, const AxisScale& scale) {
     for (std::size_t i = 0; i < runs_.size(); ++i) {
-      if (runs_[i].has(quantity.column)) drawLine(i, quantity.channel, scale);
+      if (runs_[i].has(columnOf(quantity.channel))) drawLine(i, quantity.channel, scale);
     }
   }
 
@@ -123,8 +166,7 @@ class Painter {
     const std::vector<TopSpeed> tops = topSpeedsOf(runs_);
     for (const TopSpeed& top : tops) interval.include(top.value);
     interval.include(0);
-    const bool isAlone = std::none_of(runs_.begin(), runs_.end(),
-                                      [](const PlottedRun& run) { return run.has("state") || hasInputs(run); });
+    const bool isAlone = !anyHas(runs_, "state") && std::ranges::none_of(runs_, hasInputs);
     const Box panel = panels_.addPanel(isAlone ? 2 * kSpeed.height : kSpeed.height);
     const AxisScale scale = AxisScale::rounded(interval.atLeast(0), panel.bottom, panel.top, kTickSpacing);
     const bool tinted = runs_.size() == 1 && runs_[0].has("state");
@@ -168,15 +210,14 @@ class Painter {
     const Interval tilt = intervalOf(outline.line(Channel::moveX), intervalOf(outline.line(Channel::moveY), {-1, 1}));
     const AxisScale scale = AxisScale::rounded(tilt, panel.bottom, panel.top, kTickSpacing);
     drawAxes(panel, "Inputs", "stick tilt and buttons" + whose, scale);
-    const auto drawAxis = [&](std::string_view column, Channel channel, const std::string& style, double keyY,
-                              std::string_view label) {
-      if (!run.has(column)) return;
+    const auto drawAxis = [&](Channel channel, const std::string& style, double keyY, std::string_view label) {
+      if (!run.has(columnOf(channel))) return;
       drawInput({index, channel, "line " + style, label}, scale);
       svg_.line({panel.right + 8, keyY}, {panel.right + 20, keyY}, "line " + style);
       svg_.text({panel.right + 25, keyY + 4}, "small", label);
     };
-    drawAxis("move_x", Channel::moveX, "stick-x", panel.middle().y + 8, "stick x");
-    drawAxis("move_y", Channel::moveY, "stick-y", panel.middle().y - 8, "stick y");
+    drawAxis(Channel::moveX, "stick-x", panel.middle().y + 8, "stick x");
+    drawAxis(Channel::moveY, "stick-y", panel.middle().y - 8, "stick y");
     drawButtons(svg_, panels_, outline);
     panels_.drawn.back().buttonsOf = index;
 
@@ -212,53 +253,6 @@ TimePanels drawTimePanels(Svg& svg, const PlottedRuns& runs, double left, double
   TimePanels panels{{left, top + kHeadingRoom, right, top}, time, time.ticks(), {}};
   Painter(svg, runs, panels).drawAll();
   return panels;
-}
-
-std::vector<TopSpeed> topSpeedsOf(const PlottedRuns& runs) {
-  constexpr float kFarAbove = 100;
-  float peak = 0;
-  for (const PlottedRun& run : runs) peak = std::max(peak, run.outline.totals.peakSpeed);
-  std::vector<TopSpeed> tops;
-  const auto add = [&](const TopSpeed& top) {
-    if (peak > 0 && top.value > kFarAbove * peak) return;
-    const auto same =
-        std::find_if(tops.begin(), tops.end(), [&](const TopSpeed& old) { return old.value == top.value; });
-    if (same == tops.end()) {
-      tops.push_back(top);
-    } else {
-      *same = {top.value, same->running && top.running, (same->running ? top : *same).source,
-               same->run == top.run ? top.run : std::nullopt};
-    }
-  };
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    const std::optional<Stats>& stats = runs[i].stats;
-    if (!stats) continue;
-    const std::optional<std::size_t> owner = runs.size() > 1 ? std::optional(i) : std::nullopt;
-    const auto addGait = [&](bool running, std::optional<StatId> stat) {
-      add({runUp(*stats, running, runs[i].fps.value_or(kDefaultFps)).topSpeed, running,
-           stat ? (*stat)->name : "top speed", owner});
-    };
-    addGait(false, stats->description().topSpeed);
-    const Spans& runHeld = runs[i].outline.buttons[static_cast<std::size_t>(std::countr_zero(button::run))];
-    if (!runHeld.all().empty()) addGait(true, stats->description().runTopSpeed);
-  }
-  std::sort(tops.begin(), tops.end(), [](const TopSpeed& a, const TopSpeed& b) { return a.value > b.value; });
-  return tops;
-}
-
-void drawTopSpeeds(Svg& svg, const std::vector<TopSpeed>& tops, const Box& panel, const AxisScale& speed) {
-  constexpr double kLineHeight = 11.5;
-  double labelY = panel.top - 2 * kLineHeight;
-  for (std::size_t i = 0; i < tops.size(); ++i) {
-    const TopSpeed& top = tops[i];
-    const double y = speed.at(top.value);
-    const double lowest = panel.bottom + 6 - kLineHeight * static_cast<double>(tops.size() - 1 - i);
-    labelY = std::max(std::min(y, lowest), labelY + kLineHeight);
-    const Shape line = Shape().moveTo({panel.left, y}).lineTo({panel.right, y}).lineTo({panel.right + 9, labelY});
-    svg.path(line, top.run ? fmt::format("limit s{}", *top.run) : "limit");
-    svg.text({panel.right + 12, labelY + 4}, "small",
-             top.running ? "run " + roundedText(top.value) : "walk " + roundedText(top.value), top.source);
-  }
 }
 
 }  // namespace locosim::plotting

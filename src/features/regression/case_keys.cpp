@@ -68,8 +68,7 @@ std::vector<double> readRates(JsonValue fps) {
   std::vector<double> rates;
   for (const JsonValue item : fps.children()) {
     const double rate = numberOf(item, kFpsBounds);
-    if (std::count(rates.begin(), rates.end(), rate) > 0)
-      item.refuse(fmt::format("{} is listed twice; remove one", rate));
+    if (std::ranges::count(rates, rate) > 0) item.refuse(fmt::format("{} is listed twice; remove one", rate));
     rates.push_back(rate);
   }
   if (rates.empty()) fps.refuse("\"fps\" is empty, so the case would never run; list a rate, or remove it");

@@ -15,7 +15,7 @@
 namespace locosim::regression {
 namespace {
 
-Formats diffFormats() { return {Format::text, Format::json, Format::markdown}; }
+Formats regressionFormats() { return {Format::text, Format::json, Format::markdown}; }
 
 PerColumn amountsFrom(const Arguments& arguments, const std::string& option) {
   PerColumn amounts;
@@ -73,14 +73,10 @@ Exit runPresetDiff(const Arguments& arguments, const Operand& before, const Oper
   }
   std::vector<double> rates;
   for (const std::optional<double> fps : ratesFrom(arguments)) rates.push_back(fps.value_or(kDefaultFps));
-  const Destination to = destinationFrom(arguments, diffFormats());
+  const Destination to = destinationFrom(arguments, regressionFormats());
   const PresetDiff diff =
       before.isAbsent() ? diffPresets(second, first, metrics, rates) : diffPresets(first, second, metrics, rates);
-  switch (to.format) {
-    case Format::json: writeWholeFile(to.path, presetDiffJson(diff)); break;
-    case Format::markdown: writeWholeFile(to.path, presetDiffMarkdown(diff)); break;
-    default: writeWholeFile(to.path, presetDiffText(diff, to.paint));
-  }
+  writeReport(to, diff, presetDiffText, presetDiffJson, presetDiffMarkdown);
   return diff.same() ? Exit::done : Exit::answerIsNo;
 }
 
@@ -97,21 +93,15 @@ Exit runDiff(const Arguments& arguments) {
   arguments.refuseAny({"--fps", "--metrics"}, "is for two presets, but here is a saved run; leave it out");
   FrameRows expected = before.run();
   FrameRows actual = after.run();
-  const Destination to = destinationFrom(arguments, diffFormats());
+  const Destination to = destinationFrom(arguments, regressionFormats());
 
   const RunDiff diff = diffRuns(expected, actual, rules);
-  JsonWriter json;
-  if (to.format == Format::json) writeDiff(json, diff);
-  writeWholeFile(to.path, to.format == Format::json       ? json.result()
-                          : to.format == Format::markdown ? diffMarkdown(diff)
-                                                          : diffText(diff, to.paint));
+  writeReport(to, diff, diffText, diffJson, diffMarkdown);
   return diff.same() ? Exit::done : Exit::answerIsNo;
 }
 
 /// Percent.
 constexpr double kFirstMargin = 5;
-
-Formats checkFormats() { return {Format::text, Format::json, Format::markdown}; }
 
 /// Before any golden is written.
 void requireWritableReports(const Arguments& arguments, const Suite& suite) {
@@ -145,7 +135,7 @@ Exit runInit(const Arguments& arguments) {
   const std::vector<std::string_view> builtIns = builtInNames(Shelf::presets);
   for (std::string& reference : references) {
     if (reference == "-") fail("a suite cannot name standard input; give --preset a file");
-    if (isBuiltIn(reference) || std::count(builtIns.begin(), builtIns.end(), reference) > 0) continue;
+    if (isBuiltIn(reference) || std::ranges::count(builtIns, reference) > 0) continue;
     reference = pathFrom(folderOf(path), reference);
   }
   const std::string suite =
@@ -166,17 +156,13 @@ Exit runCheck(const Arguments& arguments) {
   Suite suite = loadSuite(*arguments.text("suite"), note);
   requireWritableReports(arguments, suite);
   keepMatching(suite, arguments.all("--filter"));
-  const Destination to = destinationFrom(arguments, checkFormats());
+  const Destination to = destinationFrom(arguments, regressionFormats());
 
   const SuiteResult result = runSuite(suite, arguments.has("--update"));
   for (const CaseResult& test : result.cases) {
     if (test.error) note(titleOf(test) + ": " + *test.error);
   }
-  switch (to.format) {
-    case Format::json: writeWholeFile(to.path, suiteJson(result)); break;
-    case Format::markdown: writeWholeFile(to.path, suiteMarkdown(result)); break;
-    default: writeWholeFile(to.path, suiteText(result, to.paint));
-  }
+  writeReport(to, result, suiteText, suiteJson, suiteMarkdown);
   if (const auto path = arguments.text("--junit")) writeWholeFile(*path, suiteJUnit(result));
   if (const auto path = arguments.text("--markdown")) writeWholeFile(*path, suiteMarkdown(result));
   if (result.count(Verdict::error) > 0) return Exit::couldNotRun;
@@ -190,8 +176,8 @@ Command diffCommand() {
           "Compare two presets or two saved runs, and explain how they differ",
           "For two presets, assets or scripts it shows the stats that differ and every feel metric that moved.\n"
           "For two runs it shows the first difference, the transitions that moved, the largest gap in each column and "
-          "the change "
-          "in the metrics. The files may be CSV or JSON in any mix. Values must be equal unless a tolerance is given, "
+          "the change in the metrics. The files may be CSV or JSON in any mix. Values must be equal unless a tolerance "
+          "is given, "
           "and angles compare round the circle. A missing frame or column is a difference.\n"
           "The exit status is 0 if they match, 1 if they differ, and 2 if a file cannot be read.",
           {required({"expected", "EXPECTED", "The preset or run as it was, or should be; - is standard input"}),
@@ -201,7 +187,7 @@ Command diffCommand() {
            repeatable({"--relative-tolerance", "[COLUMN=]X",
                        "Accept gaps up to this fraction of the larger value, or of 180 degrees for an angle"}),
            repeatable({"--ignore", "A,B", "Leave these columns out; \"reason\" is the reasons that JSON lists"}),
-           formatOption(diffFormats()), outputOption()},
+           formatOption(regressionFormats()), outputOption()},
           {"locosim diff default PlayerStats.asset --format markdown", "locosim diff before.csv after.csv",
            "locosim diff before.csv after.json --tolerance 1e-5 --tolerance facing=0.01",
            "locosim diff before.csv after.csv --ignore pos_x,pos_z --format json"},
@@ -212,13 +198,11 @@ Command checkCommand() {
   return {"check",
           "Run a regression suite of golden runs, metric ranges and jumps",
           "A suite is a JSON file of cases. Each holds a golden run, ranges for any metrics or a jump to make, at one "
-          "frame "
-          "rate or several. Paths in it are relative to the suite:\n"
+          "frame rate or several. Paths in it are relative to the suite:\n"
           R"({"cases": [{"name": "zigzag", "preset": "run", "trace": "zigzag", "golden": "golden/zigzag.csv"}, )"
           R"({"name": "clears the gap", "fps": [30, 60, 240], "expect": {"jump_height": {"min": 3.8}}}]})"
           "\nThe exit status is 0 if all pass, 1 if a golden differs or is missing or a range or a jump is not met, "
-          "and 2 if "
-          "the suite or one of its cases cannot be run.",
+          "and 2 if the suite or one of its cases cannot be run.",
           {{"suite", "SUITE", "The suite's JSON file"},
            {"--init", "", "Write a first suite, with each preset's feel metrics of today; to suite.json unless named"},
            repeatable(presetOption()),
@@ -227,7 +211,7 @@ Command checkCommand() {
            repeatable({"--filter", "NAME", "Run only the case of this name, or else those whose names hold it"}),
            {"--junit", "FILE", "Also write the results as JUnit XML"},
            {"--markdown", "FILE", "Also write a summary for a pull request"},
-           formatOption(checkFormats()),
+           formatOption(regressionFormats()),
            outputOption()},
           {"locosim check first.json --init --preset PlayerStats.asset", "locosim check suite.json",
            "locosim check suite.json --update --filter zigzag",

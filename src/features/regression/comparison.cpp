@@ -14,6 +14,36 @@ namespace {
 /// Rows kept on each side of the first difference.
 constexpr std::size_t kContextRows = 2;
 
+/// Labels that differ are 1 apart.
+double gapBetween(Scale scale, double a, double b) {
+  if (scale == Scale::label) return a == b ? 0 : 1;
+  const double gap = std::abs(a - b);
+  if (scale != Scale::angle || gap <= 180) return gap;
+  const double turn = std::fmod(gap, 360);
+  return std::min(turn, 360 - turn);
+}
+
+/// The same for the values as they are written: 0.123 and 0.124 are 0.001 apart, though their floats are not.
+double writtenGap(Scale scale, double a, double b) {
+  const auto written = [&](double value) {
+    return scale == Scale::time ? value : asWritten(static_cast<float>(value));
+  };
+  const double gap = gapBetween(scale, written(a), written(b));
+  // Subtracting leaves noise in the last digits of a double. A time is written to the microsecond.
+  constexpr double kMicrosecond = 1e-6;
+  const bool inMicroseconds = scale == Scale::time && gap > kMicrosecond / 2;
+  return parseNumber(inMicroseconds ? secondsText(gap) : fmt::format("{:.7g}", gap)).value_or(gap);
+}
+
+bool withinTolerance(Scale scale, const Tolerance& tolerance, double a, double b) {
+  const double gap = gapBetween(scale, a, b);
+  if (gap == 0 || scale == Scale::label) return gap == 0;
+  const double size = std::max(std::abs(a), std::abs(b));
+  const double allowed = std::max(tolerance.absolute, tolerance.relative * (scale == Scale::angle ? 180 : size));
+  const bool borderline = allowed > 0 && std::abs(gap - allowed) <= size * std::numeric_limits<float>::epsilon();
+  return (borderline ? writtenGap(scale, a, b) : gap) <= allowed;
+}
+
 /// One run, with the frame that is next to be compared.
 struct Side {
   explicit Side(RowStream& stream) : rows(stream), frame(stream.next()) {}
@@ -43,10 +73,10 @@ class Comparer {
     if (expected == nullptr) result_.extraFrames.add(frame);
     offending_.clear();
     const bool paired = expected != nullptr && actual != nullptr;
-    if (paired) compareCells(frame, expected->rows.cells(), actual->rows.cells());
+    if (paired) compareCells(frame, expected->rows.cells, actual->rows.cells);
     if (!offending_.empty()) ++result_.changedFrames;
 
-    const auto cellsOf = [&](const Side* side) -> const Cells& { return side != nullptr ? side->rows.cells() : none_; };
+    const auto cellsOf = [&](const Side* side) -> const Cells& { return side != nullptr ? side->rows.cells : none_; };
     keepContext(frame, cellsOf(expected), cellsOf(actual), !paired || !offending_.empty());
     const auto frameOf = [&](const Side* side) {
       return side != nullptr && (side->count > 0 || plan_.knowsFirstTransition) ? side->frame : nullptr;
@@ -113,34 +143,6 @@ class Comparer {
 
 }  // namespace
 
-double gapBetween(Scale scale, double a, double b) {
-  if (scale == Scale::label) return a == b ? 0 : 1;
-  const double gap = std::abs(a - b);
-  if (scale != Scale::angle || gap <= 180) return gap;
-  const double turn = std::fmod(gap, 360);
-  return std::min(turn, 360 - turn);
-}
-
-double writtenGap(Scale scale, double a, double b) {
-  const auto written = [&](double value) {
-    return scale == Scale::time ? value : asWritten(static_cast<float>(value));
-  };
-  const double gap = gapBetween(scale, written(a), written(b));
-  // Subtracting leaves noise in the last digits of a double. A time is written to the microsecond.
-  constexpr double kMicrosecond = 1e-6;
-  const bool inMicroseconds = scale == Scale::time && gap > kMicrosecond / 2;
-  return parseNumber(inMicroseconds ? secondsText(gap) : fmt::format("{:.7g}", gap)).value_or(gap);
-}
-
-bool withinTolerance(Scale scale, const Tolerance& tolerance, double a, double b) {
-  const double gap = gapBetween(scale, a, b);
-  if (gap == 0 || scale == Scale::label) return gap == 0;
-  const double size = std::max(std::abs(a), std::abs(b));
-  const double allowed = std::max(tolerance.absolute, tolerance.relative * (scale == Scale::angle ? 180 : size));
-  const bool borderline = allowed > 0 && std::abs(gap - allowed) <= size * std::numeric_limits<float>::epsilon();
-  return (borderline ? writtenGap(scale, a, b) : gap) <= allowed;
-}
-
 void TransitionMatcher::add(const Frame* expected, const Frame* actual) {
   ++row_;
   const auto keep = [&](const Frame* frame, Events& events) {
@@ -159,22 +161,18 @@ TransitionChanges TransitionMatcher::finish() {
   return changes_;
 }
 
-bool TransitionMatcher::expectedLeads() const {
-  return actual_.empty() || (!expected_.empty() && expected_.front().row <= actual_.front().row);
-}
-
 void TransitionMatcher::settleEarliest() {
-  const bool isExpected = expectedLeads();
+  const bool isExpected = actual_.empty() || (!expected_.empty() && expected_.front().row <= actual_.front().row);
   Events& own = isExpected ? expected_ : actual_;
   Events& other = isExpected ? actual_ : expected_;
   const Event event = own.front();
   own.pop_front();
 
   const auto alike = [&](const Event& later) { return later.from == event.from && later.to == event.to; };
-  const auto partner = std::find_if(other.begin(), other.end(), alike);
+  const auto partner = std::ranges::find_if(other, alike);
   std::optional<std::uint64_t> partnerFrame;
   if (partner != other.end() && partner->row - event.row <= kReach) {
-    const auto rival = std::find_if(own.begin(), own.end(), alike);
+    const auto rival = std::ranges::find_if(own, alike);
     const bool rivalIsNearer = rival != own.end() && rival->row < 2 * partner->row - event.row;
     if (!rivalIsNearer) {
       const bool moved = partner->row != event.row;

@@ -25,12 +25,6 @@ struct Tolerance {
   double relative = 0;  ///< Of the larger value, or of half a turn.
 };
 
-/// Labels that differ are 1 apart.
-double gapBetween(Scale scale, double a, double b);
-/// The same for the values as they are written: 0.123 and 0.124 are 0.001 apart, though their floats are not.
-double writtenGap(Scale scale, double a, double b);
-bool withinTolerance(Scale scale, const Tolerance& tolerance, double a, double b);
-
 // Pairs the transitions of two runs, so that one that comes a frame late is one event and not a column of changed rows.
 
 /// A transition that moved, or that only one run has.
@@ -66,7 +60,6 @@ class TransitionMatcher {
   };
   using Events = std::deque<Event>;
 
-  [[nodiscard]] bool expectedLeads() const;
   void settleEarliest();
 
   Events expected_;
@@ -78,10 +71,8 @@ class TransitionMatcher {
 /// A column has the same index in the rows of both runs.
 using Cells = std::vector<double>;
 
-class RowStream : public FrameStream {
- public:
-  /// Of the frame that next() gave last.
-  [[nodiscard]] virtual const Cells& cells() const = 0;
+struct RowStream : FrameStream {
+  Cells cells;  ///< Of the frame that next() gave last.
 };
 
 struct ComparedColumn {

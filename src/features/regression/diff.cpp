@@ -28,47 +28,36 @@ double reasonCode(State from, State to, Reason reason) {
   return 1 + transitionCode(from, to) * kReasonTable.size() + static_cast<int>(reason);
 }
 
-/// What a run says of itself before its first frame.
-struct Heading {
+/// With what the run says of itself before its first frame.
+struct HeadedRows : RowStream {
+  HeadedRows(Columns own, bool listsReasons, const std::optional<Stats>& stats)
+      : columns(std::move(own)), hasReasons(listsReasons), preset(stats) {
+    cells.resize(reasonCell() + 1);
+    for (const Column* column : columns) places.push_back(cellOf(*column));
+  }
+
   Columns columns;
+  std::vector<std::size_t> places;  ///< The cell of each.
   bool hasReasons;
   std::optional<Stats> preset;
-
-  [[nodiscard]] bool has(const Column* column) const {
-    return std::find(columns.begin(), columns.end(), column) != columns.end();
-  }
-};
-
-class HeadedRows : public RowStream {
- public:
-  explicit HeadedRows(Heading what) : heading(std::move(what)) {
-    for (const Column* column : heading.columns) places_.push_back(cellOf(*column));
-  }
-  [[nodiscard]] const Cells& cells() const override { return cells_; }
-
-  const Heading heading;
-
- protected:
-  std::vector<std::size_t> places_;  ///< The cell of each of the heading's columns.
-  Cells cells_ = Cells(reasonCell() + 1);
 };
 
 class FileRows final : public HeadedRows {
  public:
   explicit FileRows(FrameRows& rows)
-      : HeadedRows({rows.columns(), rows.file().json && rows.file().json->listsTransitions(),
-                    rows.file().json ? rows.file().json->preset() : std::nullopt}),
+      : HeadedRows(rows.columns(), rows.file().json && rows.file().json->listsTransitions(),
+                   rows.file().json ? rows.file().json->preset() : std::nullopt),
         rows_(rows) {}
 
   const Frame* next() override {
     if (!rows_.next()) return nullptr;
     rows_.read(frame_);
-    for (std::size_t i = 0; i < places_.size(); ++i) {
-      const Column& column = *heading.columns[i];
-      cells_[places_[i]] = column.kind == ColumnKind::state ? static_cast<int>(rows_.stateCell()) : column.get(frame_);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      const Column& column = *columns[i];
+      cells[places[i]] = column.kind == ColumnKind::state ? static_cast<int>(rows_.stateCell()) : column.get(frame_);
     }
     const std::optional<ListedTransition>& listed = rows_.listedTransition();
-    cells_.back() = listed ? reasonCode(listed->from, listed->to, listed->reason) : 0;
+    cells.back() = listed ? reasonCode(listed->from, listed->to, listed->reason) : 0;
     return &frame_;
   }
 
@@ -80,7 +69,7 @@ class FileRows final : public HeadedRows {
 class SimulatedRows final : public HeadedRows {
  public:
   SimulatedRows(FrameStream& run, const Stats& stats, const RunStyle& style)
-      : HeadedRows({style.columns, true, stats}), run_(run), decimals_(style.decimals) {}
+      : HeadedRows(style.columns, true, stats), run_(run), decimals_(style.decimals) {}
 
   const Frame* next() override {
     const Frame* exact = run_.next();
@@ -88,13 +77,13 @@ class SimulatedRows final : public HeadedRows {
     frame_ = *exact;
     frame_.state = asRead(exact->state);
     frame_.previousState = asRead(exact->previousState);
-    for (std::size_t i = 0; i < places_.size(); ++i) {
-      const Column& column = *heading.columns[i];
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      const Column& column = *columns[i];
       const double value = column.get(frame_);
-      cells_[places_[i]] = valueAsSaved(column.kind, value, decimals_);
-      if (cells_[places_[i]] != value) column.set(frame_, cells_[places_[i]]);
+      cells[places[i]] = valueAsSaved(column.kind, value, decimals_);
+      if (cells[places[i]] != value) column.set(frame_, cells[places[i]]);
     }
-    cells_.back() =
+    cells.back() =
         exact->state != exact->previousState ? reasonCode(frame_.previousState, frame_.state, exact->reason) : 0;
     return &frame_;
   }
@@ -111,12 +100,12 @@ class SimulatedRows final : public HeadedRows {
 };
 
 /// Sorts the columns into those compared, missing and extra, and returns the first kind.
-Columns matchColumns(const Heading& expected, const Heading& actual, const DiffRules& rules, RunDiff& diff) {
+Columns matchColumns(const HeadedRows& expected, const HeadedRows& actual, const DiffRules& rules, RunDiff& diff) {
   Columns shared;
   for (const Column& column : columnTable()) {
     if (rules.ignored.contains(cellOf(column))) continue;
-    const bool isExpected = expected.has(&column);
-    const bool isActual = actual.has(&column);
+    const bool isExpected = std::ranges::count(expected.columns, &column) > 0;
+    const bool isActual = std::ranges::count(actual.columns, &column) > 0;
     if (isExpected && isActual) shared.push_back(&column);
     if (isExpected != isActual) (isExpected ? diff.missingColumns : diff.extraColumns).push_back(&column);
   }
@@ -128,9 +117,7 @@ Columns matchColumns(const Heading& expected, const Heading& actual, const DiffR
   return shared;
 }
 
-RunDiff diffRows(HeadedRows& expectedRows, HeadedRows& actualRows, const DiffRules& rules) {
-  const Heading& expected = expectedRows.heading;
-  const Heading& actual = actualRows.heading;
+RunDiff diffRows(HeadedRows& expected, HeadedRows& actual, const DiffRules& rules) {
   RunDiff diff;
   const Columns shared = matchColumns(expected, actual, rules, diff);
 
@@ -142,7 +129,7 @@ RunDiff diffRows(HeadedRows& expectedRows, HeadedRows& actualRows, const DiffRul
   plan.followsTransitions = diff.compares("transition") || diff.compares("state");
   plan.knowsFirstTransition = diff.compares("transition");
   plan.metrics = metricsKnownFrom(shared);
-  diff.rows = compareRows(expectedRows, actualRows, plan);
+  diff.rows = compareRows(expected, actual, plan);
 
   if (!expected.preset || !actual.preset) return diff;
   for (const StatId stat : statsThatDiffer(*expected.preset, *actual.preset)) {
@@ -212,9 +199,7 @@ double valueAsSaved(ColumnKind kind, double value, std::optional<int> decimals) 
   return rounded ? parseFloat(fixedText(value, *decimals)).value_or(0) : value;
 }
 
-bool RunDiff::compares(std::string_view column) const {
-  return std::any_of(compared.begin(), compared.end(), [&](std::size_t cell) { return cellName(cell) == column; });
-}
+bool RunDiff::compares(std::string_view column) const { return std::ranges::count(compared, column, cellName) > 0; }
 
 RunDiff diffRuns(FrameRows& expected, FrameRows& actual, const DiffRules& rules) {
   FileRows expectedRows(expected);

@@ -23,6 +23,8 @@ std::size_t cellOf(const Column& column);
 std::size_t reasonCell();
 std::string_view cellName(std::size_t cell);
 Scale scaleOf(std::size_t cell);
+/// As a run's CSV has it.
+std::string cellText(std::size_t cell, double value);
 
 /// An amount for each column, with one for the rest.
 class PerColumn {
@@ -54,7 +56,7 @@ struct StatChange {
   float actual;
 };
 
-/// The cells in it are as diff_rules.hpp numbers them.
+/// The cells in it are as cellOf numbers them.
 struct RunDiff {
   Comparison rows;
   std::vector<std::size_t> compared;
@@ -77,9 +79,6 @@ RunDiff diffRuns(FrameRows& expected, FrameRows& actual, const DiffRules& rules)
 RunDiff diffRuns(FrameRows& expected, FrameStream& simulated, const Stats& stats, const RunStyle& style,
                  const DiffRules& rules);
 
-/// As a run's CSV has it.
-std::string cellText(std::size_t cell, double value);
-
 // What `locosim diff` prints, and `locosim check` for each golden.
 
 /// One line with no full stop, such as "first difference at frame 84 (1.4 s): speed is 5.25, expected 5.3".
@@ -87,11 +86,14 @@ std::string diffHeadline(const RunDiff& diff);
 /// The lines and tables that explain the headline. Empty for identical runs.
 std::string diffDetails(const RunDiff& diff, Paint paint);
 std::string diffText(const RunDiff& diff, Paint paint);
+std::string diffJson(const RunDiff& diff);
 std::string diffMarkdown(const RunDiff& diff);
 /// Text that no renderer takes for markup, a table's edge, a link, a mention or a formula.
 std::string markdownText(std::string_view text);
 
+/// Adds two values that are JSON already to the object that is open.
+JsonWriter& writeBothValues(JsonWriter& json, const std::string& expected, const std::string& actual);
 /// Writes an object.
-void writeDiff(JsonWriter& json, const RunDiff& diff);
+JsonWriter& writeDiff(JsonWriter& json, const RunDiff& diff);
 
 }  // namespace locosim::regression

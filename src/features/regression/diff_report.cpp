@@ -163,20 +163,16 @@ std::string cellJson(std::size_t cell, double value) {
   return scaleOf(cell) == Scale::label ? jsonString(cellText(cell, value)) : cellText(cell, value);
 }
 
-void writeValues(JsonWriter& json, const std::string& expected, const std::string& actual) {
-  json.key("expected").raw(expected).key("actual").raw(actual);
-}
-
-void writeRow(JsonWriter& json, const RowPair& row, const FirstDifference& first) {
+JsonWriter& writeRow(JsonWriter& json, const RowPair& row, const FirstDifference& first) {
   const auto valueIn = [&](const Cells& cells) {
     if (cells.empty() || first.columns.empty()) return std::string("null");
     return cellJson(first.columns.front(), cells[first.columns.front()]);
   };
   json.key("frame").count(row.frame);
-  writeValues(json, valueIn(row.expected), valueIn(row.actual));
+  return writeBothValues(json, valueIn(row.expected), valueIn(row.actual));
 }
 
-void writeFirst(JsonWriter& json, const FirstDifference& first) {
+JsonWriter& writeFirst(JsonWriter& json, const FirstDifference& first) {
   json.beginObject();
   json.key("kind").text(first.row.actual.empty()     ? "missing-frame"
                         : first.row.expected.empty() ? "extra-frame"
@@ -188,13 +184,10 @@ void writeFirst(JsonWriter& json, const FirstDifference& first) {
   json.end().key("context").beginArray();
   if (!first.columns.empty()) {
     for (const std::vector<RowPair>& rows : {first.before, {first.row}, first.after}) {
-      for (const RowPair& row : rows) {
-        writeRow(json.beginObject(Layout::oneLine), row, first);
-        json.end();
-      }
+      for (const RowPair& row : rows) writeRow(json.beginObject(Layout::oneLine), row, first).end();
     }
   }
-  json.end().end();
+  return json.end().end();
 }
 
 std::string frameJson(std::optional<std::uint64_t> frame) { return frame ? std::to_string(*frame) : "null"; }
@@ -205,7 +198,7 @@ void writeGaps(JsonWriter& json, const std::vector<ColumnGap>& gaps) {
     const std::size_t cell = worst.column.index;
     json.beginObject(Layout::oneLine).key("column").text(cellName(cell)).key("gap");
     worst.column.scale == Scale::label ? json.null() : json.number(worst.gap);
-    writeValues(json.key("frame").count(worst.frame), cellJson(cell, worst.expected), cellJson(cell, worst.actual));
+    writeBothValues(json.key("frame").count(worst.frame), cellJson(cell, worst.expected), cellJson(cell, worst.actual));
     json.key("frames_off").count(worst.beyondTolerance.count).key("first_frame_off");
     worst.beyondTolerance.count == 0 ? json.null() : json.count(worst.beyondTolerance.first);
     json.end();
@@ -217,8 +210,7 @@ void writeTransitions(JsonWriter& json, const TransitionChanges& changes) {
   json.key("changed_transitions").count(changes.count).key("transitions").beginArray();
   for (const TransitionChange& change : changes.earliest) {
     json.beginObject(Layout::oneLine).key("from").text(nameOf(change.from)).key("to").text(nameOf(change.to));
-    writeValues(json, frameJson(change.expectedFrame), frameJson(change.actualFrame));
-    json.end();
+    writeBothValues(json, frameJson(change.expectedFrame), frameJson(change.actualFrame)).end();
   }
   json.end();
 }
@@ -256,7 +248,16 @@ std::string diffText(const RunDiff& diff, Paint paint) {
   return fmt::format("{}; {}.\n{}", verdict, diffHeadline(diff), diffDetails(diff, paint));
 }
 
-void writeDiff(JsonWriter& json, const RunDiff& diff) {
+JsonWriter& writeBothValues(JsonWriter& json, const std::string& expected, const std::string& actual) {
+  return json.key("expected").raw(expected).key("actual").raw(actual);
+}
+
+std::string diffJson(const RunDiff& diff) {
+  JsonWriter json;
+  return writeDiff(json, diff).result();
+}
+
+JsonWriter& writeDiff(JsonWriter& json, const RunDiff& diff) {
   const Comparison& rows = diff.rows;
   json.beginObject().key("same").flag(diff.same()).key("frames").beginObject(Layout::oneLine);
   json.key("expected").count(rows.expectedFrames).key("actual").count(rows.actualFrames);
@@ -265,27 +266,21 @@ void writeDiff(JsonWriter& json, const RunDiff& diff) {
   json.key("missing_columns").texts(namesIn(diff.missingColumns));
   json.key("extra_columns").texts(namesIn(diff.extraColumns));
   json.key("unknown_columns").texts(diff.unknownColumns).key("first");
-  if (rows.first) {
-    writeFirst(json, *rows.first);
-  } else {
-    json.null();
-  }
+  rows.first ? writeFirst(json, *rows.first) : json.null();
   writeGaps(json.key("columns"), rows.gaps);
   writeTransitions(json, rows.transitions);
 
   json.key("metrics").beginArray();
   for (const MetricChange& change : rows.metrics) {
     json.beginObject(Layout::oneLine).key("metric").text(change.metric->name);
-    writeValues(json, metricJson(*change.metric, change.expected), metricJson(*change.metric, change.actual));
-    json.end();
+    writeBothValues(json, metricJson(*change.metric, change.expected), metricJson(*change.metric, change.actual)).end();
   }
   json.end().key("stats").beginArray();
   for (const StatChange& change : diff.stats) {
     json.beginObject(Layout::oneLine).key("stat").text(change.stat->name);
-    writeValues(json, statJson(change.stat, change.expected), statJson(change.stat, change.actual));
-    json.end();
+    writeBothValues(json, statJson(change.stat, change.expected), statJson(change.stat, change.actual)).end();
   }
-  json.end().end();
+  return json.end().end();
 }
 
 std::string markdownText(std::string_view text) {

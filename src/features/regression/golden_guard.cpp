@@ -35,7 +35,7 @@ bool isJsonRun(std::string text) {
 bool hasRowsOfRun(const std::vector<std::string>& lines, const SuiteCase& test) {
   const std::vector<std::string> header = split(lines.front(), ',');
   const auto cells = [&](std::string_view name) {
-    const auto column = static_cast<std::size_t>(std::find(header.begin(), header.end(), name) - header.begin());
+    const auto column = static_cast<std::size_t>(std::ranges::find(header, name) - header.begin());
     std::vector<double> values;
     for (const std::string& line : std::span(lines).subspan(1)) {
       const std::vector<std::string> row = split(line, ',');
@@ -54,7 +54,7 @@ bool hasRowsOfRun(const std::vector<std::string>& lines, const SuiteCase& test) 
     if (std::abs(times[i] - times[i - 1] - times.front()) > 2e-4) return false;
   }
   const std::vector<double> steps = cells("dt");
-  return std::adjacent_find(steps.begin(), steps.end(), std::not_equal_to()) == steps.end();
+  return std::ranges::adjacent_find(steps, std::not_equal_to()) == steps.end();
 }
 
 }  // namespace

@@ -72,8 +72,7 @@ PresetDiff diffPresets(const Stats& before, const Stats& after, const Metrics& m
       if (movedNoticeably(was[i], is[i])) diff.moves.push_back({metrics[i], fps, was[i], is[i]});
     }
   }
-  std::stable_sort(diff.moves.begin(), diff.moves.end(),
-                   [](const MetricMove& a, const MetricMove& b) { return a.metric < b.metric; });
+  std::ranges::stable_sort(diff.moves, {}, &MetricMove::metric);
   return diff;
 }
 
@@ -103,22 +102,17 @@ std::string presetDiffMarkdown(const PresetDiff& diff) {
 std::string presetDiffJson(const PresetDiff& diff) {
   JsonWriter json;
   json.beginObject().key("same").flag(diff.same()).key("controller").beginObject(Layout::oneLine);
-  json.key("expected")
-      .text(diff.controllers[0])
-      .key("actual")
-      .text(diff.controllers[1])
-      .end()
-      .key("stats")
-      .beginArray();
+  writeBothValues(json, jsonString(diff.controllers[0]), jsonString(diff.controllers[1]));
+  json.end().key("stats").beginArray();
   const auto valueOf = [](const StatSide& side) { return side ? statJson(side->stat, side->value) : "null"; };
   for (const StatDifference& change : diff.stats) {
     json.beginObject(Layout::oneLine).key("stat").text(statOf(change)->name);
-    json.key("expected").raw(valueOf(change.before)).key("actual").raw(valueOf(change.after)).end();
+    writeBothValues(json, valueOf(change.before), valueOf(change.after)).end();
   }
   json.end().key("metrics").beginArray();
   for (const auto& [metric, fps, before, after] : diff.moves) {
     json.beginObject(Layout::oneLine).key("metric").text(metric->name).key("fps").number(fps);
-    json.key("expected").raw(metricJson(*metric, before)).key("actual").raw(metricJson(*metric, after)).end();
+    writeBothValues(json, metricJson(*metric, before), metricJson(*metric, after)).end();
   }
   return json.end().end().result();
 }

@@ -181,7 +181,7 @@ class SuiteReader {
           "with a list of rates, each needs its own golden; put {fps} in the path, as in golden/jump-{fps}.csv");
     }
     const auto compared = [&](const Column* column) { return !test.rules.ignored.contains(cellOf(*column)); };
-    if (std::none_of(test.style.columns.begin(), test.style.columns.end(), compared)) {
+    if (std::ranges::none_of(test.style.columns, compared)) {
       value.refuse("every column is ignored, so this golden checks nothing; ignore fewer");
     }
     for (CaseRate& rate : test.rates) {
@@ -245,7 +245,7 @@ void keepMatching(Suite& suite, const std::vector<std::string>& filters) {
   std::set<std::string> kept;
   for (const std::string& filter : filters) {
     if (filter.empty()) fail("--filter is empty; give a case's name, or part of one");
-    const bool isName = std::count(names.begin(), names.end(), filter) > 0;
+    const bool isName = std::ranges::count(names, filter) > 0;
     bool matched = false;
     for (const std::string_view name : names) {
       if (isName ? name != filter : lowercase(name).find(lowercase(filter)) == std::string::npos) continue;
@@ -275,13 +275,8 @@ std::string firstSuite(const std::vector<LoadedPreset>& presets, const std::vect
       if (isNever(values[m])) continue;
       // Four digits are easier to read, and are within any margin of 0.1%.
       const std::string value = percent >= 0.1 ? fmt::format("{:.4g}", values[m]) : metricJson(*metrics[m], values[m]);
-      json.key(metrics[m]->name)
-          .beginObject(Layout::oneLine)
-          .key("value")
-          .raw(value)
-          .key("percent")
-          .number(percent)
-          .end();
+      json.key(metrics[m]->name).beginObject(Layout::oneLine);
+      json.key("value").raw(value).key("percent").number(percent).end();
     }
     json.end().end();
   }

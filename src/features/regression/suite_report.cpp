@@ -11,6 +11,8 @@
 namespace locosim::regression {
 namespace {
 
+// The words that all of the reports share. They hold no control characters but their own line ends.
+
 std::string rangeWords(const Range& range) {
   if (range.low == range.high) return doubleText(range.low);
   if (std::isinf(range.high)) return "at least " + doubleText(range.low);
@@ -41,6 +43,48 @@ std::string goldenWords(const GoldenResult& golden) {
   return fmt::format("{}: {}", label, golden.diff->same() ? "only its preset changed" : diffHeadline(*golden.diff));
 }
 
+std::string outcomeOf(const CaseResult& result) {
+  if (result.verdict() != Verdict::passed) return result.verdict() == Verdict::failed ? "FAILED" : "ERROR";
+  if (!result.golden || !result.wroteGolden()) return "ok";
+  return result.golden->status == GoldenStatus::created ? "created" : "updated";
+}
+
+/// A line for each thing that failed or was written, without line ends. Empty for a plain pass.
+std::vector<std::string> findingsOf(const CaseResult& result) {
+  std::vector<std::string> findings;
+  if (result.error) findings.push_back(printable(*result.error));
+  for (const ExpectationResult& expectation : result.expectations) {
+    if (!expectation.holds())
+      findings.push_back(missWords(expectation) +
+                         (isNever(expectation.value) || expectation.grounds.empty() ? "" : ", " + expectation.grounds));
+  }
+  if (const std::string words = result.reach ? reachWords(*result.reach) : ""; !words.empty())
+    findings.push_back(words);
+  if (result.golden && result.golden->status != GoldenStatus::matches) findings.push_back(goldenWords(*result.golden));
+  return findings;
+}
+
+/// How the golden differed; empty unless it failed or was replaced.
+std::string detailsOf(const CaseResult& result, Paint paint) {
+  if (!result.golden || !result.golden->diff || result.golden->status == GoldenStatus::matches) return {};
+  const RunDiff& diff = *result.golden->diff;
+  const bool columnsDiffer = !diff.missingColumns.empty() || !diff.extraColumns.empty();
+  const std::string hint = columnsDiffer && !result.wroteGolden()
+                               ? "  if the golden is meant to hold other columns, list them in the case's \"columns\"\n"
+                               : "";
+  return hint + diffDetails(diff, paint);
+}
+
+/// Such as "11 passed, 1 failed; 2 goldens written".
+std::string totalsOf(const SuiteResult& suite) {
+  std::string text = fmt::format("{} passed", suite.count(Verdict::passed));
+  if (const std::size_t failed = suite.count(Verdict::failed); failed > 0) text += fmt::format(", {} failed", failed);
+  if (const std::size_t errors = suite.count(Verdict::error); errors > 0)
+    text += fmt::format(", {} could not run", errors);
+  const auto written = std::ranges::count_if(suite.cases, &CaseResult::wroteGolden);
+  return written > 0 ? fmt::format("{}; {} written", text, counted(written, "golden")) : text;
+}
+
 // A suite's results for a terminal.
 
 /// One retune can fail every golden, and the first few say why.
@@ -59,35 +103,21 @@ bool goldenDiffers(const CaseResult& result) { return result.golden && result.go
 constexpr std::array<std::string_view, 3> kVerdictWords{"passed", "failed", "error"};
 constexpr std::array<std::string_view, 5> kGoldenWords{"matches", "differs", "missing", "created", "updated"};
 
-void writeGolden(JsonWriter& json, const GoldenResult& golden) {
+JsonWriter& writeGolden(JsonWriter& json, const GoldenResult& golden) {
   json.beginObject().key("path").text(golden.label);
   json.key("status").text(kGoldenWords.at(static_cast<std::size_t>(golden.status))).key("diff");
-  if (golden.diff) {
-    writeDiff(json, *golden.diff);
-  } else {
-    json.null();
-  }
-  json.end();
+  return (golden.diff ? writeDiff(json, *golden.diff) : json.null()).end();
 }
 
 void writeReach(JsonWriter& json, const ReachResult& reach) {
   const ReachPoint* furthest = reach.best.at(reach.wanted.rise);
   json.beginObject(Layout::oneLine).key("gap").number(reach.wanted.gap).key("rise").number(reach.wanted.rise);
-  json.key("moves")
-      .text(chainText(reach.best.chain))
-      .key("reach")
-      .raw(furthest != nullptr ? floatText(furthest->distance) : "null");
-  json.key("clears")
-      .flag(reach.window().frames > 0)
-      .key("window_frames")
-      .count(static_cast<std::uint64_t>(reach.window().frames));
-  json.key("window")
-      .raw(secondsText(reach.seconds()))
-      .key("lower_bound")
-      .flag(!reach.searchedWhole)
-      .key("passed")
-      .flag(reach.holds())
-      .end();
+  json.key("moves").text(chainText(reach.best.chain));
+  json.key("reach").raw(furthest != nullptr ? floatText(furthest->distance) : "null");
+  json.key("clears").flag(reach.window().frames > 0);
+  json.key("window_frames").count(static_cast<std::uint64_t>(reach.window().frames));
+  json.key("window").raw(secondsText(reach.seconds()));
+  json.key("lower_bound").flag(!reach.searchedWhole).key("passed").flag(reach.holds()).end();
 }
 
 void writeCase(JsonWriter& json, const CaseResult& result) {
@@ -107,11 +137,7 @@ void writeCase(JsonWriter& json, const CaseResult& result) {
   json.end();
   if (result.reach) writeReach(json.key("reach"), *result.reach);
   json.key("golden");
-  if (result.golden) {
-    writeGolden(json, *result.golden);
-  } else {
-    json.null();
-  }
+  result.golden ? writeGolden(json, *result.golden) : json.null();
   json.end();
 }
 
@@ -167,46 +193,6 @@ std::string titleOf(const CaseResult& result) {
          (result.listsRates && result.fps ? fmt::format(" at {} fps", *result.fps) : "");
 }
 
-std::string outcomeOf(const CaseResult& result) {
-  if (result.verdict() != Verdict::passed) return result.verdict() == Verdict::failed ? "FAILED" : "ERROR";
-  if (!result.golden || !result.wroteGolden()) return "ok";
-  return result.golden->status == GoldenStatus::created ? "created" : "updated";
-}
-
-std::vector<std::string> findingsOf(const CaseResult& result) {
-  std::vector<std::string> findings;
-  if (result.error) findings.push_back(printable(*result.error));
-  for (const ExpectationResult& expectation : result.expectations) {
-    if (!expectation.holds())
-      findings.push_back(missWords(expectation) +
-                         (isNever(expectation.value) || expectation.grounds.empty() ? "" : ", " + expectation.grounds));
-  }
-  if (const std::string words = result.reach ? reachWords(*result.reach) : ""; !words.empty())
-    findings.push_back(words);
-  if (result.golden && result.golden->status != GoldenStatus::matches) findings.push_back(goldenWords(*result.golden));
-  return findings;
-}
-
-std::string detailsOf(const CaseResult& result, Paint paint) {
-  if (!result.golden || !result.golden->diff || result.golden->status == GoldenStatus::matches) return {};
-  const RunDiff& diff = *result.golden->diff;
-  const bool columnsDiffer = !diff.missingColumns.empty() || !diff.extraColumns.empty();
-  const std::string hint = columnsDiffer && !result.wroteGolden()
-                               ? "  if the golden is meant to hold other columns, list them in the case's \"columns\"\n"
-                               : "";
-  return hint + diffDetails(diff, paint);
-}
-
-std::string totalsOf(const SuiteResult& suite) {
-  std::string text = fmt::format("{} passed", suite.count(Verdict::passed));
-  if (const std::size_t failed = suite.count(Verdict::failed); failed > 0) text += fmt::format(", {} failed", failed);
-  if (const std::size_t errors = suite.count(Verdict::error); errors > 0)
-    text += fmt::format(", {} could not run", errors);
-  const auto written =
-      std::count_if(suite.cases.begin(), suite.cases.end(), [](const CaseResult& c) { return c.wroteGolden(); });
-  return written > 0 ? fmt::format("{}; {} written", text, counted(written, "golden")) : text;
-}
-
 std::string suiteText(const SuiteResult& suite, Paint paint) {
   std::string text;
   std::vector<const CaseResult*> explicable;
@@ -220,7 +206,7 @@ std::string suiteText(const SuiteResult& suite, Paint paint) {
   }
   const bool allPassed = suite.count(Verdict::passed) == suite.cases.size();
   text += fmt::format("\n{}.\n", paint(allPassed ? Tone::good : Tone::bad, totalsOf(suite)));
-  if (std::none_of(suite.cases.begin(), suite.cases.end(), goldenDiffers)) return text;
+  if (std::ranges::none_of(suite.cases, goldenDiffers)) return text;
   if (explicable.size() > kMostExplained) text += "--filter NAME explains any other case. ";
   return text + "If the change is intended, --update writes the goldens anew.\n";
 }

@@ -87,7 +87,7 @@ CaseResult runCase(const SuiteCase& test, const CaseRate& rate, bool update) {
     }
     Survey survey{{}, test.trace.get(), rate.fps};
     for (const Expectation& wanted : test.expectations) survey.metrics.push_back(wanted.metric);
-    const std::vector<double> values = survey.metrics.empty() ? std::vector<double>() : measure(survey, test.stats);
+    const std::vector<double> values = measure(survey, test.stats);
     for (std::size_t i = 0; i < values.size(); ++i) result.expectations.push_back({test.expectations[i], values[i]});
     if (test.reach) result.reach = checkReach(*test.reach, test.stats, survey.feelFps());
     if (rate.golden) result.golden = (update ? updateGolden : checkGolden)(*rate.golden, test, rate.fps);
@@ -104,8 +104,7 @@ Verdict CaseResult::verdict() const {
   if (reach && !reach->holds()) return Verdict::failed;
   const bool goldenFails =
       golden && (golden->status == GoldenStatus::differs || golden->status == GoldenStatus::missing);
-  const auto holds = [](const ExpectationResult& expectation) { return expectation.holds(); };
-  return !goldenFails && std::all_of(expectations.begin(), expectations.end(), holds) ? Verdict::passed
+  return !goldenFails && std::ranges::all_of(expectations, &ExpectationResult::holds) ? Verdict::passed
                                                                                       : Verdict::failed;
 }
 
@@ -114,8 +113,7 @@ bool CaseResult::wroteGolden() const {
 }
 
 std::size_t SuiteResult::count(Verdict verdict) const {
-  const auto has = [&](const CaseResult& result) { return result.verdict() == verdict; };
-  return static_cast<std::size_t>(std::count_if(cases.begin(), cases.end(), has));
+  return static_cast<std::size_t>(std::ranges::count(cases, verdict, &CaseResult::verdict));
 }
 
 SuiteResult runSuite(const Suite& suite, bool update) {

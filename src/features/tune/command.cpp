@@ -162,7 +162,7 @@ void readStatChoices(const Arguments& arguments, TuneRequest& request) {
   for (const std::string& text : arguments.list("--free")) {
     readOption("--free", text, [&] {
       const StatId stat = request.free.emplace_back(parseFreeStat(request.base, text)).stat;
-      if (std::count(named.begin(), named.end(), stat) > 0) fail("name {} once, in --free or in --keep", stat->name);
+      if (std::ranges::count(named, stat) > 0) fail("name {} once, in --free or in --keep", stat->name);
       named.push_back(stat);
     });
   }
@@ -197,7 +197,7 @@ Exit runTune(const Arguments& arguments) {
   // Few controllers can give the whole feel of another, so the nearest is worth having.
   const auto isSettled = [](const TargetResult& result) { return result.met || result.target.role == Role::wished; };
   for (const StatId stat : statsThatDiffer(request.base, tuning.stats)) preset.set(stat, tuning.stats[stat]);
-  if (std::all_of(tuning.targets.begin(), tuning.targets.end(), isSettled)) savePreset(arguments, preset);
+  if (std::ranges::all_of(tuning.targets, isSettled)) savePreset(arguments, preset);
   if (!tuning.met) return Exit::answerIsNo;
   patchToMatch(arguments, preset);
   return Exit::done;

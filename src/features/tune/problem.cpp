@@ -160,11 +160,10 @@ Problem::Problem(const TuneRequest& request)
   const Metrics usual = defaultMetrics();
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     const Target& target = request.targets[i];
-    wanted[i] = target.role == Role::asked && std::count(usual.begin(), usual.end(), target.metric) == 0 &&
-                std::none_of(moves_.begin(), moves_.end(), [&](const std::vector<bool>& moves) { return moves[i]; });
+    wanted[i] = target.role == Role::asked && std::ranges::count(usual, target.metric) == 0 &&
+                std::ranges::none_of(moves_, [&](const std::vector<bool>& moves) { return moves[i]; });
   }
-  if (request.free.empty() && std::count(wanted.begin(), wanted.end(), true) > 0)
-    takeThoseThatAct(freeIn(request, true));
+  if (request.free.empty() && std::ranges::count(wanted, true) > 0) takeThoseThatAct(freeIn(request, true));
 }
 
 std::vector<std::vector<bool>> Problem::influenceOf(const std::vector<FreeStat>& stats) const {

@@ -115,8 +115,7 @@ class Walker {
   /// Never has no slope, and a stat at zero may be what switches a move off.
   void addLeapsFromNever(std::vector<Setting>& settings) const {
     const Attempt& from = descent_.best;
-    if (std::none_of(from.readings.begin(), from.readings.end(), [](const RateSpan& of) { return isNever(of.mean); }))
-      return;
+    if (std::ranges::none_of(from.readings, [](const RateSpan& of) { return isNever(of.mean); })) return;
     for (const std::size_t parameter : descent_.parameters) {
       if (from.setting[parameter] != 0) continue;
       for (const double leap : {1.5, 3.0, 4.5, 6.0})

@@ -23,14 +23,6 @@ double roughnessOf(const Problem& problem, const Attempt& attempt) {
   return cost;
 }
 
-bool runsSlowerThanItWalks(const Stats& stats) {
-  try {
-    return runUp(stats, true, kDefaultFps).topSpeed < runUp(stats, false, kDefaultFps).topSpeed;
-  } catch (const StepFailure&) {
-    return true;
-  }
-}
-
 struct Judged {
   Descent descent;
   double cost;
@@ -40,14 +32,24 @@ struct Judged {
 class Judge {
  public:
   Judge(const TuneRequest& request, const Baseline& baseline, const Problem& problem)
-      : problem_(problem), meter_(baseline.meter), absurdAlready_(runsSlowerThanItWalks(request.base)) {
-    for (const Metric* metric : wholeFeel()) {
+      : problem_(problem),
+        meter_(baseline.meter),
+        statsStateSpeeds_(request.base.description().topSpeed && request.base.description().runTopSpeed &&
+                          std::ranges::none_of(problem.parameters(),
+                                               [](const Parameter& one) { return one.stat()->is(trait::optional); })),
+        speedsBefore_(speedsOf(request.base)) {
+    const auto readingOf = [&](const Metric* metric) {
       const auto index = std::ranges::find(meter_.metrics(), metric) - meter_.metrics().begin();
-      const double before = baseline.readings[static_cast<std::size_t>(index)].mean;
+      const bool isTarget = std::ranges::count(request.targets, metric, &Target::metric) > 0;
+      return isTarget ? kNever : baseline.readings[static_cast<std::size_t>(index)].mean;
+    };
+    for (const Metric* speed : topSpeeds())
+      speedWeights_.push_back(isNever(readingOf(speed)) ? 0 : weightInFeel(*speed));
+    for (const Metric* metric : feelMetrics()) {
       // One that is never has nothing to disturb, and takes by far the longest to measure.
-      if (isNever(before) || std::ranges::count(request.targets, metric, &Target::metric) > 0) continue;
+      if (isNever(readingOf(metric))) continue;
       metrics_.push_back(metric);
-      before_.push_back(before);
+      before_.push_back(readingOf(metric));
     }
   }
 
@@ -63,9 +65,12 @@ class Judge {
       const Attempt& attempt = descents[i].best;
       double cost = kPerStat * static_cast<double>(problem_.changedIn(attempt.setting).size()) +
                     kPerRoughness * roughnessOf(problem_, attempt);
-      if (!absurdAlready_ && runsSlowerThanItWalks(presets[i])) cost += kAbsurd;
+      const Speeds speeds = speedsOf(presets[i]);
+      if (runsAsFastAsItWalks(speedsBefore_) && !runsAsFastAsItWalks(speeds)) cost += kAbsurd;
+      for (std::size_t gait = 0; gait < speeds.size(); ++gait)
+        cost += speedWeights_[gait] * disturbance(speedsBefore_[gait], speeds[gait]);
       for (std::size_t metric = 0; metric < before_.size(); ++metric)
-        cost += weightInFeel(*metrics_[metric]) * disturbance(before_[metric], after[i * before_.size() + metric].mean);
+        cost += disturbance(before_[metric], after[i * before_.size() + metric].mean);
       judged.push_back({std::move(descents[i]), cost});
     }
     std::ranges::stable_sort(judged, {}, &Judged::cost);
@@ -73,6 +78,23 @@ class Judge {
   }
 
  private:
+  /// The top speeds, walking and running.
+  using Speeds = std::array<double, 2>;
+
+  [[nodiscard]] Speeds speedsOf(const Stats& stats) const {
+    const auto speed = [&](bool running) {
+      return statsStateSpeeds_ ? runUp(stats, running, kDefaultFps).topSpeed
+                               : speedReached(stats, running, kDefaultFps);
+    };
+    try {
+      return {speed(false), speed(true)};
+    } catch (const StepFailure&) {
+      return {kNever, kNever};
+    }
+  }
+
+  static bool runsAsFastAsItWalks(const Speeds& speeds) { return speeds[1] >= speeds[0]; }
+
   static double disturbance(double before, double after) {
     constexpr RatioScale kScale{0.02};
     constexpr double kLost = 3;
@@ -84,7 +106,10 @@ class Judge {
   const SpanMeter& meter_;
   Metrics metrics_;  ///< The rest of the feel.
   std::vector<double> before_;
-  bool absurdAlready_;
+  /// So they need not be played, which takes longer than all the manoeuvres. An optional stat could overrule them.
+  bool statsStateSpeeds_;
+  Speeds speedsBefore_;
+  std::vector<double> speedWeights_;
 };
 
 std::size_t missesOf(const Problem& problem, const Attempt& attempt) {
@@ -112,7 +137,7 @@ std::vector<Descent> grown(const Problem& problem, const std::vector<Descent>& p
         continue;
       parameters.insert(place, parameter);
       const auto isSameSet = [&](const Descent& other) { return other.parameters == parameters; };
-      if (std::none_of(children.begin(), children.end(), isSameSet)) children.push_back({parameters, parent.best});
+      if (std::ranges::none_of(children, isSameSet)) children.push_back({parameters, parent.best});
     }
   }
   return children;
@@ -145,7 +170,7 @@ std::vector<Judged> buildUp(const Problem& problem, const Judge& judge, std::siz
     std::stable_sort(sets.begin(), sets.end(),
                      [](const Descent& a, const Descent& b) { return a.best.isNearerThan(b.best); });
     const auto meets = [](const Descent& set) { return set.best.meetsAll; };
-    const auto met = static_cast<std::size_t>(std::count_if(sets.begin(), sets.end(), meets));
+    const auto met = static_cast<std::size_t>(std::ranges::count_if(sets, meets));
     const bool isLast = size >= (answers.empty() && met == 0 ? most : missed);
     sets.resize(isLast ? met : std::min(sets.size(), std::max(met, kMostJudged)));
     beam.clear();
@@ -185,7 +210,7 @@ std::vector<float> choicesFor(const Parameter& parameter, float value) {
   std::vector<float> choices{parameter.home()};
   const auto add = [&](float near, double digits) {
     for (const float rounded : parameter.roundingsOf(near, digits)) {
-      if (rounded != value && std::count(choices.begin(), choices.end(), rounded) == 0) choices.push_back(rounded);
+      if (rounded != value && std::ranges::count(choices, rounded) == 0) choices.push_back(rounded);
     }
   };
   for (const double digits : kDigits) add(value, digits);

@@ -27,7 +27,7 @@ Metrics wholeFeel() {
   Metrics metrics = topSpeeds();
   for (const char* name : {"jump_height", "jump_time", "stop_distance"}) metrics.push_back(&metricNamed(name));
   for (const Metric* metric : feelMetrics()) {
-    if (std::count(metrics.begin(), metrics.end(), metric) == 0) metrics.push_back(metric);
+    if (std::ranges::count(metrics, metric) == 0) metrics.push_back(metric);
   }
   return metrics;
 }

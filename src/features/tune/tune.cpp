@@ -77,8 +77,7 @@ Tuning tune(const TuneRequest& request) {
   }
   const Metrics targets = metricsOf(request.targets);
   std::erase_if(tuning.sideEffects, [&](const MetricShift& change) {
-    return !movedNoticeably(change.before.mean, change.after.mean) ||
-           std::count(targets.begin(), targets.end(), change.metric) > 0;
+    return !movedNoticeably(change.before.mean, change.after.mean) || std::ranges::count(targets, change.metric) > 0;
   });
   if (inConflict) {
     TuneRequest required = request;
@@ -87,7 +86,7 @@ Tuning tune(const TuneRequest& request) {
   }
   if (!tuning.met) tuning.heldBack = statsHeldBack(request, tuning.targets);
   for (const StatId stat : tuning.heldBack) {
-    if (std::count(request.notInAsset.begin(), request.notInAsset.end(), stat) > 0) tuning.notInAsset.push_back(stat);
+    if (std::ranges::count(request.notInAsset, stat) > 0) tuning.notInAsset.push_back(stat);
   }
   return tuning;
 }

@@ -90,6 +90,11 @@ TEST_F(Schema, TakesEveryKindOfCase) {
 
 using ListCommand = Sandbox;
 
+TEST_F(ListCommand, KeepsAScriptsMeaningInItsMarkdownCell) {
+  write("hero.lua", R"(stats = {grip = {3, meaning = "dry | wet"}} function step(body) move(body) end)");
+  EXPECT_TRUE(has(outputOf("locosim list stats --preset hero.lua --format markdown"), "| dry \\| wet |\n"));
+}
+
 TEST_F(ListCommand, ShowsEachListOnceInTheOrderAsked) {
   const std::string both = outputOf("locosim list traces presets");
   EXPECT_LT(both.find("zigzag"), both.find("floaty"));

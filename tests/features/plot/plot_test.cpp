@@ -189,6 +189,13 @@ TEST_F(Plot, ThePageComparesAndIsTheSameEveryTime) {
   for (const char* part : {"src=", "href=", "url(", "@import", "{{"}) EXPECT_FALSE(has(page, part));
 }
 
+TEST_F(Plot, ASurfaceThatChangedIsAmongTheStats) {
+  const std::string command = "locosim plot --trace start-stop --format html --after ";
+  const std::string page = outputOf(command + "surface.deceleration=0.25");
+  EXPECT_TRUE(has(page, R"(>surface.deceleration</span></th><td>1 </td><td>0.25  <mark class="down">-75.0%)"));
+  EXPECT_FALSE(has(outputOf(command + "friction=7"), "surface.deceleration"));
+}
+
 TEST_F(Plot, ASweepIsALineOrAHeatMap) {
   outputOf("locosim sweep --vary acceleration=0,6,12 --metrics start_time,jump_height -o line.csv");
   const std::string line = wordsIn("line.csv");

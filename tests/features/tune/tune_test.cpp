@@ -250,6 +250,12 @@ TEST_F(TuneCommand, DisturbsTheRestOfTheFeelLeast) {
   EXPECT_TRUE(two.contains("friction") && two.contains("turningDrag") && two.size() == 2) << two;
 }
 
+TEST_F(TuneCommand, SeesATopSpeedThatAnOptionalStatOverrules) {
+  const auto values =
+      changes("--set revision=later --set minTopSpeed=6 --target jump_distance=+30% --free minTopSpeed,maxJumpHeight");
+  EXPECT_TRUE(values.size() == 1 && values.contains("maxJumpHeight")) << values;
+}
+
 TEST_F(TuneCommand, AvoidsRunningSlowerThanWalking) {
   // One small change of runningTopSpeed meets all three, and is taken while it stays above topSpeed.
   const std::string targets =
