@@ -207,8 +207,12 @@ Setting Problem::home() const {
 
 Stats Problem::statsAt(const Setting& setting) const {
   Stats stats = base_;
-  for (std::size_t i = 0; i < parameters_.size(); ++i) stats[parameters_[i].stat()] = setting[i];
+  apply(setting, stats);
   return stats;
+}
+
+void Problem::apply(const Setting& setting, Stats& stats) const {
+  for (std::size_t i = 0; i < parameters_.size(); ++i) stats[parameters_[i].stat()] = setting[i];
 }
 
 Setting Problem::settingOf(const Stats& stats) const {
@@ -226,9 +230,8 @@ std::vector<std::size_t> Problem::changedIn(const Setting& setting) const {
 }
 
 std::vector<Attempt> Problem::attempt(std::vector<Setting> settings) const {
-  std::vector<Stats> presets;
-  presets.reserve(settings.size());
-  for (const Setting& setting : settings) presets.push_back(statsAt(setting));
+  std::vector<Stats> presets(settings.size(), base_);
+  for (std::size_t i = 0; i < presets.size(); ++i) apply(settings[i], presets[i]);
   const std::vector<RateSpan> readings = meter_.ofCandidates(presets, meter_.metrics());
   std::vector<Attempt> attempts(settings.size());
   const RateSpan* next = readings.data();

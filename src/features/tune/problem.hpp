@@ -227,6 +227,8 @@ class Problem {
   [[nodiscard]] Attempt attempt(const Setting& setting) const { return attempt(std::vector<Setting>{setting}).front(); }
 
  private:
+  void apply(const Setting& setting, Stats& stats) const;
+
   Stats base_;
   SpanMeter meter_;
   std::vector<Gauge> gauges_;

@@ -288,7 +288,8 @@ Attempt gentlestAnswer(const TuneRequest& request, const Baseline& baseline, con
     if (cost > best.front().cost + kPerStat) break;
     polished.push_back({{}, polish(problem, answer.best, problem.changedIn(answer.best.setting), random)});
   }
-  return polished.size() == 1 ? polished.front().best : judge.ranked(std::move(polished)).front().descent.best;
+  const bool areAlike = polished.front().best.setting == polished.back().best.setting;
+  return areAlike ? polished.front().best : judge.ranked(std::move(polished)).front().descent.best;
 }
 
 }  // namespace locosim::tuning

@@ -23,6 +23,19 @@ TEST(RoundTrips, AtLeastNinetyEightInAHundredAreMet) {
   EXPECT_GE(met, 98);
 }
 
+TEST(SpanMeter, GivesTheSameForSomeMetricsAndForOnePresetOrMany) {
+  const TuneRequest request{.base = {}, .targets = {}, .rates = {30, 240}};
+  const Metrics some{&metricNamed("glide_ratio"), &metricNamed("top_speed"), &metricNamed("stop_distance")};
+  std::vector<Stats> presets(5);
+  for (std::size_t i = 0; i < presets.size(); ++i)
+    presets[i][statNamed({}, "friction")] = static_cast<float>(1 + 7 * i);
+  const std::vector<RateSpan> together = SpanMeter(request, wholeFeel()).ofCandidates(presets, some);
+  ASSERT_EQ(together.size(), presets.size() * some.size());
+  for (std::size_t i = 0; i < together.size(); ++i)
+    EXPECT_EQ(together[i].mean, SpanMeter(request, {some[i % some.size()]}, 4).of(presets[i / some.size()])[0].mean)
+        << i;
+}
+
 class TuneCommand : public Sandbox {
  protected:
   nlohmann::json tuned(const std::string& options, int status = 0) {
