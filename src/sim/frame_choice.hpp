@@ -13,9 +13,10 @@ struct FrameChoice {
   std::optional<std::uint64_t> number;
   double seconds = 0;
 
+  /// The time column is rounded to this, and a time read from it should name its own frame.
+  static constexpr double kRounding = 1e-6;
+
   [[nodiscard]] bool isReachedBy(std::uint64_t frame, const Input& input) const {
-    // The time column is rounded to this, and a time read from it should name its own frame.
-    constexpr double kRounding = 1e-6;
     return number ? frame >= *number : input.endTime >= seconds - kRounding;
   }
 };

@@ -34,18 +34,18 @@ StepTrace stepTraceOf(Manoeuvre manoeuvre) {
   return trace;
 }
 
+bool Peak::take(float value, double seconds) {
+  highest_ = std::max(highest_, value);
+  if (value > lastGain_ * 1.0001F) std::tie(lastGain_, lastGainAt_) = std::pair(value, seconds);
+  return seconds < lastGainAt_ + 0.5 - kSampleSlack;
+}
+
 float speedReached(const Stats& stats, bool running, double fps) {
   StepTrace trace = stepTraceOf({Move::start, running});
   trace.fps = fps;
-  float highest = 0;
-  float lastGain = 0;
-  double lastGainAt = 0;
-  playWhile(stats, trace, [&](const Frame& frame) {
-    highest = std::max(highest, frame.speed);
-    if (frame.speed > lastGain * 1.0001F) std::tie(lastGain, lastGainAt) = std::pair(frame.speed, frame.input.endTime);
-    return frame.input.endTime < lastGainAt + 0.5 - kSampleSlack;
-  });
-  return highest;
+  Peak peak;
+  playWhile(stats, trace, [&](const Frame& frame) { return peak.take(frame.speed, frame.input.endTime); });
+  return peak.highest();
 }
 
 RunUp runUp(const Stats& stats, bool running, double fps) {

@@ -99,7 +99,20 @@ struct RunUp {
   float clock = 0;  ///< Seconds that this took.
 };
 
-/// The highest speed from rest with the stick held forward, until half a second passes without a gain of 0.01%.
+/// The highest of a rising value, which is found once half a second passes without a gain of 0.01%.
+class Peak {
+ public:
+  /// Whether it may still rise.
+  bool take(float value, double seconds);
+  [[nodiscard]] float highest() const { return highest_; }
+
+ private:
+  float highest_ = 0;
+  float lastGain_ = 0;
+  double lastGainAt_ = 0;
+};
+
+/// The Peak of the speed from rest, with the stick held forward.
 float speedReached(const Stats& stats, bool running, double fps);
 /// Where a stat states the top speed, the character simply starts with it. Otherwise it is speedReached.
 RunUp runUp(const Stats& stats, bool running, double fps);

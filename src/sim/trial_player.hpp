@@ -75,17 +75,12 @@ class Player {
     return body.state == state ? until(hands, [&] { return body.state != state; }) : 0;
   }
 
-  /// Until half a second passes without a gain of 0.01%.
   template <class Read>
   float highestOf(const Hands& hands, Read read) {
-    float most = 0;
-    int sinceGain = 0;
-    until(hands, [&] {
-      sinceGain = read() > most * 1.0001F ? 0 : sinceGain + 1;
-      most = std::max(most, read());
-      return sinceGain >= framesIn(0.5);
-    });
-    return most;
+    Peak peak;
+    const int before = frames_;
+    until(hands, [&] { return !peak.take(read(), (frames_ - before) / fps_); });
+    return peak.highest();
   }
   float topSpeedWith(const Hands& hands) {
     return highestOf(hands, [&] { return speed(); });

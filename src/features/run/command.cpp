@@ -1,4 +1,3 @@
-
 #include "base/format.hpp"
 #include "base/words.hpp"
 #include "command/console.hpp"
@@ -7,6 +6,7 @@
 #include "features/commands.hpp"
 #include "io/frames/run_writer.hpp"
 #include "io/stat_values.hpp"
+#include "sim/frame_choice.hpp"
 
 namespace locosim::running {
 namespace {
@@ -24,11 +24,9 @@ class Excerpt final : public FrameStream {
   }
 
   const Frame* next() override {
-    // The time column is rounded to this, and a time read from it should name its own frame.
-    constexpr double kRounding = 1e-6;
     const Frame* frame = whole_.next();
-    while (frame != nullptr && frame->input.endTime < from_ - kRounding) frame = whole_.next();
-    return frame != nullptr && frame->input.endTime <= to_ + kRounding ? frame : nullptr;
+    while (frame != nullptr && frame->input.endTime < from_ - FrameChoice::kRounding) frame = whole_.next();
+    return frame != nullptr && frame->input.endTime <= to_ + FrameChoice::kRounding ? frame : nullptr;
   }
   [[nodiscard]] const Body* body() const override { return whole_.body(); }
 
