@@ -10,8 +10,13 @@
 namespace locosim {
 namespace {
 
+/// What is below a millionth is a float's rounding.
+std::string quantityWords(double value, std::string_view unit) {
+  return fmt::format("{}{}{}", roundedText(std::nearbyint(value * 1e6) / 1e6), unit.empty() ? "" : " ", unit);
+}
+
 std::string differenceWords(double difference, std::string_view unit) {
-  return fmt::format("{}{}{}{}", difference > 0 ? "+" : "", roundedText(difference), unit.empty() ? "" : " ", unit);
+  return (difference > 0 ? "+" : "") + quantityWords(difference, unit);
 }
 
 }  // namespace
@@ -71,7 +76,11 @@ std::string wrapped(std::string_view text, std::string_view indent, std::size_t 
 
 std::string metricWords(const Metric& metric, double value) {
   if (isNever(value)) return doesNotApply(value) ? "does not apply" : "never";
-  return metric.unit.empty() ? roundedText(value) : fmt::format("{} {}", roundedText(value), metric.unit);
+  return quantityWords(value, metric.unit);
+}
+
+std::string metres(double length) {
+  return length > 0 && length < 0.001 ? "less than 0.001 m" : quantityWords(length, "m");
 }
 
 std::string changeWords(double before, double after, std::string_view unit) {

@@ -47,6 +47,8 @@ std::string wrapped(std::string_view text, std::string_view indent = "", std::si
 
 /// Such as "0.5933 m" or "never".
 std::string metricWords(const Metric& metric, double value);
+/// Such as "6.125 m", or "less than 0.001 m" for a length that is too small to matter but is not 0.
+std::string metres(double length);
 /// Such as "+12.5%". Where a percentage means nothing, which is from zero, below zero or past a hundredfold, it is a
 /// difference such as "-3.2 m". Empty if nothing changed, and "changed" to or from never.
 std::string changeWords(double before, double after, std::string_view unit = {});

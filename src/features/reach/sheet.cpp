@@ -237,8 +237,6 @@ bool Sheet::clears() const {
   return true;
 }
 
-std::string metres(double length) { return roundedText(length) + " m"; }
-
 Caption captionOf(const Sheet& sheet) {
   std::vector<std::string> presets;
   std::vector<double> rates;

@@ -48,8 +48,6 @@ std::vector<TextCell> answersOf(const Sheet& sheet);
 std::vector<Grid> gridsOf(const Sheet& sheet);
 /// What the figures rest on. A grid marks the chains that were searched in part; without one they are named.
 std::vector<std::string> caveatsOf(const Sheet& sheet, bool besideGrid);
-/// Such as "6.125 m".
-std::string metres(double length);
 
 std::string sheetText(const Sheet& sheet, Paint paint);
 std::string sheetCsv(const Sheet& sheet);

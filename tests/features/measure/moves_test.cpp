@@ -70,6 +70,12 @@ TEST_F(Moves, ThoseThatAControllerLacksDoNotApply) {
   EXPECT_TRUE(has(outputOf("locosim measure --set canSpin=false --metrics spin_time"), "does not apply"));
 }
 
+TEST_F(Moves, AFloatsRoundingShowsInDataButNotInText) {
+  const std::string command = "locosim measure --preset starter-assets --metrics turn_slide";
+  EXPECT_TRUE(has(outputOf(command), " 0 m "));
+  EXPECT_TRUE(has(outputOf(command + " --format csv"), "e-09"));
+}
+
 TEST_F(Moves, FewStatsDoNothingAndEachSaysWhy) {
   const auto reasons =
       nlohmann::json::parse(outputOf("locosim measure --sensitivity --format json"))[0]["no_effect_reasons"];

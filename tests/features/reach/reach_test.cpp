@@ -68,6 +68,7 @@ TEST_F(Reach, SaysWhetherAJumpClearsAndWhatDecidesIt) {
   EXPECT_TRUE(ended(locosim(jump + "--gap 6.1"), 0, "Yes (barely)"));
   EXPECT_TRUE(ended(locosim(jump + "--gap 6.1 --fps 30,144"), 1, "at 144 fps, but not at 30 fps"));
   EXPECT_TRUE(ended(locosim(jump + "--gap 7"), 1, "0.875 m short"));
+  EXPECT_TRUE(ended(locosim(jump + "--gap 6.12501"), 1, "less than 0.001 m short"));
   EXPECT_TRUE(ended(locosim(jump + "--gap 5.5 --walk"), 1, "short"));
   EXPECT_TRUE(ended(locosim("reach --moves jump --gap 1 --rise 5"), 1, "1.055 m too low"));
   EXPECT_TRUE(ended(locosim("reach --moves jump --gap 1 --rise -3"), 0, "at least"));
