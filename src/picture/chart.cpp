@@ -76,8 +76,11 @@ double drawSwatches(Svg& svg, const std::vector<LegendEntry>& entries, double le
   Flow flow{{left, top, right, top}, 17};
   for (const LegendEntry& entry : entries) {
     const Point at = flow.place(14 + textWidth(entry.label, kSmallType), 8);
+    if (entry.takesFocus)
+      svg.markup(fmt::format(R"(<g tabindex="0" role="img" aria-label="{}">)", escaped(entry.label)));
     svg.rectangle({at.x, at.y - 5, at.x + 10, at.y + 5}, entry.style);
     svg.text({at.x + 14, at.y + 4}, "small", entry.label);
+    if (entry.takesFocus) svg.markup("</g>");
   }
   return flow.bottom();
 }

@@ -442,6 +442,10 @@ class PageTest(unittest.TestCase):
         self.assertGreater(self.browser.evaluate(seen + ".length"), 1)
         self.browser.point_at(*self.middle(".at-wide .f1"))
         self.assertEqual(self.browser.evaluate(seen + ".map((line) => line.classList[1])"), ["s1"])
+        self.browser.point_at(0, 0)
+        for line in ("s0", "s1"):
+            self.browser.press("Tab")
+            self.assertEqual(self.browser.evaluate(seen + ".map((line) => line.classList[1])"), [line])
 
 
 if __name__ == "__main__":

@@ -84,10 +84,10 @@ void drawEnvelope(Svg& svg, const SideView& view, const ChainReach& reach, const
 }
 
 /// Returns the y below it.
-double drawSideView(Svg& svg, const Sheet& sheet, double left, double right, double top) {
+double drawSideView(Svg& svg, const Sheet& sheet, double left, double right, double top, bool onPage) {
   const std::vector<Chain> chains = chainsDrawn(sheet);
   std::vector<LegendEntry> legend;
-  for (const Chain& chain : chains) legend.push_back({chainText(chain), dotStyle(legend.size())});
+  for (const Chain& chain : chains) legend.push_back({chainText(chain), dotStyle(legend.size()), onPage});
   top = drawSwatches(svg, legend, left, right, top);
   for (std::size_t i = 0; sheet.attempts.size() > 1 && i < sheet.attempts.size(); ++i, top += 17) {
     svg.line({left, top + 8}, {left + 30, top + 8}, styleOf(3, i));
@@ -175,7 +175,7 @@ std::string sheetSvg(const Sheet& sheet, const Standalone& standalone) {
     for (const std::string& line : fittedLines(answer.text, kPlainType, kFigureWidth - 2 * kMargin, 3))
       svg.text({kMargin, top += 18}, "plain", line);
   }
-  top = drawSideView(svg, sheet, kMargin, kFigureWidth - kMargin, top + 14);
+  top = drawSideView(svg, sheet, kMargin, kFigureWidth - kMargin, top + 14, false);
   std::vector<std::string> notes = caveatsOf(sheet, false);
   notes.insert(notes.begin(), howToRead(sheet));
   return endFigure(svg, kFigureWidth, top, notes, kViewLabel, standalone);
@@ -190,7 +190,7 @@ std::string sheetPage(const Sheet& sheet, const Standalone& standalone) {
   std::string figures;
   for (const auto& [name, width] : kPageWidths) {
     Svg svg;
-    const double bottom = drawSideView(svg, sheet, 0, width - 8, 4);
+    const double bottom = drawSideView(svg, sheet, 0, width - 8, 4, true);
     figures += fmt::format("<div class=\"at-{}\">{}</div>\n", name, svg.element(width, bottom + 4, kViewLabel));
   }
   body += section("side", "From the side", howToRead(sheet), figures);
