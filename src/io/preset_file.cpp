@@ -73,7 +73,7 @@ class PresetReader {
       fail("{}: this is a table, not a preset; give it as --trace, or recover a preset from it with `locosim fit`",
            file.source.name());
     }
-    if (kind == FileKind::text && (extension == "gd" || extension == "cs")) {
+    if (kind == FileKind::text && isGameCode(file.path)) {
       fail(
           "{}: a game's code is not read; translate its movement into a Lua script, as docs/scripts.md shows, or give "
           "a Unity prefab or asset",
@@ -148,6 +148,12 @@ class PresetReader {
 };
 
 }  // namespace
+
+bool isGameCode(const std::string& path) {
+  constexpr auto kExtensions =
+      std::to_array<std::string_view>({"gd", "cs", "c", "cpp", "h", "gml", "js", "ts", "py", "rs"});
+  return findName(kExtensions, extensionOf(path)).has_value();
+}
 
 LoadedPreset loadPreset(const std::string& reference, const Lookup& lookup) {
   return readPreset(locatePreset(reference, lookup), lookup.notes);

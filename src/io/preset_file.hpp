@@ -42,6 +42,9 @@ struct LoadedPreset {
   }
 };
 
+/// By its extension. Such a file is refused as a preset, with advice.
+bool isGameCode(const std::string& path);
+
 /// A built-in or a file, with whatever it extends. Throws Error.
 LoadedPreset loadPreset(const std::string& reference, const Lookup& lookup = {});
 LoadedPreset readPreset(const Located& file, const Notes& notes);

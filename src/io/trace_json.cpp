@@ -215,7 +215,7 @@ std::string traceJson(const StepTrace& trace) {
     json.key("facing").number(start.facing).end();
   }
   writeSteps(json, trace.steps, trace.fps);
-  return json.end().result();
+  return std::move(json.end()).result();
 }
 
 }  // namespace locosim

@@ -55,17 +55,20 @@ StepSource::StepSource(StepTrace trace, PackedSteps steps, std::string label)
   }
 }
 
-const StepTrace& StepSource::trace() const {
-  if (trace_.steps.empty()) trace_.steps = steps_->unpacked(trace_.fps);
-  return trace_;
+StepTrace StepSource::unpacked() const {
+  StepTrace whole = trace_;
+  whole.steps = steps_->unpacked(trace_.fps);
+  return whole;
 }
+
+std::unique_ptr<StepStream> StepSource::steps() const { return steps_->walk(trace_.fps, trace_.rawStick); }
 
 TraceFacts StepSource::facts() const { return {trace_.start, trace_.fps, extent_.buttonsUsed, trace_.rawStick}; }
 
 std::unique_ptr<InputStream> StepSource::play(std::optional<double> fps) const {
   const double rate = fps.value_or(trace_.fps);
   requireFrames(label_, extent_.seconds, rate);
-  return std::make_unique<Sampler>(steps_->walk(trace_.fps, trace_.rawStick), rate);
+  return std::make_unique<Sampler>(steps(), rate);
 }
 
 }  // namespace locosim

@@ -97,6 +97,7 @@ struct Extent {
 Extent extentOf(const std::vector<Step>& steps);
 
 class PackedSteps;
+class StepStream;
 
 class StepSource final : public InputSource {
  public:
@@ -105,13 +106,15 @@ class StepSource final : public InputSource {
   /// With its steps given apart.
   StepSource(StepTrace trace, PackedSteps steps, std::string label);
 
-  /// Unpacked on the first call, which only one thread may make. Blocks that play once are gone.
-  [[nodiscard]] const StepTrace& trace() const;
+  /// Blocks that play once are gone.
+  [[nodiscard]] StepTrace unpacked() const;
+  /// This must outlive them.
+  [[nodiscard]] std::unique_ptr<StepStream> steps() const;
   [[nodiscard]] TraceFacts facts() const override;
   [[nodiscard]] std::unique_ptr<InputStream> play(std::optional<double> fps) const override;
 
  private:
-  mutable StepTrace trace_;
+  StepTrace trace_;
   std::shared_ptr<const PackedSteps> steps_;
   std::string label_;
   Extent extent_;

@@ -107,9 +107,19 @@ TEST_F(Prefabs, AnOverrideMaySetAFieldThatThePrefabLacks) {
 }
 
 TEST_F(Prefabs, TheCodeBesideThemIsRefusedWithTheWayOn) {
-  for (const std::string name : {"Player.cs", "player.gd"}) {
+  for (const std::string name : {"Player.cs", "player.gd", "Player.cpp"}) {
     write(name, "class Player");
-    EXPECT_TRUE(refused(locosim("measure --preset " + name), {"a game's code", "Lua script"}));
+    for (const std::string command : {"measure --preset ", "convert "})
+      EXPECT_TRUE(refused(locosim(command + name), {"a game's code", "Lua script"}));
+  }
+}
+
+TEST_F(Prefabs, GodotsScenesAndResourcesAreRefusedWithTheWayOn) {
+  write("hero.tscn", "[gd_scene load_steps=2 format=3]\n\n[node name=\"Hero\"]\nspeed = 5.0\n");
+  write("hero.tres", "[gd_resource type=\"Resource\" format=3]\n\n[resource]\nspeed = 5.0\n");
+  for (const std::string name : {"hero.tscn", "hero.tres"}) {
+    for (const std::string command : {"measure --preset ", "convert ", "diff hero.tres ", "--trace "})
+      EXPECT_TRUE(refused(locosim(command + name), {"Godot", "Lua script"})) << command;
   }
 }
 

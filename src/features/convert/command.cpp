@@ -28,7 +28,7 @@ bool holdsTrace(const Located& file) {
   const Source& source = file.source;
   const FileKind kind = requireKind(source, {FileKind::json, FileKind::text, FileKind::unityAsset, FileKind::recording},
                                     "a preset or a trace");
-  if (extensionOf(file.path) == "lua") return false;
+  if (extensionOf(file.path) == "lua" || isGameCode(file.path)) return false;
   if (kind == FileKind::text) return extensionOf(file.path) != "asset";
   if (kind != FileKind::json) return kind == FileKind::recording;
   const JsonContent content = contentOf(source);
@@ -83,11 +83,10 @@ StepTrace stepTraceOf(const Arguments& arguments, const LoadedTrace& trace, cons
   const auto* stepped = dynamic_cast<const StepSource*>(trace.inputs.get());
   StepTrace converted;
   if (stepped != nullptr && !arguments.has("--from") && !arguments.has("--to")) {
-    converted = stepped->trace();  // which keeps its repeats
+    converted = stepped->unpacked();  // which keeps its repeats
   } else {
-    const std::unique_ptr<StepStream> steps = stepped != nullptr
-                                                  ? std::make_unique<StepWalk>(stepped->trace().steps, facts.rawStick)
-                                                  : dynamic_cast<const Timeline&>(*trace.inputs).steps();
+    const std::unique_ptr<StepStream> steps =
+        stepped != nullptr ? stepped->steps() : dynamic_cast<const Timeline&>(*trace.inputs).steps();
     try {
       converted = excerptOf(*steps, cut, fps);
     } catch (const Error& error) {

@@ -123,6 +123,7 @@ FileKind kindOfFile(const Source& source) {
   const std::string text = peekText(source);
   if (text.starts_with("%YAML") || text.starts_with("%TAG !u!") || text.starts_with("--- !u!"))
     return FileKind::unityAsset;
+  if (text.starts_with("[gd_scene") || text.starts_with("[gd_resource")) return FileKind::godotResource;
   if (text.starts_with("version https://git-lfs")) return FileKind::lfsPointer;
 
   // A saved run may be a JSON list of objects, and a table's title may be in brackets.
@@ -146,6 +147,11 @@ FileKind requireKind(const Source& source, std::initializer_list<FileKind> accep
           "{}: this is a binary Unity asset; in Unity, set Project Settings > Editor > Asset Serialization to Force "
           "Text, and save it again",
           name);
+    case FileKind::godotResource:
+      fail(
+          "{}: this is a Godot scene or resource, not {}; translate the character's movement into a Lua script and "
+          "copy its values there, as docs/scripts.md shows, or log some play for `locosim measure --log`",
+          name, wanted);
     case FileKind::lfsPointer:
       fail("{}: this is a Git LFS pointer, not the file itself; fetch it with `git lfs pull`", name);
     case FileKind::workbook:

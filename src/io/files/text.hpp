@@ -45,6 +45,7 @@ enum class FileKind {
   unityAsset,
   recording,
   binaryAsset,
+  godotResource,  ///< A .tscn or a .tres.
   lfsPointer,
   workbook,
   otherBinary,
