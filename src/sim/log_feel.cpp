@@ -63,25 +63,6 @@ class ManoeuvreFinder {
     found_[fmt::format("{}{}", running ? kRunning : "", metric)].push_back(static_cast<float>(value));
   }
 
-  /// To the microsecond, as a simulated time is.
-  [[nodiscard]] double secondsOf(std::size_t first, std::size_t last) const {
-    return std::nearbyint((log_[last].time - log_[first - 1].time) * 1e6) / 1e6;
-  }
-
-  /// Until `shortfall`, which falls, reaches 0 in frame `last`. A long or a short frame there would decide too much, so
-  /// among uneven frames the moment is worked out, and given the half frame that steady ones add on average.
-  template <class Shortfall>
-  [[nodiscard]] double secondsToReach(std::size_t first, std::size_t last, Shortfall shortfall) const {
-    const double seconds = secondsOf(first, last);
-    const double mean = seconds / static_cast<double>(last - first + 1);
-    if (last < first + 2 || std::abs(log_.dt(last) - mean) + std::abs(log_.dt(last - 1) - mean) < mean / 100)
-      return seconds;
-    // The last frame's own gain may be cut short by the top speed.
-    const double rate = (shortfall(last - 2) - shortfall(last - 1)) / log_.dt(last - 1);
-    if (rate <= 0) return seconds;
-    return secondsOf(first, last - 1) + std::min(shortfall(last - 1) / rate, log_.dt(last)) + mean / 2;
-  }
-
   /// The first frame of the hold that begins at `first` for which `ended` is true, if all was plain until then.
   template <class Ended>
   [[nodiscard]] std::optional<std::size_t> until(std::size_t first, Ended ended) const {
@@ -98,7 +79,7 @@ class ManoeuvreFinder {
     const std::size_t last = until(first, [&](std::size_t i) {
                                return !log_.continues(first, i + 1) || !log_[i + 1].isPlain();
                              }).value_or(first);
-    const std::size_t from = log_.before(last, std::max(kLeastSteady, secondsOf(first, last) / 4));
+    const std::size_t from = log_.before(last, std::max(kLeastSteady, log_.seconds(first, last) / 4));
     return from >= first && log_.isSteady(from, last, kSteady) ? std::optional(last) : std::nullopt;
   }
 
@@ -120,8 +101,8 @@ class ManoeuvreFinder {
 
   void follow(std::size_t first) {
     constexpr double kSettled = 0.1;
-    const LoggedFrame& now = log_[first];
-    const LoggedFrame& before = log_[first - 1];
+    const MotionFrame& now = log_[first];
+    const MotionFrame& before = log_[first - 1];
     const std::size_t from = log_.before(first - 1, kSettled);
     bool resting = true;
     bool pushing = true;
@@ -158,12 +139,13 @@ class ManoeuvreFinder {
     const auto moves = until(first, [&](std::size_t i) { return log_[i].speed() > kRestSpeed; });
     const auto shortfall = [&](std::size_t i) { return 0.99 * top_[running] - log_[i].speed(); };
     const auto last = until(first, [&](std::size_t i) { return shortfall(i) <= 0; });
-    if (moves && last && (*moves <= first + 2 || secondsOf(first, *moves) <= 0.1))
-      add(running, "start_time", secondsToReach(first, *last, shortfall));
+    if (moves && last && (*moves <= first + 2 || log_.seconds(first, *moves) <= 0.1))
+      add(running, "start_time", log_.steadySeconds(first, *last, shortfall));
   }
 
   void followStop(std::size_t first) {
-    const auto last = until(first, [&](std::size_t i) { return log_[i].speed() <= kRestSpeed; });
+    const auto shortfall = [&](std::size_t i) { return log_[i].speed() - kRestSpeed; };
+    const auto last = until(first, [&](std::size_t i) { return shortfall(i) <= 0; });
     if (!last) return;
     double hardest = 0;
     for (std::size_t i = first; i <= *last; ++i) {
@@ -171,7 +153,7 @@ class ManoeuvreFinder {
       if (i > first + 2 && braking > 3 * hardest) return;  // it hit something
       hardest = std::max(hardest, braking);
     }
-    add(log_[first].running(), "stop_time", secondsOf(first, *last));
+    add(log_[first].running(), "stop_time", log_.steadySeconds(first, *last, shortfall));
     add(log_[first].running(), "stop_distance", log_.travel(first, *last));
   }
 
@@ -180,7 +162,7 @@ class ManoeuvreFinder {
     const Vec<float> way = log_.wayBefore(first).direction;
     const auto shortfall = [&](std::size_t i) { return dot(log_[i].velocity, way) + 0.99 * top_[running]; };
     const auto last = until(first, [&](std::size_t i) { return shortfall(i) <= 0; });
-    if (last) add(running, "reverse_time", secondsToReach(first, *last, shortfall));
+    if (last) add(running, "reverse_time", log_.steadySeconds(first, *last, shortfall));
   }
 
   void followTurn(std::size_t first, bool isSquare) {
@@ -200,18 +182,19 @@ class ManoeuvreFinder {
     // Where the old velocity fades away, the least error in the angle decides when it is gone.
     const std::size_t late = std::max(first, *last - 1);
     const bool endsSharply =
-        (along(late - 1) - along(late)) / log_.dt(late) * secondsOf(first, *last) > top_[running] / 4;
+        (along(late - 1) - along(late)) / log_.dt(late) * log_.seconds(first, *last) > top_[running] / 4;
     if (!endsSharply && !(isSquare && way.isExact)) return;
     // And whether a right angle is a brake may hang on rounding, unless it is between the world's axes.
     if (lowest <= kRestSpeed && way.direction.x != 0 && way.direction.z != 0) return;
-    add(running, "turn_time", secondsOf(first, *last));
+    add(running, "turn_time", log_.steadySeconds(first, *last, [&](std::size_t i) { return along(i) - kRestSpeed; }));
     add(running, "turn_slide", log_.travel(first, *last));
     add(running, "turn_min_speed", lowest);
   }
 
   void followRelease(std::size_t first) {
-    const auto last = until(first, [&](std::size_t i) { return log_[i].speed() <= 1.01 * top_[0]; });
-    if (last) add(true, "release_time", secondsOf(first, *last));
+    const auto shortfall = [&](std::size_t i) { return log_[i].speed() - 1.01 * top_[0]; };
+    const auto last = until(first, [&](std::size_t i) { return shortfall(i) <= 0; });
+    if (last) add(true, "release_time", log_.steadySeconds(first, *last, shortfall));
   }
 
   void followJump(std::size_t first) {
@@ -219,16 +202,18 @@ class ManoeuvreFinder {
     const bool running = log_[first].running();
     if (!flight || flight->released <= flight->apex) return;
     if (!running) add(false, "jump_height", flight->height);
-    if (!flight->landing || flight->released <= *flight->landing) return;
-    if (!running) add(false, "jump_time", secondsOf(flight->takeOff, *flight->landing));
-    add(running, "jump_distance", log_.travel(flight->takeOff, *flight->landing));
+    if (!flight->landing || !log_.fallsAsIfHeld(*flight)) return;
+    const std::size_t last = *flight->landing;
+    const double seconds = log_.steadySeconds(*flight);
+    if (!running) add(false, "jump_time", seconds);
+    add(running, "jump_distance", log_.travel(flight->takeOff, last) * (seconds / log_.seconds(flight->takeOff, last)));
   }
 
   void followHop(std::size_t first) {
     const std::optional<LogMotion::Flight> flight = log_.flightFrom(first);
     if (!flight || flight->released == first) return;
     const std::size_t lastHeld = flight->released - 1;
-    hops_.push_back({secondsOf(first, lastHeld), flight->height, log_.dt(lastHeld)});
+    hops_.push_back({log_.seconds(first, lastHeld), flight->height, log_.dt(lastHeld)});
   }
 
   /// No thumb holds a button for just 0.1 s, so the nearest hops on either side stand in for one that did.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 
 #include "sim/run.hpp"
@@ -14,7 +15,7 @@ inline constexpr float kRestSpeed = 0.01F;
 inline constexpr float kSlack = 0.026F;
 inline constexpr float kSameWay = 0.99966F;
 
-struct LoggedFrame {
+struct MotionFrame {
   enum class Stick : std::uint8_t { neutral, full, other };
 
   double time = 0;  ///< At its end.
@@ -33,7 +34,7 @@ struct LoggedFrame {
   [[nodiscard]] bool pushes() const { return stick == Stick::full; }
   [[nodiscard]] bool isNeutral() const { return stick == Stick::neutral; }
   [[nodiscard]] bool isPlain() const { return grounded && !disturbed; }
-  [[nodiscard]] bool sameWay(const LoggedFrame& other) const {
+  [[nodiscard]] bool sameWay(const MotionFrame& other) const {
     return stick == other.stick && (!pushes() || dot(wish, other.wish) > kSameWay);
   }
 };
@@ -44,10 +45,18 @@ class LogMotion {
   LogMotion(FrameStream& frames, bool hasHeight, bool hasGrounded);
 
   [[nodiscard]] std::size_t size() const { return frames_.size(); }
-  const LoggedFrame& operator[](std::size_t i) const { return frames_[i]; }
+  const MotionFrame& operator[](std::size_t i) const { return frames_[i]; }
   [[nodiscard]] double dt(std::size_t i) const { return frames_[i].time - frames_[i - 1].time; }
   /// The latest frame that ends at least that long before frame `i` does, or else 0.
   [[nodiscard]] std::size_t before(std::size_t i, double seconds) const;
+  /// Of these frames and those between, to the microsecond as a simulated time is.
+  [[nodiscard]] double seconds(std::size_t first, std::size_t last) const;
+
+  /// By frame: how much of a manoeuvre is left, such as the speed in a stop.
+  using Shortfall = std::function<double(std::size_t)>;
+  /// The time until `shortfall` reaches 0, as it does in frame `last`. If these frames are uneven, it is the whole
+  /// frames that the same motion would take at the log's usual rate.
+  [[nodiscard]] double steadySeconds(std::size_t first, std::size_t last, const Shortfall& shortfall) const;
 
   /// Whether there is a frame `i`, with the hands as they are in `first`.
   [[nodiscard]] bool continues(std::size_t first, std::size_t i) const;
@@ -74,12 +83,20 @@ class LogMotion {
   };
   /// Of a jump that is pressed in this frame, if it passes its apex with no other change.
   [[nodiscard]] std::optional<Flight> flightFrom(std::size_t pressed) const;
+  // Of one that lands:
+  [[nodiscard]] double steadySeconds(const Flight& flight) const;
+  /// Whether jump was held to the end, or letting go on the way down made no difference.
+  [[nodiscard]] bool fallsAsIfHeld(const Flight& flight) const;
 
  private:
+  void findRate();
   void inferGround(bool hasHeight);
   void markCollisions();
+  [[nodiscard]] double neededOf(std::size_t i, const Shortfall& shortfall) const;
 
-  std::deque<LoggedFrame> frames_;
+  std::deque<MotionFrame> frames_;
+  bool feelsGroundLate_ = false;  ///< A landing counts only in the frame after it.
+  double fps_ = kDefaultFps;      ///< The usual rate: the whole one nearest to the mean, hitches aside.
 };
 
 }  // namespace locosim

@@ -87,18 +87,17 @@ std::shared_ptr<const FrameLog> gameLogFrom(const Arguments& arguments) {
 
 /// A line for each thing to do.
 void noteUnseenFeel(const LogFeel& feel, const Metrics& wanted, const std::string& name) {
-  std::vector<std::pair<std::string, std::vector<std::string_view>>> unseen;
+  std::vector<std::string_view> unseen;
+  std::vector<std::string> advice;
   for (const Metric* metric : wanted) {
     if (metric->needsTrace() || feel.of(*metric).count > 0) continue;
-    const std::string advice = feel.howToShow(*metric);
-    const auto same = std::ranges::find_if(unseen, [&](const auto& entry) { return entry.first == advice; });
-    (same == unseen.end() ? unseen.emplace_back(advice, std::vector<std::string_view>()) : *same)
-        .second.push_back(metric->name);
+    unseen.push_back(metric->name);
+    advice.push_back(feel.howToShow(*metric));
   }
-  std::string remark =
-      name + ": not all of the feel is in it. Manoeuvres count on plain, level ground with the camera still:";
-  for (const auto& [advice, names] : unseen) remark += fmt::format("\n  {}: {}", join(names), advice);
-  if (!unseen.empty()) note(remark);
+  if (unseen.empty()) return;
+  note(fmt::format(
+      "{}: not all of the feel is in it. Manoeuvres count on plain, level ground with the camera still:\n  {}", name,
+      join(linesByText(unseen, advice), "\n  ")));
 }
 
 Measurements measureGame(const Arguments& arguments, const FrameLog& log, Format format) {

@@ -51,6 +51,9 @@ struct Measurements {
   std::vector<MeasuredPreset> presets;
 };
 
+/// "a, b: words" for each different text, with the names that have it, in the order of their first.
+std::vector<std::string> linesByText(const std::vector<std::string_view>& names, const std::vector<std::string>& texts);
+
 std::string measurementsText(const Measurements& measured, Paint paint);
 std::string measurementsCsv(const Measurements& measured, std::optional<int> decimals);
 std::string measurementsJson(const Measurements& measured, std::optional<int> decimals);

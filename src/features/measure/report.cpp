@@ -1,5 +1,7 @@
 #include "features/measure/measure.hpp"
 
+#include <algorithm>
+
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
@@ -77,21 +79,35 @@ std::string valueWords(const Metric& metric, double value, double fps) {
   return fmt::format("{} ({})", metricWords(metric, value), counted(std::llround(value * fps), "frame"));
 }
 
-/// A metric's value for a preset at a rate, followed by its change from the first preset.
+/// From the first preset. What a log does not show has none.
+std::string changeAt(const Measurements& measured, std::size_t preset, std::size_t rate, std::size_t metric) {
+  const Measurement& first = measured.presets.front().rates[rate];
+  if (!first.logged.empty() && isNever(first.values[metric])) return "";
+  return changeWords(*measured.metrics[metric], first.values[metric],
+                     measured.presets[preset].rates[rate].values[metric]);
+}
+
+bool marksAnyChange(const Measurements& measured) {
+  for (std::size_t preset = 1; preset < measured.presets.size(); ++preset) {
+    for (std::size_t rate = 0; rate < measured.presets[preset].rates.size(); ++rate) {
+      for (std::size_t metric = 0; metric < measured.metrics.size(); ++metric) {
+        if (!changeAt(measured, preset, rate, metric).empty()) return true;
+      }
+    }
+  }
+  return false;
+}
+
+/// A metric's value for a preset at a rate, followed by its change, or for a log by what it rests on.
 void addValue(std::vector<TextCell>& row, const Measurements& measured, std::size_t preset, std::size_t rate,
               std::size_t metric) {
   const Measurement& at = measured.presets[preset].rates[rate];
-  const Measurement& first = measured.presets.front().rates[rate];
-  const bool unseen = !first.logged.empty() && isNever(first.values[metric]);
-  const std::string change =
-      unseen ? "" : changeWords(*measured.metrics[metric], first.values[metric], at.values[metric]);
-  if (!at.logged.empty()) {
-    row.emplace_back(unseen ? "not seen" : valueWords(*measured.metrics[metric], at.values[metric], at.fps));
-    row.emplace_back(groundsWords(at.logged[metric]), Tone::quiet);
-    return;
-  }
-  row.emplace_back(valueWords(*measured.metrics[metric], at.values[metric], at.fps));
-  row.emplace_back(change.empty() ? change : "* " + change, Tone::changed);
+  const bool isLog = !at.logged.empty();
+  const double value = at.values[metric];
+  row.emplace_back(isLog && isNever(value) ? "not seen" : valueWords(*measured.metrics[metric], value, at.fps));
+  const std::string change = changeAt(measured, preset, rate, metric);
+  row.push_back(isLog ? TextCell(groundsWords(at.logged[metric]), Tone::quiet)
+                      : TextCell(change.empty() ? change : "* " + change, Tone::changed));
 }
 
 std::string presetsSideBySide(const Measurements& measured, Paint paint) {
@@ -147,20 +163,28 @@ std::string sensitivityText(const Metrics& metrics, const MeasuredPreset& preset
     table.add(row);
     previous = effect.stat;
   }
-  std::vector<std::pair<std::string, std::vector<std::string_view>>> byReason;
-  for (std::size_t i = 0; i < at.sensitivity->idle.size(); ++i) {
-    const std::string& reason = at.sensitivity->reasons[i];
-    const auto same = std::ranges::find_if(byReason, [&](const auto& entry) { return entry.first == reason; });
-    (same == byReason.end() ? byReason.emplace_back(reason, std::vector<std::string_view>()) : *same)
-        .second.push_back(at.sensitivity->idle[i]->name);
-  }
-  std::string idle = byReason.empty() ? "  none\n" : "";
-  for (const auto& [reason, names] : byReason) idle += wrapped(fmt::format("{}: {}", join(names), reason), "  ");
+  std::string idle = at.sensitivity->idle.empty() ? "  none\n" : "";
+  for (const std::string& line : linesByText(namesIn(at.sensitivity->idle), at.sensitivity->reasons))
+    idle += wrapped(line, "  ");
   return fmt::format("What moves {} at {} fps\n\n{}\nThese do nothing to these metrics:\n{}", printable(preset.name),
                      at.fps, table.render(paint), idle);
 }
 
 }  // namespace
+
+std::vector<std::string> linesByText(const std::vector<std::string_view>& names,
+                                     const std::vector<std::string>& texts) {
+  std::vector<std::string> lines;
+  for (auto text = texts.begin(); text != texts.end(); ++text) {
+    if (std::find(texts.begin(), text, *text) != text) continue;
+    std::vector<std::string_view> sharing;
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+      if (texts[i] == *text) sharing.push_back(names[i]);
+    }
+    lines.push_back(fmt::format("{}: {}", join(sharing), *text));
+  }
+  return lines;
+}
 
 std::string measurementsCsv(const Measurements& measured, std::optional<int> decimals) {
   const bool ofSensitivity = measured.presets.front().rates.front().sensitivity.has_value();
@@ -208,7 +232,7 @@ std::string measurementsText(const Measurements& measured, Paint paint) {
   for (std::size_t preset = 0; first.rates.size() > 1 && preset < measured.presets.size(); ++preset) {
     parts.push_back(ratesSideBySide(measured, preset, paint));
   }
-  if (measured.presets.size() > 1) parts.push_back(fmt::format("* marks a change from {}.\n", printable(first.name)));
+  if (marksAnyChange(measured)) parts.push_back(fmt::format("* marks a change from {}.\n", printable(first.name)));
   for (const MeasuredPreset& preset : measured.presets) {
     for (const Measurement& at : preset.rates) {
       if (at.sensitivity) parts.push_back(sensitivityText(measured.metrics, preset, at, paint));

@@ -2,6 +2,7 @@
 
 #include "sim/log_feel.hpp"
 
+#include "base/format.hpp"
 #include "io/preset_file.hpp"
 #include "io/trace_file.hpp"
 #include "sim/evaluator.hpp"
@@ -25,8 +26,13 @@ class PlayedGame final : public FrameStream {
     input.dt = static_cast<float>(static_cast<double>(ticks) / kTicksPerSecond);
     input.pressed = input.held & ~stepper_.frame().input.held;
     input.released = stepper_.frame().input.held & ~input.held;
-    return &stepper_.step(input);
+    const float height = stepper_.frame().posY;
+    const Frame& frame = stepper_.step(input);
+    fastestRise = std::max<double>(fastestRise, (frame.posY - height) / input.dt);
+    return &frame;
   }
+
+  double fastestRise = 0;
 
  private:
   static constexpr double kTicksPerSecond = 1200;
@@ -38,84 +44,129 @@ class PlayedGame final : public FrameStream {
 };
 
 /// With no number zeroed, since a character without gravity or acceleration cannot play the drill.
-Stats playableStats(Random& random) {
-  Stats stats = randomStats(random);
+Stats playable(Stats stats) {
   for (const StatId stat : stats.ids()) {
     if (isNumeric(stat) && stats[stat] == 0) stats[stat] = Stats()[stat];
   }
   return stats;
 }
 
-struct Tally {
-  int wanted = 0;
-  int found = 0;
-};
-
-/// Whatever is found must be within 3%, or what that many frames make of it.
-void compareFeel(const Stats& stats, const InputSource& trace, double jitter, std::uint64_t seed, Tally& tally,
-                 int frames = 1) {
-  PlayedGame game(stats, trace, jitter, seed);
-  const LogFeel feel(game, columnsNamed({"all"}));
-  const Metrics& metrics = logFeelMetrics();
-  const std::vector<double> truth = measure({metrics}, stats);
-  const double frame = frames * (1 + jitter) / 60 + 1e-5;
-  for (std::size_t i = 0; i < metrics.size(); ++i) {
-    const Metric& metric = *metrics[i];
-    const double got = feel.of(metric).value;
-    if (doesNotApply(truth[i])) continue;
-    const bool isDrilled = !isNever(truth[i]) && metric.name != "run_release_time";
-    tally.wanted += isDrilled ? 1 : 0;
-    if (isNever(got)) continue;
-    tally.found += isDrilled ? 1 : 0;
-    const double speed = metric.name.ends_with("height") ? 25 : truth[metric.name.starts_with("run_") ? 1 : 0];
-    const double slack = metric.kind == MetricKind::time      ? frame
-                         : metric.unit == "m"                 ? speed * frame
-                         : metric.name.ends_with("min_speed") ? 30 * frame
-                                                              : 0;
-    EXPECT_NEAR(got, truth[i], std::max(0.03 * std::abs(truth[i]), slack))
-        << metric.name << ", seed " << seed << ", jitter " << jitter;
+Stats randomScriptStats(const std::string& name, std::uint64_t seed) {
+  Random random(seed);
+  Stats stats = loadPreset(name).stats;
+  for (const StatId stat : stats.ids()) {
+    const double scaled = stats[stat] * random.between(0.6, 1.5);
+    const double value = stat->kind == StatKind::whole ? std::round(scaled) : scaled;
+    if (isNumeric(stat) && stat->bounds.contain(value)) stats[stat] = static_cast<float>(value);
   }
+  return stats;
 }
 
+struct Tally {
+  std::size_t wanted = 0;
+  std::size_t found = 0;
+  std::vector<std::string> misses;
+
+  /// A miss is beyond both 3% and what one frame of 1/60 s makes of the value.
+  void compare(const Stats& stats, const InputSource& trace, double jitter, std::uint64_t seed) {
+    constexpr double kFrame = 1.0 / 60 + 1e-5;
+    PlayedGame game(stats, trace, jitter, seed);
+    const LogFeel feel(game, columnsNamed({"all"}));
+    const Metrics& metrics = logFeelMetrics();
+    const std::vector<double> truth = measure({metrics}, stats);
+    for (std::size_t i = 0; i < metrics.size(); ++i) {
+      const Metric& metric = *metrics[i];
+      const double got = feel.of(metric).value;
+      if (doesNotApply(truth[i])) continue;
+      const bool isDrilled = !isNever(truth[i]) && metric.name != "run_release_time";
+      wanted += isDrilled ? 1 : 0;
+      if (isNever(got)) continue;
+      found += isDrilled ? 1 : 0;
+      const double perSecond = metric.kind == MetricKind::time      ? 1
+                               : metric.name.ends_with("height")    ? game.fastestRise
+                               : metric.unit == "m"                 ? truth[metric.name.starts_with("run_") ? 1 : 0]
+                               : metric.name.ends_with("min_speed") ? 30
+                                                                    : 0;
+      if (std::abs(got - truth[i]) <= std::max(0.03 * std::abs(truth[i]), perSecond * kFrame)) continue;
+      misses.push_back(
+          fmt::format("{} is {}, not {}, with seed {} and jitter {}", metric.name, got, truth[i], seed, jitter));
+    }
+  }
+
+  void drill(const Stats& stats, std::uint64_t seed, std::initializer_list<double> jitters = {0, 0.3}) {
+    static const LoadedTrace kDrill = loadTrace("drill");
+    for (const double jitter : jitters) compare(stats, *kDrill.inputs, jitter, seed);
+  }
+
+  void expectAgreement(std::size_t percentFound) const {
+    EXPECT_EQ(join(misses, "\n"), "");
+    EXPECT_GE(found * 100, wanted * percentFound);
+  }
+};
+
 TEST(LoggedFeel, TheDrillShowsAllOfEachBuiltInPreset) {
-  const LoadedTrace drill = loadTrace("drill");
   for (const std::string_view name : builtInNames(Shelf::presets)) {
     SCOPED_TRACE(name);
     Tally tally;
-    for (const double jitter : {0.0, 0.3})
-      compareFeel(loadPreset(std::string(name)).stats, *drill.inputs, jitter, 1, tally);
-    EXPECT_EQ(tally.found, tally.wanted);
+    tally.drill(loadPreset(std::string(name)).stats, 1);
+    tally.expectAgreement(100);
   }
 }
 
 TEST(LoggedFeel, TheDrillAgreesForRandomPresets) {
-  const LoadedTrace drill = loadTrace("drill");
+  Tally tally;
+  for (std::uint64_t seed = 1; seed <= 100; ++seed) {
+    Random random(seed);
+    tally.drill(playable(randomStats(random)), seed);
+  }
+  tally.expectAgreement(100);
+}
+
+// It counts as grounded for a frame after it takes off, and as in the air for one after it lands.
+TEST(LoggedFeel, TheDrillAgreesForTheLaterRevision) {
   Tally tally;
   for (std::uint64_t seed = 1; seed <= 25; ++seed) {
     Random random(seed);
-    const Stats stats = playableStats(random);
-    for (const double jitter : {0.0, 0.3}) compareFeel(stats, *drill.inputs, jitter, seed, tally);
+    Stats stats = playable(randomStats(random));
+    stats[statId("revision")] = 1;
+    tally.drill(stats, seed);
   }
-  EXPECT_GT(tally.found, tally.wanted * 98 / 100);
+  tally.expectAgreement(99);
 }
 
 TEST(LoggedFeel, TheDrillAgreesForScripts) {
-  const LoadedTrace drill = loadTrace("drill");
   for (const std::string name : {"starter-assets", "quake3", "unreal"}) {
     SCOPED_TRACE(name);
     Tally tally;
-    for (std::uint64_t seed = 1; seed <= 3; ++seed) {
-      Random random(seed);
-      Stats stats = loadPreset(name).stats;
-      for (const StatId stat : stats.ids()) {
-        const double value = stats[stat] * random.between(0.6, 1.5);
-        if (isNumeric(stat) && stat->bounds.contain(value)) stats[stat] = static_cast<float>(value);
-      }
-      compareFeel(stats, *drill.inputs, 0, seed, tally);
-      // These rules round their speeds or feel the ground a frame late, so uneven frames change the motion itself.
-      compareFeel(stats, *drill.inputs, 0.1, seed, tally, 2);
+    for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+      Stats stats = randomScriptStats(name, seed);
+      tally.drill(stats, seed, {0});
+      // With these two rules, which the next test is about, uneven frames change the motion itself.
+      if (name == "quake3") stats[*stats.find("snapVelocity")] = 0;
+      if (name == "starter-assets")
+        stats[*stats.find("GroundedRadius")] =
+            stats[*stats.find("restHeight")] - stats[*stats.find("GroundedOffset")] + 0.005F;
+      tally.drill(stats, seed, {0.3});
     }
-    EXPECT_GT(tally.found, tally.wanted * 95 / 100);
+    tally.expectAgreement(100);
+  }
+}
+
+// One rounds its velocity in each frame. The other launches a jump again in each frame that begins near the ground.
+TEST(LoggedFeel, TwoScriptsDependOnTheFrameTimeAndSeldomMiss) {
+  for (const std::string name : {"starter-assets", "quake3"}) {
+    SCOPED_TRACE(name);
+    Tally tally;
+    double widest = 0;
+    for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+      const Stats stats = randomScriptStats(name, seed);
+      tally.drill(stats, seed, {0.3});
+      const auto jumpTime = [&](double fps) { return measure({{&metricNamed("jump_time")}, nullptr, fps}, stats)[0]; };
+      for (const double fps : {48, 54, 66, 80}) widest = std::max(widest, std::abs(jumpTime(fps) - jumpTime(60)));
+    }
+    EXPECT_GT(widest, 1.5 / 60);
+    EXPECT_LE(tally.misses.size() * 100, tally.wanted * 4) << join(tally.misses, "\n");
+    EXPECT_EQ(tally.found, tally.wanted);
   }
 }
 
@@ -136,9 +187,9 @@ TEST(LoggedFeel, RandomPlayGivesRightValuesOrNone) {
       step.surface = Surface{};
       step.floor = true;
     }
-    compareFeel(stats, StepSource(trace), 0, seed, tally);
+    for (const double jitter : {0.0, 0.3}) tally.compare(stats, StepSource(trace), jitter, seed);
   }
-  EXPECT_GT(tally.found, tally.wanted / 4);
+  tally.expectAgreement(25);
 }
 
 class FeelOfALog : public Sandbox {
@@ -197,6 +248,42 @@ TEST_F(FeelOfALog, AStopThatAWallOrASurfaceEndedIsLeftOut) {
     EXPECT_EQ(got.at("stop_time"), "") << log;
     EXPECT_NE(got.at("turn_time"), "") << log;
   }
+}
+
+TEST_F(FeelOfALog, JumpMayBeLetGoLateUnlessThatChangesTheFall) {
+  write("t.json", R"({"steps": [{"seconds": 2, "move": [0, 1]}, {"seconds": 0.85, "move": [0, 1], "jump": true},
+                                {"seconds": 1, "move": [0, 1]}]})");
+  write("hero.lua", R"(stats = {drop = 1}
+function step(body, input, stats)
+  body.velocity = input.direction * 5
+  body.vel_y = body.vel_y - 20 * input.dt * (input.held.jump and 1 or stats.drop)
+  if body.grounded and input.pressed.jump then body.vel_y = 10 end
+  move(body)
+end)");
+  const auto jumpTimeWith = [&](const std::string& drop) {
+    outputOf("locosim --preset hero.lua --trace t.json --columns all -o log.csv --set drop=" + drop);
+    return feelOf("--log log.csv").at("jump_time");
+  };
+  EXPECT_EQ(jumpTimeWith("1"), feelOf("--preset hero.lua").at("jump_time"));
+  EXPECT_EQ(jumpTimeWith("3"), "");
+}
+
+TEST_F(FeelOfALog, AHitchSpoilsATakeOffButNotAStop) {
+  outputOf("locosim --trace drill --columns dt,move_x,move_y,buttons -o inputs.csv");
+  // The lines of the first frame of the walking jump, and of the last frame of the walking stop.
+  outputOf("awk -F, -v OFS=, 'NR == 722 || NR == 1664 {$1 = 0.06} 1' inputs.csv > hitches.csv");
+  outputOf("locosim --trace hitches.csv --columns all -o log.csv");
+  const CsvRow got = feelOf("--log log.csv");
+  EXPECT_EQ(got.at("jump_height") + got.at("jump_time"), "");
+  EXPECT_EQ(got.at("stop_time"), "0.216667");
+}
+
+TEST_F(FeelOfALog, TheMarkOfAChangeIsExplainedOnlyIfItIsUsed) {
+  outputOf("locosim --trace drill -o log.csv");
+  const std::string beside = "locosim measure --log log.csv --metrics stop_time --preset ";
+  EXPECT_FALSE(has(outputOf(beside + "default"), "*"));
+  EXPECT_TRUE(has(outputOf(beside + "icy"), "* marks a change from log.csv."));
+  EXPECT_FALSE(has(outputOf("locosim measure --preset icy --preset icy --fps 30,60"), "*"));
 }
 
 TEST_F(FeelOfALog, TextOffersItAndDataGivesItOnRequest) {
