@@ -117,7 +117,7 @@ class PresetReader {
     const Located base = readAt(extends, [&] { return locatePreset(reference, {folderOf(file.path)}); });
     extenders_.push_back(file.path);
     const auto isBase = [&](const std::string& path) { return isSameFile(path, base.path); };
-    if (std::any_of(extenders_.begin(), extenders_.end(), isBase)) {
+    if (std::ranges::any_of(extenders_, isBase)) {
       extends.refuse(fmt::format("extending {} leads round in a circle; remove one \"extends\"", inQuotes(reference)));
     }
     if (extenders_.size() > kMaxNesting) {

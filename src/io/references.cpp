@@ -31,7 +31,7 @@ std::optional<Located> findBuiltIn(Shelf shelf, const std::string& name) {
   }
   if (shelf != Shelf::presets) return std::nullopt;
   const std::vector<std::string_view> controllers = builtInControllers();
-  if (std::count(controllers.begin(), controllers.end(), name) == 0) return findBuiltIn(Shelf::variants, name);
+  if (std::ranges::count(controllers, name) == 0) return findBuiltIn(Shelf::variants, name);
   return Located{Source::inMemory(name, fmt::format(R"({{"controller": "{}"}})", name)), "", name};
 }
 

@@ -150,7 +150,7 @@ Metrics metricsNamed(const std::vector<std::string>& names) {
   Metrics metrics;
   const auto add = [&](const Metrics& more) {
     for (const Metric* metric : more) {
-      if (std::count(metrics.begin(), metrics.end(), metric) == 0) metrics.push_back(metric);
+      if (std::ranges::count(metrics, metric) == 0) metrics.push_back(metric);
     }
   };
   for (const std::string& name : names) {

@@ -62,8 +62,7 @@ void addPlainStep(JsonValue object, PackedSteps& steps) {
 }
 
 bool isBlock(JsonValue object) {
-  const std::vector<JsonValue> members = object.children();
-  return std::any_of(members.begin(), members.end(), [](JsonValue member) {
+  return std::ranges::any_of(object.children(), [](JsonValue member) {
     return sameName(member.key(), "repeat") || sameName(member.key(), "steps");
   });
 }
@@ -194,12 +193,6 @@ PackedTrace readPackedTrace(const Source& source) {
   requireSteps(document.root(), fields);
   if (reader.problem) throw Error(*reader.problem);
   return {std::move(trace), std::move(reader.steps)};
-}
-
-StepTrace readTraceJson(const Source& source) {
-  auto [trace, steps] = readPackedTrace(source);
-  trace.steps = steps.unpacked(trace.fps);
-  return trace;
 }
 
 std::string traceJson(const StepTrace& trace) {

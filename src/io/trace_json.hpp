@@ -70,10 +70,9 @@ struct PackedTrace {
   PackedSteps steps;
 };
 
-// Each throws Error.
+/// Throws Error.
 PackedTrace readPackedTrace(const Source& source);
-StepTrace readTraceJson(const Source& source);
-/// A file that readTraceJson reads back, with a line for each step.
+/// A file that readPackedTrace reads back, with a line for each step.
 std::string traceJson(const StepTrace& trace);
 
 }  // namespace locosim

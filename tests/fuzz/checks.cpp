@@ -49,7 +49,7 @@ void checkTimeline(const Timeline& timeline) {
 
   if (timeline.summary().seconds < 2 * kSampleSlack) return;
   const std::string json = traceJson(excerptOf(*timeline.steps(), {0, 1}, kDefaultFps));
-  require(!readTraceJson(Source::inMemory("converted", json)).steps.empty(), "a converted trace reads back");
+  require(readPackedTrace(Source::inMemory("converted", json)).steps.mark().steps > 0, "a converted trace reads back");
 }
 
 }  // namespace locosim::fuzz

@@ -1,4 +1,3 @@
-
 #include "base/format.hpp"
 #include "base/words.hpp"
 #include "command/console.hpp"

@@ -1,5 +1,3 @@
-
-
 #include <algorithm>
 
 #include "base/format.hpp"

@@ -41,7 +41,7 @@ std::vector<Effect> effectsOf(StatId stat, const std::vector<float>& values, con
     for (std::size_t i = 0; i < values.size(); ++i)
       effect.trials.push_back({values[i], results[i * baseline.size() + metric]});
     const auto moved = [&](const Trial& trial) { return movedNoticeably(baseline[metric], trial.metricValue); };
-    if (std::any_of(effect.trials.begin(), effect.trials.end(), moved)) effects.push_back(effect);
+    if (std::ranges::any_of(effect.trials, moved)) effects.push_back(effect);
   }
   return effects;
 }

@@ -19,11 +19,6 @@ namespace {
 
 Formats reachFormats() { return {Format::text, Format::csv, Format::json, Format::svg, Format::html}; }
 
-template <class Item>
-void addOnce(std::vector<Item>& items, const Item& item) {
-  if (std::count(items.begin(), items.end(), item) == 0) items.push_back(item);
-}
-
 /// Unless given, they are round heights that suit the character's jump.
 std::vector<double> risesFrom(const Arguments& arguments, const Stats& stats) {
   std::vector<double> rises;
@@ -69,7 +64,7 @@ void chooseChains(Sheet& sheet, const std::vector<Chain>& named) {
     std::vector<Chain> chains = own.chains;
     for (const FoundChains& other : found) {
       for (const Chain& chain : other.chains) {
-        if (std::count(own.possible.begin(), own.possible.end(), chain) > 0) addOnce(chains, chain);
+        if (std::ranges::count(own.possible, chain) > 0) addOnce(chains, chain);
       }
     }
     for (const Chain& chain : chains) sheet.attempts[i].chains.push_back({chain});
@@ -100,7 +95,7 @@ std::string traceStem(const Sheet& sheet, std::size_t index, const Chain& chain)
   std::string stem = fmt::format("{}-{}fps-{}", attempt.preset.substr(0, 40), attempt.question.fps, chainText(chain));
   const auto isUnsafe = [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '.'; };
   stem = lowercase(stem);
-  std::replace_if(stem.begin(), stem.end(), isUnsafe, '-');
+  std::ranges::replace_if(stem, isUnsafe, '-');
   stem.erase(0, stem.find_first_not_of(".-"));
   return sheet.attempts.size() > sheet.rateCount ? fmt::format("{}-{}", index / sheet.rateCount + 1, stem) : stem;
 }

@@ -24,7 +24,7 @@ std::vector<Chain> chainsDrawn(const Sheet& sheet) {
   if (chains.size() <= kMostSeries) return chains;
   chains.resize(sheet.attempts.size() > 1 ? kMostSeries / 2 : kMostSeries);
   const ChainReach* needed = sheet.question().gap ? sheet.attempts.back().simplestAcross(0) : nullptr;
-  if (needed != nullptr && std::count(chains.begin(), chains.end(), needed->chain) == 0) chains.back() = needed->chain;
+  if (needed != nullptr && std::ranges::count(chains, needed->chain) == 0) chains.back() = needed->chain;
   return chains;
 }
 
@@ -43,7 +43,7 @@ SideView viewOf(const Sheet& sheet, const std::vector<Chain>& chains, const Box&
   for (const double rise : sheet.question().rises) up.include(rise);
   for (const Attempt& attempt : sheet.attempts) {
     for (const ChainReach& reach : attempt.chains) {
-      if (reach.envelope.empty() || std::count(chains.begin(), chains.end(), reach.chain) == 0) continue;
+      if (reach.envelope.empty() || std::ranges::count(chains, reach.chain) == 0) continue;
       across.include(reach.envelope.back().distance);
       up.include(reach.envelope.front().height);
     }
@@ -154,7 +154,7 @@ std::string foldedTableOf(const Grid& grid, const Sheet& sheet) {
   const auto chainOf = [](const std::vector<TextCell>& cells) { return split(cells[0].text, ' ').front(); };
   std::map<std::string, std::size_t> plainRows;
   for (const std::vector<TextCell>& cells : grid.rows) {
-    if (std::none_of(cells.begin(), cells.end(), [](const TextCell& one) { return one.tone == Tone::changed; }))
+    if (std::ranges::none_of(cells, [](const TextCell& one) { return one.tone == Tone::changed; }))
       ++plainRows[chainOf(cells)];
   }
   Grid changed{grid.title, grid.alignment, grid.headings};

@@ -33,16 +33,17 @@ double distanceAt(const ChainReach& reach, double rise) {
   return point != nullptr ? point->distance : kNever;
 }
 
-double highestOf(const ChainReach& reach) { return reach.highest(); }
-
 std::string figureText(double length) { return isNever(length) ? "never" : fixedText(length, 2); }
 
-template <class Figure>
-const ChainReach& bestBy(const Attempt& attempt, Figure figure) {
-  const auto less = [&](const ChainReach& a, const ChainReach& b) {
-    return !isNever(figure(b)) && (isNever(figure(a)) || figure(a) < figure(b));
-  };
-  return *std::max_element(attempt.chains.begin(), attempt.chains.end(), less);
+/// Of equals, the first.
+const ChainReach& furthestAt(const Attempt& attempt, double rise) {
+  return *std::ranges::max_element(attempt.chains, {}, [&](const ChainReach& reach) {
+    return reach.at(rise) != nullptr ? std::optional(distanceAt(reach, rise)) : std::nullopt;
+  });
+}
+
+const ChainReach& highestIn(const Attempt& attempt) {
+  return *std::ranges::max_element(attempt.chains, {}, &ChainReach::highest);
 }
 
 TextCell verdictOf(const Attempt& attempt, std::size_t index) {
@@ -56,12 +57,12 @@ TextCell verdictOf(const Attempt& attempt, std::size_t index) {
                         chainText(reach->chain), jump, tight ? "only " : "", windowWords(window, attempt.question.fps)),
             tight ? Tone::changed : Tone::good};
   }
-  const ChainReach& furthest = bestBy(attempt, [&](const ChainReach& reach) { return distanceAt(reach, rise); });
-  const ChainReach& highest = bestBy(attempt, highestOf);
+  const ChainReach& furthest = furthestAt(attempt, rise);
+  const ChainReach& highest = highestIn(attempt);
   const double distance = distanceAt(furthest, rise);
   std::string why = fmt::format("The nearest is {}, {} short", chainText(furthest.chain), metres(gap - distance));
   if (isNever(distance))
-    why = fmt::format("The highest is {}, {} too low", chainText(highest.chain), metres(rise - highestOf(highest)));
+    why = fmt::format("The highest is {}, {} too low", chainText(highest.chain), metres(rise - highest.highest()));
   if (distance >= gap) why = fmt::format("{} gets that high only further out", chainText(furthest.chain));
   return {fmt::format("{}No, nothing clears {}. {}.", prefixOf(attempt), jump, why), Tone::bad};
 }
@@ -85,24 +86,23 @@ void addRateWarnings(std::span<const Attempt> rates, std::size_t index, bool nam
 
 /// The rise nearest to level ground.
 double plainestRise(const ReachQuestion& question) {
-  return *std::min_element(question.rises.begin(), question.rises.end(),
-                           [](double a, double b) { return std::abs(a) < std::abs(b); });
+  return std::ranges::min(question.rises, {}, [](double rise) { return std::abs(rise); });
 }
 
 std::string summaryOf(const Attempt& attempt) {
   const double rise = plainestRise(attempt.question);
   const ChainReach& first = attempt.chains.front();
-  const ChainReach& furthest = bestBy(attempt, [&](const ChainReach& reach) { return distanceAt(reach, rise); });
-  const ChainReach& highest = bestBy(attempt, highestOf);
+  const ChainReach& furthest = furthestAt(attempt, rise);
+  const ChainReach& highest = highestIn(attempt);
   const auto crossing = [&](const ChainReach& reach) {
     return reach.at(rise) != nullptr ? metres(distanceAt(reach, rise)) : "nothing";
   };
   std::string words = fmt::format("{}{} crosses {} {}, and climbs {}.", prefixOf(attempt), chainText(first.chain),
-                                  crossing(first), riseWords(rise), metres(highestOf(first)));
+                                  crossing(first), riseWords(rise), metres(first.highest()));
   if (&furthest != &first)
     words += fmt::format(" The widest is {}, by {}.", crossing(furthest), chainText(furthest.chain));
   if (&highest != &first)
-    words += fmt::format(" The highest is {}, by {}.", metres(highestOf(highest)), chainText(highest.chain));
+    words += fmt::format(" The highest is {}, by {}.", metres(highest.highest()), chainText(highest.chain));
   return words;
 }
 
@@ -117,8 +117,8 @@ std::string changeOf(const ChainReach* before, const ChainReach* after, const Re
     const std::string is = figureText(distanceAt(*after, rise));
     if (was != is) return fmt::format("goes from {} to {} {}", was, is == "never" ? is : is + " m", riseWords(rise));
   }
-  if (figureText(highestOf(*before)) == figureText(highestOf(*after))) return "";
-  return fmt::format("climbs {} in place of {}", metres(highestOf(*after)), metres(highestOf(*before)));
+  if (figureText(before->highest()) == figureText(after->highest())) return "";
+  return fmt::format("climbs {} in place of {}", metres(after->highest()), metres(before->highest()));
 }
 
 TextCell changesOf(const Sheet& sheet, const Attempt& before, const Attempt& after) {
@@ -162,17 +162,18 @@ TextCell figureCell(double length, std::optional<double> before) {
   return {isNever(length - *before) ? text : fmt::format("{} ({:+.2f})", text, length - *before), Tone::changed};
 }
 
+TextCell distanceCell(const ChainReach& reach, const ChainReach* before, double rise) {
+  return figureCell(distanceAt(reach, rise), before ? std::optional(distanceAt(*before, rise)) : std::nullopt);
+}
+
 Grid reachGrid(const Sheet& sheet) {
   const std::vector<double>& rises = sheet.question().rises;
-  Grid grid =
-      gridOf(sheet, "The widest gap at each rise, and the highest ledge, in metres",
-             [&](std::vector<TextCell>& row, const Attempt&, const ChainReach& reach, const ChainReach* before) {
-               for (const double rise : rises) {
-                 row.push_back(figureCell(distanceAt(reach, rise),
-                                          before ? std::optional(distanceAt(*before, rise)) : std::nullopt));
-               }
-               row.push_back(figureCell(highestOf(reach), before ? std::optional(highestOf(*before)) : std::nullopt));
-             });
+  const auto addCells = [&](std::vector<TextCell>& row, const Attempt&, const ChainReach& reach,
+                            const ChainReach* before) {
+    for (const double rise : rises) row.push_back(distanceCell(reach, before, rise));
+    row.push_back(figureCell(reach.highest(), before ? std::optional<double>(before->highest()) : std::nullopt));
+  };
+  Grid grid = gridOf(sheet, "The widest gap at each rise, and the highest ledge, in metres", addCells);
   for (const double rise : rises)
     grid.headings.emplace_back(fmt::format("{}{} m", rise > 0 ? "+" : "", doubleText(rise)));
   grid.headings.emplace_back("highest");
@@ -185,8 +186,7 @@ Grid gapGrid(const Sheet& sheet, std::size_t index) {
                             const ChainReach* before) {
     const Window& window = reach.windows[index];
     row.push_back(window.frames > 0 ? TextCell("yes", Tone::good) : TextCell("no", Tone::bad));
-    row.push_back(
-        figureCell(distanceAt(reach, rise), before ? std::optional(distanceAt(*before, rise)) : std::nullopt));
+    row.push_back(distanceCell(reach, before, rise));
     row.emplace_back(window.frames == 0 ? "" : windowWords(window, attempt.question.fps),
                      window.frames <= kTightWindow ? Tone::changed : Tone::plain);
     row.emplace_back(window.frames == 0 ? ""
@@ -204,8 +204,7 @@ Grid gapGrid(const Sheet& sheet, std::size_t index) {
 }  // namespace
 
 const ChainReach* Attempt::find(const Chain& chain) const {
-  const auto found =
-      std::find_if(chains.begin(), chains.end(), [&](const ChainReach& reach) { return reach.chain == chain; });
+  const auto found = std::ranges::find(chains, chain, &ChainReach::chain);
   return found == chains.end() ? nullptr : &*found;
 }
 
@@ -221,18 +220,16 @@ const ChainReach* Attempt::simplestAcross(std::size_t rise) const {
 std::vector<Chain> Sheet::chains() const {
   std::vector<Chain> all;
   for (const Attempt& attempt : attempts) {
-    for (const ChainReach& reach : attempt.chains) {
-      if (std::count(all.begin(), all.end(), reach.chain) == 0) all.push_back(reach.chain);
-    }
+    for (const ChainReach& reach : attempt.chains) addOnce(all, reach.chain);
   }
-  std::stable_sort(all.begin(), all.end(), [](const Chain& a, const Chain& b) { return a.size() < b.size(); });
+  std::ranges::stable_sort(all, {}, [](const Chain& chain) { return chain.size(); });
   return all;
 }
 
 bool Sheet::clears() const {
   for (std::size_t rise = 0; question().gap && rise < question().rises.size(); ++rise) {
     const auto crosses = [&](const Attempt& attempt) { return attempt.simplestAcross(rise) != nullptr; };
-    if (!std::all_of(attempts.begin(), attempts.end(), crosses)) return false;
+    if (!std::ranges::all_of(attempts, crosses)) return false;
   }
   return true;
 }
@@ -267,12 +264,11 @@ std::vector<TextCell> answersOf(const Sheet& sheet) {
       answers.emplace_back(summaryOf(attempts[i]));
   }
   for (const Attempt& attempt : attempts) {
-    if (bestBy(attempt, highestOf).highest() <= 0) {
+    if (highestIn(attempt).highest() <= 0) {
       answers.emplace_back(prefixOf(attempt) + "The character never leaves the ground: no move lifts it.",
                            Tone::changed);
     }
-    const auto aloft = std::find_if(attempt.chains.begin(), attempt.chains.end(),
-                                    [](const ChainReach& reach) { return reach.staysUp; });
+    const auto aloft = std::ranges::find_if(attempt.chains, &ChainReach::staysUp);
     if (aloft == attempt.chains.end()) continue;
     answers.emplace_back(
         fmt::format("{}The character never lands: with {} it is still up after {} s, so such figures are lower bounds.",
@@ -292,15 +288,12 @@ std::vector<Grid> gridsOf(const Sheet& sheet) {
 std::vector<std::string> caveatsOf(const Sheet& sheet, bool besideGrid) {
   std::vector<std::string> caveats;
   std::vector<std::string> partial;
-  const auto add = [](std::vector<std::string>& texts, const std::string& text) {
-    if (std::count(texts.begin(), texts.end(), text) == 0) texts.push_back(text);
-  };
   for (const Attempt& attempt : sheet.attempts) {
-    if (attempt.cutShort) add(caveats, "Longer chains may go further still; --moves tries one.");
+    if (attempt.cutShort) addOnce<std::string>(caveats, "Longer chains may go further still; --moves tries one.");
     if (!attempt.failure.empty())
-      add(caveats, "Timings that could not be played were passed over: " + printable(attempt.failure));
+      addOnce(caveats, "Timings that could not be played were passed over: " + printable(attempt.failure));
     for (const ChainReach& reach : attempt.chains) {
-      if (!reach.searchedWhole || (reach.staysUp && !besideGrid)) add(partial, chainText(reach.chain));
+      if (!reach.searchedWhole || (reach.staysUp && !besideGrid)) addOnce(partial, chainText(reach.chain));
     }
   }
   if (partial.empty()) return caveats;

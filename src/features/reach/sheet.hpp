@@ -1,11 +1,18 @@
 // What `reach` found, and its reports.
 #pragma once
 
+#include <algorithm>
+
 #include "picture/chart.hpp"
 #include "sim/reach.hpp"
 #include "text/table.hpp"
 
 namespace locosim::reaching {
+
+template <class Item>
+void addOnce(std::vector<Item>& items, const Item& item) {
+  if (std::ranges::count(items, item) == 0) items.push_back(item);
+}
 
 /// One preset at one rate.
 struct Attempt {

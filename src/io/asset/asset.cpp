@@ -92,8 +92,7 @@ std::string remarksOnOtherFields(const StatsComponent& component, const FieldNam
 
 bool isOf(const AssetProfile::Edition& edition, const LoadedPreset& preset) {
   const auto isStated = [&](std::string_view name) { return preset.stated[preset.stats.find(name)->index()]; };
-  return std::any_of(edition.has.begin(), edition.has.end(), isStated) &&
-         std::none_of(edition.lacks.begin(), edition.lacks.end(), isStated);
+  return std::ranges::any_of(edition.has, isStated) && std::ranges::none_of(edition.lacks, isStated);
 }
 
 std::string noteOn(const StatsComponent& component, const FieldNames& names, const LoadedPreset& preset,

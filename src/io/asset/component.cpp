@@ -54,8 +54,7 @@ bool isPlayer(const StatSet& stats, bool enemyField, const FieldNames& names) {
   if (stats.count() < 2) return false;
   const auto countAmong = [&](AssetProfile::Names list) {
     const std::vector<StatId>& all = names.description.stats;
-    return std::count_if(all.begin(), all.end(),
-                         [&](StatId stat) { return stats[stat.index()] && findName(list, stat->name); });
+    return std::ranges::count_if(all, [&](StatId stat) { return stats[stat.index()] && findName(list, stat->name); });
   };
   const auto telltales = countAmong(names.profile.telltales);
   const auto unshared = telltales - countAmong(names.profile.shared);
@@ -112,8 +111,7 @@ Search searchFor(const FieldNames& names, PrefabResolver& files, std::size_t lea
     const Match match = matches[object.document.body.data()];
     if (match.rank >= leastRank) search.candidates.push_back({&object, match, nameOf(object, *search.objects)});
   }
-  std::stable_sort(search.candidates.begin(), search.candidates.end(),
-                   [](const Candidate& a, const Candidate& b) { return lineOf(a) < lineOf(b); });
+  std::ranges::stable_sort(search.candidates, {}, lineOf);
   return search;
 }
 

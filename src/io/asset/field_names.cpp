@@ -62,8 +62,8 @@ bool FieldNames::isUnsimulated(std::string_view key, std::string_view value) con
 bool FieldNames::isOutOfScope(std::string_view key) const {
   if (findName(profile.harmless, bareName(key)) || findName(profile.unsimulated, bareName(key))) return true;
   const std::string name = lowercase(key);
-  return std::any_of(profile.otherTopics.begin(), profile.otherTopics.end(),
-                     [&](std::string_view topic) { return name.find(topic) != std::string::npos; });
+  return std::ranges::any_of(profile.otherTopics,
+                             [&](std::string_view topic) { return name.find(topic) != std::string::npos; });
 }
 
 bool FieldNames::isEnemyField(std::string_view key) const {

@@ -95,8 +95,7 @@ AssetPatch patchedAsset(const AssetFile& asset, const LoadedPreset& preset) {
       edits.push_back(editOf(*field, preset.stats[stat], files.root()));
     }
   }
-  std::stable_sort(edits.begin(), edits.end(),
-                   [](const AssetEdit& a, const AssetEdit& b) { return a.replaced.data() < b.replaced.data(); });
+  std::ranges::stable_sort(edits, {}, [](const AssetEdit& edit) { return edit.replaced.data(); });
   const char* kept = original.data();
   std::uint64_t linesAdded = 0;
   for (AssetEdit& edit : edits) {

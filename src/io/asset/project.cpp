@@ -14,25 +14,21 @@ namespace {
 using PrefabPaths = std::map<std::string, std::string, std::less<>>;
 
 /// Where two have one GUID, the first by name is kept, so that the order of a folder's entries does not matter.
-void indexPrefabs(const std::filesystem::path& folder, bool deep, PrefabPaths& paths) {
+void indexPrefabs(const fs::path& folder, bool deep, PrefabPaths& paths) {
   constexpr std::size_t kMetaHead = 512;
   std::vector<std::string> metas;
   std::error_code problem;
-  std::filesystem::recursive_directory_iterator entry(
-      folder, std::filesystem::directory_options::skip_permission_denied, problem);
-  for (; !problem && entry != std::filesystem::recursive_directory_iterator(); entry.increment(problem)) {
+  fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, problem);
+  for (; !problem && entry != fs::recursive_directory_iterator(); entry.increment(problem)) {
     const std::string name = pathText(entry->path().filename());
     if (!deep || name.starts_with('.') || name.ends_with('~')) entry.disable_recursion_pending();  // as Unity does
     if (name.ends_with(".prefab.meta")) metas.push_back(pathText(entry->path().lexically_normal()));
   }
-  std::sort(metas.begin(), metas.end());
+  std::ranges::sort(metas);
   for (const std::string& meta : metas) {
     const std::string prefab = meta.substr(0, meta.rfind('.'));
-    const bool areFiles = kindOfPath(meta) == PathKind::file && kindOfPath(prefab) == PathKind::file;
-    const FileHandle file = areFiles ? openFile(meta, "rb") : nullptr;
-    if (!file) continue;
-    std::string head(kMetaHead, '\0');
-    head.resize(std::fread(head.data(), 1, head.size(), file.get()));
+    if (kindOfPath(meta) != PathKind::file || kindOfPath(prefab) != PathKind::file) continue;
+    const std::string head = startOfFile(meta, kMetaHead);
     const std::size_t at = head.find("guid:");
     if (at != kNotFound) paths.emplace(trimmed(head.substr(at + 5, head.find_first_of("\r\n", at) - at - 5)), prefab);
   }
@@ -41,19 +37,18 @@ void indexPrefabs(const std::filesystem::path& folder, bool deep, PrefabPaths& p
 /// Packages often have a folder called Assets of their own, so the nearest need not be the project's.
 PrefabPaths indexProject(const std::string& path) {
   std::error_code ignored;
-  const std::filesystem::path start =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(nativePath(path), ignored), ignored).parent_path();
-  const auto shown = [&](const std::filesystem::path& folder) {
-    return nativePath(path).is_absolute() ? folder : std::filesystem::proximate(folder, ignored);
+  const fs::path start = fs::weakly_canonical(fs::absolute(nativePath(path), ignored), ignored).parent_path();
+  const auto shown = [&](const fs::path& folder) {
+    return nativePath(path).is_absolute() ? folder : fs::proximate(folder, ignored);
   };
   PrefabPaths paths;
   bool inProject = false;
-  for (std::filesystem::path folder = start, from; folder != from; from = folder, folder = folder.parent_path()) {
+  for (fs::path folder = start, from; folder != from; from = folder, folder = folder.parent_path()) {
     const bool leadsHere = from.filename() == "Assets" || from.filename() == "Packages";
-    if (!std::filesystem::is_directory(folder / "Assets", ignored) || (inProject && !leadsHere)) continue;
+    if (!fs::is_directory(folder / "Assets", ignored) || (inProject && !leadsHere)) continue;
     inProject = true;
     for (const char* part : {"Assets", "Packages"}) indexPrefabs(shown(folder / part), true, paths);
-    if (std::filesystem::exists(folder / "ProjectSettings", ignored)) break;
+    if (fs::exists(folder / "ProjectSettings", ignored)) break;
   }
   indexPrefabs(shown(start), false, paths);
   return paths;

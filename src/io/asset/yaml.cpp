@@ -55,7 +55,7 @@ std::size_t appendEscaped(std::string_view text, std::string& result) {
 std::optional<std::string_view> YamlLines::next() {
   if (rest_.empty()) return std::nullopt;
   const std::string_view line(rest_.begin(),
-                              std::find_if(rest_.begin(), rest_.end(), [](char c) { return c == '\n' || c == '\r'; }));
+                              std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; }));
   rest_.remove_prefix(line.size());
   rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : rest_.empty() ? 0 : 1);
   ++number_;

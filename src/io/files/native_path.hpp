@@ -1,4 +1,4 @@
-// Between UTF-8 and the paths of the system. For this folder alone.
+// Between UTF-8 and the paths of the system. For src/io alone.
 #pragma once
 
 #include <filesystem>
@@ -6,9 +6,11 @@
 
 namespace locosim {
 
-inline std::filesystem::path nativePath(const std::string& path) { return {std::u8string(path.begin(), path.end())}; }
+namespace fs = std::filesystem;
 
-inline std::string pathText(const std::filesystem::path& path) {
+inline fs::path nativePath(const std::string& path) { return {std::u8string(path.begin(), path.end())}; }
+
+inline std::string pathText(const fs::path& path) {
   const std::u8string text = path.generic_u8string();
   return {text.begin(), text.end()};
 }

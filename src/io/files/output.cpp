@@ -22,13 +22,6 @@ struct Draft {
 std::array<Draft, 16> drafts;
 std::atomic<void (*)(const std::string&)> hearsOfGarbledOutput;
 
-std::string startOfFile(const std::string& path) {
-  std::string start(64, '\0');
-  const FileHandle file = openFile(path, "rb");
-  start.resize(file ? std::fread(start.data(), 1, start.size(), file.get()) : 0);
-  return start;
-}
-
 bool isUnityAsset(const std::string& path) {
   return hasUnityExtension(path) || hasUnityExtension(followLinks(path)) ||
          startOfFile(path).find("%TAG !u!") != kNotFound;

@@ -16,11 +16,6 @@
 #endif
 
 namespace locosim {
-namespace {
-
-namespace fs = std::filesystem;
-
-}  // namespace
 
 void FileCloser::operator()(std::FILE* file) const {
   if (file != stdin && file != stdout) static_cast<void>(std::fclose(file));
@@ -66,6 +61,13 @@ FileHandle openScratchFile() {
 }
 
 #endif
+
+std::string startOfFile(const std::string& path, std::size_t count) {
+  std::string start(count, '\0');
+  const FileHandle file = openFile(path, "rb");
+  start.resize(file ? std::fread(start.data(), 1, start.size(), file.get()) : 0);
+  return start;
+}
 
 bool seekTo(std::FILE* file, std::uint64_t offset) {
 #ifdef _WIN32
@@ -125,7 +127,7 @@ std::string stemOf(const std::string& path) { return pathText(nativePath(path).s
 std::string folderOf(const std::string& path) { return pathText(nativePath(path).parent_path()); }
 
 std::string resolveIn(const std::string& folder, std::string path) {
-  std::replace(path.begin(), path.end(), '\\', '/');
+  std::ranges::replace(path, '\\', '/');
   return pathText(nativePath(folder) / nativePath(path));
 }
 

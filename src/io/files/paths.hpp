@@ -18,6 +18,8 @@ using FileHandle = std::unique_ptr<std::FILE, FileCloser>;
 FileHandle openFile(const std::string& path, const char* mode);
 /// A file for reading and writing that disappears when closed. Throws Error.
 FileHandle openScratchFile();
+/// Empty if it cannot be read.
+std::string startOfFile(const std::string& path, std::size_t count = 64);
 bool seekTo(std::FILE* file, std::uint64_t offset);
 /// What errno means, in lower case.
 std::string lastSystemError();

@@ -21,8 +21,6 @@
 namespace locosim {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::chrono::milliseconds kLongestWaitForLock(10000);
 
 [[noreturn]] void refuseBusyFile(const std::string& path) {

@@ -135,7 +135,7 @@ FileKind kindOfFile(const Source& source) {
 
 FileKind requireKind(const Source& source, std::initializer_list<FileKind> accepted, std::string_view wanted) {
   const FileKind kind = kindOfFile(source);
-  if (std::find(accepted.begin(), accepted.end(), kind) != accepted.end()) return kind;
+  if (std::ranges::find(accepted, kind) != accepted.end()) return kind;
   const std::string& name = source.name();
   switch (kind) {
     case FileKind::json: fail("{}: this is JSON, not {}; check the path", name, wanted);

@@ -38,7 +38,7 @@ bool follows(const Column& column, const FrameLog& log) {
   for (const Derivation& derivation : derivations()) {
     for (const std::vector<std::string_view>& all : derivation.from) {
       const auto has = [&](std::string_view name) { return log.has(name); };
-      if (derivation.column == column.name && std::all_of(all.begin(), all.end(), has)) return true;
+      if (derivation.column == column.name && std::ranges::all_of(all, has)) return true;
     }
   }
   return false;

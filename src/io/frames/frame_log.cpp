@@ -194,9 +194,7 @@ FrameFile FrameLog::fileAt(std::optional<double> fps) const {
   return file;
 }
 
-bool FrameLog::has(std::string_view column) const {
-  return std::count(columns_.begin(), columns_.end(), findColumn(column)) > 0;
-}
+bool FrameLog::has(std::string_view column) const { return std::ranges::count(columns_, findColumn(column)) > 0; }
 
 void FrameLog::require(std::string_view column) const {
   if (!has(column)) FrameRows(file_, cells_).refuseLacking(fmt::format("a {} column", column), column);

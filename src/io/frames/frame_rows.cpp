@@ -24,7 +24,7 @@ constexpr Bounds kSavedBounds{-1e30, 1e30};
 constexpr Bounds kDtBounds{0, 1000};
 
 bool isOneOf(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::find(names.begin(), names.end(), name) != names.end();
+  return std::ranges::find(names, name) != names.end();
 }
 
 std::string someOf(const std::vector<std::string>& names) {
@@ -45,14 +45,12 @@ FrameRows::FrameRows(FrameFile file, RowCells cells)
     : file_(std::move(file)),
       table_(file_.json ? file_.json->rows() : openTable(file_.source, file_.options)),
       cells_(cells) {
-  const TableOptions& options = file_.options;
+  const std::vector<ColumnMapping>& mappings = file_.options.mappings;
   const std::vector<std::string_view>& names = tableColumnNames();
-  const auto first = options.mappings.begin();
-  const auto last = options.mappings.end();
   std::vector<bool> used(table_->header().size());
   for (std::size_t name = 0; name < names.size(); ++name) {
-    const auto mapping = std::find_if(first, last, [&](const ColumnMapping& m) { return m.ours == names[name]; });
-    const bool mapped = mapping != last && !mapping->theirs.empty();
+    const auto mapping = std::ranges::find(mappings, names[name], &ColumnMapping::ours);
+    const bool mapped = mapping != mappings.end() && !mapping->theirs.empty();
     const std::optional<CellPlace> cell = findCell(*table_, mapped ? mapping->theirs : names[name]);
     if (mapped && !cell) {
       table_->refuse(fmt::format("--map names the column {}, but the header has {}; choose one of those{}",
@@ -63,7 +61,7 @@ FrameRows::FrameRows(FrameFile file, RowCells cells)
     if (!cell || (cells == RowCells::asSaved && name >= columnTable().size() && has("buttons"))) continue;
     used[cell->column] = true;
     const auto takesIt = [&](const ColumnMapping& m) { return sameName(m.theirs, names[name]); };
-    if (mapped || (mapping == last && std::none_of(first, last, takesIt))) {
+    if (mapped || (mapping == mappings.end() && std::ranges::none_of(mappings, takesIt))) {
       bind(name, *cell, mapped ? *mapping : ColumnMapping{});
     }
   }
@@ -116,13 +114,12 @@ void FrameRows::bind(std::size_t name, CellPlace cell, const ColumnMapping& mapp
 }
 
 const FrameRows::Field* FrameRows::find(std::string_view name) const {
-  const auto found = std::find_if(fields_.begin(), fields_.end(), [&](const Field& f) { return f.name == name; });
+  const auto found = std::ranges::find(fields_, name, &Field::name);
   return found == fields_.end() ? nullptr : &*found;
 }
 
 Columns FrameRows::columns() const {
-  const bool anyButton =
-      std::any_of(fields_.begin(), fields_.end(), [](const Field& f) { return f.role == Role::button; });
+  const bool anyButton = std::ranges::count(fields_, Role::button, &Field::role) > 0;
   Columns columns;
   for (const Column& column : columnTable()) {
     if (has(column.name) || (anyButton && column.name == "buttons")) columns.push_back(&column);
@@ -131,7 +128,7 @@ Columns FrameRows::columns() const {
 }
 
 void FrameRows::requireInputs() const {
-  const bool any = std::any_of(fields_.begin(), fields_.end(), [](const Field& field) {
+  const bool any = std::ranges::any_of(fields_, [](const Field& field) {
     return field.role == Role::hands || field.role == Role::button || field.name == "floor";
   });
   if (!any) refuseLacking("an input such as move_x, move_y or jump", "move_x");

@@ -135,7 +135,7 @@ class JsonRun::Reader final : public JsonListener {
     std::size_t place = nextCell_;
     if (place >= header.size() || header[place] != key_) {
       const auto isKey = [&](const std::string& name) { return sameName(name, key_); };
-      place = static_cast<std::size_t>(std::find_if(header.begin(), header.end(), isKey) - header.begin());
+      place = static_cast<std::size_t>(std::ranges::find_if(header, isKey) - header.begin());
     }
     if (place == header.size() && run_.rows_.size() > 0) {
       if (findColumn(key_) != nullptr)
@@ -150,7 +150,7 @@ class JsonRun::Reader final : public JsonListener {
     }
     if (cells_[place] && findColumn(key_) != nullptr) refuse(fmt::format("{} is given twice; remove one", key_));
     std::string& cell = cells_[place].emplace(trimmed(text));
-    std::replace(cell.begin(), cell.end(), '\0', ' ');
+    std::ranges::replace(cell, '\0', ' ');
     nextCell_ = place + 1;
   }
 

@@ -121,8 +121,7 @@ std::string JsonValue::place() const {
   std::string enclosing;
   for (JsonValue parent = document_->root(); parent.index_ != index_;) {
     const std::vector<JsonValue> siblings = parent.children();
-    const auto child =
-        std::find_if(siblings.begin(), siblings.end(), [&](JsonValue v) { return v.node().end > index_; });
+    const auto child = std::ranges::find_if(siblings, [&](JsonValue v) { return v.node().end > index_; });
     if (parent.kind() == JsonKind::array) {
       enclosing = path += fmt::format("[{}]", child - siblings.begin() + static_cast<std::ptrdiff_t>(parent.number()));
     } else {

@@ -66,8 +66,7 @@ void refuseRepeated(JsonValue again, std::string_view name) {
 
 JsonFields::JsonFields(JsonValue object, std::span<const Key> keys, std::string_view what) {
   for (const JsonValue member : membersOf(object, what)) {
-    const auto key =
-        std::find_if(keys.begin(), keys.end(), [&](const Key& k) { return sameName(k.name, member.key()); });
+    const auto key = std::ranges::find_if(keys, [&](const Key& k) { return sameName(k.name, member.key()); });
     if (key == keys.end()) {
       const std::vector<std::string_view> names = namesIn(keys);
       member.refuse(unknownName("key", member.key(), names, fmt::format("{} may have {}", what, join(names))));
@@ -78,7 +77,7 @@ JsonFields::JsonFields(JsonValue object, std::span<const Key> keys, std::string_
 }
 
 const JsonFields::Field* JsonFields::field(std::string_view name) const {
-  const auto found = std::find_if(fields_.begin(), fields_.end(), [&](const Field& f) { return f.key->name == name; });
+  const auto found = std::ranges::find_if(fields_, [&](const Field& f) { return f.key->name == name; });
   return found == fields_.end() ? nullptr : &*found;
 }
 

@@ -10,8 +10,7 @@
 namespace locosim {
 
 std::string jsonString(std::string_view text) {
-  const bool plain =
-      std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
+  const bool plain = std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
   return plain ? '"' + std::string(text) + '"' : nlohmann::json(asUtf8(text)).dump();
 }
 

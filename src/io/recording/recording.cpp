@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <limits>
 #include <map>
 
@@ -13,6 +14,22 @@
 
 namespace locosim {
 namespace {
+
+/// What one device asks for.
+struct Actions {
+  float stickX = 0;
+  float stickY = 0;
+  std::uint8_t buttons = 0;
+  std::uint8_t directions = 0;  ///< Bits for up, down, left and right.
+
+  bool operator==(const Actions&) const = default;
+};
+
+struct ActionChange {
+  double time;
+  Actions actions;
+  std::uint32_t device;  ///< Counted from 0, without gaps.
+};
 
 float squaredTilt(const Actions& actions) { return actions.stickX * actions.stickX + actions.stickY * actions.stickY; }
 
@@ -94,6 +111,17 @@ std::uint8_t bitsHeld(std::span<const Controls> actions, const Controls& held) {
   return static_cast<std::uint8_t>(bits);
 }
 
+Actions actionsOf(const DeviceReading& reading, const Bindings& bindings) {
+  Actions actions;
+  for (std::size_t i = 0; i < reading.sticks.size(); ++i) {
+    const Actions stick{reading.sticks[i].x, reading.sticks[i].z};
+    if (bindings.sticks[i] && squaredTilt(stick) > squaredTilt(actions)) actions = stick;
+  }
+  actions.buttons = bitsHeld(bindings.buttons, reading.held);
+  actions.directions = bitsHeld(bindings.directions, reading.held);
+  return actions;
+}
+
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 std::string described(const RecordedDevice& device) {
@@ -116,7 +144,7 @@ class Playback {
   Playback(const EventFile& file, const RecordingOptions& options) : file_(file), bindings_(options.bindings) {
     for (const RecordedDevice& device : file.devices()) {
       const auto names = [&](const std::string& name) { return isCalled(device, name); };
-      const bool chosen = options.devices.empty() || std::any_of(options.devices.begin(), options.devices.end(), names);
+      const bool chosen = options.devices.empty() || std::ranges::any_of(options.devices, names);
       if (chosen && !isPointerOrSensor(device.format, device.layout))
         devices_.emplace(device.id, Device{&device, findStateFormat(device.format)});
     }
@@ -145,14 +173,14 @@ class Playback {
 
   /// A mouse counts only if it did something.
   [[nodiscard]] bool heardAnyDevice() const {
-    return !changes.empty() || std::any_of(devices_.begin(), devices_.end(), [](const auto& entry) {
+    return !changes.empty() || std::ranges::any_of(devices_, [](const auto& entry) {
       return entry.second.index && entry.second.format->code != "MOUS";
     });
   }
 
   /// Whether any key is held that does something.
   [[nodiscard]] bool holdsKeys() const {
-    return std::any_of(devices_.begin(), devices_.end(), [](const auto& entry) {
+    return std::ranges::any_of(devices_, [](const auto& entry) {
       return entry.second.actions != Actions{} && entry.second.format->code == "KEYS";
     });
   }
@@ -227,35 +255,12 @@ void noteUnbound(Controls used, const Bindings& bindings, const std::string& nam
 
 }  // namespace
 
-Actions actionsOf(const DeviceReading& reading, const Bindings& bindings) {
-  Actions actions;
-  for (std::size_t i = 0; i < reading.sticks.size(); ++i) {
-    const Actions stick{reading.sticks[i].x, reading.sticks[i].z};
-    if (bindings.sticks[i] && squaredTilt(stick) > squaredTilt(actions)) actions = stick;
-  }
-  actions.buttons = bitsHeld(bindings.buttons, reading.held);
-  actions.directions = bitsHeld(bindings.directions, reading.held);
-  return actions;
-}
-
-std::shared_ptr<const Timeline> timelineOf(std::string label, std::deque<ActionChange> changes, double start,
-                                           double end) {
-  const auto earlier = [](const ActionChange& a, const ActionChange& b) { return a.time < b.time; };
-  if (!std::is_sorted(changes.begin(), changes.end(), earlier))
-    std::stable_sort(changes.begin(), changes.end(), earlier);
-  Timeline::Summary summary{std::move(label)};
-  summary.seconds = end - start;
-  ChangeMoments moments(changes, start, end);
-  for (Moment moment; moments.next(moment);) summary.take(moment.input);
-  return std::make_shared<ActionTimeline>(std::move(summary), std::move(changes), start, end);
-}
-
 std::shared_ptr<const Timeline> readRecording(const Source& source, const RecordingOptions& options,
                                               const Notes& notes) {
   const EventFile file(source);
   for (const std::string& name : options.devices) {
     const auto named = [&](const RecordedDevice& device) { return isCalled(device, name); };
-    if (std::any_of(file.devices().begin(), file.devices().end(), named)) continue;
+    if (std::ranges::any_of(file.devices(), named)) continue;
     fail("{}: --device {} is not in the recording, which has {}; choose from those", source.name(), inQuotes(name),
          deviceList(file));
   }
@@ -290,7 +295,13 @@ std::shared_ptr<const Timeline> readRecording(const Source& source, const Record
                     source.name(), counted(count, "long gap"), join(gaps)));
   }
   noteUnbound(playback.used, options.bindings, source.name(), notes);
-  return timelineOf(source.name(), std::move(playback.changes), start, end);
+  if (!std::ranges::is_sorted(playback.changes, {}, &ActionChange::time))
+    std::ranges::stable_sort(playback.changes, {}, &ActionChange::time);
+  Timeline::Summary summary{source.name()};
+  summary.seconds = end - start;
+  ChangeMoments moments(playback.changes, start, end);
+  for (Moment moment; moments.next(moment);) summary.take(moment.input);
+  return std::make_shared<ActionTimeline>(std::move(summary), std::move(playback.changes), start, end);
 }
 
 }  // namespace locosim

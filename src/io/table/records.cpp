@@ -125,7 +125,7 @@ void RecordReader::splitPlain(std::string_view record) {
 }
 
 void RecordReader::splitQuoted(std::string_view record) {
-  nextLine_ += static_cast<std::uint64_t>(std::count(record.begin(), record.end(), '\n'));
+  nextLine_ += static_cast<std::uint64_t>(std::ranges::count(record, '\n'));
   unquoted_.resize(record.size());
   char* cell = unquoted_.data();
   char* end = cell;

@@ -263,8 +263,7 @@ std::string TableReader::remark() const {
   const auto hasDigit = [](std::string_view text) {
     return text.find_first_of("0123456789") != std::string_view::npos;
   };
-  const bool likeUnits =
-      line() == shape_.headerLine + 1 && std::none_of(records_.cells().begin(), records_.cells().end(), hasDigit);
+  const bool likeUnits = line() == shape_.headerLine + 1 && std::ranges::none_of(records_.cells(), hasDigit);
   if (likeUnits && records_.cells().size() > 1 && !repeatsHeader()) return "; if this row gives units, delete it";
   return records_.cells().size() < header_.size() || (line() == shape_.headerLine && header_.size() == 1)
              ? lookalikeAdvice(join(records_.cells()))
