@@ -208,7 +208,7 @@ std::string traceJson(const StepTrace& trace) {
     json.key("facing").number(start.facing).end();
   }
   writeSteps(json, trace.steps, trace.fps);
-  return std::move(json.end()).result();
+  return json.end().result();
 }
 
 }  // namespace locosim

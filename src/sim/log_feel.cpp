@@ -89,7 +89,11 @@ class ManoeuvreFinder {
     const std::size_t last = steadyEnd(first).value_or(0);
     const double speed = log_[last].speed();
     if (last == 0 || speed < 10 * kRestSpeed) return;
-    if (dot(log_[first - 1].velocity, log_[last].velocity) > speed * speed / 2) return;
+    const Vec<float> old = log_[first - 1].velocity;
+    if (dot(old, log_[last].velocity) > speed * speed / 2) return;
+    // With no drag, what was sideways stays, and adds to the speed.
+    const LogMotion::Way way = log_.wayBefore(last + 1);
+    if (!way.isExact && std::abs(old.x * way.direction.z - old.z * way.direction.x) > 0.05 * speed) return;
     // A wall takes speed away for good.
     for (std::size_t i = first + 1; i < last; ++i) {
       if (dot(log_[i].velocity, log_[last].velocity) > 1.02 * speed * speed) return;
@@ -200,7 +204,8 @@ class ManoeuvreFinder {
   void followJump(std::size_t first) {
     const std::optional<LogMotion::Flight> flight = log_.flightFrom(first);
     const bool running = log_[first].running();
-    if (!flight || flight->released <= flight->apex) return;
+    // Letting go may end the rise at once, so jump must still be held in the frame after the apex.
+    if (!flight || flight->released <= flight->apex + 1) return;
     if (!running) add(false, "jump_height", flight->height);
     if (!flight->landing || !log_.fallsAsIfHeld(*flight)) return;
     const std::size_t last = *flight->landing;

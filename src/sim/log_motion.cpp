@@ -94,7 +94,8 @@ void LogMotion::markCollisions() {
     const float slack = (length(now.velocity - before.velocity) + 0.1F * now.speed()) * seconds + kContactNoise;
     // A ground sensor may go on feeling the floor as a jump leaves it.
     if ((now.held & button::jump) != 0 && now.height > before.height + kContactNoise) now.grounded = false;
-    feelsGroundLate_ = feelsGroundLate_ || (now.grounded && !before.grounded && now.height == before.height);
+    feelsGroundLate_ =
+        feelsGroundLate_ || (now.grounded && !before.grounded && !before.disturbed && now.height == before.height);
     const bool slopes =
         now.grounded && before.grounded && std::abs(now.height - before.height) > 0.02F * length(moved) + kContactNoise;
     now.disturbed = now.disturbed || slopes || length(moved - now.velocity * seconds) > slack;

@@ -12,7 +12,8 @@ namespace {
 
 /// What is below a millionth is a float's rounding.
 std::string quantityWords(double value, std::string_view unit) {
-  return fmt::format("{}{}{}", roundedText(std::nearbyint(value * 1e6) / 1e6), unit.empty() ? "" : " ", unit);
+  if (std::abs(value) < 0.001) value = std::nearbyint(value * 1e6) / 1e6;
+  return fmt::format("{}{}{}", roundedText(value), unit.empty() ? "" : " ", unit);
 }
 
 std::string differenceWords(double difference, std::string_view unit) {

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace locosim {
@@ -42,8 +41,7 @@ class JsonWriter {
   JsonWriter& raw(std::string_view json);
 
   /// All so far, with a final line end once the outermost value is closed.
-  [[nodiscard]] const std::string& result() const& { return text_; }
-  [[nodiscard]] std::string result() && { return std::move(text_); }
+  [[nodiscard]] const std::string& result() const { return text_; }
 
  private:
   struct Scope {

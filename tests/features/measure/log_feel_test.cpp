@@ -172,7 +172,10 @@ TEST(LoggedFeel, TwoScriptsDependOnTheFrameTimeAndSeldomMiss) {
 
 TEST(LoggedFeel, RandomPlayGivesRightValuesOrNone) {
   Tally tally;
-  for (std::uint64_t seed = 1; seed <= 25; ++seed) {
+  // A floor that appears under a jump, a turn with no drag, and a jump that letting go stops dead.
+  std::vector<std::uint64_t> seeds{10054, 10350, 10355};
+  for (std::uint64_t seed = 1; seed <= 25; ++seed) seeds.push_back(seed);
+  for (const std::uint64_t seed : seeds) {
     Random random(seed);
     const Stats stats = randomStats(random);
     StepTrace trace = randomTrace(random);
@@ -251,8 +254,8 @@ TEST_F(FeelOfALog, AStopThatAWallOrASurfaceEndedIsLeftOut) {
 }
 
 TEST_F(FeelOfALog, JumpMayBeLetGoLateUnlessThatChangesTheFall) {
-  write("t.json", R"({"steps": [{"seconds": 2, "move": [0, 1]}, {"seconds": 0.85, "move": [0, 1], "jump": true},
-                                {"seconds": 1, "move": [0, 1]}]})");
+  write("t.json", R"({"steps": [{"seconds": 0.3}, {"seconds": 2, "move": [0, 1]},
+                                {"seconds": 0.85, "move": [0, 1], "jump": true}, {"seconds": 1, "move": [0, 1]}]})");
   write("hero.lua", R"(stats = {drop = 1}
 function step(body, input, stats)
   body.velocity = input.direction * 5
