@@ -1,5 +1,6 @@
 // How often verify and fit are wrong. It ignores the arguments that scripts/bench.sh gives it; by hand, it takes
 // --verify LOGS, --fit LOGS and --from SEED.
+#include <algorithm>
 #include <ctime>
 #include <iostream>
 #include <string>
@@ -34,7 +35,8 @@ void studyVerify(std::uint64_t first, std::uint64_t logs) {
       fmt::print("  seed {} ({}): false {}", seed, kindOf(seed), made.differs ? "pass" : "alarm");
       for (const StatId stat : statsThatDiffer(made.game, made.preset))
         fmt::print(", {} {} for {}", stat->name, made.preset[stat], made.game[stat]);
-      if (!made.differs) fmt::print(" at frame {}", agreement.stretches.front().firstRow + 1);
+      if (!agreement.stretches.empty()) fmt::print(" at frame {}", agreement.stretches.front().firstRow + 1);
+      if (agreement.rival) fmt::print("; not confirmed, for {}", agreement.rival->first->name);
       if (made.differs && agreement.unseenLandings > 0) fmt::print("; it warns of unseen landings");
       if (made.differs && agreement.facingMisses > 0) fmt::print("; it warns of the facing");
       fmt::print("\n");
@@ -52,7 +54,7 @@ void studyFit(std::uint64_t first, std::uint64_t logs) {
   constexpr std::array<std::string_view, 4> kStarts{"five wrong stats", "the defaults", "a rule that the model lacks",
                                                     "the true preset"};
   for (std::size_t start = 0; start < kStarts.size(); ++start) {
-    int fits = 0, refused = 0, wrong = 0;
+    int fits = 0, patching = 0, refused = 0, wrong = 0;
     std::size_t values = 0, withheld = 0;
     const std::clock_t began = std::clock();
     for (std::uint64_t seed = first; seed < first + logs; ++seed) {
@@ -73,12 +75,15 @@ void studyFit(std::uint64_t first, std::uint64_t logs) {
       ++fits;
       refused += patch.refused ? 1 : 0;
       wrong += stats.empty() ? 0 : 1;
-      for (const StatId stat : patch.stats) values += found.stats[stat] != made.preset[stat] ? 1U : 0U;
+      const auto changed = [&](StatId stat) { return found.stats[stat] != made.preset[stat]; };
+      values += static_cast<std::size_t>(std::ranges::count_if(patch.stats, changed));
+      patching += std::ranges::any_of(patch.stats, changed) ? 1 : 0;
       withheld += patch.refused ? 0 : patch.withheld.size();
     }
-    fmt::print("fit from {}: {} wrong patches in {} logs; {} refused, {} values written, {} withheld; {:.2f} s each\n",
-               kStarts[start], wrong, fits, refused, values, withheld,
-               static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC / std::max(fits, 1));
+    fmt::print(
+        "fit from {}: {} wrong patches in {} logs; {} refused, {} patched with {} values, {} withheld; {:.2f} s each\n",
+        kStarts[start], wrong, fits, refused, patching, values, withheld,
+        static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC / std::max(fits, 1));
   }
 }
 

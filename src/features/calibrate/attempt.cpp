@@ -27,6 +27,9 @@ void applyGuess(const Guess& guess, const Description& controller, Body& body) {
   if (guess.kind == speed && length(body.velocity) > 0) {
     body.velocity = body.velocity * std::max(1 + guess.amount / length(body.velocity), 0.0F);
   }
+  for (std::size_t slot = 0; guess.kind == gapCrossed && slot < controller.memory.size(); ++slot) {
+    if (controller.memory[slot].kind == MemoryKind::counter) body.memory[slot] = 0;
+  }
   for (std::size_t slot = 0; guess.kind == timers && slot < controller.memory.size(); ++slot) {
     const MemoryKind kind = controller.memory[slot].kind;
     if (kind == MemoryKind::timer) body.memory[slot] += guess.amount;
@@ -124,6 +127,7 @@ class Nudger {
           best_.before.facing = turned.facing;
         } else if ((slight || unknown) && improvesOn(other, best_.made, tolerance())) {
           best_.made = other;
+          best_.made.residual.excused = !free && !missed();
         }
         if (length(other.body.velocity) == 0) break;
         degrees = reducedFacing(degrees + directionOfTravel(logged_.velocity) - directionOfTravel(other.body.velocity));
@@ -234,6 +238,9 @@ Attempt Trial::attempt(const Body& before, const Guess& guess, std::size_t row, 
 Body Trial::after(const Attempt& attempt, std::size_t row) const {
   Body body = attempt.made.body;
   moveToRow(body, attempt.before, *stats, *log, row, leeway.tolerance);
+  if (leeway.ownFacing && row > 0 && log->rows[row].use == RowUse::compared && attempt.made.matches(leeway.tolerance) &&
+      !(log->rounding > 0 && blursFacing(attempt.before, attempt.made.body)))
+    body.facing = attempt.made.body.facing;
   return body;
 }
 

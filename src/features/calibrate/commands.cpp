@@ -45,7 +45,7 @@ Exit runVerify(const Arguments& arguments) {
   const std::uint64_t shown = arguments.count("--stretches", 0, 1e9).value_or(kStretchesShown);
   const GameLog log = gameLogFrom(arguments, preset.stats);
   const Destination to = destinationFrom(arguments, verifyFormats());
-  const Agreement agreement = agreementOf(preset.stats, log, {tolerance});
+  const Agreement agreement = verdictOf(preset.stats, log, tolerance);
   const VerifyReport report{preset.name,
                             preset.stats,
                             log,

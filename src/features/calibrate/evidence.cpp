@@ -89,19 +89,96 @@ std::vector<TradeOff> tiesOf(const Objective& objective, const std::vector<StatI
   return ties;
 }
 
-/// An amount may seem to be 0 only because a timer of its move never let it act, as a hover may outlast a stomp.
-std::optional<StatId> timerThatHides(const Objective& objective, StatId stat, const std::vector<StatId>& free) {
-  if (!isContinuous(stat) || objective.stats()[stat] != 0 || stat->defaultValue == 0) return std::nullopt;
-  for (const StatId timer : free) {
-    if (timer == stat || !timer->is(trait::timer) || timer->group != stat->group) continue;
-    for (const float extreme : extremesOf(timer, objective.stats())) {
-      Stats other = objective.stats();
-      other[stat] = stat->defaultValue;
-      other[timer] = extreme;
-      if (objective.change(other, kEvidence) <= kEvidence) return timer;
+/// A timer shows only to within a frame or so. Any other number must be known about as well as a pinned one.
+bool isNarrow(const Estimate& estimate, float value, const GameLog& log) {
+  constexpr double kOfATimer = 0.12;
+  if (estimate.evidence != Evidence::bounded || !isScaled(estimate.stat, value)) return false;
+  const Range& range = estimate.range;
+  const double frame = log.rows.back().input.endTime / static_cast<double>(log.rows.size());
+  const bool timed = estimate.stat->is(trait::timer) && range.high - range.low <= 3 * frame;
+  return std::max(range.high - value, value - range.low) <= (timed ? kOfATimer : 2 * kPinned) * std::fabs(value);
+}
+
+/// A stat with which `other`, though its `stat` is not as found, would explain the log as well. An acceleration may
+/// seem to be 0 only because a top speed never let it act, or a force because a hover outlasted the move.
+std::optional<StatId> rescuerOf(const Objective& objective, const Stats& other, StatId stat,
+                                const std::vector<Estimate>& estimates) {
+  constexpr int kPoints = 4;
+  if (!objective.allows(other)) return std::nullopt;
+  const std::optional<Mismatch> spoiled = objective.firstSpoiledBy(other);
+  if (!spoiled) return std::nullopt;
+  for (const Estimate& partner : estimates) {
+    if (partner.stat == stat || (canMimic(partner.stat) && other[partner.stat] == partner.stat->defaultValue)) continue;
+    std::vector<float> values =
+        valuesThatMend(other, objective.log(), *spoiled, partner.stat, objective.tolerance(), kPoints);
+    // What decides on a move may do so well before the frame.
+    if (partner.evidence != Evidence::pinned && partner.stat->group == stat->group) {
+      const std::array<float, 2> extremes = extremesOf(partner.stat, other);
+      for (const double end : {partner.range.low, partner.range.high})
+        values.push_back(static_cast<float>(std::clamp<double>(end, extremes[0], extremes[1])));
+    }
+    Stats both = other;
+    for (const float value : values) {
+      both[partner.stat] = isContinuous(partner.stat) ? value : std::round(value);
+      if (both != other && objective.change(both, kEvidence) <= kEvidence) return partner.stat;
     }
   }
   return std::nullopt;
+}
+
+/// Tries the starting value, and one just outside the range on either side.
+std::optional<StatId> standInFor(const Objective& objective, const Estimate& estimate, float start,
+                                 const std::vector<Estimate>& estimates) {
+  const StatId stat = estimate.stat;
+  std::vector<float> values{start};
+  if (isContinuous(stat) && !isUnset(stat, objective.stats()[stat])) {
+    const double margin = 3 * kPinned * scaleOf(stat, objective.stats()[stat]);
+    values.push_back(static_cast<float>(estimate.range.low - margin));
+    values.push_back(static_cast<float>(estimate.range.high + margin));
+  }
+  Stats other = objective.stats();
+  for (const float value : values) {
+    other[stat] = value;
+    if (const std::optional<StatId> partner = rescuerOf(objective, other, stat, estimates)) return partner;
+  }
+  return std::nullopt;
+}
+
+/// Whether the frames on which the new value tells are too few, or more than a few are not explained by it.
+bool isUnfounded(const Objective& objective, StatId stat, float start) {
+  constexpr std::size_t kApart = 10;  // frames
+  Stats without = objective.stats();
+  without[stat] = start;
+  if (!objective.allows(without)) return false;
+  // Along and across the stick, a frame that matches may be off by the diagonal of the tolerance.
+  const float tolerance = 1.5F * objective.tolerance();
+  const std::vector<Residual> with = objective.residualsOf(objective.stats());
+  const std::vector<Residual> other = objective.residualsOf(without);
+  std::size_t mended = 0;
+  std::size_t against = 0;
+  std::size_t occasions = 0;
+  std::size_t latest = 0;
+  bool inVelocity = false;
+  for (std::size_t row = 1; row < with.size(); ++row) {
+    bool tells = with[row].excused != other[row].excused;
+    bool explained = objective.baseline()[row].matches;
+    for (const auto part : kResidualParts) {
+      if (std::fabs(with[row].*part - other[row].*part) <= objective.tolerance()) continue;
+      tells = true;
+      inVelocity = inVelocity || part != &Residual::facing;
+      explained = explained && std::fabs(with[row].*part) <= tolerance;
+    }
+    if (!tells) continue;
+    ++(explained ? mended : against);
+    if (latest == 0 || row > latest + kApart) ++occasions;
+    latest = row;
+  }
+  // That nothing happened may have any cause, such as another move that does not show.
+  if (objective.stats()[stat] == 0 && stat->kind != StatKind::choice && occasions < 2) return true;
+  // Some value fits any one frame. That is no proof where other frames have causes unknown, or where it shows only in
+  // the way that a launch goes or in where the floor must be, on which several stats tell.
+  const std::size_t enough = !inVelocity ? 3 : objective.mismatches().empty() ? 1 : 2;
+  return 8 * against > mended || mended < enough;
 }
 
 /// Of two stats that show only together, the first keeps its starting value if the second can make up for that.
@@ -161,16 +238,23 @@ void roundOff(Objective& objective, StatId stat, float start) {
   }
 }
 
-std::vector<Estimate> estimatesOf(const Objective& objective, const std::vector<StatId>& free) {
+std::vector<Estimate> estimatesOf(const Objective& objective, const Stats& start, const std::vector<StatId>& free) {
   const std::vector<TradeOff> ties = tiesOf(objective, free);
   std::vector<Estimate> estimates;
   for (const StatId stat : free) {
     Estimate& estimate = estimates.emplace_back(estimateOf(objective, stat));
     const auto tie = std::find_if(ties.begin(), ties.end(), [&](const TradeOff& other) { return other.stat == stat; });
     if (estimate.evidence == Evidence::pinned && tie != ties.end()) estimate = {stat, Evidence::tied, {}, tie->partner};
-    if (estimate.evidence != Evidence::pinned) continue;
-    if (const std::optional<StatId> timer = timerThatHides(objective, stat, free))
-      estimate = {stat, Evidence::tied, {}, timer};
+  }
+  const std::vector<Estimate> alone = estimates;
+  for (Estimate& estimate : estimates) {
+    const StatId stat = estimate.stat;
+    if (objective.stats()[stat] == start[stat]) continue;
+    estimate.narrow = isNarrow(estimate, objective.stats()[stat], objective.log());
+    if (estimate.evidence != Evidence::pinned && !estimate.narrow) continue;
+    if (const std::optional<StatId> partner = standInFor(objective, estimate, start[stat], alone))
+      estimate = {stat, Evidence::tied, {}, partner};
+    estimate.unfounded = isUnfounded(objective, stat, start[stat]);
   }
   return estimates;
 }

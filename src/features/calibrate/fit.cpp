@@ -10,11 +10,10 @@ namespace {
 
 /// In bits.
 constexpr double kDeadEnd = 8;
+constexpr int kMostSpared = 4;
 /// In m/s. Misses beyond this are the model's or the stats' fault, not rounding's.
 constexpr float kMostNoise = 0.1F;
 constexpr float kMostContactNoise = 0.02F;
-/// A number whose range stays within this share of it either way is known well enough for a game's asset.
-constexpr double kNarrow = 0.12;
 
 float toleranceForRounding(const GameLog& log) {
   return std::clamp(static_cast<float>(2 * log.rounding), kDefaultLogTolerance, kMostNoise);
@@ -66,46 +65,24 @@ bool isVertical(StatId stat, const Stats& stats, const GameLog& log) {
   return vertical > 10 * lateral;
 }
 
-/// Whether the frames on which the new value tells are, but for a few, explained by it.
-bool isContradicted(const Fit& found, StatId stat, float start, const GameLog& log, Leeway leeway) {
-  Stats without = found.stats;
-  without[stat] = start;
-  if (found.after.stretches.empty() || !canStart(without, log) || (log.rawStick && !canReadRawStick(without)))
-    return false;
-  std::size_t mended = 0;
-  std::size_t against = 0;
-  auto outcome = found.after.outcomes.begin();
-  predictLog(without, log, leeway, findInitialStates(without, log, leeway),
-             [&](std::size_t, const Prediction& other, const Predictor&) {
-               const Outcome& with = *outcome++;
-               const bool matches = other.matches(leeway.tolerance);
-               const float gap = length(other.body.velocity - with.velocity) +
-                                 std::fabs(other.body.verticalVelocity - with.verticalVelocity);
-               if (with.matches && !matches) ++mended;
-               if (!with.matches && (matches || gap > leeway.tolerance)) ++against;
-               return true;
-             });
-  return 8 * against > mended;
-}
-
 Objective judged(const GameLog& log, const Stats& found, const Stats& start, const std::vector<StatId>& free,
                  Leeway leeway, double* lossAsFound = nullptr) {
   Objective judge(log, found, leeway, Purpose::judging);
   polish(judge, free);
+  for (int round = 0; round < kMostSpared && spareExcuses(judge, free);) ++round;
   if (lossAsFound != nullptr) *lossAsFound = judge.loss();
   restoreUnproven(judge, start, free);
   return judge;
 }
 
-/// A stat that only some editions have can mimic one that all have, as a least top speed does the top speed.
 void preferUsualStats(Objective& judge, const Stats& start, const std::vector<StatId>& free, Leeway leeway,
                       unsigned threads) {
   Stats plain = judge.stats();
   std::vector<StatId> usual;
   bool mimics = false;
   for (const StatId stat : free) {
-    if (!stat->is(trait::optional)) usual.push_back(stat);
-    if (!stat->is(trait::optional) || plain[stat] == stat->defaultValue) continue;
+    if (!canMimic(stat)) usual.push_back(stat);
+    if (!canMimic(stat) || plain[stat] == stat->defaultValue) continue;
     mimics = mimics || plain[stat] != start[stat];
     if (plain[stat] != start[stat] || !isContinuous(stat)) plain[stat] = stat->defaultValue;
   }
@@ -135,7 +112,7 @@ Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free,
   Leeway leeway{tolerance.value_or(toleranceForRounding(log)), blind && !log.has.grounded && log.leavesGround, true};
   // What only some editions have must not stand in for a stat that all have, so it joins in later.
   std::vector<StatId> usual = moving;
-  std::erase_if(usual, [&](StatId stat) { return stat->is(trait::optional) && start[stat] == stat->defaultValue; });
+  std::erase_if(usual, [&](StatId stat) { return canMimic(stat) && start[stat] == stat->defaultValue; });
   Leeway hasty = leeway;
   hasty.hasty = true;
   Objective search(log, start, hasty, Purpose::searching, threads);
@@ -147,12 +124,11 @@ Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free,
 
   if (!tolerance) leeway.tolerance = toleranceFor(search);
 
-  leeway = withFloorAsSeen(search.stats(), log, leeway);
   double lossAsFound = 0;
   Objective judge = judged(log, search.stats(), start, moving, leeway, &lossAsFound);
   // If taking back what was unproven helped, it had led the search into a dead end.
   // A stricter test, too, may show what the search could not see.
-  const bool stricter = leeway.tolerance < search.tolerance() || !leeway.unseenFloor;
+  const bool stricter = leeway.tolerance < search.tolerance();
   if (judge.loss() < lossAsFound - kDeadEnd || (stricter && judge.mismatches().size() > search.mismatches().size())) {
     search = Objective(log, judge.stats(), leeway, Purpose::searching, threads);
     searchStats(search, moving, Effort::quick);
@@ -168,12 +144,10 @@ Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free,
   leeway.anyFacing = false;
   Fit found{
       judge.stats(), {}, agreementOf(start, log, leeway), agreementOf(judge.stats(), log, leeway), leeway.anyGround};
-  const std::vector<Estimate> estimates = estimatesOf(judge, moving);
+  const std::vector<Estimate> estimates = estimatesOf(judge, start, moving);
   auto next = estimates.begin();
   for (const StatId stat : free) {
-    Estimate& estimate = found.estimates.emplace_back(
-        next != estimates.end() && next->stat == stat ? *next++ : Estimate{stat, Evidence::none});
-    estimate.contradicted = found.stats[stat] != start[stat] && isContradicted(found, stat, start[stat], log, leeway);
+    found.estimates.push_back(next != estimates.end() && next->stat == stat ? *next++ : Estimate{stat, Evidence::none});
   }
   found.systematic = missesAreSystematic(found.after, log);
   if (found.systematic) found.pattern = patternOf(found.after, log);
@@ -184,15 +158,12 @@ Patch patchOf(const Fit& fit, const Stats& start, bool named) {
   Patch patch;
   for (const Estimate& estimate : fit.estimates) {
     const StatId stat = estimate.stat;
-    const double value = fit.stats[stat];
     const bool pinned = estimate.evidence == Evidence::pinned;
-    const bool narrow = estimate.evidence == Evidence::bounded && isScaled(stat, fit.stats[stat]) &&
-                        std::max(estimate.range.high - value, value - estimate.range.low) <= kNarrow * std::fabs(value);
-    if (value == start[stat]) {
+    if (fit.stats[stat] == start[stat]) {
       // An asset that was not the start may differ in a stat that the log only confirms.
       if (pinned && !stat->is(trait::rule | trait::optional) && !fit.systematic) patch.stats.push_back(stat);
     } else {
-      ((pinned || narrow) && !estimate.contradicted ? patch.stats : patch.withheld).push_back(stat);
+      ((pinned || estimate.narrow) && !estimate.unfounded ? patch.stats : patch.withheld).push_back(stat);
     }
   }
   patch.refused =

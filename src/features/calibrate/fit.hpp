@@ -24,8 +24,9 @@ struct Estimate {
   Evidence evidence;
   Range range = {};  ///< Of a bounded number. An end that the log does not show is infinite.
   std::optional<StatId> partner = {};
-  /// Where it was changed: too many of the frames on which that tells are still not explained.
-  bool contradicted = false;
+  /// Where it was changed: too few of the frames on which that tells are explained by it, or too many are not.
+  bool unfounded = false;
+  bool narrow = false;  ///< Bounded, but closely enough for a game's asset.
 };
 
 struct Fit {
@@ -63,8 +64,8 @@ void restoreUnproven(Objective& objective, const Stats& start, const std::vector
 /// To the fewest digits that explain the log as well: near the middle of the range that does, or near `start` if the
 /// range has an open end.
 void roundOff(Objective& objective, StatId stat, float start);
-/// One for each stat.
-std::vector<Estimate> estimatesOf(const Objective& objective, const std::vector<StatId>& free);
+/// One for each stat. Those that differ from `start` are held to more.
+std::vector<Estimate> estimatesOf(const Objective& objective, const Stats& start, const std::vector<StatId>& free);
 
 // What `locosim verify` prints.
 

@@ -178,7 +178,8 @@ class InitialStateSearch {
       change(body, value);
       const std::size_t reach = offer(body);
       const std::pair outcome(reach, -lastError_);
-      if (outcome > nearest) found = value;
+      // A speed that counts only above some limit is as good at all points below it, and the answer is past the last.
+      if (outcome > nearest || (outcome == nearest && value > found)) found = value;
       nearest = std::max(nearest, outcome);
       return outcome;
     };

@@ -18,6 +18,8 @@ constexpr double kHopelessShare = 0.02;
 /// No miss costs more than one of this many m/s when searching, or this many times the noise when judging.
 constexpr float kSearchingCap = 64;
 constexpr float kJudgingCap = 16;
+/// One excuse is too little to count as evidence against the stat that needs it, and two are enough.
+constexpr double kExcuseBits = 3;
 
 /// Exact at powers of two and straight between them. Unlike the C library's, it is the same on every machine.
 double roughLog2(double value) {
@@ -52,30 +54,23 @@ class MismatchSample {
 }  // namespace
 
 Objective::Objective(const GameLog& log, const Stats& stats, Leeway leeway, Purpose purpose, unsigned threads)
-    : log_(&log),
-      leeway_(leeway),
-      purpose_(purpose),
-      threads_(threads),
-      stats_(stats),
-      lossUpTo_(log.rows.size()),
-      errors_(log.rows.size()) {
+    : log_(&log), leeway_(leeway), purpose_(purpose), threads_(threads), stats_(stats), lossUpTo_(log.rows.size()) {
   refreshInitialStates();
 }
 
-Leeway Objective::nearbyLeeway() const {
+Leeway Objective::nearbyLeeway(Purpose purpose) const {
   Leeway leeway = leeway_;
-  if (purpose_ == Purpose::searching) leeway.lostCauses = errors_;
+  if (purpose == Purpose::searching && baseline_) leeway.precedents = baseline_->precedents();
   return leeway;
 }
 
-double Objective::lossOf(const Prediction& prediction) const {
+double Objective::lossOf(const Residual& miss) const {
   const float cap = purpose_ == Purpose::judging ? kJudgingCap * noise() : std::max(kSearchingCap, tolerance());
   const auto cost = [&](float miss) {
     const double size = std::min(std::fabs(miss), cap) / noise();
     return roughLog2(1 + size * size);
   };
-  const Residual& miss = prediction.residual;
-  const double others = cost(miss.facing) + cost(miss.state);
+  const double others = cost(miss.facing) + cost(miss.state) + (miss.excused ? kExcuseBits : 0);
   if (purpose_ == Purpose::judging && std::max(std::fabs(miss.along), std::fabs(miss.across)) > cap) {
     // One such frame is not evidence, even if its vertical velocity is explained.
     constexpr double kTrust = 0.4;
@@ -89,13 +84,16 @@ std::vector<InitialState> Objective::initialStatesFor(const Stats& other) const 
   const Description& description = stats_.description();
   std::vector<InitialState> initialStates = initialStates_;
   for (InitialState& initial : initialStates) {
+    const Body found = initial.body;
     for (const Unknown& unknown : description.unknowns) {
-      float& value = initial.body.memory[unknown.slot];
+      const float value = found.memory[unknown.slot];
       const bool notBegun = unknown.given && unknown.state && value == 0;
       if (!unknown.limit || unknown.state.value_or(initial.body.state) != initial.body.state || notBegun) continue;
       const float longer = other[*unknown.limit] - stats_[*unknown.limit];
-      if (description.memory[unknown.slot].kind == MemoryKind::timer) value += longer;
-      if (description.memory[unknown.slot].kind == MemoryKind::moment) value -= longer;
+      if (description.memory[unknown.slot].kind == MemoryKind::timer)
+        initial.body.memory[unknown.slot] = value + longer;
+      if (description.memory[unknown.slot].kind == MemoryKind::moment)
+        initial.body.memory[unknown.slot] = value - longer;
     }
   }
   return initialStates;
@@ -103,7 +101,11 @@ std::vector<InitialState> Objective::initialStatesFor(const Stats& other) const 
 
 bool Objective::allows(const Stats& stats) const {
   const auto isLegal = [&](StatId stat) {
-    return stats[stat] == stats_[stat] || (stat->whenSet > 0 && stats[stat] == kUnset) ||
+    if (stats[stat] == stats_[stat]) return true;
+    if (shunsZeros_ && isContinuous(stat) && !stat->is(trait::rule) && stats[stat] >= 0 &&
+        stats[stat] < stat->defaultValue / 20)
+      return false;
+    return (stat->whenSet > 0 && stats[stat] == kUnset) ||
            (stat->bounds.contain(stats[stat]) && stats[stat] <= stat->mostSearched);
   };
   if (!std::all_of(stats.ids().begin(), stats.ids().end(), isLegal)) return false;
@@ -114,14 +116,14 @@ double Objective::change(const Stats& other, double slack) const {
   constexpr double kLost = std::numeric_limits<double>::infinity();
   if (!allows(other)) return kLost;
   const double hopeless = slack + kHopeless + kHopelessShare * loss_;
-  double loss = 0;
-  predictLog(other, *log_, nearbyLeeway(), initialStatesFor(other),
-             [&](std::size_t row, const Prediction& prediction, const Predictor&) {
-               loss += lossOf(prediction);
-               if (loss > loss_ + slack || loss > lossUpTo_[row] + hopeless || prediction.failure) loss = kLost;
-               return loss != kLost;
-             });
-  return loss - loss_;
+  double lost = 0;
+  baseline_->replay(other, nearbyLeeway(purpose_), initialStatesFor(other),
+                    [&](std::size_t row, const Prediction& made, const Body&) {
+                      lost += lossOf(made.residual) - lossOf((*baseline_)[row].residual);
+                      if (lossUpTo_[row] + lost > loss_ + slack || lost > hopeless || made.failure) lost = kLost;
+                      return lost != kLost;
+                    });
+  return lost;
 }
 
 double Objective::change(StatId stat, float value, double slack) const {
@@ -142,14 +144,27 @@ std::vector<double> Objective::changes(StatId stat, std::span<const float> value
   return all;
 }
 
+std::optional<Mismatch> Objective::firstSpoiledBy(const Stats& other) const {
+  std::optional<Mismatch> first;
+  baseline_->replay(other, nearbyLeeway(Purpose::searching), initialStatesFor(other),
+                    [&](std::size_t row, const Prediction& made, const Body& before) {
+                      if ((*baseline_)[row].matches && !made.matches(tolerance())) first = {row, before};
+                      return !first;
+                    });
+  return first;
+}
+
 std::vector<Residual> Objective::residualsOf(const Stats& other) const {
-  std::vector<Residual> misses;
-  misses.reserve(log_->rows.size());
-  predictLog(other, *log_, nearbyLeeway(), initialStates_,
-             [&](std::size_t, const Prediction& prediction, const Predictor&) {
-               misses.push_back(prediction.residual);
-               return true;
-             });
+  std::vector<Residual> misses(log_->rows.size());
+  for (std::size_t row = 1; row < misses.size(); ++row) {
+    if (log_->rows[row].use == RowUse::compared) misses[row] = (*baseline_)[row].residual;
+  }
+  if (other == stats_) return misses;
+  baseline_->replay(other, nearbyLeeway(Purpose::searching), initialStates_,
+                    [&](std::size_t row, const Prediction& made, const Body&) {
+                      misses[row] = made.residual;
+                      return true;
+                    });
   return misses;
 }
 
@@ -158,15 +173,12 @@ void Objective::adopt(const Stats& stats) {
   stats_ = stats;
   loss_ = 0;
   MismatchSample box;
-  predictLog(stats_, *log_, leeway_, initialStates_,
-             [&](std::size_t row, const Prediction& made, const Predictor& predictor) {
-               lossUpTo_[row] = loss_ += lossOf(made);
-               errors_[row] = made.error;
-               if (!made.matches(tolerance()) || std::fabs(made.residual.facing) > tolerance()) {
-                 box.offer(row, predictor.earlier(), made, log_->rows[row].input.held);
-               }
-               return true;
-             });
+  const auto observe = [&](std::size_t row, const Prediction& made, const Body& before) {
+    lossUpTo_[row] = loss_ += lossOf(made.residual);
+    if (!made.matches(tolerance()) || std::fabs(made.residual.facing) > tolerance())
+      box.offer(row, before, made, log_->rows[row].input.held);
+  };
+  baseline_ = std::make_shared<Baseline>(stats_, *log_, leeway_, initialStates_, baseline_.get(), observe);
   mismatches_ = box.contents();
 }
 
@@ -177,7 +189,7 @@ void Objective::adopt(StatId stat, float value) {
 }
 
 void Objective::refreshInitialStates() {
-  initialStates_ = findInitialStates(stats_, *log_, leeway_);
+  initialStates_ = findInitialStates(stats_, *log_, nearbyLeeway(purpose_));
   adopt(stats_);
 }
 

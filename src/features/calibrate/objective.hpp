@@ -4,15 +4,9 @@
 #include <algorithm>
 #include <span>
 
-#include "features/calibrate/prediction.hpp"
+#include "features/calibrate/baseline.hpp"
 
 namespace locosim::calibration {
-
-/// A frame that the stats so far do not explain.
-struct Mismatch {
-  std::size_t row;
-  Body before;
-};
 
 enum class Purpose {
   searching,  ///< A large miss still shows which way is nearer.
@@ -35,6 +29,8 @@ class Objective {
   /// A sample from each kind of frame, so that a rare move is not crowded out.
   [[nodiscard]] const std::vector<Mismatch>& mismatches() const { return mismatches_; }
 
+  [[nodiscard]] const Baseline& baseline() const { return *baseline_; }
+
   [[nodiscard]] bool allows(const Stats& stats) const;
   /// The loss of other stats less that of the present ones. It is infinite for stats that are not allowed, and for
   /// those given up on as sure or very likely to lose more than `slack`.
@@ -42,7 +38,9 @@ class Objective {
   [[nodiscard]] double change(StatId stat, float value, double slack = 0) const;
   /// The same for each value, on several threads.
   [[nodiscard]] std::vector<double> changes(StatId stat, std::span<const float> values) const;
-  /// For each compared row.
+  /// The first frame that matches now, and would not.
+  [[nodiscard]] std::optional<Mismatch> firstSpoiledBy(const Stats& other) const;
+  /// By row, and 0 for those that are not compared.
   [[nodiscard]] std::vector<Residual> residualsOf(const Stats& other) const;
 
   void adopt(const Stats& stats);
@@ -50,24 +48,28 @@ class Objective {
   void adopt(StatId stat, float value);
   /// Looks again for how the log begins, which shows only once the stats are nearly right.
   void refreshInitialStates();
+  /// An amount of about 0 explains any frame on which little happens, whatever the cause. While most stats are wrong,
+  /// that leads to a dead end, so a search begins without such values.
+  void shunZeros(bool shun) { shunsZeros_ = shun && leeway_.hasty; }
   /// Until the next refreshInitialStates().
   void assumeStartIn(State state);
 
  private:
   /// For stats near the present ones.
-  [[nodiscard]] Leeway nearbyLeeway() const;
-  [[nodiscard]] double lossOf(const Prediction& prediction) const;
+  [[nodiscard]] Leeway nearbyLeeway(Purpose purpose) const;
+  [[nodiscard]] double lossOf(const Residual& miss) const;
   [[nodiscard]] std::vector<InitialState> initialStatesFor(const Stats& other) const;
 
   const GameLog* log_;
   Leeway leeway_;
   Purpose purpose_;
   unsigned threads_;
+  bool shunsZeros_ = false;
   Stats stats_;
   std::vector<InitialState> initialStates_;
+  std::shared_ptr<const Baseline> baseline_;
   double loss_ = 0;
   std::vector<double> lossUpTo_;  ///< By row.
-  std::vector<float> errors_;     ///< By row.
   std::vector<Mismatch> mismatches_;
 };
 
@@ -78,6 +80,12 @@ inline float scaleOf(StatId stat, float value) { return std::fabs(nonZeroValue(s
 inline bool isCount(StatId stat, float value) { return stat->kind == StatKind::whole && scaleOf(stat, value) <= 8; }
 inline bool isScaled(StatId stat, float value) { return isNumeric(stat) && !isCount(stat, value); }
 
+/// A stat that only some editions have can mimic one that all have, as a least top speed does the top speed. An amount
+/// that belongs to one move cannot, since it acts only under the rules that have it.
+inline bool canMimic(StatId stat) {
+  return stat->is(trait::optional) && (stat->is(trait::steers) || !isContinuous(stat));
+}
+
 /// The lowest and the highest value worth trying.
 inline std::array<float, 2> extremesOf(StatId stat, const Stats& stats) { return searchRange(stat, stats, 30); }
 
@@ -87,6 +95,15 @@ inline std::array<float, 2> extremesOf(StatId stat, const Stats& stats) { return
 /// lowest and the highest. This finds a value however far off the present one is, and collisions agree on nothing.
 /// There are none unless `quorum` frames agree on one.
 std::vector<float> candidatesFor(const Objective& objective, StatId stat, std::size_t quorum = 1);
+
+/// Values of the stat with which this one frame matches. If all beyond some edge do, as for a limit or a timer, there
+/// are `points` more, spread beyond it.
+std::vector<float> valuesThatMend(const Stats& stats, const GameLog& log, const Mismatch& mismatch, StatId stat,
+                                  float tolerance, int points);
+
+/// An excuse can hide a wrong stat, as a landing that does not show hides the timer that it starts. This changes one
+/// stat, if another value explains the log with fewer excuses.
+std::optional<StatId> spareExcuses(Objective& objective, const std::vector<StatId>& free);
 
 enum class Effort { quick, full };
 

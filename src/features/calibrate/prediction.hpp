@@ -1,6 +1,7 @@
 // One frame of a controller, held against one row of a log.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
@@ -16,6 +17,8 @@ struct Residual {
   float vertical = 0;
   float facing = 0;  ///< In m/s too: what it does to a launch, or to 1 m/s where the facing is logged.
   float state = 0;   ///< 1 if it is wrong.
+  bool excused =
+      false;  ///< It matches only with a floor that the log does not state, or with a launch turned a little.
 };
 
 inline constexpr std::array kResidualParts{&Residual::along, &Residual::across, &Residual::vertical, &Residual::facing,
@@ -55,15 +58,27 @@ Body plainStart(const Stats& stats, const GameLog& log);
 /// False if the controller fails with these stats before the first frame.
 bool canStart(const Stats& stats, const GameLog& log);
 
+/// How a row fared under other stats.
+struct Precedent {
+  float error = 0;
+  bool guessed = false;  ///< A guess improved it.
+};
+
 /// What a prediction is forgiven.
 struct Leeway {
   float tolerance;
-  bool anyGround = false;   ///< With no vertical result logged, it may land or be in the air whenever that fits.
-  bool anyFacing = false;   ///< A launch may go in any direction, and the difference is then its miss of facing.
-  bool unseenFloor = true;  ///< A landing may be moved to another height long before it shows, as in a stomp.
-  bool hasty = false;       ///< No time is spent on small misses, which may be noise of a size not yet known.
-  /// By row, the errors that nothing mended under other stats. No time is spent on the very same error again.
-  std::span<const float> lostCauses = {};
+  bool anyGround = false;  ///< With no vertical result logged, it may land or be in the air whenever that fits.
+  bool anyFacing = false;  ///< A launch may go in any direction, and the difference is then its miss of facing.
+  bool ownFacing = false;  ///< While frames match, the facing is carried, though it is logged.
+  bool hasty = false;      ///< No time is spent on small misses, which may be noise of a size not yet known.
+  /// By row. No time is then spent on the very same error again, nor on the rarer guesses where none helped.
+  std::span<const Precedent> precedents = {};
+};
+
+/// A frame that the stats do not explain by themselves.
+struct Mismatch {
+  std::size_t row;
+  Body before;
 };
 
 /// Something that the log cannot show, supposed of the moment at which a frame begins.
@@ -72,6 +87,7 @@ struct Guess {
     none,
     noFloor,
     floorBelow,  ///< By `amount` metres.
+    gapCrossed,  ///< It has left the floor and landed again unseen, as in a dash, and so has its moves back.
     timers,      ///< Those that the description names have run for `amount` seconds more.
     memory,      ///< `slot` holds `amount` more.
     clock,       ///< It is `amount` seconds later.
@@ -81,7 +97,9 @@ struct Guess {
   float amount = 0;
   std::size_t slot = 0;
 
-  [[nodiscard]] bool isOfFloor() const { return kind == Kind::noFloor || kind == Kind::floorBelow; }
+  [[nodiscard]] bool isOfFloor() const {
+    return kind == Kind::noFloor || kind == Kind::floorBelow || kind == Kind::gapCrossed;
+  }
 };
 
 inline constexpr float kAnyFacing = 180;
@@ -119,6 +137,19 @@ std::vector<float> landingHeights(const Trial& trial, Body body, std::size_t row
 /// carried from frame to frame. A copy goes its own way.
 class Predictor {
  public:
+  struct Past {
+    Body before;  ///< Without the guess.
+    Guess guess;
+    float error;
+    float facingDoubt;
+  };
+  /// Of the latest frames.
+  struct Streak {
+    std::size_t matched = 0;
+    std::size_t missed = 0;
+    bool excused = false;  ///< By the floor, which counts once however many frames in a row it has to be moved.
+  };
+
   Predictor(const Stats& stats, const GameLog& log, Leeway leeway);
 
   [[nodiscard]] bool done() const { return row_ == trial_.log->rows.size(); }
@@ -138,21 +169,26 @@ class Predictor {
   [[nodiscard]] std::size_t floorGuesses() const { return floorGuesses_; }
   /// Those of them that showed only later, and so could make up for a wrong timer.
   [[nodiscard]] std::size_t unseenLandings() const { return unseenLandings_; }
+  /// Whether a guess improved the last prediction.
+  [[nodiscard]] bool guessed() const { return revisedFrames_ > 0; }
+  [[nodiscard]] Streak streak() const { return streak_; }
+  [[nodiscard]] float facingDoubt() const { return best_.facingDoubt; }
+  /// The frame last predicted, after any before it that a guess has just changed.
+  [[nodiscard]] std::span<const Past> revised() const {
+    return std::span(past_).last(std::max<std::size_t>(revisedFrames_, 1));
+  }
+  /// Goes on from a later row as another play did. `pasts` are that play's, from row 0 to that row.
+  void skipTo(std::span<const Past> pasts, Streak streak);
 
  private:
-  struct Past {
-    Body before;  ///< Without the guess.
-    Guess guess;
-    float error;
-    float facingDoubt;
-  };
-
   [[nodiscard]] bool matched() const { return best_.made.matches(trial_.leeway.tolerance); }
   /// Replays from `back` frames ago with this guess, and keeps that if it mends this frame and spoils none.
-  /// If `floorFrames` is not 0, the floor is gone again after that many frames.
-  void suppose(std::size_t back, const Guess& guess, std::size_t floorFrames = 0);
+  /// If `frames` is not 0, the floor goes or comes back after that many.
+  void suppose(std::size_t back, const Guess& guess, std::size_t frames = 0);
   void reviseTimers(std::size_t back);
   void reviseFloor(std::size_t back);
+  void reviseCounters();
+  void reviseTwoLandings();
   void revise();
   void regainState();
 
@@ -162,8 +198,9 @@ class Predictor {
   Attempt best_;
   std::vector<Past> past_;  ///< The latest frames; during advance(), the last is the one being predicted.
   std::vector<Past> replayed_;
-  std::size_t matchedInARow_ = 0;
-  std::size_t missedInARow_ = 0;
+  std::size_t revisedFrames_ = 0;
+  bool movedFloor_ = false;  ///< For the frame being predicted.
+  Streak streak_;
   std::size_t floorGuesses_ = 0;
   std::size_t unseenLandings_ = 0;
 };

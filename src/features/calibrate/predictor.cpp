@@ -1,6 +1,7 @@
 // A ledge, a landing or a timer on a knife edge may show in the velocity only some frames later. So a frame that misses
 // sends the predictor back, to look for one guess that mends it.
 #include <algorithm>
+#include <utility>
 
 #include "features/calibrate/prediction.hpp"
 
@@ -50,35 +51,55 @@ Predictor::Predictor(const Stats& stats, const GameLog& log, Leeway leeway)
 const Prediction& Predictor::advance() {
   const bool resumes = trial_.log->resumesAt(row_);
   if (past_.size() >= 2 * kLongestUnseen) past_.erase(past_.begin(), past_.end() - kLongestUnseen);
-  if (resumes) matchedInARow_ = missedInARow_ = 0;
+  if (resumes) {
+    past_.clear();
+    streak_ = {};
+  }
+  revisedFrames_ = 0;
+  movedFloor_ = false;
   past_.push_back({body_, {}, 0, resumes ? kAnyFacing : best_.facingDoubt});
-  best_ = trial_.attempt(body_, {}, row_, past_.back().facingDoubt, missedInARow_ == 0);
+  best_ = trial_.attempt(body_, {}, row_, past_.back().facingDoubt, streak_.missed == 0);
   if (!matched() && !best_.made.failure && trial_.log->rows[row_].use == RowUse::compared) revise();
   past_.back().error = best_.made.error;
-  matchedInARow_ = matched() ? matchedInARow_ + 1 : 0;
-  missedInARow_ = matched() ? 0 : missedInARow_ + 1;
-  if (missedInARow_ >= kLostFrames) regainState();
+  streak_ = matched() ? Streak{streak_.matched + 1, 0, movedFloor_} : Streak{0, streak_.missed + 1};
+  if (streak_.missed >= kLostFrames) regainState();
   body_ = trial_.after(best_, row_++);
-  if (!done() && trial_.log->resumesAt(row_)) past_.clear();
   return best_.made;
 }
 
+void Predictor::skipTo(std::span<const Past> pasts, Streak streak) {
+  const std::size_t row = pasts.size() - 1;
+  const std::size_t needed = trial_.log->has.grounded ? kSoon + 1 : kLongestUnseen;
+  if (row - row_ >= needed) past_.clear();
+  past_.insert(past_.end(), pasts.end() - 1 - static_cast<std::ptrdiff_t>(std::min(row - row_, needed)),
+               pasts.end() - 1);
+  row_ = row;
+  body_ = pasts.back().before;
+  best_.facingDoubt = pasts.back().facingDoubt;
+  streak_ = streak;
+}
+
 void Predictor::revise() {
-  const std::span<const float> lost = trial_.leeway.lostCauses;
-  if (trial_.passesOver(best_.made) || (!lost.empty() && lost[row_] == best_.made.error)) return;
-  const bool settled = missedInARow_ == 0 && !trial_.leeway.hasty;
+  const std::span<const Precedent> precedents = trial_.leeway.precedents;
+  const bool promising = precedents.empty() || precedents[row_].guessed;
+  if (trial_.passesOver(best_.made) || (!promising && precedents[row_].error == best_.made.error)) return;
+  const bool settled = streak_.missed == 0 && !trial_.leeway.hasty && promising;
   for (std::size_t back = 0; back < std::min(past_.size(), kSoon + 1) && settled && !matched(); ++back) {
     reviseTimers(back);
   }
   const GameLog& log = *trial_.log;
   if (!log.leavesGround || log.level) return;
   const bool offVertically = std::fabs(best_.made.residual.vertical) > trial_.leeway.tolerance;
-  if (missedInARow_ > 0 && (log.has.grounded || (log.has.verticalVelocity && !offVertically))) return;
-  const std::size_t depth = log.has.grounded ? kSoon : std::min(matchedInARow_ + 2, kLongestUnseen);
+  if (streak_.missed > 0 && (log.has.grounded || (log.has.verticalVelocity && !offVertically))) return;
+  const bool deep = !log.has.grounded && promising && streak_.missed == 0;
+  if (deep) reviseCounters();
+  const std::size_t depth =
+      log.has.grounded ? kSoon : std::min(streak_.matched + 2, promising ? kLongestUnseen : kSoon);
   for (std::size_t back = 0; back < std::min(past_.size(), depth) && !matched(); ++back) reviseFloor(back);
+  if (deep && offVertically && !matched()) reviseTwoLandings();
 }
 
-void Predictor::suppose(std::size_t back, const Guess& guess, std::size_t floorFrames) {
+void Predictor::suppose(std::size_t back, const Guess& guess, std::size_t frames) {
   const float tolerance = trial_.leeway.tolerance;
   if (matched()) return;
   const std::size_t first = past_.size() - 1 - back;
@@ -86,23 +107,30 @@ void Predictor::suppose(std::size_t back, const Guess& guess, std::size_t floorF
   for (std::size_t at = first, row = row_ - back;; ++at, ++row) {
     Past& frame = replayed_.back();
     if (row == row_ && back > 0) frame.guess = {};
-    if (floorFrames > 0 && at == first + floorFrames) frame.guess = {Guess::Kind::noFloor};
+    if (frames > 0 && at == first + frames)
+      frame.guess = {guess.kind == Guess::Kind::noFloor ? Guess::Kind::floorBelow : Guess::Kind::noFloor};
     const Attempt other = trial_.attempt(frame.before, frame.guess, row, frame.facingDoubt, row < row_ && at > first);
     frame.error = other.made.error;
     if (row == row_) {
-      if (floorFrames > 0 && !other.made.matches(tolerance)) return;
+      if (frames > 0 && !other.made.matches(tolerance)) return;
       const Prediction& plain = best_.made;
       // A timer must tip a decision, and not merely bring a near miss within the tolerance.
       const bool tips = other.made.residual.state < plain.residual.state || frame.error < plain.error - tolerance;
-      const bool findsGround = guess.isOfFloor() && missedInARow_ > 0 && frame.error <= plain.error &&
+      const bool findsGround = guess.isOfFloor() && streak_.missed > 0 && frame.error <= plain.error &&
                                std::fabs(other.made.residual.vertical) < std::fabs(plain.residual.vertical) / 10 &&
                                std::fabs(plain.residual.vertical) > 10 * tolerance;
       if (!findsGround && !(improvesOn(other.made, plain, tolerance) && (tips || guess.isOfFloor()))) return;
       best_ = other;
       best_.tookOtherSide = best_.tookOtherSide || !guess.isOfFloor();
-      if (guess.isOfFloor() && matched()) ++floorGuesses_;
-      if (guess.isOfFloor() && matched() && back >= kSoon) ++unseenLandings_;
+      if (guess.isOfFloor() && matched()) {
+        ++floorGuesses_;
+        if (back >= kSoon) ++unseenLandings_;
+        // Whatever the stats, a fall from a ledge has to end somewhere.
+        movedFloor_ = guess.kind != Guess::Kind::floorBelow || past_[first].before.hadFloor;
+        if (movedFloor_ && !streak_.excused && trial_.log->has.verticalVelocity) best_.made.residual.excused = true;
+      }
       std::copy(replayed_.begin(), replayed_.end(), past_.begin() + static_cast<std::ptrdiff_t>(first));
+      revisedFrames_ = std::max(revisedFrames_, back + 1);
       return;
     }
     if (!other.made.matches(tolerance) && (past_[at].error <= tolerance || frame.error > past_[at].error)) return;
@@ -153,12 +181,11 @@ void Predictor::reviseFloor(std::size_t back) {
   const bool groundedNext = back == 0 ? best_.made.body.grounded : past_[at + 1].before.grounded;
   const bool soon = back < kSoon;
   const bool shows = log.has.verticalVelocity;
-  if (!soon && !trial_.leeway.unseenFloor && !now.grounded && now.hadFloor) return;
   if (!now.grounded || !now.hadFloor) {
     // Even where the ground is taken to be flat, a log that begins in the air does not say how far below it is.
     if (!shows && !trial_.leeway.anyGround && now.hadFloor) return;
     const std::vector<float> heights =
-        soon && missedInARow_ == 0 ? landingHeights(trial_, now, row_ - back) : std::vector<float>{0};
+        soon && streak_.missed == 0 ? landingHeights(trial_, now, row_ - back) : std::vector<float>{0};
     for (const float height : heights) {
       if (soon || now.verticalVelocity <= 0) suppose(back, {Guess::Kind::floorBelow, height});
     }
@@ -168,6 +195,38 @@ void Predictor::reviseFloor(std::size_t back) {
   }
   const bool mayLeave = shows ? groundedNext || soon : trial_.leeway.anyGround && soon;
   if (mayLeave && (now.hadFloor || past_[at].guess.isOfFloor())) suppose(back, {Guess::Kind::noFloor});
+  // A gap so short that only the state that it leaves shows it.
+  for (std::size_t frames = back; frames > 0 && soon && shows && now.grounded && streak_.missed == 0; --frames)
+    suppose(back, {Guess::Kind::noFloor}, frames);
+}
+
+/// A character that stands with moves used up has not landed since, unless it did so unseen.
+void Predictor::reviseCounters() {
+  const std::vector<MemoryInfo>& slots = trial_.stats->description().memory;
+  for (std::size_t at = past_.size() - 1; at > 0 && past_.size() - at < kLongestUnseen; --at) {
+    const Body& body = past_[at - 1].before;
+    if (!body.grounded || !past_[at].before.grounded || body.verticalVelocity > 0) continue;
+    if (past_[at - 1].guess.kind != Guess::Kind::none) continue;
+    for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+      if (slots[slot].kind == MemoryKind::counter && body.memory[slot] > 0)
+        return suppose(past_.size() - at, {Guess::Kind::gapCrossed});
+    }
+    return;
+  }
+}
+
+/// A rest on the ground that a ledge broke off may go on after another landing, and neither landing shows.
+void Predictor::reviseTwoLandings() {
+  const auto leaves = [](const Past& frame) { return frame.guess.kind == Guess::Kind::noFloor; };
+  const auto since = static_cast<std::size_t>(std::find_if(past_.rbegin(), past_.rend(), leaves) - past_.rbegin());
+  const std::size_t depth = std::min({past_.size(), streak_.matched, kLongestUnseen});
+  if (since < 2 || since >= depth || past_.back().before.grounded) return;
+  Guess& second = past_[past_.size() - since].guess;
+  const Guess former = std::exchange(second, {Guess::Kind::floorBelow});
+  const State state = past_.back().before.state;
+  for (std::size_t back = since + 1; back < depth && past_[past_.size() - 1 - back].before.state == state; ++back)
+    suppose(back, {Guess::Kind::floorBelow});
+  if (!matched()) second = former;
 }
 
 /// One wrong turn into a long move, such as a stomp, must not spoil the rest of the log.

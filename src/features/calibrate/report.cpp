@@ -33,16 +33,20 @@ std::string groundsText(const Agreement& agreement) {
                         agreement.floorGuesses == 1 ? "1 ledge or landing"
                                                     : fmt::format("{} ledges or landings", agreement.floorGuesses));
   }
-  if (agreement.unseenLandings > 0) {
+  if (agreement.unseenLandings > 0 && !agreement.rival) {
     text +=
-        wrapped(fmt::format("For {}, the log does not show the moment, so a timer that starts at a landing is not "
-                            "tested. Log grounded to test it.",
+        wrapped(fmt::format("For {}, the log does not show the moment, so a timer that starts there is not "
+                            "tested by it. Log grounded to test it.",
                             counted(agreement.unseenLandings, "landing")));
   }
-  if (agreement.facingMisses > 0 && agreement.stretches.empty()) {
-    text += wrapped(fmt::format(
-        "The facing is taken from the log, and is no part of the verdict: on {}, the preset turns otherwise.",
-        counted(agreement.facingMisses, "frame")));
+  if (agreement.ownFacing && !agreement.stretches.empty()) {
+    text += wrapped(
+        "Every frame matches if it starts from the logged facing. But the preset turns otherwise, and these misses "
+        "follow from that.");
+  } else if (agreement.facingMisses > 0 && agreement.stretches.empty()) {
+    text += wrapped(
+        fmt::format("On {}, the preset turns otherwise than the logged facing. No velocity in the log shows it.",
+                    counted(agreement.facingMisses, "frame")));
   }
   if (agreement.moving == 0) {
     text += "No frame that was compared has movement, so this says nothing of how the character moves.\n";
@@ -119,6 +123,13 @@ std::string adviceText(const VerifyReport& report) {
   const Agreement& agreement = report.agreement;
   const RuleAdvice& advice = report.advice;
   std::vector<std::string> words;
+  if (agreement.rival) {
+    const auto& [stat, value] = *agreement.rival;
+    return wrapped(
+        fmt::format("Some frames match only if {}. With --set {}={}, fewer need that. Record more of that move{}.",
+                    agreement.floorGuesses > 0 ? "the floor is elsewhere" : "a launch is turned a little", stat->name,
+                    statText(stat, value), report.log.has.grounded ? "" : ", or log grounded"));
+  }
   if (agreement.stretches.empty()) {
     if (agreement.moving == 0) return "";
     for (const StatId rule : advice.untested) words.emplace_back(rule->name);
@@ -216,6 +227,7 @@ std::string verifyText(const VerifyReport& report, std::size_t stretchesShown, P
   const Agreement& agreement = report.agreement;
   const std::vector<Stretch>& stretches = agreement.stretches;
   const char* verdict = agreement.passes()  ? " matches the log"
+                        : agreement.rival   ? " is not confirmed by the log"
                         : stretches.empty() ? " is not tested by the log"
                                             : " does not match the log";
   std::string text = paint(agreement.passes() ? Tone::good : Tone::bad, printable(report.presetName) + verdict);
@@ -247,6 +259,12 @@ std::string verifyJson(const VerifyReport& report) {
     json.beginObject(Layout::oneLine).key("set").beginObject();
     writeStats(json, report.advice.better, statsThatDiffer(report.stats, report.advice.better));
     json.end().key("matched").count(report.advice.matched).end();
+  }
+  json.key("rival");
+  if (const auto& rival = report.agreement.rival) {
+    json.beginObject(Layout::oneLine).key(rival->first->name).raw(statJson(rival->first, rival->second)).end();
+  } else {
+    json.null();
   }
   writePattern(json, report.pattern);
   json.key("untested_rules").beginArray(Layout::oneLine);

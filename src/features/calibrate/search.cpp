@@ -12,16 +12,14 @@ constexpr int kClusters = 3;
 constexpr float kAgreement = 0.004F;
 
 /// An extreme with which the controller fails is drawn in, for the frames that follow too.
-void addCandidates(const Objective& objective, const Mismatch& mismatch, StatId stat, std::array<float, 2>& extremes,
-                   std::vector<float>& candidates) {
-  Stats stats = objective.stats();
+void addCandidates(Stats stats, const GameLog& log, const Mismatch& mismatch, StatId stat, float tolerance,
+                   std::array<float, 2>& extremes, std::vector<float>& candidates) {
+  const float present = stats[stat];
   const auto predictAt = [&](float value) {
     stats[stat] = value;
-    return predict(stats, mismatch.before, objective.log(), mismatch.row);
+    return predict(stats, mismatch.before, log, mismatch.row);
   };
   const auto missAt = [&](float value) { return predictAt(value).residual; };
-  const float tolerance = objective.tolerance();
-  const float present = objective.stats()[stat];
   const Residual here = missAt(present);
   for (float& extreme : extremes) {
     const Prediction farthest = predictAt(extreme);
@@ -204,8 +202,8 @@ void tryWithOthers(Objective& objective, StatId changed, float value, std::vecto
   if (cost == 0 || std::isinf(cost)) return;
   Objective trial = objective;
   trial.adopt(changed, value);
-  // A move that lasts too long hides whatever the game did next.
-  const bool hidesAll = changed->is(trait::timer);
+  // A move that lasts too long hides whatever the game did next, and another version of the rules changes all.
+  const bool hidesAll = changed->is(trait::timer) || (changed->kind == StatKind::choice && !changed->is(trait::steers));
   std::erase_if(free, [&](StatId stat) { return stat == changed || !(hidesAll || actTogether(stat, changed)); });
   for (const StatId stat : free) {
     if (stat->kind == StatKind::choice || (stat->kind == StatKind::flag && (hidesAll || !isContinuous(changed))))
@@ -283,6 +281,7 @@ void tryLongShots(Objective& objective, const std::vector<StatId>& free) {
 void descend(Objective& objective, const std::vector<StatId>& free) {
   for (int round = 0; round < kMostRounds && !objective.mismatches().empty(); ++round) {
     const double before = objective.loss();
+    objective.shunZeros(round == 0);
     tryStickRules(objective, free);
     takeCandidates(objective, free);
     objective.refreshInitialStates();
@@ -290,6 +289,7 @@ void descend(Objective& objective, const std::vector<StatId>& free) {
     for (const StatId stat : free) {
       if (isScaled(stat, objective.stats()[stat]) && !objective.mismatches().empty()) scan(objective, stat);
     }
+    objective.shunZeros(false);
     polish(objective, free);
     objective.refreshInitialStates();
     if (gainedLittle(objective, before)) return;
@@ -302,7 +302,7 @@ std::vector<float> candidatesFor(const Objective& objective, StatId stat, std::s
   std::array<float, 2> extremes = extremesOf(stat, objective.stats());
   std::vector<float> candidates;
   for (const Mismatch& mismatch : objective.mismatches())
-    addCandidates(objective, mismatch, stat, extremes, candidates);
+    addCandidates(objective.stats(), objective.log(), mismatch, stat, objective.tolerance(), extremes, candidates);
   std::sort(candidates.begin(), candidates.end());
   std::vector<float> values;
   for (const std::size_t cast = candidates.size(); !candidates.empty() && values.size() < kClusters;) {
@@ -312,6 +312,52 @@ std::vector<float> candidatesFor(const Objective& objective, StatId stat, std::s
   if (!candidates.empty()) values.push_back(candidates.front());
   if (candidates.size() > 1) values.push_back(candidates.back());
   return values;
+}
+
+std::vector<float> valuesThatMend(const Stats& stats, const GameLog& log, const Mismatch& mismatch, StatId stat,
+                                  float tolerance, int points) {
+  Stats other = stats;
+  const auto misses = [&](float value) {
+    other[stat] = value;
+    return !predict(other, mismatch.before, log, mismatch.row).matches(tolerance);
+  };
+  std::vector<float> values;
+  std::array<float, 2> extremes = extremesOf(stat, stats);
+  if (isScaled(stat, stats[stat])) {
+    addCandidates(stats, log, mismatch, stat, tolerance, extremes, values);
+  } else {
+    values = otherValuesOf(stat, stats[stat]);
+  }
+  std::erase_if(values, misses);
+  if (values.empty() || !isScaled(stat, stats[stat])) return values;
+  const float edge = values.front();
+  const float extreme = extremes[edge > stats[stat] ? 1 : 0];
+  if (misses(extreme)) return {edge};
+  const float reach = 1.5F * scaleOf(stat, stats[stat]);
+  const float step = std::clamp(extreme - edge, -reach, reach) / static_cast<float>(points);
+  values = {edge};
+  for (int point = 1; point <= points; ++point) values.push_back(edge + step * static_cast<float>(point));
+  values.push_back(extreme);
+  return values;
+}
+
+std::optional<StatId> spareExcuses(Objective& objective, const std::vector<StatId>& free) {
+  // Enough for two to a frame, over a timer of half a second.
+  constexpr int kPoints = 96;
+  // A wrong stat needs an excuse nearly whenever it shows, so a few of the frames that it could mend will do.
+  constexpr int kMostFrames = 3;
+  for (const StatId stat : free) {
+    // It may account for as little of a launch's direction as the engine's rounding does.
+    if (stat->is(trait::delayed)) continue;
+    int frames = 0;
+    for (const Mismatch& excused : objective.baseline().excused()) {
+      const std::vector<float> values =
+          valuesThatMend(objective.stats(), objective.log(), excused, stat, objective.tolerance(), kPoints);
+      if (takeBestOf(objective, stat, values)) return stat;
+      if (!values.empty() && ++frames == kMostFrames) break;
+    }
+  }
+  return std::nullopt;
 }
 
 void searchStats(Objective& objective, const std::vector<StatId>& free, Effort effort) {

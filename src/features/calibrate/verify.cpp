@@ -4,13 +4,16 @@
 #include <utility>
 
 #include "base/format.hpp"
-#include "features/calibrate/prediction.hpp"
+#include "features/calibrate/fit.hpp"
 #include "sim/trace.hpp"
 
 namespace locosim::calibration {
 namespace {
 
 constexpr float kFacingTolerance = 0.1F;  // degrees
+/// The shares by which a preset's timer is likely to be out, if it is.
+constexpr float kLeastSlip = 0.04F;
+constexpr float kMostSlip = 0.45F;
 
 void addMismatch(std::vector<Stretch>& stretches, std::size_t row, const Prediction& prediction) {
   if (stretches.empty() || stretches.back().lastRow + 1 != row) stretches.push_back({row, row});
@@ -22,11 +25,30 @@ void addMismatch(std::vector<Stretch>& stretches, std::size_t row, const Predict
              prediction.stateBefore, body.state};
 }
 
+/// A logged facing would hide a wrong turning rate, so it is not taken as given where that is all that differs. One
+/// frame of another facing is no such rate: the game may have turned the character outright.
+Leeway leewayFor(const Stats& stats, const GameLog& log, float tolerance) {
+  constexpr float kDrift = 0.02F * kFacingMissPerDegree;
+  Leeway leeway{tolerance};
+  if (!log.has.facing || stats.description().launchStates.empty()) return leeway;
+  bool drifted = false;
+  bool drifts = false;
+  predictLog(stats, log, leeway, findInitialStates(stats, log, leeway),
+             [&](std::size_t, const Prediction& made, const Predictor&) {
+               const bool now = std::fabs(made.residual.facing) > kDrift;
+               drifts = made.matches(tolerance) && (drifts || (drifted && now));
+               drifted = now;
+               return made.matches(tolerance);
+             });
+  leeway.ownFacing = drifts;
+  return leeway;
+}
+
 /// The rows that do not match, up to `enough` of them. With stats that cannot start, that is how many there are.
 std::vector<std::size_t> mismatchesOf(const Stats& stats, const GameLog& log, float tolerance, std::size_t enough) {
   std::vector<std::size_t> rows;
   if (canStart(stats, log)) {
-    const Leeway leeway = withFloorAsSeen(stats, log, {tolerance});
+    const Leeway leeway = leewayFor(stats, log, tolerance);
     predictLog(stats, log, leeway, findInitialStates(stats, log, leeway),
                [&](std::size_t row, const Prediction& prediction, const Predictor&) {
                  if (!prediction.matches(tolerance)) rows.push_back(row);
@@ -70,23 +92,6 @@ std::vector<StatId> untestedRules(const Stats& stats, const GameLog& log, float 
 
 }  // namespace
 
-Leeway withFloorAsSeen(const Stats& stats, const GameLog& log, Leeway leeway) {
-  if (log.has.grounded || !log.has.verticalVelocity || !log.leavesGround) return leeway;
-  leeway.unseenFloor = false;
-  // For some rows after a miss, the height that is carried may be wrong.
-  constexpr std::size_t kUnsure = 150;
-  std::size_t sureFrom = 0;
-  std::size_t guesses = 0;
-  bool seen = false;
-  predictLog(stats, log, leeway, {}, [&](std::size_t row, const Prediction& made, const Predictor& predictor) {
-    if (!made.matches(leeway.tolerance)) sureFrom = row + kUnsure;
-    seen = std::exchange(guesses, predictor.floorGuesses()) < predictor.floorGuesses() && row >= sureFrom;
-    return !seen;
-  });
-  leeway.unseenFloor = seen;
-  return leeway;
-}
-
 FrameToExplain loggedFrame(const Stats& stats, const GameLog& log, float tolerance, const FrameChoice& choice) {
   std::size_t wanted = 0;
   while (wanted < log.rows.size() && !choice.isReachedBy(wanted + 1, log.rows[wanted].input)) ++wanted;
@@ -99,7 +104,7 @@ FrameToExplain loggedFrame(const Stats& stats, const GameLog& log, float toleran
   }
   if (log.rawStick) requireRawStickRange(stats);
   FrameToExplain frame{wanted + 1, logged.input, {}, LoggedFrame{logged.line}};
-  const Leeway leeway = withFloorAsSeen(stats, log, {tolerance});
+  const Leeway leeway = leewayFor(stats, log, tolerance);
   predictLog(stats, log, leeway, findInitialStates(stats, log, leeway),
              [&](std::size_t row, const Prediction& prediction, const Predictor& predictor) {
                if (row < wanted) return true;
@@ -121,9 +126,9 @@ FrameToExplain loggedFrame(const Stats& stats, const GameLog& log, float toleran
 Agreement agreementOf(const Stats& stats, const GameLog& log, Leeway leeway) {
   const float tolerance = leeway.tolerance;
   if (log.rawStick) requireRawStickRange(stats);
-  leeway = withFloorAsSeen(stats, log, leeway);
   Agreement agreement;
   agreement.tolerance = tolerance;
+  agreement.ownFacing = leeway.ownFacing;
   double squares = 0;
   double squaresOfMatches = 0;
   predictLog(
@@ -138,6 +143,7 @@ Agreement agreementOf(const Stats& stats, const GameLog& log, Leeway leeway) {
         ++agreement.compared;
         agreement.floorGuesses = predictor.floorGuesses();
         agreement.unseenLandings = predictor.unseenLandings();
+        if (prediction.residual.excused) ++agreement.excused;
         squares += error * error;
         agreement.worstError = std::max(agreement.worstError, prediction.error);
         if (prediction.matches(tolerance)) {
@@ -157,6 +163,25 @@ Agreement agreementOf(const Stats& stats, const GameLog& log, Leeway leeway) {
   agreement.rmsError = rootMean(squares, agreement.compared);
   agreement.rmsErrorOfMatches = rootMean(squaresOfMatches, agreement.matched);
   countFrames(agreement, log);
+  return agreement;
+}
+
+Agreement verdictOf(const Stats& stats, const GameLog& log, float tolerance) {
+  if (log.rawStick) requireRawStickRange(stats);
+  const Leeway leeway = leewayFor(stats, log, tolerance);
+  Agreement agreement = agreementOf(stats, log, leeway);
+  if (!agreement.passes() || agreement.excused == 0 || tolerance == 0) return agreement;
+  Objective objective(log, stats, leeway, Purpose::judging);
+  const std::optional<StatId> stat = spareExcuses(objective, stats.ids());
+  const std::size_t left = objective.baseline().excused().size();
+  if (!stat || left >= agreement.excused) return agreement;
+  // On a level that has other ledges, one more is likelier than a timer that is far out, or out by under a frame.
+  const float off = std::fabs(stats[*stat] / objective.stats()[*stat] - 1);
+  const bool oneMoreLedge =
+      left > 0 && left + 1 == agreement.excused && (*stat)->is(trait::timer) && !(off > kLeastSlip && off < kMostSlip);
+  if (oneMoreLedge) return agreement;
+  if (isScaled(*stat, stats[*stat])) roundOff(objective, *stat, stats[*stat]);
+  agreement.rival = {*stat, objective.stats()[*stat]};
   return agreement;
 }
 

@@ -39,6 +39,7 @@ struct Agreement {
   std::size_t knifeEdges = 0;      ///< Frames that match on the other side of a limit within rounding.
   std::size_t floorGuesses = 0;    ///< Ledges and landings that the log does not state.
   std::size_t unseenLandings = 0;  ///< Those of them that showed only later.
+  std::size_t excused = 0;         ///< Frames that match only with such a floor, or with a launch turned a little.
   std::size_t facingMisses = 0;    ///< Frames that match, but end with another facing than the logged one.
   float worstError = 0;
   double rmsError = 0;
@@ -47,20 +48,22 @@ struct Agreement {
   std::size_t movingLeftOut = 0;  ///< The same, of the rest.
   std::vector<Stretch> stretches;
   std::vector<Outcome> outcomes;
+  bool ownFacing = false;  ///< The logged facing was not taken as given, since the stats turn otherwise.
+  /// All frames match, but this value of one stat explains them with fewer excuses.
+  std::optional<std::pair<StatId, float>> rival;
 
   [[nodiscard]] std::size_t frames() const { return compared + excluded + unmodelled; }
   /// Frames were left out for their state, and those that remain only stand still.
   [[nodiscard]] bool isGroundless() const { return unmodelled > 0 && moving == 0; }
-  [[nodiscard]] bool passes() const { return stretches.empty() && !isGroundless(); }
+  [[nodiscard]] bool passes() const { return stretches.empty() && !isGroundless() && !rival; }
 };
 
 /// Throws Error if the log has a raw stick that the stats cannot read, or the controller fails on a frame.
 Agreement agreementOf(const Stats& stats, const GameLog& log, Leeway leeway);
-/// As agreementOf predicts it. Throws Error if the log has no such frame, or it is not compared.
+/// What `verify` says: the agreement, with nothing taken on trust that could hide a wrong stat.
+Agreement verdictOf(const Stats& stats, const GameLog& log, float tolerance);
+/// As verdictOf predicts it. Throws Error if the log has no such frame, or it is not compared.
 FrameToExplain loggedFrame(const Stats& stats, const GameLog& log, float tolerance, const FrameChoice& choice);
-
-/// An unseen ledge could excuse a wrong timer, so none is supposed unless the log shows some ledge plainly.
-Leeway withFloorAsSeen(const Stats& stats, const GameLog& log, Leeway leeway);
 
 struct RuleAdvice {
   Stats better;  ///< With the rules and switches that match most frames; unchanged if no others do better.

@@ -171,9 +171,9 @@ TEST(VerifyGrounds, AnUnseenLandingExcusesNoTimerOnAFlatFloor) {
   Random random(4);
   const LogRecipe recipe{.has = {true}, .buttons = button::jump | button::stomp, .ledges = false};
   const calibration::GameLog log = syntheticLog({}, recipe, random);
-  EXPECT_TRUE(calibration::agreementOf({}, log, {0.001F}).passes());
+  EXPECT_TRUE(calibration::verdictOf({}, log, 0.001F).passes());
   for (const float seconds : {0.45F, 0.55F}) {
-    EXPECT_FALSE(calibration::agreementOf(statsWith({{"stompGroundTime", seconds}}), log, {0.001F}).passes());
+    EXPECT_FALSE(calibration::verdictOf(statsWith({{"stompGroundTime", seconds}}), log, 0.001F).passes());
   }
 }
 

@@ -92,7 +92,7 @@ inline StudyCase studyCase(std::uint64_t seed, Flaw flaw, double seconds, int wr
 }
 
 inline calibration::Agreement verdictOn(const StudyCase& made) {
-  return calibration::agreementOf(made.preset, made.log, {calibration::kDefaultLogTolerance});
+  return calibration::verdictOf(made.preset, made.log, calibration::kDefaultLogTolerance);
 }
 
 inline bool verifies(const StudyCase& made) { return verdictOn(made).passes(); }
