@@ -22,11 +22,17 @@
 #else
 #define LOCOSIM_INLINE inline
 #endif
+// All that such a function calls is compiled into it, so that what it holds constant drops out of them.
+#if defined(__GNUC__)
+#define LOCOSIM_FLATTEN __attribute__((flatten, noinline))
+#else
+#define LOCOSIM_FLATTEN
+#endif
 
 namespace locosim {
 
 template <class Real>
-using Mask = decltype(std::declval<Real>() < std::declval<Real>());
+using Mask = decltype(!(std::declval<Real>() < std::declval<Real>()));
 
 template <class Real>
 inline constexpr std::size_t kLaneCount = sizeof(Real) / sizeof(float);

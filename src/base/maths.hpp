@@ -45,7 +45,7 @@ Real headingOf(const Real& x, const Real& z) {
   const Real low = smaller(across, ahead);
   const Real high = larger(across, ahead);
   // Measured from the nearer of the axis and the diagonal, the tangent is small enough for the arctangent's series.
-  const Mask<Real> nearDiagonal = low > high * kTanOfSixteenthTurn;
+  const auto nearDiagonal = low > high * kTanOfSixteenthTurn;
   const Real tangent = select(nearDiagonal, low - high, low) / select(nearDiagonal, low + high, high);
   const Real squared = tangent * tangent;
   Real series = squared * (-1.0F / 15) + 1.0F / 13;
@@ -56,7 +56,7 @@ Real headingOf(const Real& x, const Real& z) {
   degrees = select(nearDiagonal, degrees + 45.0F, degrees);
   degrees = select(across > ahead, 90.0F - degrees, degrees);
   degrees = select(z < 0.0F, 180.0F - degrees, degrees);
-  return select(x < 0.0F && degrees < 180.0F, -degrees, degrees);
+  return select(x < 0.0F, select(degrees < 180.0F, -degrees, degrees), degrees);
 }
 
 /// The x for which `matrix` x = `right`. The matrix must be symmetric, with no negative eigenvalue.

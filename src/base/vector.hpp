@@ -17,8 +17,8 @@ struct Vec {
   friend LOCOSIM_INLINE Vec operator/(const Vec& a, const Real& k) { return {a.x / k, a.z / k}; }
 };
 
-template <class Real>
-LOCOSIM_INLINE Vec<Real> select(Mask<Real> lanes, const Vec<Real>& yes, const Vec<Real>& no) {
+template <class Lanes, class Real>
+LOCOSIM_INLINE Vec<Real> select(const Lanes& lanes, const Vec<Real>& yes, const Vec<Real>& no) {
   return {select(lanes, yes.x, no.x), select(lanes, yes.z, no.z)};
 }
 
@@ -36,17 +36,16 @@ LOCOSIM_INLINE Real length(const Vec<Real>& a) {
 template <class Real>
 LOCOSIM_INLINE Vec<Real> shrink(const Vec<Real>& a, const Real& amount) {
   const Real squared = dot(a, a);
-  const Mask<Real> vanishes = squared <= amount * amount;
+  const auto vanishes = squared <= amount * amount;
   if (all(vanishes)) return {};
-  const Vec<Real> shorter = a - a / squareRoot(squared) * amount;
-  return any(vanishes) ? select(vanishes, Vec<Real>{}, shorter) : shorter;
+  return select(vanishes, Vec<Real>{}, a - a / squareRoot(squared) * amount);
 }
 
 /// No longer than `limit`.
 template <class Real>
 LOCOSIM_INLINE Vec<Real> cap(const Vec<Real>& a, const Real& limit) {
   const Real squared = dot(a, a);
-  const Mask<Real> tooLong = squared > limit * limit;
+  const auto tooLong = squared > limit * limit;
   if (!any(tooLong)) return a;
   return select(tooLong, a / squareRoot(squared) * limit, a);
 }

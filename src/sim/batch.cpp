@@ -9,15 +9,24 @@
 namespace locosim {
 namespace {
 
-/// Appends up to `count` block, and says whether the stream ended.
-bool record(InputStream& stream, const Stats& stats, std::size_t count, Input& input, PreparedInput& prepared,
-            std::vector<PreparedInput>& block) {
-  for (std::size_t i = 0; i < count; ++i) {
-    if (!stream.next(input)) return true;
-    prepareInput(prepared, input, stats);
-    block.push_back(prepared);
+bool onlySteers(const PreparedInput& prepared) {
+  const Input& input = prepared.input;
+  return prepared.intent.steering && ((input.held & ~button::run) | input.pressed | input.released) == 0 &&
+         input.lock <= 0 && input.floor && input.surface == Surface{};
+}
+
+/// Fills the block with up to `count` frames, and says whether the stream ended.
+bool record(InputStream& stream, const Stats& stats, std::size_t count, CachedInput& latest,
+            std::vector<CachedInput>& block) {
+  block.clear();
+  for (Input input = latest.input; block.size() < count && stream.next(input);) {
+    if (prepareInput(latest, input, stats) || latest.stick == 0) ++latest.stick;
+    block.push_back(latest);
   }
-  return false;
+  std::uint32_t stretch = 0;
+  for (auto frame = block.rbegin(); frame != block.rend(); ++frame)
+    frame->onlySteersFor = stretch = onlySteers(*frame) ? stretch + 1 : 0;
+  return block.size() < count;
 }
 
 #ifdef LOCOSIM_X86_KERNELS
@@ -61,8 +70,8 @@ template <class Play>
 void forEachInput(const InputCache& cache, const Stats& stats, Play play) {
   const bool sharesStick = cache.readsStickLike(stats);
   InputCacheReader reader(cache);
-  for (InputCacheReader::Block block = reader.next(); block.count > 0; block = reader.next()) {
-    for (PreparedInput prepared : std::span(block.first, block.count)) {
+  for (InputCacheReader::Block block = reader.next(); block.first != block.end; block = reader.next()) {
+    for (PreparedInput prepared : std::span(block.first, block.end)) {
       if (!sharesStick) prepared.intent = stats.controller().readStick(stats, prepared.input, prepared.camera);
       if (!play(prepared)) return;
     }
@@ -96,6 +105,7 @@ struct WatchedBody : Body {
   In wasIn;
   float age;
 
+  [[nodiscard]] float speed() const { return length(velocity); }
   [[nodiscard]] bool landed() const { return grounded; }
 };
 
@@ -145,15 +155,20 @@ void playAlone(const BatchJob& job, std::size_t row) {
 
 }  // namespace
 
+#if defined(LOCOSIM_X86_KERNELS) && !defined(_MSC_VER)
+bool hasSlowSquareRoot = (__builtin_cpu_init(), __builtin_cpu_is("intel"));
+#else
+bool hasSlowSquareRoot = false;
+#endif
+
 InputCache::InputCache(const InputSource& trace, std::optional<double> fps, const Stats& stats, std::size_t keptFrames)
     : trace_(trace), fps_(fps), stats_(stats), facts_(trace.facts()) {
   if (facts_.rawStick) requireRawStickRange(stats);
   for (const StatId stat : stats.ids()) {
     if (stat->is(trait::readsStick)) stickStats_.push_back(stat);
   }
-  Input input;
-  PreparedInput prepared;
-  keptAll_ = record(*trace.play(fps), stats, keptFrames, input, prepared, kept_);
+  CachedInput latest;
+  keptAll_ = record(*trace.play(fps), stats, keptFrames, latest, kept_);
 }
 
 const TraceFacts& InputCache::facts() const { return facts_; }
@@ -170,16 +185,18 @@ InputCacheReader::Block InputCacheReader::next() {
   constexpr std::size_t kBlockFrames = 128;
   if (!started_) {
     started_ = true;
-    return {cache_.kept_.data(), cache_.kept_.size()};
+    return {cache_.kept_.data(), cache_.kept_.data() + cache_.kept_.size()};
   }
   if (cache_.keptAll_) return {};
   if (!rest_) {
     rest_ = cache_.trace_.play(cache_.fps_);
-    for (std::size_t i = 0; i < cache_.kept_.size(); ++i) rest_->next(input_);
+    latest_ = cache_.kept_.back();
+    Input skipped;
+    for (std::size_t i = 0; i < cache_.kept_.size(); ++i) rest_->next(skipped);
   }
-  block_.clear();
-  record(*rest_, cache_.stats_, kBlockFrames, input_, prepared_, block_);
-  return {block_.data(), block_.size()};
+
+  record(*rest_, cache_.stats_, kBlockFrames, latest_, block_);
+  return {block_.data(), block_.data() + block_.size()};
 }
 
 std::string_view nameOf(InstructionSet set) {

@@ -14,6 +14,13 @@ namespace locosim {
 
 // A trace sampled once for the many batches that will play it.
 
+struct CachedInput : PreparedInput {
+  /// How many frames from this one on only steer: on plain ground, with no lock, and with no button but run, which
+  /// stays as it is.
+  std::uint32_t onlySteersFor = 0;
+  std::uint64_t stick = 0;  ///< From 1. It goes up whenever the stick or the camera moves.
+};
+
 class InputCache {
  public:
   /// Keeps the first `keptFrames`; a reader samples the rest for itself, which bounds memory. The stick is read by the
@@ -31,7 +38,7 @@ class InputCache {
   Stats stats_;
   std::vector<StatId> stickStats_;
   TraceFacts facts_;
-  std::vector<PreparedInput> kept_;
+  std::vector<CachedInput> kept_;
   bool keptAll_ = false;
 };
 
@@ -39,8 +46,8 @@ class InputCache {
 class InputCacheReader {
  public:
   struct Block {
-    const PreparedInput* first;
-    std::size_t count;
+    const CachedInput* first;
+    const CachedInput* end;
   };
 
   explicit InputCacheReader(const InputCache& cache);
@@ -55,9 +62,8 @@ class InputCacheReader {
   const InputCache& cache_;
   bool started_ = false;
   std::unique_ptr<InputStream> rest_;
-  Input input_;
-  PreparedInput prepared_;
-  std::vector<PreparedInput> block_;
+  CachedInput latest_;
+  std::vector<CachedInput> block_;
 };
 
 enum class InstructionSet { avx512, avx2, sse2, neon, scalar };
@@ -65,6 +71,9 @@ enum class InstructionSet { avx512, avx2, sse2, neon, scalar };
 std::string_view nameOf(InstructionSet set);
 /// Those that this processor can run, the fastest first and `scalar` last.
 const std::vector<InstructionSet>& availableInstructionSets();
+
+/// Whether AVX-512 gets a square root sooner by multiplying, as on Intel's processors. The bits are the same.
+extern bool hasSlowSquareRoot;
 
 struct ManoeuvreJob {
   Manoeuvre manoeuvre;

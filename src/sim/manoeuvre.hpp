@@ -58,9 +58,9 @@ struct ManoeuvreWatch {
 
   /// Takes the character at the end of a frame, with `in` and `wasIn` indexed by state. False once all have ended.
   template <class Character>
-  LOCOSIM_INLINE bool observe(const Input& input, const Character& body) {
+  LOCOSIM_INLINE bool observe(const Input& input, Character& body) {
     if (move == Move::release && (input.held & button::run) != 0) return true;
-    const Real speed = length(body.velocity);
+    const Real& speed = body.speed();
     assign(going, outcome.lowestSpeed, smaller(speed, outcome.lowestSpeed));
     assign(going, outcome.highestPoint, larger(body.height, outcome.highestPoint));
     ++frames;

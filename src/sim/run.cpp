@@ -5,14 +5,15 @@
 
 namespace locosim {
 
-void prepareInput(PreparedInput& prepared, const Input& input, const Stats& stats) {
+bool prepareInput(PreparedInput& prepared, const Input& input, const Stats& stats) {
   const Input& last = prepared.input;
   const bool cameraMoved = input.cameraYaw != last.cameraYaw;
   if (cameraMoved) prepared.camera = rotationBy(input.cameraYaw);
-  if (cameraMoved || input.moveX != last.moveX || input.moveY != last.moveY || input.rawStick != last.rawStick) {
-    prepared.intent = stats.controller().readStick(stats, input, prepared.camera);
-  }
+  const bool moved =
+      cameraMoved || input.moveX != last.moveX || input.moveY != last.moveY || input.rawStick != last.rawStick;
+  if (moved) prepared.intent = stats.controller().readStick(stats, input, prepared.camera);
   prepared.input = input;
+  return moved;
 }
 
 StepResult stepFrame(const Stats& stats, const PreparedInput& prepared, Body& body, std::uint64_t number) {

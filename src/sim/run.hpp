@@ -10,8 +10,8 @@
 namespace locosim {
 
 /// Moves `prepared`, which was made for the same stats or is new, on to `input`. What has not changed is not worked out
-/// again.
-void prepareInput(PreparedInput& prepared, const Input& input, const Stats& stats);
+/// again. Returns whether the stick or the camera moved.
+bool prepareInput(PreparedInput& prepared, const Input& input, const Stats& stats);
 
 /// Controller::step on the preset's surface, with the number of the frame in any StepFailure.
 StepResult stepFrame(const Stats& stats, const PreparedInput& prepared, Body& body, std::uint64_t number);

@@ -1,8 +1,7 @@
 // Plays a job on one lane type. Each kernel file instantiates this and nothing else.
 #pragma once
 
-#include "controllers/platformer/step.hpp"
-#include "sim/batch.hpp"
+#include "controllers/platformer/walkers.hpp"
 
 namespace locosim::platformer {
 
@@ -11,28 +10,44 @@ template <class Real>
 class Batch {
  public:
   Batch(const Stats* presets, std::size_t count) : presets_(presets), count_(count) {
+    // Few stats vary within a batch, and finding those is much quicker than gathering them all.
+    constexpr std::size_t kCompared = (kStatTable.size() + 15) / 16 * 16;  // whole registers
+    const float* const first = presets[0].values();
+    std::uint32_t varies[kCompared] = {};  // NOLINT(modernize-avoid-c-arrays): see BatchJob
+    for (std::size_t lane = 1; lane < count; ++lane) {
+      for (std::size_t stat = 0; stat < kCompared; ++stat)
+        varies[stat] |= __builtin_bit_cast(std::uint32_t, presets[lane].values()[stat]) ^
+                        __builtin_bit_cast(std::uint32_t, first[stat]);
+    }
     for (std::size_t stat = 0; stat < kStatTable.size(); ++stat) {
-      LaneValues<Real> values;
-      for (std::size_t lane = 0; lane < values.size(); ++lane)
-        values[lane] = presets[lane < count ? lane : count - 1].values()[stat];
-      pack(values, values_[stat]);
+      values_[stat] = varies[stat] != 0 ? gathered(stat) : Real(first[stat]);
       const bool isLater = kStatTable[stat].is(trait::optional) || stat == Stat("revision").index;
       stats_.hasLaterStats = stats_.hasLaterStats || (isLater && !all(values_[stat] == kStatTable[stat].defaultValue));
+      stickVaries_ = stickVaries_ || (varies[stat] != 0 && kStatTable[stat].is(trait::readsStick));
     }
   }
 
   void playTrace(const InputCache& cache, TotalsNeeded needs, Totals<float>* results) const {
     const Start& start = cache.facts().start;
-    Character<Real> body = spawn(Vec<Real>{start.velocity.x, start.velocity.z}, start.facing);
-    Totals<Real> totals;
     const Buttons launching = stats_.hasLaterStats ? kLaterLaunchButtons : kLaunchButtons;
-    play(cache, (cache.facts().buttonsUsed & launching) != 0, needs.turning, body, [&](const Input& input) {
-      if (needs.speed) totals.addSpeed(body.speedOf(body.velocity), input.dt);
-      if (needs.turning) totals.addTurning(body.steered, length(body.turning));
-      if (needs.height) totals.addHeight(body.height, body.grounded, input.dt);
-      if (needs.changes) totals.addChange(changedState(body), body.in[State::brake]);
-      return true;
-    });
+    Play play{spawn(Vec<Real>{start.velocity.x, start.velocity.z}, start.facing), sharesStick(cache),
+              (cache.facts().buttonsUsed & launching) != 0, needs.turning};
+    Character<Real>& body = play.body;
+    Totals<Real> totals;
+    const Walkers<Real> walkers(stats_, play.tracksFacing, needs.turning);
+    const bool suitsWalkers = play.sharesStick && !stats_.hasLaterStats;
+    InputCacheReader reader(cache);
+    for (InputCacheReader::Block block = reader.next(); block.first != block.end; block = reader.next()) {
+      for (const CachedInput* frame = block.first; frame != block.end; ++frame) {
+        if (suitsWalkers) frame = walkers.play(frame, body, totals);
+        if (frame == block.end) break;
+        playFrame(play, *frame);
+        if (needs.speed) totals.addSpeed(body.speed(), frame->input.dt);
+        if (needs.turning && any(body.steered)) totals.addTurning(body.steered, length(body.turning));
+        if (needs.height) totals.addHeight(body.height, body.grounded, frame->input.dt);
+        if (needs.changes && body.changed) totals.addChange(!body.in.sameAs(body.wasIn), body.in[State::brake]);
+      }
+    }
     scatter(totals.peakSpeed, results, [](auto& to) -> float& { return to.peakSpeed; });
     scatter(totals.peakTurningSpeed, results, [](auto& to) -> float& { return to.peakTurningSpeed; });
     scatter(totals.peakHeight, results, [](auto& to) -> float& { return to.peakHeight; });
@@ -49,10 +64,10 @@ class Batch {
   void playManoeuvre(Manoeuvre manoeuvre, const InputCache& cache, Outcome<float>* results) const {
     const Move move = manoeuvre.move;
     const Real& top = manoeuvre.running ? stats_["runningTopSpeed"] : stats_["topSpeed"];
-    Character<Real> body = spawn(Vec<Real>{0.0F, startsAtRest(move) ? Real(0.0F) : top}, 0.0F);
-    ManoeuvreWatch<Real> watch{move, top, stats_["topSpeed"]};
     // The manoeuvres that launch do so along +z, where the character already faces.
-    play(cache, false, false, body, [&](const Input& input) { return watch.observe(input, body); });
+    Play play{spawn(Vec<Real>{0.0F, startsAtRest(move) ? Real(0.0F) : top}, 0.0F), sharesStick(cache), false, false};
+    ManoeuvreWatch<Real> watch{move, top, stats_["topSpeed"]};
+    playToEnd(play, cache, watch);
     const Outcome<Real>& outcome = watch.outcome;
     for (std::size_t lane = 0; lane < count_; ++lane)
       results[lane].applies = !manoeuvre.running || StatsOf<float>{presets_[lane].values()}["canRun"] > 0;
@@ -65,46 +80,59 @@ class Batch {
   }
 
  private:
-  /// Calls `observe` after each frame, until it returns false.
-  template <class Observer>
-  void play(const InputCache& cache, bool tracksFacing, bool reportsSteering, Character<Real>& body,
-            Observer observe) const {
-    bool sharesStick = true;
-    for (std::size_t lane = 0; lane < count_; ++lane) sharesStick = sharesStick && cache.readsStickLike(presets_[lane]);
-    Intent<Real> intent;
-    InputCacheReader reader(cache);
-    for (InputCacheReader::Block block = reader.next(); block.count > 0; block = reader.next()) {
-      const PreparedInput* last = nullptr;
-      for (const PreparedInput* prepared = block.first; prepared != block.first + block.count; ++prepared) {
-        // Only a lock makes the rules change the intent.
-        const bool stickMoved =
-            last == nullptr || last->input.clock < body.allUnlockedAt || !sameStick(*last, *prepared);
-        if (stickMoved)
-          intent = sharesStick ? inEveryLane(prepared->intent) : readStick(stats_, prepared->input, prepared->camera);
-        last = prepared;
-        Tick<Real> tick{stats_, prepared->input, intent, body, tracksFacing, reportsSteering};
-        step(tick);
-        if (!observe(prepared->input)) return;
-      }
-    }
+  /// The lanes on their way through some inputs.
+  struct Play {
+    Character<Real> body;
+    bool sharesStick;
+    bool tracksFacing;
+    bool reportsSteering;
+    Intent<Real> intent = {};
+    std::uint64_t stick = 0;  ///< That of `intent`, or 0 if there is none yet or a lock has cleared it.
+  };
+
+  [[nodiscard]] Real gathered(std::size_t stat) const {
+    LaneValues<Real> values;
+    for (std::size_t lane = 0; lane < values.size(); ++lane)
+      values[lane] = presets_[lane < count_ ? lane : count_ - 1].values()[stat];
+    Real packed;
+    pack(values, packed);
+    return packed;
   }
 
-  static LOCOSIM_INLINE bool sameStick(const PreparedInput& a, const PreparedInput& b) {
-    return a.input.moveX == b.input.moveX && a.input.moveY == b.input.moveY && a.input.cameraYaw == b.input.cameraYaw &&
-           a.input.rawStick == b.input.rawStick;
+  [[nodiscard]] bool sharesStick(const InputCache& cache) const {
+    return !stickVaries_ && cache.readsStickLike(presets_[0]);
+  }
+
+  void playFrame(Play& play, const CachedInput& frame) const {
+    if (play.stick != frame.stick)
+      play.intent = play.sharesStick ? inEveryLane(frame.intent) : readStick(stats_, frame.input, frame.camera);
+    Tick<Real> tick{stats_, frame.input, play.intent, play.body, play.tracksFacing, play.reportsSteering};
+    step(tick);
+    play.stick = frame.input.clock < play.body.allUnlockedAt ? 0 : frame.stick;
+  }
+
+  void playToEnd(Play& play, const InputCache& cache, ManoeuvreWatch<Real>& watch) const {
+    const Character<Real>& body = play.body;
+    InputCacheReader reader(cache);
+    for (InputCacheReader::Block block = reader.next(); block.first != block.end; block = reader.next()) {
+      for (const CachedInput* frame = block.first; frame != block.end; ++frame) {
+        // A character that lets go of run often keeps its speed for good. Once the release is behind it the inputs stay
+        // as they are, so a frame that changes nothing is followed only by more.
+        const bool mayBeSteady = watch.move == Move::release && watch.frames >= 2;
+        const Real before = body.velocity.z;  // it is all along +z
+        playFrame(play, *frame);
+        if (!watch.observe(frame->input, play.body)) return;
+        if (mayBeSteady && !body.changed &&
+            all(!watch.going || (body.in[State::walk] && body.brakeFrames == 0.0F && body.velocity.z == before))) {
+          return;
+        }
+      }
+    }
   }
 
   static LOCOSIM_INLINE Intent<Real> inEveryLane(const Intent<float>& intent) {
     return {
         {intent.direction.x, intent.direction.z}, Mask<Real>(intent.pushed), Mask<Real>(intent.steering), intent.tilt};
-  }
-
-  static Mask<Real> changedState(const Character<Real>& body) {
-    Mask<Real> stayed{};
-    for (std::size_t state = 0; state < kStateCount; ++state) {
-      stayed = stayed || (body.in.lanes[state] && body.wasIn.lanes[state]);
-    }
-    return !stayed;
   }
 
   template <class Result, class Field>
@@ -122,6 +150,7 @@ class Batch {
   StatsOf<Real> stats_{values_.data(), false};
   const Stats* presets_;
   std::size_t count_;
+  bool stickVaries_ = false;
 };
 
 template <class Real>

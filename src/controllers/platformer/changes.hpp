@@ -20,7 +20,7 @@ void lockStick(Tick<Real>& t, Mask<Real> lanes, float seconds) {
 
 template <class Real>
 void launch(Tick<Real>& t, Mask<Real> lanes, const Real& forward, const Real& upward) {
-  assign(lanes, t.body.velocity, forwardOf(t.body) * forward);
+  t.body.setVelocity(lanes, forwardOf(t.body) * forward);
   assign(lanes, t.body.verticalVelocity, upward);
   t.stats.note(lanes, "launch", "{} along the facing gives the velocity {}, and the upward speed is {}", forward,
                t.body.velocity, upward);
@@ -43,14 +43,14 @@ void runEntry(Tick<Real>& t, Mask<Real> lanes, State state) {
       if (!any(t.later)) break;
       assign(lanes && t.later, body.sliding,
              select(length(t.velocity()) >= t.stats["minSpeedToSlide"], Real(1.0F), Real(0.0F)));
-      assign(lanes && t.later && body.sliding == 0.0F, body.velocity, Vec<Real>{});
+      t.body.setVelocity(lanes && t.later && body.sliding == 0.0F, Vec<Real>{});
       break;
     case State::spin:
       assign(lanes && !body.grounded, body.verticalVelocity, t.stats["airSpinUpwardForce"]);
       t.stats.note(lanes && !body.grounded, "launch", "the upward speed is {}", t.stats["airSpinUpwardForce"]);
       break;
     case State::stomp:
-      assign(lanes, body.velocity, Vec<Real>{});
+      t.body.setVelocity(lanes, Vec<Real>{});
       assign(lanes, body.verticalVelocity, 0.0F);
       assign(lanes, body.stompAirTimer, 0.0F);
       assign(lanes, body.stompGroundTimer, 0.0F);
@@ -99,7 +99,11 @@ LOCOSIM_INLINE Mask<Real> withJumpWaiting(const Tick<Real>& t, Mask<Real> lanes)
   lanes = lanes && t.body.jumpWaiting;
   if (!any(lanes)) return lanes;
   if (t.body.jumpAt == kLongAgo) return t.stats.where(lanes, {}, "jump", "a press of jump {is} waiting to be used");
-  return t.below(lanes, "jump", "the time since the press", t.input.clock - t.body.jumpAt, t.stats["jumpBuffer"]);
+  const Mask<Real> recent =
+      t.below(lanes, "jump", "the time since the press", t.input.clock - t.body.jumpAt, t.stats["jumpBuffer"]);
+  // A single character remembers an old press, which a script may read.
+  if constexpr (kLaneCount < Real >> 1) t.body.jumpWaiting = t.body.jumpWaiting && (recent || !lanes);
+  return recent;
 }
 
 /// Uses up a recent press of jump, and returns the lanes that had one.

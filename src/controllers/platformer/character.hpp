@@ -24,6 +24,12 @@ struct StateLanes {
     (*this)[state] = (*this)[state] || moved;
   }
 
+  [[nodiscard]] LOCOSIM_INLINE Mask<Real> sameAs(const StateLanes& other) const {
+    Mask<Real> same{};
+    for (std::size_t state = 0; state < kStateCount; ++state) same = same || (lanes[state] && other.lanes[state]);
+    return same;
+  }
+
   [[nodiscard]] State of(std::size_t lane) const {
     std::size_t state = 0;
     while (!holdsIn(lanes[state], lane)) ++state;
@@ -68,8 +74,8 @@ struct Character {
   float jumpAt = kLongAgo;
   float allUnlockedAt = kLongAgo;  ///< No lane's `unlockAt` is later.
   bool hadFloor = true;
-  /// Every lane is grounded and at the floor's very height. It is a short cut for batches alone, since a single
-  /// character may be moved between frames.
+  /// Every lane is grounded, snapped and at the floor's very height. It is a short cut for batches alone, since a
+  /// single character may be moved between frames.
   bool settled = false;
   Reason reason = Reason::stopped;  ///< Of the latest change of state in any lane.
 
@@ -78,20 +84,24 @@ struct Character {
   Real forwardSpeed = 0.0F;  ///< Holds only where `steered`, as does `turning`.
   Vec<Real> turning;
   StateLanes<Real> wasIn;
+  bool changed = true;  ///< Some lane entered a state.
 
-  /// The length of a velocity. A square root is slow, and the same one is wanted at the end of a frame and in the next.
-  LOCOSIM_INLINE Real speedOf(const Vec<Real>& any) {
-    const Real squared = dot(any, any);
-    if constexpr (kLaneCount<Real> == 1) return squareRoot(squared);
-    if (!all(squared == knownSquare)) {
-      knownSquare = squared;
-      knownRoot = squareRoot(squared);
-    }
-    return knownRoot;
-  }
+  // Working space.
+  bool speedKnown = false;
+  Real knownSpeed = 0.0F;
   Vec<Real> velocityAsRead;
-  Real knownSquare = 0.0F;
-  Real knownRoot = 0.0F;
+  Real speedAsRead = 0.0F;
+
+  LOCOSIM_INLINE void setVelocity(Mask<Real> lanes, const Vec<Real>& value) {
+    assign(lanes, velocity, value);
+    speedKnown = false;
+  }
+  /// A square root is slow, and the same one is wanted at the end of a frame and in the next.
+  LOCOSIM_INLINE const Real& speed() {
+    if (!speedKnown) knownSpeed = length(velocity);
+    speedKnown = true;
+    return knownSpeed;
+  }
 
   /// The later revision still counts as grounded on the frame of a jump.
   [[nodiscard]] LOCOSIM_INLINE Mask<Real> landed() const { return grounded && verticalVelocity <= 0.0F; }
@@ -118,6 +128,7 @@ struct Tick {
   /// Facing is costly, and moves the character only in a dash, a dive or a backflip. A run with none may skip it.
   bool tracksFacing = true;
   bool reportsSteering = true;  ///< Whether the caller reads `steered`, `forwardSpeed` or `turning`.
+
   Mask<Real> entered{};
   Mask<Real> later = stats.turnedOn("revision");
 
@@ -126,6 +137,9 @@ struct Tick {
     if (!any(later)) return body.velocity;
     return body.velocityAsRead =
                select(later && dot(body.velocity, body.velocity) < 0.0001F, Vec<Real>{}, body.velocity);
+  }
+  [[nodiscard]] LOCOSIM_INLINE const Real& speed() const {
+    return any(later) ? body.speedAsRead = length(velocity()) : body.speed();
   }
   [[nodiscard]] LOCOSIM_INLINE Mask<Real> still() const {
     const Vec<Real>& now = velocity();

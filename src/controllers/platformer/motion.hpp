@@ -60,18 +60,16 @@ void steerAlong(Tick<Real>& t, Mask<Real> lanes, const Vec<Real>& direction, con
 
   Real scaled;
   const Real& limit = surface.topSpeed == 1 ? top : scaled = top * surface.topSpeed;
-  Mask<Real> gains = t.below(lanes && !t.later, "gain", "the speed", body.speedOf(velocity), limit);
+  Mask<Real> gains = t.below(lanes && !t.later, "gain", "the speed", t.speed(), limit);
   if (any(t.later)) gains = gains || t.below(lanes && t.later, "gain", "the forward speed", before, top);
-  if (any(lanes && !gains)) gains = gains || t.below(lanes && !gains, "gain", "the forward speed", before, Real(0.0F));
-  Real along = before;
-  if (any(gains)) {
-    assign(gains, along, larger(smaller(before + acceleration * surface.acceleration * t.input.dt, limit), -limit));
-    t.stats.note(gains, "forward", "{} takes the forward speed from {} to {}, within {}", acceleration, before, along,
-                 limit);
-  }
+  gains = gains || t.below(lanes && !gains, "gain", "the forward speed", before, Real(0.0F));
+  const Real along =
+      select(gains, larger(smaller(before + acceleration * surface.acceleration * t.input.dt, limit), -limit), before);
+  t.stats.note(gains, "forward", "{} takes the forward speed from {} to {}, within {}", acceleration, before, along,
+               limit);
   t.stats.note(lanes && !gains, "forward", "{} adds nothing, so the forward speed stays {}", acceleration, along);
 
-  assign(lanes, body.velocity, direction * along + side);
+  t.body.setVelocity(lanes, direction * along + side);
   t.stats.note(lanes, "join", "forward and turning together are the velocity {}", body.velocity);
   if (t.stats.hasLaterStats) assign(lanes, body.lastLimit, limit);
   if (!t.reportsSteering) return;
@@ -91,7 +89,7 @@ LOCOSIM_INLINE void steer(Tick<Real>& t, Mask<Real> lanes, const Real& drag, con
 template <class Real>
 void capSpeed(Tick<Real>& t, Mask<Real> lanes, const Real& top) {
   if (!any(lanes)) return;
-  assign(lanes, t.body.velocity, cap(t.velocity(), top));
+  t.body.setVelocity(lanes, cap(t.velocity(), top));
   t.stats.note(lanes, "cap", "the speed is held to {}, which leaves {}", top, t.body.velocity);
 }
 
@@ -142,7 +140,7 @@ LOCOSIM_INLINE void drive(Tick<Real>& t, Mask<Real> lanes) {
 template <class Real>
 void slow(Tick<Real>& t, Mask<Real> lanes, const Real& rate) {
   const Vec<Real> before = t.velocity();
-  assign(lanes, t.body.velocity, shrink(before, rate * t.input.surface.deceleration * t.input.dt));
+  t.body.setVelocity(lanes, shrink(before, rate * t.input.surface.deceleration * t.input.dt));
   t.stats.note(lanes, "slow", "{} takes the speed from {} to {}", rate, length(before), length(t.body.velocity));
 }
 
@@ -159,7 +157,7 @@ void shedOverspeed(Tick<Real>& t, Mask<Real> lanes) {
   const Real speed = length(velocity);
   const Real& last = t.body.lastLimit;
   const Real most = t.stats["decelerationToTopSpeed"] * t.input.dt;
-  assign(lanes && speed > last, t.body.velocity, velocity / speed * select(speed - last <= most, last, speed - most));
+  t.body.setVelocity(lanes && speed > last, velocity / speed * select(speed - last <= most, last, speed - most));
   t.stats.note(lanes && speed > last, "slow", "over the top speed, {} takes the speed from {} to {}",
                t.stats["decelerationToTopSpeed"], speed, length(t.body.velocity));
 }
@@ -183,16 +181,19 @@ LOCOSIM_INLINE void applyGravity(Tick<Real>& t, Mask<Real> lanes) {
 template <class Real>
 LOCOSIM_INLINE void snap(Tick<Real>& t, Mask<Real> lanes) {
   lanes = lanes && t.body.grounded;
-  if (!any(lanes)) return;
-  if (!t.body.settled) lanes = lanes && t.body.verticalVelocity <= 0.0F;
+  if (!any(lanes) || t.body.settled) return;
+  lanes = lanes && t.body.verticalVelocity <= 0.0F;
   assign(lanes, t.body.verticalVelocity, -t.stats["snapForce"]);
   t.stats.note(lanes, "ground", "{} presses the character down", t.stats["snapForce"]);
 }
 
+/// The least float whose root is 1e-5, the length below which the game does not turn.
+inline constexpr float kLeastSquareToFace = 0x1.b7cdfap-34F;
+
 /// Turns the facing toward `way` the short way, by at most `most` degrees.
 template <class Real>
 void turnToward(Character<Real>& body, Mask<Real> lanes, const Vec<Real>& way, const Real& most) {
-  lanes = lanes && length(way) >= 1e-5F;
+  lanes = lanes && dot(way, way) >= kLeastSquareToFace;
   if (!any(lanes)) return;
   const Real target = headingOf(way.x, way.z);
   Real gap = target - body.facing - body.facingResidue;

@@ -156,7 +156,7 @@ void backflip(Tick<Real>& t, Mask<Real> lanes) {
   assign(lanes && !landed, vertical, vertical - t.stats["backflipGravity"] * t.input.surface.gravity * t.input.dt);
   t.stats.note(lanes && !landed, "gravity", "{} takes the upward speed to {}", t.stats["backflipGravity"], vertical);
   steer(t, lanes, t.stats["backflipTurningDrag"], t.stats["backflipAirAcceleration"], t.stats["backflipTopSpeed"]);
-  assign(landed, t.body.velocity, Vec<Real>{});
+  t.body.setVelocity(landed, Vec<Real>{});
   enter(t, landed, State::idle, Reason::landed);
   const Mask<Real> falling = t.below(lanes && !landed, "other moves", "the upward speed", vertical, 0.0F);
   trySpin(t, falling);
@@ -207,7 +207,7 @@ void dive(Tick<Real>& t, Mask<Real> lanes) {
     const Vec<Real> forward = forwardOf(t.body);
     const Vec<Real> right{forward.z, -forward.x};
     const Real degrees = dot(t.intent.direction, right) * t.stats["airDiveRotationSpeed"] * t.input.dt;
-    assign(bending, t.body.velocity, turn(t.velocity(), rotationBy(degrees)));
+    t.body.setVelocity(bending, turn(t.velocity(), rotationBy(degrees)));
     t.stats.note(bending, "bend", "{} turns the velocity by {} degrees", t.stats["airDiveRotationSpeed"], degrees);
   }
   slow(t, sliding, t.stats["airDiveFriction"]);

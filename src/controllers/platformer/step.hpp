@@ -30,9 +30,10 @@ LOCOSIM_INLINE void takeInput(Tick<Real>& t) {
 template <class Real>
 LOCOSIM_INLINE void runStates(Tick<Real>& t) {
   Character<Real>& body = t.body;
-  body.wasIn = body.in;
+  if (body.changed) body.wasIn = body.in;
   body.steered = {};
   const StateLanes<Real>& in = body.wasIn;
+
   if (any(in[State::idle])) states::idle(t, in[State::idle]);
   if (any(in[State::walk])) states::walk(t, in[State::walk]);
   if (any(in[State::brake])) states::brake(t, in[State::brake]);
@@ -46,7 +47,11 @@ LOCOSIM_INLINE void runStates(Tick<Real>& t) {
   if (any(in[State::dive])) states::dive(t, in[State::dive]);
   if (any(in[State::stomp])) states::stomp(t, in[State::stomp]);
   body.age = body.age + t.input.dt;
-  if (any(t.entered)) assign(t.entered, body.age, 0.0F);
+}
+
+template <class Real>
+LOCOSIM_INLINE void moveAlongFloor(Tick<Real>& t) {
+  t.body.position = t.body.position + t.body.velocity * t.input.dt;
 }
 
 template <class Real>
@@ -88,12 +93,15 @@ LOCOSIM_INLINE void step(Tick<Real>& t) {
     assign(body.brakeFrames > 0.0F, body.brakeFrames, smaller(body.brakeFrames + 1.0F, Real(kBrakeFrames)));
   }
   runStates(t);
-  body.position = body.position + body.velocity * t.input.dt;
+  body.changed = any(t.entered);
+  if (body.changed) assign(t.entered, body.age, 0.0F);
+  moveAlongFloor(t);
   // Whatever lifts a grounded character also enters a state, so without that the rest would change nothing.
-  if (body.settled && t.input.floor && !any(t.entered)) return;
+  if (body.settled && t.input.floor && !body.changed) return;
   moveVertically(t);
   findGround(t, !t.later);
-  body.settled = kLaneCount<Real> > 1 && !any(t.later) && all(body.grounded) && all(body.height == body.floorHeight);
+  body.settled = kLaneCount<Real> > 1 && !any(t.later) && all(body.grounded) && all(body.height == body.floorHeight) &&
+                 all(body.verticalVelocity == -t.stats["snapForce"]);
 }
 
 }  // namespace locosim::platformer

@@ -8,6 +8,7 @@ struct Avx512 {
   using Batch = xsimd::batch<float, xsimd::avx512dq>;
   using BatchMask = Batch::batch_bool_type;
 
+  static LOCOSIM_INLINE std::uint64_t bitsOf(BatchMask a) { return a.data; }
   static LOCOSIM_INLINE std::uint64_t bitsOf(BatchMask a, BatchMask b, BatchMask c, BatchMask d) {
     return _cvtmask64_u64(_mm512_kunpackd(_mm512_kunpackw(d.data, c.data), _mm512_kunpackw(b.data, a.data)));
   }
@@ -19,13 +20,15 @@ struct Avx512 {
   static LOCOSIM_INLINE Batch smaller(Batch a, Batch b) { return _mm512_min_ps(a, b); }
 
   /// Whether each value is +0, or so far inside the range of floats that no step of quickRoot leaves it.
-  static LOCOSIM_INLINE bool suitsQuickRoot(const std::array<Batch, kBatches>& values) {
+  template <std::size_t batches>
+  static LOCOSIM_INLINE bool suitsQuickRoot(const std::array<Batch, batches>& values) {
+    if (!hasSlowSquareRoot) return false;
     constexpr int kLeast = 0x10000000;  // the bits of 2^-95
     constexpr int kMost = 0x70000000;   // and of 2^97
     const __m512i one = _mm512_set1_epi32(1);
     __m512i highest = _mm512_castps_si512(values[0]);
     __m512i lowest = _mm512_sub_epi32(highest, one);  // zero wraps round, and drops out
-    for (std::size_t i = 1; i < kBatches; ++i) {
+    for (std::size_t i = 1; i < batches; ++i) {
       highest = _mm512_max_epu32(highest, _mm512_castps_si512(values[i]));
       lowest = _mm512_min_epu32(lowest, _mm512_sub_epi32(_mm512_castps_si512(values[i]), one));
     }

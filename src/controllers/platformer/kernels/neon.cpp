@@ -8,9 +8,9 @@ struct Neon {
   using Batch = xsimd::batch<float, xsimd::neon64>;
   using BatchMask = Batch::batch_bool_type;
 
+  static LOCOSIM_INLINE std::uint64_t bitsOf(BatchMask a) { return vaddvq_u32(vandq_u32(a, uint32x4_t{1, 2, 4, 8})); }
   static LOCOSIM_INLINE std::uint64_t bitsOf(BatchMask a, BatchMask b, BatchMask c, BatchMask d) {
-    const auto bits = [](uint32x4_t mask) { return vaddvq_u32(vandq_u32(mask, uint32x4_t{1, 2, 4, 8})); };
-    return bits(a) | bits(b) << 4U | bits(c) << 8U | bits(d) << 12U;
+    return bitsOf(a) | bitsOf(b) << 4U | bitsOf(c) << 8U | bitsOf(d) << 12U;
   }
 
   static LOCOSIM_INLINE BatchMask maskOf(std::uint64_t bits) {

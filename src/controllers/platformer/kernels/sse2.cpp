@@ -8,6 +8,7 @@ struct Sse2 {
   using Batch = xsimd::batch<float, xsimd::sse2>;
   using BatchMask = Batch::batch_bool_type;
 
+  static LOCOSIM_INLINE std::uint64_t bitsOf(BatchMask a) { return static_cast<unsigned>(_mm_movemask_ps(a)); }
   static LOCOSIM_INLINE std::uint64_t bitsOf(BatchMask a, BatchMask b, BatchMask c, BatchMask d) {
     const auto halve = [](__m128 x, __m128 y) { return _mm_packs_epi32(_mm_castps_si128(x), _mm_castps_si128(y)); };
     return static_cast<unsigned>(_mm_movemask_epi8(_mm_packs_epi16(halve(a, b), halve(c, d))));
