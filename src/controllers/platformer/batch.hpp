@@ -34,24 +34,28 @@ class Batch {
               (cache.facts().buttonsUsed & launching) != 0, needs.turning};
     Character<Real>& body = play.body;
     Totals<Real> totals;
+    // A frame's speed is added as the next begins, when the processor has other work to do while it waits for the root.
+    float lastDt = -1;
     const Walkers<Real> walkers(stats_, play.tracksFacing, needs.turning);
     const bool suitsWalkers = play.sharesStick && !stats_.hasLaterStats;
     InputCacheReader reader(cache);
     for (InputCacheReader::Block block = reader.next(); block.first != block.end; block = reader.next()) {
       for (const CachedInput* frame = block.first; frame != block.end; ++frame) {
-        if (suitsWalkers) frame = walkers.play(frame, body, totals);
+        if (suitsWalkers) frame = walkers.play(frame, body, totals, lastDt);
         if (frame == block.end) break;
+        if (needs.speed && lastDt >= 0) totals.addSpeed(body.speed(), lastDt);
         playFrame(play, *frame);
-        if (needs.speed) totals.addSpeed(body.speed(), frame->input.dt);
+        lastDt = frame->input.dt;
         if (needs.turning && any(body.steered)) totals.addTurning(body.steered, length(body.turning));
         if (needs.height) totals.addHeight(body.height, body.grounded, frame->input.dt);
         if (needs.changes && body.changed) totals.addChange(!body.in.sameAs(body.wasIn), body.in[State::brake]);
       }
     }
+    if (lastDt >= 0) totals.addSpeed(body.speed(), lastDt);
     scatter(totals.peakSpeed, results, [](auto& to) -> float& { return to.peakSpeed; });
     scatter(totals.peakTurningSpeed, results, [](auto& to) -> float& { return to.peakTurningSpeed; });
     scatter(totals.peakHeight, results, [](auto& to) -> float& { return to.peakHeight; });
-    scatter(length(body.velocity), results, [](auto& to) -> float& { return to.finalSpeed; });
+    scatter(body.speed(), results, [](auto& to) -> float& { return to.finalSpeed; });
     scatter(body.position.x, results, [](auto& to) -> float& { return to.finalPosition.x; });
     scatter(body.position.z, results, [](auto& to) -> float& { return to.finalPosition.z; });
     scatterSum(totals.distance, results, &Totals<float>::distance);

@@ -22,66 +22,73 @@ class Walkers {
     }
   }
 
-  /// Plays from `frame` while it can, and returns the first frame that it has not played.
-  LOCOSIM_INLINE const CachedInput* play(const CachedInput* frame, Character<Real>& body, Totals<Real>& totals) const {
+  /// Plays from `frame` while it can, and returns the first frame that it has not played. On entry and on return, the
+  /// totals lack the speed of the last frame, which took `lastDt`.
+  LOCOSIM_INLINE const CachedInput* play(const CachedInput* frame, Character<Real>& body, Totals<Real>& totals,
+                                         float& lastDt) const {
     constexpr std::uint32_t kLeastFrames = 3;  // that repay the copying
     if (frame->onlySteersFor < kLeastFrames || !all(body.in[State::walk]) || !body.settled || any(body.jumpWaiting) ||
         frame->input.clock < body.allUnlockedAt) {
       return frame;
     }
 
-    return tracksFacing_ || reportsSteering_ ? playStretch<true>(frame, body, totals)
-                                             : playStretch<false>(frame, body, totals);
+    return tracksFacing_ || reportsSteering_ ? playStretch<true>(frame, body, totals, lastDt)
+                                             : playStretch<false>(frame, body, totals, lastDt);
   }
 
  private:
   /// All that such a frame can change, in one part.
-  using Carried = std::array<Part, 11>;
+  using Carried = std::array<Part, 10>;
 
   /// Only a `full` stretch can track facing or report steering.
   template <bool full, class AnyReal, class Visit>
   static LOCOSIM_INLINE void eachCarried(Character<AnyReal>& body, Totals<AnyReal>& totals, Visit visit) {
     std::size_t index = 0;
     const auto each = [&](auto&... values) { (visit(values, index++), ...); };
-    each(body.velocity.x, body.velocity.z, body.knownSpeed, body.position.x, body.position.z, totals.peakSpeed,
-         totals.distance.total, totals.distance.excess);
+    each(body.velocity.x, body.velocity.z, body.position.x, body.position.z, totals.peakSpeed, totals.distance.total,
+         totals.distance.excess);
     if constexpr (full) each(body.facing, body.facingResidue, totals.peakTurningSpeed);
   }
 
   template <bool full>
-  const CachedInput* playStretch(const CachedInput* frame, Character<Real>& body, Totals<Real>& totals) const {
+  const CachedInput* playStretch(const CachedInput* frame, Character<Real>& body, Totals<Real>& totals,
+                                 float& lastDt) const {
     // A frame writes to the other of these, so that it can be given up half done.
     std::array<Carried, kParts> one;
     std::array<Carried, kParts> other;
     Carried* before = one.data();
     Carried* after = other.data();
-    body.speed();
     for (std::size_t part = 0; part < kParts; ++part)
       eachCarried<full>(body, totals,
                         [&](const Real& value, std::size_t index) { before[part][index] = value.part(part); });
-    for (const CachedInput* end = frame + frame->onlySteersFor; frame != end && playFrame<full>(*frame, before, after);
-         ++frame) {
+    for (const CachedInput* end = frame + frame->onlySteersFor; frame != end; ++frame) {
+      const bool played = frame->input.held != 0 ? playFrame<full, button::run>(*frame, lastDt, before, after)
+                                                 : playFrame<full, 0>(*frame, lastDt, before, after);
+      if (!played) break;
       std::swap(before, after);
-      totals.seconds += static_cast<double>(frame->input.dt);
+      totals.seconds += static_cast<double>(lastDt);
+      lastDt = frame->input.dt;
     }
     for (std::size_t part = 0; part < kParts; ++part)
       eachCarried<full>(body, totals,
                         [&](Real& value, std::size_t index) { value.setPart(part, before[part][index]); });
+    body.speedKnown = false;
     return frame;
   }
 
   /// False if a lane would stop walking.
-  template <bool full>
-  LOCOSIM_FLATTEN bool playFrame(const PreparedInput& frame, const Carried* before, Carried* after) const {
+  template <bool full, Buttons held>
+  LOCOSIM_FLATTEN bool playFrame(const PreparedInput& frame, float lastDt, const Carried* before,
+                                 Carried* after) const {
     const float dt = frame.input.dt;
-    const Buttons held = frame.input.held & button::run;
+
     const Vec<Part> direction{frame.intent.direction.x, frame.intent.direction.z};
     const Mask<Part> everyLane(true);
     for (std::size_t part = 0; part < kParts; ++part) {
       // These are made afresh, so that the compiler sees what is constant, and keeps the rest in registers.
       Character<Part> body;
       Totals<Part> totals;
-      body.settled = body.speedKnown = true;
+      body.settled = true;
       eachCarried<full>(body, totals, [&](Part& value, std::size_t index) { value = before[part][index]; });
       Input input;
       input.dt = dt;
@@ -90,10 +97,11 @@ class Walkers {
       Tick<Part> tick{{stats_[part].data(), false}, input, intent, body, full && tracksFacing_, full};
 
       if (any(states::brakeTest(tick, everyLane))) return false;
+      totals.addSpeed(body.speed(), lastDt);
       states::walk(tick, everyLane);
       if (any(tick.entered)) return false;
       moveAlongFloor(tick);
-      totals.addSpeed(body.speed(), dt);
+
       if (full && reportsSteering_) totals.addTurning(body.steered, length(body.turning));
       eachCarried<full>(body, totals, [&](const Part& value, std::size_t index) { after[part][index] = value; });
     }
@@ -111,7 +119,8 @@ template <>
 class Walkers<float> {
  public:
   Walkers(const StatsOf<float>& /*stats*/, bool /*tracksFacing*/, bool /*reportsSteering*/) {}
-  static const CachedInput* play(const CachedInput* frame, Character<float>& /*body*/, Totals<float>& /*totals*/) {
+  static const CachedInput* play(const CachedInput* frame, Character<float>& /*body*/, Totals<float>& /*totals*/,
+                                 float& /*lastDt*/) {
     return frame;
   }
 };
