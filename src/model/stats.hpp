@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 #include <limits>
 #include <optional>
 #include <span>
@@ -118,7 +119,11 @@ class Stats {
   [[nodiscard]] std::vector<StatId> idsWithSurface() const;
   /// `ground` multiplied by surfaceStats().
   [[nodiscard]] Surface surfaceOver(const Surface& ground) const;
-  [[nodiscard]] bool hasSurface() const { return surfaceOver({}) != Surface{}; }
+  [[nodiscard]] bool hasSurface() const {
+    constexpr Surface kPlain;
+    return std::memcmp(values() + kMostOwnStats, &kPlain, sizeof kPlain) !=
+           0;  // NOLINT(bugprone-suspicious-memory-comparison): 1 has one form
+  }
 
   float& operator[](StatId stat) { return values_[stat.index()]; }
   float operator[](StatId stat) const { return values_[stat.index()]; }

@@ -69,28 +69,31 @@ std::vector<InstructionSet> detectInstructionSets() {
 template <class Play>
 void forEachInput(const InputCache& cache, const Stats& stats, Play play) {
   const bool sharesStick = cache.readsStickLike(stats);
+  PreparedInput own;
   InputCacheReader reader(cache);
   for (InputCacheReader::Block block = reader.next(); block.first != block.end; block = reader.next()) {
-    for (PreparedInput prepared : std::span(block.first, block.end)) {
-      if (!sharesStick) prepared.intent = stats.controller().readStick(stats, prepared.input, prepared.camera);
-      if (!play(prepared)) return;
+    for (const PreparedInput& prepared : std::span(block.first, block.end)) {
+      if (!sharesStick)
+        own = {prepared.input, prepared.camera, stats.controller().readStick(stats, prepared.input, prepared.camera)};
+      if (!play(sharesStick ? prepared : own)) return;
     }
   }
 }
 
-Totals<float> playTraceAlone(const Stats& stats, const InputCache& cache) {
+Totals<float> playTraceAlone(const Stats& stats, const InputCache& cache, TotalsNeeded needs) {
   Totals<float> totals;
   Body body = stats.controller().spawn(stats, cache.facts().start);
   std::uint64_t frame = 0;
   forEachInput(cache, stats, [&](const PreparedInput& prepared) {
     const State before = body.state;
     const StepResult result = stepFrame(stats, prepared, body, ++frame);
-    totals.addSpeed(totals.finalSpeed = length(body.velocity), prepared.input.dt);
-    totals.addTurning(true, length(result.turning));
-    totals.addHeight(body.height, body.grounded, prepared.input.dt);
-    totals.addChange(body.state != before, body.state == State::brake);
+    if (needs.speed) totals.addSpeed(length(body.velocity), prepared.input.dt);
+    if (needs.turning) totals.addTurning(true, length(result.turning));
+    if (needs.height) totals.addHeight(body.height, body.grounded, prepared.input.dt);
+    if (needs.changes) totals.addChange(body.state != before, body.state == State::brake);
     return true;
   });
+  totals.finalSpeed = length(body.velocity);
   totals.finalPosition = body.position;
   return totals;
 }
@@ -117,7 +120,7 @@ Outcome<float> playManoeuvreAlone(const Stats& stats, const ManoeuvreJob& job, c
   WatchedBody seen{body, {body.state}, {body.state}, 0};
   bool tookOff = false;
   std::uint64_t frame = 0;
-  forEachInput(*job.cache, stats, [&](PreparedInput& prepared) {
+  forEachInput(*job.cache, stats, [&](PreparedInput prepared) {
     if (!startsAtRest(move)) {
       prepared.input.clock += atSpeed.clock;
       prepared.input.pressed &= ~button::run;
@@ -139,7 +142,7 @@ Outcome<float> playManoeuvreAlone(const Stats& stats, const ManoeuvreJob& job, c
 
 void playAlone(const BatchJob& job, std::size_t row) {
   const Stats& stats = job.presets[row];
-  if (job.trace != nullptr) job.totals[row] = playTraceAlone(stats, *job.trace);
+  if (job.trace != nullptr) job.totals[row] = playTraceAlone(stats, *job.trace, job.needs);
   std::array<std::optional<RunUp>, 2> runUps;
   const auto atSpeed = [&](bool running) -> const RunUp& {
     std::optional<RunUp>& known = runUps.at(running ? 1 : 0);

@@ -142,30 +142,16 @@ LOCOSIM_INLINE bool BodyTable::take(int table, Field& field, Body& body) {
   return true;
 }
 
-inline std::string BodyTable::takeEach(const std::vector<Field*>& fields, int index, Body& body) {
+LOCOSIM_INLINE bool BodyTable::takeEach(const std::vector<Field*>& fields, int index, Body& body) {
   for (Field* field : fields) {
-    if (!take(index, *field, body)) return problemOf(*field);
+    if (take(index, *field, body)) continue;
+    refuse(*field);
+    return false;
   }
-  return {};
+  return true;
 }
 
-std::string BodyTable::take(int index, Body& body) {
-  if (!std::exchange(isTaken_, false)) {
-    if (std::string problem = takeEach(assignable_, index, body); !problem.empty()) return problem;
-  }
-  if (body.facing <= -180 || body.facing > 180) body.facing = reducedFacing(body.facing);
-  if (!script_.setsState) {
-    body.state = !body.grounded                                           ? State::fall
-                 : length(body.velocity) <= script_.description.restSpeed ? State::idle
-                                                                          : State::walk;
-  }
-  return {};
-}
-
-std::string BodyTable::move(int index, const Input& input, bool endsFrame, Body& body) {
-  if (std::string problem = takeEach(endsFrame ? assignable_ : readByMove_, index, body); !problem.empty())
-    return problem;
-  isTaken_ = endsFrame;
+LOCOSIM_INLINE bool BodyTable::moveBy(const Input& input, Body& body) {
   body.position = body.position + body.velocity * input.dt;
   body.height += body.verticalVelocity * input.dt;
   body.grounded = input.floor && body.height <= body.floorHeight && body.verticalVelocity <= 0;
@@ -173,26 +159,41 @@ std::string BodyTable::move(int index, const Input& input, bool endsFrame, Body&
     body.height = body.floorHeight;
     body.verticalVelocity = 0;
   }
-  if (!endsFrame) {
-    for (Field* field : setByMove_) write(index, *field, body);
+  if (isSane(body.position.x) && isSane(body.position.z) && isSane(body.height)) return true;
+  problem_ = "the position became too large, on its way to infinity; look for a speed that grows on every frame";
+  return false;
+}
+
+bool BodyTable::take(int index, const Input* lastMove, Body& body) {
+  if (!takeEach(assignable_, index, body) || (lastMove != nullptr && !moveBy(*lastMove, body))) return false;
+  if (body.facing <= -180 || body.facing > 180) body.facing = reducedFacing(body.facing);
+  if (!script_.setsState) {
+    body.state = !body.grounded                                           ? State::fall
+                 : length(body.velocity) <= script_.description.restSpeed ? State::idle
+                                                                          : State::walk;
   }
-  if (isSane(body.position.x) && isSane(body.position.z) && isSane(body.height)) return {};
-  return "the position became too large, on its way to infinity; look for a speed that grows on every frame";
+  return true;
+}
+
+bool BodyTable::move(int index, const Input& input, Body& body) {
+  if (!takeEach(readByMove_, index, body)) return false;
+  const bool isWell = moveBy(input, body);
+  for (Field* field : setByMove_) write(index, *field, body);
+  return isWell;
 }
 
 /// Of the value on top of the stack.
-std::string BodyTable::problemOf(const Field& field) const {
-  const int index = lua_gettop(lua_);
-  if (field.kind == Kind::state && lua_type(lua_, index) == LUA_TSTRING) {
-    return unknownName("state", lua_tostring(lua_, index),
-                       std::vector<std::string_view>(stateWords_.begin(), stateWords_.end()), "list it in `states`");
-  }
+void BodyTable::refuse(const Field& field) {
   constexpr std::array<std::string_view, 5> kExpected{"a number", "a boolean", "a vec", "a boolean", "a string"};
-  return problemWith(lua_, index, field.name, kExpected.at(static_cast<std::size_t>(field.kind)));
+  const int index = lua_gettop(lua_);
+  problem_ =
+      field.kind == Kind::state && lua_type(lua_, index) == LUA_TSTRING
+          ? unknownName("state", lua_tostring(lua_, index),
+                        std::vector<std::string_view>(stateWords_.begin(), stateWords_.end()), "list it in `states`")
+          : problemWith(lua_, index, field.name, kExpected.at(static_cast<std::size_t>(field.kind)));
 }
 
 void BodyTable::forget() {
-  isTaken_ = false;
   for (Field& field : fields_) field.held = kUnknown;
 }
 

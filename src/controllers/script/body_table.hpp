@@ -16,11 +16,13 @@ class BodyTable {
   [[nodiscard]] bool isAt(int index) const { return lua_topointer(lua_, index) == address_; }
   /// Sets each field that does not hold its value already, in the table at `index`.
   void write(int index, const Body& body);
-  /// move(body), on the table at `index` and on the Body. `endsFrame` promises that no more of the script runs before
-  /// `take`. Returns what is wrong, if anything.
-  std::string move(int index, const Input& input, bool endsFrame, Body& body);
-  /// Reads each field that the script can assign, from the table at `index`. Returns what is wrong, if anything.
-  std::string take(int index, Body& body);
+  /// move(body), on the table at `index` and on the Body. False if something is wrong.
+  bool move(int index, const Input& input, Body& body);
+  /// Reads each field that the script can assign, from the table at `index`; then moves the Body alone by `lastMove`,
+  /// if there is one. False if something is wrong.
+  bool take(int index, const Input* lastMove, Body& body);
+  /// What was.
+  [[nodiscard]] const std::string& problem() const { return problem_; }
   /// After a call that changed the table and was not taken.
   void forget();
 
@@ -41,8 +43,9 @@ class BodyTable {
   void write(int index, Field& field, const Body& body);
   void push(const Field& field, const Body& body);
   LOCOSIM_INLINE bool take(int table, Field& field, Body& body);
-  std::string takeEach(const std::vector<Field*>& fields, int index, Body& body);
-  [[nodiscard]] std::string problemOf(const Field& field) const;
+  LOCOSIM_INLINE bool takeEach(const std::vector<Field*>& fields, int index, Body& body);
+  LOCOSIM_INLINE bool moveBy(const Input& input, Body& body);
+  void refuse(const Field& field);
 
   lua_State* lua_;
   const Declarations& script_;
@@ -50,7 +53,7 @@ class BodyTable {
   std::vector<Field*> assignable_;
   std::vector<Field*> readByMove_;
   std::vector<Field*> setByMove_;
-  bool isTaken_ = false;  ///< By a move that ended the frame.
+  std::string problem_;
   const void* address_ = nullptr;
   std::vector<const char*> stateWords_;  ///< Lua's own copies.
   std::vector<int> stateRefs_;           ///< In Lua's registry.

@@ -1,12 +1,17 @@
 #include "controllers/script/input_tables.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstring>
 
 namespace locosim::script {
 
-InputTables::InputTables(lua_State* lua, const Description& description)
-    : lua_(lua), first_(lua_gettop(lua) + 1), ids_(description.stats) {
+InputTables::InputTables(Sandbox& sandbox, const Description& description)
+    : lua_(sandbox.lua),
+      first_(lua_gettop(lua_) + 1),
+      ids_(description.stats),
+      usesClock_(sandbox.usage.uses("clock")),
+      usesStick_(sandbox.usage.uses("stick")) {
   for (int table = kInput; table <= kStats; ++table) lua_createtable(lua_, 0, kRoomyTable);
   int table = kHeld;
   for (const char* name : {"held", "pressed", "released", "surface"}) {
@@ -15,7 +20,8 @@ InputTables::InputTables(lua_State* lua, const Description& description)
   }
   setNumber(kInput, "clock", 0);
   for (const Table buttons : {kHeld, kPressed, kReleased}) setButtons(buttons, 0, 0xFFU);
-  write({}, {}, false, true);
+  writeStick({}, {}, false, true);
+  writeRest({}, true);
   for (const StatId stat : ids_) setStat(stat, values_.emplace_back(stat->defaultValue));
 }
 
@@ -28,15 +34,34 @@ void InputTables::write(const Stats& stats) {
   }
 }
 
-void InputTables::write(const Input& input, const Vec<float>& direction, bool locked, bool whole) {
-  if (whole || input.moveX != input_.moveX || input.moveY != input_.moveY || input.cameraYaw != input_.cameraYaw ||
-      locked != locked_) {
-    const Vec<float> stick{input.moveX, input.moveY};
-    setVec("stick", stick);
-    setVec("direction", direction);
-    setNumber(kInput, "tilt", locked ? 0 : std::min(length(stick), 1.0F));
-    if (whole || input.cameraYaw != input_.cameraYaw) setNumber(kInput, "camera_yaw", input.cameraYaw);
-  }
+void InputTables::write(const Input& input, const Vec<float>& direction, bool locked) {
+  if (usesClock_) setNumber(kInput, "clock", input.clock);
+  // NOLINTBEGIN(bugprone-suspicious-memory-comparison): equal values with other bits are only written again
+  constexpr std::size_t kRestSize = offsetof(Input, rawStick) + sizeof input.rawStick - offsetof(Input, held);
+  const auto same = [&](std::size_t offset, std::size_t size) {
+    return std::memcmp(reinterpret_cast<const char*>(&input) + offset, reinterpret_cast<const char*>(&input_) + offset,
+                       size) == 0;
+  };
+  // NOLINTEND(bugprone-suspicious-memory-comparison)
+  const bool sameStick =
+      same(offsetof(Input, moveX), offsetof(Input, lock) - offsetof(Input, moveX)) && locked == locked_;
+  const bool sameRest = input.dt == input_.dt && same(offsetof(Input, held), kRestSize);
+  if (sameStick && sameRest) return;
+  if (!sameStick) writeStick(input, direction, locked, false);
+  if (!sameRest) writeRest(input, false);
+  input_ = input;
+  locked_ = locked;
+}
+
+void InputTables::writeStick(const Input& input, const Vec<float>& direction, bool locked, bool whole) {
+  const Vec<float> stick{input.moveX, input.moveY};
+  if (whole || usesStick_) setVec("stick", stick);
+  setVec("direction", direction);
+  setNumber(kInput, "tilt", locked ? 0 : std::min(length(stick), 1.0F));
+  if (whole || input.cameraYaw != input_.cameraYaw) setNumber(kInput, "camera_yaw", input.cameraYaw);
+}
+
+void InputTables::writeRest(const Input& input, bool whole) {
   if (whole || input.dt != input_.dt) setNumber(kInput, "dt", input.dt);
   if (whole || input.floor != input_.floor) setFlag(kInput, "floor", input.floor);
   if (whole || input.rawStick != input_.rawStick) setFlag(kInput, "raw_stick", input.rawStick);
@@ -51,8 +76,6 @@ void InputTables::write(const Input& input, const Vec<float>& direction, bool lo
     for (const char* name : {"topSpeed", "top_speed"}) setNumber(kSurface, name, input.surface.topSpeed);
     for (const char* name : {"turningDrag", "turning_drag"}) setNumber(kSurface, name, input.surface.turningDrag);
   }
-  input_ = input;
-  locked_ = locked;
 }
 
 void InputTables::watchStats(Explanation& into) {

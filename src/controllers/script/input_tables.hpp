@@ -10,17 +10,15 @@ namespace locosim::script {
 class InputTables {
  public:
   /// Pushes the tables, which must stay where they are on the stack.
-  InputTables(lua_State* lua, const Description& description);
+  InputTables(Sandbox& sandbox, const Description& description);
 
   void write(const Stats& stats);
-  /// All but the clock. `direction` is zero if `locked`.
-  void write(const Input& input, const Vec<float>& direction, bool locked, bool whole = false);
+  /// `direction` is zero if `locked`.
+  void write(const Input& input, const Vec<float>& direction, bool locked);
 
   /// Until `unwatchStats`, each stat that is read is told to `into`. The table is emptied, so that every read misses.
   void watchStats(Explanation& into);
   void unwatchStats();
-
-  void writeClock(float clock) { setNumber(kInput, "clock", clock); }
 
   [[nodiscard]] int inputIndex() const { return first_ + kInput; }
   [[nodiscard]] int statsIndex() const { return first_ + kStats; }
@@ -28,6 +26,8 @@ class InputTables {
  private:
   enum Table { kInput, kHeld, kPressed, kReleased, kSurface, kStats };
 
+  void writeStick(const Input& input, const Vec<float>& direction, bool locked, bool whole);
+  void writeRest(const Input& input, bool whole);
   static int readWatchedStat(lua_State* lua);
   void pushStat(StatId stat, float value);
   void setStat(StatId stat, float value);
@@ -40,6 +40,8 @@ class InputTables {
   int first_;
   const std::vector<StatId>& ids_;
   std::vector<float> values_;
+  bool usesClock_;
+  bool usesStick_;
   Input input_;
   bool locked_ = false;
   Explanation* watcher_ = nullptr;

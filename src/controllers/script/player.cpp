@@ -23,9 +23,9 @@ Player::Player(const std::string& name, const std::string& path, std::string_vie
     : sandbox_(Sandbox::open(path.empty() ? name : path, source, move, super)),
       lua_(sandbox_.lua),
       script_(declarationsIn(declared, sandbox_, name, path, source)),
-      inputs_(lua_, script_.description),
+      inputs_(sandbox_, script_.description),
       table_(sandbox_, script_),
-      usesClock_(sandbox_.usage.uses("clock")),
+
       tableAt_(lua_gettop(lua_)) {
   seal();
   lua_getfield(lua_, Sandbox::kWorld, "connect");
@@ -61,6 +61,50 @@ void Player::seal() {
   lua_settop(lua_, list - 1);
 }
 
+LOCOSIM_INLINE void Player::play(int function, const Stats& stats, const PreparedInput* prepared, Body& body) {
+  inputs_.write(stats);
+  stats_ = &stats;
+  prepared_ = prepared;
+  // Most of a Body is memory that the script does not have.
+  std::memcpy(static_cast<void*>(&before_), &body, offsetof(Body, memory) + (script_.unlockSlot + 1) * sizeof(float));
+  try {
+    call(function, body);
+  } catch (const StepFailure&) {
+    recover();
+    throw;
+  }
+  if (const std::string* problem = takeBody(tableAt_, body)) refuse(*problem, function);
+  lua_settop(lua_, top_);
+  if (script_.description.parent != nullptr) tellParent(body);
+}
+
+void Player::refuse(std::string problem,
+                    int function) {  // NOLINT(performance-unnecessary-value-param): recover clears it
+  recover();
+  sandbox_.refuse(problem, lineThatCauses(problem, function, before_));
+}
+
+LOCOSIM_INLINE void Player::call(int function, Body& body) {
+  body_ = &body;
+  wasGrounded_ = body.grounded;
+  wasIn_ = body.state;
+  lastMove_ = nullptr;
+  table_.write(tableAt_, body);
+  lua_pushvalue(lua_, function);
+  lua_pushvalue(lua_, tableAt_);
+  if (function == step_) lua_pushvalue(lua_, inputAt_);
+  lua_pushvalue(lua_, statsAt_);
+  sandbox_.call(function == step_ ? 3 : 2, 0);
+}
+
+/// Returns what is wrong, if anything.
+LOCOSIM_INLINE const std::string* Player::takeBody(int index, Body& body) {
+  if (!fault_.empty()) return &fault_;
+  if (!table_.take(index, lastMove_, body)) return &table_.problem();
+  const Local* local = locals_.empty() ? nullptr : changedLocal();
+  return local != nullptr ? &local->refusal : nullptr;
+}
+
 void Player::start(const Stats& stats, Body& body) { play(start_, stats, nullptr, body); }
 
 StepResult Player::step(const Stats& stats, const PreparedInput& prepared, Body& body) {
@@ -72,7 +116,7 @@ StepResult Player::step(const Stats& stats, const PreparedInput& prepared, Body&
   const bool locked = input.clock < unlockAt;
   const Vec<float> direction = locked ? Vec<float>{} : prepared.intent.direction;
   inputs_.write(input, direction, locked);
-  if (usesClock_) inputs_.writeClock(input.clock);
+
   inherited_.reset();
   play(step_, stats, &prepared, body);
 
@@ -101,49 +145,9 @@ StepResult Player::explain(const Stats& stats, const PreparedInput& prepared, Bo
   return result;
 }
 
-void Player::play(int function, const Stats& stats, const PreparedInput* prepared, Body& body) {
-  inputs_.write(stats);
-  stats_ = &stats;
-  prepared_ = prepared;
-  // Most of a Body is memory that the script does not have.
-  std::memcpy(static_cast<void*>(&before_), &body, offsetof(Body, memory) + (script_.unlockSlot + 1) * sizeof(float));
-  try {
-    call(function, body);
-  } catch (const StepFailure&) {
-    recover();
-    throw;
-  }
-  const std::string problem = takeBody(tableAt_, body);
-  lua_settop(lua_, top_);
-  if (problem.empty()) return tellParent(body);
-  recover();
-  sandbox_.refuse(problem, lineThatCauses(problem, function, before_));
-}
-
-inline void Player::call(int function, Body& body) {
-  body_ = &body;
-  wasGrounded_ = body.grounded;
-  wasIn_ = body.state;
-  table_.write(tableAt_, body);
-  lua_pushvalue(lua_, function);
-  lua_pushvalue(lua_, tableAt_);
-  if (function == step_) lua_pushvalue(lua_, inputAt_);
-  lua_pushvalue(lua_, statsAt_);
-  sandbox_.call(function == step_ ? 3 : 2, 0);
-}
-
-/// Returns what is wrong, if anything.
-inline std::string Player::takeBody(int index, Body& body) {
-  std::string problem = fault_.empty() ? table_.take(index, body) : fault_;
-  if (!problem.empty()) return problem;
-  if (const Local* local = locals_.empty() ? nullptr : changedLocal()) problem = local->refusal;
-  return problem;
-}
-
 /// Keeps any inherited memory in step with a landing or a change of state that the script made by itself.
-inline void Player::tellParent(Body& body) {
+void Player::tellParent(Body& body) {
   const Controller* parent = script_.description.parent;
-  if (parent == nullptr) return;
   if (body.grounded && !wasGrounded_) {
     Body landed = body;
     landed.grounded = false;
@@ -192,7 +196,7 @@ int Player::lineThatCauses(const std::string& problem, int function, Body body) 
     luaL_checkstack(lua_, table_.room(), nullptr);
     lua_rawgeti(lua_, LUA_REGISTRYINDEX, tableRef_);
     const int table = lua_gettop(lua_);
-    if (takeBody(table, scratch) != problem) cause = line;
+    if (const std::string* found = takeBody(table, scratch); found == nullptr || *found != problem) cause = line;
     lua_settop(lua_, table - 1);
   });
   try {
@@ -215,10 +219,13 @@ int Player::move(lua_State* lua) {
   Player& self = of(lua);
   if (!self.table_.isAt(1)) raise(lua, "move takes the body, as in move(body)");
   lua_Debug caller;  // NOLINT(cppcoreguidelines-pro-type-member-init): only written
-  const bool endsFrame = self.sandbox_.usage.movesLast && lua_getstack(lua, 2, &caller) == 0;
+  if (self.sandbox_.usage.movesLast && lua_getstack(lua, 2, &caller) == 0) {
+    self.lastMove_ = &self.prepared_->input;
+    return 0;
+  }
   luaL_checkstack(lua, self.table_.room(), nullptr);
-  const std::string problem = self.table_.move(1, self.prepared_->input, endsFrame, *self.body_);
-  if (!problem.empty() && self.fault_.empty()) self.fault_ = problem;
+  if (!self.table_.move(1, self.prepared_->input, *self.body_) && self.fault_.empty())
+    self.fault_ = self.table_.problem();
   return 0;
 }
 
@@ -258,8 +265,10 @@ int Player::super(lua_State* lua) {
   if (lua_toboolean(lua, 3) != 0) self.applyChanges(stats);
   Body& body = *self.body_;
   luaL_checkstack(lua, self.table_.room(), nullptr);
-  self.fault_ = self.takeBody(1, body);
-  if (!self.fault_.empty()) return 0;
+  if (const std::string* problem = self.takeBody(1, body)) {
+    self.fault_ = *problem;
+    return 0;
+  }
   self.tellParent(body);
   if (!parent->description().has(body.state)) {
     raise(lua, fmt::format("super does not know the state \"{}\"; move the body yourself in it, or first set one of "

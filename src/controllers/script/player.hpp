@@ -36,9 +36,10 @@ class Player {
   static int super(lua_State* lua);
 
   void seal();
-  void play(int function, const Stats& stats, const PreparedInput* prepared, Body& body);
-  void call(int function, Body& body);
-  std::string takeBody(int index, Body& body);
+  LOCOSIM_INLINE void play(int function, const Stats& stats, const PreparedInput* prepared, Body& body);
+  [[noreturn]] void refuse(std::string problem, int function);
+  LOCOSIM_INLINE void call(int function, Body& body);
+  LOCOSIM_INLINE const std::string* takeBody(int index, Body& body);
   void tellParent(Body& body);
   const Local* changedLocal();
   void recover();
@@ -50,7 +51,7 @@ class Player {
   const Declarations& script_;
   InputTables inputs_;
   BodyTable table_;
-  bool usesClock_;
+
   std::vector<Local> locals_;  ///< Empty if the script can assign none.
   // Places on Lua's stack, and in its registry.
   int tableAt_ = 0;
@@ -67,8 +68,9 @@ class Player {
   const PreparedInput* prepared_ = nullptr;  ///< Null in `start`.
   Body* body_ = nullptr;
   Body before_;
-  std::string fault_;         ///< What `move` or `super` found wrong with the body.
-  bool wasGrounded_ = false;  ///< With the next, as the inherited controller last knew it.
+  const Input* lastMove_ = nullptr;  ///< Of a `move` that ended the frame, and so is left until the body is taken.
+  std::string fault_;                ///< What `move` or `super` found wrong with the body.
+  bool wasGrounded_ = false;         ///< With the next, as the inherited controller last knew it.
   State wasIn_ = State::idle;
   std::optional<StepResult> inherited_;
   Explanation* explanation_ = nullptr;
