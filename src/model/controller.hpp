@@ -136,6 +136,8 @@ struct Description {
   /// Where stats state the top speeds. Otherwise they are found by a run-up.
   std::optional<StatId> topSpeed = {};
   std::optional<StatId> runTopSpeed = {};
+  std::optional<std::size_t> limitSlot =
+      {};  ///< Of the memory in which getting up to speed would have left that speed.
   std::optional<StatId> brakeThreshold = {};  ///< The speed along the stick below which a turn is a brake.
   float restSpeed = 0.01F;                    ///< What counts as stopped, since an eased speed never reaches 0.
   bool followsIntent = false;                 ///< The character heads just where readStick says.

@@ -52,7 +52,9 @@ RunUp runUp(const Stats& stats, bool running, double fps) {
   const Description& description = stats.description();
   if (const std::optional<StatId> top = running ? description.runTopSpeed : description.topSpeed) {
     const float speed = stats[*top] * stats.surfaceOver({}).topSpeed;
-    return {speed, stats.controller().spawn(stats, {{0, speed}})};
+    RunUp placed{speed, stats.controller().spawn(stats, {{0, speed}})};
+    if (description.limitSlot) placed.body.memory[*description.limitSlot] = speed;
+    return placed;
   }
   RunUp result{speedReached(stats, running, fps), {}};
   const StepTrace trace = stepTraceOf({Move::start, running});

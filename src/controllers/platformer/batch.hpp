@@ -70,6 +70,7 @@ class Batch {
     const Real& top = manoeuvre.running ? stats_["runningTopSpeed"] : stats_["topSpeed"];
     // The manoeuvres that launch do so along +z, where the character already faces.
     Play play{spawn(Vec<Real>{0.0F, startsAtRest(move) ? Real(0.0F) : top}, 0.0F), sharesStick(cache), false, false};
+    play.body.lastLimit = play.body.velocity.z;
     ManoeuvreWatch<Real> watch{move, top, stats_["topSpeed"]};
     playToEnd(play, cache, watch);
     const Outcome<Real>& outcome = watch.outcome;

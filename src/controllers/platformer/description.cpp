@@ -133,6 +133,7 @@ Description describe() {
                           .unknowns = unknownsTable(),
                           .topSpeed = idOf("topSpeed"),
                           .runTopSpeed = idOf("runningTopSpeed"),
+                          .limitSlot = slot::lastLimit,
                           .brakeThreshold = idOf("brakeThreshold"),
                           .restSpeed = 0,
                           .followsIntent = true,

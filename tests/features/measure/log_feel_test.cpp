@@ -129,6 +129,7 @@ TEST(LoggedFeel, TheDrillAgreesForTheLaterRevision) {
     Random random(seed);
     Stats stats = playable(randomStats(random));
     stats[statId("revision")] = 1;
+    stats[statId("decelerateWhenOverTopSpeed")] = static_cast<float>(seed % 2);
     tally.drill(stats, seed);
   }
   tally.expectAgreement(99);

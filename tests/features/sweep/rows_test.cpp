@@ -99,6 +99,72 @@ TEST(Sweep, EachRowEqualsTheSingleRunToTheBit) {
   EXPECT_EQ(seen.size(), kStateCount);
 }
 
+/// Long stretches in which only the stick moves, broken by all that must end one.
+StepTrace mostlyWalking(Random& random, bool launches) {
+  StepTrace script = randomTrace(random);
+  for (Step& step : script.steps) {
+    if (random.chance(0.8)) {
+      step.held &= button::run;
+      step.floor = true;
+      step.surface = Surface{};
+    }
+    if (!launches) step.held &= ~Stats().description().launchButtons;
+  }
+  return script;
+}
+
+TEST(Sweep, LanesThatWalkTogetherEqualSingleRuns) {
+  const bool wasSlow = hasSlowSquareRoot;
+  const Metrics lean{&metricNamed("peak_speed"), &metricNamed("mean_speed"), &metricNamed("final_x"),
+                     &metricNamed("brake_count")};
+  for (std::uint64_t seed = 1; seed <= 24; ++seed) {
+    Random random(seed);
+    hasSlowSquareRoot = seed % 3 == 0;
+    const StepSource trace(mostlyWalking(random, seed % 4 < 2));
+    // Near neighbours, as in a sweep, since lanes that are far apart are seldom all in one state.
+    std::vector<Stats> presets(70, randomStats(random));
+    for (Stats& stats : presets) {
+      for (const char* name : {"acceleration", "turningDrag", "runningTopSpeed", "brakeThreshold", "rotationSpeed"})
+        stats[statId(name)] *= static_cast<float>(random.between(0.9, 1.1));
+    }
+    const Metrics metrics = seed % 2 == 0 ? lean : traceMetrics();
+    std::vector<double> expected;
+    for (const Stats& stats : presets) {
+      locosim::Run run(stats, trace);
+      const Totals<float> totals = totalsOfRun(run);
+      for (const Metric* metric : metrics) expected.push_back(metric->ofRun(totals));
+    }
+    for (const InstructionSet set : availableInstructionSets())
+      EXPECT_EQ(Evaluator({metrics, &trace, {}, set}, presets[0]).evaluate(presets), expected)
+          << "seed " << seed << ", " << nameOf(set);
+  }
+  hasSlowSquareRoot = wasSlow;
+}
+
+// A surface makes each preset play alone, through Controller::step, and this one changes nothing on the ground.
+TEST(Sweep, ManoeuvresOfABatchEqualThosePlayedAlone) {
+  const Metrics metrics{&metricNamed("run_release_time"), &metricNamed("stop_distance"), &metricNamed("run_stop_time")};
+  int releases = 0;
+  for (std::uint64_t seed = 1; seed <= 60; ++seed) {
+    Random random(seed);
+    const Stats stats = seed % 2 == 0 ? randomStats(random) : randomLaterStats(random);
+    Stats alone = stats;
+    alone[statId("surface.gravity")] = 2;
+    const std::vector<double> together = measure({metrics}, stats);
+    const std::vector<double> expected = measure({metrics}, alone);
+    for (std::size_t i = 0; i < metrics.size(); ++i)
+      EXPECT_PRED2(sameValue, together[i], expected[i]) << metrics[i]->name << ", seed " << seed;
+    releases += isNever(expected[0]) ? 0 : 1;
+  }
+  EXPECT_GT(releases, 10);
+  EXPECT_LT(releases, 55);
+}
+
+TEST(Metrics, SheddingOverspeedDoesNotShortenAStopFromTopSpeed) {
+  const Metrics metrics{&metricNamed("stop_distance"), &metricNamed("run_stop_distance")};
+  EXPECT_EQ(measure({metrics}, statsWith({{"decelerateWhenOverTopSpeed", 1}})), measure({metrics}, {}));
+}
+
 TEST(Sweep, MetricAloneEqualsThatMetricAmongAll) {
   Random random(9);
   const StepSource trace(randomTrace(random));
