@@ -66,8 +66,8 @@ Leeway Objective::nearbyLeeway(Purpose purpose) const {
 
 double Objective::lossOf(const Residual& miss) const {
   const float cap = purpose_ == Purpose::judging ? kJudgingCap * noise() : std::max(kSearchingCap, tolerance());
-  const auto cost = [&](float miss) {
-    const double size = std::min(std::fabs(miss), cap) / noise();
+  const auto cost = [&](float by) {
+    const double size = std::min(std::fabs(by), cap) / noise();
     return roughLog2(1 + size * size);
   };
   const double others = cost(miss.facing) + cost(miss.state) + (miss.excused ? kExcuseBits : 0);
