@@ -131,7 +131,8 @@ TEST_F(TuneCommand, OffersAnOptionalStatOnlyToAGameThatHasIt) {
   EXPECT_EQ(tuned(options, 1)["held_back"], nlohmann::json({"topSpeed"}));
   for (const char* more : {" --set minTopSpeed=2", " --set revision=later --set minTopSpeed=2"})
     EXPECT_EQ(tuned(options + " --free minTopSpeed" + more)["changes"][0]["stat"], "minTopSpeed");
-  const std::string conflict = "--target stop_time=0.1 --target stop_distance=5 --keep topSpeed";
+  const std::string conflict = "--target run_release_time=0.5 --keep overspeed";
+  EXPECT_FALSE(has(tuned(conflict, 1)["held_back"].dump(), "WhenOver"));
   EXPECT_TRUE(has(tuned(conflict + " --set decelerateWhenOverTopSpeed=false", 1)["held_back"].dump(), "WhenOver"));
 }
 
