@@ -136,8 +136,8 @@ struct Description {
   /// Where stats state the top speeds. Otherwise they are found by a run-up.
   std::optional<StatId> topSpeed = {};
   std::optional<StatId> runTopSpeed = {};
-  std::optional<std::size_t> limitSlot =
-      {};  ///< Of the memory in which getting up to speed would have left that speed.
+  /// The memory that holds the top speed last steered toward. A character that is placed at speed has it filled in.
+  std::optional<std::size_t> limitSlot = {};
   std::optional<StatId> brakeThreshold = {};  ///< The speed along the stick below which a turn is a brake.
   float restSpeed = 0.01F;                    ///< What counts as stopped, since an eased speed never reaches 0.
   bool followsIntent = false;                 ///< The character heads just where readStick says.
@@ -190,6 +190,9 @@ class Controller {
   }
   /// Plays a whole batch at once; or returns false, and its presets are stepped one by one.
   [[nodiscard]] virtual bool playBatch(const BatchJob& /*job*/) const { return false; }
+  /// False if other stats make the character walk or run at another speed than Description::topSpeed and runTopSpeed
+  /// say.
+  [[nodiscard]] virtual bool keepsStatedSpeeds(const Stats& /*stats*/) const { return true; }
   /// Those that can do something with these stats; or nothing, and each is tried.
   [[nodiscard]] virtual std::optional<Buttons> buttonsRead(const Stats& /*stats*/) const { return std::nullopt; }
   /// Puts the body in the state that a log shows at the end of a frame that began with `before`.

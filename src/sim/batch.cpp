@@ -20,7 +20,7 @@ bool record(InputStream& stream, const Stats& stats, std::size_t count, CachedIn
             std::vector<CachedInput>& block) {
   block.clear();
   for (Input input = latest.input; block.size() < count && stream.next(input);) {
-    if (prepareInput(latest, input, stats) || latest.stick == 0) ++latest.stick;
+    if (prepareInput(latest, input, stats) || latest.stickVersion == 0) ++latest.stickVersion;
     block.push_back(latest);
   }
   std::uint32_t stretch = 0;
@@ -149,6 +149,7 @@ void playAlone(const BatchJob& job, std::size_t row) {
     return known ? *known : known.emplace(runUp(stats, running, job.fps));
   };
   for (const ManoeuvreJob& one : std::span(job.manoeuvres, job.manoeuvreCount)) {
+    one.outcomes[row] = {};
     if (!applies(one.manoeuvre, stats)) continue;
     const float walkingTop = one.manoeuvre.move == Move::release ? atSpeed(false).topSpeed : 0;
     one.outcomes[row] = playManoeuvreAlone(stats, one, atSpeed(one.manoeuvre.running), walkingTop);
@@ -215,8 +216,12 @@ const std::vector<InstructionSet>& availableInstructionSets() {
 void playBatch(const BatchJob& job) {
   // Lanes share their inputs, and the surface is one of those.
   const bool sharesInputs = std::none_of(job.presets, job.presets + job.presetCount, std::mem_fn(&Stats::hasSurface));
-  if (job.presetCount == 0 || (sharesInputs && job.presets[0].controller().playBatch(job))) return;
+  if (job.presetCount == 0) return;
+  const Controller& controller = job.presets[0].controller();
+  const bool played = sharesInputs && controller.playBatch(job);
   for (std::size_t row = 0; row < job.presetCount; ++row) {
+    // A batch starts its manoeuvres at the stated speeds.
+    if (played && (job.manoeuvreCount == 0 || controller.keepsStatedSpeeds(job.presets[row]))) continue;
     try {
       playAlone(job, row);
     } catch (StepFailure& failure) {

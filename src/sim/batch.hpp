@@ -18,7 +18,7 @@ struct CachedInput : PreparedInput {
   /// How many frames from this one on only steer: on plain ground, with no lock, and with no button but run, which
   /// stays as it is.
   std::uint32_t onlySteersFor = 0;
-  std::uint64_t stick = 0;  ///< From 1. It goes up whenever the stick or the camera moves.
+  std::uint64_t stickVersion = 0;  ///< From 1. It goes up whenever the stick or the camera moves.
 };
 
 class InputCache {
@@ -72,7 +72,8 @@ std::string_view nameOf(InstructionSet set);
 /// Those that this processor can run, the fastest first and `scalar` last.
 const std::vector<InstructionSet>& availableInstructionSets();
 
-/// Whether AVX-512 gets a square root sooner by multiplying, as on Intel's processors. The bits are the same.
+/// True of Intel's processors, where the AVX-512 kernel gets the same root sooner by multiplying. Tests set it either
+/// way.
 extern bool hasSlowSquareRoot;
 
 struct ManoeuvreJob {

@@ -50,7 +50,8 @@ float speedReached(const Stats& stats, bool running, double fps) {
 
 RunUp runUp(const Stats& stats, bool running, double fps) {
   const Description& description = stats.description();
-  if (const std::optional<StatId> top = running ? description.runTopSpeed : description.topSpeed) {
+  const std::optional<StatId> top = running ? description.runTopSpeed : description.topSpeed;
+  if (top && stats.controller().keepsStatedSpeeds(stats)) {
     const float speed = stats[*top] * stats.surfaceOver({}).topSpeed;
     RunUp placed{speed, stats.controller().spawn(stats, {{0, speed}})};
     if (description.limitSlot) placed.body.memory[*description.limitSlot] = speed;

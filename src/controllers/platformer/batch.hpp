@@ -35,7 +35,7 @@ class Batch {
     Character<Real>& body = play.body;
     Totals<Real> totals;
     // A frame's speed is added as the next begins, when the processor has other work to do while it waits for the root.
-    float lastDt = -1;
+    float lastDt = -1;  // until there is a frame
     const Walkers<Real> walkers(stats_, play.tracksFacing, needs.turning);
     const bool suitsWalkers = play.sharesStick && !stats_.hasLaterStats;
     InputCacheReader reader(cache);
@@ -92,7 +92,7 @@ class Batch {
     bool tracksFacing;
     bool reportsSteering;
     Intent<Real> intent = {};
-    std::uint64_t stick = 0;  ///< That of `intent`, or 0 if there is none yet or a lock has cleared it.
+    std::uint64_t stickVersion = 0;  ///< That of `intent`, or 0 if there is none yet or a lock has cleared it.
   };
 
   [[nodiscard]] Real gathered(std::size_t stat) const {
@@ -109,11 +109,11 @@ class Batch {
   }
 
   void playFrame(Play& play, const CachedInput& frame) const {
-    if (play.stick != frame.stick)
+    if (play.stickVersion != frame.stickVersion)
       play.intent = play.sharesStick ? inEveryLane(frame.intent) : readStick(stats_, frame.input, frame.camera);
     Tick<Real> tick{stats_, frame.input, play.intent, play.body, play.tracksFacing, play.reportsSteering};
     step(tick);
-    play.stick = frame.input.clock < play.body.allUnlockedAt ? 0 : frame.stick;
+    play.stickVersion = frame.input.clock < play.body.allUnlockedAt ? 0 : frame.stickVersion;
   }
 
   void playToEnd(Play& play, const InputCache& cache, ManoeuvreWatch<Real>& watch) const {
@@ -122,7 +122,7 @@ class Batch {
     for (InputCacheReader::Block block = reader.next(); block.first != block.end; block = reader.next()) {
       for (const CachedInput* frame = block.first; frame != block.end; ++frame) {
         // A character that lets go of run often keeps its speed for good. Once the release is behind it the inputs stay
-        // as they are, so a frame that changes nothing is followed only by more.
+        // as they are, so a frame that changes nothing shows that no later one will.
         const bool mayBeSteady = watch.move == Move::release && watch.frames >= 2;
         const Real before = body.velocity.z;  // it is all along +z
         playFrame(play, *frame);

@@ -101,8 +101,8 @@ LOCOSIM_INLINE Mask<Real> withJumpWaiting(const Tick<Real>& t, Mask<Real> lanes)
   if (t.body.jumpAt == kLongAgo) return t.stats.where(lanes, {}, "jump", "a press of jump {is} waiting to be used");
   const Mask<Real> recent =
       t.below(lanes, "jump", "the time since the press", t.input.clock - t.body.jumpAt, t.stats["jumpBuffer"]);
-  // A single character remembers an old press, which a script may read.
-  if constexpr (kLaneCount < Real >> 1) t.body.jumpWaiting = t.body.jumpWaiting && (recent || !lanes);
+  // The clock never runs back, so a batch forgets a stale press, and is spared this test. A Body keeps it, for scripts.
+  if constexpr ((kLaneCount<Real>) > 1) t.body.jumpWaiting = t.body.jumpWaiting && (recent || !lanes);
   return recent;
 }
 

@@ -90,6 +90,14 @@ class Platformer final : public Controller {
     return true;
   }
 
+  [[nodiscard]] bool keepsStatedSpeeds(const Stats& preset) const override {
+    const StatsOf<float> stats{preset.values()};
+    Input forward;
+    forward.moveY = 1;
+    return stats["minTopSpeed"] <= smaller(stats["topSpeed"], stats["runningTopSpeed"]) &&
+           (!stats.on("applyInputMagnitude") || platformer::readStick(stats, forward, {}).tilt == 1);
+  }
+
   [[nodiscard]] std::optional<Buttons> buttonsRead(const Stats& preset) const override {
     const StatsOf<float> stats{preset.values()};
     const auto where = [](bool allowed, Buttons button) { return allowed ? button : 0; };

@@ -1,4 +1,4 @@
-// Most of most traces is spent with every lane walking, and only the stick moving. The same rules play such a stretch
+// A trace is mostly spent with every lane walking, and only the stick moving. The same rules play such a stretch
 // here, compiled again with that known. They take one register of lanes through a whole frame before the next, so that
 // its values stay in the processor, which works on the other parts while it waits for a division.
 #pragma once
@@ -8,7 +8,7 @@
 
 namespace locosim::platformer {
 
-/// For lanes that read the stick alike, and have no later stats. It leaves `age` behind, which a walk never reads.
+/// For lanes that read the stick alike, and have no later stats. It does not advance `age`, which a walk never reads.
 template <class Real>
 class Walkers {
   using Part = typename Real::Part;
@@ -37,20 +37,20 @@ class Walkers {
   }
 
  private:
-  /// All that such a frame can change, in one part.
+  /// All that such a frame can change, in one part: the values that eachCarried lists.
   using Carried = std::array<Part, 10>;
 
-  /// Only a `full` stretch can track facing or report steering.
-  template <bool full, class AnyReal, class Visit>
+  /// `withTurning` adds the facing and the turning speed, which most sweeps do not need.
+  template <bool withTurning, class AnyReal, class Visit>
   static LOCOSIM_INLINE void eachCarried(Character<AnyReal>& body, Totals<AnyReal>& totals, Visit visit) {
     std::size_t index = 0;
     const auto each = [&](auto&... values) { (visit(values, index++), ...); };
     each(body.velocity.x, body.velocity.z, body.position.x, body.position.z, totals.peakSpeed, totals.distance.total,
          totals.distance.excess);
-    if constexpr (full) each(body.facing, body.facingResidue, totals.peakTurningSpeed);
+    if constexpr (withTurning) each(body.facing, body.facingResidue, totals.peakTurningSpeed);
   }
 
-  template <bool full>
+  template <bool withTurning>
   const CachedInput* playStretch(const CachedInput* frame, Character<Real>& body, Totals<Real>& totals,
                                  float& lastDt) const {
     // A frame writes to the other of these, so that it can be given up half done.
@@ -59,25 +59,25 @@ class Walkers {
     Carried* before = one.data();
     Carried* after = other.data();
     for (std::size_t part = 0; part < kParts; ++part)
-      eachCarried<full>(body, totals,
-                        [&](const Real& value, std::size_t index) { before[part][index] = value.part(part); });
+      eachCarried<withTurning>(body, totals,
+                               [&](const Real& value, std::size_t index) { before[part][index] = value.part(part); });
     for (const CachedInput* end = frame + frame->onlySteersFor; frame != end; ++frame) {
-      const bool played = frame->input.held != 0 ? playFrame<full, button::run>(*frame, lastDt, before, after)
-                                                 : playFrame<full, 0>(*frame, lastDt, before, after);
+      const bool played = frame->input.held != 0 ? playFrame<withTurning, button::run>(*frame, lastDt, before, after)
+                                                 : playFrame<withTurning, 0>(*frame, lastDt, before, after);
       if (!played) break;
       std::swap(before, after);
       totals.seconds += static_cast<double>(lastDt);
       lastDt = frame->input.dt;
     }
     for (std::size_t part = 0; part < kParts; ++part)
-      eachCarried<full>(body, totals,
-                        [&](Real& value, std::size_t index) { value.setPart(part, before[part][index]); });
+      eachCarried<withTurning>(body, totals,
+                               [&](Real& value, std::size_t index) { value.setPart(part, before[part][index]); });
     body.speedKnown = false;
     return frame;
   }
 
   /// False if a lane would stop walking.
-  template <bool full, Buttons held>
+  template <bool withTurning, Buttons held>
   LOCOSIM_FLATTEN bool playFrame(const PreparedInput& frame, float lastDt, const Carried* before,
                                  Carried* after) const {
     const float dt = frame.input.dt;
@@ -89,12 +89,12 @@ class Walkers {
       Character<Part> body;
       Totals<Part> totals;
       body.settled = true;
-      eachCarried<full>(body, totals, [&](Part& value, std::size_t index) { value = before[part][index]; });
+      eachCarried<withTurning>(body, totals, [&](Part& value, std::size_t index) { value = before[part][index]; });
       Input input;
       input.dt = dt;
       input.held = held;
       Intent<Part> intent{direction, everyLane, everyLane};
-      Tick<Part> tick{{stats_[part].data(), false}, input, intent, body, full && tracksFacing_, full};
+      Tick<Part> tick{{stats_[part].data(), false}, input, intent, body, withTurning && tracksFacing_, withTurning};
 
       if (any(states::brakeTest(tick, everyLane))) return false;
       totals.addSpeed(body.speed(), lastDt);
@@ -102,8 +102,8 @@ class Walkers {
       if (any(tick.entered)) return false;
       moveAlongFloor(tick);
 
-      if (full && reportsSteering_) totals.addTurning(body.steered, length(body.turning));
-      eachCarried<full>(body, totals, [&](const Part& value, std::size_t index) { after[part][index] = value; });
+      if (withTurning && reportsSteering_) totals.addTurning(body.steered, length(body.turning));
+      eachCarried<withTurning>(body, totals, [&](const Part& value, std::size_t index) { after[part][index] = value; });
     }
     return true;
   }

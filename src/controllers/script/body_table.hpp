@@ -21,7 +21,7 @@ class BodyTable {
   /// Reads each field that the script can assign, from the table at `index`; then moves the Body alone by `lastMove`,
   /// if there is one. False if something is wrong.
   bool take(int index, const Input* lastMove, Body& body);
-  /// What was.
+  /// What was wrong, after `move` or `take` gave false.
   [[nodiscard]] const std::string& problem() const { return problem_; }
   /// After a call that changed the table and was not taken.
   void forget();

@@ -37,6 +37,7 @@ void InputTables::write(const Stats& stats) {
 void InputTables::write(const Input& input, const Vec<float>& direction, bool locked) {
   if (usesClock_) setNumber(kInput, "clock", input.clock);
   // NOLINTBEGIN(bugprone-suspicious-memory-comparison): equal values with other bits are only written again
+  // The members of Input keep their order, which the public header promises.
   constexpr std::size_t kRestSize = offsetof(Input, rawStick) + sizeof input.rawStick - offsetof(Input, held);
   const auto same = [&](std::size_t offset, std::size_t size) {
     return std::memcmp(reinterpret_cast<const char*>(&input) + offset, reinterpret_cast<const char*>(&input_) + offset,

@@ -53,8 +53,9 @@ std::size_t columnFor(std::string_view name, SweepPlan& plan) {
   const std::vector<Variable>& variables = plan.rows->variables();
   if (const std::optional<Variable> variable = findVariable(plan.base, name)) {
     const auto found = std::find(variables.begin(), variables.end(), *variable);
-    if (found == variables.end()) fail("{} is not varied; name a metric or a varied stat", variable->name());
-    return static_cast<std::size_t>(found - variables.begin());
+    if (found != variables.end()) return static_cast<std::size_t>(found - variables.begin());
+    if (const Metric* namesake = findMetric(name); namesake == nullptr || namesake->name != name)
+      fail("{} is not varied; name a metric or a varied stat", variable->name());
   }
   Metrics& metrics = plan.survey.metrics;
   const Metric* metric = &metricNamed(name);

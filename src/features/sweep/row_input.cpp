@@ -69,10 +69,21 @@ class TableRows final : public SweepRows {
 };
 
 std::vector<std::size_t> TableRows::readHeader(const TableReader& table, const Stats& base) {
+  // A name such as top_speed is both a metric and a spelling of a stat. It is the metric only where a sweep would have
+  // written it so: beside another metric, or after that stat's own column.
+  const bool hasMetrics = std::ranges::any_of(
+      table.header(), [&](const std::string& name) { return findMetric(name) != nullptr && !base.find(name); });
+  const auto isMetric = [&](const std::string& name) {
+    const Metric* metric = findMetric(name);
+    const std::optional<StatId> stat = base.find(name);
+    if (metric == nullptr || !stat) return metric != nullptr;
+    return metric->name == name &&
+           ((hasMetrics && (*stat)->name != name) || std::ranges::count(variables_, Variable{stat}) > 0);
+  };
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < table.header().size(); ++column) {
     const std::string& name = table.header()[column];
-    if (name.empty() || findMetric(name) != nullptr) continue;
+    if (name.empty() || isMetric(name)) continue;
     const Variable variable = readAt(table, [&] { return variableNamed(base, name); });
     if (std::count(variables_.begin(), variables_.end(), variable) > 0) {
       table.refuse(fmt::format("there are two columns for {}; remove one", variable.name()));

@@ -135,6 +135,16 @@ TEST(LoggedFeel, TheDrillAgreesForTheLaterRevision) {
   tally.expectAgreement(99);
 }
 
+// Some of these cannot jump, or walk faster to one side than ahead, so that the drill shows less.
+TEST(LoggedFeel, TheDrillAgreesWhateverTheLaterStats) {
+  Tally tally;
+  for (std::uint64_t seed = 1; seed <= 60; ++seed) {
+    Random random(seed);
+    tally.drill(playable(randomLaterStats(random)), seed, {0});
+  }
+  tally.expectAgreement(85);
+}
+
 TEST(LoggedFeel, TheDrillAgreesForScripts) {
   for (const std::string name : {"starter-assets", "quake3", "unreal"}) {
     SCOPED_TRACE(name);

@@ -160,6 +160,18 @@ TEST(Sweep, ManoeuvresOfABatchEqualThosePlayedAlone) {
   EXPECT_LT(releases, 55);
 }
 
+TEST(Metrics, ManoeuvresStartAtTheSpeedThatOtherStatsGive) {
+  const Metrics metrics{&metricNamed("stop_distance"), &metricNamed("start_time")};
+  const std::vector<double> atSeven = measure({metrics}, statsWith({{"topSpeed", 7}}));
+  // That remap takes a full stick to (1 + deadZone) / (1 - deadZone).
+  for (const Stats& stats : {statsWith({{"minTopSpeed", 7}}),
+                             statsWith({{"applyInputMagnitude", 1}, {"deadZoneRemap", 2}, {"deadZone", 1 / 13.0F}})}) {
+    const std::vector<double> values = measure({metrics}, stats);
+    EXPECT_NEAR(values[0], atSeven[0], 0.002);
+    EXPECT_EQ(values[1], atSeven[1]);
+  }
+}
+
 TEST(Metrics, SheddingOverspeedDoesNotShortenAStopFromTopSpeed) {
   const Metrics metrics{&metricNamed("stop_distance"), &metricNamed("run_stop_distance")};
   EXPECT_EQ(measure({metrics}, statsWith({{"decelerateWhenOverTopSpeed", 1}})), measure({metrics}, {}));

@@ -55,6 +55,19 @@ TEST_F(SweepCommand, TableFromASpreadsheetEqualsTheGrid) {
   EXPECT_EQ(sweep("--table rows.csv"), sweep("--vary gravity=20.5,38 --vary canSpin=true"));
 }
 
+TEST_F(SweepCommand, TellsAStatFromAMetricOfLikeName) {
+  const std::string grid = sweep("--vary topSpeed=9 --vary friction=20");
+  for (const std::string table :
+       {"topSpeed,friction\n9,20\n", "top_speed,friction\n9,20\n", "topSpeed,friction,top_speed\n9,20,1\n"}) {
+    write("rows.csv", table);
+    EXPECT_EQ(sweep("--table rows.csv"), grid) << table;
+  }
+  write("rows.csv", sweep("--vary friction=20 --metrics jump_buffer,stop_time"));
+  EXPECT_EQ(sweep("--table rows.csv"), sweep("--vary friction=20"));
+  EXPECT_EQ(sweep("--vary minTopSpeed=7,9,8 --metrics stop_time --sort top_speed --top 3 | cut -d, -f1 | paste -sd' '"),
+            "minTopSpeed 7 8 9\n");
+}
+
 TEST_F(SweepCommand, FiltersAndSortsOnMetricsThatItDoesNotShow) {
   const std::string options = "--vary friction=0:40:10 --metrics brake_angle ";
   const std::string first = " | cut -d, -f1 | paste -sd' '";
