@@ -127,7 +127,6 @@ class Nudger {
           best_.before.facing = turned.facing;
         } else if ((slight || unknown) && improvesOn(other, best_.made, tolerance())) {
           best_.made = other;
-          best_.made.residual.excused = !free && !missed();
         }
         if (length(other.body.velocity) == 0) break;
         degrees = reducedFacing(degrees + directionOfTravel(logged_.velocity) - directionOfTravel(other.body.velocity));
@@ -230,7 +229,10 @@ Attempt Trial::attempt(const Body& before, const Guess& guess, std::size_t row, 
   if (best.made.failure) return best;
   nudger.followGround();
   if (nudger.missed() && !passesOver(best.made)) nudger.nudgeVelocity(thorough && !leeway.hasty);
-  if (nudger.missed()) nudger.nudgeFacing();
+  if (nudger.missed()) {
+    nudger.nudgeFacing();
+    best.made.residual.excused = !nudger.missed() && (log->has.facing || !leeway.anyFacing);
+  }
   if (!log->has.facing && !stats->description().launchStates.empty()) best.facingDoubt = nudger.facingDoubt();
   return best;
 }

@@ -41,6 +41,7 @@ Baseline::Baseline(const Stats& stats, const GameLog& log, Leeway leeway,
     const Predictor::Streak streak = predictor.streak();
     const Body plain = predictor.body();
     const Prediction& made = predictor.advance();
+    if (predictor.guessed()) unguessed_.emplace(row, plain);
     if (made.residual.excused) excused_.push_back({row, plain});
     rows_.push_back({predictor.earlier(), made.residual, made.matches(leeway.tolerance),
                      fingerprintOf(predictor.earlier()), fingerprintOf(made.body), row, streak});
@@ -56,7 +57,9 @@ Baseline::Baseline(const Stats& stats, const GameLog& log, Leeway leeway,
   // A switch can bring a stat into play without itself changing a frame.
   if (former == nullptr || !std::ranges::all_of(statsThatDiffer(stats, former->stats_), isContinuous)) return;
   for (std::size_t row = 1; row < rows_.size(); ++row) {
-    if (rows_[row].began != former->rows_[row].began || rows_[row].ended != former->rows_[row].ended) continue;
+    if (rows_[row].began != former->rows_[row].began || rows_[row].ended != former->rows_[row].ended ||
+        precedents_[row].guessed)
+      continue;
     for (std::size_t at = row; at < answers_.size(); at += rows_.size())
       answers_[at].store(former->answers_[at].load(std::memory_order_relaxed), std::memory_order_relaxed);
   }
@@ -81,7 +84,14 @@ bool Baseline::bears(const Stats& extreme, std::size_t question, std::size_t row
   const std::size_t shift = 2 * (question % kAnswersInAWord);
   std::uint64_t answer = word.load(std::memory_order_relaxed) >> shift & 3U;
   if (answer == 0) {
-    answer = fingerprintOf(predict(extreme, rows_[row].earlier, *log_, row).body) == rows_[row].ended ? 1 : 3;
+    const auto endOf = [&](const Stats& stats, const Body& before) {
+      return fingerprintOf(predict(stats, before, *log_, row).body);
+    };
+    // Another value may make the guess needless.
+    const bool differs =
+        endOf(extreme, rows_[row].earlier) != rows_[row].ended ||
+        (precedents_[row].guessed && endOf(extreme, unguessed_.at(row)) != endOf(stats_, unguessed_.at(row)));
+    answer = differs ? 3 : 1;
     word.fetch_or(answer << shift, std::memory_order_relaxed);
   }
   return answer == 3;

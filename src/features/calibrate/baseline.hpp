@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <functional>
+#include <map>
 
 #include "features/calibrate/prediction.hpp"
 
@@ -48,7 +49,8 @@ class Baseline {
   std::vector<Row> rows_;
   std::vector<Precedent> precedents_;
   std::vector<Mismatch> excused_;
-  std::vector<Predictor::Past> pasts_;  ///< By row, as last revised.
+  std::map<std::size_t, Body> unguessed_;  ///< How each row that a guess improved began without it.
+  std::vector<Predictor::Past> pasts_;     ///< By row, as last revised.
   /// Two bits for each question and row, filled in as they are asked: that it is answered, and the answer.
   mutable std::vector<std::atomic<std::uint64_t>> answers_;
 };

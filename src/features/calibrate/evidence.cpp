@@ -16,24 +16,27 @@ constexpr double kNegligible = 1e-4;
 constexpr double kNegligibleLoss = 0.01;
 /// A number is pinned if a change of this share either way is ruled out.
 constexpr float kPinned = 0.01F;
+constexpr int kEdgeHalvings = 8;
 constexpr double kOpen = std::numeric_limits<double>::infinity();
 
 bool allowed(const Objective& objective, StatId stat, float value, double slack = kEvidence) {
   return objective.change(stat, value, slack) <= slack;
 }
 
-/// The last value on the way to `extreme` that the log allows: the present one if it is pinned, or an infinity.
+/// Where, on the way to `extreme`, the values that the log allows end: the present one if it is pinned, or an infinity.
 double edgeToward(const Objective& objective, StatId stat, float extreme, float way) {
   const float value = objective.stats()[stat];
   float inside = value + way * std::max(kPinned * scaleOf(stat, value), isContinuous(stat) ? 0.0F : 1.0F);
   if (value == extreme || !allowed(objective, stat, inside)) return value;
   if (allowed(objective, stat, extreme)) return way * kOpen;
   float outside = extreme;
-  for (int halving = 0; halving < 14; ++halving) {
+  for (float step = 4 * (inside - value); way * (outside - value - step) > 0; step *= 4)
+    (allowed(objective, stat, value + step) ? inside : outside) = value + step;
+  for (int halving = 0; halving < kEdgeHalvings; ++halving) {
     const float middle = (inside + outside) / 2;
     (allowed(objective, stat, middle) ? inside : outside) = middle;
   }
-  return inside;
+  return isContinuous(stat) ? outside : inside;
 }
 
 Range rangeOf(const Objective& objective, StatId stat) {
@@ -101,34 +104,52 @@ bool isNarrow(const Estimate& estimate, float value, const GameLog& log) {
 
 /// A stat with which `other`, though its `stat` is not as found, would explain the log as well. An acceleration may
 /// seem to be 0 only because a top speed never let it act, or a force because a hover outlasted the move.
-std::optional<StatId> rescuerOf(const Objective& objective, const Stats& other, StatId stat,
+std::optional<StatId> rescuerOf(const Objective& objective, const Stats& other, StatId stat, const Mismatch& spoiled,
                                 const std::vector<Estimate>& estimates) {
   constexpr int kPoints = 4;
-  if (!objective.allows(other)) return std::nullopt;
-  const std::optional<Mismatch> spoiled = objective.firstSpoiledBy(other);
-  if (!spoiled) return std::nullopt;
+  // Bits for a launch that goes a little astray, which values in between would put right.
+  constexpr double kOneLaunch = 8;
   for (const Estimate& partner : estimates) {
     if (partner.stat == stat || (canMimic(partner.stat) && other[partner.stat] == partner.stat->defaultValue)) continue;
     std::vector<float> values =
-        valuesThatMend(other, objective.log(), *spoiled, partner.stat, objective.tolerance(), kPoints);
-    // What decides on a move may do so well before the frame.
-    if (partner.evidence != Evidence::pinned && partner.stat->group == stat->group) {
+        valuesThatMend(other, objective.log(), spoiled, partner.stat, objective.tolerance(), kPoints);
+    // What decides on a move may do so well before the frame, and a timer may keep any other move going unseen.
+    const bool looseTimer = partner.stat->is(trait::timer) && !partner.narrow;
+    if (partner.evidence != Evidence::pinned && (looseTimer || partner.stat->group == stat->group)) {
       const std::array<float, 2> extremes = extremesOf(partner.stat, other);
       for (const double end : {partner.range.low, partner.range.high})
         values.push_back(static_cast<float>(std::clamp<double>(end, extremes[0], extremes[1])));
+      for (const float factor : {0.5F, 0.7F, 1.0F, 1.4F, 2.0F}) {
+        if (looseTimer) values.push_back(factor * partner.stat->defaultValue);
+      }
     }
     Stats both = other;
     for (const float value : values) {
       both[partner.stat] = isContinuous(partner.stat) ? value : std::round(value);
-      if (both != other && objective.change(both, kEvidence) <= kEvidence) return partner.stat;
+      if (both == other || !objective.allows(both) || objective.firstSpoiledBy(both)) continue;
+      if (objective.change(both, kEvidence + kOneLaunch) <= kEvidence + kOneLaunch) return partner.stat;
     }
   }
   return std::nullopt;
 }
 
-/// Tries the starting value, and one just outside the range on either side.
-std::optional<StatId> standInFor(const Objective& objective, const Estimate& estimate, float start,
-                                 const std::vector<Estimate>& estimates) {
+/// Whether `other` would explain the log as well, had the character been doing something else where the log begins.
+bool isRescuedByStart(const Objective& objective, const Stats& other, std::size_t spoiledRow) {
+  constexpr double kFewFrames = 200;  // bits
+  const GameLog& log = objective.log();
+  std::size_t first = spoiledRow;
+  while (!log.resumesAt(first)) --first;
+  if (log.rows[spoiledRow].input.endTime - log.rows[first].input.endTime > kStartHorizon ||
+      std::isinf(objective.change(other, kFewFrames)))
+    return false;
+  Objective trial = objective;
+  trial.adopt(other);
+  trial.refreshInitialStates();
+  return trial.loss() <= objective.loss() + kEvidence;
+}
+
+/// Looks for another account of the log, with the starting value, or one just outside the range on either side.
+void challenge(Estimate& estimate, const Objective& objective, float start, const std::vector<Estimate>& estimates) {
   const StatId stat = estimate.stat;
   std::vector<float> values{start};
   if (isContinuous(stat) && !isUnset(stat, objective.stats()[stat])) {
@@ -139,9 +160,15 @@ std::optional<StatId> standInFor(const Objective& objective, const Estimate& est
   Stats other = objective.stats();
   for (const float value : values) {
     other[stat] = value;
-    if (const std::optional<StatId> partner = rescuerOf(objective, other, stat, estimates)) return partner;
+    const std::optional<Mismatch> spoiled = objective.allows(other) ? objective.firstSpoiledBy(other) : std::nullopt;
+    if (!spoiled) continue;
+    if (const std::optional<StatId> partner = rescuerOf(objective, other, stat, *spoiled, estimates)) {
+      estimate = {stat, Evidence::tied, {}, partner};
+      return;
+    }
+    estimate.unfounded = isRescuedByStart(objective, other, spoiled->row);
+    if (estimate.unfounded) return;
   }
-  return std::nullopt;
 }
 
 /// Whether the frames on which the new value tells are too few, or more than a few are not explained by it.
@@ -245,16 +272,15 @@ std::vector<Estimate> estimatesOf(const Objective& objective, const Stats& start
     Estimate& estimate = estimates.emplace_back(estimateOf(objective, stat));
     const auto tie = std::find_if(ties.begin(), ties.end(), [&](const TradeOff& other) { return other.stat == stat; });
     if (estimate.evidence == Evidence::pinned && tie != ties.end()) estimate = {stat, Evidence::tied, {}, tie->partner};
+    estimate.narrow = isNarrow(estimate, objective.stats()[stat], objective.log());
   }
   const std::vector<Estimate> alone = estimates;
   for (Estimate& estimate : estimates) {
     const StatId stat = estimate.stat;
     if (objective.stats()[stat] == start[stat]) continue;
-    estimate.narrow = isNarrow(estimate, objective.stats()[stat], objective.log());
     if (estimate.evidence != Evidence::pinned && !estimate.narrow) continue;
-    if (const std::optional<StatId> partner = standInFor(objective, estimate, start[stat], alone))
-      estimate = {stat, Evidence::tied, {}, partner};
     estimate.unfounded = isUnfounded(objective, stat, start[stat]);
+    if (!estimate.unfounded) challenge(estimate, objective, start[stat], alone);
   }
   return estimates;
 }

@@ -12,8 +12,6 @@
 namespace locosim::calibration {
 namespace {
 
-/// Seconds for which a start is put to the test.
-constexpr double kHorizon = 4;
 /// The most values that one unknown timer or speed is given.
 constexpr int kMostValues = 200;
 constexpr int kFewValues = 6;
@@ -54,15 +52,19 @@ std::vector<std::size_t> undescribedSlots(const Description& controller) {
 /// Changes one unknown at a time, keeping what matches for longest.
 class InitialStateSearch {
  public:
-  InitialStateSearch(const Predictor& from, const Stats& stats, const GameLog& log, Leeway leeway)
+  /// `precedents` are those that `from` reads, so that a miss which most starts share is looked into only once.
+  InitialStateSearch(const Predictor& from, const Stats& stats, const GameLog& log, Leeway leeway,
+                     std::span<Precedent> precedents)
       : from_(from),
+        precedents_(precedents),
         stats_(stats),
         log_(log),
         tolerance_(leeway.tolerance),
         hasty_(leeway.hasty),
         end_(from.row()),
         best_(from_.body()) {
-    for (double seconds = 0; seconds < kHorizon && end_ < log.rows.size() && log.rows[end_].use == RowUse::compared;) {
+    for (double seconds = 0;
+         seconds < kStartHorizon && end_ < log.rows.size() && log.rows[end_].use == RowUse::compared;) {
       seconds += log.rows[end_++].input.dt;
     }
     reached_ = reachOf(best_);
@@ -94,7 +96,10 @@ class InitialStateSearch {
       const Prediction& made = predictor.advance();
       lastError_ = made.error;
       lastState_ = made.body.state;
-      if (!made.matches(tolerance_)) return row;
+      if (made.matches(tolerance_)) continue;
+      // Where the floor is in doubt too, a guess may mend the same miss after one start and not after another.
+      if (log_.has.grounded) precedents_[row].error = made.error;
+      return row;
     }
     return end_;
   }
@@ -128,7 +133,8 @@ class InitialStateSearch {
       std::set<float> values{best_.memory[slot]};
       for (const Body& body : leadIns_) values.insert(body.memory[slot]);
       // A moment that never came is far below the rest.
-      if (values.size() > 2 && *std::next(values.begin()) - *values.begin() > kHorizon) values.erase(values.begin());
+      if (values.size() > 2 && *std::next(values.begin()) - *values.begin() > kStartHorizon)
+        values.erase(values.begin());
       const float least = *values.begin();
       const bool counts = std::all_of(values.begin(), values.end(), [](float v) { return v == std::round(v); });
       const bool flag = stats_.description().memory[slot].kind == MemoryKind::flag;
@@ -167,11 +173,12 @@ class InitialStateSearch {
   }
 
   /// For a value that must be exact, such as a speed to return to: closes in on the least error at the first miss.
+  /// Unless it is `lasting`, it is taken to show within the first move.
   template <class Change>
-  void solveFor(Body body, float most, Change change) {
+  void solveFor(Body body, float most, Change change, bool lasting = false) {
     constexpr int kPoints = 24;
     constexpr int kHalvings = 18;
-    if (hasty_ || reached_ > from_.row() + kEarlyRows) return;
+    if (hasty_ || (!lasting && reached_ > from_.row() + kEarlyRows)) return;
     std::pair<std::size_t, float> nearest{0, 0};
     float found = 0;
     const auto tryAt = [&](float value) {
@@ -201,7 +208,8 @@ class InitialStateSearch {
     const bool counts = kind == MemoryKind::counter || kind == MemoryKind::flag;
     if (unknown.given) start.memory[unknown.given->first] = unknown.given->second;
     if (kind == MemoryKind::number)
-      return solveFor(start, most, [&](Body& body, float value) { body.memory[unknown.slot] = value; });
+      return solveFor(
+          start, most, [&](Body& body, float value) { body.memory[unknown.slot] = value; }, !unknown.state);
     offerUpTo(start, counts ? std::max(most, 1.0F) : most, counts ? 1 : input().dt / 4, [&](Body& body, float value) {
       body.memory[unknown.slot] = counts                         ? std::round(value)
                                   : kind == MemoryKind::moment   ? now - value
@@ -254,6 +262,7 @@ class InitialStateSearch {
   };
 
   Predictor from_;
+  std::span<Precedent> precedents_;
   const Stats& stats_;
   const GameLog& log_;
   float tolerance_;
@@ -274,9 +283,12 @@ std::vector<InitialState> findInitialStates(const Stats& stats, const GameLog& l
   std::size_t last = log.rows.size() - 1;
   while (last > 0 && !log.resumesAt(last)) --last;
   std::vector<InitialState> initialStates;
+  std::vector<Precedent> precedents(leeway.precedents.begin(), leeway.precedents.end());
+  precedents.resize(log.rows.size(), {-1, true});
+  leeway.precedents = precedents;
   for (Predictor predictor(stats, log, leeway); predictor.row() <= last; predictor.advance()) {
     if (!log.resumesAt(predictor.row())) continue;
-    if (const std::optional<Body> body = InitialStateSearch(predictor, stats, log, leeway).run()) {
+    if (const std::optional<Body> body = InitialStateSearch(predictor, stats, log, leeway, precedents).run()) {
       initialStates.push_back({predictor.row(), *body});
       predictor.body() = *body;
     }

@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t kMismatchesOfAKind = 48;
 /// Stats that have fallen this many bits behind, and a share of the whole loss, seldom catch up.
 constexpr double kHopeless = 600;
+constexpr double kHopelessOnceFitted = 100;
 constexpr double kHopelessShare = 0.02;
 /// No miss costs more than one of this many m/s when searching, or this many times the noise when judging.
 constexpr float kSearchingCap = 64;
@@ -115,7 +116,8 @@ bool Objective::allows(const Stats& stats) const {
 double Objective::change(const Stats& other, double slack) const {
   constexpr double kLost = std::numeric_limits<double>::infinity();
   if (!allows(other)) return kLost;
-  const double hopeless = slack + kHopeless + kHopelessShare * loss_;
+  const double hopeless =
+      slack + (purpose_ == Purpose::judging ? kHopelessOnceFitted : kHopeless) + kHopelessShare * loss_;
   double lost = 0;
   baseline_->replay(other, nearbyLeeway(purpose_), initialStatesFor(other),
                     [&](std::size_t row, const Prediction& made, const Body&) {
@@ -146,7 +148,7 @@ std::vector<double> Objective::changes(StatId stat, std::span<const float> value
 
 std::optional<Mismatch> Objective::firstSpoiledBy(const Stats& other) const {
   std::optional<Mismatch> first;
-  baseline_->replay(other, nearbyLeeway(Purpose::searching), initialStatesFor(other),
+  baseline_->replay(other, nearbyLeeway(purpose_), initialStatesFor(other),
                     [&](std::size_t row, const Prediction& made, const Body& before) {
                       if ((*baseline_)[row].matches && !made.matches(tolerance())) first = {row, before};
                       return !first;

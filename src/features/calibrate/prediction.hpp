@@ -208,6 +208,9 @@ class Predictor {
 // A log may begin, or resume after a stretch that is left out, in the middle of a move. What it does not show of the
 // character there is chosen to explain the frames that follow.
 
+/// Seconds for which a start is put to the test.
+inline constexpr double kStartHorizon = 4;
+
 struct InitialState {
   std::size_t row;
   Body body;  ///< As that row's frame begins.

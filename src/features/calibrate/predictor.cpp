@@ -82,7 +82,7 @@ void Predictor::skipTo(std::span<const Past> pasts, Streak streak) {
 void Predictor::revise() {
   const std::span<const Precedent> precedents = trial_.leeway.precedents;
   const bool promising = precedents.empty() || precedents[row_].guessed;
-  if (trial_.passesOver(best_.made) || (!promising && precedents[row_].error == best_.made.error)) return;
+  if (trial_.passesOver(best_.made) || (!precedents.empty() && precedents[row_].error == best_.made.error)) return;
   const bool settled = streak_.missed == 0 && !trial_.leeway.hasty && promising;
   for (std::size_t back = 0; back < std::min(past_.size(), kSoon + 1) && settled && !matched(); ++back) {
     reviseTimers(back);

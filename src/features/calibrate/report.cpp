@@ -44,9 +44,8 @@ std::string groundsText(const Agreement& agreement) {
         "Every frame matches if it starts from the logged facing. But the preset turns otherwise, and these misses "
         "follow from that.");
   } else if (agreement.facingMisses > 0 && agreement.stretches.empty()) {
-    text += wrapped(
-        fmt::format("On {}, the preset turns otherwise than the logged facing. No velocity in the log shows it.",
-                    counted(agreement.facingMisses, "frame")));
+    text += wrapped(fmt::format("On {}, the preset turns otherwise than the logged facing.",
+                                counted(agreement.facingMisses, "frame")));
   }
   if (agreement.moving == 0) {
     text += "No frame that was compared has movement, so this says nothing of how the character moves.\n";
@@ -192,6 +191,7 @@ void writeStretch(JsonWriter& json, const Stretch& stretch, const GameLog& log) 
 }
 
 std::string evidenceWords(const Estimate& estimate) {
+  if (estimate.unfounded) return "too few frames bear it out";
   if (estimate.evidence == Evidence::pinned) return "";
   if (estimate.partner) return fmt::format("trades off with {}", (*estimate.partner)->name);
   if (!isNumeric(estimate.stat)) return "one other value would do too";
@@ -317,6 +317,7 @@ std::string fitJson(const Fit& fit, const Stats& start) {
     if (estimate.evidence == Evidence::none) continue;
     json.beginObject(Layout::oneLine).key("name").text(stat->name).key("from").raw(statJson(stat, start[stat]));
     json.key("to").raw(statJson(stat, fit.stats[stat])).key("pinned").flag(estimate.evidence == Evidence::pinned);
+    if (estimate.unfounded) json.key("unfounded").flag(true);
     if (estimate.partner) json.key("trades_off_with").text((*estimate.partner)->name);
     if (estimate.evidence == Evidence::bounded && isNumeric(stat)) {
       json.key("low").number(static_cast<float>(estimate.range.low));

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/format.hpp"
-#include "features/calibrate/fit.hpp"
+#include "features/calibrate/objective.hpp"
 #include "sim/trace.hpp"
 
 namespace locosim::calibration {
@@ -42,6 +42,18 @@ Leeway leewayFor(const Stats& stats, const GameLog& log, float tolerance) {
              });
   leeway.ownFacing = drifts;
   return leeway;
+}
+
+/// With the fewest decimals that need no more excuses.
+float roundestOf(const Objective& objective, StatId stat) {
+  const double value = objective.stats()[stat];
+  for (const double parts : {1e2, 1e3}) {
+    for (const double steps : {std::floor(value * parts), std::ceil(value * parts)}) {
+      const auto rounded = static_cast<float>(steps / parts);
+      if (objective.change(stat, rounded, 1) <= 1) return rounded;
+    }
+  }
+  return objective.stats()[stat];
 }
 
 /// The rows that do not match, up to `enough` of them. With stats that cannot start, that is how many there are.
@@ -180,8 +192,7 @@ Agreement verdictOf(const Stats& stats, const GameLog& log, float tolerance) {
   const bool oneMoreLedge =
       left > 0 && left + 1 == agreement.excused && (*stat)->is(trait::timer) && !(off > kLeastSlip && off < kMostSlip);
   if (oneMoreLedge) return agreement;
-  if (isScaled(*stat, stats[*stat])) roundOff(objective, *stat, stats[*stat]);
-  agreement.rival = {*stat, objective.stats()[*stat]};
+  agreement.rival = {*stat, roundestOf(objective, *stat)};
   return agreement;
 }
 

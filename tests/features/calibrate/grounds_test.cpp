@@ -81,10 +81,22 @@ TEST_F(Grounds, SaysWhatTheMissesGoWith) {
   EXPECT_FALSE(has(result.out, "rounded"));
 }
 
-TEST_F(Grounds, SaysThatTheFacingIsNoPartOfTheVerdict) {
+TEST_F(Grounds, SaysThatTheFacingDiffersWhereNoVelocityShowsIt) {
   outputOf("locosim --trace zigzag --columns all > a.csv");
   EXPECT_FALSE(has(report("verify --log a.csv").out, "facing"));
   EXPECT_TRUE(ended(report("verify --log a.csv --set rotationSpeed=100"), 0, "the preset turns otherwise"));
+}
+
+TEST_F(Grounds, ALandingThatDoesNotShowConfirmsNoTimer) {
+  write("stomp.json", R"({"steps": [{"seconds": 0.2, "move": [0, 1]}, {"seconds": 0.3, "jump": true},
+      {"seconds": 0.1, "stomp": true}, {"seconds": 2.5}]})");
+  outputOf("locosim --trace stomp.json --columns dt,move_x,move_y,buttons,vel_x,vel_y,vel_z > a.csv");
+  EXPECT_EQ(locosim("verify --log a.csv").status, 0);
+  const Result result = report("verify --log a.csv --set stompGroundTime=0.8");
+  EXPECT_TRUE(ended(result, 1, "is not confirmed by the log"));
+  EXPECT_TRUE(has(result.out, "--set stompGroundTime=0.5,"));
+  EXPECT_TRUE(has(report("verify --log a.csv --set stompGroundTime=0.8 --format json").out,
+                  R"("rival": {"stompGroundTime": 0.5})"));
 }
 
 TEST_F(Grounds, ALogMayBeginWithALockAndAJump) {
@@ -198,12 +210,70 @@ TEST(Study, ALogMayBeginWithTwoUnknownsOrTouchTheGroundUnseen) {
 
 TEST(Study, TheFirstLaunchTestsAFacingThatHasCaughtUp) { EXPECT_FALSE(verifies(studyCase(237, Flaw::stat, 5, 1))); }
 
-TEST(Study, APassSaysWhatItCouldNotSee) {
-  const calibration::Agreement stompGroundTime = verdictOn(studyCase(21, Flaw::stat, 30, 1));
-  EXPECT_GT(stompGroundTime.unseenLandings, 0U);
-  EXPECT_EQ(verdictOn(studyCase(466, Flaw::none, 30, 1)).facingMisses, 0U);
+TEST(Study, AStartOrAGapInTheFloorMissesNoFrame) {
+  // Gaps crossed in a dash, before an air jump and a late jump; rests that a ledge breaks off; a gap of one frame; the
+  // only ledge, which is in a stomp; starts in a dash from just over top speed; and starts with a brake to come.
+  for (const std::uint64_t seed : {313U, 351U, 1425U, 1431U, 1447U, 1635U, 2481U, 2557U, 302U, 2590U})
+    EXPECT_TRUE(verdictOn(studyCase(seed, Flaw::none, 30, 0)).stretches.empty()) << "seed " << seed;
+}
+
+TEST(Study, NoExcuseHidesAWrongStat) {
+  // Three timers behind unseen landings, and a dive whose force shows only in its direction.
+  for (const std::uint64_t seed : {691U, 849U, 1129U, 830U}) {
+    const StudyCase made = studyCase(seed, Flaw::stat, 30, 1);
+    const calibration::Agreement verdict = verdictOn(made);
+    ASSERT_TRUE(verdict.rival) << "seed " << seed;
+    const auto [stat, value] = verdict.rival.value_or(std::pair{statId("topSpeed"), 0.0F});
+    EXPECT_NEAR(value, made.game[stat], 0.02) << stat->name;
+    EXPECT_NE(made.preset[stat], made.game[stat]) << stat->name;
+    EXPECT_FALSE(verdict.passes());
+  }
+}
+
+TEST(Study, ALoggedFacingHidesNoTurningRate) {
+  EXPECT_TRUE(verifies(studyCase(466, Flaw::none, 30, 1)));
   const calibration::Agreement glidingRotationSpeed = verdictOn(studyCase(466, Flaw::stat, 30, 1));
-  EXPECT_GT(glidingRotationSpeed.facingMisses, 0U);
+  EXPECT_TRUE(glidingRotationSpeed.ownFacing);
+  EXPECT_FALSE(glidingRotationSpeed.passes());
+}
+
+TEST(Study, FitWithholdsWhatAnotherAccountWouldChange) {
+  struct Case {
+    std::uint64_t seed;
+    std::vector<std::string_view> free;  ///< These start at their defaults.
+  };
+  // A top speed that never lets an acceleration act, a limit known to a tenth, a hover that outlasts the stomp, a dash
+  // and a turning rate that share one frame, and a dive out of a spin that does not show.
+  const std::vector<Case> cases{{5310, {"backflipAirAcceleration", "backflipTopSpeed"}},
+                                {4857, {"crawlingTopSpeed"}},
+                                {4809, {"stompDownwardForce", "stompAirTime", "stompGroundTime"}},
+                                {223, {"dashForce", "rotationSpeed"}},
+                                {680, {"airDiveForwardForce", "spinDuration"}}};
+  for (const auto& [seed, names] : cases) {
+    StudyCase made = studyCase(seed, Flaw::none, 30, 0);
+    std::vector<StatId> free{statId("fallGravity")};
+    for (const std::string_view name : names) free.push_back(statId(name));
+    for (const StatId stat : free) made.preset[stat] = stat->defaultValue;
+    const calibration::Fit found = calibration::fit(made.log, made.preset, free, {});
+    const calibration::Patch patch = calibration::patchOf(found, made.preset, false);
+    EXPECT_TRUE(wronglyPatched(found, made.preset, made.game).empty()) << "seed " << seed;
+    EXPECT_EQ(std::ranges::count(patch.stats, free[0]), 1) << "seed " << seed;
+    EXPECT_EQ(std::ranges::count(patch.stats, free[1]), 0) << "seed " << seed;
+  }
+}
+
+TEST(FitGrounds, AReplayOfSomeRowsAgreesWithAWholePlay) {
+  const StudyCase made = studyCase(1, Flaw::none, 15, 0);
+  const calibration::Objective fitted(made.log, made.game, {0.001F}, calibration::Purpose::judging);
+  int changed = 0;
+  for (const StatId stat : made.game.ids()) {
+    if (!variesInStudy(stat)) continue;
+    calibration::Objective whole = fitted;
+    whole.adopt(stat, made.game[stat] * 1.1F);
+    EXPECT_NEAR(fitted.change(whole.stats(), 1e9), whole.loss() - fitted.loss(), 0.5) << stat->name;
+    changed += whole.loss() > fitted.loss() + 1 ? 1 : 0;
+  }
+  EXPECT_GE(changed, 15);
 }
 
 TEST(Study, FitPatchesNoWrongValue) {
