@@ -121,8 +121,8 @@ class Stats {
   [[nodiscard]] Surface surfaceOver(const Surface& ground) const;
   [[nodiscard]] bool hasSurface() const {
     constexpr Surface kPlain;
-    return std::memcmp(values() + kMostOwnStats, &kPlain, sizeof kPlain) !=
-           0;  // NOLINT(bugprone-suspicious-memory-comparison): 1 has one form
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): 1 has one form
+    return std::memcmp(values() + kMostOwnStats, &kPlain, sizeof kPlain) != 0;
   }
 
   float& operator[](StatId stat) { return values_[stat.index()]; }

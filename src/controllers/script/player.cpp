@@ -78,8 +78,8 @@ LOCOSIM_INLINE void Player::play(int function, const Stats& stats, const Prepare
   if (script_.description.parent != nullptr) tellParent(body);
 }
 
-void Player::refuse(std::string problem,
-                    int function) {  // NOLINT(performance-unnecessary-value-param): recover clears it
+// NOLINTNEXTLINE(performance-unnecessary-value-param): recover clears what it was copied from
+void Player::refuse(std::string problem, int function) {
   recover();
   sandbox_.refuse(problem, lineThatCauses(problem, function, before_));
 }
