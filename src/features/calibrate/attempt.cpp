@@ -107,7 +107,10 @@ class Nudger {
     const float speed = length(logged_.velocity);
     // So may a glide that sets off from a standstill.
     const bool setsOff = unknown && !best_.before.grounded && length(best_.before.velocity) == 0;
-    if ((!launches(best_.made) && !pressed && !setsOff) || speed == 0) return;
+    // A glide that follows the facing shows, as it gathers speed, the rough heading with which it began.
+    const bool strays = trial_.log->rounding > 0 && !best_.before.grounded && length(best_.before.velocity) >= 1 &&
+                        best_.made.error < 2 * tolerance();
+    if ((!launches(best_.made) && !pressed && !setsOff && !strays) || speed == 0) return;
     const bool free = unknown || (trial_.leeway.anyFacing && !trial_.log->has.facing);
     const Body carried = best_.before;
     for (const float first : {0.0F, 180.0F}) {
@@ -118,7 +121,9 @@ class Nudger {
         Body turned = carried;
         turned.facing = reducedFacing(carried.facing + degrees);
         // The facing may snap to the velocity first, and a slow velocity that is rounded has a rough heading.
-        if (slight && (launches(best_.made) || length(carried.velocity) < 1))
+        const bool withinRounding =
+            std::fabs(degrees) * kFacingMissPerDegree * length(carried.velocity) <= trial_.log->rounding;
+        if ((slight && (launches(best_.made) || length(carried.velocity) < 1)) || withinRounding)
           turned.velocity = turn(carried.velocity, rotationBy(degrees));
         Prediction other = predictFrom(turned);
         if (!slight && !unknown) other.residual.facing = -degrees * kFacingMissPerDegree * speed;

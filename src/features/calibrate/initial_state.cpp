@@ -151,7 +151,6 @@ class InitialStateSearch {
   /// show on one frame, as the end of a dash and the speed that it leaves do.
   void tryPairs() {
     for (const auto& [key, rival] : std::exchange(rivals_, {})) {
-      if (rival.reach <= from_.row() + kFewRows && rival.reach < reached_) continue;
       for (const Unknown& unknown : stats_.description().unknowns) {
         if (unknown.state.value_or(rival.body.state) == rival.body.state) tryValuesOf(rival.body, unknown);
       }

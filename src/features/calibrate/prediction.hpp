@@ -186,6 +186,7 @@ class Predictor {
   /// If `frames` is not 0, the floor goes or comes back after that many.
   void suppose(std::size_t back, const Guess& guess, std::size_t frames = 0);
   void reviseTimers(std::size_t back);
+  void reviseLaunch();
   void reviseFloor(std::size_t back);
   void reviseCounters();
   void reviseTwoLandings();

@@ -87,6 +87,7 @@ void Predictor::revise() {
   for (std::size_t back = 0; back < std::min(past_.size(), kSoon + 1) && settled && !matched(); ++back) {
     reviseTimers(back);
   }
+  if (settled) reviseLaunch();
   const GameLog& log = *trial_.log;
   if (!log.leavesGround || log.level) return;
   const bool offVertically = std::fabs(best_.made.residual.vertical) > trial_.leeway.tolerance;
@@ -171,6 +172,17 @@ void Predictor::reviseTimers(std::size_t back) {
     if (back > 0 && length(now.velocity) > 0 && length(next.velocity) <= tolerance)
       suppose(back, {speed, sign * tolerance / 2});
   }
+}
+
+/// A dash keeps the speed that it began with, so a knife edge on its first frame shows only on its last.
+void Predictor::reviseLaunch() {
+  const State state = past_.back().before.state;
+  if (std::ranges::count(trial_.stats->description().launchStates, state) == 0) return;
+  const auto entry =
+      std::find_if(past_.rbegin(), past_.rend(), [&](const Past& frame) { return frame.before.state != state; });
+  if (entry == past_.rend() || entry->guess.kind != Guess::Kind::none) return;
+  const auto back = static_cast<std::size_t>(entry - past_.rbegin());
+  for (const float sign : {-1.0F, 1.0F}) suppose(back, {Guess::Kind::speed, sign * trial_.leeway.tolerance / 2});
 }
 
 /// With no word on where the ground is, the vertical velocity shows a platform, a pit or a ledge.

@@ -33,7 +33,13 @@ std::string groundsText(const Agreement& agreement) {
                         agreement.floorGuesses == 1 ? "1 ledge or landing"
                                                     : fmt::format("{} ledges or landings", agreement.floorGuesses));
   }
-  if (agreement.unseenLandings > 0 && !agreement.rival) {
+  if (agreement.rival && agreement.rivalIsOnlyPossible) {
+    const auto& [stat, value] = *agreement.rival;
+    text += wrapped(
+        fmt::format("{0} is not tested: with one ledge fewer, {0}={1} gives the same frames. Log grounded, or use "
+                    "that move again, to tell which is right.",
+                    stat->name, statJson(stat, value)));
+  } else if (agreement.unseenLandings > 0 && !agreement.rival) {
     text +=
         wrapped(fmt::format("For {}, the log does not show the moment, so a timer that starts there is not "
                             "tested by it. Log grounded to test it.",
@@ -122,7 +128,7 @@ std::string adviceText(const VerifyReport& report) {
   const Agreement& agreement = report.agreement;
   const RuleAdvice& advice = report.advice;
   std::vector<std::string> words;
-  if (agreement.rival) {
+  if (agreement.rival && !agreement.rivalIsOnlyPossible) {
     const auto& [stat, value] = *agreement.rival;
     return wrapped(
         fmt::format("Some frames match only if {}. With --set {}={}, fewer need that. Record more of that move{}.",

@@ -11,9 +11,6 @@ namespace locosim::calibration {
 namespace {
 
 constexpr float kFacingTolerance = 0.1F;  // degrees
-/// The shares by which a preset's timer is likely to be out, if it is.
-constexpr float kLeastSlip = 0.04F;
-constexpr float kMostSlip = 0.45F;
 
 void addMismatch(std::vector<Stretch>& stretches, std::size_t row, const Prediction& prediction) {
   if (stretches.empty() || stretches.back().lastRow + 1 != row) stretches.push_back({row, row});
@@ -187,11 +184,8 @@ Agreement verdictOf(const Stats& stats, const GameLog& log, float tolerance) {
   const std::optional<StatId> stat = spareExcuses(objective, stats.ids());
   const std::size_t left = objective.baseline().excused().size();
   if (!stat || left >= agreement.excused) return agreement;
-  // On a level that has other ledges, one more is likelier than a timer that is far out, or out by under a frame.
-  const float off = std::fabs(stats[*stat] / objective.stats()[*stat] - 1);
-  const bool oneMoreLedge =
-      left > 0 && left + 1 == agreement.excused && (*stat)->is(trait::timer) && !(off > kLeastSlip && off < kMostSlip);
-  if (oneMoreLedge) return agreement;
+  // On a level that has other ledges, one more is as likely as a wrong timer, and gives the very same frames.
+  agreement.rivalIsOnlyPossible = left > 0 && left + 1 == agreement.excused && (*stat)->is(trait::timer);
   agreement.rival = {*stat, roundestOf(objective, *stat)};
   return agreement;
 }

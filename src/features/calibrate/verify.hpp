@@ -51,11 +51,12 @@ struct Agreement {
   bool ownFacing = false;  ///< The logged facing was not taken as given, since the stats turn otherwise.
   /// All frames match, but this value of one stat explains them with fewer excuses.
   std::optional<std::pair<StatId, float>> rival;
+  bool rivalIsOnlyPossible = false;  ///< It is no likelier than the preset, so it is a warning.
 
   [[nodiscard]] std::size_t frames() const { return compared + excluded + unmodelled; }
   /// Frames were left out for their state, and those that remain only stand still.
   [[nodiscard]] bool isGroundless() const { return unmodelled > 0 && moving == 0; }
-  [[nodiscard]] bool passes() const { return stretches.empty() && !isGroundless() && !rival; }
+  [[nodiscard]] bool passes() const { return stretches.empty() && !isGroundless() && (!rival || rivalIsOnlyPossible); }
 };
 
 /// Throws Error if the log has a raw stick that the stats cannot read, or the controller fails on a frame.

@@ -226,8 +226,22 @@ TEST(Study, NoExcuseHidesAWrongStat) {
     const auto [stat, value] = verdict.rival.value_or(std::pair{statId("topSpeed"), 0.0F});
     EXPECT_NEAR(value, made.game[stat], 0.02) << stat->name;
     EXPECT_NE(made.preset[stat], made.game[stat]) << stat->name;
-    EXPECT_FALSE(verdict.passes());
+    // One doubtful landing among other ledges cannot decide, so the true value is only named.
+    EXPECT_EQ(verdict.passes(), stat->is(trait::timer) && verdict.rivalIsOnlyPossible) << "seed " << seed;
   }
+}
+
+TEST(Study, ALedgeInOneStompDoesNotFailTheTruePreset) {
+  for (const std::uint64_t seed : {120079U, 120237U}) {
+    const calibration::Agreement verdict = verdictOn(studyCase(seed, Flaw::none, 30, 1));
+    EXPECT_TRUE(verdict.passes() && verdict.rival) << "seed " << seed;
+  }
+}
+
+TEST(Study, RoundingThatShowsLateMissesNoFrame) {
+  // Dashes that begin at top speed, a glide and two dashes that begin at a creep, and a start with a dash just over.
+  for (const std::uint64_t seed : {120111U, 121131U, 120206U, 120338U, 120681U, 121626U})
+    EXPECT_TRUE(verifies(studyCase(seed, Flaw::none, 30, 1))) << "seed " << seed;
 }
 
 TEST(Study, ALoggedFacingHidesNoTurningRate) {
