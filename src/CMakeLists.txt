@@ -62,12 +62,12 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   set(when_built EXCLUDE_FROM_ALL)
 endif()
 
-# Replaces the files of a list that match by their objects, which are compiled with one more option. An option set on
-# the files themselves would take them out of their batches.
-function(locosim_compile_apart name list pattern option)
+# Replaces the files of a list that match by their objects, which are compiled with any further options. An option set on
+# the files themselves would take them out of their batches. The objects wait for no library, so no core stands idle.
+function(locosim_compile_apart name list pattern)
   set(matching "")
   foreach(source IN LISTS ${list})
-    file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+    string(REPLACE ${CMAKE_CURRENT_SOURCE_DIR}/ "" path ${source})
     if(path MATCHES "^(${pattern})")
       list(APPEND matching ${source})
     endif()
@@ -75,16 +75,21 @@ function(locosim_compile_apart name list pattern option)
   list(REMOVE_ITEM ${list} ${matching})
   add_library(${name} OBJECT ${when_built} ${matching})
   target_link_libraries(${name} PRIVATE locosim_settings)
-  target_compile_options(${name} PRIVATE ${LOCOSIM_WARNINGS} ${option})
+  target_compile_options(${name} PRIVATE ${LOCOSIM_WARNINGS} ${ARGN})
   set(${list} ${${list}} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
 # Code that reads options, words reports and draws runs once, so it is optimised less, which shortens a first build.
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT MSVC)
   set(lightly -O1)
-  locosim_compile_apart(locosim_presentation program_sources
-    "(picture|command|features/(list|plot|regression))/|features/.*(report|picture|commands?)\\.cpp" ${lightly})
 endif()
+locosim_compile_apart(locosim_presentation program_sources
+  "(picture|command|features/(list|plot|regression))/|features/.*(report|picture|commands?)\\.cpp" ${lightly})
+locosim_compile_apart(locosim_features program_sources "text/|features/")
+locosim_sources(cli_sources cli)
+locosim_compile_apart(locosim_options cli_sources cli/ ${lightly})
+target_link_libraries(locosim_options PRIVATE ${LOCOSIM_CLI11})
+target_compile_definitions(locosim_options PRIVATE LOCOSIM_VERSION="${PROJECT_VERSION}")
 
 # The parsers report their coverage to libFuzzer. In other programs, the sanitizers' runtime takes those calls.
 if(LOCOSIM_FUZZ)
@@ -105,14 +110,9 @@ target_compile_options(locosim_library PRIVATE ${LOCOSIM_WARNINGS})
 # The program and the tests link this, and see src/ too.
 add_library(locosim_core STATIC ${when_built} ${program_sources})
 target_link_libraries(locosim_core PUBLIC locosim_library locosim_settings)
-target_compile_options(locosim_core PRIVATE ${LOCOSIM_WARNINGS})
-set_target_properties(locosim_core PROPERTIES OPTIMIZE_DEPENDENCIES ON) # compiles while the library does
 
-file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(locosim_cli ${when_built} ${cli_sources})
 target_link_libraries(locosim_cli PRIVATE locosim_core ${LOCOSIM_CLI11})
-target_compile_options(locosim_cli PRIVATE ${LOCOSIM_WARNINGS} ${lightly})
-set_property(SOURCE cli/help.cpp PROPERTY COMPILE_DEFINITIONS LOCOSIM_VERSION="${PROJECT_VERSION}")
 set_target_properties(locosim_cli PROPERTIES OUTPUT_NAME locosim RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # One file with nothing to install beside it, which also starts sooner.
