@@ -88,7 +88,7 @@ class Nudger {
     const Prediction plain = best_.made;
     const Intent<float> intent = trial_.stats->controller().readStick(*trial_.stats, logged_.input, logged_.camera);
     const bool square = intent.steering && std::fabs(dot(intent.direction, velocity)) < speed / 100 + tolerance();
-    const bool vertical = std::fabs(plain.residual.vertical) > tolerance();
+    const bool vertical = std::fabs(plain.residual.vertical) > tolerance() && !(rests() && trial_.log->has.grounded);
     for (const float sign : {-1.0F, 1.0F}) {
       if (speed > 0) nudgeAlong(velocity / speed * sign, 0, plain);
       for (const float faster : {0.0F, -0.7F, 0.7F}) {
@@ -163,6 +163,10 @@ class Nudger {
 
  private:
   [[nodiscard]] float tolerance() const { return trial_.leeway.tolerance; }
+  /// Not at the top of a jump. To nudge it up is to take the floor away, which stops a timer that runs on the ground.
+  [[nodiscard]] bool rests() const {
+    return logged_.verticalVelocity == 0 && trial_.log->rows[row_ - 1].verticalVelocity == 0;
+  }
 
   /// A nudge counts only if it changes the outcome by more than its own size, so the tolerance is not widened.
   void nudgeAlong(const Vec<float>& way, float upward, const Prediction& plain) {
@@ -177,7 +181,8 @@ class Nudger {
       const bool jumps = moved > 2 * size || other.residual.state != plain.residual.state;
       if (jumps && improvesOn(other, best_.made, tolerance())) {
         best_.made = other;
-        best_.tookOtherSide = true;
+        best_.lifted = upward > 0 && rests();
+        best_.tookOtherSide = !best_.lifted;
       }
       if (!jumps && plain.error > 4 * tolerance()) return;
     }

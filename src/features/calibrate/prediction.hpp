@@ -110,6 +110,7 @@ struct Attempt {
   Prediction made;
   bool tookOtherSide = false;      ///< Of a limit that was within rounding.
   float facingDoubt = kAnyFacing;  ///< Degrees by which the true facing may lag the velocity, or 0 once it is known.
+  bool lifted = false;             ///< Off a floor on which it would rest.
 };
 
 /// What all attempts at a log share. The stats and the log must outlive it.
@@ -167,7 +168,7 @@ class Predictor {
   [[nodiscard]] bool tookOtherSide() const { return best_.tookOtherSide; }
   /// How often so far the floor had to be put somewhere else than the log or a flat level has it.
   [[nodiscard]] std::size_t floorGuesses() const { return floorGuesses_; }
-  /// Those of them that showed only later, and so could make up for a wrong timer.
+  /// Those of them that showed only later, or put off the end of a move, and so could make up for a wrong timer.
   [[nodiscard]] std::size_t unseenLandings() const { return unseenLandings_; }
   /// Whether a guess improved the last prediction.
   [[nodiscard]] bool guessed() const { return revisedFrames_ > 0; }
@@ -185,6 +186,8 @@ class Predictor {
   /// Replays from `back` frames ago with this guess, and keeps that if it mends this frame and spoils none.
   /// If `frames` is not 0, the floor goes or comes back after that many.
   void suppose(std::size_t back, const Guess& guess, std::size_t frames = 0);
+  /// Counts a frame that matches only since the character does not rest on the floor.
+  void excuseLift();
   void reviseTimers(std::size_t back);
   void reviseLaunch();
   void reviseFloor(std::size_t back);

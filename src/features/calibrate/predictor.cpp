@@ -59,6 +59,7 @@ const Prediction& Predictor::advance() {
   movedFloor_ = false;
   past_.push_back({body_, {}, 0, resumes ? kAnyFacing : best_.facingDoubt});
   best_ = trial_.attempt(body_, {}, row_, past_.back().facingDoubt, streak_.missed == 0);
+  if (matched() && best_.lifted) excuseLift();
   if (!matched() && !best_.made.failure && trial_.log->rows[row_].use == RowUse::compared) revise();
   past_.back().error = best_.made.error;
   streak_ = matched() ? Streak{streak_.matched + 1, 0, movedFloor_} : Streak{0, streak_.missed + 1};
@@ -77,6 +78,14 @@ void Predictor::skipTo(std::span<const Past> pasts, Streak streak) {
   body_ = pasts.back().before;
   best_.facingDoubt = pasts.back().facingDoubt;
   streak_ = streak;
+}
+
+void Predictor::excuseLift() {
+  movedFloor_ = true;
+  if (streak_.excused) return;
+  ++floorGuesses_;
+  ++unseenLandings_;
+  best_.made.residual.excused = true;
 }
 
 void Predictor::revise() {
@@ -121,11 +130,13 @@ void Predictor::suppose(std::size_t back, const Guess& guess, std::size_t frames
                                std::fabs(other.made.residual.vertical) < std::fabs(plain.residual.vertical) / 10 &&
                                std::fabs(plain.residual.vertical) > 10 * tolerance;
       if (!findsGround && !(improvesOn(other.made, plain, tolerance) && (tips || guess.isOfFloor()))) return;
+      const bool holdsOff = plain.body.state != plain.stateBefore && other.made.body.state == plain.stateBefore &&
+                            past_.back().before.grounded && other.made.body.verticalVelocity <= 0;
       best_ = other;
       best_.tookOtherSide = best_.tookOtherSide || !guess.isOfFloor();
       if (guess.isOfFloor() && matched()) {
         ++floorGuesses_;
-        if (back >= kSoon) ++unseenLandings_;
+        if (back >= kSoon || holdsOff) ++unseenLandings_;
         // Whatever the stats, a fall from a ledge has to end somewhere.
         movedFloor_ = guess.kind != Guess::Kind::floorBelow || past_[first].before.hadFloor;
         if (movedFloor_ && !streak_.excused && trial_.log->has.verticalVelocity) best_.made.residual.excused = true;

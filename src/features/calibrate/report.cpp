@@ -41,9 +41,14 @@ std::string groundsText(const Agreement& agreement) {
                     stat->name, statJson(stat, value)));
   } else if (agreement.unseenLandings > 0 && !agreement.rival) {
     text +=
-        wrapped(fmt::format("For {}, the log does not show the moment, so a timer that starts there is not "
+        wrapped(fmt::format("For {} of them, the log does not show the moment, so a timer that runs there is not "
                             "tested by it. Log grounded to test it.",
-                            counted(agreement.unseenLandings, "landing")));
+                            agreement.unseenLandings));
+  }
+  if (agreement.turnedLaunches > 0) {
+    text +=
+        wrapped(fmt::format("On {}, a launch was turned to the logged direction, so the turn before it is not tested.",
+                            counted(agreement.turnedLaunches, "frame")));
   }
   if (agreement.ownFacing && !agreement.stretches.empty()) {
     text += wrapped(
@@ -89,7 +94,7 @@ void writeAgreement(JsonWriter& json, const Agreement& agreement) {
   json.key("excluded").count(agreement.excluded).key("unmodelled").count(agreement.unmodelled);
   json.key("moving").count(agreement.moving).key("moving_left_out").count(agreement.movingLeftOut);
   json.key("floor_guesses").count(agreement.floorGuesses).key("unseen_landings").count(agreement.unseenLandings);
-  json.key("facing_misses").count(agreement.facingMisses);
+  json.key("turned_launches").count(agreement.turnedLaunches).key("facing_misses").count(agreement.facingMisses);
   json.key("knife_edges").count(agreement.knifeEdges).key("worst_error").number(agreement.worstError);
   json.key("rms_error").number(static_cast<float>(agreement.rmsError));
   json.key("rms_error_of_matches").number(static_cast<float>(agreement.rmsErrorOfMatches));

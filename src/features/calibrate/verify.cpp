@@ -150,6 +150,8 @@ Agreement agreementOf(const Stats& stats, const GameLog& log, Leeway leeway) {
                                       body.verticalVelocity, prediction.stateBefore, predictor.earlier().grounded});
         const double error = prediction.error;
         ++agreement.compared;
+        if (prediction.residual.excused && predictor.floorGuesses() == agreement.floorGuesses)
+          ++agreement.turnedLaunches;
         agreement.floorGuesses = predictor.floorGuesses();
         agreement.unseenLandings = predictor.unseenLandings();
         if (prediction.residual.excused) ++agreement.excused;

@@ -38,8 +38,9 @@ struct Agreement {
   std::size_t unmodelled = 0;
   std::size_t knifeEdges = 0;      ///< Frames that match on the other side of a limit within rounding.
   std::size_t floorGuesses = 0;    ///< Ledges and landings that the log does not state.
-  std::size_t unseenLandings = 0;  ///< Those of them that showed only later.
+  std::size_t unseenLandings = 0;  ///< Those of them that could make up for a wrong timer.
   std::size_t excused = 0;         ///< Frames that match only with such a floor, or with a launch turned a little.
+  std::size_t turnedLaunches = 0;  ///< Those of them with a launch.
   std::size_t facingMisses = 0;    ///< Frames that match, but end with another facing than the logged one.
   float worstError = 0;
   double rmsError = 0;

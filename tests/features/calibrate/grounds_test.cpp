@@ -238,6 +238,21 @@ TEST(Study, ALedgeInOneStompDoesNotFailTheTruePreset) {
   }
 }
 
+TEST(Study, RoundingDoesNotLiftACharacterAtRest) {
+  // stompGroundTime is 0.28 for 0.44, in the revision that looks for the ground first.
+  EXPECT_EQ(verdictOn(studyCase(203160, Flaw::stat, 30, 1)).stretches.size(), 1U);
+}
+
+TEST(Study, APassSaysWhichExcuseCouldHideAStat) {
+  // Two ledges that put off the end of a stomp, and the only launch that shows rotationSpeed.
+  EXPECT_GE(verdictOn(studyCase(200607, Flaw::stat, 30, 1)).unseenLandings, 1U);
+  EXPECT_EQ(verdictOn(studyCase(201739, Flaw::stat, 30, 1)).unseenLandings, 1U);
+  StudyCase made = studyCase(121064, Flaw::stat, 30, 1);
+  EXPECT_EQ(verdictOn(made).turnedLaunches, 1U);
+  made.preset = made.game;
+  EXPECT_EQ(verdictOn(made).turnedLaunches, 0U);
+}
+
 TEST(Study, RoundingThatShowsLateMissesNoFrame) {
   // Dashes that begin at top speed, a glide and two dashes that begin at a creep, and a start with a dash just over.
   for (const std::uint64_t seed : {120111U, 121131U, 120206U, 120338U, 120681U, 121626U})
