@@ -69,6 +69,12 @@ RunUp runUp(const Stats& stats, bool running, double fps) {
   return result;
 }
 
+bool walksFasterThanItRuns(const Stats& stats, double fps) try {
+  return runUp(stats, false, fps).topSpeed > runUp(stats, true, fps).topSpeed && respondsTo(stats, button::run);
+} catch (const StepFailure&) {
+  return false;
+}
+
 bool applies(Manoeuvre manoeuvre, const Stats& stats) {
   if (manoeuvre.running && !respondsTo(stats, button::run)) return false;
   switch (manoeuvre.move) {

@@ -116,6 +116,8 @@ class Peak {
 float speedReached(const Stats& stats, bool running, double fps);
 /// Where a stat states the top speed, the character simply starts with it. Otherwise it is speedReached.
 RunUp runUp(const Stats& stats, bool running, double fps);
+/// False too if the controller fails.
+bool walksFasterThanItRuns(const Stats& stats, double fps);
 /// Whether the controller has what the manoeuvre needs, such as a dash.
 bool applies(Manoeuvre manoeuvre, const Stats& stats);
 

@@ -26,7 +26,10 @@ class WindowSearch {
   WindowSearch(TimingSearch& search, const ChainReach& reach, std::size_t width)
       : search_(search), reach_(reach), width_(width) {}
 
-  Window find(const ReachPoint& furthest) {
+  /// With `inEarnest`, a first press that is wasted does not count.
+  Window find(const ReachPoint& furthest, bool inEarnest) {
+    inEarnest_ = inEarnest;
+    crossings_.clear();
     Course& course = search_.course();
     earliest_ = course.earliestPress();
     latest_ = search_.finish(course.runTo(-1), reach_.chain.size());
@@ -58,10 +61,26 @@ class WindowSearch {
     }
   }
 
+  /// With this press alone, the character is on the floor at the edge, and then falls as if there had been none.
+  bool wastesFirstPress(Flight flight) try {
+    constexpr float kSlack = 0.01F;  // metres
+    Course& course = search_.course();
+    const int last = std::max(flight.frame, 0) + course.framesIn(0.5);
+    while (flight.frame < last) {
+      course.step(flight);
+      if (flight.frame == 0 && !flight.body.grounded) return false;
+    }
+    const Flight plain = course.runTo(last);
+    return flight.body.height <= plain.body.height + kSlack && flight.distance() <= plain.distance() + kSlack;
+  } catch (const StepFailure&) {
+    return false;  // the search meets it again, and reports it
+  }
+
   bool clears(int frame, const Timing& hint) {
     Flight flight = search_.course().runTo(frame - 1);
     flight.timing.add({frame, reach_.chain.front()});
     std::optional<ReachPoint>& crossing = crossings_[frame];
+    if (inEarnest_ && wastesFirstPress(flight)) return false;
     // The later presses move with the first, or else stay where they were.
     for (const int shift : {frame - hint.presses[0].frame, 0}) {
       if (crossing || hint.count < 2 || hint.presses[1].frame + shift < frame + 2) continue;
@@ -84,6 +103,7 @@ class WindowSearch {
   TimingSearch& search_;
   const ChainReach& reach_;
   std::size_t width_;
+  bool inEarnest_ = false;
   int earliest_ = 0;
   int latest_ = 0;
   std::map<int, std::optional<ReachPoint>> crossings_;  ///< By each first press that was tried.
@@ -132,6 +152,7 @@ const ReachPoint* ChainReach::at(double rise) const {
   return found == envelope.rend() ? nullptr : &*found;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the chain is long
 ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffort effort) {
   const ReachBudget& budget = kReachBudgets.at(static_cast<std::size_t>(effort));
   TimingSearch search(question, chain, chain.size());
@@ -149,12 +170,21 @@ ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffor
   ChainReach reach = search.takeReach(chain);
   reach.searchedWhole = affordable;
   if (!question.gap) return reach;
-  for (const double rise : question.rises) {
-    const ReachPoint* furthest = reach.at(rise);
-    search.aimAt(*question.gap, rise);
-    const bool farEnough = furthest != nullptr && furthest->distance >= static_cast<float>(*question.gap);
-    reach.windows.push_back(
-        farEnough ? WindowSearch(search, reach, std::min<std::size_t>(budget.width, 128)).find(*furthest) : Window());
+  std::optional<ChainReach> rest;
+  for (std::size_t i = 0; i < question.rises.size(); ++i) {
+    const ReachPoint* furthest = reach.at(question.rises[i]);
+    Window& window = reach.windows.emplace_back();
+    if (furthest == nullptr || furthest->distance < static_cast<float>(*question.gap)) continue;
+    search.aimAt(*question.gap, question.rises[i]);
+    WindowSearch windows(search, reach, std::min<std::size_t>(budget.width, 128));
+    window = windows.find(*furthest, false);
+    if (!window.open || chain.size() == 1) continue;
+    // The rest of the chain clears by itself, and wasting a press on the way to the edge makes that no easier.
+    if (!rest) rest = reachOf(question, Chain(chain.begin() + 1, chain.end()), effort);
+    const Window& without = rest->windows[i];
+    if (without.open || without.frames == 0) continue;
+    window = windows.find(*furthest, true);
+    if (window.frames < without.frames) window = without;
   }
   return reach;
 }

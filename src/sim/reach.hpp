@@ -32,7 +32,8 @@ struct ReachPoint {
   Timing timing;
 };
 
-/// The frames on which the first press can come, so that some timing of the others clears a gap.
+/// The frames on which the first press can come, so that some timing of the others clears a gap. Where the
+/// others clear it by themselves, a wasted first press does not count, and the window is at least theirs.
 struct Window {
   int frames = 0;
   int first = 0;

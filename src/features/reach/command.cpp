@@ -89,6 +89,27 @@ void search(Sheet& sheet, ReachEffort effort, unsigned threads) {
   });
 }
 
+/// A chain may have seemed to add something only because the quick search of the one that it repeats fell short.
+void dropNeedlessChains(Sheet& sheet) {
+  std::vector<Chain> needed;
+  for (const Attempt& attempt : sheet.attempts) {
+    for (const ChainReach& reach : attempt.chains) {
+      const auto shorter =
+          std::ranges::find(attempt.chains, Chain(reach.chain.begin() + 1, reach.chain.end()), &ChainReach::chain);
+      const auto isFurther = [&](double rise) {
+        return reach.at(rise) != nullptr &&
+               (shorter->at(rise) == nullptr || reach.at(rise)->distance > shorter->at(rise)->distance + 0.005F);
+      };
+      if (shorter == attempt.chains.end() || reach.highest() > shorter->highest() + 0.005F ||
+          std::ranges::any_of(attempt.question.rises, isFurther))
+        needed.push_back(reach.chain);
+    }
+  }
+  for (Attempt& attempt : sheet.attempts)
+    std::erase_if(attempt.chains,
+                  [&](const ChainReach& reach) { return std::ranges::count(needed, reach.chain) == 0; });
+}
+
 /// Such as "hero-60fps-jump-dash-rise1.5". Presets are numbered if there are several, so no two share a file.
 std::string traceStem(const Sheet& sheet, std::size_t index, const Chain& chain) {
   const Attempt& attempt = sheet.attempts[index];
@@ -143,6 +164,7 @@ Exit runReach(const Arguments& arguments) {
   const unsigned threads = threadsFrom(arguments);
   chooseChains(sheet, named);
   search(sheet, named.empty() ? ReachEffort::sheet : ReachEffort::named, threads);
+  if (named.empty()) dropNeedlessChains(sheet);
   if (const std::optional<std::string> folder = arguments.text("--traces")) writeTraces(sheet, *folder);
   switch (to.format) {
     case Format::csv: writeWholeFile(to.path, sheetCsv(sheet)); break;

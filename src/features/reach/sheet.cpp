@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
+#include "sim/manoeuvre.hpp"
 
 namespace locosim::reaching {
 namespace {
@@ -290,6 +291,8 @@ std::vector<std::string> caveatsOf(const Sheet& sheet, bool besideGrid) {
   std::vector<std::string> partial;
   for (const Attempt& attempt : sheet.attempts) {
     if (attempt.cutShort) addOnce<std::string>(caveats, "Longer chains may go further still; --moves tries one.");
+    if (const ReachQuestion& asked = attempt.question; asked.running && walksFasterThanItRuns(asked.stats, asked.fps))
+      addOnce(caveats, printable(attempt.preset) + " walks faster than it runs; --walk may go further.");
     if (!attempt.failure.empty())
       addOnce(caveats, "Timings that could not be played were passed over: " + printable(attempt.failure));
     for (const ChainReach& reach : attempt.chains) {

@@ -3,6 +3,7 @@
 
 #include "base/format.hpp"
 #include "features/regression/suite_run.hpp"
+#include "sim/manoeuvre.hpp"
 #include "text/table.hpp"
 
 namespace locosim::regression {
@@ -72,7 +73,10 @@ bool ReachResult::holds() const {
   return window().frames > 0 && seconds() + kSampleSlack >= wanted.window;
 }
 
-ReachResult checkReach(const ReachDemand& wanted, const Stats& stats, double fps) {
+ReachResult checkReach(ReachDemand wanted, const Stats& stats, double fps) {
+  // A player who is kept out will try the faster gait.
+  if (!wanted.clears && walksFasterThanItRuns(stats, fps) && tryJump(wanted, stats, fps).holds())
+    wanted.running = false;
   ReachResult result = tryJump(wanted, stats, fps);
   for (const double rate : kUsualRates) {
     if (!result.holds() && rate != fps && tryJump(wanted, stats, rate).holds()) result.passesAt.push_back(rate);
@@ -84,8 +88,9 @@ std::string reachWords(const ReachResult& result) {
   const ReachDemand& wanted = result.wanted;
   if (result.holds() && (wanted.clears || result.searchedWhole)) return {};
   std::string words =
-      fmt::format("a gap of {} at a rise of {}{}: {}{} {}", metres(wanted.gap), metres(wanted.rise),
-                  wanted.clears || result.holds() ? "" : " must not be crossed", chainText(result.best.chain),
+      fmt::format("a gap of {} at a rise of {}{}{}: {}{} {}", metres(wanted.gap), metres(wanted.rise),
+                  wanted.running ? "" : " without run", wanted.clears || result.holds() ? "" : " must not be crossed",
+                  chainText(result.best.chain),
                   wanted.chain || result.window().frames > 0
                       ? ""
                       : fmt::format(", the best of {},", counted(result.chainCount, "chain")),

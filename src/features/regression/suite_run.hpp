@@ -36,7 +36,7 @@ struct ReachResult {
   [[nodiscard]] bool holds() const;
 };
 
-ReachResult checkReach(const ReachDemand& wanted, const Stats& stats, double fps);
+ReachResult checkReach(ReachDemand wanted, const Stats& stats, double fps);
 /// By how much it fails and what decides that, or what a gate's pass rests on if that is less than every timing.
 /// Otherwise empty.
 std::string reachWords(const ReachResult& result);

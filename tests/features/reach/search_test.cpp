@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <map>
 #include <set>
 
 #include "sim/reach.hpp"
@@ -19,6 +20,7 @@ struct EveryTiming {
   std::vector<float> reach = std::vector<float>(question.rises.size(), -1);
   std::vector<std::set<int>> windows{question.rises.size()};
   std::vector<int> presses = {};
+  std::map<int, Frame> path = {};  ///< Of the last timing of one press or none.
 
   [[nodiscard]] Buttons heldOn(int frame) const {
     Buttons held = button::run;
@@ -33,7 +35,7 @@ struct EveryTiming {
   }
 
   /// Returns the last frame that is worth a press.
-  int playOne() {
+  int playOne(int atLeastTo = 0) {
     Stepper stepper(question.stats, {{0, question.stats[statId("runningTopSpeed")]}});
     Input input{.dt = 0.1F, .moveY = 1, .surface = {}};
     float edge = 0;
@@ -46,6 +48,7 @@ struct EveryTiming {
       input.held = held;
       input.floor = frame <= 0;
       const Frame& now = stepper.step(input);
+      if (presses.size() < 2) path[frame] = now;
       if (frame <= 0) edge = now.posZ;
       const bool crosses = !crossed && now.posZ - edge >= static_cast<float>(*question.gap);
       crossed = crossed || crosses;
@@ -54,7 +57,7 @@ struct EveryTiming {
         reach[i] = std::max(reach[i], now.posZ - edge);
         if (crosses && !presses.empty()) windows[i].insert(presses.front());
       }
-      if (now.posY < -15) return frame;
+      if (now.posY < -15 && frame >= atLeastTo) return frame;
     }
     return kLastFrame;
   }
@@ -69,6 +72,31 @@ struct EveryTiming {
       playAll();
       presses.pop_back();
     }
+  }
+
+  /// Whether a first press on that frame gains nothing by half a second past the edge, or past the press.
+  [[nodiscard]] bool isWasted(int frame) const {
+    EveryTiming plain{question, chain};
+    EveryTiming pressed{question, chain};
+    pressed.presses = {frame};
+    const int last = std::max(frame - 1, 0) + 5;
+    plain.playOne(last);
+    pressed.playOne(last);
+    const auto distance = [&](const EveryTiming& one) { return one.path.at(last).posZ - one.path.at(0).posZ; };
+    return pressed.path.at(0).grounded && pressed.path.at(last).posY <= plain.path.at(last).posY + 0.01F &&
+           distance(pressed) <= distance(plain) + 0.01F;
+  }
+
+  /// After playAll. Nothing if the window is open.
+  [[nodiscard]] std::optional<int> framesOfWindow(std::size_t rise) const {  // NOLINT(misc-no-recursion)
+    const std::set<int>& frames = windows[rise];
+    if (!frames.contains(-29)) return static_cast<int>(frames.size());
+    if (chain.size() == 1) return std::nullopt;
+    EveryTiming rest{question, Chain(chain.begin() + 1, chain.end())};
+    rest.playAll();
+    const int without = rest.framesOfWindow(rise).value_or(0);
+    if (without == 0) return std::nullopt;
+    return std::max(without, static_cast<int>(std::ranges::count_if(frames, [&](int at) { return !isWasted(at); })));
   }
 };
 
@@ -99,15 +127,13 @@ TEST(ReachSearch, AgreesWithTryingEveryTiming) {
     for (std::size_t i = 0; i < question.rises.size(); ++i) {
       const ReachPoint* point = found.at(question.rises[i]);
       EXPECT_NEAR(point != nullptr ? point->distance : -1, all.reach[i], 1e-4) << seed << " at " << i;
-      if (found.windows[i].open) {
-        EXPECT_TRUE(all.windows[i].contains(-29)) << seed;
-        continue;
-      }
-      EXPECT_EQ(found.windows[i].frames, static_cast<int>(all.windows[i].size())) << seed << " at " << i;
-      windowsCompared += found.windows[i].frames > 0 ? 1 : 0;
+      const Window& window = found.windows[i];
+      EXPECT_EQ(window.open ? std::nullopt : std::optional(window.frames), all.framesOfWindow(i))
+          << seed << " at " << i;
+      windowsCompared += window.frames > 0 && !window.open ? 1 : 0;
     }
   }
-  EXPECT_GE(windowsCompared, 10);
+  EXPECT_GE(windowsCompared, 23);
 }
 
 TEST(ReachSearch, InPartComesWithinAFrameOfTheWhole) {
