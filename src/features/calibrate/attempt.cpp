@@ -23,7 +23,9 @@ void applyGuess(const Guess& guess, const Description& controller, Body& body) {
     body.hadFloor = true;
     body.height = guess.amount;
   }
-  if (guess.kind == memory) body.memory[guess.slot] += guess.amount;
+  for (std::size_t slot = 0; guess.kind == memory && slot < controller.memory.size(); ++slot) {
+    if (((guess.slots >> slot) & 1U) != 0) body.memory[slot] += guess.amount;
+  }
   if (guess.kind == speed && length(body.velocity) > 0) {
     body.velocity = body.velocity * std::max(1 + guess.amount / length(body.velocity), 0.0F);
   }

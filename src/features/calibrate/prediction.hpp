@@ -89,14 +89,15 @@ struct Guess {
     floorBelow,  ///< By `amount` metres.
     gapCrossed,  ///< It has left the floor and landed again unseen, as in a dash, and so has its moves back.
     timers,      ///< Those that the description names have run for `amount` seconds more.
-    memory,      ///< `slot` holds `amount` more.
+    memory,      ///< Each of `slots` holds `amount` more.
     clock,       ///< It is `amount` seconds later.
     speed,       ///< It is `amount` m/s higher.
   };
   Kind kind = Kind::none;
   float amount = 0;
-  std::size_t slot = 0;
+  std::uint64_t slots = 0;  ///< A bit for each.
 
+  [[nodiscard]] bool isOfTime() const { return kind == Kind::timers || kind == Kind::memory || kind == Kind::clock; }
   [[nodiscard]] bool isOfFloor() const {
     return kind == Kind::noFloor || kind == Kind::floorBelow || kind == Kind::gapCrossed;
   }

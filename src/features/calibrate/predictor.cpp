@@ -1,6 +1,7 @@
 // A ledge, a landing or a timer on a knife edge may show in the velocity only some frames later. So a frame that misses
 // sends the predictor back, to look for one guess that mends it.
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "features/calibrate/prediction.hpp"
@@ -172,13 +173,20 @@ void Predictor::reviseTimers(std::size_t back) {
   for (const float sign : {-1.0F, 1.0F}) {
     if (timed) suppose(back, {timers, sign * slack});
     if (undescribed) suppose(back, {clock, sign * slack});
+    std::array<std::uint64_t, 2> clocks{};  // the slots that count seconds down, and up
     for (std::size_t slot = 0; slot < slots.size(); ++slot) {
       const float rate = rateOf(earlier.memory[slot], now.memory[slot], next.memory[slot], input.dt);
       if (slots[slot].kind != MemoryKind::number || rate == 0) continue;
+      const std::uint64_t bit = std::uint64_t{1} << slot;
+      if (rate == 1) clocks.at(next.memory[slot] > now.memory[slot] ? 1 : 0) |= bit;
       // The least that will do, since what is supposed is carried on.
       for (const float share : {0.1F, 0.3F, 1.0F}) {
-        if (share == 1 || share * rate >= 0.5F) suppose(back, {memory, sign * slack * rate * share, slot});
+        if (share == 1 || share * rate >= 0.5F) suppose(back, {memory, sign * slack * rate * share, bit});
       }
+    }
+    // Timers of one length that began together end together.
+    for (const std::uint64_t together : clocks) {
+      if (std::popcount(together) > 1) suppose(back, {memory, sign * slack / 10, together});
     }
     if (back > 0 && length(now.velocity) > 0 && length(next.velocity) <= tolerance)
       suppose(back, {speed, sign * tolerance / 2});

@@ -60,7 +60,9 @@ std::string groundsText(const Agreement& agreement) {
   }
   if (agreement.moving == 0) {
     text += "No frame that was compared has movement, so this says nothing of how the character moves.\n";
-    if (agreement.isGroundless()) text += "To compare the frames whatever their state, add --map state=\n";
+    if (agreement.isGroundless())
+      text +=
+          "To compare the frames whatever their state, add --map state=\nA script names its own states in `states`.\n";
   } else if (agreement.movingLeftOut > 0) {
     text += fmt::format("Of the {} frames with movement, {} compared.\n", agreement.moving + agreement.movingLeftOut,
                         agreement.moving == 1 ? "1 was" : fmt::format("{} were", agreement.moving));
@@ -247,7 +249,14 @@ std::string verifyText(const VerifyReport& report, std::size_t stretchesShown, P
   if (agreement.knifeEdges > 0) {
     text += fmt::format(" On {}, rounding at a limit allowed either outcome.", counted(agreement.knifeEdges, "frame"));
   }
-  text += "\n" + groundsText(agreement) + adviceText(report);
+  text += "\n" + groundsText(agreement);
+  for (const auto& [stat, value] : report.advice.timers) {
+    text += wrapped(
+        fmt::format("{0} ends on a frame's very edge, and the game's ends a frame {1}. To make runs, measure and reach "
+                    "agree with the game at this rate, use {0}={2}.",
+                    stat->name, value < report.stats[stat] ? "sooner" : "later", statJson(stat, value)));
+  }
+  text += adviceText(report);
   const std::size_t shown = std::min(stretchesShown, stretches.size());
   for (std::size_t i = 0; i < shown; ++i) text += stretchText(stretches[i], report.log, paint);
   if (shown < stretches.size()) {
@@ -277,7 +286,9 @@ std::string verifyJson(const VerifyReport& report) {
   } else {
     json.null();
   }
-  writePattern(json, report.pattern);
+  json.key("timers_off_by_a_frame").beginObject(Layout::oneLine);
+  for (const auto& [stat, value] : report.advice.timers) json.key(stat->name).raw(statJson(stat, value));
+  writePattern(json.end(), report.pattern);
   json.key("untested_rules").beginArray(Layout::oneLine);
   for (const StatId rule : report.advice.untested) json.text(rule->name);
   json.end().key("stretches").beginArray();

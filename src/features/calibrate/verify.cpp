@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "base/numbers.hpp"
 #include "features/calibrate/objective.hpp"
 #include "sim/trace.hpp"
 
@@ -27,7 +28,7 @@ void addMismatch(std::vector<Stretch>& stretches, std::size_t row, const Predict
 Leeway leewayFor(const Stats& stats, const GameLog& log, float tolerance) {
   constexpr float kDrift = 0.02F * kFacingMissPerDegree;
   Leeway leeway{tolerance};
-  if (!log.has.facing || stats.description().launchStates.empty()) return leeway;
+  if (!log.has.facing) return leeway;
   bool drifted = false;
   bool drifts = false;
   predictLog(stats, log, leeway, findInitialStates(stats, log, leeway),
@@ -99,6 +100,33 @@ std::vector<StatId> untestedRules(const Stats& stats, const GameLog& log, float 
   return untested;
 }
 
+/// At a steady rate, a round duration ends on a frame's very edge, and the game's sums may fall on the other side each
+/// time. That is forgiven here, but the preset then plays that move a frame longer or shorter than the game.
+std::vector<std::pair<StatId, float>> timersOffByAFrame(Stats stats, const GameLog& log, Agreement agreement) {
+  constexpr std::size_t kHabit = 2;  // occasions
+  constexpr double kMillisecond = 0.001;
+  constexpr float kLongestTimer = 10;
+  std::vector<std::pair<StatId, float>> timers;
+  for (const StatId stat : stats.ids()) {
+    const bool mayBeTimer = stat->traits == 0 ? isContinuous(stat) : stat->is(trait::timer);
+    if (!mayBeTimer || stats[stat] <= kMillisecond || stats[stat] > kLongestTimer) continue;
+    for (const double change : {-kMillisecond, kMillisecond}) {
+      Stats other = stats;
+      other[stat] = static_cast<float>(asWritten(stats[stat]) + change);
+      if (agreement.timerEdges < kHabit || !stat->bounds.contain(other[stat]) ||
+          !mismatchesOf(other, log, agreement.tolerance, 1).empty())
+        continue;
+      Agreement then = agreementOf(other, log, {.tolerance = agreement.tolerance, .ownFacing = agreement.ownFacing});
+      if (then.timerEdges + kHabit > agreement.timerEdges) continue;
+      timers.emplace_back(stat, other[stat]);
+      stats = other;
+      agreement = std::move(then);
+      break;
+    }
+  }
+  return timers;
+}
+
 }  // namespace
 
 FrameToExplain loggedFrame(const Stats& stats, const GameLog& log, float tolerance, const FrameChoice& choice) {
@@ -161,6 +189,7 @@ Agreement agreementOf(const Stats& stats, const GameLog& log, Leeway leeway) {
           ++agreement.matched;
           squaresOfMatches += error * error;
           if (predictor.tookOtherSide()) ++agreement.knifeEdges;
+          if (predictor.guessed() && predictor.revised().front().guess.isOfTime()) ++agreement.timerEdges;
           if (log.has.facing && std::fabs(prediction.residual.facing) > kFacingTolerance * kFacingMissPerDegree)
             ++agreement.facingMisses;
         } else {
@@ -194,7 +223,9 @@ Agreement verdictOf(const Stats& stats, const GameLog& log, float tolerance) {
 
 RuleAdvice adviseOnRules(const Stats& stats, const GameLog& log, const Agreement& agreement) {
   std::size_t fewest = agreement.compared - agreement.matched;
-  if (fewest == 0) return {stats, agreement.matched, untestedRules(stats, log, agreement.tolerance)};
+  if (fewest == 0)
+    return {stats, agreement.matched, untestedRules(stats, log, agreement.tolerance),
+            timersOffByAFrame(stats, log, agreement)};
   Stats best = stats;
   // Among many mismatches, chance alone can mend a few, so a change must mend a share of them.
   const auto offer = [&](StatId stat, float value, std::size_t mendsOneIn) {

@@ -37,6 +37,7 @@ struct Agreement {
   std::size_t excluded = 0;
   std::size_t unmodelled = 0;
   std::size_t knifeEdges = 0;      ///< Frames that match on the other side of a limit within rounding.
+  std::size_t timerEdges = 0;      ///< Those of them at which a timer ends a frame sooner or later.
   std::size_t floorGuesses = 0;    ///< Ledges and landings that the log does not state.
   std::size_t unseenLandings = 0;  ///< Those of them that could make up for a wrong timer.
   std::size_t excused = 0;         ///< Frames that match only with such a floor, or with a launch turned a little.
@@ -71,6 +72,8 @@ struct RuleAdvice {
   Stats better;  ///< With the rules and switches that match most frames; unchanged if no others do better.
   std::size_t matched = 0;
   std::vector<StatId> untested;  ///< Where all frames match: rules with another value under which they do too.
+  /// Where all frames match: the timers that keep ending on another frame than the game's, with a value that does not.
+  std::vector<std::pair<StatId, float>> timers = {};
 };
 
 RuleAdvice adviseOnRules(const Stats& stats, const GameLog& log, const Agreement& agreement);
