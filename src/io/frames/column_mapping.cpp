@@ -19,7 +19,9 @@ void takeFactor(ColumnMapping& mapping) {
   if (!factor) return;
   if (*factor == 0) fail("the factor is 0; give another, or leave it out");
   const Column* column = findColumn(mapping.ours);
-  if (column == nullptr || !isQuantity(*column)) fail("{} is not a quantity; leave out the factor", mapping.ours);
+  if (column == nullptr || !isQuantity(*column))
+    fail("{} is not a quantity; leave out the factor. For the opposite of a flag, write ! before its name",
+         mapping.ours);
   (mapping.theirs[sign] == '*' ? mapping.multiplier : mapping.divisor) = *factor;
   mapping.theirs = std::string(trimmed(mapping.theirs.substr(0, sign)));
 }
@@ -76,6 +78,9 @@ void addMapping(TableOptions& options, std::string_view text) {
     if (earlier.ours == mapping.ours) fail("{} is mapped twice; keep one", mapping.ours);
   }
   takeFactor(mapping);
+  const Column* column = findColumn(mapping.ours);
+  mapping.negated = mapping.theirs.starts_with('!') && (column == nullptr || column->kind == ColumnKind::flag);
+  if (mapping.negated) mapping.theirs.erase(0, 1);
   options.mappings.push_back(mapping);
 }
 

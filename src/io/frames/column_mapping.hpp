@@ -16,6 +16,7 @@ struct ColumnMapping {
   std::string theirs;
   double multiplier = 1;
   double divisor = 1;
+  bool negated = false;  ///< Of a flag or a button.
 };
 
 struct TableOptions {
@@ -32,7 +33,7 @@ inline bool isQuantity(const Column& column) {
   return column.kind == ColumnKind::number || column.kind == ColumnKind::angle || column.kind == ColumnKind::seconds;
 }
 
-/// Adds OURS=THEIRS, perhaps followed by *FACTOR or /FACTOR. Throws Error.
+/// Adds OURS=THEIRS, perhaps followed by *FACTOR or /FACTOR, or OURS=!THEIRS. Throws Error.
 void addMapping(TableOptions& options, std::string_view text);
 
 /// Finds its header by our names and those of the mappings.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "base/format.hpp"
@@ -11,6 +12,55 @@
 
 namespace locosim {
 namespace {
+
+/// Signs that a log is read otherwise than it was meant, though each row is sound.
+class Doubts {
+ public:
+  void take(const Frame& frame) {
+    constexpr float kMoving = 0.1F;  // m/s
+    constexpr float kFarApart = 2.5F;
+    const float dt = frame.input.dt;
+    const Vec<float> position{frame.posX, frame.posZ};
+    const float pace = length(position - std::exchange(position_, position)) / dt;
+    const float speed = length(Vec<float>{frame.velX, frame.velZ});
+    if (frame.number > 1 && std::min(pace, speed) > kMoving / 10 && std::max(pace, speed) > kMoving) {
+      ++moving_;
+      apart_ += std::max(pace, speed) > kFarApart * std::min(pace, speed) ? 1 : 0;
+      paces_ += pace;
+      speeds_ += speed;
+    }
+    wholeMilliseconds_ = wholeMilliseconds_ && std::abs(dt * 1000 - std::round(dt * 1000)) < 0.01F;
+    shortest_ = std::min(shortest_, dt);
+    longest_ = std::max(longest_, dt);
+  }
+
+  void tell(const FrameLog& log, const Notes& notes) const {
+    constexpr std::uint64_t kEnough = 20;
+    if (moving_ >= kEnough && 2 * apart_ > moving_) {
+      notes(fmt::format(
+          "{}: the velocity is {} times what the change of position gives; check the units and axes of both, as in "
+          "--map vel_z=VelX/100",
+          log.name(), roundedText(speeds_ / paces_, 2)));
+    }
+    const bool fromPositions = !log.has("vel_x") && !log.has("vel_z") && (log.has("pos_x") || log.has("pos_z"));
+    if (fromPositions && wholeMilliseconds_ && std::lround((longest_ - shortest_) * 1000) == 1) {
+      notes(fmt::format(
+          "{}: times in whole milliseconds are too rough to give speeds from positions; if the game ran at a steady "
+          "rate, add --map time= --map dt= --fps {}",
+          log.name(), log.typicalFps()));
+    }
+  }
+
+ private:
+  Vec<float> position_;
+  std::uint64_t moving_ = 0;
+  std::uint64_t apart_ = 0;
+  double paces_ = 0;
+  double speeds_ = 0;
+  bool wholeMilliseconds_ = true;
+  float shortest_ = std::numeric_limits<float>::infinity();
+  float longest_ = 0;
+};
 
 float gapBetween(double earlier, double later, const Rows& table) {
   constexpr double kLongestFrame = 1000;
@@ -147,7 +197,9 @@ std::shared_ptr<FrameLog> FrameLog::open(const FrameFile& file, const Notes& not
   std::uint64_t count = 0;
   float firstDt = 0;
   bool steady = true;
+  Doubts doubts;
   while (const Frame* frame = frames.next()) {
+    if (cells != RowCells::inputs) doubts.take(*frame);
     if (++count == 1) firstDt = frame->input.dt;
     steady = steady && frame->input.dt == firstDt;
     summary.take(frame->input);
@@ -157,10 +209,14 @@ std::shared_ptr<FrameLog> FrameLog::open(const FrameFile& file, const Notes& not
   noteFlaws(frames.rows().table().flaws, file.source.name(), notes);
   if (count == 0) frames.rows().table().refuse("the log has no frame; add rows in which time passes");
   if (const double mean = summary.seconds / static_cast<double>(count); mean > 1 / kMinFps) {
+    const std::string ours = hasDt ? "dt" : "time";
+    const auto mapping = std::ranges::find(file.options.mappings, ours, &ColumnMapping::ours);
     fail(
         "{0}: its frames last {1} s on average, below the limit of 1 fps; if {2} is in milliseconds, add --map "
-        "{2}={2}/1000",
-        file.source.name(), roundedText(mean), hasDt ? "dt" : "time");
+        "{3}",
+        file.source.name(), roundedText(mean), ours,
+        mapping == file.options.mappings.end() ? ours + '=' + ours + "/1000"
+                                               : inQuotes(ours + '=' + mapping->theirs + "/1000"));
   }
   summary.facts.fps = steady ? rateOf(firstDt) : std::nullopt;
   if (summary.facts.fps) summary.seconds = static_cast<double>(count) / *summary.facts.fps;
@@ -176,6 +232,7 @@ std::shared_ptr<FrameLog> FrameLog::open(const FrameFile& file, const Notes& not
   log->frameCount_ = count;
   log->pausedRows_ = frames.pausedRows();
   log->columns_ = frames.rows().columns();
+  if (cells != RowCells::inputs) doubts.tell(*log, notes);
   return log;
 }
 

@@ -139,7 +139,8 @@ void FrameRows::noteIgnored(const Notes& notes) const {
   std::string hint = "--map gives a column a meaning";
   for (std::size_t i = 0; i < std::min<std::size_t>(ignored_.size(), 100); ++i) {
     const std::optional<std::string_view> near = nearestName(tableColumnNames(), ignored_[i]);
-    if (!near || has(*near)) continue;
+    const auto isAxis = [](std::string_view name) { return lowercase(name).find_last_of("xyz") == name.size() - 1; };
+    if (!near || has(*near) || (isAxis(ignored_[i]) && !isAxis(*near))) continue;
     hint = fmt::format("if {} is {}, add --map {}", inQuotes(ignored_[i]), *near,
                        inQuotes(fmt::format("{}={}", *near, ignored_[i])));
     break;
@@ -199,12 +200,12 @@ double FrameRows::value(const Field& field) {
   }
   if (field.column != nullptr && field.column->kind != ColumnKind::flag) return number(field);
   const std::string_view text = table_->cell(field.cell);
-  if (const std::optional<bool> flag = parseFlag(text)) return *flag ? 1 : 0;
+  if (const std::optional<bool> flag = parseFlag(text)) return *flag != field.mapping.negated ? 1 : 0;
   const std::optional<double> travel = parseNumber(table_->numberText(field.cell));
   if (!travel || *travel < 0 || *travel > 1) {
     table_->refuse(mustBe(printable(table_->header()[field.cell]), "1 or 0, or true or false", inQuotes(text)));
   }
-  return *travel >= kPressPoint ? 1 : 0;
+  return (*travel >= kPressPoint) != field.mapping.negated ? 1 : 0;
 }
 
 void FrameRows::readTransition(std::string_view text, Frame& frame) {

@@ -213,6 +213,27 @@ class FeelOfALog : public Sandbox {
   }
 };
 
+TEST_F(FeelOfALog, ALogThatMayBeMisreadIsDoubted) {
+  outputOf("locosim --trace drill -o play.csv");
+  EXPECT_FALSE(has(locosim("measure --log play.csv").err, "the velocity is"));
+  EXPECT_TRUE(has(locosim("measure --log play.csv --map 'vel_x=vel_x*100' --map 'vel_z=vel_z*100'").err,
+                  "the velocity is 100 times what the change of position gives"));
+
+  outputOf(
+      "locosim --trace drill --columns time,move_x,move_y,buttons,pos_x,pos_z | "
+      R"(awk -F, -v OFS=, 'NR == 1 {$1 = "Stamp"} NR > 1 {$1 = int($1 * 1000 + 0.5)} 1' > rough.csv)");
+  EXPECT_TRUE(refused(locosim("measure --log rough.csv --map time=Stamp"), {R"(--map "time=Stamp/1000")"}));
+  EXPECT_TRUE(has(locosim("measure --log rough.csv --map time=Stamp/1000").err, "--map time= --map dt= --fps 60"));
+  EXPECT_NEAR(std::stod(feelOf("--log rough.csv --map time= --map dt= --fps 60").at("top_speed")), 6, 0.01);
+}
+
+TEST_F(FeelOfALog, AFlagMayBeTheOppositeOfOurs) {
+  write("play.csv", "dt,vel_x,vel_z,Falling,LocX\n0.25,0,1,0,0\n0.25,0,1,true,0\n0.25,0,1,false,0\n0.25,0,1,0,0\n");
+  const Result result = locosim("measure --log play.csv --map 'grounded=!Falling' --metrics air_time --format csv");
+  EXPECT_EQ(rowsOf(result.out).at(0).at("air_time"), "0.25");
+  EXPECT_FALSE(has(result.err, "is lock"));
+}
+
 TEST_F(FeelOfALog, AnEnginesLogGivesTheFeelOfItsRules) {
   const CsvRow got = feelOf("--log $PROJECT/tests/data/godot/smooth.csv");
   // Speed eases by 7/60 of what is left in each frame, or by 11/60 without the stick; a jump leaves at 9.5 m/s.
