@@ -43,7 +43,12 @@ std::vector<LoadedPreset> presetsFrom(const Arguments& arguments, const Lookup& 
     if (std::ranges::count(names, names[i]) > 1) presets[i].name = references[i];
   }
   if (presets.empty()) presets.emplace_back();
-  for (LoadedPreset& preset : presets) applySetOptions(arguments, preset);
+  for (LoadedPreset& preset : presets) {
+    applySetOptions(arguments, preset);
+    if (preset.stats.hasSurface()) noteIgnoredSurface(preset.stats, note);
+    if (const Description& controller = preset.stats.description(); controller.forgetsToMove)
+      note(printable(controller.name) + " sets a velocity but never moves the body; end `step` with move(body)");
+  }
   return presets;
 }
 
@@ -139,7 +144,10 @@ Option metricsOption(std::string_view byDefault) {
 
 Metrics metricsFrom(const Arguments& arguments, const Metrics& byDefault) {
   const std::optional<std::string> names = arguments.text("--metrics");
-  return names ? readOption("--metrics", *names, [&] { return metricsNamed(arguments.list("--metrics")); }) : byDefault;
+  if (!names) return byDefault;
+  if (sameName(*names, "every") && std::ranges::none_of(byDefault, &Metric::needsTrace) && !arguments.has("--trace"))
+    return everyFeelMetric();
+  return readOption("--metrics", *names, [&] { return metricsNamed(arguments.list("--metrics")); });
 }
 
 Option threadsOption() {

@@ -125,6 +125,18 @@ void noteWhatStillDiffers(const std::string& asset, const LoadedPreset& preset) 
                    printable(asset), join(names)));
 }
 
+/// A scene or a variant may override what was patched into its base.
+void noteUnreachedStart(const std::string& asset, const LoadedPreset& preset) {
+  const std::string& start = preset.base.path;
+  if (!preset.base.isItself || start.empty() || isSameFile(AssetReference(start).path, AssetReference(asset).path))
+    return;
+  std::vector<StatId> stats = statsThatDiffer(loadAsset(start, preset.stats.controller()).stats, preset.stats);
+  std::erase_if(stats, [](StatId stat) { return stat->is(trait::rule); });
+  if (stats.empty()) return;
+  note(fmt::format("{} keeps its own {}, so it moves as before; to change it, give it as --patch", printable(start),
+                   join(namesIn(stats))));
+}
+
 }  // namespace
 
 Option outputOption() { return {"-o,--output", "FILE", "Write to this file, in the format that its extension names"}; }
@@ -222,7 +234,9 @@ void savePreset(const Arguments& arguments, const LoadedPreset& preset) {
 
 void patchToMatch(const Arguments& arguments, const LoadedPreset& preset) {
   applyPatch(arguments, preset);
-  if (arguments.has("--patch")) noteWhatStillDiffers(assetToPatch(arguments), preset);
+  if (!arguments.has("--patch")) return;
+  noteWhatStillDiffers(assetToPatch(arguments), preset);
+  noteUnreachedStart(assetToPatch(arguments), preset);
 }
 
 }  // namespace locosim

@@ -77,6 +77,12 @@ StatId statNamed(const Stats& stats, std::string_view name) {
   throw Error(unknownStat(stats, name));
 }
 
+void noteIgnoredSurface(const Stats& stats, const Notes& notes) {
+  if (stats.description().readsSurface) return;
+  notes(fmt::format("{} never reads input.surface, so a surface changes nothing; set its own stats instead",
+                    printable(stats.description().name)));
+}
+
 std::string acceptedValues(StatId stat) {
   if (stat->kind == StatKind::flag) return "true or false";
   return stat->kind == StatKind::choice ? "one of " + join(stat->choices) : stat->bounds.described();

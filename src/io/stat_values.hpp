@@ -7,6 +7,7 @@
 
 #include "base/intervals.hpp"
 #include "io/json/writer.hpp"
+#include "io/references.hpp"
 #include "model/stats.hpp"
 #include "sim/metrics.hpp"
 
@@ -16,6 +17,9 @@ namespace locosim {
 StatId statNamed(const Stats& stats, std::string_view name);
 /// Its message. It suggests by meaning before spelling, and among `otherNames` too.
 std::string unknownStat(const Stats& stats, std::string_view name, std::vector<std::string_view> otherNames = {});
+
+/// For one who has given it a surface: says so if the controller takes no notice of that.
+void noteIgnoredSurface(const Stats& stats, const Notes& notes);
 
 /// Such as "true or false".
 std::string acceptedValues(StatId stat);

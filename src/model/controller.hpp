@@ -141,8 +141,10 @@ struct Description {
   std::optional<StatId> brakeThreshold = {};  ///< The speed along the stick below which a turn is a brake.
   float restSpeed = 0.01F;                    ///< What counts as stopped, since an eased speed never reaches 0.
   bool followsIntent = false;                 ///< The character heads just where readStick says.
-  std::vector<State> launchStates = {};       ///< Entering one sends the character along its facing.
-  Buttons launchButtons = 0;                  ///< The presses that can do so.
+  bool readsSurface = true;
+  bool forgetsToMove = false;            ///< A script that sets a velocity, and has no way to change the position.
+  std::vector<State> launchStates = {};  ///< Entering one sends the character along its facing.
+  Buttons launchButtons = 0;             ///< The presses that can do so.
 
   std::vector<Lever> levers = {};  ///< For a fault with none, any amount is tried.
   std::vector<std::pair<std::string_view, std::string_view>> presetSpellings = {};  ///< Slips, and the stats meant.

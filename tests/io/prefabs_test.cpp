@@ -195,6 +195,14 @@ TEST_F(Prefabs, APatchChangesAnOverrideOrAddsOneAndLeavesThePrefabAlone) {
   EXPECT_EQ(read("Assets/Kit/walker.prefab"), walker);
 }
 
+TEST_F(Prefabs, APatchSaysIfItDoesNotReachThePreset) {
+  const std::string tune = "tune --preset Assets/a.unity --patch Assets/Kit/walker.prefab --target ";
+  scene(instanceOf("walker", 32, {{kWalkScript, "JumpHeight", "3"}}));
+  EXPECT_TRUE(has(locosim(tune + "jump_height=2 --free JumpHeight").err, "Assets/a.unity keeps its own JumpHeight"));
+  EXPECT_FALSE(has(locosim(tune + "top_speed=3").err, "keeps its own"));
+  EXPECT_TRUE(has(locosim(tune + "jump_height=2 --free MoveSpeed").err, "nothing was patched"));
+}
+
 TEST_F(Prefabs, ThePlatformersGroupedStatsAreOverriddenByPath) {
   prefab(
       "hero",

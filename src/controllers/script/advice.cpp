@@ -37,6 +37,7 @@ constexpr auto kOnSyntax = std::to_array<Advice>({
 constexpr auto kOnMessage = std::to_array<Advice>({
     {"malformed number", "write 1.5, without an f"},
     {"'then' expected near '='", "compare with ==, as in `if a == b then`"},
+    {"'then' expected near 'else'", "for a value that depends on a test, write `test and a or b`"},
     {"'then' expected", "write `if test then`, and close it with `end`"},
     {"function arguments expected", "a block needs no colon: write `if test then`, and close it with `end`"},
     {"'do' expected", "write `while test do` or `for i = 1, 10 do`, and close it with `end`"},
@@ -45,6 +46,8 @@ constexpr auto kOnMessage = std::to_array<Advice>({
     {"<eof> expected", "there is one `end` too many"},
     {"'}' expected", "put a comma after each entry of a table, and = between a name and its value"},
     {"near '{'", "a block has no braces: it begins with `then` or `do`, and closes with `end`"},
+    {"near '['", "a list goes in braces, as in {\"idle\", \"walk\"}"},
+    {"<name> expected near", "in a table, write `name = value`, without a colon"},
     {"near 'end'", "something is missing before this `end`, or a line above is not finished"},
     {"syntax error near", "this is no statement; assign with =, declare with `local`, and give a call its brackets"},
     {"unfinished string", "close the text with a quote on the same line"},
@@ -53,7 +56,9 @@ constexpr auto kOnMessage = std::to_array<Advice>({
     {"stack overflow", "a function calls itself without end"},
     {"with boolean",
      "`not a > b` means (not a) > b, so write `not (a > b)`; and a flag is true or false, never 1 or 0"},
-    {"compare boolean", "a flag is true or false, so write `if flag then`"},
+    {"compare boolean", "a flag is true or false, so write `if flag then`; and for `not a > b`, write `not (a > b)`"},
+    {"arithmetic on a string", "join texts with .., as in \"speed \" .. x"},
+    {"attempt to call a table", "that is a table, so name its field after a point, as in input.pressed.jump"},
     {"arithmetic on a table",
      "take a field of it: the arguments are step(body, input, stats), and the time is input.dt"},
     {"index a nil value",
@@ -64,6 +69,8 @@ constexpr auto kOnMessage = std::to_array<Advice>({
     {"attempt to index a number", "only a vec has .x and .z"},
     {"attempt to call", "that is not a function; look for a missing * before the bracket"},
 });
+
+constexpr auto kFieldsOfInput = std::to_array<std::string_view>({"dt", "stick", "held", "pressed", "released"});
 
 constexpr std::string_view kSealed = "a script can only compute, so it has no files, processes, clock or other code";
 
@@ -155,6 +162,9 @@ std::string unknownField(std::string_view kind, std::string_view name, std::span
   }
   if (kind == "field of input" && findName(kButtonNames, name))
     return fmt::format("there is no input.{0}; write input.held.{0}, input.pressed.{0} or input.released.{0}", name);
+  if (kind == "field of body" && std::ranges::count(kFieldsOfInput, name) > 0)
+    return fmt::format("there is no body.{0}; write input.{0}, and check the order of step(body, input, stats)", name);
+  if (kind == "button" && name == "sprint") return R"(unknown button "sprint"; it is called run)";
   return unknownName(kind, name, known, otherwise);
 }
 

@@ -293,6 +293,10 @@ Declarations::Declarations(Sandbox& sandbox, const std::string& name, const std:
     : description{
           .name = name, .stats = {}, .states = {}, .summary = summaryOf(source), .path = path, .source = source} {
   Reader(*this, sandbox).readAll();
+  const Usage& usage = sandbox.usage;
+  description.readsSurface = description.parent != nullptr || usage.mentioned.contains("surface");
+  description.forgetsToMove = description.parent == nullptr && usage.assigned.contains("velocity") &&
+                              !usage.mentioned.contains("move") && !usage.assigns("position");
 }
 
 }  // namespace locosim::script

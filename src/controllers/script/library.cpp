@@ -132,7 +132,8 @@ double rounded(double x) { return narrowed(x); }
 constexpr auto kOperators = std::to_array<luaL_Reg>({
   {"__index", field},
   {"__newindex", [](lua_State* lua) -> int {
-     raise(lua, "a part of a vec cannot be assigned; make a new one, as in body.velocity = vec(0, body.velocity.z)"); }},
+     raise(lua, "a part of a vec cannot be assigned; make a new one, as in body.velocity = vec(0, body.velocity.z). "
+                "A vec has no y: write body.vel_y or body.pos_y"); }},
   {"__add", [](lua_State* lua) { const Call c{lua, "+ takes two vec"}; return c.give(c.vec(1) + c.vec(2)); }},
   {"__sub", [](lua_State* lua) { const Call c{lua, "- takes two vec"}; return c.give(c.vec(1) - c.vec(2)); }},
   {"__unm", [](lua_State* lua) { return Call{lua, {}}.give(vecAt(lua, 1) * -1.0F); }},

@@ -59,8 +59,9 @@ class Narrator {
                               of("travel_speed"), of("straight_speed"));
     return {
         fmt::format("{}Best gains: {}. The search played {} patterns of {} s, with each input held for {} s or more; "
-                    "faster ones may exist.",
-                    found, join(gains), of("patterns_played"), of("race_time"), of("shortest_input")),
+                    "faster ones may exist.{}",
+                    found, join(gains), of("patterns_played"), of("race_time"), of("shortest_input"),
+                    passed_ ? "" : " If a move is meant to be faster, name it in --search-without."),
         fmt::format("Compare the final position with running straight at {} m/s.", of("straight_speed")),
         "slow the character whenever it is above its top speed"};
   }

@@ -71,7 +71,7 @@ std::string remedyWords(const AuditResult& result, const Stats& stats) {
     const std::string_view inCode = wordsFor(result).inCode;
     return fmt::format("No stat or rule removes it, of {} tried, short of wrecking the feel.{}",
                        counted(remedy.changesTried, "change"),
-                       inCode.empty() ? "" : fmt::format(" It takes a change of code, such as to {}.", inCode));
+                       inCode.empty() ? "" : fmt::format(" It may take a change of code, such as to {}.", inCode));
   }
   std::vector<std::string> changes;
   for (const StatId stat : statsThatDiffer(stats, *remedy.stats)) {

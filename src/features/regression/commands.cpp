@@ -128,7 +128,7 @@ Exit runInit(const Arguments& arguments) {
   if (arguments.has("suite") && arguments.has("--output")) fail("name the suite once, either with -o or without");
   const std::string path = arguments.text("suite").value_or(arguments.text("--output").value_or("suite.json"));
   if (path != "-" && kindOfPath(path) == PathKind::file) {
-    fail("{}: it exists already, and --init never replaces a file; name another", printable(path));
+    fail("{}: it exists already, and --init never replaces a file; name another, or delete it first", printable(path));
   }
   std::vector<std::string> references = arguments.all("--preset");
   if (references.empty()) references.emplace_back("default");
@@ -165,6 +165,8 @@ Exit runCheck(const Arguments& arguments) {
   writeReport(to, result, suiteText, suiteJson, suiteMarkdown);
   if (const auto path = arguments.text("--junit")) writeWholeFile(*path, suiteJUnit(result));
   if (const auto path = arguments.text("--markdown")) writeWholeFile(*path, suiteMarkdown(result));
+  if (arguments.has("--update") && result.count(Verdict::failed) > 0)
+    note(R"(--update writes only goldens; to accept the rest, edit the suite's "expect" or "reach")");
   if (result.count(Verdict::error) > 0) return Exit::couldNotRun;
   return result.count(Verdict::failed) > 0 ? Exit::answerIsNo : Exit::done;
 }

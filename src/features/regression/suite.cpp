@@ -152,6 +152,7 @@ class SuiteReader {
       preset.stats = presets_[reference];
     }
     for (const JsonValue set : fields.findBoth("set")) applyStats(set, preset);
+    if (preset.stats.hasSurface()) noteIgnoredSurface(preset.stats, lookup_.notes);
     return preset.stats;
   }
 
@@ -262,6 +263,7 @@ void keepMatching(Suite& suite, const std::vector<std::string>& filters) {
 
 std::string firstSuite(const std::vector<LoadedPreset>& presets, const std::vector<std::string>& references,
                        double percent) {
+  constexpr double kMarginOfZero = 0.001;  // where a percentage would guard only the rounding
   const Metrics metrics = everyFeelMetric();
   JsonWriter json;
   json.beginObject().key("version").count(kFormatVersion).key("cases").beginArray();
@@ -276,7 +278,11 @@ std::string firstSuite(const std::vector<LoadedPreset>& presets, const std::vect
       // Four digits are easier to read, and are within any margin of 0.1%.
       const std::string value = percent >= 0.1 ? fmt::format("{:.4g}", values[m]) : metricJson(*metrics[m], values[m]);
       json.key(metrics[m]->name).beginObject(Layout::oneLine);
-      json.key("value").raw(value).key("percent").number(percent).end();
+      if (percent > 0 && !movedNoticeably(0, values[m]) && metrics[m]->kind != MetricKind::count) {
+        json.key("min").number(-kMarginOfZero).key("max").number(kMarginOfZero).end();
+      } else {
+        json.key("value").raw(value).key("percent").number(percent).end();
+      }
     }
     json.end().end();
   }

@@ -10,6 +10,7 @@
 #include "features/sweep/rows.hpp"
 #include "features/sweep/sweep.hpp"
 #include "io/files/output.hpp"
+#include "io/stat_values.hpp"
 
 namespace locosim::sweeping {
 namespace {
@@ -115,6 +116,8 @@ Exit runSweep(const Arguments& arguments) {
   if (arguments.has("--fps") && std::count(rows->variables().begin(), rows->variables().end(), Variable{}) > 0) {
     fail("--fps does not go with a varied fps; give one of them");
   }
+  const auto isVaried = [&](StatId stat) { return std::ranges::count(rows->variables(), Variable{stat}) > 0; };
+  if (!base.hasSurface() && std::ranges::any_of(surfaceStats(), isVaried)) noteIgnoredSurface(base, note);
   const Metrics shown = metricsFrom(arguments, trace ? traceMetrics() : feelMetrics());
   const Survey survey{shown, trace ? trace->inputs.get() : nullptr, fpsFrom(arguments), instructionSetFrom(arguments)};
   SweepPlan plan{base, rows.get(), survey, shardFrom(arguments), threadsFrom(arguments)};

@@ -12,6 +12,7 @@
 #include "io/asset/asset.hpp"
 #include "io/stat_values.hpp"
 #include "sim/log_feel.hpp"
+#include "sim/manoeuvre.hpp"
 
 namespace locosim::tuning {
 namespace {
@@ -53,10 +54,13 @@ std::string withoutRelativeValues(std::string_view text, const TuneRequest& requ
   std::vector<std::string> ends = split(text.substr(values), ':');
   for (std::string& end : ends) {
     const std::optional<double> factor = factorIn(end);
+    if (!factor && end.starts_with('+'))
+      note(fmt::format("{} is the value itself, not a change; for that, write such as +20% or 1.2x", printable(end)));
     if (!factor) continue;
     const Metric& metric = targetMetricNamed(request.base, trimmed(text.substr(0, sign)));
     const double now = presentValueOf(metric, request);
-    if (now == 0) fail("{} is 0 for this preset, and so is any multiple of it; give a plain number", metric.name);
+    if (!movedNoticeably(0, now))
+      fail("{} is 0 for this preset, and so is any multiple of it; give a plain number", metric.name);
     end = floatText(static_cast<float>(std::clamp(now * *factor, -1e31, 1e31)));
   }
   return std::string(text.substr(0, values)) + join(ends, ":");
@@ -185,6 +189,8 @@ Exit runTune(const Arguments& arguments) {
   readTargets(arguments, request);
   const auto lender = arguments.has("--like") ? std::optional(borrowTargets(arguments, request)) : std::nullopt;
   readStatChoices(arguments, request);
+  const auto isFree = [&](StatId stat) { return std::ranges::count(request.free, stat, &FreeStat::stat) > 0; };
+  if (!request.base.hasSurface() && std::ranges::any_of(surfaceStats(), isFree)) noteIgnoredSurface(request.base, note);
   const Destination to = standardOutputFrom(arguments, tuneFormats());
   requirePresetOutputs(arguments);
 
@@ -198,6 +204,9 @@ Exit runTune(const Arguments& arguments) {
   const auto isSettled = [](const TargetResult& result) { return result.met || result.target.role == Role::wished; };
   for (const StatId stat : statsThatDiffer(request.base, tuning.stats)) preset.set(stat, tuning.stats[stat]);
   if (std::ranges::all_of(tuning.targets, isSettled)) savePreset(arguments, preset);
+  if (walksFasterThanItRuns(tuning.stats, kDefaultFps) && !walksFasterThanItRuns(request.base, kDefaultFps))
+    note("the character now walks faster than it runs; add a target for run_top_speed");
+  if (!tuning.met && arguments.has("--patch")) note("nothing was patched, since not every target is met");
   if (!tuning.met) return Exit::answerIsNo;
   patchToMatch(arguments, preset);
   return Exit::done;

@@ -129,6 +129,53 @@ TEST_F(Scripts, TimersMatchGodotToTheFrame) {
   EXPECT_EQ(locosim(verify + "mid-dash.csv").status, 0);
 }
 
+/// Its dash and its jump buffer end together.
+constexpr const char* kDasher = R"(
+stats = {dash_time = 0.15, buffer_time = 0.15}
+memory = {dash = 0, buffer = 0}
+function step(body, input, stats)
+  body.dash = input.pressed.dash and stats.dash_time or math.max(body.dash - input.dt, 0)
+  body.buffer = input.pressed.jump and stats.buffer_time or math.max(body.buffer - input.dt, 0)
+  body.velocity = body.dash > 0 and input.direction * 20 or input.direction * (body.buffer > 0 and 2 or 5)
+  move(body)
+end)";
+constexpr const char* kDashes = R"({"steps": [{"repeat": 3, "steps": [
+  {"frames": 30, "move": [0, 1]}, {"frames": 20, "move": [1, 0], "dash": true, "jump": true}]}]})";
+
+TEST_F(Scripts, TimersThatEndAFrameFromTheGamesAreNamed) {
+  write("dasher.lua", kDasher);
+  write("dashes.json", kDashes);
+  const std::string game = " --set dash_time=0.149 --set buffer_time=0.149";
+  outputOf("locosim --preset dasher.lua --trace dashes.json -o play.csv" + game);
+  const std::string verify = "verify --preset dasher.lua --log play.csv";
+  EXPECT_EQ(locosim(verify).status, 0);
+  EXPECT_TRUE(ended(locosim(verify + " --set buffer_time=0.149"), 0, "use dash_time=0.149"));
+  EXPECT_TRUE(ended(locosim(verify + game + " --format json"), 0, R"("timers_off_by_a_frame": {})"));
+}
+
+TEST_F(Scripts, ALoggedFacingHidesNoTurningRate) {
+  write("circler.lua", R"(
+function step(body, input)
+  body.velocity = turn(vec(0, 5), body.facing)
+  body.facing = body.facing + stats.rate * input.dt
+  move(body)
+end
+stats = {rate = 90})");
+  outputOf("locosim --preset circler.lua --trace zigzag -o circle.csv");
+  EXPECT_EQ(locosim("verify --preset circler.lua --log circle.csv").status, 0);
+  EXPECT_TRUE(
+      ended(locosim("verify --preset circler.lua --log circle.csv --set rate=0"), 1, "the preset turns otherwise"));
+}
+
+TEST_F(Scripts, OneThatForgetsToMoveIsTold) {
+  write("still.lua", "function step(body, input) body.velocity = input.direction end");
+  EXPECT_TRUE(has(locosim("measure --preset still.lua").err, "end `step` with move(body)"));
+}
+
+TEST_F(Scripts, EveryMetricNeedsNoTrace) {
+  EXPECT_TRUE(ended(locosim("measure --preset hero.lua --metrics every"), 0, "coyote_time"));
+}
+
 TEST_F(Scripts, OwnStatesAreMatchedLoosely) {
   write("roll.json", R"({"steps": [{"seconds": 0.5, "move": [0, 1]}, {"seconds": 1, "move": [1, 0], "dash": true}]})");
   outputOf("locosim --preset roller.lua --trace roll.json --columns all > run.csv");

@@ -221,6 +221,42 @@ TEST_F(Check, HasMoreCasesThanFilesMayBeOpen) {
   EXPECT_EQ(outputOf("xmllint --xpath 'count(//*[@time = 0])' r.xml"), "122\n");
 }
 
+TEST_F(Check, AJumpThatLandsBeforeTheEdgeWidensNoWindow) {
+  suite(R"({"name": "chasm", "preset": "hero.json",
+            "reach": {"gap": 6, "rise": 1.5, "moves": "jump,jump", "window": 0.1}})");
+  EXPECT_TRUE(ended(check(), 1, "has a window of 0.05 s (3 frames)"));
+  EXPECT_TRUE(has(check("--update").err, "--update writes only goldens"));
+  write("t/hero.json", R"({"multiJumps": 2})");
+  EXPECT_EQ(check().status, 0);
+}
+
+TEST_F(Check, AGateMustStopTheFasterGait) {
+  write("t/hero.json", R"({"controller": "starter-assets", "MoveSpeed": 6.5})");
+  suite(R"({"name": "gate", "preset": "hero.json", "reach": {"gap": 4.6, "clears": false}})");
+  EXPECT_TRUE(ended(check(), 1, "without run must not be crossed"));
+  EXPECT_TRUE(ended(locosim("reach --preset t/hero.json --gap 4.6"), 1, "walks faster than it runs"));
+  EXPECT_TRUE(has(locosim("tune --preset starter-assets --target top_speed=6.5").err, "walks faster than it runs"));
+}
+
+TEST_F(Check, ASurfaceThatTheControllerIgnoresIsNoted) {
+  suite(R"({"name": "ice", "preset": "unreal", "set": {"surface.topSpeed": 0.3},
+            "expect": {"top_speed": {"min": 1}}})");
+  for (const char* command : {"check t/suite.json", "measure --preset quake3 --set surface.gravity=2",
+                              "sweep --preset unreal --vary surface.gravity=1,2",
+                              "tune --preset unreal --target top_speed=3 --free surface.topSpeed"})
+    EXPECT_TRUE(has(locosim(command).err, "never reads input.surface")) << command;
+  write("icy.lua",
+        "function step(body, input) body.velocity = input.direction * input.surface.top_speed move(body) end");
+  for (const std::string preset : {"default", "icy.lua"})
+    EXPECT_EQ(locosim("measure --set surface.topSpeed=2 --preset " + preset).err, "") << preset;
+}
+
+TEST_F(Check, AFirstSuiteGuardsNoRounding) {
+  outputOf("locosim check first.json --init --preset starter-assets");
+  EXPECT_TRUE(has(read("first.json"), R"("turn_slide": {"min": -0.001, "max": 0.001})"));
+  EXPECT_TRUE(refused(locosim("tune --preset starter-assets --target turn_slide=2x"), {"turn_slide is 0"}));
+}
+
 TEST_F(Check, TakingTheDoubleJumpAwayFailsAJumpAndGivingItFailsAGate) {
   suite(
       R"({"name": "chasm", "preset": "hero.json", "reach": {"gap": 9, "rise": 1.5, "moves": "jump,jump", "window": 0.1}},

@@ -56,6 +56,13 @@ class TuneCommand : public Sandbox {
   }
 };
 
+TEST_F(TuneCommand, SaysWhereATargetMeansLessThanItSeems) {
+  const std::string tune = "tune --preset starter-assets --fps 30 --target ";
+  EXPECT_TRUE(ended(locosim(tune + "start_time=-10%"), 0, R"(--target "start_time<=0.27")"));
+  EXPECT_LT(tuned("--preset starter-assets --fps 30 --target 'start_time<=0.27'")["targets"][0]["after"], 0.27);
+  EXPECT_TRUE(has(locosim(tune + "jump_height=+0.5").err, "+0.5 is the value itself"));
+}
+
 TEST_F(TuneCommand, WritesAPresetThatMeetsTheTargetsAndReportsAllThatMoved) {
   const auto report =
       tuned("--preset run --target run_turn_slide=1.0 --target start_time=:0.3 --keep topSpeed -o tuned.json");
