@@ -30,6 +30,7 @@ class WindowSearch {
   Window find(const ReachPoint& furthest, bool inEarnest) {
     inEarnest_ = inEarnest;
     crossings_.clear();
+    search_.refuseFloorAfter(0);
     Course& course = search_.course();
     earliest_ = course.earliestPress();
     latest_ = search_.finish(course.runTo(-1), reach_.chain.size());
@@ -80,7 +81,10 @@ class WindowSearch {
     Flight flight = search_.course().runTo(frame - 1);
     flight.timing.add({frame, reach_.chain.front()});
     std::optional<ReachPoint>& crossing = crossings_[frame];
-    if (inEarnest_ && wastesFirstPress(flight)) return false;
+    // A jump that would land before the edge is of use only if another move keeps it up.
+    const bool mustStayUp = inEarnest_ && wastesFirstPress(flight);
+    if (mustStayUp && frame >= 0) return false;
+    search_.refuseFloorAfter(mustStayUp ? frame : 0);
     // The later presses move with the first, or else stay where they were.
     for (const int shift : {frame - hint.presses[0].frame, 0}) {
       if (crossing || hint.count < 2 || hint.presses[1].frame + shift < frame + 2) continue;
@@ -184,7 +188,9 @@ ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffor
     const Window& without = rest->windows[i];
     if (without.open || without.frames == 0) continue;
     window = windows.find(*furthest, true);
-    if (window.frames < without.frames) window = without;
+    if (window.frames >= without.frames) continue;
+    window = without;
+    ++window.unused;
   }
   return reach;
 }

@@ -38,8 +38,9 @@ struct Window {
   int frames = 0;
   int first = 0;
   int last = 0;
-  bool open = false;    ///< The earliest frame of the approach is one, so there may be no end to them.
-  ReachPoint crossing;  ///< Of a timing from the middle.
+  bool open = false;       ///< The earliest frame of the approach is one, so there may be no end to them.
+  ReachPoint crossing;     ///< Of a timing from the middle.
+  std::size_t unused = 0;  ///< The chain's first presses that do not help. The rest is then of the chain without them.
 };
 
 struct ChainReach {

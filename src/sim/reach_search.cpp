@@ -106,6 +106,7 @@ bool TimingSearch::advance(Flight& flight, std::size_t later) {
     return false;
   }
   ++steps_;
+  if (flight.frame > lastOnFloor_ && flight.frame <= 0 && flight.body.grounded) return false;
   if (flight.frame < 0) return true;
   record(flight);
   if (flight.frame >= lastFrame_ || (gap_ && flight.distance() >= *gap_)) return false;

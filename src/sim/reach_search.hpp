@@ -35,6 +35,8 @@ class TimingSearch {
   ChainReach takeReach(const Chain& chain);
   /// From now on flights end at the gap, and all searching ends once one clears it.
   void aimAt(double gap, double rise);
+  /// From now on a flight ends if it is on the floor after this frame. With 0, the edge, none does.
+  void refuseFloorAfter(int frame) { lastOnFloor_ = frame; }
   /// The crossing that ended the search, if any. The search can then go on.
   std::optional<ReachPoint> takeCrossing() { return std::exchange(crossing_, std::nullopt); }
 
@@ -54,6 +56,7 @@ class TimingSearch {
   int lastFrame_;
   float lift_ = 0;  ///< The most that one press gains, which says how far a flight can fall and yet recover.
   float lowest_ = 0;
+  int lastOnFloor_ = 0;
   std::vector<float> levels_;                        ///< Heights, rising. They include the rises.
   std::vector<std::optional<ReachPoint>> furthest_;  ///< From each level up to the next.
   std::size_t level_ = 0;                            ///< Of the last frame, which the next is near.

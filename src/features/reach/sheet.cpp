@@ -190,9 +190,11 @@ Grid gapGrid(const Sheet& sheet, std::size_t index) {
     row.push_back(distanceCell(reach, before, rise));
     row.emplace_back(window.frames == 0 ? "" : windowWords(window, attempt.question.fps),
                      window.frames <= kTightWindow ? Tone::changed : Tone::plain);
+    const Chain unused(reach.chain.begin(), reach.chain.begin() + static_cast<std::ptrdiff_t>(window.unused));
     row.emplace_back(window.frames == 0 ? ""
                      : window.open      ? fmt::format("up to {:+}", window.last)
-                                        : fmt::format("{:+} to {:+}", window.first, window.last));
+                                        : fmt::format("{:+} to {:+}{}", window.first, window.last,
+                                                 unused.empty() ? "" : " without " + chainText(unused)));
   };
   Grid grid =
       gridOf(sheet, fmt::format("A gap of {} {}", metres(sheet.question().gap.value_or(0)), riseWords(rise)), addCells);

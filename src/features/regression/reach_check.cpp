@@ -60,9 +60,9 @@ std::string outcomeWords(const ReachResult& result) {
     return fmt::format("crosses it with {} to spare and {}, as with {}", metres(furthest->distance - wanted.gap), size,
                        timingWords(window.crossing.timing));
   }
-  return fmt::format("has {}, which is {} s less than {} s; the first press can come from {} to {}", size,
-                     roundedText(wanted.window - result.seconds()), wanted.window, pressWords(window.first),
-                     pressWords(window.last));
+  return fmt::format("has {}, which is {} s less than {} s; the first press{} can come from {} to {}", size,
+                     roundedText(wanted.window - result.seconds()), wanted.window,
+                     window.unused > 0 ? " that helps" : "", pressWords(window.first), pressWords(window.last));
 }
 
 }  // namespace

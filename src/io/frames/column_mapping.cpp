@@ -79,7 +79,8 @@ void addMapping(TableOptions& options, std::string_view text) {
   }
   takeFactor(mapping);
   const Column* column = findColumn(mapping.ours);
-  mapping.negated = mapping.theirs.starts_with('!') && (column == nullptr || column->kind == ColumnKind::flag);
+  mapping.negated =
+      mapping.theirs.size() > 1 && mapping.theirs[0] == '!' && (column == nullptr || column->kind == ColumnKind::flag);
   if (mapping.negated) mapping.theirs.erase(0, 1);
   options.mappings.push_back(mapping);
 }

@@ -79,6 +79,19 @@ TEST_F(Reach, SaysWhetherAJumpClearsAndWhatDecidesIt) {
       "\"clears\": false, \"window_frames\": 0, \"window\": 0}\n]\n");
 }
 
+TEST_F(Reach, ALowerLedgeHasNoSmallerWindow) {
+  // On the level a dash clears alone, and it also keeps up a jump that would land before the edge.
+  EXPECT_EQ(outputOf("locosim reach --gap 3 --rise 0,0.01,1 --moves jump,dash --format csv | tail -3 | cut -d, -f9"),
+            "69\n69\n66\n");
+  EXPECT_TRUE(ended(locosim("reach --fps 30 --gap 6 --moves stomp,jump"), 0, "without stomp"));
+}
+
+TEST_F(Reach, LeavesOutAChainWhoseFirstPressAddsNothing) {
+  const std::string sheet = outputOf("locosim reach --format csv");
+  EXPECT_TRUE(has(sheet, R"("dive,jump")"));
+  EXPECT_FALSE(has(sheet, R"("jump,dive,jump")"));
+}
+
 TEST_F(Reach, EachTraceGetsAsFarAsWasClaimed) {
   const std::vector<CsvRow> rows = records("--fps 25 --rise -3,1.5 --traces out");
   ASSERT_GT(rows.size(), 8U);

@@ -19,6 +19,7 @@ struct EveryTiming {
   Chain chain;
   std::vector<float> reach = std::vector<float>(question.rises.size(), -1);
   std::vector<std::set<int>> windows{question.rises.size()};
+  std::vector<std::set<int>> windowsAloft{question.rises.size()};  ///< Off the floor from the first press on.
   std::vector<int> presses = {};
   std::map<int, Frame> path = {};  ///< Of the last timing of one press or none.
 
@@ -40,6 +41,7 @@ struct EveryTiming {
     Input input{.dt = 0.1F, .moveY = 1, .surface = {}};
     float edge = 0;
     bool crossed = false;
+    bool aloft = !presses.empty() && presses.front() < 0;
     for (int frame = 1 - kFloorFrames; frame <= kLastFrame; ++frame) {
       const Buttons held = heldOn(frame);
       input.clock = static_cast<float>((frame + kFloorFrames - 1) / 10.0);
@@ -50,12 +52,14 @@ struct EveryTiming {
       const Frame& now = stepper.step(input);
       if (presses.size() < 2) path[frame] = now;
       if (frame <= 0) edge = now.posZ;
+      if (aloft && frame > presses.front() && frame <= 0) aloft = !now.grounded;
       const bool crosses = !crossed && now.posZ - edge >= static_cast<float>(*question.gap);
       crossed = crossed || crosses;
       for (std::size_t i = 0; frame >= 0 && i < reach.size(); ++i) {
         if (now.posY < static_cast<float>(question.rises[i])) continue;
         reach[i] = std::max(reach[i], now.posZ - edge);
         if (crosses && !presses.empty()) windows[i].insert(presses.front());
+        if (crosses && aloft) windowsAloft[i].insert(presses.front());
       }
       if (now.posY < -15 && frame >= atLeastTo) return frame;
     }
@@ -96,7 +100,8 @@ struct EveryTiming {
     rest.playAll();
     const int without = rest.framesOfWindow(rise).value_or(0);
     if (without == 0) return std::nullopt;
-    return std::max(without, static_cast<int>(std::ranges::count_if(frames, [&](int at) { return !isWasted(at); })));
+    const auto counts = [&](int frame) { return windowsAloft[rise].contains(frame) || !isWasted(frame); };
+    return std::max(without, static_cast<int>(std::ranges::count_if(frames, counts)));
   }
 };
 
