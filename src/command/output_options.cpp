@@ -114,15 +114,19 @@ void patchAsset(const std::string& reference, const LoadedPreset& preset) {
   note(report);
 }
 
+/// The stats in which the asset, as it now stands, is unlike the preset. No asset holds a rule.
+std::vector<StatId> statsUnlike(const std::string& asset, const LoadedPreset& preset) {
+  std::vector<StatId> stats = statsThatDiffer(loadAsset(asset, preset.stats.controller()).stats, preset.stats);
+  std::erase_if(stats, [](StatId stat) { return stat->is(trait::rule); });
+  return stats;
+}
+
 /// A patch carries only some stats, so an asset that began unlike the preset will not feel as the report says.
 void noteWhatStillDiffers(const std::string& asset, const LoadedPreset& preset) {
-  std::vector<std::string_view> names;
-  for (const StatId stat : statsThatDiffer(loadAsset(asset, preset.stats.controller()).stats, preset.stats)) {
-    if (!stat->is(trait::rule)) names.push_back(stat->name);
-  }
-  if (names.empty()) return;
+  const std::vector<StatId> stats = statsUnlike(asset, preset);
+  if (stats.empty()) return;
   note(fmt::format("{} still differs from this result in {}; to start from its own stats, give it as --preset too",
-                   printable(asset), join(names)));
+                   printable(asset), join(namesIn(stats))));
 }
 
 /// A scene or a variant may override what was patched into its base.
@@ -130,8 +134,7 @@ void noteUnreachedStart(const std::string& asset, const LoadedPreset& preset) {
   const std::string& start = preset.base.path;
   if (!preset.base.isItself || start.empty() || isSameFile(AssetReference(start).path, AssetReference(asset).path))
     return;
-  std::vector<StatId> stats = statsThatDiffer(loadAsset(start, preset.stats.controller()).stats, preset.stats);
-  std::erase_if(stats, [](StatId stat) { return stat->is(trait::rule); });
+  const std::vector<StatId> stats = statsUnlike(start, preset);
   if (stats.empty()) return;
   note(fmt::format("{} keeps its own {}, so it moves as before; to change it, give it as --patch", printable(start),
                    join(namesIn(stats))));

@@ -23,13 +23,11 @@ constexpr double kWindowStride = 0.1;
 /// Grows each stretch of first presses that clear outward, since a timing mostly suits its neighbour too.
 class WindowSearch {
  public:
-  WindowSearch(TimingSearch& search, const ChainReach& reach, std::size_t width)
-      : search_(search), reach_(reach), width_(width) {}
-
   /// With `inEarnest`, a first press that is wasted does not count.
-  Window find(const ReachPoint& furthest, bool inEarnest) {
-    inEarnest_ = inEarnest;
-    crossings_.clear();
+  WindowSearch(TimingSearch& search, const ChainReach& reach, std::size_t width, bool inEarnest)
+      : search_(search), reach_(reach), width_(width), inEarnest_(inEarnest) {}
+
+  Window find(const ReachPoint& furthest) {
     search_.refuseFloorAfter(0);
     Course& course = search_.course();
     earliest_ = course.earliestPress();
@@ -107,7 +105,7 @@ class WindowSearch {
   TimingSearch& search_;
   const ChainReach& reach_;
   std::size_t width_;
-  bool inEarnest_ = false;
+  bool inEarnest_;
   int earliest_ = 0;
   int latest_ = 0;
   std::map<int, std::optional<ReachPoint>> crossings_;  ///< By each first press that was tried.
@@ -180,14 +178,14 @@ ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffor
     Window& window = reach.windows.emplace_back();
     if (furthest == nullptr || furthest->distance < static_cast<float>(*question.gap)) continue;
     search.aimAt(*question.gap, question.rises[i]);
-    WindowSearch windows(search, reach, std::min<std::size_t>(budget.width, 128));
-    window = windows.find(*furthest, false);
+    const std::size_t width = std::min<std::size_t>(budget.width, 128);
+    window = WindowSearch(search, reach, width, false).find(*furthest);
     if (!window.open || chain.size() == 1) continue;
     // The rest of the chain clears by itself, and wasting a press on the way to the edge makes that no easier.
     if (!rest) rest = reachOf(question, Chain(chain.begin() + 1, chain.end()), effort);
     const Window& without = rest->windows[i];
     if (without.open || without.frames == 0) continue;
-    window = windows.find(*furthest, true);
+    window = WindowSearch(search, reach, width, true).find(*furthest);
     if (window.frames >= without.frames) continue;
     window = without;
     ++window.unused;

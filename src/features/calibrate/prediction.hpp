@@ -96,6 +96,7 @@ struct Guess {
   Kind kind = Kind::none;
   float amount = 0;
   std::uint64_t slots = 0;  ///< A bit for each.
+  static_assert(kMostMemory <= 64);
 
   [[nodiscard]] bool isOfTime() const { return kind == Kind::timers || kind == Kind::memory || kind == Kind::clock; }
   [[nodiscard]] bool isOfFloor() const {

@@ -102,25 +102,26 @@ std::vector<StatId> untestedRules(const Stats& stats, const GameLog& log, float 
 
 /// At a steady rate, a round duration ends on a frame's very edge, and the game's sums may fall on the other side each
 /// time. That is forgiven here, but the preset then plays that move a frame longer or shorter than the game.
-std::vector<std::pair<StatId, float>> timersOffByAFrame(Stats stats, const GameLog& log, Agreement agreement) {
+std::vector<std::pair<StatId, float>> timersOffByAFrame(Stats stats, const GameLog& log, const Agreement& agreement) {
   constexpr std::size_t kHabit = 2;  // occasions
   constexpr double kMillisecond = 0.001;
   constexpr float kLongestTimer = 10;
+  const Leeway leeway{.tolerance = agreement.tolerance, .ownFacing = agreement.ownFacing};
+  std::size_t edges = agreement.timerEdges;
   std::vector<std::pair<StatId, float>> timers;
   for (const StatId stat : stats.ids()) {
+    if (edges < kHabit) break;
     const bool mayBeTimer = stat->traits == 0 ? isContinuous(stat) : stat->is(trait::timer);
     if (!mayBeTimer || stats[stat] <= kMillisecond || stats[stat] > kLongestTimer) continue;
     for (const double change : {-kMillisecond, kMillisecond}) {
       Stats other = stats;
       other[stat] = static_cast<float>(asWritten(stats[stat]) + change);
-      if (agreement.timerEdges < kHabit || !stat->bounds.contain(other[stat]) ||
-          !mismatchesOf(other, log, agreement.tolerance, 1).empty())
-        continue;
-      Agreement then = agreementOf(other, log, {.tolerance = agreement.tolerance, .ownFacing = agreement.ownFacing});
-      if (then.timerEdges + kHabit > agreement.timerEdges) continue;
+      if (!stat->bounds.contain(other[stat]) || !mismatchesOf(other, log, leeway.tolerance, 1).empty()) continue;
+      const std::size_t left = agreementOf(other, log, leeway).timerEdges;
+      if (left + kHabit > edges) continue;
       timers.emplace_back(stat, other[stat]);
       stats = other;
-      agreement = std::move(then);
+      edges = left;
       break;
     }
   }

@@ -74,10 +74,12 @@ bool ReachResult::holds() const {
 }
 
 ReachResult checkReach(ReachDemand wanted, const Stats& stats, double fps) {
-  // A player who is kept out will try the faster gait.
-  if (!wanted.clears && walksFasterThanItRuns(stats, fps) && tryJump(wanted, stats, fps).holds())
-    wanted.running = false;
   ReachResult result = tryJump(wanted, stats, fps);
+  // A player who is kept out will try the faster gait.
+  if (!wanted.clears && wanted.running && result.holds() && walksFasterThanItRuns(stats, fps)) {
+    wanted.running = false;
+    result = tryJump(wanted, stats, fps);
+  }
   for (const double rate : kUsualRates) {
     if (!result.holds() && rate != fps && tryJump(wanted, stats, rate).holds()) result.passesAt.push_back(rate);
   }

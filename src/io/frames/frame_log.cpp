@@ -211,12 +211,10 @@ std::shared_ptr<FrameLog> FrameLog::open(const FrameFile& file, const Notes& not
   if (const double mean = summary.seconds / static_cast<double>(count); mean > 1 / kMinFps) {
     const std::string ours = hasDt ? "dt" : "time";
     const auto mapping = std::ranges::find(file.options.mappings, ours, &ColumnMapping::ours);
-    fail(
-        "{0}: its frames last {1} s on average, below the limit of 1 fps; if {2} is in milliseconds, add --map "
-        "{3}",
-        file.source.name(), roundedText(mean), ours,
-        mapping == file.options.mappings.end() ? ours + '=' + ours + "/1000"
-                                               : inQuotes(ours + '=' + mapping->theirs + "/1000"));
+    fail("{0}: its frames last {1} s on average, below the limit of 1 fps; if {2} is in milliseconds, add --map {3}",
+         file.source.name(), roundedText(mean), ours,
+         mapping == file.options.mappings.end() ? ours + '=' + ours + "/1000"
+                                                : inQuotes(ours + '=' + mapping->theirs + "/1000"));
   }
   summary.facts.fps = steady ? rateOf(firstDt) : std::nullopt;
   if (summary.facts.fps) summary.seconds = static_cast<double>(count) / *summary.facts.fps;
