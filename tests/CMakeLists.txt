@@ -9,7 +9,10 @@ if(LOCOSIM_TESTS)
   target_compile_options(locosim_tests PRIVATE -O0) # the code under test keeps its own level
   set_property(SOURCE support/sandbox.cpp PROPERTY COMPILE_DEFINITIONS
     LOCOSIM_PROGRAM="$<TARGET_FILE:locosim_cli>" LOCOSIM_ROOT="${PROJECT_SOURCE_DIR}")
-  add_dependencies(locosim_tests locosim_cli)
+  add_executable(locosim_stand_in engine/stand_in.cpp $<TARGET_OBJECTS:locosim_options>)
+  target_link_libraries(locosim_stand_in PRIVATE locosim_core ${LOCOSIM_CLI11})
+  set_target_properties(locosim_stand_in PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(locosim_tests locosim_cli locosim_stand_in)
   include(GoogleTest)
   gtest_discover_tests(locosim_tests DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endif()

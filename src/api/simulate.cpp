@@ -5,7 +5,7 @@
 #include "io/preset_file.hpp"
 #include "io/stat_values.hpp"
 #include "io/trace_file.hpp"
-#include "sim/evaluator.hpp"
+#include "sim/measure/evaluator.hpp"
 
 namespace locosim {
 

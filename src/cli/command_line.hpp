@@ -5,6 +5,9 @@
 
 namespace locosim {
 
+/// All of the program. It reports any error itself.
+Exit runProgram(int count, char** arguments);
+
 std::string overviewHelp(const std::vector<Command>& commands, Paint paint);
 std::string commandHelp(const Command& command, Paint paint);
 std::string versionText();

@@ -2,7 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/words.hpp"
-#include "sim/batch.hpp"
+#include "sim/measure/batch.hpp"
 
 namespace locosim {
 namespace {

@@ -5,8 +5,8 @@
 #include "io/frames/frame_log.hpp"
 #include "io/preset_file.hpp"
 #include "io/trace_file.hpp"
-#include "sim/batch.hpp"
-#include "sim/metrics.hpp"
+#include "sim/measure/batch.hpp"
+#include "sim/measure/metrics.hpp"
 
 namespace locosim {
 

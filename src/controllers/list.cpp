@@ -17,7 +17,7 @@ constexpr std::string_view kScriptEnding = ".lua";
 /// Never destroyed, since stats point to them.
 struct Scripts {
   std::mutex mutex;
-  std::deque<std::unique_ptr<Controller>> all;
+  std::deque<std::unique_ptr<Controller>> all;  ///< The newest first.
 };
 
 Scripts& scripts() {
@@ -30,7 +30,7 @@ const Controller& loadOnce(const std::string& name, const std::string& path, std
   for (const std::unique_ptr<Controller>& known : scripts().all) {
     if (known->description().path == path && known->description().source == text) return *known;
   }
-  return *scripts().all.emplace_back(script::load(name, path, std::move(text)));
+  return *scripts().all.emplace_front(script::load(name, path, std::move(text)));
 }
 
 }  // namespace
@@ -52,8 +52,8 @@ const Controller* findController(std::string_view name) {
   const std::string_view shipped = embeddedFile(fmt::format("{}{}{}", kShippedFolder, name, kScriptEnding));
   if (!shipped.empty()) return &loadOnce(std::string(name), "", std::string(shipped));
   const std::lock_guard lock(scripts().mutex);
-  for (auto known = scripts().all.rbegin(); known != scripts().all.rend(); ++known) {
-    if ((*known)->description().name == name) return known->get();
+  for (const std::unique_ptr<Controller>& known : scripts().all) {
+    if (known->description().name == name) return known.get();
   }
   return nullptr;
 }
@@ -62,6 +62,11 @@ const Controller& loadScript(const std::string& path, std::string text) {
   constexpr std::size_t kLargestScript = std::size_t{1} << 20U;
   if (text.size() > kLargestScript) fail("{}: a script may have up to 1 MiB; shorten it", printable(path));
   return loadOnce(path.substr(path.find_last_of("/\\") + 1), path, std::move(text));
+}
+
+const Controller& keepController(std::unique_ptr<Controller> controller) {
+  const std::lock_guard lock(scripts().mutex);
+  return *scripts().all.emplace_front(std::move(controller));
 }
 
 void sendScriptOutputTo(std::function<void(const std::string&)> sink) { script::sendOutputTo(std::move(sink)); }

@@ -3,7 +3,7 @@
 
 #include "command/command.hpp"
 #include "io/json/writer.hpp"
-#include "sim/frame_choice.hpp"
+#include "sim/play/frame_choice.hpp"
 
 namespace locosim {
 

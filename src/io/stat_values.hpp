@@ -9,7 +9,7 @@
 #include "io/json/writer.hpp"
 #include "io/references.hpp"
 #include "model/stats.hpp"
-#include "sim/metrics.hpp"
+#include "sim/measure/metrics.hpp"
 
 namespace locosim {
 

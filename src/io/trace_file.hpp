@@ -4,8 +4,8 @@
 #include "io/frames/frame_rows.hpp"
 #include "io/recording/controls.hpp"
 #include "io/references.hpp"
-#include "sim/sampler.hpp"
-#include "sim/trace.hpp"
+#include "sim/trace/sampler.hpp"
+#include "sim/trace/trace.hpp"
 
 namespace locosim {
 

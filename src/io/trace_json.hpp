@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/json/document.hpp"
-#include "sim/packed_steps.hpp"
+#include "sim/trace/packed_steps.hpp"
 
 namespace locosim {
 

@@ -1,5 +1,5 @@
-// The seam between the rules of movement and every command. A controller is a description and a few functions; all
-// that changes from frame to frame is in a Body.
+// The seam between the rules of movement and every command. A controller is a description, and a way to begin
+// a Character.
 #pragma once
 
 #include <algorithm>
@@ -14,32 +14,14 @@
 #include "base/vector.hpp"
 #include "locosim/error.hpp"
 #include "locosim/frame.hpp"
+#include "model/character.hpp"
+#include "model/cost.hpp"
 #include "model/names.hpp"
 #include "model/stats.hpp"
 
 namespace locosim {
 
 inline constexpr std::size_t kMostMemory = 64;
-
-/// The character between two frames. It is a plain value, which searches copy freely.
-struct Body {
-  Vec<float> velocity;
-  float verticalVelocity = 0;
-  Vec<float> position;
-  float height = 0;
-  float floorHeight = 0;
-  float facing = 0;  ///< Degrees in (-180, 180].
-  State state = State::idle;
-  bool grounded = true;
-  bool hadFloor = true;                     ///< On the last frame.
-  std::array<float, kMostMemory> memory{};  ///< As Description::memory lists it.
-};
-
-/// What a trace says of the first frame.
-struct Start {
-  Vec<float> velocity;
-  float facing = 0;  ///< In (-180, 180].
-};
 
 /// What the player asks for with the stick.
 template <class Real>
@@ -48,22 +30,6 @@ struct Intent {
   Mask<Real> pushed{};    ///< The stick is outside the dead zone.
   Mask<Real> steering{};  ///< `direction` is not zero. A push can be too slight to give one.
   Real tilt = 0.0F;       ///< The length that `direction` had before it was made 1.
-};
-
-/// A frame's input with the stick already read, which presets that agree in their trait::readsStick stats can share.
-struct PreparedInput {
-  Input input;
-  Rotation<float> camera;
-  Intent<float> intent;
-};
-
-/// What a frame did, beyond what it left in the body.
-struct StepResult {
-  Vec<float> direction;  ///< As the rules used it.
-  bool steered = false;
-  float forwardSpeed = 0;  ///< With `turning`, the velocity along and across `direction`; 0 unless it steered.
-  Vec<float> turning;
-  Reason reason = Reason::stopped;  ///< Holds only if the state changed.
 };
 
 enum class MemoryKind {
@@ -125,6 +91,8 @@ struct AssetProfile {
   std::vector<Edition> editions = {};
 };
 
+class Rules;
+
 struct Description {
   std::string name;  ///< A built-in's, or that of a script's file without its folder.
   std::vector<StatId> stats;
@@ -136,12 +104,11 @@ struct Description {
   /// Where stats state the top speeds. Otherwise they are found by a run-up.
   std::optional<StatId> topSpeed = {};
   std::optional<StatId> runTopSpeed = {};
-  /// The memory that holds the top speed last steered toward. A character that is placed at speed has it filled in.
-  std::optional<std::size_t> limitSlot = {};
   std::optional<StatId> brakeThreshold = {};  ///< The speed along the stick below which a turn is a brake.
   float restSpeed = 0.01F;                    ///< What counts as stopped, since an eased speed never reaches 0.
   bool followsIntent = false;                 ///< The character heads just where readStick says.
   bool readsSurface = true;
+  Buttons buttons = ~Buttons{0};         ///< It never reads the others.
   bool forgetsToMove = false;            ///< A script that sets a velocity, and has no way to change the position.
   std::vector<State> launchStates = {};  ///< Entering one sends the character along its facing.
   Buttons launchButtons = 0;             ///< The presses that can do so.
@@ -150,10 +117,11 @@ struct Description {
   std::vector<std::pair<std::string_view, std::string_view>> presetSpellings = {};  ///< Slips, and the stats meant.
   std::optional<AssetProfile> assets = {};
 
+  Cost cost = {};
   std::string summary = {};
-  std::string path = {};               ///< Of a user's script.
-  std::string_view source = {};        ///< Of any script.
-  const Controller* parent = nullptr;  ///< One whose stats come first in its own, in the same order.
+  std::string path = {};          ///< Of a user's script.
+  std::string_view source = {};   ///< Of any script.
+  const Rules* parent = nullptr;  ///< One whose stats come first in its own, in the same order.
 
   [[nodiscard]] bool has(State state) const { return std::count(states.begin(), states.end(), state) > 0; }
 };
@@ -167,7 +135,6 @@ class StepFailure : public Error {
 };
 
 struct BatchJob;
-class Explanation;
 
 /// It lives as long as the process, and any number of threads may use it at once.
 class Controller {
@@ -175,33 +142,29 @@ class Controller {
   virtual ~Controller() = default;
 
   [[nodiscard]] virtual const Description& description() const = 0;
-  /// Throws StepFailure, as spawn may.
-  virtual StepResult step(const Stats& stats, const PreparedInput& prepared, Body& body) const = 0;
+  /// Grounded at the origin. `fps` is the rate of the frames that it is given as Hands. Throws StepFailure.
+  [[nodiscard]] virtual std::unique_ptr<Character> begin(const Stats& stats, const Start& start, double fps) const = 0;
 
   // The rest have defaults, which a controller may improve on.
 
-  /// Grounded at the origin, with the memory that the description gives.
-  [[nodiscard]] virtual Body spawn(const Stats& stats, const Start& start) const;
+  /// Null unless it can step from any state.
+  [[nodiscard]] virtual const Rules* rules() const { return nullptr; }
   /// The stick turned by the camera, with no dead zone.
   [[nodiscard]] virtual Intent<float> readStick(const Stats& stats, const Input& input,
                                                 const Rotation<float>& camera) const;
-  /// `step`, with the rules saying what they do.
-  virtual StepResult explain(const Stats& stats, const PreparedInput& prepared, Body& body,
-                             Explanation& /*into*/) const {
-    return step(stats, prepared, body);
-  }
   /// Plays a whole batch at once; or returns false, and its presets are stepped one by one.
   [[nodiscard]] virtual bool playBatch(const BatchJob& /*job*/) const { return false; }
   /// False if other stats make the character walk or run at another speed than Description::topSpeed and runTopSpeed
   /// say.
   [[nodiscard]] virtual bool keepsStatedSpeeds(const Stats& /*stats*/) const { return true; }
-  /// Those that can do something with these stats; or nothing, and each is tried.
+  /// Those that can do something with these stats; or nothing, and each of Description::buttons is tried.
   [[nodiscard]] virtual std::optional<Buttons> buttonsRead(const Stats& /*stats*/) const { return std::nullopt; }
-  /// Puts the body in the state that a log shows at the end of a frame that began with `before`.
-  virtual void correctState(const Stats& stats, const Input& input, const Body& before, State state, Body& body) const;
-  /// Puts it on the ground where a log shows it there.
-  virtual void land(const Stats& /*stats*/, Body& body) const { body.grounded = true; }
 };
+
+inline std::unique_ptr<Character> beginCharacter(const Stats& stats, double fps = kDefaultFps,
+                                                 const Start& start = {}) {
+  return stats.controller().begin(stats, start, fps);
+}
 
 // These are defined by controllers/list.cpp, which alone knows what controllers there are.
 
@@ -212,6 +175,8 @@ std::vector<std::string_view> builtInControllers();
 const Controller* findController(std::string_view name);
 /// The same path and text give the same controller. Throws Error, naming the line.
 const Controller& loadScript(const std::string& path, std::string text);
+/// Keeps one that was made elsewhere. It then hides any earlier one of its name, or of its path and source.
+const Controller& keepController(std::unique_ptr<Controller> controller);
 /// Where `print` in a script goes, which at first is nowhere. Call it before any script is loaded.
 void sendScriptOutputTo(std::function<void(const std::string&)> sink);
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/metrics.hpp"
+#include "sim/measure/metrics.hpp"
 
 namespace locosim {
 

@@ -8,8 +8,8 @@
 #include "features/convert/excerpt.hpp"
 #include "io/trace_json.hpp"
 #include "locosim/error.hpp"
-#include "sim/columns.hpp"
-#include "sim/run.hpp"
+#include "sim/measure/columns.hpp"
+#include "sim/play/run.hpp"
 
 namespace locosim::fuzz {
 

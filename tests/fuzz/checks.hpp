@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "io/references.hpp"
-#include "sim/sampler.hpp"
+#include "sim/trace/sampler.hpp"
 
 namespace locosim::fuzz {
 

@@ -3,8 +3,9 @@
 #include <cmath>
 
 #include "checks.hpp"
-#include "sim/columns.hpp"
-#include "sim/run.hpp"
+#include "model/rules.hpp"
+#include "sim/measure/columns.hpp"
+#include "sim/play/run.hpp"
 
 namespace {
 

@@ -4,7 +4,7 @@
 #include "checks.hpp"
 #include "io/frames/frame_log.hpp"
 #include "io/trace_file.hpp"
-#include "sim/log_feel.hpp"
+#include "sim/log/feel.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace locosim;

@@ -1,4 +1,4 @@
-#include "sim/packed_steps.hpp"
+#include "sim/trace/packed_steps.hpp"
 
 #include <random>
 

@@ -16,7 +16,7 @@ constexpr StatId kPull(kCartStats[0]);
 constexpr StatId kLimit(kCartStats[1]);
 
 /// Its velocity moves toward the stick at a fixed rate. It has no button, and a state of its own.
-class Cart final : public Controller {
+class Cart final : public Rules {
  public:
   [[nodiscard]] const Description& description() const override { return description_; }
 

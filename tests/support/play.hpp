@@ -4,8 +4,9 @@
 #include <vector>
 
 #include "base/random.hpp"
-#include "sim/run.hpp"
-#include "sim/trace.hpp"
+#include "model/rules.hpp"
+#include "sim/play/run.hpp"
+#include "sim/trace/trace.hpp"
 
 namespace locosim::test {
 

@@ -6,7 +6,7 @@
 #include "base/maths.hpp"
 #include "base/random.hpp"
 #include "features/calibrate/game_log.hpp"
-#include "sim/run.hpp"
+#include "sim/play/run.hpp"
 
 namespace locosim::test {
 
@@ -89,7 +89,7 @@ class WanderingPlayer {
 
 inline void stepBody(const Stats& stats, const Input& input, Body& body) {
   const Rotation<float> camera = rotationBy(input.cameraYaw);
-  stats.controller().step(stats, {input, camera, stats.controller().readStick(stats, input, camera)}, body);
+  rulesOf(stats).step(stats, {input, camera, stats.controller().readStick(stats, input, camera)}, body);
 }
 
 inline calibration::GameLog syntheticLog(const Stats& stats, const LogRecipe& recipe, Random& random) {
@@ -99,7 +99,7 @@ inline calibration::GameLog syntheticLog(const Stats& stats, const LogRecipe& re
   };
   calibration::GameLog log{{}, recipe.has, recipe.rawStick};
   WanderingPlayer player(recipe, random);
-  Body body = stats.controller().spawn(stats, {});
+  Body body = rulesOf(stats).spawn(stats, {});
   double elapsed = 0;
   for (std::size_t frame = 0; elapsed < recipe.seconds; ++frame) {
     const Input& input = player.next();

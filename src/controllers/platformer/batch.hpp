@@ -32,7 +32,7 @@ class Batch {
     const Buttons launching = stats_.hasLaterStats ? kLaterLaunchButtons : kLaunchButtons;
     Play play{spawn(Vec<Real>{start.velocity.x, start.velocity.z}, start.facing), sharesStick(cache),
               (cache.facts().buttonsUsed & launching) != 0, needs.turning};
-    Character<Real>& body = play.body;
+    Pawn<Real>& body = play.body;
     Totals<Real> totals;
     // A frame's speed is added as the next begins, when the processor has other work to do while it waits for the root.
     float lastDt = -1;  // until there is a frame
@@ -87,7 +87,7 @@ class Batch {
  private:
   /// The lanes on their way through some inputs.
   struct Play {
-    Character<Real> body;
+    Pawn<Real> body;
     bool sharesStick;
     bool tracksFacing;
     bool reportsSteering;
@@ -117,7 +117,7 @@ class Batch {
   }
 
   void playToEnd(Play& play, const InputCache& cache, ManoeuvreWatch<Real>& watch) const {
-    const Character<Real>& body = play.body;
+    const Pawn<Real>& body = play.body;
     InputCacheReader reader(cache);
     for (InputCacheReader::Block block = reader.next(); block.first != block.end; block = reader.next()) {
       for (const CachedInput* frame = block.first; frame != block.end; ++frame) {

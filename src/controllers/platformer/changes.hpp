@@ -28,7 +28,7 @@ void launch(Tick<Real>& t, Mask<Real> lanes, const Real& forward, const Real& up
 
 template <class Real>
 void runEntry(Tick<Real>& t, Mask<Real> lanes, State state) {
-  Character<Real>& body = t.body;
+  Pawn<Real>& body = t.body;
   switch (state) {
     case State::dash:
       if (any(t.later)) assign(lanes, body.speedBeforeDash, length(t.velocity()));
@@ -66,7 +66,7 @@ void runEntry(Tick<Real>& t, Mask<Real> lanes, State state) {
 
 template <class Real>
 void changeState(Tick<Real>& t, Mask<Real> lanes, State state, Reason reason) {
-  Character<Real>& body = t.body;
+  Pawn<Real>& body = t.body;
   if (const Mask<Real> dashing = lanes && body.in[State::dash]; any(dashing)) {
     capSpeed(t, dashing, select(t.later, larger(t.stats["topSpeed"], body.speedBeforeDash), t.stats["topSpeed"]));
   }
@@ -116,7 +116,7 @@ Mask<Real> takeJump(Tick<Real>& t, Mask<Real> lanes) {
 
 template <class Real>
 void startJump(Tick<Real>& t, Mask<Real> lanes) {
-  Character<Real>& body = t.body;
+  Pawn<Real>& body = t.body;
   const Mask<Real> grounded = t.onGround(lanes, "jump");
   const Mask<Real> inAir = lanes && !grounded;
   const Mask<Real> hasAirJump =
@@ -155,7 +155,7 @@ LOCOSIM_INLINE void tryFall(Tick<Real>& t, Mask<Real> lanes) {
 template <class Real>
 LOCOSIM_INLINE void trySpin(Tick<Real>& t, Mask<Real> lanes) {
   if (!t.pressedFor(lanes, "spin", button::spin)) return;
-  Character<Real>& body = t.body;
+  Pawn<Real>& body = t.body;
   lanes = t.stats.allowed(lanes, "spin", "canSpin");
   lanes = (lanes && body.grounded) || t.stats.allowed(lanes && !body.grounded, "spin", "canAirSpin");
   lanes = t.below(lanes, "spin", "the count of air spins", body.airSpins, t.stats["allowedAirSpins"]);
@@ -166,7 +166,7 @@ LOCOSIM_INLINE void trySpin(Tick<Real>& t, Mask<Real> lanes) {
 template <class Real>
 LOCOSIM_INLINE void tryDash(Tick<Real>& t, Mask<Real> lanes) {
   if (!t.pressedFor(lanes, "dash", button::dash)) return;
-  Character<Real>& body = t.body;
+  Pawn<Real>& body = t.body;
   const Mask<Real> onGround =
       t.above(t.stats.allowed(lanes && body.grounded, "dash", "canGroundDash"), "dash", "the time since the last dash",
               t.input.clock - body.lastDashAt, t.stats["groundDashCoolDown"]);

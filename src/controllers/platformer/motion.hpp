@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/vector.hpp"
-#include "controllers/platformer/character.hpp"
+#include "controllers/platformer/pawn.hpp"
 #include "locosim/frame.hpp"
 #include "model/stats.hpp"
 
@@ -48,7 +48,7 @@ template <class Real>
 void steerAlong(Tick<Real>& t, Mask<Real> lanes, const Vec<Real>& direction, const Real& drag, const Real& acceleration,
                 const Real& top) {
   const Surface& surface = t.input.surface;
-  Character<Real>& body = t.body;
+  Pawn<Real>& body = t.body;
   const Vec<Real>& velocity = t.velocity();
 
   const Real before = dot(direction, velocity);
@@ -192,7 +192,7 @@ inline constexpr float kLeastSquareToFace = 0x1.b7cdfap-34F;
 
 /// Turns the facing toward `way` the short way, by at most `most` degrees.
 template <class Real>
-void turnToward(Character<Real>& body, Mask<Real> lanes, const Vec<Real>& way, const Real& most) {
+void turnToward(Pawn<Real>& body, Mask<Real> lanes, const Vec<Real>& way, const Real& most) {
   lanes = lanes && dot(way, way) >= kLeastSquareToFace;
   if (!any(lanes)) return;
   const Real target = headingOf(way.x, way.z);
@@ -226,7 +226,7 @@ void aim(Tick<Real>& t, Mask<Real> lanes) {
 }
 
 template <class Real>
-Vec<Real> forwardOf(const Character<Real>& body) {
+Vec<Real> forwardOf(const Pawn<Real>& body) {
   return sinCosOfLanes(body.facing, sinCosDegrees);
 }
 

@@ -6,61 +6,67 @@ namespace locosim::platformer {
 namespace {
 
 /// Calls `visit` with each number that both keep.
-template <class AnyBody, class AnyCharacter, class Visit>
-LOCOSIM_INLINE void pairUp(AnyBody& body, AnyCharacter& character, Visit visit) {
-  visit(body.velocity, character.velocity);
-  visit(body.verticalVelocity, character.verticalVelocity);
-  visit(body.position, character.position);
-  visit(body.height, character.height);
-  visit(body.floorHeight, character.floorHeight);
-  visit(body.facing, character.facing);
-  visit(body.grounded, character.grounded);
-  visit(body.hadFloor, character.hadFloor);
-  visit(body.memory[slot::age], character.age);
-  visit(body.memory[slot::jumps], character.jumps);
-  visit(body.memory[slot::airDashes], character.airDashes);
-  visit(body.memory[slot::airSpins], character.airSpins);
-  visit(body.memory[slot::jumpAt], character.jumpAt);
-  visit(body.memory[slot::leftGroundAt], character.leftGroundAt);
-  visit(body.memory[slot::lastDashAt], character.lastDashAt);
-  visit(body.memory[slot::unlockAt], character.unlockAt);
-  visit(body.memory[slot::stompAirTimer], character.stompAirTimer);
-  visit(body.memory[slot::stompGroundTimer], character.stompGroundTimer);
-  visit(body.memory[slot::facingResidue], character.facingResidue);
-  visit(body.memory[slot::lastLimit], character.lastLimit);
-  visit(body.memory[slot::speedBeforeDash], character.speedBeforeDash);
-  visit(body.memory[slot::brakeFrames], character.brakeFrames);
-  visit(body.memory[slot::jumpedFromGround], character.jumpedFromGround);
-  visit(body.memory[slot::sliding], character.sliding);
+template <class AnyBody, class AnyPawn, class Visit>
+LOCOSIM_INLINE void pairUp(AnyBody& body, AnyPawn& pawn, Visit visit) {
+  visit(body.velocity, pawn.velocity);
+  visit(body.verticalVelocity, pawn.verticalVelocity);
+  visit(body.position, pawn.position);
+  visit(body.height, pawn.height);
+  visit(body.floorHeight, pawn.floorHeight);
+  visit(body.facing, pawn.facing);
+  visit(body.grounded, pawn.grounded);
+  visit(body.hadFloor, pawn.hadFloor);
+  visit(body.memory[slot::age], pawn.age);
+  visit(body.memory[slot::jumps], pawn.jumps);
+  visit(body.memory[slot::airDashes], pawn.airDashes);
+  visit(body.memory[slot::airSpins], pawn.airSpins);
+  visit(body.memory[slot::jumpAt], pawn.jumpAt);
+  visit(body.memory[slot::leftGroundAt], pawn.leftGroundAt);
+  visit(body.memory[slot::lastDashAt], pawn.lastDashAt);
+  visit(body.memory[slot::unlockAt], pawn.unlockAt);
+  visit(body.memory[slot::stompAirTimer], pawn.stompAirTimer);
+  visit(body.memory[slot::stompGroundTimer], pawn.stompGroundTimer);
+  visit(body.memory[slot::facingResidue], pawn.facingResidue);
+  visit(body.memory[slot::lastLimit], pawn.lastLimit);
+  visit(body.memory[slot::speedBeforeDash], pawn.speedBeforeDash);
+  visit(body.memory[slot::brakeFrames], pawn.brakeFrames);
+  visit(body.memory[slot::jumpedFromGround], pawn.jumpedFromGround);
+  visit(body.memory[slot::sliding], pawn.sliding);
 }
 
-/// Runs rules on a body, which they see as a Character. In a state beyond the twelve, it is in none of them.
-template <class Rules>
+/// Runs rules on a body, which they see as a Pawn. In a state beyond the twelve, it is in none of them.
+template <class Act>
 LOCOSIM_INLINE StepResult apply(const StatsOf<float>& stats, const Input& input, Intent<float> intent, Body& body,
-                                Rules rules) {
-  Character<float> character;
-  pairUp(body, character, [](const auto& from, auto& to) { to = from; });
-  if (static_cast<std::size_t>(body.state) < kStateCount) character.in[body.state] = true;
-  character.jumpWaiting = true;
-  character.allUnlockedAt = character.unlockAt;
+                                Act act) {
+  Pawn<float> pawn;
+  pairUp(body, pawn, [](const auto& from, auto& to) { to = from; });
+  if (static_cast<std::size_t>(body.state) < kStateCount) pawn.in[body.state] = true;
+  pawn.jumpWaiting = true;
+  pawn.allUnlockedAt = pawn.unlockAt;
 
-  Tick<float> tick{stats, input, intent, character};
-  rules(tick);
+  Tick<float> tick{stats, input, intent, pawn};
+  act(tick);
 
-  if (!character.jumpWaiting) character.jumpAt = kLongAgo;
-  pairUp(body, character, [](auto& to, const auto& from) { to = from; });
-  if (tick.entered) body.state = character.in.of(0);
-  if (!character.steered) return {intent.direction, false, 0, {}, character.reason};
-  return {intent.direction, true, character.forwardSpeed, character.turning, character.reason};
+  if (!pawn.jumpWaiting) pawn.jumpAt = kLongAgo;
+  pairUp(body, pawn, [](auto& to, const auto& from) { to = from; });
+  if (tick.entered) body.state = pawn.in.of(0);
+  if (!pawn.steered) return {intent.direction, false, 0, {}, pawn.reason};
+  return {intent.direction, true, pawn.forwardSpeed, pawn.turning, pawn.reason};
 }
 
-class Platformer final : public Controller {
+class Platformer final : public Rules {
  public:
   [[nodiscard]] const Description& description() const override { return description_; }
 
   StepResult step(const Stats& stats, const PreparedInput& prepared, Body& body) const override {
     return apply({stats.values()}, prepared.input, prepared.intent, body,
                  [](Tick<float>& tick) { platformer::step(tick); });
+  }
+
+  [[nodiscard]] Body spawn(const Stats& stats, const Start& start) const override {
+    Body body = Rules::spawn(stats, start);
+    if (start.cruising) body.memory[slot::lastLimit] = start.velocity.z;
+    return body;
   }
 
   StepResult explain(const Stats& preset, const PreparedInput& prepared, Body& body, Explanation& into) const override {

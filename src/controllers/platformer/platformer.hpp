@@ -1,7 +1,7 @@
 // PLAYER TWO's Platformer Project: twelve states on a flat floor, exact to the bit.
 #pragma once
 
-#include "model/controller.hpp"
+#include "model/rules.hpp"
 
 namespace locosim::platformer {
 
@@ -9,7 +9,7 @@ const Controller& controller();
 
 // What commands may know of the platformer.
 
-/// Where a Body keeps each timer and counter of a Character.
+/// Where a Body keeps each timer and counter of a Pawn.
 namespace slot {
 enum : std::size_t {
   age,

@@ -216,7 +216,7 @@ void dive(Tick<Real>& t, Mask<Real> lanes) {
 
 template <class Real>
 void stomp(Tick<Real>& t, Mask<Real> lanes) {
-  Character<Real>& body = t.body;
+  Pawn<Real>& body = t.body;
   const Mask<Real> hovering = (lanes && body.stompAirTimer <= 0.0F) ||
                               t.below(lanes, "hover", "the time so far", body.stompAirTimer, t.stats["stompAirTime"]);
   // The game leaves out dt here, so the drop is faster at a higher frame rate.

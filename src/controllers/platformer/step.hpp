@@ -10,7 +10,7 @@ inline constexpr float kGroundReach = 0.1F;
 
 template <class Real>
 LOCOSIM_INLINE void takeInput(Tick<Real>& t) {
-  Character<Real>& body = t.body;
+  Pawn<Real>& body = t.body;
   if (t.input.floor && !body.hadFloor) body.floorHeight = body.height;
   body.hadFloor = t.input.floor;
   if (t.pressed(button::jump)) {
@@ -29,7 +29,7 @@ LOCOSIM_INLINE void takeInput(Tick<Real>& t) {
 
 template <class Real>
 LOCOSIM_INLINE void runStates(Tick<Real>& t) {
-  Character<Real>& body = t.body;
+  Pawn<Real>& body = t.body;
   if (body.changed) body.wasIn = body.in;
   body.steered = {};
   const StateLanes<Real>& in = body.wasIn;
@@ -56,14 +56,14 @@ LOCOSIM_INLINE void moveAlongFloor(Tick<Real>& t) {
 
 template <class Real>
 LOCOSIM_INLINE void moveVertically(Tick<Real>& t) {
-  Character<Real>& body = t.body;
+  Pawn<Real>& body = t.body;
   body.height = body.height + body.verticalVelocity * t.input.dt;
   if (t.input.floor) body.height = larger(body.height, body.floorHeight);
 }
 
 template <class Real>
 LOCOSIM_INLINE void findGround(Tick<Real>& t, Mask<Real> lanes) {
-  Character<Real>& body = t.body;
+  Pawn<Real>& body = t.body;
   const Mask<Real> wasGrounded = body.grounded;
   const Mask<Real> supported =
       Mask<Real>(t.input.floor) && body.height - body.floorHeight <= kGroundReach && body.verticalVelocity <= 0.0F;
@@ -86,7 +86,7 @@ LOCOSIM_INLINE void findGround(Tick<Real>& t, Mask<Real> lanes) {
 /// `t.intent` comes from readStick, and is cleared here in the lanes whose movement is locked.
 template <class Real>
 LOCOSIM_INLINE void step(Tick<Real>& t) {
-  Character<Real>& body = t.body;
+  Pawn<Real>& body = t.body;
   takeInput(t);
   if (any(t.later)) {
     findGround(t, t.later);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "controllers/platformer/step.hpp"
-#include "sim/batch.hpp"
+#include "sim/measure/batch.hpp"
 
 namespace locosim::platformer {
 
@@ -24,7 +24,7 @@ class Walkers {
 
   /// Plays from `frame` while it can, and returns the first frame that it has not played. On entry and on return, the
   /// totals lack the speed of the last frame, which took `lastDt`.
-  LOCOSIM_INLINE const CachedInput* play(const CachedInput* frame, Character<Real>& body, Totals<Real>& totals,
+  LOCOSIM_INLINE const CachedInput* play(const CachedInput* frame, Pawn<Real>& body, Totals<Real>& totals,
                                          float& lastDt) const {
     constexpr std::uint32_t kLeastFrames = 3;  // that repay the copying
     if (frame->onlySteersFor < kLeastFrames || !all(body.in[State::walk]) || !body.settled || any(body.jumpWaiting) ||
@@ -42,7 +42,7 @@ class Walkers {
 
   /// `withTurning` adds the facing and the turning speed, which most sweeps do not need.
   template <bool withTurning, class AnyReal, class Visit>
-  static LOCOSIM_INLINE void eachCarried(Character<AnyReal>& body, Totals<AnyReal>& totals, Visit visit) {
+  static LOCOSIM_INLINE void eachCarried(Pawn<AnyReal>& body, Totals<AnyReal>& totals, Visit visit) {
     std::size_t index = 0;
     const auto each = [&](auto&... values) { (visit(values, index++), ...); };
     each(body.velocity.x, body.velocity.z, body.position.x, body.position.z, totals.peakSpeed, totals.distance.total,
@@ -51,7 +51,7 @@ class Walkers {
   }
 
   template <bool withTurning>
-  const CachedInput* playStretch(const CachedInput* frame, Character<Real>& body, Totals<Real>& totals,
+  const CachedInput* playStretch(const CachedInput* frame, Pawn<Real>& body, Totals<Real>& totals,
                                  float& lastDt) const {
     // A frame writes to the other of these, so that it can be given up half done.
     std::array<Carried, kParts> one;
@@ -86,7 +86,7 @@ class Walkers {
     const Mask<Part> everyLane(true);
     for (std::size_t part = 0; part < kParts; ++part) {
       // These are made afresh, so that the compiler sees what is constant, and keeps the rest in registers.
-      Character<Part> body;
+      Pawn<Part> body;
       Totals<Part> totals;
       body.settled = true;
       eachCarried<withTurning>(body, totals, [&](Part& value, std::size_t index) { value = before[part][index]; });
@@ -119,7 +119,7 @@ template <>
 class Walkers<float> {
  public:
   Walkers(const StatsOf<float>& /*stats*/, bool /*tracksFacing*/, bool /*reportsSteering*/) {}
-  static const CachedInput* play(const CachedInput* frame, Character<float>& /*body*/, Totals<float>& /*totals*/,
+  static const CachedInput* play(const CachedInput* frame, Pawn<float>& /*body*/, Totals<float>& /*totals*/,
                                  float& /*lastDt*/) {
     return frame;
   }

@@ -154,7 +154,7 @@ class Declarations::Reader {
   }
 
   void inherit() {
-    const Controller& parent = defaultController();
+    const Rules& parent = *defaultController().rules();
     const Description& inherited = parent.description();
     if (word("inherits") != inherited.name) {
       refuse(
@@ -295,6 +295,9 @@ Declarations::Declarations(Sandbox& sandbox, const std::string& name, const std:
   Reader(*this, sandbox).readAll();
   const Usage& usage = sandbox.usage;
   description.readsSurface = description.parent != nullptr || usage.mentioned.contains("surface");
+  for (std::size_t bit = 0; description.parent == nullptr && bit < kButtonNames.size(); ++bit) {
+    if (!usage.uses(kButtonNames.at(bit))) description.buttons &= ~(1U << bit);
+  }
   description.forgetsToMove = description.parent == nullptr && usage.assigned.contains("velocity") &&
                               !usage.mentioned.contains("move") && !usage.assigns("position");
 }

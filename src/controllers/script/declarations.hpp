@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "controllers/script/sandbox.hpp"
+#include "model/rules.hpp"
 
 namespace locosim::script {
 

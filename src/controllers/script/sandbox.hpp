@@ -13,7 +13,7 @@
 #include <string>
 
 #include "controllers/script/usage.hpp"
-#include "model/controller.hpp"
+#include "model/rules.hpp"
 
 namespace locosim::script {
 
@@ -69,7 +69,7 @@ class Sandbox {
   /// The index of the table that the prelude returns.
   static constexpr int kWorld = 2;
 
-  /// Runs the script's file. `move` and `super` are in player.cpp. Throws Error.
+  /// Runs the script's file. `move` and `super` are in instance.cpp. Throws Error.
   static Sandbox& open(std::string name, std::string_view source, lua_CFunction move, lua_CFunction super);
 
   /// As lua_call, within the limits on time and memory. Throws StepFailure, naming the line and the fix.

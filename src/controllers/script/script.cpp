@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "controllers/script/player.hpp"
+#include "controllers/script/instance.hpp"
 
 namespace locosim::script {
 namespace {
 
-class Script final : public Controller {
+class Script final : public Rules {
  public:
   Script(const std::string& name, const std::string& path, std::string source) : source_(std::move(source)) {
-    players_.push_back(std::make_unique<Player>(name, path, source_, declared_));
-    players_.back()->busy = false;
+    instances_.push_back(std::make_unique<Instance>(name, path, source_, declared_));
+    instances_.back()->busy = false;
   }
 
   [[nodiscard]] const Description& description() const override { return declared_->description; }
@@ -25,7 +25,7 @@ class Script final : public Controller {
   }
 
   [[nodiscard]] Body spawn(const Stats& stats, const Start& start) const override {
-    Body body = Controller::spawn(stats, start);
+    Body body = Rules::spawn(stats, start);
     if (declared_->setsState && description().parent == nullptr) body.state = description().states.front();
     if (declared_->hasStart) borrow()->start(stats, body);
     return body;
@@ -38,29 +38,30 @@ class Script final : public Controller {
   }
 
   void land(const Stats& stats, Body& body) const override {
-    description().parent != nullptr ? description().parent->land(stats, body) : Controller::land(stats, body);
+    description().parent != nullptr ? description().parent->land(stats, body) : Rules::land(stats, body);
   }
 
  private:
   struct GiveBack {
-    void operator()(Player* player) const { player->busy.store(false, std::memory_order_release); }
+    void operator()(Instance* instance) const { instance->busy.store(false, std::memory_order_release); }
   };
-  using Loan = std::unique_ptr<Player, GiveBack>;
+  using Loan = std::unique_ptr<Instance, GiveBack>;
 
-  /// A player keeps nothing between frames, so any free one will do; the one that this thread had last is quickest.
+  /// An instance keeps nothing between frames, so any free one will do; the one that this thread had last is quickest.
   [[nodiscard]] Loan borrow() const {
     thread_local const Script* lastScript = nullptr;
-    thread_local Player* last = nullptr;
-    const auto take = [](Player* player) { return !player->busy.exchange(true, std::memory_order_acquire); };
+    thread_local Instance* last = nullptr;
+    const auto take = [](Instance* instance) { return !instance->busy.exchange(true, std::memory_order_acquire); };
     if (lastScript == this && take(last)) return Loan(last);
     const std::lock_guard lock(mutex_);
     const auto free =
-        std::find_if(players_.begin(), players_.end(), [&](const auto& player) { return take(player.get()); });
-    last = free != players_.end()
-               ? free->get()
-               : players_
-                     .emplace_back(std::make_unique<Player>(description().name, description().path, source_, declared_))
-                     .get();
+        std::find_if(instances_.begin(), instances_.end(), [&](const auto& instance) { return take(instance.get()); });
+    last =
+        free != instances_.end()
+            ? free->get()
+            : instances_
+                  .emplace_back(std::make_unique<Instance>(description().name, description().path, source_, declared_))
+                  .get();
     lastScript = this;
     return Loan(last);
   }
@@ -68,7 +69,7 @@ class Script final : public Controller {
   std::string source_;
   mutable std::unique_ptr<Declarations> declared_;
   mutable std::mutex mutex_;
-  mutable std::vector<std::unique_ptr<Player>> players_;
+  mutable std::vector<std::unique_ptr<Instance>> instances_;
 };
 
 }  // namespace

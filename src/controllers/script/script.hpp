@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "model/controller.hpp"
+#include "model/rules.hpp"
 
 namespace locosim::script {
 

@@ -9,7 +9,7 @@
 #include "features/audit/audit.hpp"
 #include "features/commands.hpp"
 #include "io/files/output.hpp"
-#include "sim/leeway.hpp"
+#include "sim/measure/leeway.hpp"
 
 namespace locosim::auditing {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "base/random.hpp"
 #include "features/audit/probes.hpp"
-#include "sim/evaluator.hpp"
+#include "sim/measure/evaluator.hpp"
 
 namespace locosim::auditing {
 namespace {
@@ -195,20 +195,17 @@ std::vector<Easing> easings() {
 }
 
 /// The furthest that it gets in its first frames, of which the first has a length of its own.
-double furthestIn(const Stats& stats, const Easing& easing, const RunUp& atSpeed, unsigned firstTicks, unsigned ticks,
-                  std::uint64_t frames) {
+double furthestIn(const Stats& stats, const Easing& easing, unsigned firstTicks, unsigned ticks, std::uint64_t frames) {
   const PacedSource inputs(traceAt(0, {}, {easing.step}),
                            [&](std::uint64_t frame) { return frame == 0 ? firstTicks : ticks; });
   const std::unique_ptr<InputStream> stream = inputs.play(std::nullopt);
-  Stepper stepper(stats);
-  if (easing.atSpeed) stepper.body() = atSpeed.body;
+  const float top = topSpeedOf(stats, false, kRates.back());
   double furthest = 1;
   try {
-    for (Input input; stepper.frame().number < frames && stream->next(input);) {
-      Input later = input;
-      later.clock += easing.atSpeed ? atSpeed.clock : 0;
-      furthest = std::max(furthest, easing.progress(stepper.step(later), atSpeed.topSpeed));
-    }
+    const std::unique_ptr<Character> character =
+        easing.atSpeed ? beginAtTopSpeed(stats, false, kRates.back()) : beginCharacter(stats, kRates.back());
+    for (Input input; character->frame().number < frames && stream->next(input);)
+      furthest = std::max(furthest, easing.progress(character->step(input), top));
   } catch (const StepFailure&) {
     return furthest;
   }
@@ -227,13 +224,12 @@ Overshoot overshootOf(const Stats& stats) {
   constexpr auto kFastFrame = static_cast<unsigned>(kTicksPerSecond / kRates.back());
   constexpr std::uint64_t kFewFrames = 4;
   constexpr double kLeastSeen = 2;
-  const RunUp atSpeed = runUp(stats, false, kRates.back());
   Overshoot worst;
-  if (atSpeed.topSpeed <= stats.description().restSpeed) return worst;
+  if (topSpeedOf(stats, false, kRates.back()) <= stats.description().restSpeed) return worst;
   for (const Easing& easing : easings()) {
-    const double meant = furthestIn(stats, easing, atSpeed, kFastFrame, kFastFrame, kMaxFrames);
+    const double meant = furthestIn(stats, easing, kFastFrame, kFastFrame, kMaxFrames);
     const auto beyond = [&](unsigned first, unsigned rest) {
-      const double percent = 100 * (furthestIn(stats, easing, atSpeed, first, rest, kFewFrames) - meant);
+      const double percent = 100 * (furthestIn(stats, easing, first, rest, kFewFrames) - meant);
       return percent < kLeastSeen ? 0 : std::min(percent, kMaxMagnitude);
     };
     const Overshoot one{beyond(kSlowFrame, kSlowFrame), beyond(kHitch, kUsualFrame), easing};

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "features/audit/probes.hpp"
-#include "sim/evaluator.hpp"
+#include "sim/measure/evaluator.hpp"
 
 namespace locosim::auditing {
 namespace {

@@ -1,6 +1,6 @@
 #include "features/audit/probes.hpp"
 
-#include "sim/run.hpp"
+#include "sim/play/run.hpp"
 
 namespace locosim::auditing {
 
@@ -17,9 +17,9 @@ StepTrace traceAt(float speed, const ProbeSettings& settings, std::vector<Step> 
 }
 
 StepTrace traceAtSpeed(const Stats& stats, Buttons held, const ProbeSettings& settings, std::vector<Step> steps) {
-  const RunUp atSpeed = runUp(stats, (held & button::run) != 0, settings.fps);
-  if (atSpeed.clock == 0) return traceAt(atSpeed.topSpeed, settings, std::move(steps));
-  steps.insert(steps.begin(), Step::hold(std::ceil(atSpeed.clock * 2) / 2, 0, 1, held));
+  const float runUp = runUpSeconds(stats, (held & button::run) != 0, settings.fps);
+  if (runUp == 0) return traceAt(topSpeedWith(stats, held, settings), settings, std::move(steps));
+  steps.insert(steps.begin(), Step::hold(std::ceil(runUp * 2) / 2, 0, 1, held));
   return traceAt(0, settings, std::move(steps));
 }
 

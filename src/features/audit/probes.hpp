@@ -7,11 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/manoeuvre.hpp"
-#include "sim/metrics.hpp"
-#include "sim/run.hpp"
-#include "sim/sampler.hpp"
-#include "sim/trace.hpp"
+#include "sim/measure/manoeuvre.hpp"
+#include "sim/measure/metrics.hpp"
+#include "sim/play/run.hpp"
+#include "sim/trace/sampler.hpp"
+#include "sim/trace/trace.hpp"
 
 namespace locosim::auditing {
 
@@ -71,9 +71,8 @@ Frame lastFrameOf(const Stats& stats, const StepTrace& trace);
 StepTrace traceAt(float speed, const ProbeSettings& settings, std::vector<Step> steps);
 /// Starts at top speed along +z. Where no stat states that speed it begins with a run-up, as the feel metrics do.
 StepTrace traceAtSpeed(const Stats& stats, Buttons held, const ProbeSettings& settings, std::vector<Step> steps);
-/// It may take a run-up, so ask once.
 inline float topSpeedWith(const Stats& stats, Buttons held, const ProbeSettings& settings) {
-  return runUp(stats, (held & button::run) != 0, settings.fps).topSpeed;
+  return topSpeedOf(stats, (held & button::run) != 0, settings.fps);
 }
 
 /// The size of the short turn from one heading to the other.

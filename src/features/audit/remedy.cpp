@@ -4,8 +4,8 @@
 
 #include "base/maths.hpp"
 #include "features/audit/audit.hpp"
-#include "sim/evaluator.hpp"
-#include "sim/leeway.hpp"
+#include "sim/measure/evaluator.hpp"
+#include "sim/measure/leeway.hpp"
 
 namespace locosim::auditing {
 namespace {
@@ -101,10 +101,11 @@ void addRoundValues(const Lever& lever, const Stats& stats, std::vector<Change>&
 /// Whether the trace plays otherwise with the change, as it must if the change is to cure what it shows.
 bool altersRun(const Stats& stats, const Change& change, const StepTrace& trace) {
   return unlessItFails([&] {
-           Stepper other(changed(stats, change), trace.start);
+           std::vector<Frame> other;
+           playWhile(changed(stats, change), trace, [&](const Frame& b) { return other.emplace_back(b).number > 0; });
            bool same = true;
            playWhile(stats, trace, [&](const Frame& a) {
-             const Frame& b = other.step(a.input);
+             const Frame& b = other[a.number - 1];
              return same = a.velX == b.velX && a.velY == b.velY && a.velZ == b.velZ && a.facing == b.facing &&
                            a.state == b.state;
            });

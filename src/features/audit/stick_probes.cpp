@@ -5,7 +5,7 @@
 
 #include "base/random.hpp"
 #include "features/audit/probes.hpp"
-#include "sim/run.hpp"
+#include "sim/play/run.hpp"
 
 namespace locosim::auditing {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "features/calibrate/objective.hpp"
-#include "sim/trace.hpp"
+#include "sim/trace/trace.hpp"
 
 namespace locosim::calibration {
 namespace {

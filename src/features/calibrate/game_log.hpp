@@ -8,7 +8,7 @@
 #include "base/vector.hpp"
 #include "io/frames/frame_log.hpp"
 #include "locosim/frame.hpp"
-#include "model/controller.hpp"
+#include "model/rules.hpp"
 
 namespace locosim::calibration {
 

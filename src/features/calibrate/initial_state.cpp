@@ -7,7 +7,7 @@
 
 #include "base/maths.hpp"
 #include "features/calibrate/prediction.hpp"
-#include "sim/run.hpp"
+#include "sim/play/run.hpp"
 
 namespace locosim::calibration {
 namespace {

@@ -31,7 +31,7 @@ Prediction predict(const Stats& stats, const Body& before, const GameLog& log, s
   const LogRow& logged = log.rows[row];
   Prediction prediction{before, {}, before.state};
   Body& body = prediction.body;
-  const Controller& controller = stats.controller();
+  const Rules& controller = rulesOf(stats);
   PreparedInput prepared{logged.input, logged.camera, controller.readStick(stats, logged.input, logged.camera)};
   prediction.floor = prepared.input.floor = hasFloor(before, log, row);
   prediction.clock = prepared.input.clock += lateBy;
@@ -72,7 +72,7 @@ void moveToRow(Body& body, const Body& before, const Stats& stats, const GameLog
   body.height -= std::exchange(body.floorHeight, 0.0F);
   if (log.has.state && logged.use != RowUse::unmodelled && body.state != logged.state &&
       stats.description().has(logged.state)) {
-    stats.controller().correctState(stats, logged.input, before, logged.state, body);
+    rulesOf(stats).correctState(stats, logged.input, before, logged.state, body);
   }
   body.velocity = logged.velocity;
   // The noise of an engine's contacts must not lift a character that stands.
@@ -85,7 +85,7 @@ void land(Body& body, const Stats& stats) {
   body.floorHeight = body.height = 0;
   body.hadFloor = true;
   body.verticalVelocity = std::min(body.verticalVelocity, 0.0F);
-  stats.controller().land(stats, body);
+  rulesOf(stats).land(stats, body);
 }
 
 void lift(Body& body) { body.grounded = body.hadFloor = false; }
@@ -97,7 +97,7 @@ void putIn(Body& body, State state, const Description& controller) {
 Body plainStart(const Stats& stats, const GameLog& log) {
   const LogRow& first = log.rows.front();
   const Vec<float>& velocity = first.velocity;
-  Body body = stats.controller().spawn(stats, {velocity, length(velocity) > 0 ? headingOf(velocity.x, velocity.z) : 0});
+  Body body = rulesOf(stats).spawn(stats, {velocity, length(velocity) > 0 ? headingOf(velocity.x, velocity.z) : 0});
   constexpr float kRising = 0.05F;  // m/s
   if (log.has.grounded ? !first.grounded : first.verticalVelocity > kRising) {
     lift(body);
@@ -112,7 +112,7 @@ Body plainStart(const Stats& stats, const GameLog& log) {
 
 bool canStart(const Stats& stats, const GameLog& log) {
   try {
-    static_cast<void>(stats.controller().spawn(stats, {}));
+    static_cast<void>(rulesOf(stats).spawn(stats, {}));
     plainStart(stats, log);
     return true;
   } catch (const StepFailure&) {

@@ -32,7 +32,7 @@ float rateOf(float earlier, float now, float next, float dt) {
 Body firstBody(const Trial& trial) {
   const Stats& stats = *trial.stats;
   const GameLog& log = *trial.log;
-  Attempt first{stats.controller().spawn(stats, {}), {}};
+  Attempt first{rulesOf(stats).spawn(stats, {}), {}};
   first.made = predict(stats, first.before, log, 0);
   const bool fromRest = first.made.matches(trial.leeway.tolerance) &&
                         (!log.has.grounded || first.made.body.grounded == log.rows[0].grounded);

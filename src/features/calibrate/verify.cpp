@@ -6,7 +6,7 @@
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "features/calibrate/objective.hpp"
-#include "sim/trace.hpp"
+#include "sim/trace/trace.hpp"
 
 namespace locosim::calibration {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "features/calibrate/prediction.hpp"
-#include "sim/frame_choice.hpp"
+#include "sim/play/frame_choice.hpp"
 
 namespace locosim::calibration {
 

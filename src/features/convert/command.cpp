@@ -11,7 +11,7 @@
 #include "io/files/text.hpp"
 #include "io/frames/json_rows.hpp"
 #include "io/trace_json.hpp"
-#include "sim/sampler.hpp"
+#include "sim/trace/sampler.hpp"
 
 namespace locosim::converting {
 namespace {

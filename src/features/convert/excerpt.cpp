@@ -6,7 +6,7 @@
 #include "base/format.hpp"
 #include "base/intervals.hpp"
 #include "base/numbers.hpp"
-#include "sim/run.hpp"
+#include "sim/play/run.hpp"
 
 namespace locosim::converting {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <limits>
 
-#include "sim/sampler.hpp"
+#include "sim/trace/sampler.hpp"
 
 namespace locosim::converting {
 

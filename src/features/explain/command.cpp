@@ -49,7 +49,7 @@ ExplainedFrame::ExplainedFrame(std::string presetName, const Stats& preset, Fram
   frame.input.surface = stats.surfaceOver(frame.input.surface);
   PreparedInput prepared{frame.input, rotationBy(frame.input.cameraYaw), {}};
   prepared.intent = stats.controller().readStick(stats, frame.input, prepared.camera);
-  result = stats.controller().explain(stats, prepared, after, explanation);
+  result = rulesOf(stats).explain(stats, prepared, after, explanation);
 }
 
 Command explainCommand(FindLoggedFrame frameOfLog) {

@@ -9,8 +9,8 @@
 #include "io/trace_file.hpp"
 #include "io/trace_json.hpp"
 #include "model/names.hpp"
-#include "sim/columns.hpp"
-#include "sim/metrics.hpp"
+#include "sim/measure/columns.hpp"
+#include "sim/measure/metrics.hpp"
 
 namespace locosim::listing {
 namespace {

@@ -1,8 +1,8 @@
 // What `locosim measure` finds and prints.
 #pragma once
 
-#include "sim/evaluator.hpp"
-#include "sim/log_feel.hpp"
+#include "sim/log/feel.hpp"
+#include "sim/measure/evaluator.hpp"
 #include "text/table.hpp"
 
 namespace locosim::measuring {

@@ -5,7 +5,7 @@
 
 #include "base/maths.hpp"
 #include "picture/scale.hpp"
-#include "sim/metrics.hpp"
+#include "sim/measure/metrics.hpp"
 
 namespace locosim::plotting {
 

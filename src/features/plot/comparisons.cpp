@@ -6,7 +6,7 @@
 #include "io/frames/frame_log.hpp"
 #include "io/stat_values.hpp"
 #include "picture/markup.hpp"
-#include "sim/evaluator.hpp"
+#include "sim/measure/evaluator.hpp"
 #include "text/table.hpp"
 
 namespace locosim::plotting {

@@ -6,7 +6,7 @@
 #include "base/numbers.hpp"
 #include "features/plot/run_outline.hpp"
 #include "picture/chart.hpp"
-#include "sim/columns.hpp"
+#include "sim/measure/columns.hpp"
 
 namespace locosim::plotting {
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "sim/sampler.hpp"
+#include "sim/trace/sampler.hpp"
 
 namespace locosim::plotting {
 namespace {

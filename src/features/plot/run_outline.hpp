@@ -8,7 +8,7 @@
 
 #include "features/plot/packing.hpp"
 #include "model/names.hpp"
-#include "sim/metrics.hpp"
+#include "sim/measure/metrics.hpp"
 
 namespace locosim::plotting {
 

@@ -6,7 +6,7 @@
 #include "base/numbers.hpp"
 #include "features/plot/pages.hpp"
 #include "picture/chart.hpp"
-#include "sim/run.hpp"
+#include "sim/play/run.hpp"
 
 namespace locosim::plotting {
 namespace {

@@ -4,7 +4,7 @@
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "features/plot/run_figure.hpp"
-#include "sim/manoeuvre.hpp"
+#include "sim/measure/manoeuvre.hpp"
 
 namespace locosim::plotting {
 namespace {
@@ -65,8 +65,8 @@ std::vector<TopSpeed> topSpeedsOf(const PlottedRuns& runs) {
     if (!stats) continue;
     const std::optional<std::size_t> owner = runs.size() > 1 ? std::optional(i) : std::nullopt;
     const auto addGait = [&](bool running, std::optional<StatId> stat) {
-      add({runUp(*stats, running, runs[i].fps.value_or(kDefaultFps)).topSpeed, running,
-           stat ? (*stat)->name : "top speed", owner});
+      add({topSpeedOf(*stats, running, runs[i].fps.value_or(kDefaultFps)), running, stat ? (*stat)->name : "top speed",
+           owner});
     };
     addGait(false, stats->description().topSpeed);
     const Spans& runHeld = runs[i].outline.buttons[static_cast<std::size_t>(std::countr_zero(button::run))];

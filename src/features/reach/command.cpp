@@ -12,7 +12,7 @@
 #include "features/reach/sheet.hpp"
 #include "io/files/output.hpp"
 #include "io/trace_json.hpp"
-#include "sim/evaluator.hpp"
+#include "sim/measure/evaluator.hpp"
 
 namespace locosim::reaching {
 namespace {
@@ -125,10 +125,10 @@ void writeTraces(const Sheet& sheet, const std::string& folder) {
   std::vector<std::pair<std::string, std::string>> files;
   for (std::size_t i = 0; i < sheet.attempts.size(); ++i) {
     const ReachQuestion& question = sheet.attempts[i].question;
-    const Course course(question.stats, question.fps, question.running);
+    const Runway runway(question.stats, question.fps, question.running);
     for (const ChainReach& reach : sheet.attempts[i].chains) {
       const auto add = [&](const std::string& what, const ReachPoint& point) {
-        StepTrace trace = course.traceOf(point.timing, point.frame);
+        StepTrace trace = runway.traceOf(point.timing, point.frame);
         trace.name = traceStem(sheet, i, reach.chain) + '-' + what;
         trace.description = fmt::format("Ends {} m past the edge at a height of {} m: {}", floatText(point.distance),
                                         floatText(point.height), timingWords(point.timing));

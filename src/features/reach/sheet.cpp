@@ -6,7 +6,7 @@
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
-#include "sim/manoeuvre.hpp"
+#include "sim/measure/manoeuvre.hpp"
 
 namespace locosim::reaching {
 namespace {

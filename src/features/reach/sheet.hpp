@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "picture/chart.hpp"
-#include "sim/reach.hpp"
+#include "sim/reach/reach.hpp"
 #include "text/table.hpp"
 
 namespace locosim::reaching {

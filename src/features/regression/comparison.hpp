@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "locosim/frame.hpp"
-#include "sim/metrics.hpp"
+#include "sim/measure/metrics.hpp"
 
 namespace locosim::regression {
 

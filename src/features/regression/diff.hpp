@@ -10,7 +10,7 @@
 #include "io/frames/frame_rows.hpp"
 #include "io/frames/run_writer.hpp"
 #include "io/json/writer.hpp"
-#include "sim/columns.hpp"
+#include "sim/measure/columns.hpp"
 #include "text/table.hpp"
 
 namespace locosim::regression {

@@ -7,7 +7,7 @@
 #include "base/words.hpp"
 #include "features/regression/diff.hpp"
 #include "io/stat_values.hpp"
-#include "sim/evaluator.hpp"
+#include "sim/measure/evaluator.hpp"
 
 namespace locosim::regression {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "base/format.hpp"
 #include "features/regression/suite_run.hpp"
-#include "sim/manoeuvre.hpp"
+#include "sim/measure/manoeuvre.hpp"
 #include "text/table.hpp"
 
 namespace locosim::regression {

@@ -7,8 +7,8 @@
 #include "io/files/places.hpp"
 #include "io/files/source.hpp"
 #include "io/stat_values.hpp"
-#include "sim/evaluator.hpp"
-#include "sim/log_feel.hpp"
+#include "sim/log/feel.hpp"
+#include "sim/measure/evaluator.hpp"
 
 namespace locosim::regression {
 namespace {

@@ -9,8 +9,8 @@
 #include "io/json/document.hpp"
 #include "io/preset_file.hpp"
 #include "io/trace_file.hpp"
-#include "sim/metrics.hpp"
-#include "sim/reach.hpp"
+#include "sim/measure/metrics.hpp"
+#include "sim/reach/reach.hpp"
 
 namespace locosim::regression {
 

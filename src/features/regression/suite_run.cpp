@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/format.hpp"
-#include "sim/evaluator.hpp"
-#include "sim/log_feel.hpp"
+#include "sim/log/feel.hpp"
+#include "sim/measure/evaluator.hpp"
 
 namespace locosim::regression {
 namespace {

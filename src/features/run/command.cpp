@@ -6,7 +6,7 @@
 #include "features/commands.hpp"
 #include "io/frames/run_writer.hpp"
 #include "io/stat_values.hpp"
-#include "sim/frame_choice.hpp"
+#include "sim/play/frame_choice.hpp"
 
 namespace locosim::running {
 namespace {
@@ -28,7 +28,7 @@ class Excerpt final : public FrameStream {
     while (frame != nullptr && frame->input.endTime < from_ - FrameChoice::kRounding) frame = whole_.next();
     return frame != nullptr && frame->input.endTime <= to_ + FrameChoice::kRounding ? frame : nullptr;
   }
-  [[nodiscard]] const Body* body() const override { return whole_.body(); }
+  [[nodiscard]] std::span<const float> memory() const override { return whole_.memory(); }
 
  private:
   FrameStream& whole_;

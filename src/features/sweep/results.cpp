@@ -5,7 +5,7 @@
 #include "base/format.hpp"
 #include "features/sweep/rows.hpp"
 #include "io/stat_values.hpp"
-#include "sim/metrics.hpp"
+#include "sim/measure/metrics.hpp"
 
 namespace locosim::sweeping {
 namespace {

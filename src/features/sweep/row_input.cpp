@@ -8,7 +8,7 @@
 #include "io/files/source.hpp"
 #include "io/stat_values.hpp"
 #include "io/table/table_reader.hpp"
-#include "sim/metrics.hpp"
+#include "sim/measure/metrics.hpp"
 
 namespace locosim::sweeping {
 namespace {

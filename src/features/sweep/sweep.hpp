@@ -9,8 +9,8 @@
 #include "base/intervals.hpp"
 #include "base/parallel.hpp"
 #include "features/sweep/rows.hpp"
-#include "sim/evaluator.hpp"
-#include "sim/metrics.hpp"
+#include "sim/measure/evaluator.hpp"
+#include "sim/measure/metrics.hpp"
 
 namespace locosim::sweeping {
 

@@ -11,8 +11,8 @@
 #include "features/tune/tune.hpp"
 #include "io/asset/asset.hpp"
 #include "io/stat_values.hpp"
-#include "sim/log_feel.hpp"
-#include "sim/manoeuvre.hpp"
+#include "sim/log/feel.hpp"
+#include "sim/measure/manoeuvre.hpp"
 
 namespace locosim::tuning {
 namespace {

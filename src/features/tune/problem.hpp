@@ -11,9 +11,9 @@
 #include "base/maths.hpp"
 #include "base/random.hpp"
 #include "model/stats.hpp"
-#include "sim/evaluator.hpp"
-#include "sim/leeway.hpp"
-#include "sim/metrics.hpp"
+#include "sim/measure/evaluator.hpp"
+#include "sim/measure/leeway.hpp"
+#include "sim/measure/metrics.hpp"
 
 namespace locosim::tuning {
 

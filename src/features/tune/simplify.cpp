@@ -83,8 +83,7 @@ class Judge {
 
   [[nodiscard]] Speeds speedsOf(const Stats& stats) const {
     const auto speed = [&](bool running) {
-      return statsStateSpeeds_ ? runUp(stats, running, kDefaultFps).topSpeed
-                               : speedReached(stats, running, kDefaultFps);
+      return statsStateSpeeds_ ? topSpeedOf(stats, running, kDefaultFps) : speedReached(stats, running, kDefaultFps);
     };
     try {
       return {speed(false), speed(true)};

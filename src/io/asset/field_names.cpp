@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/words.hpp"
+#include "model/rules.hpp"
 
 namespace locosim {
 namespace {

@@ -6,7 +6,7 @@
 #include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "model/names.hpp"
-#include "sim/columns.hpp"
+#include "sim/measure/columns.hpp"
 
 namespace locosim {
 namespace {

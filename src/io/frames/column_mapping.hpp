@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "io/table/table_reader.hpp"
-#include "sim/columns.hpp"
+#include "sim/measure/columns.hpp"
 
 namespace locosim {
 

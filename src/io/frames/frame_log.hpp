@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "io/frames/frame_rows.hpp"
-#include "sim/metrics.hpp"
-#include "sim/run.hpp"
-#include "sim/sampler.hpp"
+#include "sim/measure/metrics.hpp"
+#include "sim/play/run.hpp"
+#include "sim/trace/sampler.hpp"
 
 namespace locosim {
 

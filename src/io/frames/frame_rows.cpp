@@ -11,7 +11,7 @@
 #include "io/files/text.hpp"
 #include "io/frames/cells.hpp"
 #include "model/names.hpp"
-#include "sim/columns.hpp"
+#include "sim/measure/columns.hpp"
 
 namespace locosim {
 namespace {

@@ -10,7 +10,7 @@
 #include "io/frames/json_rows.hpp"
 #include "io/references.hpp"
 #include "io/table/table_reader.hpp"
-#include "sim/columns.hpp"
+#include "sim/measure/columns.hpp"
 
 namespace locosim {
 

@@ -12,7 +12,7 @@
 #include "io/json/document.hpp"
 #include "io/stat_values.hpp"
 #include "model/controller.hpp"
-#include "sim/columns.hpp"
+#include "sim/measure/columns.hpp"
 
 namespace locosim {
 namespace {

@@ -30,11 +30,11 @@ class RowFormatter {
   }
 
   /// The cells, followed by `closer`. Valid until the next call.
-  std::string_view row(const Frame& frame, const Body* body, char closer) {
+  std::string_view row(const Frame& frame, std::span<const float> memory, char closer) {
     char* end = row_.data();
     for (Cell& cell : cells_) {
       const std::optional<std::size_t>& slot = cell.column->memorySlot;
-      if (const double value = slot ? body->memory[*slot] : cell.column->get(frame); value != cell.value) {
+      if (const double value = slot ? memory[*slot] : cell.column->get(frame); value != cell.value) {
         cell.value = value;
         const char* last = write(cell.text.data() + cell.leadLength, cell.column->kind, value);
         cell.length = static_cast<std::size_t>(last - cell.text.data());
@@ -96,7 +96,7 @@ std::string transitionJson(const Frame& frame, std::optional<int> decimals) {
 void writeRunCsv(FrameStream& frames, const RunStyle& style, Output& output) {
   if (style.header) output.write(join(namesIn(style.columns), ",") + '\n');
   RowFormatter formatter(style, Syntax::csv);
-  while (const Frame* frame = frames.next()) output.write(formatter.row(*frame, frames.body(), '\n'));
+  while (const Frame* frame = frames.next()) output.write(formatter.row(*frame, frames.memory(), '\n'));
 }
 
 void writeRunJson(FrameStream& frames, const Stats& stats, const RunStyle& style, Output& output) {
@@ -112,7 +112,7 @@ void writeRunJson(FrameStream& frames, const Stats& stats, const RunStyle& style
   std::string_view opener = "\n{";
   while (const Frame* frame = frames.next()) {
     output.write(std::exchange(opener, ",\n{"));
-    output.write(formatter.row(*frame, frames.body(), '}'));
+    output.write(formatter.row(*frame, frames.memory(), '}'));
     if (frame->state == frame->previousState) continue;
     transitions.append(transitions.size() == 0 ? "\n" : ",\n");
     transitions.append(transitionJson(*frame, style.decimals));

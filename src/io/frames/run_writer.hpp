@@ -2,8 +2,8 @@
 #pragma once
 
 #include "io/files/output.hpp"
-#include "sim/columns.hpp"
-#include "sim/run.hpp"
+#include "sim/measure/columns.hpp"
+#include "sim/play/run.hpp"
 
 namespace locosim {
 

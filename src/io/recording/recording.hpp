@@ -4,7 +4,7 @@
 
 #include "io/recording/controls.hpp"
 #include "io/references.hpp"
-#include "sim/sampler.hpp"
+#include "sim/trace/sampler.hpp"
 
 namespace locosim {
 

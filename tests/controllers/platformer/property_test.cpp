@@ -5,8 +5,8 @@
 
 #include "base/maths.hpp"
 #include "controllers/platformer/stat_table.hpp"
-#include "sim/columns.hpp"
-#include "sim/evaluator.hpp"
+#include "sim/measure/columns.hpp"
+#include "sim/measure/evaluator.hpp"
 #include "support/play.hpp"
 
 namespace locosim::test {

@@ -2,7 +2,7 @@
 #include <bit>
 
 #include "locosim/simulate.hpp"
-#include "sim/columns.hpp"
+#include "sim/measure/columns.hpp"
 #include "support/play.hpp"
 #include "support/sandbox.hpp"
 

@@ -1,11 +1,11 @@
 // Feel metrics that are found in a log agree with those that are simulated.
 
-#include "sim/log_feel.hpp"
+#include "sim/log/feel.hpp"
 
 #include "base/format.hpp"
 #include "io/preset_file.hpp"
 #include "io/trace_file.hpp"
-#include "sim/evaluator.hpp"
+#include "sim/measure/evaluator.hpp"
 #include "support/play.hpp"
 #include "support/sandbox.hpp"
 

@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include "sim/reach.hpp"
-#include "sim/reach_search.hpp"
+#include "sim/reach/reach.hpp"
+#include "sim/reach/search.hpp"
 #include "support/play.hpp"
 
 namespace locosim::test {
@@ -156,7 +156,7 @@ TEST(ReachSearch, InPartComesWithinAFrameOfTheWhole) {
       ASSERT_EQ(part.at(rise) == nullptr, whole.at(rise) == nullptr) << seed;
       if (whole.at(rise) == nullptr) continue;
       EXPECT_LE(part.at(rise)->distance, whole.at(rise)->distance) << seed;
-      EXPECT_GE(part.at(rise)->distance + search.course().topSpeed() / 20, whole.at(rise)->distance) << seed;
+      EXPECT_GE(part.at(rise)->distance + search.runway().topSpeed() / 20, whole.at(rise)->distance) << seed;
     }
   }
 }
@@ -165,11 +165,11 @@ TEST(ReachSearch, EveryPointIsWhereItsTraceEnds) {
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     Random random(seed + 200);
     const ReachQuestion question{landingStats(random), 23.5, seed % 2 == 0, {-1}};
-    const Course course(question.stats, question.fps, question.running);
+    const Runway runway(question.stats, question.fps, question.running);
     const ChainReach reach = reachOf(question, chainNamed("jump,dash,jump,glide,glide"), ReachEffort::sheet);
     ASSERT_FALSE(reach.envelope.empty());
     for (const ReachPoint& point : reach.envelope) {
-      const std::vector<Frame> frames = play(question.stats, course.traceOf(point.timing, point.frame));
+      const std::vector<Frame> frames = play(question.stats, runway.traceOf(point.timing, point.frame));
       const Frame& edge = frames.at(frames.size() - 1 - static_cast<std::size_t>(point.frame));
       EXPECT_EQ(frames.back().posZ - edge.posZ, point.distance) << seed;
       EXPECT_EQ(frames.back().posY, point.height) << seed;

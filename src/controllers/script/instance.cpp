@@ -1,0 +1,289 @@
+#include "controllers/script/instance.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+
+#include "base/format.hpp"
+#include "base/words.hpp"
+
+namespace locosim::script {
+namespace {
+
+const Declarations& declarationsIn(std::unique_ptr<Declarations>& declared, Sandbox& sandbox, const std::string& name,
+                                   const std::string& path, std::string_view source) {
+  if (!declared) declared = std::make_unique<Declarations>(sandbox, name, path, source);
+  return *declared;
+}
+
+}  // namespace
+
+Instance::Instance(const std::string& name, const std::string& path, std::string_view source,
+                   std::unique_ptr<Declarations>& declared)
+    : sandbox_(Sandbox::open(path.empty() ? name : path, source, move, super)),
+      lua_(sandbox_.lua),
+      script_(declarationsIn(declared, sandbox_, name, path, source)),
+      inputs_(sandbox_, script_.description),
+      table_(sandbox_, script_),
+
+      tableAt_(lua_gettop(lua_)) {
+  seal();
+  lua_getfield(lua_, Sandbox::kWorld, "connect");
+  lua_pushvalue(lua_, tableAt_);
+
+  lua_pushvalue(lua_, inputs_.inputIndex());
+  lua_pushvalue(lua_, inputs_.statsIndex());
+  sandbox_.call(3, 5);
+  contentsOfRef_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
+  lua_pushvalue(lua_, tableAt_);
+  tableRef_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
+  top_ = step_ = lua_gettop(lua_);
+  start_ = step_ - 1;
+  statsAt_ = step_ - 2;
+  inputAt_ = step_ - 3;
+  if (lua_checkstack(lua_, table_.room()) == 0) throw std::bad_alloc();
+  *static_cast<Instance**>(lua_getextraspace(lua_)) = this;
+}
+
+void Instance::seal() {
+  lua_getfield(lua_, Sandbox::kWorld, "seal");
+  sandbox_.call(0, 1);
+  const int list = lua_gettop(lua_);
+  for (int i = 1; sandbox_.usage.assignsOuterLocals && lua_rawgeti(lua_, list, i) != LUA_TNIL; ++i) {
+    for (int part = 1; part <= 3; ++part) lua_rawgeti(lua_, list + 1, part);
+    Local& local = locals_.emplace_back(Local{0, static_cast<int>(lua_tointeger(lua_, -2)), 0, lua_tostring(lua_, -1)});
+    lua_pop(lua_, 2);
+    lua_getupvalue(lua_, -1, local.upvalue);
+    local.valueRef = luaL_ref(lua_, LUA_REGISTRYINDEX);
+    local.functionRef = luaL_ref(lua_, LUA_REGISTRYINDEX);
+    lua_settop(lua_, list);
+  }
+  lua_settop(lua_, list - 1);
+}
+
+LOCOSIM_INLINE void Instance::play(int function, const Stats& stats, const PreparedInput* prepared, Body& body) {
+  inputs_.write(stats);
+  stats_ = &stats;
+  prepared_ = prepared;
+  // Most of a Body is memory that the script does not have.
+  std::memcpy(static_cast<void*>(&before_), &body, offsetof(Body, memory) + (script_.unlockSlot + 1) * sizeof(float));
+  try {
+    call(function, body);
+  } catch (const StepFailure&) {
+    recover();
+    throw;
+  }
+  if (const std::string* problem = takeBody(tableAt_, body)) refuse(*problem, function);
+  lua_settop(lua_, top_);
+  if (script_.description.parent != nullptr) tellParent(body);
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): recover clears what it was copied from
+void Instance::refuse(std::string problem, int function) {
+  recover();
+  sandbox_.refuse(problem, lineThatCauses(problem, function, before_));
+}
+
+LOCOSIM_INLINE void Instance::call(int function, Body& body) {
+  body_ = &body;
+  wasGrounded_ = body.grounded;
+  wasIn_ = body.state;
+  lastMove_ = nullptr;
+  table_.write(tableAt_, body);
+  lua_pushvalue(lua_, function);
+  lua_pushvalue(lua_, tableAt_);
+  if (function == step_) lua_pushvalue(lua_, inputAt_);
+  lua_pushvalue(lua_, statsAt_);
+  sandbox_.call(function == step_ ? 3 : 2, 0);
+}
+
+/// Returns what is wrong, if anything.
+LOCOSIM_INLINE const std::string* Instance::takeBody(int index, Body& body) {
+  if (!fault_.empty()) return &fault_;
+  if (!table_.take(index, lastMove_, body)) return &table_.problem();
+  const Local* local = locals_.empty() ? nullptr : changedLocal();
+  return local != nullptr ? &local->refusal : nullptr;
+}
+
+void Instance::start(const Stats& stats, Body& body) { play(start_, stats, nullptr, body); }
+
+StepResult Instance::step(const Stats& stats, const PreparedInput& prepared, Body& body) {
+  const Input& input = prepared.input;
+  if (input.floor && !body.hadFloor) body.floorHeight = body.height;
+  body.hadFloor = input.floor;
+  float& unlockAt = body.memory[script_.unlockSlot];
+  if (input.lock > 0) unlockAt = input.clock + input.lock;
+  const bool locked = input.clock < unlockAt;
+  const Vec<float> direction = locked ? Vec<float>{} : prepared.intent.direction;
+  inputs_.write(input, direction, locked);
+
+  inherited_.reset();
+  play(step_, stats, &prepared, body);
+
+  if (inherited_) {
+    if (body.state != wasIn_) inherited_->reason = Reason::scripted;
+    return *inherited_;
+  }
+  const float along = dot(direction, body.velocity);
+  const bool steered = direction.x != 0 || direction.z != 0;
+  return {direction, steered, along, steered ? body.velocity - direction * along : Vec<float>{}, Reason::scripted};
+}
+
+/// The frame is played twice, so that the watching cannot change its result.
+StepResult Instance::explain(const Stats& stats, const PreparedInput& prepared, Body& body, Explanation& into) {
+  Body watched = body;
+  const StepResult result = step(stats, prepared, body);
+  inputs_.watchStats(into);
+  explanation_ = &into;
+  try {
+    step(stats, prepared, watched);
+  } catch (const StepFailure&) {
+    into.add("script", "it walks through the table of stats, so what it read is not all known", {});
+  }
+  explanation_ = nullptr;
+  inputs_.unwatchStats();
+  return result;
+}
+
+/// Keeps any inherited memory in step with a landing or a change of state that the script made by itself.
+void Instance::tellParent(Body& body) {
+  const Rules* parent = script_.description.parent;
+  if (body.grounded && !wasGrounded_) {
+    Body landed = body;
+    landed.grounded = false;
+    parent->land(*stats_, landed);
+    body.memory = landed.memory;
+  }
+  const std::vector<MemoryInfo>& memory = parent->description().memory;
+  for (std::size_t slot = 0; body.state != wasIn_ && slot < memory.size(); ++slot) {
+    if (memory[slot].kind == MemoryKind::timer) body.memory[slot] = 0;
+  }
+}
+
+const Instance::Local* Instance::changedLocal() {
+  for (const Local& local : locals_) {
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, local.functionRef);
+    lua_getupvalue(lua_, -1, local.upvalue);
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, local.valueRef);
+    const bool same = lua_rawequal(lua_, -1, -2) != 0 && lua_isinteger(lua_, -1) == lua_isinteger(lua_, -2);
+    lua_pop(lua_, 3);
+    if (!same) return &local;
+  }
+  return nullptr;
+}
+
+/// So that a failed frame leaves nothing behind.
+void Instance::recover() {
+  fault_.clear();
+  table_.forget();
+  for (const Local& local : locals_) {
+    lua_settop(lua_, top_);
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, local.functionRef);
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, local.valueRef);
+    lua_setupvalue(lua_, -2, local.upvalue);
+  }
+  lua_settop(lua_, top_);
+}
+
+/// Plays the frame again line by line, for the last line that begins without the problem. 0 if it has too many.
+int Instance::lineThatCauses(const std::string& problem, int function, Body body) {
+  constexpr int kMostLines = 2000;
+  int cause = 0;
+  int count = 0;
+  sandbox_.followLines([&](int line) {
+    if (++count > kMostLines) raise(lua_, "too many lines to follow");
+    Body scratch = body;
+    luaL_checkstack(lua_, table_.room(), nullptr);
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, tableRef_);
+    const int table = lua_gettop(lua_);
+    if (const std::string* found = takeBody(table, scratch); found == nullptr || *found != problem) cause = line;
+    lua_settop(lua_, table - 1);
+  });
+  try {
+    call(function, body);
+  } catch (const StepFailure&) {
+    cause = 0;
+  }
+  sandbox_.followLines({});
+  recover();
+  return cause;
+}
+
+inline Instance& Instance::of(lua_State* lua) {
+  Instance* instance = *static_cast<Instance**>(lua_getextraspace(lua));
+  if (instance == nullptr || instance->prepared_ == nullptr)
+    raise(lua, "move and super can be called only during step");
+  return *instance;
+}
+
+int Instance::move(lua_State* lua) {
+  Instance& self = of(lua);
+  if (!self.table_.isAt(1)) raise(lua, "move takes the body, as in move(body)");
+  lua_Debug caller;  // NOLINT(cppcoreguidelines-pro-type-member-init): only written
+  if (self.sandbox_.usage.movesLast && lua_getstack(lua, 2, &caller) == 0) {
+    self.lastMove_ = &self.prepared_->input;
+    return 0;
+  }
+  luaL_checkstack(lua, self.table_.room(), nullptr);
+  if (!self.table_.move(1, self.prepared_->input, *self.body_) && self.fault_.empty())
+    self.fault_ = self.table_.problem();
+  return 0;
+}
+
+/// The table of changes is the third argument.
+void Instance::applyChanges(Stats& stats) {
+  if (!lua_istable(lua_, 3))
+    raise(lua_, mustBe("the last argument of super", "a table such as {friction = 0}, or nil", kindAt(lua_, 3)));
+  lua_rawgeti(lua_, LUA_REGISTRYINDEX, contentsOfRef_);
+  lua_pushvalue(lua_, 3);
+  lua_call(lua_, 1, 1);
+  for (lua_pushnil(lua_); lua_next(lua_, -2) != 0; lua_pop(lua_, 1)) {
+    const std::string_view name = lua_type(lua_, -2) == LUA_TSTRING ? lua_tostring(lua_, -2) : "";
+    const std::vector<StatId>& all = script_.description.stats;
+    const auto stat = std::find_if(all.begin(), all.end(), [&](StatId known) { return known->name == name; });
+    if (stat == all.end()) raise(lua_, unknownName("stat", name, namesIn(all), "`locosim list stats` shows them all"));
+    double value = lua_isboolean(lua_, -1)             ? lua_toboolean(lua_, -1)
+                   : lua_type(lua_, -1) == LUA_TNUMBER ? lua_tonumber(lua_, -1)
+                                                       : std::nan("");
+    if (lua_type(lua_, -1) == LUA_TSTRING)
+      value = static_cast<double>(findName((*stat)->choices, lua_tostring(lua_, -1)).value_or(kNotFound));
+    if (!(*stat)->bounds.contain(narrowed(value))) {
+      raise(lua_,
+            mustBe(name, (*stat)->choices.empty() ? (*stat)->bounds.described() : "one of " + join((*stat)->choices),
+                   luaL_tolstring(lua_, -1, nullptr)));
+    }
+    stats[*stat] = static_cast<float>(value);
+  }
+}
+
+int Instance::super(lua_State* lua) {
+  Instance& self = of(lua);
+  const Rules* parent = self.script_.description.parent;
+  if (parent == nullptr) raise(lua, R"(super needs the line inherits = "platformer" at the top of the script)");
+  if (!self.table_.isAt(1) || !lua_istable(lua, 2))
+    raise(lua, "write super(body, input), or super(body, input, changes)");
+  Stats stats = *self.stats_;
+  if (lua_toboolean(lua, 3) != 0) self.applyChanges(stats);
+  Body& body = *self.body_;
+  luaL_checkstack(lua, self.table_.room(), nullptr);
+  if (const std::string* problem = self.takeBody(1, body)) {
+    self.fault_ = *problem;
+    return 0;
+  }
+  self.tellParent(body);
+  if (!parent->description().has(body.state)) {
+    raise(lua, fmt::format("super does not know the state \"{}\"; move the body yourself in it, or first set one of "
+                           "the platformer's, such as \"idle\"",
+                           nameOf(body.state)));
+  }
+  PreparedInput prepared = *self.prepared_;
+  prepared.intent = parent->readStick(stats, prepared.input, prepared.camera);
+  self.inherited_ = self.explanation_ != nullptr ? parent->explain(stats, prepared, body, *self.explanation_)
+                                                 : parent->step(stats, prepared, body);
+  self.wasGrounded_ = body.grounded;
+  self.wasIn_ = body.state;
+  self.table_.write(1, body);
+  return 0;
+}
+
+}  // namespace locosim::script

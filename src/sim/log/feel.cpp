@@ -1,0 +1,288 @@
+#include "sim/log/feel.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "sim/log/motion.hpp"
+
+namespace locosim {
+namespace {
+
+using Findings = std::map<std::string, std::vector<double>, std::less<>>;
+
+struct Showing {
+  std::string_view metrics;  ///< Between commas.
+  std::string_view action;
+  bool needsHeight = false;
+};
+
+constexpr auto kShowings = std::to_array<Showing>({
+    {"top_speed,start_time", "from a standstill, push straight ahead until the speed has been steady for a while"},
+    {"stop_time,stop_distance", "at top speed, let go of the stick and wait for a standstill"},
+    {"reverse_time", "at top speed, flick the stick straight back and hold it"},
+    {"turn_time,turn_slide,turn_min_speed", "at top speed, flick the stick to one side and hold it"},
+    {"jump_time,jump_height,jump_distance", "at top speed on level ground, hold jump until you land", true},
+    {"hop_height", "from a standstill, tap jump a few times, for about 0.1 s each", true},
+    {"release_time", "reach top speed, then let go of run alone; also show the walking top speed"},
+});
+
+constexpr std::string_view kRunning = "run_";
+
+const Showing* showingOf(const Metric& metric) {
+  const std::string_view name = metric.name.substr(metric.name.starts_with(kRunning) ? kRunning.size() : 0);
+  const auto found = std::ranges::find_if(kShowings, [&](const Showing& showing) {
+    return fmt::format(",{},", showing.metrics).find(fmt::format(",{},", name)) != std::string::npos;
+  });
+  return found == kShowings.end() ? nullptr : &*found;
+}
+
+/// The upper one, of an even count, so that it is a value that was seen.
+double medianOf(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values.empty() ? kNever : values[values.size() / 2];
+}
+
+/// Follows each change of the hands that begins a standard manoeuvre, for as long as they and the world stay the same.
+class ManoeuvreFinder {
+ public:
+  ManoeuvreFinder(const LogMotion& log, Findings& found) : log_(log), found_(found) {
+    for (std::size_t i = 1; i < log_.size(); i = log_.endOfHold(i)) findTopSpeed(i);
+    top_ = {medianOf(found_["top_speed"]), medianOf(found_["run_top_speed"])};
+    for (std::size_t i = 1; i < log_.size(); i = log_.endOfHold(i)) follow(i);
+    settleHop();
+  }
+
+ private:
+  struct Hop {
+    double held;
+    double height;
+    double frame;  ///< The length of the last in which jump was held.
+  };
+
+  void add(bool running, std::string_view metric, double value) {
+    found_[fmt::format("{}{}", running ? kRunning : "", metric)].push_back(static_cast<float>(value));
+  }
+
+  /// The first frame of the hold that begins at `first` for which `ended` is true, if all was plain until then.
+  template <class Ended>
+  [[nodiscard]] std::optional<std::size_t> until(std::size_t first, Ended ended) const {
+    for (std::size_t i = first; i < log_.size() && log_.continues(first, i) && log_[i].isPlain(); ++i) {
+      if (ended(i)) return i;
+    }
+    return std::nullopt;
+  }
+
+  /// The last plain frame of a hold, if the velocity has settled by then: its last quarter changes next to nothing.
+  [[nodiscard]] std::optional<std::size_t> steadyEnd(std::size_t first) const {
+    constexpr double kLeastSteady = 0.2;
+    constexpr double kSteady = 0.003;
+    const std::size_t last = until(first, [&](std::size_t i) {
+                               return !log_.continues(first, i + 1) || !log_[i + 1].isPlain();
+                             }).value_or(first);
+    const std::size_t from = log_.before(last, std::max(kLeastSteady, log_.seconds(first, last) / 4));
+    return from >= first && log_.isSteady(from, last, kSteady) ? std::optional(last) : std::nullopt;
+  }
+
+  /// A push from well below. One from above may keep speed that it had.
+  void findTopSpeed(std::size_t first) {
+    if (!log_[first].pushes() || (log_[first].held & button::jump) != 0) return;
+    const std::size_t last = steadyEnd(first).value_or(0);
+    const double speed = log_[last].speed();
+    if (last == 0 || speed < 10 * kRestSpeed) return;
+    const Vec<float> old = log_[first - 1].velocity;
+    if (dot(old, log_[last].velocity) > speed * speed / 2) return;
+    // With no drag, what was sideways stays, and adds to the speed.
+    const LogMotion::Way way = log_.wayBefore(last + 1);
+    if (!way.isExact && std::abs(old.x * way.direction.z - old.z * way.direction.x) > 0.05 * speed) return;
+    // A wall takes speed away for good.
+    for (std::size_t i = first + 1; i < last; ++i) {
+      if (dot(log_[i].velocity, log_[last].velocity) > 1.02 * speed * speed) return;
+    }
+    std::vector<double> speeds;
+    for (std::size_t i = log_.before(last, 0.05); i <= last; ++i) speeds.push_back(log_[i].speed());
+    add(log_[first].running(), "top_speed", medianOf(speeds));
+  }
+
+  void follow(std::size_t first) {
+    constexpr double kSettled = 0.1;
+    const MotionFrame& now = log_[first];
+    const MotionFrame& before = log_[first - 1];
+    const std::size_t from = log_.before(first - 1, kSettled);
+    bool resting = true;
+    bool pushing = true;
+    for (std::size_t i = from; i < first; ++i) {
+      if (!log_[i].isPlain() && i > 0) return;
+      resting = resting && log_[i].isNeutral() && log_[i].speed() <= kRestSpeed;
+      pushing = pushing && log_[i].pushes() && !log_[i].braking && log_[i].running() == before.running() &&
+                log_[i].sameWay(before);
+    }
+    const bool jumps = (now.held & ~before.held & button::jump) != 0;
+    if (resting && jumps && now.isNeutral() && !now.running()) return followHop(first);
+    if (resting && now.pushes() && !jumps) return followStart(first);
+    if (!pushing || !(std::abs(before.speed() / top_[before.running()] - 1) <= 0.005) ||
+        !log_.isSteady(from, first - 1, 0.005))
+      return;
+
+    const bool goesOn = now.pushes() && now.sameWay(before);
+    if (now.running() != before.running()) {
+      if (goesOn && before.running()) followRelease(first);
+    } else if (jumps) {
+      if (goesOn) followJump(first);
+    } else if (now.isNeutral()) {
+      followStop(first);
+    } else if (now.pushes()) {
+      const double cosine = dot(now.wish, before.wish);
+      if (cosine < -kSameWay) followReverse(first);
+      if (std::abs(cosine) < kSlack) followTurn(first, std::abs(cosine) < 1e-5);
+    }
+  }
+
+  void followStart(std::size_t first) {
+    const bool running = log_[first].running();
+    // A stick that is ignored for a while, as in a cut scene, makes no start.
+    const auto moves = until(first, [&](std::size_t i) { return log_[i].speed() > kRestSpeed; });
+    const auto shortfall = [&](std::size_t i) { return 0.99 * top_[running] - log_[i].speed(); };
+    const auto last = until(first, [&](std::size_t i) { return shortfall(i) <= 0; });
+    if (moves && last && (*moves <= first + 2 || log_.seconds(first, *moves) <= 0.1))
+      add(running, "start_time", log_.steadySeconds(first, *last, shortfall));
+  }
+
+  void followStop(std::size_t first) {
+    const auto shortfall = [&](std::size_t i) { return log_[i].speed() - kRestSpeed; };
+    const auto last = until(first, [&](std::size_t i) { return shortfall(i) <= 0; });
+    if (!last) return;
+    double hardest = 0;
+    for (std::size_t i = first; i <= *last; ++i) {
+      const double braking = (log_[i - 1].speed() - log_[i].speed()) / log_.dt(i);
+      if (i > first + 2 && braking > 3 * hardest) return;  // it hit something
+      hardest = std::max(hardest, braking);
+    }
+    add(log_[first].running(), "stop_time", log_.steadySeconds(first, *last, shortfall));
+    add(log_[first].running(), "stop_distance", log_.travel(first, *last));
+  }
+
+  void followReverse(std::size_t first) {
+    const bool running = log_[first].running();
+    const Vec<float> way = log_.wayBefore(first).direction;
+    const auto shortfall = [&](std::size_t i) { return dot(log_[i].velocity, way) + 0.99 * top_[running]; };
+    const auto last = until(first, [&](std::size_t i) { return shortfall(i) <= 0; });
+    if (last) add(running, "reverse_time", log_.steadySeconds(first, *last, shortfall));
+  }
+
+  void followTurn(std::size_t first, bool isSquare) {
+    const bool running = log_[first].running();
+    const LogMotion::Way way = log_.wayBefore(first);
+    const auto along = [&](std::size_t i) -> double { return dot(log_[i].velocity, way.direction); };
+    float lowest = log_[first].speed();
+    const auto last = until(first, [&](std::size_t i) {
+      lowest = std::min(lowest, log_[i].speed());
+      return along(i) <= kRestSpeed;
+    });
+    // Some of the old velocity may stay for good, and the lowest speed is then known all the same.
+    if (const auto end = steadyEnd(first);
+        !last && end && log_[*end].speed() > 0.99 * top_[running] && along(*end) < 0.1 * top_[running])
+      add(running, "turn_min_speed", lowest);
+    if (!last) return;
+    // Where the old velocity fades away, the least error in the angle decides when it is gone.
+    const std::size_t late = std::max(first, *last - 1);
+    const bool endsSharply =
+        (along(late - 1) - along(late)) / log_.dt(late) * log_.seconds(first, *last) > top_[running] / 4;
+    if (!endsSharply && !(isSquare && way.isExact)) return;
+    // And whether a right angle is a brake may hang on rounding, unless it is between the world's axes.
+    if (lowest <= kRestSpeed && way.direction.x != 0 && way.direction.z != 0) return;
+    add(running, "turn_time", log_.steadySeconds(first, *last, [&](std::size_t i) { return along(i) - kRestSpeed; }));
+    add(running, "turn_slide", log_.travel(first, *last));
+    add(running, "turn_min_speed", lowest);
+  }
+
+  void followRelease(std::size_t first) {
+    const auto shortfall = [&](std::size_t i) { return log_[i].speed() - 1.01 * top_[0]; };
+    const auto last = until(first, [&](std::size_t i) { return shortfall(i) <= 0; });
+    if (last) add(true, "release_time", log_.steadySeconds(first, *last, shortfall));
+  }
+
+  void followJump(std::size_t first) {
+    const std::optional<LogMotion::Flight> flight = log_.flightFrom(first);
+    const bool running = log_[first].running();
+    // Letting go may end the rise at once, so jump must still be held in the frame after the apex.
+    if (!flight || flight->released <= flight->apex + 1) return;
+    if (!running) add(false, "jump_height", flight->height);
+    if (!flight->landing || !log_.fallsAsIfHeld(*flight)) return;
+    const std::size_t last = *flight->landing;
+    const double seconds = log_.steadySeconds(*flight);
+    if (!running) add(false, "jump_time", seconds);
+    add(running, "jump_distance", log_.travel(flight->takeOff, last) * (seconds / log_.seconds(flight->takeOff, last)));
+  }
+
+  void followHop(std::size_t first) {
+    const std::optional<LogMotion::Flight> flight = log_.flightFrom(first);
+    if (!flight || flight->released == first) return;
+    const std::size_t lastHeld = flight->released - 1;
+    hops_.push_back({log_.seconds(first, lastHeld), flight->height, log_.dt(lastHeld)});
+  }
+
+  /// No thumb holds a button for just 0.1 s, so the nearest hops on either side stand in for one that did.
+  void settleHop() {
+    const Hop* shorter = nullptr;
+    const Hop* longer = nullptr;
+    for (const Hop& hop : hops_) {
+      if (std::abs(hop.held - kLeadIn) < hop.frame / 2) add(false, "hop_height", hop.height);
+      if (hop.held < kLeadIn && (shorter == nullptr || hop.held > shorter->held)) shorter = &hop;
+      if (hop.held > kLeadIn && (longer == nullptr || hop.held < longer->held)) longer = &hop;
+    }
+    if (!found_["hop_height"].empty() || shorter == nullptr || longer == nullptr) return;
+    const double gain = longer->height - shorter->height;
+    if (longer->held - shorter->held > 0.07 && std::abs(gain) > 0.02 * longer->height) return;
+    add(false, "hop_height", shorter->height + gain * (kLeadIn - shorter->held) / (longer->held - shorter->held));
+  }
+
+  const LogMotion& log_;
+  Findings& found_;
+  std::array<double, 2> top_{};  ///< Without and with run.
+  std::vector<Hop> hops_;
+};
+
+}  // namespace
+
+LogFeel::LogFeel(FrameStream& frames, const Columns& columns) {
+  const auto has = [&](std::string_view name) { return std::ranges::count(columns, findColumn(name)) > 0; };
+  hasStick_ = has("move_x") || has("move_y");
+  hasMotion_ = has("vel_x") || has("vel_z");
+  hasHeight_ = has("pos_y") && has("buttons");
+  if (!hasStick_ || !hasMotion_) return;
+  const LogMotion motion(frames, has("pos_y"), has("grounded"));
+  const ManoeuvreFinder finder(motion, found_);
+  for (auto& [name, values] : found_) std::ranges::sort(values);
+}
+
+LoggedValue LogFeel::of(const Metric& metric) const {
+  const auto found = found_.find(metric.name);
+  if (found == found_.end() || found->second.empty()) return {};
+  return {medianOf(found->second), found->second.size(), spreadOf(found->second)};
+}
+
+std::string LogFeel::howToShow(const Metric& metric) const {
+  const Showing* showing = showingOf(metric);
+  if (showing == nullptr) return "this does not come from logs; measure a preset";
+  if (!hasStick_) return "log the stick, as move_x and move_y";
+  if (!hasMotion_) return "log vel_x and vel_z, or pos_x and pos_z";
+  if (showing->needsHeight && !hasHeight_) return "log the jump button, and pos_y, or vel_y and grounded";
+  return fmt::format("{}{}", metric.name.starts_with(kRunning) ? "with run held, " : "", showing->action);
+}
+
+bool comesFromLogs(const Metric& metric) { return showingOf(metric) != nullptr; }
+
+const Metrics& logFeelMetrics() {
+  static const Metrics metrics = [] {
+    Metrics all;
+    for (const Metric& metric : metricTable()) {
+      if (comesFromLogs(metric)) all.push_back(&metric);
+    }
+    std::stable_partition(all.begin(), all.end(),
+                          [](const Metric* metric) { return metric->name.ends_with("top_speed"); });
+    return all;
+  }();
+  return metrics;
+}
+
+}  // namespace locosim

@@ -1,0 +1,232 @@
+#include "sim/log/motion.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/maths.hpp"
+#include "sim/measure/metrics.hpp"
+
+namespace locosim {
+namespace {
+
+/// Metres by which a physics engine lets a character sink or hover.
+constexpr float kContactNoise = 0.004F;
+/// A frame that is this many times as long as usual.
+constexpr double kHitch = 1.7;
+
+void readLoggedStick(const Input& input, MotionFrame& frame) {
+  const Vec<float> stick{input.moveX, input.moveY};
+  const float tilt = length(stick);
+  if (tilt < 0.05F) frame.stick = MotionFrame::Stick::neutral;
+  const bool onAxis = std::min(std::abs(stick.x), std::abs(stick.z)) <= kSlack * tilt;
+  if (tilt < (input.rawStick ? 0.925F : 0.99F) || !onAxis) return;
+  frame.stick = MotionFrame::Stick::full;
+  const SinCos yaw = sinCosDegrees(input.cameraYaw);
+  frame.wish = Vec<float>{static_cast<float>(stick.x * yaw.cos + stick.z * yaw.sin),
+                          static_cast<float>(stick.z * yaw.cos - stick.x * yaw.sin)} /
+               tilt;
+}
+
+}  // namespace
+
+LogMotion::LogMotion(FrameStream& frames, bool hasHeight, bool hasGrounded) {
+  constexpr double kAfterSpecialMove = 1;
+  double time = 0;
+  double calmFrom = 0;
+  while (const Frame* frame = frames.next()) {
+    const Input& input = frame->input;
+    const bool special = ((input.held | input.pressed) & ~(button::run | button::jump)) != 0;
+    if (special || input.lock > 0)
+      calmFrom = std::max(calmFrom, time + input.dt + (special ? kAfterSpecialMove : input.lock));
+    MotionFrame& logged = frames_.emplace_back();
+    logged.disturbed = time < calmFrom || input.dt == 0 || input.surface != Surface{} || !input.floor ||
+                       (frame->state >= State::crouch && frame->state <= State::stomp);
+    logged.time = time += input.dt;
+    logged.velocity = {frame->velX, frame->velZ};
+    logged.position = {frame->posX, frame->posZ};
+    logged.height = frame->posY;
+    logged.held = input.held | (input.pressed & button::jump);
+    logged.grounded = frame->grounded;
+    logged.braking = frame->state == State::brake;
+    readLoggedStick(input, logged);
+  }
+  findRate();
+  if (!hasGrounded) inferGround(hasHeight);
+  markCollisions();
+}
+
+void LogMotion::findRate() {
+  double seconds = 0;
+  double count = 0;
+  for (std::size_t i = 1; i < size(); ++i) {
+    if (dt(i) == 0 || dt(i) > kHitch * frames_.back().time / static_cast<double>(size())) continue;
+    seconds += dt(i);
+    ++count;
+  }
+  // Chance alone moves a mean this far from the rate at which presets are measured.
+  if (count > 0 && std::abs(count / seconds - kDefaultFps) > 1.5) fps_ = std::max(1.0, std::round(count / seconds));
+}
+
+/// The ground is where the height stays the same for a while, which it does not at an apex. With no height, all is
+/// ground but the time after a jump.
+void LogMotion::inferGround(bool hasHeight) {
+  constexpr double kLongestJump = 2;
+  constexpr double kLeastStay = 0.08;
+  double landed = 0;
+  for (MotionFrame& frame : frames_) {
+    if ((frame.held & button::jump) != 0) landed = frame.time + kLongestJump;
+    frame.grounded = !hasHeight && frame.time >= landed;
+  }
+  for (std::size_t first = 0, end = 0; hasHeight && first < size(); first = end) {
+    while (end < size() && std::abs(frames_[end].height - frames_[first].height) <= kContactNoise / 2) ++end;
+    const bool stays = end - first >= 3 && frames_[end - 1].time - frames_[first].time >= kLeastStay;
+    for (std::size_t i = first; i < end; ++i) frames_[i].grounded = stays;
+  }
+}
+
+/// However an engine sums, a frame's movement is near to what its velocity gives, or the one before.
+void LogMotion::markCollisions() {
+  for (std::size_t i = 1; i < size(); ++i) {
+    MotionFrame& now = frames_[i];
+    const MotionFrame& before = frames_[i - 1];
+    const auto seconds = static_cast<float>(dt(i));
+    const Vec<float> moved = now.position - before.position;
+    const float slack = (length(now.velocity - before.velocity) + 0.1F * now.speed()) * seconds + kContactNoise;
+    // A ground sensor may go on feeling the floor as a jump leaves it.
+    if ((now.held & button::jump) != 0 && now.height > before.height + kContactNoise) now.grounded = false;
+    feelsGroundLate_ =
+        feelsGroundLate_ || (now.grounded && !before.grounded && !before.disturbed && now.height == before.height);
+    const bool slopes =
+        now.grounded && before.grounded && std::abs(now.height - before.height) > 0.02F * length(moved) + kContactNoise;
+    now.disturbed = now.disturbed || slopes || length(moved - now.velocity * seconds) > slack;
+  }
+}
+
+std::size_t LogMotion::before(std::size_t i, double seconds) const {
+  const double time = frames_[i].time - seconds + kSampleSlack;
+  while (i > 0 && frames_[i].time > time) --i;
+  return i;
+}
+
+double LogMotion::seconds(std::size_t first, std::size_t last) const {
+  return std::nearbyint((frames_[last].time - frames_[first - 1].time) * 1e6) / 1e6;
+}
+
+/// The seconds of frame `i` that the motion needed. Its own gain is cut short, so the pace is that of the one before.
+double LogMotion::neededOf(std::size_t i, const Shortfall& shortfall) const {
+  const double pace = (shortfall(i - 2) - shortfall(i - 1)) / dt(i - 1);
+  const double gain = shortfall(i - 1) - std::max(shortfall(i), 0.0);
+  const bool snaps = gain >= 1.5 * pace * dt(i);  // at some threshold, which the log does not show
+  return snaps || pace <= 0 ? 0.5 / fps_ : std::clamp(gain / pace, 0.0, dt(i));
+}
+
+double LogMotion::steadySeconds(std::size_t first, std::size_t last, const Shortfall& shortfall) const {
+  bool even = true;
+  for (std::size_t i = first; i < last; ++i) even = even && std::abs(dt(i) / dt(last) - 1) < 0.01;
+  if (even) return seconds(first, last);
+  // A launch or a change of state takes one frame, however long: the first, one at a standstill, or a late last one.
+  const auto waits = [&](std::size_t i) {
+    return i == first ? shortfall(i - 1) - shortfall(i) < kRestSpeed
+                      : std::max(frames_[i - 1].speed(), frames_[i].speed()) <= kRestSpeed || shortfall(i - 1) <= 0;
+  };
+  double frames = 0;
+  for (std::size_t from = first, i = first; i <= last; ++i) {
+    if (i < last && !waits(i) && !waits(i + 1)) continue;
+    frames += i == from ? 1 : std::ceil((seconds(from, i - 1) + neededOf(i, shortfall)) * fps_ - 0.001);
+    from = i + 1;
+  }
+  return secondsOfFrames(frames, fps_);
+}
+
+bool LogMotion::continues(std::size_t first, std::size_t i) const {
+  return i < size() && frames_[i].held == frames_[first].held && frames_[i].sameWay(frames_[first]);
+}
+
+std::size_t LogMotion::endOfHold(std::size_t first) const {
+  std::size_t end = first + 1;
+  while (continues(first, end)) ++end;
+  return end;
+}
+
+bool LogMotion::isSteady(std::size_t first, std::size_t last, double fraction) const {
+  for (std::size_t i = first; i < last; ++i) {
+    if (length(frames_[i].velocity - frames_[last].velocity) > fraction * frames_[last].speed()) return false;
+  }
+  return true;
+}
+
+LogMotion::Way LogMotion::wayBefore(std::size_t first) const {
+  const MotionFrame& frame = frames_[first - 1];
+  const Vec<float> heading = frame.velocity / frame.speed();
+  // An engine's axes may be ours mirrored or swapped.
+  for (const Vec<float> wish : {frame.wish, Vec<float>{frame.wish.z, frame.wish.x}}) {
+    const Vec<float> aligned{std::copysign(wish.x, heading.x), std::copysign(wish.z, heading.z)};
+    if (length(aligned - heading) < 0.005F) return {aligned, true};
+  }
+  return {heading, false};
+}
+
+double LogMotion::travel(std::size_t first, std::size_t last) const {
+  return dot(frames_[last].position - frames_[first - 1].position, wayBefore(first).direction);
+}
+
+std::optional<LogMotion::Flight> LogMotion::flightFrom(std::size_t pressed) const {
+  const MotionFrame& start = frames_[pressed];
+  const float ground = frames_[pressed - 1].height;
+  Flight flight{pressed, pressed, pressed, 0};
+  std::size_t i = pressed;
+  for (; i < size(); ++i) {
+    const MotionFrame& now = frames_[i];
+    const bool holds = (now.held & button::jump) != 0;
+    const bool hitsWall = i > pressed && !now.grounded && now.speed() < 0.7F * frames_[i - 1].speed() - kRestSpeed;
+    if (now.disturbed || hitsWall || now.running() != start.running() || !now.sameWay(start) ||
+        (holds && flight.released < i))
+      break;
+    if (holds) flight.released = i + 1;
+    if (now.height > frames_[flight.apex].height) flight.apex = i;
+    if (!now.grounded) continue;
+    // Some engines leave the ground a frame or two after the press.
+    if (i == flight.takeOff && i < pressed + 2) {
+      ++flight.takeOff;
+      continue;
+    }
+    // A character may count as grounded just above the ground, and settle after.
+    for (std::size_t settled = i; settled < std::min(i + 3, size()); ++settled) {
+      if (std::abs(frames_[settled].height - ground) < 5 * kContactNoise) flight.landing = i;
+    }
+    break;
+  }
+  flight.height = frames_[flight.apex].height - ground;
+  const bool cameDown = flight.apex + 1 < i + (flight.landing ? 1 : 0);
+  if (!cameDown || flight.height <= kContactNoise || flight.takeOff == i) return std::nullopt;
+  // Many controllers rise at full speed for all of the first frame, so a hitch there makes another jump.
+  if (dt(flight.takeOff) * fps_ > kHitch) return std::nullopt;
+  return flight;
+}
+
+double LogMotion::steadySeconds(const Flight& flight) const {
+  const std::size_t landing = flight.landing.value_or(flight.takeOff);
+  const float ground = frames_[feelsGroundLate_ ? landing - 1 : flight.takeOff - 1].height;
+  return steadySeconds(flight.takeOff, landing, [&](std::size_t i) { return frames_[i].height - ground; });
+}
+
+/// The parabola through three points of the fall with jump held must lead to its last frame in the air.
+bool LogMotion::fallsAsIfHeld(const Flight& flight) const {
+  const std::size_t landing = flight.landing.value_or(0);
+  if (flight.released > landing) return true;
+  // A short stretch would not tell the curve.
+  if (2 * flight.released < flight.apex + landing + 4) return false;
+  const MotionFrame& top = frames_[flight.apex];
+  const MotionFrame& middle = frames_[(flight.apex + flight.released) / 2];
+  const MotionFrame& held = frames_[flight.released - 1];
+  const MotionFrame& end = frames_[landing - 1];
+  const auto slope = [](const MotionFrame& a, const MotionFrame& b) {
+    return (b.height - a.height) / (b.time - a.time);
+  };
+  const double curve = (slope(middle, held) - slope(top, middle)) / (held.time - top.time);
+  const double expected =
+      held.height + (end.time - held.time) * (slope(middle, held) + curve * (end.time - middle.time));
+  return std::abs(end.height - expected) < std::abs(slope(middle, held)) / fps_ / 4;
+}
+
+}  // namespace locosim

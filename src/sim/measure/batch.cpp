@@ -1,0 +1,228 @@
+#include "sim/measure/batch.hpp"
+
+#include <algorithm>
+
+#include "sim/measure/metrics.hpp"
+
+#if defined(LOCOSIM_X86_KERNELS) && defined(_MSC_VER)
+#include <intrin.h>
+#endif
+
+namespace locosim {
+namespace {
+
+bool onlySteers(const PreparedInput& prepared) {
+  const Input& input = prepared.input;
+  return prepared.intent.steering && ((input.held & ~button::run) | input.pressed | input.released) == 0 &&
+         input.lock <= 0 && input.floor && input.surface == Surface{};
+}
+
+/// Fills the block with up to `count` frames, and says whether the stream ended.
+bool record(InputStream& stream, const Stats& stats, std::size_t count, CachedInput& latest,
+            std::vector<CachedInput>& block) {
+  block.clear();
+  for (Input input = latest.input; block.size() < count && stream.next(input);) {
+    if (prepareInput(latest, input, stats) || latest.stickVersion == 0) ++latest.stickVersion;
+    block.push_back(latest);
+  }
+  std::uint32_t stretch = 0;
+  for (auto frame = block.rbegin(); frame != block.rend(); ++frame)
+    frame->onlySteersFor = stretch = onlySteers(*frame) ? stretch + 1 : 0;
+  return block.size() < count;
+}
+
+#ifdef LOCOSIM_X86_KERNELS
+// These ask the operating system too, which must save the wide registers. xsimd 8 asks only the processor.
+#ifdef _MSC_VER
+bool supports(unsigned featureBits, unsigned savedRegisters) {
+  constexpr int kSavesRegisters = 1 << 27;
+  std::array<int, 4> basic{};
+  std::array<int, 4> extended{};
+  __cpuidex(basic.data(), 1, 0);
+  if ((basic[2] & kSavesRegisters) == 0 || (_xgetbv(0) & savedRegisters) != savedRegisters) return false;
+  __cpuidex(extended.data(), 7, 0);
+  return (static_cast<unsigned>(extended[1]) & featureBits) == featureBits;
+}
+bool hasAvx2() { return supports(1U << 5U, 0x06); }
+bool hasAvx512() { return supports(0xD0030000U, 0xE6); }
+#else
+bool hasAvx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"); }
+bool hasAvx512() {
+  return hasAvx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+         __builtin_cpu_supports("avx512dq");
+}
+#endif
+#endif
+
+std::vector<InstructionSet> detectInstructionSets() {
+  std::vector<InstructionSet> sets;
+#ifdef LOCOSIM_X86_KERNELS
+  if (hasAvx512()) sets.push_back(InstructionSet::avx512);
+  if (hasAvx2()) sets.push_back(InstructionSet::avx2);
+  sets.push_back(InstructionSet::sse2);
+#elif defined(LOCOSIM_ARM_KERNELS)
+  sets.push_back(InstructionSet::neon);
+#endif
+  sets.push_back(InstructionSet::scalar);
+  return sets;
+}
+
+/// Hands each frame's input to `play`, until that returns false.
+template <class Play>
+void forEachInput(const InputCache& cache, Play play) {
+  InputCacheReader reader(cache);
+  for (InputCacheReader::Block block = reader.next(); block.first != block.end; block = reader.next()) {
+    for (const CachedInput& cached : std::span(block.first, block.end)) {
+      if (!play(cached.input)) return;
+    }
+  }
+}
+
+Totals<float> playTraceAlone(const Stats& stats, const InputCache& cache, double fps) {
+  Totals<float> totals;
+  const std::unique_ptr<Character> character = beginCharacter(stats, fps, cache.facts().start);
+  forEachInput(cache, [&](const Input& input) {
+    addFrame(totals, character->step(input));
+    return true;
+  });
+  return totals;
+}
+
+/// One character as a ManoeuvreWatch reads it.
+struct Watched {
+  struct In {
+    State state;
+    bool operator[](State other) const { return state == other; }
+  };
+  In in;
+  In wasIn = in;
+  float age = 0;
+  Vec<float> position = {};
+  Vec<float> velocity = {};
+  float height = 0;
+  float verticalVelocity = 0;
+  bool grounded = true;
+  bool tookOff = false;  ///< A jump may wind up for some frames before it leaves the ground.
+
+  void take(const Frame& frame, State state) {
+    *this = {.in = {state},
+             .wasIn = in,
+             .age = in[state] ? age + frame.input.dt : 0,
+             .position = {frame.posX, frame.posZ},
+             .velocity = {frame.velX, frame.velZ},
+             .height = frame.posY,
+             .verticalVelocity = frame.velY,
+             .grounded = frame.grounded,
+             .tookOff = tookOff || !frame.grounded};
+  }
+  [[nodiscard]] float speed() const { return length(velocity); }
+  [[nodiscard]] bool landed() const { return grounded && tookOff; }
+};
+
+Outcome<float> playManoeuvreAlone(const Stats& stats, const ManoeuvreJob& job, double fps) {
+  if (!applies(job.manoeuvre, stats)) return {};
+  const Description& description = stats.description();
+  const Move move = job.manoeuvre.move;
+  const bool running = job.manoeuvre.running;
+  const float top = topSpeedOf(stats, running, fps);
+  const std::unique_ptr<Character> character =
+      startsAtRest(move) ? beginCharacter(stats, fps) : beginAtTopSpeed(stats, running, fps);
+  ManoeuvreWatch<float> watch{move, top, move == Move::release ? topSpeedOf(stats, false, fps) : 0,
+                              description.restSpeed};
+  Watched seen{{character->frame().state}};
+  forEachInput(*job.cache, [&](const Input& input) {
+    const Frame& frame = character->step(input);
+    // Without a state for it, a dash is the time above top speed, and a glide the time with the button held.
+    State state = frame.state;
+    if (move == Move::dash && !description.has(State::dash) && frame.speed > top * 1.01F) state = State::dash;
+    if (move == Move::glide && !description.has(State::glide)) state = State::glide;
+    seen.take(frame, state);
+    return watch.observe(input, seen);
+  });
+  watch.outcome.applies = true;
+  return watch.outcome;
+}
+
+void playAlone(const BatchJob& job, std::size_t row) {
+  const Stats& stats = job.presets[row];
+  if (job.trace != nullptr) job.totals[row] = playTraceAlone(stats, *job.trace, job.fps);
+  for (const ManoeuvreJob& one : std::span(job.manoeuvres, job.manoeuvreCount))
+    one.outcomes[row] = playManoeuvreAlone(stats, one, job.fps);
+}
+
+}  // namespace
+
+#if defined(LOCOSIM_X86_KERNELS) && !defined(_MSC_VER)
+bool hasSlowSquareRoot = (__builtin_cpu_init(), __builtin_cpu_is("intel"));
+#else
+bool hasSlowSquareRoot = false;
+#endif
+
+InputCache::InputCache(const InputSource& trace, std::optional<double> fps, const Stats& stats, std::size_t keptFrames)
+    : trace_(trace), fps_(fps), stats_(stats), facts_(trace.facts()) {
+  if (facts_.rawStick) requireRawStickRange(stats);
+  for (const StatId stat : stats.ids()) {
+    if (stat->is(trait::readsStick)) stickStats_.push_back(stat);
+  }
+  CachedInput latest;
+  keptAll_ = record(*trace.play(fps), stats, keptFrames, latest, kept_);
+}
+
+const TraceFacts& InputCache::facts() const { return facts_; }
+
+bool InputCache::readsStickLike(const Stats& stats) const {
+  return std::all_of(stickStats_.begin(), stickStats_.end(), [&](StatId stat) { return stats[stat] == stats_[stat]; });
+}
+
+InputCacheReader::InputCacheReader(const InputCache& cache) : cache_(cache) {}
+
+InputCacheReader::~InputCacheReader() = default;
+
+InputCacheReader::Block InputCacheReader::next() {
+  constexpr std::size_t kBlockFrames = 128;
+  if (!started_) {
+    started_ = true;
+    return {cache_.kept_.data(), cache_.kept_.data() + cache_.kept_.size()};
+  }
+  if (cache_.keptAll_) return {};
+  if (!rest_) {
+    rest_ = cache_.trace_.play(cache_.fps_);
+    latest_ = cache_.kept_.back();
+    Input skipped;
+    for (std::size_t i = 0; i < cache_.kept_.size(); ++i) rest_->next(skipped);
+  }
+
+  record(*rest_, cache_.stats_, kBlockFrames, latest_, block_);
+  return {block_.data(), block_.data() + block_.size()};
+}
+
+std::string_view nameOf(InstructionSet set) {
+  constexpr std::array<std::string_view, 5> kNames{"avx512", "avx2", "sse2", "neon", "scalar"};
+  return kNames.at(static_cast<std::size_t>(set));
+}
+
+const std::vector<InstructionSet>& availableInstructionSets() {
+  static const std::vector<InstructionSet> sets = detectInstructionSets();
+  return sets;
+}
+
+void playBatch(const BatchJob& job) {
+  // Lanes share their inputs, and the surface is one of those.
+  const bool sharesInputs = std::none_of(job.presets, job.presets + job.presetCount, std::mem_fn(&Stats::hasSurface));
+  if (job.presetCount == 0) return;
+  const Controller& controller = job.presets[0].controller();
+  const bool played = sharesInputs && controller.playBatch(job);
+  for (std::size_t row = 0; row < job.presetCount; ++row) {
+    // A batch starts its manoeuvres at the stated speeds.
+    if (played && (job.manoeuvreCount == 0 || controller.keepsStatedSpeeds(job.presets[row]))) continue;
+    try {
+      playAlone(job, row);
+    } catch (StepFailure& failure) {
+      failure.preset = job.presets + row;
+      if (job.failed == nullptr) throw;
+      job.failed[row] = 1;
+    }
+  }
+}
+
+}  // namespace locosim

@@ -1,0 +1,190 @@
+#include "sim/play/abilities.hpp"
+
+#include <map>
+#include <mutex>
+
+#include "base/maths.hpp"
+#include "sim/play/run.hpp"
+
+namespace locosim {
+namespace {
+
+/// A button is tried by holding it after a lead-in, beside a character that does not.
+struct ButtonProbe {
+  double leadInSeconds;
+  Buttons leadInHeld;
+  double seconds;
+};
+
+/// Most buttons act at once, so a glance comes first. Then on the ground, and in a jump.
+constexpr std::array<ButtonProbe, 3> kButtonProbes{{{0.25, 0, 0.05}, {0.25, 0, 3}, {0.2, button::jump, 1.5}}};
+
+/// What a button must change to count.
+using Stride = std::tuple<float, float, float, State>;
+
+Stride strideOf(const Frame& frame) { return {frame.velX, frame.velY, frame.velZ, frame.state}; }
+
+struct RunUp {
+  float seconds;
+  std::unique_ptr<const Character> character;
+};
+
+/// What has been found of one preset so far.
+class Abilities {
+ public:
+  explicit Abilities(const Stats& preset) : stats(preset) {}
+
+  bool respondsTo(Buttons button) {
+    return kept(responses_, button, [&] {
+      return std::ranges::any_of(kButtonProbes, [&](const ButtonProbe& probe) { return changesMotion(button, probe); });
+    });
+  }
+
+  float speedReached(bool running, double fps) {
+    return kept(speeds_, {running, fps}, [&] {
+      Peak peak;
+      playWhile(stats, forwardFromRest(running, fps),
+                [&](const Frame& frame) { return peak.take(frame.speed, frame.input.endTime); });
+      return peak.highest();
+    });
+  }
+
+  const RunUp& runUp(bool running, double fps) {
+    return kept(runUps_, {running, fps}, [&] {
+      const float nearTop = speedReached(running, fps) * 0.999F;
+      const StepTrace trace = forwardFromRest(running, fps);
+      Sampler sampler(trace, fps);
+      std::unique_ptr<Character> character = beginCharacter(stats, fps);
+      for (Input input; sampler.next(input) && character->step(input).speed < nearTop;) {
+      }
+      const auto seconds = static_cast<float>(character->frame().input.endTime);
+      character->countFromHere();
+      character->countFromNow();
+      return RunUp{seconds, std::move(character)};
+    });
+  }
+
+  const Stats stats;
+
+ private:
+  template <class Key, class Value, class Find>
+  const Value& kept(std::map<Key, Value>& known, const Key& key, Find find) {
+    const std::lock_guard lock(mutex_);
+    const auto found = known.find(key);
+    return (found != known.end() ? found : known.emplace(key, find()).first)->second;
+  }
+
+  static StepTrace forwardFromRest(bool running, double fps) {
+    StepTrace trace;
+    trace.fps = fps;
+    trace.steps = {Step::hold(kPatience, 0, 1, running ? button::run : 0)};
+    return trace;
+  }
+
+  bool changesMotion(Buttons button, const ButtonProbe& probe) {
+    if (button == probe.leadInHeld) return false;
+    const auto traceWith = [&](Buttons held) {
+      StepTrace trace;
+      trace.steps = {Step::hold(probe.leadInSeconds, 0, 1, probe.leadInHeld),
+                     Step::hold(probe.seconds, 0, 1, probe.leadInHeld | held)};
+      return trace;
+    };
+    const std::vector<Stride>& plain = kept(plainRuns_, &probe, [&] {
+      std::vector<Stride> strides;
+      playWhile(stats, traceWith(0), [&](const Frame& frame) {
+        strides.push_back(strideOf(frame));
+        return true;
+      });
+      return strides;
+    });
+    const auto isPlain = [&](const Frame& frame) { return strideOf(frame) == plain[frame.number - 1]; };
+    return !isPlain(playWhile(stats, traceWith(button), isPlain));
+  }
+
+  std::recursive_mutex mutex_;
+  std::map<Buttons, bool> responses_;
+  std::map<const ButtonProbe*, std::vector<Stride>> plainRuns_;
+  std::map<std::pair<bool, double>, float> speeds_;  ///< By gait and rate, as is the next.
+  std::map<std::pair<bool, double>, RunUp> runUps_;
+};
+
+/// A direct-mapped cache, so that memory stays flat over a sweep. What is pushed out is only found again.
+std::shared_ptr<Abilities> abilitiesOf(const Stats& stats) {
+  struct Slot {
+    std::mutex mutex;
+    std::shared_ptr<Abilities> abilities;
+  };
+  static std::array<Slot, 127> slots;
+  const std::string_view bytes(reinterpret_cast<const char*>(stats.values()), kMostStats * sizeof(float));
+  Slot& slot = slots.at(std::hash<std::string_view>()(bytes) % slots.size());
+  const std::lock_guard lock(slot.mutex);
+  if (!slot.abilities || slot.abilities->stats != stats) slot.abilities = std::make_shared<Abilities>(stats);
+  return slot.abilities;
+}
+
+std::optional<float> statedSpeed(const Stats& stats, bool running) {
+  const std::optional<StatId> top = running ? stats.description().runTopSpeed : stats.description().topSpeed;
+  if (!top || !stats.controller().keepsStatedSpeeds(stats)) return std::nullopt;
+  return stats[*top] * stats.surfaceOver({}).topSpeed;
+}
+
+}  // namespace
+
+bool Peak::take(float value, double seconds) {
+  highest_ = std::max(highest_, value);
+  if (value > lastGain_ * 1.0001F) std::tie(lastGain_, lastGainAt_) = std::pair(value, seconds);
+  return seconds < lastGainAt_ + 0.5 - kSampleSlack;
+}
+
+bool respondsTo(const Stats& stats, Buttons button) {
+  if (const std::optional<Buttons> read = stats.controller().buttonsRead(stats)) return (*read & button) != 0;
+  return (stats.description().buttons & button) != 0 && abilitiesOf(stats)->respondsTo(button);
+}
+
+float speedReached(const Stats& stats, bool running, double fps) {
+  return abilitiesOf(stats)->speedReached(running && (stats.description().buttons & button::run) != 0, fps);
+}
+
+float topSpeedOf(const Stats& stats, bool running, double fps) {
+  const std::optional<float> stated = statedSpeed(stats, running);
+  return stated ? *stated : speedReached(stats, running, fps);
+}
+
+float runUpSeconds(const Stats& stats, bool running, double fps) {
+  return statedSpeed(stats, running) ? 0 : abilitiesOf(stats)->runUp(running, fps).seconds;
+}
+
+std::unique_ptr<Character> beginAtTopSpeed(const Stats& stats, bool running, double fps) {
+  if (const std::optional<float> stated = statedSpeed(stats, running))
+    return beginCharacter(stats, fps, {.velocity = {0, *stated}, .cruising = true});
+  return abilitiesOf(stats)->runUp(running, fps).character->fork();
+}
+
+bool walksFasterThanItRuns(const Stats& stats, double fps) try {
+  return topSpeedOf(stats, false, fps) > topSpeedOf(stats, true, fps) && respondsTo(stats, button::run);
+} catch (const StepFailure&) {
+  return false;
+}
+
+Vec<float> headingFromRest(const Stats& stats, double x, double y, bool rawStick) {
+  constexpr int kMostFrames = 12;
+  Input input{.dt = static_cast<float>(1 / kDefaultFps),
+              .moveX = static_cast<float>(x),
+              .moveY = static_cast<float>(y),
+              .surface = {},
+              .rawStick = rawStick};
+  if (stats.description().followsIntent) return stats.controller().readStick(stats, input, {}).direction;
+  const std::unique_ptr<Character> character = beginCharacter(stats);
+  for (int frame = 0; frame < kMostFrames && character->step(input).speed == 0; ++frame) input.clock += input.dt;
+  const Frame& moving = character->frame();
+  return moving.speed > 0 ? Vec<float>{moving.velX, moving.velZ} / moving.speed : Vec<float>{};
+}
+
+std::optional<double> headingErrorAt(const Stats& stats, double x, double y, bool rawStick) {
+  const Vec<float> heading = headingFromRest(stats, x, y, rawStick);
+  if (length(heading) == 0) return std::nullopt;
+  const double pointed = headingOf(static_cast<float>(x), static_cast<float>(y));
+  return reducedFacing(headingOf(heading.x, heading.z) - pointed);
+}
+
+}  // namespace locosim

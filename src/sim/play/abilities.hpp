@@ -1,0 +1,47 @@
+// What a character can do: its top speeds, and which buttons do anything. Each is found by playing, once for a preset,
+// and kept, so ask freely and from any thread. All may throw StepFailure.
+#pragma once
+
+#include <optional>
+
+#include "model/controller.hpp"
+
+namespace locosim {
+
+/// Seconds after which what has not happened counts as never.
+inline constexpr double kPatience = 30;
+
+/// The highest of a rising value, which is found once half a second passes without a gain of 0.01%.
+class Peak {
+ public:
+  /// Whether it may still rise.
+  bool take(float value, double seconds);
+  [[nodiscard]] float highest() const { return highest_; }
+
+ private:
+  float highest_ = 0;
+  float lastGain_ = 0;
+  double lastGainAt_ = 0;
+};
+
+/// Whether the button does anything, on the ground or in the air.
+bool respondsTo(const Stats& stats, Buttons button);
+
+/// The Peak of the speed from rest, with the stick held forward.
+float speedReached(const Stats& stats, bool running, double fps);
+/// As a stat states it, or else speedReached.
+float topSpeedOf(const Stats& stats, bool running, double fps);
+/// From rest to within 0.1% of that. It is 0 where a stat states the speed, since a character can simply start with it.
+float runUpSeconds(const Stats& stats, bool running, double fps);
+/// At the end of that run-up, along +z, and counting from there and then.
+std::unique_ptr<Character> beginAtTopSpeed(const Stats& stats, bool running, double fps);
+/// False if the controller fails.
+bool walksFasterThanItRuns(const Stats& stats, double fps);
+
+/// Where the character heads from rest with the stick held in one place and the camera along +z; zero if it stays.
+/// This is not kept.
+Vec<float> headingFromRest(const Stats& stats, double x, double y, bool rawStick = false);
+/// Degrees clockwise from where the stick points to that heading; nothing in the dead zone.
+std::optional<double> headingErrorAt(const Stats& stats, double x, double y, bool rawStick = false);
+
+}  // namespace locosim

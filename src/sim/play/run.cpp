@@ -1,0 +1,13 @@
+#include "sim/play/run.hpp"
+
+namespace locosim {
+
+Run::Run(const Stats& stats, const InputSource& trace, std::optional<double> fps)
+    : inputs_(trace.play(fps)),
+      character_(beginCharacter(stats, fps.value_or(trace.facts().fps.value_or(kDefaultFps)), trace.facts().start)) {
+  if (trace.facts().rawStick) requireRawStickRange(stats);
+}
+
+const Frame* Run::next() { return inputs_->next(input_) ? &character_->step(input_) : nullptr; }
+
+}  // namespace locosim

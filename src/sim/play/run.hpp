@@ -1,0 +1,45 @@
+// One character, frame by frame.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "model/controller.hpp"
+#include "sim/trace/sampler.hpp"
+
+namespace locosim {
+
+/// Frames in order, simulated or read from a file.
+class FrameStream {
+ public:
+  virtual ~FrameStream() = default;
+  /// Null after the last. The frame is valid until the next call.
+  virtual const Frame* next() = 0;
+  /// The character's at the end of that frame, if it was simulated.
+  [[nodiscard]] virtual std::span<const float> memory() const { return {}; }
+};
+
+/// A preset playing a trace, which must outlive it. What is wrong with the pair is thrown before the first frame.
+class Run final : public FrameStream {
+ public:
+  Run(const Stats& stats, const InputSource& trace, std::optional<double> fps = std::nullopt);
+  const Frame* next() override;
+  [[nodiscard]] std::span<const float> memory() const override { return character_->memory(); }
+
+ private:
+  std::unique_ptr<InputStream> inputs_;
+  Input input_;
+  std::unique_ptr<Character> character_;
+};
+
+/// Hands each frame to `observe`, until that returns false. Returns the last frame played.
+template <class Observer>
+Frame playWhile(const Stats& stats, const StepTrace& trace, Observer observe) {
+  Sampler sampler(trace, trace.fps);
+  const std::unique_ptr<Character> character = beginCharacter(stats, trace.fps, trace.start);
+  for (Input input; sampler.next(input) && observe(character->step(input));) {
+  }
+  return character->frame();
+}
+
+}  // namespace locosim

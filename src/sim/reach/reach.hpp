@@ -1,0 +1,76 @@
+// How far and how high chains of moves carry a character from an edge, and how exact their timing must be.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "sim/reach/runway.hpp"
+
+namespace locosim {
+
+/// From such as "jump,jump,dash". Throws Error.
+Chain chainNamed(std::string_view text);
+std::string chainText(const Chain& chain);
+/// Such as "3 frames before the edge".
+std::string pressWords(int frame);
+/// Such as "jump 9 frames after the edge, then dash 27 frames later".
+std::string timingWords(const Timing& timing);
+
+struct ReachQuestion {
+  Stats stats;
+  double fps = kDefaultFps;
+  bool running = true;
+  std::vector<double> rises;  ///< Metres above the floor; at least one.
+  std::optional<double> gap = {};
+};
+
+/// The end of a frame that was played.
+struct ReachPoint {
+  float distance = 0;  ///< Past the edge.
+  float height = 0;
+  int frame = 0;
+  Timing timing;
+};
+
+/// The frames on which the first press can come, so that some timing of the others clears a gap. Where the
+/// others clear it by themselves, a wasted first press does not count, and the window is at least theirs.
+struct Window {
+  int frames = 0;
+  int first = 0;
+  int last = 0;
+  bool open = false;       ///< The earliest frame of the approach is one, so there may be no end to them.
+  ReachPoint crossing;     ///< Of a timing from the middle.
+  std::size_t unused = 0;  ///< The chain's first presses that do not help. The rest is then of the chain without them.
+};
+
+struct ChainReach {
+  Chain chain;
+  /// From the highest point down to the lowest rise, each further than the last. It has the best for each rise.
+  std::vector<ReachPoint> envelope = {};
+  std::vector<Window> windows = {};  ///< With a gap, one for each rise.
+  bool searchedWhole = false;        ///< Or else each figure is a lower bound.
+  bool staysUp = false;              ///< Some timing was still above the lowest rise after kPatience.
+  std::string failure = {};          ///< The first StepFailure that was passed over.
+
+  /// The furthest point at that height or above; null for never.
+  [[nodiscard]] const ReachPoint* at(double rise) const;
+  [[nodiscard]] float highest() const { return envelope.empty() ? 0 : envelope.front().height; }
+};
+
+/// A sheet has many chains, so each gets less of a search than one that was asked for by name.
+enum class ReachEffort { sheet, named };
+
+ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffort effort);
+
+struct FoundChains {
+  std::vector<Chain> chains;         ///< The shortest first, beginning with a plain jump.
+  std::vector<Chain> possible = {};  ///< Those, and others that work but add too little to be shown.
+  bool cutShort = false;             ///< Longer ones may go further still.
+  std::string failure = {};          ///< As in ChainReach.
+};
+
+/// Tries the buttons, at the default rate, and keeps each chain that goes further or higher than all that need no
+/// other moves than its own and a jump. One of more than three presses must beat all the rest.
+FoundChains chainsOf(const ReachQuestion& question);
+
+}  // namespace locosim
