@@ -180,7 +180,7 @@ LOCOSIM_INLINE void tryDash(Tick<Real>& t, Mask<Real> lanes) {
 /// The later revision's way into a crouch.
 template <class Real>
 LOCOSIM_INLINE void tryCrouch(Tick<Real>& t, Mask<Real> lanes) {
-  if (!any(lanes) || !t.heldFor(lanes, "crouch", button::crouch)) return;
+  if (!t.heldFor(lanes, "crouch", button::crouch)) return;
   lanes = t.onGround(t.stats.allowed(lanes, "crouch", "canCrouch"), "crouch");
   const Mask<Real> maySlide = t.stats.allowed(lanes, "crouch", "canCrouchSlide");
   enter(t, maySlide || t.stopped(lanes && !maySlide, "crouch"), State::crouch, Reason::crouchHeld);

@@ -1,6 +1,7 @@
 // One frame, for one character or a batch of them.
 #pragma once
 
+#include "controllers/platformer/revisions.hpp"
 #include "controllers/platformer/states.hpp"
 
 namespace locosim::platformer {
@@ -34,15 +35,21 @@ LOCOSIM_INLINE void runStates(Tick<Real>& t) {
   body.steered = {};
   const StateLanes<Real>& in = body.wasIn;
 
-  if (any(in[State::idle])) states::idle(t, in[State::idle]);
-  if (any(in[State::walk])) states::walk(t, in[State::walk]);
+  if (any(in[State::idle] && !t.later)) early::idle(t, in[State::idle] && !t.later);
+  if (any(in[State::walk] && !t.later)) early::walk(t, in[State::walk] && !t.later);
+  if (any(in[State::crouch] && !t.later)) early::crouch(t, in[State::crouch] && !t.later);
+  if (any(in[State::glide] && !t.later)) early::glide(t, in[State::glide] && !t.later);
+  if (any(t.later)) {
+    if (any(in[State::idle] && t.later)) later::idle(t, in[State::idle] && t.later);
+    if (any(in[State::walk] && t.later)) later::walk(t, in[State::walk] && t.later);
+    if (any(in[State::crouch] && t.later)) later::crouch(t, in[State::crouch] && t.later);
+    if (any(in[State::glide] && t.later)) later::glide(t, in[State::glide] && t.later);
+  }
   if (any(in[State::brake])) states::brake(t, in[State::brake]);
   if (any(in[State::fall])) states::fall(t, in[State::fall]);
-  if (any(in[State::crouch])) states::crouch(t, in[State::crouch]);
   if (any(in[State::crawl])) states::crawl(t, in[State::crawl]);
   if (any(in[State::dash])) states::dash(t, in[State::dash]);
   if (any(in[State::backflip])) states::backflip(t, in[State::backflip]);
-  if (any(in[State::glide])) states::glide(t, in[State::glide]);
   if (any(in[State::spin])) states::spin(t, in[State::spin]);
   if (any(in[State::dive])) states::dive(t, in[State::dive]);
   if (any(in[State::stomp])) states::stomp(t, in[State::stomp]);

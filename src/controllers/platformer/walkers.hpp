@@ -96,9 +96,9 @@ class Walkers {
       Intent<Part> intent{direction, everyLane, everyLane};
       Tick<Part> tick{{stats_[part].data(), false}, input, intent, body, withTurning && tracksFacing_, withTurning};
 
-      if (any(states::brakeTest(tick, everyLane))) return false;
+      if (any(pushingBack(tick, everyLane))) return false;
       totals.addSpeed(body.speed(), lastDt);
-      states::walk(tick, everyLane);
+      early::walk(tick, everyLane);
       if (any(tick.entered)) return false;
       moveAlongFloor(tick);
 
