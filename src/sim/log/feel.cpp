@@ -1,9 +1,17 @@
+// Finds the standard manoeuvres in a log by segmenting it into holds: runs of frames in which the hands stay the same.
+// A first pass takes the top speeds from holds that end at a steady velocity. A second looks at each change of the
+// hands. If the character was settled, at rest or at top speed, and the change is the one that begins a manoeuvre, the
+// hold is followed to the end that manoeuvre.hpp gives. A metric is the median of what was found.
+//
+// A log does not show the level, so whatever looks like a wall, a slope or a cut scene is left out: no value is better
+// than a wrong one.
 #include "sim/log/feel.hpp"
 
 #include <algorithm>
 
 #include "base/format.hpp"
 #include "sim/log/motion.hpp"
+#include "sim/measure/manoeuvre.hpp"
 
 namespace locosim {
 namespace {
@@ -72,42 +80,49 @@ class ManoeuvreFinder {
     return std::nullopt;
   }
 
-  /// The last plain frame of a hold, if the velocity has settled by then: its last quarter changes next to nothing.
+  /// The last plain frame of a hold, if the velocity has settled by then. A quarter of the hold must show that, so that
+  /// a slow creep is not taken for it.
   [[nodiscard]] std::optional<std::size_t> steadyEnd(std::size_t first) const {
-    constexpr double kLeastSteady = 0.2;
-    constexpr double kSteady = 0.003;
-    const std::size_t last = until(first, [&](std::size_t i) {
-                               return !log_.continues(first, i + 1) || !log_[i + 1].isPlain();
-                             }).value_or(first);
-    const std::size_t from = log_.before(last, std::max(kLeastSteady, log_.seconds(first, last) / 4));
-    return from >= first && log_.isSteady(from, last, kSteady) ? std::optional(last) : std::nullopt;
+    constexpr double kLeastSeconds = 0.2;
+    constexpr double kMostChange = 0.003;  // well within the 1% at which a manoeuvre ends
+    const auto isLast = [&](std::size_t i) { return !log_.continues(first, i + 1) || !log_[i + 1].isPlain(); };
+    const std::size_t last = until(first, isLast).value_or(first);
+    const std::size_t from = log_.before(last, std::max(kLeastSeconds, log_.seconds(first, last) / 4));
+    return from >= first && log_.isSteady(from, last, kMostChange) ? std::optional(last) : std::nullopt;
   }
 
-  /// A push from well below. One from above may keep speed that it had.
   void findTopSpeed(std::size_t first) {
+    constexpr double kStuck = 10 * kRestSpeed;  // a push into a wall
+    // Shares of the steady speed:
+    constexpr double kMostAtFirst = 0.5;    // a push from higher may only be keeping the speed of a run
+    constexpr double kMostSideways = 0.05;  // with no drag, that stays and adds to the speed
+    constexpr double kMostOnTheWay = 1.02;  // if it was faster before, it is now sliding along a wall
+    constexpr double kLastSeconds = 0.05;   // their median takes out noise
     if (!log_[first].pushes() || (log_[first].held & button::jump) != 0) return;
     const std::size_t last = steadyEnd(first).value_or(0);
     const double speed = log_[last].speed();
-    if (last == 0 || speed < 10 * kRestSpeed) return;
+    if (last == 0 || speed < kStuck) return;
+    const auto shareAt = [&](std::size_t i) { return dot(log_[i].velocity, log_[last].velocity) / (speed * speed); };
+    if (shareAt(first - 1) > kMostAtFirst) return;
     const Vec<float> old = log_[first - 1].velocity;
-    if (dot(old, log_[last].velocity) > speed * speed / 2) return;
-    // With no drag, what was sideways stays, and adds to the speed.
-    const LogMotion::Way way = log_.wayBefore(last + 1);
-    if (!way.isExact && std::abs(old.x * way.direction.z - old.z * way.direction.x) > 0.05 * speed) return;
-    // A wall takes speed away for good.
+    const LogMotion::Course way = log_.courseBefore(last + 1);
+    if (!way.isExact && std::abs(old.x * way.direction.z - old.z * way.direction.x) > kMostSideways * speed) return;
     for (std::size_t i = first + 1; i < last; ++i) {
-      if (dot(log_[i].velocity, log_[last].velocity) > 1.02 * speed * speed) return;
+      if (shareAt(i) > kMostOnTheWay) return;
     }
     std::vector<double> speeds;
-    for (std::size_t i = log_.before(last, 0.05); i <= last; ++i) speeds.push_back(log_[i].speed());
+    for (std::size_t i = log_.before(last, kLastSeconds); i <= last; ++i) speeds.push_back(log_[i].speed());
     add(log_[first].running(), "top_speed", medianOf(speeds));
   }
 
+  /// Tells which manoeuvre the hold begins, if any.
   void follow(std::size_t first) {
-    constexpr double kSettled = 0.1;
+    constexpr double kSettledSeconds = 0.1;  // several frames, since one may pass through any speed
+    constexpr double kAtTop = 0.005;         // half of the 1% at which a manoeuvre ends
+    constexpr double kSquare = 1e-5;         // the cosine of a right angle, but for rounding
     const MotionFrame& now = log_[first];
     const MotionFrame& before = log_[first - 1];
-    const std::size_t from = log_.before(first - 1, kSettled);
+    const std::size_t from = log_.before(first - 1, kSettledSeconds);
     bool resting = true;
     bool pushing = true;
     for (std::size_t i = from; i < first; ++i) {
@@ -119,9 +134,8 @@ class ManoeuvreFinder {
     const bool jumps = (now.held & ~before.held & button::jump) != 0;
     if (resting && jumps && now.isNeutral() && !now.running()) return followHop(first);
     if (resting && now.pushes() && !jumps) return followStart(first);
-    if (!pushing || !(std::abs(before.speed() / top_[before.running()] - 1) <= 0.005) ||
-        !log_.isSteady(from, first - 1, 0.005))
-      return;
+    const bool atTop = std::abs(before.speed() / top_[before.running()] - 1) <= kAtTop;
+    if (!pushing || !atTop || !log_.isSteady(from, first - 1, kAtTop)) return;
 
     const bool goesOn = now.pushes() && now.sameWay(before);
     if (now.running() != before.running()) {
@@ -132,29 +146,34 @@ class ManoeuvreFinder {
       followStop(first);
     } else if (now.pushes()) {
       const double cosine = dot(now.wish, before.wish);
-      if (cosine < -kSameWay) followReverse(first);
-      if (std::abs(cosine) < kSlack) followTurn(first, std::abs(cosine) < 1e-5);
+      if (cosine < -kSameWayCosine) followReverse(first);
+      if (std::abs(cosine) < kSameWaySine) followTurn(first, std::abs(cosine) < kSquare);
     }
   }
 
-  void followStart(std::size_t first) {
-    const bool running = log_[first].running();
-    // A stick that is ignored for a while, as in a cut scene, makes no start.
-    const auto moves = until(first, [&](std::size_t i) { return log_[i].speed() > kRestSpeed; });
-    const auto shortfall = [&](std::size_t i) { return 0.99 * top_[running] - log_[i].speed(); };
+  /// Adds the time until the shortfall is made up, if it is.
+  void addTime(std::size_t first, bool running, std::string_view metric, const LogMotion::Shortfall& shortfall) {
     const auto last = until(first, [&](std::size_t i) { return shortfall(i) <= 0; });
-    if (moves && last && (*moves <= first + 2 || log_.seconds(first, *moves) <= 0.1))
-      add(running, "start_time", log_.steadySeconds(first, *last, shortfall));
+    if (last) add(running, metric, log_.steadySeconds(first, *last, shortfall));
+  }
+
+  void followStart(std::size_t first) {
+    constexpr double kPromptSeconds = 0.1;  // a stick that is ignored for longer, as in a cut scene, makes no start
+    const bool running = log_[first].running();
+    const auto moves = until(first, [&](std::size_t i) { return log_[i].speed() > kRestSpeed; });
+    if (!moves || (*moves > first + kLagFrames && log_.seconds(first, *moves) > kPromptSeconds)) return;
+    addTime(first, running, "start_time", [&](std::size_t i) { return kNearlyTop * top_[running] - log_[i].speed(); });
   }
 
   void followStop(std::size_t first) {
+    constexpr double kImpact = 3;  // times the hardest braking so far: it has hit something
     const auto shortfall = [&](std::size_t i) { return log_[i].speed() - kRestSpeed; };
     const auto last = until(first, [&](std::size_t i) { return shortfall(i) <= 0; });
     if (!last) return;
     double hardest = 0;
     for (std::size_t i = first; i <= *last; ++i) {
       const double braking = (log_[i - 1].speed() - log_[i].speed()) / log_.dt(i);
-      if (i > first + 2 && braking > 3 * hardest) return;  // it hit something
+      if (i > first + kLagFrames && braking > kImpact * hardest) return;
       hardest = std::max(hardest, braking);
     }
     add(log_[first].running(), "stop_time", log_.steadySeconds(first, *last, shortfall));
@@ -163,15 +182,17 @@ class ManoeuvreFinder {
 
   void followReverse(std::size_t first) {
     const bool running = log_[first].running();
-    const Vec<float> way = log_.wayBefore(first).direction;
-    const auto shortfall = [&](std::size_t i) { return dot(log_[i].velocity, way) + 0.99 * top_[running]; };
-    const auto last = until(first, [&](std::size_t i) { return shortfall(i) <= 0; });
-    if (last) add(running, "reverse_time", log_.steadySeconds(first, *last, shortfall));
+    const Vec<float> way = log_.courseBefore(first).direction;
+    addTime(first, running, "reverse_time",
+            [&](std::size_t i) { return dot(log_[i].velocity, way) + kNearlyTop * top_[running]; });
   }
 
   void followTurn(std::size_t first, bool isSquare) {
+    // Shares of the top speed:
+    constexpr double kMostDrift = 0.1;  // what may stay of the old velocity, in a turn that is otherwise over
+    constexpr double kSharpEnd = 0.25;  // what the last frames' pace would take off over the whole turn
     const bool running = log_[first].running();
-    const LogMotion::Way way = log_.wayBefore(first);
+    const LogMotion::Course way = log_.courseBefore(first);
     const auto along = [&](std::size_t i) -> double { return dot(log_[i].velocity, way.direction); };
     float lowest = log_[first].speed();
     const auto last = until(first, [&](std::size_t i) {
@@ -180,13 +201,13 @@ class ManoeuvreFinder {
     });
     // Some of the old velocity may stay for good, and the lowest speed is then known all the same.
     if (const auto end = steadyEnd(first);
-        !last && end && log_[*end].speed() > 0.99 * top_[running] && along(*end) < 0.1 * top_[running])
+        !last && end && log_[*end].speed() > kNearlyTop * top_[running] && along(*end) < kMostDrift * top_[running])
       add(running, "turn_min_speed", lowest);
     if (!last) return;
     // Where the old velocity fades away, the least error in the angle decides when it is gone.
     const std::size_t late = std::max(first, *last - 1);
     const bool endsSharply =
-        (along(late - 1) - along(late)) / log_.dt(late) * log_.seconds(first, *last) > top_[running] / 4;
+        (along(late - 1) - along(late)) / log_.dt(late) * log_.seconds(first, *last) > kSharpEnd * top_[running];
     if (!endsSharply && !(isSquare && way.isExact)) return;
     // And whether a right angle is a brake may hang on rounding, unless it is between the world's axes.
     if (lowest <= kRestSpeed && way.direction.x != 0 && way.direction.z != 0) return;
@@ -196,9 +217,7 @@ class ManoeuvreFinder {
   }
 
   void followRelease(std::size_t first) {
-    const auto shortfall = [&](std::size_t i) { return log_[i].speed() - 1.01 * top_[0]; };
-    const auto last = until(first, [&](std::size_t i) { return shortfall(i) <= 0; });
-    if (last) add(true, "release_time", log_.steadySeconds(first, *last, shortfall));
+    addTime(first, true, "release_time", [&](std::size_t i) { return log_[i].speed() - kJustOverTop * top_[0]; });
   }
 
   void followJump(std::size_t first) {
@@ -211,6 +230,7 @@ class ManoeuvreFinder {
     const std::size_t last = *flight->landing;
     const double seconds = log_.steadySeconds(*flight);
     if (!running) add(false, "jump_time", seconds);
+    // The distance is that of the time, which is corrected for uneven frames.
     add(running, "jump_distance", log_.travel(flight->takeOff, last) * (seconds / log_.seconds(flight->takeOff, last)));
   }
 
@@ -221,8 +241,10 @@ class ManoeuvreFinder {
     hops_.push_back({log_.seconds(first, lastHeld), flight->height, log_.dt(lastHeld)});
   }
 
-  /// No thumb holds a button for just 0.1 s, so the nearest hops on either side stand in for one that did.
+  /// No thumb holds a button for just kLeadIn, so the nearest hops on either side are interpolated.
   void settleHop() {
+    constexpr double kWidestGap = 0.07;  // in seconds: over more than about four frames, the height is no straight line
+    constexpr double kSameHeight = 0.02;  // unless the two are within this share, and the hold makes no difference
     const Hop* shorter = nullptr;
     const Hop* longer = nullptr;
     for (const Hop& hop : hops_) {
@@ -232,7 +254,7 @@ class ManoeuvreFinder {
     }
     if (!found_["hop_height"].empty() || shorter == nullptr || longer == nullptr) return;
     const double gain = longer->height - shorter->height;
-    if (longer->held - shorter->held > 0.07 && std::abs(gain) > 0.02 * longer->height) return;
+    if (longer->held - shorter->held > kWidestGap && std::abs(gain) > kSameHeight * longer->height) return;
     add(false, "hop_height", shorter->height + gain * (kLeadIn - shorter->held) / (longer->held - shorter->held));
   }
 

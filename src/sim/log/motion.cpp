@@ -1,3 +1,7 @@
+// Prepares a log for feel.cpp, whose manoeuvres are defined on level ground and with even frames. A log has neither.
+// So a frame is marked as disturbed wherever something but the stick, run and jump may have moved the character. And a
+// time over uneven frames is resampled: the moment at which the motion ended is interpolated, and then rounded up to
+// whole frames at the log's usual rate, as a simulation would count it.
 #include "sim/log/motion.hpp"
 
 #include <algorithm>
@@ -11,15 +15,17 @@ namespace {
 
 /// Metres by which a physics engine lets a character sink or hover.
 constexpr float kContactNoise = 0.004F;
-/// A frame that is this many times as long as usual.
+/// A frame that is this many times as long as usual: more than jitter, and less than one that was dropped.
 constexpr double kHitch = 1.7;
 
 void readLoggedStick(const Input& input, MotionFrame& frame) {
+  constexpr float kNeutralTilt = 0.05F;                    // within any game's dead zone
+  const float fullTilt = input.rawStick ? 0.925F : 0.99F;  // Unity reads a raw stick as full from 0.925
   const Vec<float> stick{input.moveX, input.moveY};
   const float tilt = length(stick);
-  if (tilt < 0.05F) frame.stick = MotionFrame::Stick::neutral;
-  const bool onAxis = std::min(std::abs(stick.x), std::abs(stick.z)) <= kSlack * tilt;
-  if (tilt < (input.rawStick ? 0.925F : 0.99F) || !onAxis) return;
+  if (tilt < kNeutralTilt) frame.stick = MotionFrame::Stick::neutral;
+  const bool onAxis = std::min(std::abs(stick.x), std::abs(stick.z)) <= kSameWaySine * tilt;
+  if (tilt < fullTilt || !onAxis) return;
   frame.stick = MotionFrame::Stick::full;
   const SinCos yaw = sinCosDegrees(input.cameraYaw);
   frame.wish = Vec<float>{static_cast<float>(stick.x * yaw.cos + stick.z * yaw.sin),
@@ -30,7 +36,7 @@ void readLoggedStick(const Input& input, MotionFrame& frame) {
 }  // namespace
 
 LogMotion::LogMotion(FrameStream& frames, bool hasHeight, bool hasGrounded) {
-  constexpr double kAfterSpecialMove = 1;
+  constexpr double kAfterSpecialMove = 1;  // seconds for which a dash or the like may still act
   double time = 0;
   double calmFrom = 0;
   while (const Frame* frame = frames.next()) {
@@ -56,6 +62,7 @@ LogMotion::LogMotion(FrameStream& frames, bool hasHeight, bool hasGrounded) {
 }
 
 void LogMotion::findRate() {
+  constexpr double kChance = 1.5;  // frames a second by which jitter alone moves a mean from the rate of presets
   double seconds = 0;
   double count = 0;
   for (std::size_t i = 1; i < size(); ++i) {
@@ -63,15 +70,14 @@ void LogMotion::findRate() {
     seconds += dt(i);
     ++count;
   }
-  // Chance alone moves a mean this far from the rate at which presets are measured.
-  if (count > 0 && std::abs(count / seconds - kDefaultFps) > 1.5) fps_ = std::max(1.0, std::round(count / seconds));
+  if (count > 0 && std::abs(count / seconds - kDefaultFps) > kChance) fps_ = std::max(1.0, std::round(count / seconds));
 }
 
 /// The ground is where the height stays the same for a while, which it does not at an apex. With no height, all is
 /// ground but the time after a jump.
 void LogMotion::inferGround(bool hasHeight) {
-  constexpr double kLongestJump = 2;
-  constexpr double kLeastStay = 0.08;
+  constexpr double kLongestJump = 2;   // seconds
+  constexpr double kLeastStay = 0.08;  // seconds, and more than the two frames that may straddle an apex
   double landed = 0;
   for (MotionFrame& frame : frames_) {
     if ((frame.held & button::jump) != 0) landed = frame.time + kLongestJump;
@@ -79,25 +85,27 @@ void LogMotion::inferGround(bool hasHeight) {
   }
   for (std::size_t first = 0, end = 0; hasHeight && first < size(); first = end) {
     while (end < size() && std::abs(frames_[end].height - frames_[first].height) <= kContactNoise / 2) ++end;
-    const bool stays = end - first >= 3 && frames_[end - 1].time - frames_[first].time >= kLeastStay;
+    const bool stays = end - first > 2 && frames_[end - 1].time - frames_[first].time >= kLeastStay;
     for (std::size_t i = first; i < end; ++i) frames_[i].grounded = stays;
   }
 }
 
 /// However an engine sums, a frame's movement is near to what its velocity gives, or the one before.
 void LogMotion::markCollisions() {
+  constexpr float kStrayShare = 0.1F;   // of the speed, since a log's dt may not be quite the engine's
+  constexpr float kLevelGrade = 0.02F;  // about one degree, which changes no metric
   for (std::size_t i = 1; i < size(); ++i) {
     MotionFrame& now = frames_[i];
     const MotionFrame& before = frames_[i - 1];
     const auto seconds = static_cast<float>(dt(i));
     const Vec<float> moved = now.position - before.position;
-    const float slack = (length(now.velocity - before.velocity) + 0.1F * now.speed()) * seconds + kContactNoise;
+    const float slack = (length(now.velocity - before.velocity) + kStrayShare * now.speed()) * seconds + kContactNoise;
     // A ground sensor may go on feeling the floor as a jump leaves it.
     if ((now.held & button::jump) != 0 && now.height > before.height + kContactNoise) now.grounded = false;
     feelsGroundLate_ =
         feelsGroundLate_ || (now.grounded && !before.grounded && !before.disturbed && now.height == before.height);
-    const bool slopes =
-        now.grounded && before.grounded && std::abs(now.height - before.height) > 0.02F * length(moved) + kContactNoise;
+    const bool slopes = now.grounded && before.grounded &&
+                        std::abs(now.height - before.height) > kLevelGrade * length(moved) + kContactNoise;
     now.disturbed = now.disturbed || slopes || length(moved - now.velocity * seconds) > slack;
   }
 }
@@ -114,15 +122,17 @@ double LogMotion::seconds(std::size_t first, std::size_t last) const {
 
 /// The seconds of frame `i` that the motion needed. Its own gain is cut short, so the pace is that of the one before.
 double LogMotion::neededOf(std::size_t i, const Shortfall& shortfall) const {
+  constexpr double kSnap = 1.5;  // times that pace: it snapped to its end at a threshold, so take half a frame
   const double pace = (shortfall(i - 2) - shortfall(i - 1)) / dt(i - 1);
   const double gain = shortfall(i - 1) - std::max(shortfall(i), 0.0);
-  const bool snaps = gain >= 1.5 * pace * dt(i);  // at some threshold, which the log does not show
-  return snaps || pace <= 0 ? 0.5 / fps_ : std::clamp(gain / pace, 0.0, dt(i));
+  return gain >= kSnap * pace * dt(i) || pace <= 0 ? 0.5 / fps_ : std::clamp(gain / pace, 0.0, dt(i));
 }
 
 double LogMotion::steadySeconds(std::size_t first, std::size_t last, const Shortfall& shortfall) const {
+  constexpr double kEven = 0.01;       // frames within this share of each other are a fixed step, as it was logged
+  constexpr double kRounding = 0.001;  // of a frame, which must not count as one more
   bool even = true;
-  for (std::size_t i = first; i < last; ++i) even = even && std::abs(dt(i) / dt(last) - 1) < 0.01;
+  for (std::size_t i = first; i < last; ++i) even = even && std::abs(dt(i) / dt(last) - 1) < kEven;
   if (even) return seconds(first, last);
   // A launch or a change of state takes one frame, however long: the first, one at a standstill, or a late last one.
   const auto waits = [&](std::size_t i) {
@@ -132,7 +142,7 @@ double LogMotion::steadySeconds(std::size_t first, std::size_t last, const Short
   double frames = 0;
   for (std::size_t from = first, i = first; i <= last; ++i) {
     if (i < last && !waits(i) && !waits(i + 1)) continue;
-    frames += i == from ? 1 : std::ceil((seconds(from, i - 1) + neededOf(i, shortfall)) * fps_ - 0.001);
+    frames += i == from ? 1 : std::ceil((seconds(from, i - 1) + neededOf(i, shortfall)) * fps_ - kRounding);
     from = i + 1;
   }
   return secondsOfFrames(frames, fps_);
@@ -155,22 +165,25 @@ bool LogMotion::isSteady(std::size_t first, std::size_t last, double fraction) c
   return true;
 }
 
-LogMotion::Way LogMotion::wayBefore(std::size_t first) const {
+LogMotion::Course LogMotion::courseBefore(std::size_t first) const {
+  constexpr float kAligned = 0.005F;  // radians: what is left of an eased turn once the speed is steady
   const MotionFrame& frame = frames_[first - 1];
   const Vec<float> heading = frame.velocity / frame.speed();
   // An engine's axes may be ours mirrored or swapped.
   for (const Vec<float> wish : {frame.wish, Vec<float>{frame.wish.z, frame.wish.x}}) {
     const Vec<float> aligned{std::copysign(wish.x, heading.x), std::copysign(wish.z, heading.z)};
-    if (length(aligned - heading) < 0.005F) return {aligned, true};
+    if (length(aligned - heading) < kAligned) return {aligned, true};
   }
   return {heading, false};
 }
 
 double LogMotion::travel(std::size_t first, std::size_t last) const {
-  return dot(frames_[last].position - frames_[first - 1].position, wayBefore(first).direction);
+  return dot(frames_[last].position - frames_[first - 1].position, courseBefore(first).direction);
 }
 
 std::optional<LogMotion::Flight> LogMotion::flightFrom(std::size_t pressed) const {
+  constexpr float kLeastKept = 0.7F;  // of the speed, in one frame: no air drag takes more, but a wall does
+  constexpr float kSameLevel = 5 * kContactNoise;  // lower than any step
   const MotionFrame& start = frames_[pressed];
   const float ground = frames_[pressed - 1].height;
   Flight flight{pressed, pressed, pressed, 0};
@@ -178,21 +191,21 @@ std::optional<LogMotion::Flight> LogMotion::flightFrom(std::size_t pressed) cons
   for (; i < size(); ++i) {
     const MotionFrame& now = frames_[i];
     const bool holds = (now.held & button::jump) != 0;
-    const bool hitsWall = i > pressed && !now.grounded && now.speed() < 0.7F * frames_[i - 1].speed() - kRestSpeed;
+    const bool hitsWall =
+        i > pressed && !now.grounded && now.speed() < kLeastKept * frames_[i - 1].speed() - kRestSpeed;
     if (now.disturbed || hitsWall || now.running() != start.running() || !now.sameWay(start) ||
         (holds && flight.released < i))
       break;
     if (holds) flight.released = i + 1;
     if (now.height > frames_[flight.apex].height) flight.apex = i;
     if (!now.grounded) continue;
-    // Some engines leave the ground a frame or two after the press.
-    if (i == flight.takeOff && i < pressed + 2) {
+    if (i == flight.takeOff && i < pressed + kLagFrames) {
       ++flight.takeOff;
       continue;
     }
     // A character may count as grounded just above the ground, and settle after.
-    for (std::size_t settled = i; settled < std::min(i + 3, size()); ++settled) {
-      if (std::abs(frames_[settled].height - ground) < 5 * kContactNoise) flight.landing = i;
+    for (std::size_t settled = i; settled <= i + kLagFrames && settled < size(); ++settled) {
+      if (std::abs(frames_[settled].height - ground) < kSameLevel) flight.landing = i;
     }
     break;
   }
@@ -210,11 +223,12 @@ double LogMotion::steadySeconds(const Flight& flight) const {
   return steadySeconds(flight.takeOff, landing, [&](std::size_t i) { return frames_[i].height - ground; });
 }
 
-/// The parabola through three points of the fall with jump held must lead to its last frame in the air.
+/// The parabola through three points of the fall with jump held must lead to its last frame in the air, to within a
+/// quarter of what it falls in a frame.
 bool LogMotion::fallsAsIfHeld(const Flight& flight) const {
   const std::size_t landing = flight.landing.value_or(0);
   if (flight.released > landing) return true;
-  // A short stretch would not tell the curve.
+  // Less than half of the fall and two frames would not tell the curve.
   if (2 * flight.released < flight.apex + landing + 4) return false;
   const MotionFrame& top = frames_[flight.apex];
   const MotionFrame& middle = frames_[(flight.apex + flight.released) / 2];

@@ -12,8 +12,10 @@ namespace locosim {
 /// In m/s. An eased speed never reaches 0.
 inline constexpr float kRestSpeed = 0.01F;
 /// The sine and the cosine of 1.5 degrees, within which two directions are one.
-inline constexpr float kSlack = 0.026F;
-inline constexpr float kSameWay = 0.99966F;
+inline constexpr float kSameWaySine = 0.026F;
+inline constexpr float kSameWayCosine = 0.99966F;
+/// Frames by which an engine may be late to act on an input or a contact.
+inline constexpr std::size_t kLagFrames = 2;
 
 struct MotionFrame {
   enum class Stick : std::uint8_t { neutral, full, other };
@@ -35,7 +37,7 @@ struct MotionFrame {
   [[nodiscard]] bool isNeutral() const { return stick == Stick::neutral; }
   [[nodiscard]] bool isPlain() const { return grounded && !disturbed; }
   [[nodiscard]] bool sameWay(const MotionFrame& other) const {
-    return stick == other.stick && (!pushes() || dot(wish, other.wish) > kSameWay);
+    return stick == other.stick && (!pushes() || dot(wish, other.wish) > kSameWayCosine);
   }
 };
 
@@ -65,13 +67,13 @@ class LogMotion {
   /// Whether each velocity from `first` on is within this fraction of the last.
   [[nodiscard]] bool isSteady(std::size_t first, std::size_t last, double fraction) const;
 
-  struct Way {
+  struct Course {
     Vec<float> direction;
     bool isExact;  ///< It is the stick's, which the velocity only approaches.
   };
   /// Where the character was going as this frame began. It must have been moving.
-  [[nodiscard]] Way wayBefore(std::size_t first) const;
-  /// Along that way.
+  [[nodiscard]] Course courseBefore(std::size_t first) const;
+  /// Along that course.
   [[nodiscard]] double travel(std::size_t first, std::size_t last) const;
 
   struct Flight {

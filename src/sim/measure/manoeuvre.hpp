@@ -12,6 +12,10 @@ namespace locosim {
 /// Seconds of the opening tap or hold, in the manoeuvres that have one.
 inline constexpr double kLeadIn = 0.1;
 
+// An eased speed never quite arrives, so a manoeuvre ends within 1% of the speed that it aims at.
+inline constexpr float kNearlyTop = 0.99F;    ///< The share of a top speed that counts as reaching it from below.
+inline constexpr float kJustOverTop = 1.01F;  ///< And from above. Anything faster is over it.
+
 enum class Move : std::uint8_t { start, stop, reverse, turn, jump, hop, release, dash, backflip, glide };
 
 /// The others start at top speed along +z.
@@ -76,13 +80,13 @@ struct ManoeuvreWatch {
   template <class Seen>
   [[nodiscard]] LOCOSIM_INLINE Mask<Real> hasEnded(const Seen& body, const Real& speed) const {
     switch (move) {
-      case Move::start: return speed >= top * 0.99F;
+      case Move::start: return speed >= top * kNearlyTop;
       case Move::stop: return speed <= restSpeed;
-      case Move::reverse: return body.velocity.z <= top * -0.99F;
+      case Move::reverse: return body.velocity.z <= top * -kNearlyTop;
       case Move::turn: return body.velocity.z <= restSpeed;
       case Move::jump:
       case Move::hop: return body.landed();
-      case Move::release: return speed <= walkingTop * 1.01F;
+      case Move::release: return speed <= walkingTop * kJustOverTop;
       case Move::dash: return body.wasIn[State::dash] && !body.in[State::dash];
       case Move::backflip: return body.wasIn[State::backflip] && body.landed();
       case Move::glide: break;
