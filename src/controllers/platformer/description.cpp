@@ -143,7 +143,7 @@ Description describe() {
                           .presetSpellings = {{"runningTurnningDrag", "runningTurningDrag"}},
                           .assets = AssetProfile{kCoreFields, kTelltales, kSharedWithEnemies, kEnemyFields,
                                                  kUnsimulated, kHarmless, kOtherTopics, editionTable()},
-                          .cost = {.frame = 1e-7, .batchedFrame = 3e-9},
+                          .cost = {.frame = 9e-8, .batchedFrame = 3e-9},
                           .summary = "PLAYER TWO's Platformer Project: twelve states, exact to the bit"};
   for (const StatInfo& stat : kStatTable) description.stats.emplace_back(stat);
   for (std::size_t state = 0; state < kStateCount; ++state) description.states.push_back(static_cast<State>(state));

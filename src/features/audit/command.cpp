@@ -9,7 +9,6 @@
 #include "features/audit/audit.hpp"
 #include "features/commands.hpp"
 #include "io/files/output.hpp"
-#include "sim/measure/leeway.hpp"
 
 namespace locosim::auditing {
 namespace {
@@ -47,13 +46,12 @@ std::vector<AuditItem> itemsFrom(const Arguments& arguments) {
   return items;
 }
 
-ProbeSettings settingsFrom(const Arguments& arguments, const Stats& stats) {
+ProbeSettings settingsFrom(const Arguments& arguments) {
   constexpr Bounds kStickTravel{0, 1};
   ProbeSettings settings;
   settings.fps = fpsFrom(arguments).value_or(settings.fps);
   settings.seed = seedFrom(arguments);
-  settings.budget =
-      arguments.count("--budget", 100, 1e8).value_or(playsInBatches(stats) ? kUsualBudget : kScriptBudget);
+  settings.budget = arguments.count("--budget", 100, 1e8);
   settings.overshoot = arguments.number("--overshoot", kStickTravel).value_or(settings.overshoot);
   settings.noise = arguments.number("--noise", kStickTravel).value_or(settings.noise);
   const auto searched = std::span(kButtonNames).subspan(1);  // all but run
@@ -95,8 +93,8 @@ void writeTraces(const std::string& folder, const std::vector<AuditResult>& resu
 Exit runAudit(const Arguments& arguments) {
   const LoadedPreset preset = presetFrom(arguments);
   arguments.refuseTogether("--all", "--only");
-  const AuditRequest request{preset.stats, itemsFrom(arguments), settingsFrom(arguments, preset.stats),
-                             assumedRulesOf(preset), threadsFrom(arguments)};
+  const AuditRequest request{preset.stats, itemsFrom(arguments), settingsFrom(arguments), assumedRulesOf(preset),
+                             threadsFrom(arguments)};
   const Destination to = destinationFrom(arguments, auditFormats());
   AuditReport report{preset.name, preset.stats, request.settings, auditWithProgress(request), {}};
   for (const FaultCheck& check : faultChecks()) {
@@ -123,34 +121,35 @@ std::string auditDetails() {
 
 Command auditCommand() {
   const ProbeSettings usual;
-  return {"audit",
-          "Find a preset's faults before players do",
-          auditDetails(),
-          {
-              presetOption(),
-              setOption(),
-              repeatable({"--allow", "ID", "Waive this finding"}),
-              repeatable({"--only", "ID", "Look for this finding alone"}),
-              repeatable({"--threshold", "ID=SIZE", "Report this finding only above this size"}),
-              {"--all", "", "Run the checks that are made only on request too"},
-              {"--traces", "FOLDER", "Write the trace of each finding there, as ID.json"},
-              {"--fps", "N", "Play at this rate; 60 unless given"},
-              {"--budget", "N",
-               fmt::format("Input patterns to search for a speed exploit; {}, or {} for a script, unless given",
-                           kUsualBudget, kScriptBudget)},
-              repeatable({"--search-without", "BUTTON", "Keep a move that is meant to be fast out of that search"}),
-              {"--overshoot", "TILT",
-               fmt::format("How far a released stick springs past centre; {} unless given", usual.overshoot)},
-              {"--noise", "TILT", fmt::format("How far a held stick wanders; {} unless given", usual.noise)},
-              seedOption(),
-              threadsOption(),
-              formatOption(auditFormats()),
-              outputOption(),
-          },
-          {"locosim audit --preset run", "locosim audit --preset repaired --all --traces faults",
-           "locosim audit --allow brake-cliff --threshold frame-rate=25 --format json",
-           "locosim audit --only speed-exploit --search-without dash --budget 4000"},
-          runAudit};
+  return {
+      "audit",
+      "Find a preset's faults before players do",
+      auditDetails(),
+      {
+          presetOption(),
+          setOption(),
+          repeatable({"--allow", "ID", "Waive this finding"}),
+          repeatable({"--only", "ID", "Look for this finding alone"}),
+          repeatable({"--threshold", "ID=SIZE", "Report this finding only above this size"}),
+          {"--all", "", "Run the checks that are made only on request too"},
+          {"--traces", "FOLDER", "Write the trace of each finding there, as ID.json"},
+          {"--fps", "N", "Play at this rate; 60 unless given"},
+          {"--budget", "N",
+           "Input patterns to search for a speed exploit; unless given, from 100 to 2000, as the controller's speed "
+           "allows"},
+          repeatable({"--search-without", "BUTTON", "Keep a move that is meant to be fast out of that search"}),
+          {"--overshoot", "TILT",
+           fmt::format("How far a released stick springs past centre; {} unless given", usual.overshoot)},
+          {"--noise", "TILT", fmt::format("How far a held stick wanders; {} unless given", usual.noise)},
+          seedOption(),
+          threadsOption(),
+          formatOption(auditFormats()),
+          outputOption(),
+      },
+      {"locosim audit --preset run", "locosim audit --preset repaired --all --traces faults",
+       "locosim audit --allow brake-cliff --threshold frame-rate=25 --format json",
+       "locosim audit --only speed-exploit --search-without dash --budget 4000"},
+      runAudit};
 }
 
 }  // namespace locosim::auditing

@@ -62,7 +62,8 @@ class Narrator {
                     "faster ones may exist.{}",
                     found, join(gains), of("patterns_played"), of("race_time"), of("shortest_input"),
                     passed_ ? "" : " If a move is meant to be faster, name it in --search-without."),
-        fmt::format("Compare the final position with running straight at {} m/s.", of("straight_speed")),
+        fmt::format("Compare the way covered from {} s on with running straight at {} m/s.", of("lead_in"),
+                    of("straight_speed")),
         "slow the character whenever it is above its top speed"};
   }
 

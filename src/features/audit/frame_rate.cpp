@@ -196,7 +196,7 @@ std::vector<Easing> easings() {
 
 /// The furthest that it gets in its first frames, of which the first has a length of its own.
 double furthestIn(const Stats& stats, const Easing& easing, unsigned firstTicks, unsigned ticks, std::uint64_t frames) {
-  const PacedSource inputs(traceAt(0, {}, {easing.step}),
+  const PacedSource inputs(traceAtRest({}, {easing.step}),
                            [&](std::uint64_t frame) { return frame == 0 ? firstTicks : ticks; });
   const std::unique_ptr<InputStream> stream = inputs.play(std::nullopt);
   const float top = topSpeedOf(stats, false, kRates.back());
@@ -272,7 +272,7 @@ Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings) {
   if (overshoot.easing && overshoot.slow > reading.size) {
     reading.size = overshoot.slow;
     const std::vector<Step> steps{overshoot.easing->step};
-    reading.trace = overshoot.easing->atSpeed ? traceAtSpeed(stats, 0, {}, steps) : traceAt(0, {}, steps);
+    reading.trace = overshoot.easing->atSpeed ? traceAtSpeed(stats, 0, {}, steps) : traceAtRest({}, steps);
     reading.trace.fps = kRates.front();
   }
   std::ranges::stable_sort(reading.rateEffects, std::greater(), &RateEffect::spread);

@@ -15,28 +15,27 @@ enum class Goal { move, stop, land };
 struct Ordeal {
   std::string_view name;
   Goal goal;
-  float startSpeed;
+  bool atSpeed;
   std::vector<Step> steps;
 };
 
-std::vector<Ordeal> ordealsFor(const Stats& stats, const ProbeSettings& settings) {
+std::vector<Ordeal> ordeals() {
   using namespace button;
-  const float top = larger(topSpeedWith(stats, 0, settings), topSpeedWith(stats, button::run, settings));
   const auto rest = [](Buttons held) { return Step::hold(kPatience, 0, 0, held); };
   const auto tap = [](Buttons held) { return Step::hold(kLeadIn, 0, 0, held); };
   return {
-      {"walking", Goal::move, 0, {Step::hold(kPatience, 0, 1)}},
-      {"running", Goal::move, 0, {Step::hold(kPatience, 0, 1, run)}},
-      {"stopping", Goal::stop, top, {rest(0)}},
-      {"braking", Goal::stop, top, {Step::hold(kLeadIn, 0, -1), rest(0)}},
-      {"crouching", Goal::stop, top, {rest(crouch)}},
-      {"crawling", Goal::stop, 0, {tap(crouch), Step::hold(1, 0, 1, crouch), rest(crouch)}},
-      {"jumping", Goal::land, 0, {tap(jump), rest(jump)}},
-      {"dashing", Goal::stop, top, {tap(dash), rest(0)}},
-      {"backflipping", Goal::land, 0, {tap(crouch), tap(crouch | jump), rest(0)}},
-      {"gliding", Goal::land, 0, {tap(jump), rest(glide)}},
-      {"diving", Goal::stop, 0, {tap(jump), tap(dive), rest(0)}},
-      {"stomping", Goal::land, 0, {tap(jump), tap(stomp), rest(0)}},
+      {"walking", Goal::move, false, {Step::hold(kPatience, 0, 1)}},
+      {"running", Goal::move, false, {Step::hold(kPatience, 0, 1, run)}},
+      {"stopping", Goal::stop, true, {rest(0)}},
+      {"braking", Goal::stop, true, {Step::hold(kLeadIn, 0, -1), rest(0)}},
+      {"crouching", Goal::stop, true, {rest(crouch)}},
+      {"crawling", Goal::stop, false, {tap(crouch), Step::hold(1, 0, 1, crouch), rest(crouch)}},
+      {"jumping", Goal::land, false, {tap(jump), rest(jump)}},
+      {"dashing", Goal::stop, true, {tap(dash), rest(0)}},
+      {"backflipping", Goal::land, false, {tap(crouch), tap(crouch | jump), rest(0)}},
+      {"gliding", Goal::land, false, {tap(jump), rest(glide)}},
+      {"diving", Goal::stop, false, {tap(jump), tap(dive), rest(0)}},
+      {"stomping", Goal::land, false, {tap(jump), tap(stomp), rest(0)}},
   };
 }
 
@@ -63,21 +62,23 @@ struct Turn {
   double seconds;  ///< Until back at top speed, rounded up.
 };
 
-Turn turnBy(const Stats& stats, const ProbeSettings& settings, float top, double degrees, Buttons held) {
+Turn turnBy(const Stats& stats, const ProbeSettings& settings, double degrees, Buttons held) {
+  const float top = topSpeedWith(stats, held, settings);
+  const double begins = leadInSeconds(stats, held, settings);
   float lowest = top;
-  const StepTrace trace = traceAt(top, settings, {turnTo(degrees, kLongestTurn, held)});
+  const StepTrace trace = traceAtSpeed(stats, held, settings, {turnTo(degrees, kLongestTurn, held)});
   const Frame last = playWhile(stats, trace, [&](const Frame& frame) {
+    if (frame.input.endTime <= begins + kSampleSlack) return true;
     lowest = std::min(lowest, frame.speed);
     return frame.turningSpeed > 0 || frame.forwardSpeed < top * 0.999F;
   });
-  return {lowest, std::ceil(last.input.endTime * 2) / 2};
+  return {lowest, std::ceil((last.input.endTime - begins) * 2) / 2};
 }
 
 Reading cliffOf(const Stats& stats, const ProbeSettings& settings, Buttons held) {
-  const float top = topSpeedWith(stats, held, settings);
   const auto brakes = [&](double degrees) {
     constexpr double kLongestDelay = 5;  // in frames, as a controller may wait to see that the stick stays reversed
-    const StepTrace trace = traceAt(top, settings, {turnTo(degrees, kLongestDelay / settings.fps, held)});
+    const StepTrace trace = traceAtSpeed(stats, held, settings, {turnTo(degrees, kLongestDelay / settings.fps, held)});
     return playWhile(stats, trace, [](const Frame& frame) { return frame.state != State::brake; }).state ==
            State::brake;
   };
@@ -86,11 +87,11 @@ Reading cliffOf(const Stats& stats, const ProbeSettings& settings, Buttons held)
   const double cliff = boundaryOf(0, 180, brakes);
   const double gentler = std::max(std::round(cliff - kFewDegrees / 2), 0.0);
   const double sharper = std::min(gentler + kFewDegrees, 180.0);
-  const Turn slide = turnBy(stats, settings, top, gentler, held);
-  const Turn stop = turnBy(stats, settings, top, sharper, held);
+  const Turn slide = turnBy(stats, settings, gentler, held);
+  const Turn stop = turnBy(stats, settings, sharper, held);
   reading.size = std::max(slide.lowestSpeed - stop.lowestSpeed, 0.0F);
-  reading.trace =
-      traceAt(top, settings, {turnTo(gentler, slide.seconds, held), turnTo(gentler + sharper, stop.seconds, held)});
+  reading.trace = traceAtSpeed(stats, held, settings,
+                               {turnTo(gentler, slide.seconds, held), turnTo(gentler + sharper, stop.seconds, held)});
   reading.cases = {held != 0 ? "running" : "walking"};
   reading.figures = {{"angle", cliff, "deg"},
                      {"slide_angle", gentler, "deg"},
@@ -104,8 +105,9 @@ Reading cliffOf(const Stats& stats, const ProbeSettings& settings, Buttons held)
 
 Reading probeStuck(const Stats& stats, const ProbeSettings& settings) {
   Reading reading;
-  for (const Ordeal& ordeal : ordealsFor(stats, settings)) {
-    const StepTrace trace = traceAt(ordeal.startSpeed, settings, ordeal.steps);
+  for (const Ordeal& ordeal : ordeals()) {
+    const StepTrace trace = ordeal.atSpeed ? traceAtSpeed(stats, fastestGait(stats, settings), settings, ordeal.steps)
+                                           : traceAtRest(settings, ordeal.steps);
     const double lastStepBegins = extentOf(trace.steps).seconds - kPatience;
     const auto done = [&](const Frame& frame) {
       return frame.input.endTime > lastStepBegins && meets(ordeal.goal, frame, stats.description().restSpeed);

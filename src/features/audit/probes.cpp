@@ -8,23 +8,38 @@ Frame lastFrameOf(const Stats& stats, const StepTrace& trace) {
   return playWhile(stats, trace, [](const Frame&) { return true; });
 }
 
-StepTrace traceAt(float speed, const ProbeSettings& settings, std::vector<Step> steps) {
+StepTrace traceAtRest(const ProbeSettings& settings, std::vector<Step> steps) {
   StepTrace trace;
   trace.fps = settings.fps;
-  trace.start.velocity.z = speed;
   trace.steps = std::move(steps);
   return trace;
 }
 
-StepTrace traceAtSpeed(const Stats& stats, Buttons held, const ProbeSettings& settings, std::vector<Step> steps) {
-  const float runUp = runUpSeconds(stats, (held & button::run) != 0, settings.fps);
-  if (runUp == 0) return traceAt(topSpeedWith(stats, held, settings), settings, std::move(steps));
-  steps.insert(steps.begin(), Step::hold(std::ceil(runUp * 2) / 2, 0, 1, held));
-  return traceAt(0, settings, std::move(steps));
+StepTrace traceAtSpeed(const Stats& stats, Buttons held, const ProbeSettings& settings, std::vector<Step> steps,
+                       double heading) {
+  StepTrace trace = traceAtRest(settings, std::move(steps));
+  if (const double leadIn = leadInSeconds(stats, held, settings); leadIn > 0) {
+    trace.steps.insert(trace.steps.begin(), Step::holdAngle(leadIn, heading, held));
+    return trace;
+  }
+  const double speed = topSpeedWith(stats, held, settings);
+  const SinCos along = sinCosDegrees(heading);
+  trace.start = {{static_cast<float>(speed * along.sin), static_cast<float>(speed * along.cos)},
+                 reducedFacing(heading)};
+  return trace;
+}
+
+double leadInSeconds(const Stats& stats, Buttons held, const ProbeSettings& settings) {
+  // In half seconds, so that the trace is one that a person would type.
+  return std::ceil(runUpSeconds(stats, (held & button::run) != 0, settings.fps) * 2) / 2;
+}
+
+Buttons fastestGait(const Stats& stats, const ProbeSettings& settings) {
+  return topSpeedWith(stats, button::run, settings) >= topSpeedWith(stats, 0, settings) ? button::run : 0;
 }
 
 bool turnsToFace(const Stats& stats) {
-  return stats.description().followsIntent || lastFrameOf(stats, traceAt(0, {}, {Step::hold(1, 1, 0)})).facing != 0;
+  return stats.description().followsIntent || lastFrameOf(stats, traceAtRest({}, {Step::hold(1, 1, 0)})).facing != 0;
 }
 
 double degreesBetween(double a, double b) { return std::fabs(reducedFacing(a - b)); }

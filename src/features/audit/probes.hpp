@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/bisection.hpp"
 #include "sim/measure/manoeuvre.hpp"
 #include "sim/measure/metrics.hpp"
 #include "sim/play/run.hpp"
@@ -17,18 +18,15 @@ namespace locosim::auditing {
 
 // What an audit assumes, and what each of its probes gives back.
 
-inline constexpr std::uint64_t kUsualBudget = 2000;
-/// For a controller that does not play in batches.
-inline constexpr std::uint64_t kScriptBudget = 360;
-
 struct ProbeSettings {
   double fps = kDefaultFps;
   std::uint64_t seed = 1;
-  std::uint64_t budget = kUsualBudget;  ///< Input patterns that the search for a speed exploit plays.
-  Buttons unsearched = 0;               ///< Buttons which that search leaves alone.
-  double overshoot = 0.35;              ///< How far a released stick springs past centre.
-  double noise = 0.02;                  ///< How far each axis of a held stick wanders either way.
-  bool sizeOnly = false;                ///< A search needs no figure that is not part of the size.
+  /// Input patterns that the search for a speed exploit plays, or else as many as the controller can afford.
+  std::optional<std::uint64_t> budget = {};
+  Buttons unsearched = 0;   ///< Buttons which that search leaves alone.
+  double overshoot = 0.35;  ///< How far a released stick springs past centre.
+  double noise = 0.02;      ///< How far each axis of a held stick wanders either way.
+  bool sizeOnly = false;    ///< A search needs no figure that is not part of the size.
   /// Told now and then what share of a long probe is done.
   std::function<void(double)> onProgress = [](double) {};
 };
@@ -67,10 +65,15 @@ struct Reading {
 
 Frame lastFrameOf(const Stats& stats, const StepTrace& trace);
 
-/// Starts along +z at `speed`.
-StepTrace traceAt(float speed, const ProbeSettings& settings, std::vector<Step> steps);
-/// Starts at top speed along +z. Where no stat states that speed it begins with a run-up, as the feel metrics do.
-StepTrace traceAtSpeed(const Stats& stats, Buttons held, const ProbeSettings& settings, std::vector<Step> steps);
+StepTrace traceAtRest(const ProbeSettings& settings, std::vector<Step> steps);
+/// Begins at top speed, heading so many degrees from +z. Where no stat states that speed, a run-up comes before the
+/// steps, as in the feel metrics.
+StepTrace traceAtSpeed(const Stats& stats, Buttons held, const ProbeSettings& settings, std::vector<Step> steps,
+                       double heading = 0);
+/// The length of that run-up.
+double leadInSeconds(const Stats& stats, Buttons held, const ProbeSettings& settings);
+/// Run, unless walking is faster.
+Buttons fastestGait(const Stats& stats, const ProbeSettings& settings);
 inline float topSpeedWith(const Stats& stats, Buttons held, const ProbeSettings& settings) {
   return topSpeedOf(stats, (held & button::run) != 0, settings.fps);
 }
@@ -89,11 +92,7 @@ double leastTiltThatMoves(const Stats& stats, double degrees);
 /// Where `holds` turns true between `low` and `high`, to a millionth of that range.
 template <class Test>
 double boundaryOf(double low, double high, Test holds) {
-  for (int halving = 0; halving < 20; ++halving) {
-    const double middle = (low + high) / 2;
-    (holds(middle) ? high : low) = middle;
-  }
-  return high;
+  return bisect(high, low, (high - low) / 1e6, holds);
 }
 
 // The probes.

@@ -1,6 +1,7 @@
 // Faults in how the stick is read: skew, dead zones, snapback, flicker and a body that turns against it.
 #include <algorithm>
 #include <map>
+#include <numbers>
 #include <utility>
 
 #include "base/random.hpp"
@@ -30,7 +31,7 @@ double headingFor(const Stats& stats, double x, double y) {
   double heading = headingOf(first.x, first.z);
   if (stats.description().followsIntent || degreesBetween(heading, angleOfStick(x, y)) < kSettled) return heading;
   double before = kNever;
-  playWhile(stats, traceAt(0, {}, {Step::hold(kMostFrames / kDefaultFps, x, y)}), [&](const Frame& frame) {
+  playWhile(stats, traceAtRest({}, {Step::hold(kMostFrames / kDefaultFps, x, y)}), [&](const Frame& frame) {
     if (frame.speed == 0) return true;
     heading = headingOf(frame.velX, frame.velZ);
     return !(std::fabs(std::exchange(before, heading) - heading) < kSettled);
@@ -54,10 +55,24 @@ struct StickPlace {
   Vec<double> at{kKeyDiagonal, kKeyDiagonal};
 };
 
-/// Where on the right half of the stick `sizeAt` is largest. A script is tried on a coarse grid, and then round the
-/// worst.
+/// How many places on the stick a scan tries. Where the character heads just as it reads the stick, nothing is played,
+/// so it tries as many as there are.
+int placesToTry(const Stats& stats, double all) {
+  constexpr double kSeconds = 0.1;
+  constexpr double kFramesEach = 2;
+  constexpr double kLeast = 36;
+  constexpr double kMost = 630;  // the climb finds what lies between them
+  const Description& controller = stats.description();
+  return static_cast<int>(
+      std::min(all, controller.followsIntent ? all : controller.cost.playsIn(kSeconds, kFramesEach, kLeast, kMost)));
+}
+
+/// Where on the right half of the stick `sizeAt` is largest: a scan of a grid, then a climb from its worst place in
+/// ever smaller steps.
 template <class SizeAt>
 StickPlace worstOnStick(const Stats& stats, SizeAt sizeAt) {
+  constexpr double kPlaces = std::numbers::pi * kGrid * kGrid / 2;
+  constexpr double kRounding = 0.01;  // degrees, which are not worth a climb
   StickPlace worst;
   const auto scan = [&](Vec<int> centre, int reach, int stride) {
     for (int column = centre.x - reach; column <= centre.x + reach; column += stride) {
@@ -68,10 +83,16 @@ StickPlace worstOnStick(const Stats& stats, SizeAt sizeAt) {
       }
     }
   };
-  const int stride = stats.description().followsIntent ? 1 : 5;
-  scan({0, 0}, kGrid, stride);
-  scan({static_cast<int>(std::round(worst.at.x * kGrid)), static_cast<int>(std::round(worst.at.z * kGrid))}, stride - 1,
-       1);
+  int stride = static_cast<int>(std::lround(std::sqrt(kPlaces / placesToTry(stats, kPlaces))));
+  scan({0, 0}, kGrid / stride * stride, stride);
+  while (stride > 1 && worst.size > kRounding) {
+    stride = (stride + 1) / 2;
+    for (double before = 0; worst.size > before + kRounding;) {
+      before = worst.size;
+      scan({static_cast<int>(std::lround(worst.at.x * kGrid)), static_cast<int>(std::lround(worst.at.z * kGrid))},
+           stride, stride);
+    }
+  }
   return worst;
 }
 
@@ -86,8 +107,9 @@ StickPlace worstErrorOf(const Stats& stats, double leastTilt) {
 
 double worstErrorAtFullTilt(const Stats& stats) {
   double worst = 0;
-  for (int tenths = 0; tenths < 3600; tenths += stats.description().followsIntent ? 1 : 10) {
-    const SinCos stick = sinCosDegrees(tenths / 10.0);
+  const int places = placesToTry(stats, 3600);
+  for (int place = 0; place < places; ++place) {
+    const SinCos stick = sinCosDegrees(360.0 * place / places);
     worst = std::max(worst, errorAt(stats, stick.sin, stick.cos));
   }
   return worst;
@@ -118,17 +140,17 @@ struct Push {
 constexpr std::array<Push, 3> kPushes{
     {{"running", button::run, true, 0.5}, {"walking", 0, true, 0.5}, {"tapping", 0, false, 0.1}}};
 
-/// `speed` is that at which the push begins.
-StepTrace releaseOf(const Stats& stats, const ProbeSettings& settings, const Push& push, double speed, double angle,
+StepTrace releaseOf(const Stats& stats, const ProbeSettings& settings, const Push& push, double angle,
                     double overshoot) {
   Step bounce = Step::holdAngle(kBounce, angle - 180, push.held);
   bounce.tilt = overshoot;
   const Step hold = Step::holdAngle(push.seconds, angle, push.held);
-  StepTrace trace = traceAt(0, settings, {hold, bounce, Step::hold(0.5, 0, 0, push.held)});
+  StepTrace trace = traceAtSpeed(stats, push.held, settings, {hold, bounce, Step::hold(0.5, 0, 0, push.held)}, angle);
   trace.rawStick = canReadRawStick(stats);
-  const SinCos along = sinCosDegrees(angle);
-
-  trace.start = {{static_cast<float>(speed * along.sin), static_cast<float>(speed * along.cos)}, reducedFacing(angle)};
+  if (push.atSpeed) return trace;
+  // It keeps only the facing, so after any run-up it comes to rest.
+  trace.start.velocity = {};
+  if (leadInSeconds(stats, push.held, settings) > 0) trace.steps.insert(trace.steps.begin() + 1, Step::hold(1, 0, 0));
   return trace;
 }
 
@@ -140,11 +162,10 @@ struct Harm {
   [[nodiscard]] bool shows() const { return braked || turned > kVisibleTurn; }
 };
 
-Harm harmOf(const Stats& stats, const ProbeSettings& settings, const Push& push, double speed, double angle,
-            double overshoot) {
+Harm harmOf(const Stats& stats, const ProbeSettings& settings, const Push& push, double angle, double overshoot) {
   const auto play = [&](double tilt) {
     int brakes = 0;
-    const Frame last = playWhile(stats, releaseOf(stats, settings, push, speed, angle, tilt), [&](const Frame& frame) {
+    const Frame last = playWhile(stats, releaseOf(stats, settings, push, angle, tilt), [&](const Frame& frame) {
       if (frame.state == State::brake && frame.previousState != State::brake) ++brakes;
       return true;
     });
@@ -165,7 +186,7 @@ constexpr double kBlink = 0.25;
 StepTrace noisyHold(const Stats& stats, const ProbeSettings& settings, double angle, double tilt, Buttons held,
                     Random& random) {
   const SinCos along = sinCosDegrees(angle);
-  StepTrace trace = traceAt(0, settings, {});
+  StepTrace trace = traceAtRest(settings, {});
   trace.rawStick = canReadRawStick(stats);
   for (int sample = 0; sample < kSamples; ++sample) {
     const double x = roundedTo(tilt * along.sin + random.between(-settings.noise, settings.noise), 1e4);
@@ -201,7 +222,7 @@ Reading probeStickSkew(const Stats& stats, const ProbeSettings& settings) {
   Reading reading;
   const auto [skew, worst] = worstOnStick(stats, [&](double x, double y) { return skewAt(stats, x, y); });
   reading.size = skew;
-  reading.trace = traceAt(0, settings, {});
+  reading.trace = traceAtRest(settings, {});
   addMirroredPushes(reading.trace.steps, worst.x, worst.z);
   addMirroredPushes(reading.trace.steps, kKeyDiagonal, kKeyDiagonal);
   if (settings.sizeOnly) return reading;
@@ -230,9 +251,9 @@ Reading probeDeadZone(const Stats& stats, const ProbeSettings& settings) {
   reading.size = std::max(snap.size, lean);
   reading.cases = {snap.size >= lean ? "snap" : "dead travel"};
   if (snap.size >= lean) {
-    reading.trace = traceAt(0, settings, {Step::hold(1.5, snap.at.x, snap.at.z)});
+    reading.trace = traceAtRest(settings, {Step::hold(1.5, snap.at.x, snap.at.z)});
   } else {
-    reading.trace = traceAt(0, settings, {Step::hold(1, 0, std::ceil(dead * 100 - 1.5) / 100), Step::hold(1, 0, 1)});
+    reading.trace = traceAtRest(settings, {Step::hold(1, 0, std::ceil(dead * 100 - 1.5) / 100), Step::hold(1, 0, 1)});
     reading.trace.rawStick = canReadRawStick(stats);
   }
   reading.figures = {{"worst_angle_error", snap.size, "deg"},
@@ -252,7 +273,7 @@ Reading probeSpinFlip(const Stats& stats, const ProbeSettings& settings) {
   for (const double way : {1, -1}) {
     Step circle = Step::holdAngle(kSeconds, 0);
     circle.stickAngle->to = way * 360 * kTurnsPerSecond * kSeconds;
-    StepTrace trace = traceAt(0, settings, {Step::hold(1, 0, 1), circle});
+    StepTrace trace = traceAtRest(settings, {Step::hold(1, 0, 1), circle});
     double frames = 0;
     double against = 0;
     double worst = 0;
@@ -283,14 +304,13 @@ Reading probeSnapback(const Stats& stats, const ProbeSettings& settings) {
   double worstTurn = 0;
   double leastOvershoot = kNever;
   for (const Push& push : kPushes) {
-    const double speed = push.atSpeed ? topSpeedWith(stats, push.held, settings) : 0;
     for (int direction = 0; direction < kDirections; ++direction) {
       const double angle = 360.0 * direction / kDirections;
-      const Harm harm = harmOf(stats, settings, push, speed, angle, settings.overshoot);
+      const Harm harm = harmOf(stats, settings, push, angle, settings.overshoot);
       if (!harm.shows()) continue;
       if (reading.cases.empty()) {
-        reading.trace = releaseOf(stats, settings, push, speed, angle, settings.overshoot);
-        const auto harms = [&](double tilt) { return harmOf(stats, settings, push, speed, angle, tilt).shows(); };
+        reading.trace = releaseOf(stats, settings, push, angle, settings.overshoot);
+        const auto harms = [&](double tilt) { return harmOf(stats, settings, push, angle, tilt).shows(); };
         if (!settings.sizeOnly) leastOvershoot = roundedTo(boundaryOf(0, settings.overshoot, harms), 1e4);
       }
       if (reading.cases.empty() || reading.cases.back() != push.name) reading.cases.push_back(push.name);
@@ -317,6 +337,7 @@ Reading probeStateFlicker(const Stats& stats, const ProbeSettings& settings) {
     for (const double tilt : {0.0, edge - settings.noise / 2, edge, edge + settings.noise / 2, 1.0}) {
       if (!(tilt >= 0)) continue;
       for (const Buttons held : {Buttons{0}, button::run, button::crouch}) {
+        if ((held & ~stats.description().buttons) != 0) continue;
         StepTrace trace = noisyHold(stats, settings, angle, tilt, held, random);
         const Flicker flicker = flickerOf(stats, trace);
         if (flicker.perSecond <= reading.size) continue;

@@ -89,7 +89,7 @@ Totals<float> playTraceAlone(const Stats& stats, const InputCache& cache, double
 }
 
 /// One character as a ManoeuvreWatch reads it.
-struct Watched {
+struct WatchedCharacter {
   struct In {
     State state;
     bool operator[](State other) const { return state == other; }
@@ -129,7 +129,7 @@ Outcome<float> playManoeuvreAlone(const Stats& stats, const ManoeuvreJob& job, d
       startsAtRest(move) ? beginCharacter(stats, fps) : beginAtTopSpeed(stats, running, fps);
   ManoeuvreWatch<float> watch{move, top, move == Move::release ? topSpeedOf(stats, false, fps) : 0,
                               description.restSpeed};
-  Watched seen{{character->frame().state}};
+  WatchedCharacter seen{{character->frame().state}};
   forEachInput(*job.cache, [&](const Input& input) {
     const Frame& frame = character->step(input);
     // Without a state for it, a dash is the time above top speed, and a glide the time with the button held.

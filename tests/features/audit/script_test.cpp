@@ -175,8 +175,12 @@ TEST_F(AuditOfScript, FindsQuakesStrafeJump) {
   const auto finding =
       audited("--only speed-exploit --budget 120 --threshold speed-exploit=15", "quake3")["findings"].at(0);
   EXPECT_GT(finding["details"]["camera"], 20);
-  const auto last = [&](const char* column) { return replayed("speed-exploit", column, "--preset quake3").back(); };
-  EXPECT_NEAR(100 * (std::hypot(last("pos_x"), last("pos_z")) / last("time") / 10 - 1), finding["size"], 0.5);
+  const auto leadIn = static_cast<std::size_t>(60 * finding["details"]["lead_in"].get<double>());
+  const auto inRace = [&](const char* column) {
+    const auto values = replayed("speed-exploit", column, "--preset quake3");
+    return values.back() - values.at(leadIn - 1);
+  };
+  EXPECT_NEAR(100 * (std::hypot(inRace("pos_x"), inRace("pos_z")) / inRace("time") / 10 - 1), finding["size"], 0.5);
 }
 
 }  // namespace
