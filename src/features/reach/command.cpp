@@ -44,7 +44,7 @@ Sheet sheetFrom(const Arguments& arguments) {
       std::vector<std::string> label;
       if (presets.size() > 1) label.push_back(printable(preset.name));
       if (rates.size() > 1) label.push_back(fmt::format("{} fps", fps));
-      sheet.attempts.push_back(
+      sheet.jumpers.push_back(
           {preset.name,
            join(label, " at "),
            {preset.stats, fps, !arguments.has("--walk"), rises, arguments.number("--gap", kPositive)}});
@@ -56,10 +56,10 @@ Sheet sheetFrom(const Arguments& arguments) {
 /// A chain that one preset shows is shown for each that can do it, so that they can be compared.
 void chooseChains(Sheet& sheet, const std::vector<Chain>& named) {
   std::vector<FoundChains> found;
-  for (std::size_t i = 0; i < sheet.attempts.size(); i += sheet.rateCount) {
-    found.push_back(named.empty() ? chainsOf(sheet.attempts[i].question) : FoundChains{named});
+  for (std::size_t i = 0; i < sheet.jumpers.size(); i += sheet.rateCount) {
+    found.push_back(named.empty() ? chainsOf(sheet.jumpers[i].question) : FoundChains{named});
   }
-  for (std::size_t i = 0; i < sheet.attempts.size(); ++i) {
+  for (std::size_t i = 0; i < sheet.jumpers.size(); ++i) {
     const FoundChains& own = found[i / sheet.rateCount];
     std::vector<Chain> chains = own.chains;
     for (const FoundChains& other : found) {
@@ -67,21 +67,21 @@ void chooseChains(Sheet& sheet, const std::vector<Chain>& named) {
         if (std::ranges::count(own.possible, chain) > 0) addOnce(chains, chain);
       }
     }
-    for (const Chain& chain : chains) sheet.attempts[i].chains.push_back({chain});
-    sheet.attempts[i].cutShort = own.cutShort;
-    sheet.attempts[i].failure = own.failure;
+    for (const Chain& chain : chains) sheet.jumpers[i].chains.push_back({chain});
+    sheet.jumpers[i].scouted = own;
+    sheet.jumpers[i].failure = own.failure;
   }
 }
 
 void search(Sheet& sheet, ReachEffort effort, unsigned threads) {
-  std::vector<std::pair<Attempt*, ChainReach*>> jobs;
-  for (Attempt& attempt : sheet.attempts) {
-    for (ChainReach& reach : attempt.chains) jobs.emplace_back(&attempt, &reach);
+  std::vector<std::pair<Jumper*, ChainReach*>> jobs;
+  for (Jumper& jumper : sheet.jumpers) {
+    for (ChainReach& reach : jumper.chains) jobs.emplace_back(&jumper, &reach);
   }
   Progress progress(jobs.size(), true, "chains");
   runInOrder(jobs.size(), threads, [&](std::uint64_t i) -> Finish {
-    const auto [attempt, reach] = jobs[i];
-    *reach = reachOf(attempt->question, reach->chain, effort);
+    const auto [jumper, reach] = jobs[i];
+    *reach = reachOf(jumper->question, reach->chain, effort, jumper->scouted.seedsOf(reach->chain));
     return [&, i] {
       if (jobs[i].first->failure.empty()) jobs[i].first->failure = jobs[i].second->failure;
       progress.advance(1);
@@ -92,41 +92,40 @@ void search(Sheet& sheet, ReachEffort effort, unsigned threads) {
 /// A chain may have seemed to add something only because the quick search of the one that it repeats fell short.
 void dropNeedlessChains(Sheet& sheet) {
   std::vector<Chain> needed;
-  for (const Attempt& attempt : sheet.attempts) {
-    for (const ChainReach& reach : attempt.chains) {
+  for (const Jumper& jumper : sheet.jumpers) {
+    for (const ChainReach& reach : jumper.chains) {
       const auto shorter =
-          std::ranges::find(attempt.chains, Chain(reach.chain.begin() + 1, reach.chain.end()), &ChainReach::chain);
+          std::ranges::find(jumper.chains, Chain(reach.chain.begin() + 1, reach.chain.end()), &ChainReach::chain);
       const auto isFurther = [&](double rise) {
         return reach.at(rise) != nullptr &&
                (shorter->at(rise) == nullptr || reach.at(rise)->distance > shorter->at(rise)->distance + 0.005F);
       };
-      if (shorter == attempt.chains.end() || reach.highest() > shorter->highest() + 0.005F ||
-          std::ranges::any_of(attempt.question.rises, isFurther))
+      if (shorter == jumper.chains.end() || reach.highest() > shorter->highest() + 0.005F ||
+          std::ranges::any_of(jumper.question.rises, isFurther))
         needed.push_back(reach.chain);
     }
   }
-  for (Attempt& attempt : sheet.attempts)
-    std::erase_if(attempt.chains,
-                  [&](const ChainReach& reach) { return std::ranges::count(needed, reach.chain) == 0; });
+  for (Jumper& jumper : sheet.jumpers)
+    std::erase_if(jumper.chains, [&](const ChainReach& reach) { return std::ranges::count(needed, reach.chain) == 0; });
 }
 
 /// Such as "hero-60fps-jump-dash-rise1.5". Presets are numbered if there are several, so no two share a file.
 std::string traceStem(const Sheet& sheet, std::size_t index, const Chain& chain) {
-  const Attempt& attempt = sheet.attempts[index];
-  std::string stem = fmt::format("{}-{}fps-{}", attempt.preset.substr(0, 40), attempt.question.fps, chainText(chain));
+  const Jumper& jumper = sheet.jumpers[index];
+  std::string stem = fmt::format("{}-{}fps-{}", jumper.preset.substr(0, 40), jumper.question.fps, chainText(chain));
   const auto isUnsafe = [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '.'; };
   stem = lowercase(stem);
   std::ranges::replace_if(stem, isUnsafe, '-');
   stem.erase(0, stem.find_first_not_of(".-"));
-  return sheet.attempts.size() > sheet.rateCount ? fmt::format("{}-{}", index / sheet.rateCount + 1, stem) : stem;
+  return sheet.jumpers.size() > sheet.rateCount ? fmt::format("{}-{}", index / sheet.rateCount + 1, stem) : stem;
 }
 
 void writeTraces(const Sheet& sheet, const std::string& folder) {
   std::vector<std::pair<std::string, std::string>> files;
-  for (std::size_t i = 0; i < sheet.attempts.size(); ++i) {
-    const ReachQuestion& question = sheet.attempts[i].question;
-    const Runway runway(question.stats, question.fps, question.running);
-    for (const ChainReach& reach : sheet.attempts[i].chains) {
+  for (std::size_t i = 0; i < sheet.jumpers.size(); ++i) {
+    const ReachQuestion& question = sheet.jumpers[i].question;
+    const Runway runway = question.runwayFor({});
+    for (const ChainReach& reach : sheet.jumpers[i].chains) {
       const auto add = [&](const std::string& what, const ReachPoint& point) {
         StepTrace trace = runway.traceOf(point.timing, point.frame);
         trace.name = traceStem(sheet, i, reach.chain) + '-' + what;

@@ -22,8 +22,8 @@ constexpr std::array<std::pair<std::string_view, double>, 3> kPageWidths{
 std::vector<Chain> chainsDrawn(const Sheet& sheet) {
   std::vector<Chain> chains = sheet.chains();
   if (chains.size() <= kMostSeries) return chains;
-  chains.resize(sheet.attempts.size() > 1 ? kMostSeries / 2 : kMostSeries);
-  const ChainReach* needed = sheet.question().gap ? sheet.attempts.back().simplestAcross(0) : nullptr;
+  chains.resize(sheet.jumpers.size() > 1 ? kMostSeries / 2 : kMostSeries);
+  const ChainReach* needed = sheet.question().gap ? sheet.jumpers.back().simplestAcross(0) : nullptr;
   if (needed != nullptr && std::ranges::count(chains, needed->chain) == 0) chains.back() = needed->chain;
   return chains;
 }
@@ -41,8 +41,8 @@ SideView viewOf(const Sheet& sheet, const std::vector<Chain>& chains, const Box&
   Interval across{0, std::max(1.0, sheet.question().gap.value_or(0) * 1.15)};
   Interval up{0, 1};
   for (const double rise : sheet.question().rises) up.include(rise);
-  for (const Attempt& attempt : sheet.attempts) {
-    for (const ChainReach& reach : attempt.chains) {
+  for (const Jumper& jumper : sheet.jumpers) {
+    for (const ChainReach& reach : jumper.chains) {
       if (reach.envelope.empty() || std::ranges::count(chains, reach.chain) == 0) continue;
       across.include(reach.envelope.back().distance);
       up.include(reach.envelope.front().height);
@@ -70,9 +70,9 @@ void drawGround(Svg& svg, const SideView& view, const ReachQuestion& question) {
   }
 }
 
-/// Colour tells the chains apart, and dashes the attempts.
-std::string styleOf(std::size_t colour, std::size_t attempt) {
-  return fmt::format("line s{} d{}", colour, attempt % kMostSeries);
+/// Colour tells the chains apart, and dashes the jumpers.
+std::string styleOf(std::size_t colour, std::size_t jumper) {
+  return fmt::format("line s{} d{}", colour, jumper % kMostSeries);
 }
 
 void drawEnvelope(Svg& svg, const SideView& view, const ChainReach& reach, const std::string& style) {
@@ -89,16 +89,16 @@ double drawSideView(Svg& svg, const Sheet& sheet, double left, double right, dou
   std::vector<LegendEntry> legend;
   for (const Chain& chain : chains) legend.push_back({chainText(chain), dotStyle(legend.size()), onPage});
   top = drawSwatches(svg, legend, left, right, top);
-  for (std::size_t i = 0; sheet.attempts.size() > 1 && i < sheet.attempts.size(); ++i, top += 17) {
+  for (std::size_t i = 0; sheet.jumpers.size() > 1 && i < sheet.jumpers.size(); ++i, top += 17) {
     svg.line({left, top + 8}, {left + 30, top + 8}, styleOf(3, i));
-    svg.text({left + 38, top + 12}, "small", fitted(sheet.attempts[i].label, kSmallType, right - left - 38));
+    svg.text({left + 38, top + 12}, "small", fitted(sheet.jumpers[i].label, kSmallType, right - left - 38));
   }
   const SideView view = viewOf(sheet, chains, {left + kLabelRoom, top + 10, right, 0});
   drawGround(svg, view, sheet.question());
   drawGrid(svg, view.panel, view.across.ticks(), view.up.ticks());
   for (std::size_t colour = chains.size(); colour-- > 0;) {
-    for (std::size_t i = 0; i < sheet.attempts.size(); ++i) {
-      if (const ChainReach* reach = sheet.attempts[i].find(chains[colour]))
+    for (std::size_t i = 0; i < sheet.jumpers.size(); ++i) {
+      if (const ChainReach* reach = sheet.jumpers[i].find(chains[colour]))
         drawEnvelope(svg, view, *reach, styleOf(colour, i));
     }
   }
@@ -150,7 +150,7 @@ std::string tableOf(const Grid& grid) {
 
 /// Between presets, the chains whose figures are all alike fold away.
 std::string foldedTableOf(const Grid& grid, const Sheet& sheet) {
-  if (sheet.question().gap || sheet.attempts.size() == sheet.rateCount) return tableOf(grid);
+  if (sheet.question().gap || sheet.jumpers.size() == sheet.rateCount) return tableOf(grid);
   const auto chainOf = [](const std::vector<TextCell>& cells) { return split(cells[0].text, ' ').front(); };
   std::map<std::string, std::size_t> plainRows;
   for (const std::vector<TextCell>& cells : grid.rows) {
@@ -160,10 +160,10 @@ std::string foldedTableOf(const Grid& grid, const Sheet& sheet) {
   Grid changed{grid.title, grid.alignment, grid.headings};
   Grid same = changed;
   for (const std::vector<TextCell>& cells : grid.rows)
-    (plainRows[chainOf(cells)] == sheet.attempts.size() ? same : changed).rows.push_back(cells);
+    (plainRows[chainOf(cells)] == sheet.jumpers.size() ? same : changed).rows.push_back(cells);
   if (same.rows.empty() || changed.rows.empty()) return tableOf(grid);
   return tableOf(changed) +
-         folded(counted(same.rows.size() / sheet.attempts.size(), "chain") + " that did not change", tableOf(same));
+         folded(counted(same.rows.size() / sheet.jumpers.size(), "chain") + " that did not change", tableOf(same));
 }
 
 }  // namespace

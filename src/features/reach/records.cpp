@@ -10,9 +10,9 @@ namespace {
 /// Hands over each record as the names and the JSON of its values.
 template <class Take>
 void forEachRecord(const Sheet& sheet, Take take) {
-  for (const Attempt& attempt : sheet.attempts) {
-    const ReachQuestion& question = attempt.question;
-    for (const ChainReach& reach : attempt.chains) {
+  for (const Jumper& jumper : sheet.jumpers) {
+    const ReachQuestion& question = jumper.question;
+    for (const ChainReach& reach : jumper.chains) {
       for (std::size_t i = 0; i < question.rises.size(); ++i) {
         const ReachPoint* point = reach.at(question.rises[i]);
         std::vector<std::string> values{doubleText(question.rises[i]),
@@ -22,7 +22,7 @@ void forEachRecord(const Sheet& sheet, Take take) {
           values.insert(values.end(), {doubleText(*question.gap), frames > 0 ? "true" : "false", std::to_string(frames),
                                        secondsText(frames / question.fps)});
         }
-        take(attempt, chainText(reach.chain), values);
+        take(jumper, chainText(reach.chain), values);
       }
     }
   }
@@ -36,8 +36,8 @@ constexpr std::array<std::string_view, 6> kFigureKeys{"rise", "reach", "gap", "c
 std::string sheetCsv(const Sheet& sheet) {
   std::string csv =
       fmt::format("preset,fps,moves,{}\n", join(std::span(kFigureKeys).first(sheet.question().gap ? 6 : 2), ","));
-  forEachRecord(sheet, [&](const Attempt& attempt, const std::string& moves, const std::vector<std::string>& values) {
-    csv += fmt::format("{},{},{}", csvCell(attempt.preset), doubleText(attempt.question.fps), csvCell(moves));
+  forEachRecord(sheet, [&](const Jumper& jumper, const std::string& moves, const std::vector<std::string>& values) {
+    csv += fmt::format("{},{},{}", csvCell(jumper.preset), doubleText(jumper.question.fps), csvCell(moves));
     for (const std::string& value : values)
       csv += ',' + (value == "null" ? "" : value == "true" ? "1" : value == "false" ? "0" : value);
     csv += '\n';
@@ -48,9 +48,9 @@ std::string sheetCsv(const Sheet& sheet) {
 std::string sheetJson(const Sheet& sheet) {
   JsonWriter json;
   json.beginArray();
-  forEachRecord(sheet, [&](const Attempt& attempt, const std::string& moves, const std::vector<std::string>& values) {
-    json.beginObject(Layout::oneLine).key("preset").text(attempt.preset);
-    json.key("fps").number(attempt.question.fps).key("moves").text(moves);
+  forEachRecord(sheet, [&](const Jumper& jumper, const std::string& moves, const std::vector<std::string>& values) {
+    json.beginObject(Layout::oneLine).key("preset").text(jumper.preset);
+    json.key("fps").number(jumper.question.fps).key("moves").text(moves);
     for (std::size_t i = 0; i < values.size(); ++i) json.key(kFigureKeys.at(i)).raw(values[i]);
     json.end();
   });

@@ -25,7 +25,7 @@ std::string windowWords(const Window& window, double fps) {
                      roundedText(window.frames / fps, 3));
 }
 
-std::string prefixOf(const Attempt& attempt) { return attempt.label.empty() ? "" : attempt.label + ": "; }
+std::string prefixOf(const Jumper& jumper) { return jumper.label.empty() ? "" : jumper.label + ": "; }
 
 std::string nameOf(const ChainReach& reach) { return chainText(reach.chain) + (reach.searchedWhole ? "" : " *"); }
 
@@ -37,44 +37,44 @@ double distanceAt(const ChainReach& reach, double rise) {
 std::string figureText(double length) { return isNever(length) ? "never" : fixedText(length, 2); }
 
 /// Of equals, the first.
-const ChainReach& furthestAt(const Attempt& attempt, double rise) {
-  return *std::ranges::max_element(attempt.chains, {}, [&](const ChainReach& reach) {
+const ChainReach& furthestAt(const Jumper& jumper, double rise) {
+  return *std::ranges::max_element(jumper.chains, {}, [&](const ChainReach& reach) {
     return reach.at(rise) != nullptr ? std::optional(distanceAt(reach, rise)) : std::nullopt;
   });
 }
 
-const ChainReach& highestIn(const Attempt& attempt) {
-  return *std::ranges::max_element(attempt.chains, {}, &ChainReach::highest);
+const ChainReach& highestIn(const Jumper& jumper) {
+  return *std::ranges::max_element(jumper.chains, {}, &ChainReach::highest);
 }
 
-TextCell verdictOf(const Attempt& attempt, std::size_t index) {
-  const double rise = attempt.question.rises[index];
-  const double gap = attempt.question.gap.value_or(0);
+TextCell verdictOf(const Jumper& jumper, std::size_t index) {
+  const double rise = jumper.question.rises[index];
+  const double gap = jumper.question.gap.value_or(0);
   const std::string jump = fmt::format("{} {}", metres(gap), riseWords(rise));
-  if (const ChainReach* reach = attempt.simplestAcross(index)) {
+  if (const ChainReach* reach = jumper.simplestAcross(index)) {
     const Window& window = reach->windows[index];
     const bool tight = window.frames <= kTightWindow;
-    return {fmt::format("{}Yes{}, {} clears {}, with a window of {}{}.", prefixOf(attempt), tight ? " (barely)" : "",
-                        chainText(reach->chain), jump, tight ? "only " : "", windowWords(window, attempt.question.fps)),
+    return {fmt::format("{}Yes{}, {} clears {}, with a window of {}{}.", prefixOf(jumper), tight ? " (barely)" : "",
+                        chainText(reach->chain), jump, tight ? "only " : "", windowWords(window, jumper.question.fps)),
             tight ? Tone::changed : Tone::good};
   }
-  const ChainReach& furthest = furthestAt(attempt, rise);
-  const ChainReach& highest = highestIn(attempt);
+  const ChainReach& furthest = furthestAt(jumper, rise);
+  const ChainReach& highest = highestIn(jumper);
   const double distance = distanceAt(furthest, rise);
   std::string why = fmt::format("The nearest is {}, {} short", chainText(furthest.chain), metres(gap - distance));
   if (isNever(distance))
     why = fmt::format("The highest is {}, {} too low", chainText(highest.chain), metres(rise - highest.highest()));
   if (distance >= gap) why = fmt::format("{} gets that high only further out", chainText(furthest.chain));
-  return {fmt::format("{}No, nothing clears {}. {}.", prefixOf(attempt), jump, why), Tone::bad};
+  return {fmt::format("{}No, nothing clears {}. {}.", prefixOf(jumper), jump, why), Tone::bad};
 }
 
 /// For each chain that clears at some of a preset's rates and not at others.
-void addRateWarnings(std::span<const Attempt> rates, std::size_t index, bool namesPreset,
+void addRateWarnings(std::span<const Jumper> rates, std::size_t index, bool namesPreset,
                      std::vector<TextCell>& answers) {
   for (const ChainReach& reach : rates.front().chains) {
     std::array<std::vector<double>, 2> byOutcome;
-    for (const Attempt& attempt : rates) {
-      byOutcome.at(attempt.find(reach.chain)->windows[index].frames > 0 ? 1 : 0).push_back(attempt.question.fps);
+    for (const Jumper& jumper : rates) {
+      byOutcome.at(jumper.find(reach.chain)->windows[index].frames > 0 ? 1 : 0).push_back(jumper.question.fps);
     }
     if (byOutcome[0].empty() || byOutcome[1].empty()) continue;
     answers.emplace_back(
@@ -90,15 +90,15 @@ double plainestRise(const ReachQuestion& question) {
   return std::ranges::min(question.rises, {}, [](double rise) { return std::abs(rise); });
 }
 
-std::string summaryOf(const Attempt& attempt) {
-  const double rise = plainestRise(attempt.question);
-  const ChainReach& first = attempt.chains.front();
-  const ChainReach& furthest = furthestAt(attempt, rise);
-  const ChainReach& highest = highestIn(attempt);
+std::string summaryOf(const Jumper& jumper) {
+  const double rise = plainestRise(jumper.question);
+  const ChainReach& first = jumper.chains.front();
+  const ChainReach& furthest = furthestAt(jumper, rise);
+  const ChainReach& highest = highestIn(jumper);
   const auto crossing = [&](const ChainReach& reach) {
     return reach.at(rise) != nullptr ? metres(distanceAt(reach, rise)) : "nothing";
   };
-  std::string words = fmt::format("{}{} crosses {} {}, and climbs {}.", prefixOf(attempt), chainText(first.chain),
+  std::string words = fmt::format("{}{} crosses {} {}, and climbs {}.", prefixOf(jumper), chainText(first.chain),
                                   crossing(first), riseWords(rise), metres(first.highest()));
   if (&furthest != &first)
     words += fmt::format(" The widest is {}, by {}.", crossing(furthest), chainText(furthest.chain));
@@ -122,7 +122,7 @@ std::string changeOf(const ChainReach* before, const ChainReach* after, const Re
   return fmt::format("climbs {} in place of {}", metres(after->highest()), metres(before->highest()));
 }
 
-TextCell changesOf(const Sheet& sheet, const Attempt& before, const Attempt& after) {
+TextCell changesOf(const Sheet& sheet, const Jumper& before, const Jumper& after) {
   std::vector<std::string> changes;
   for (const Chain& chain : sheet.chains()) {
     const std::string change = changeOf(before.find(chain), after.find(chain), sheet.question());
@@ -137,21 +137,21 @@ TextCell changesOf(const Sheet& sheet, const Attempt& before, const Attempt& aft
   return {fmt::format("{}: {}.", pair, join(changes, "; ")), Tone::changed};
 }
 
-/// A row for each chain of each attempt, so that those to compare are together. `addCells` is also given the same
+/// A row for each chain of each jumper, so that those to compare are together. `addCells` is also given the same
 /// chain of the first preset at that rate, if that is another.
 template <class AddCells>
 Grid gridOf(const Sheet& sheet, std::string title, AddCells addCells) {
-  const bool several = sheet.attempts.size() > 1;
+  const bool several = sheet.jumpers.size() > 1;
   Grid grid{std::move(title), several ? "llr" : "lr", {"moves"}};
   if (several) grid.headings.emplace_back("for");
   for (const Chain& chain : sheet.chains()) {
-    for (std::size_t i = 0; i < sheet.attempts.size(); ++i) {
-      const ChainReach* reach = sheet.attempts[i].find(chain);
+    for (std::size_t i = 0; i < sheet.jumpers.size(); ++i) {
+      const ChainReach* reach = sheet.jumpers[i].find(chain);
       if (reach == nullptr) continue;
       std::vector<TextCell>& row = grid.rows.emplace_back(1, nameOf(*reach));
-      if (several) row.emplace_back(sheet.attempts[i].label);
-      addCells(row, sheet.attempts[i], *reach,
-               i < sheet.rateCount ? nullptr : sheet.attempts[i % sheet.rateCount].find(chain));
+      if (several) row.emplace_back(sheet.jumpers[i].label);
+      addCells(row, sheet.jumpers[i], *reach,
+               i < sheet.rateCount ? nullptr : sheet.jumpers[i % sheet.rateCount].find(chain));
     }
   }
   return grid;
@@ -169,7 +169,7 @@ TextCell distanceCell(const ChainReach& reach, const ChainReach* before, double 
 
 Grid reachGrid(const Sheet& sheet) {
   const std::vector<double>& rises = sheet.question().rises;
-  const auto addCells = [&](std::vector<TextCell>& row, const Attempt&, const ChainReach& reach,
+  const auto addCells = [&](std::vector<TextCell>& row, const Jumper&, const ChainReach& reach,
                             const ChainReach* before) {
     for (const double rise : rises) row.push_back(distanceCell(reach, before, rise));
     row.push_back(figureCell(reach.highest(), before ? std::optional<double>(before->highest()) : std::nullopt));
@@ -183,12 +183,12 @@ Grid reachGrid(const Sheet& sheet) {
 
 Grid gapGrid(const Sheet& sheet, std::size_t index) {
   const double rise = sheet.question().rises[index];
-  const auto addCells = [&](std::vector<TextCell>& row, const Attempt& attempt, const ChainReach& reach,
+  const auto addCells = [&](std::vector<TextCell>& row, const Jumper& jumper, const ChainReach& reach,
                             const ChainReach* before) {
     const Window& window = reach.windows[index];
     row.push_back(window.frames > 0 ? TextCell("yes", Tone::good) : TextCell("no", Tone::bad));
     row.push_back(distanceCell(reach, before, rise));
-    row.emplace_back(window.frames == 0 ? "" : windowWords(window, attempt.question.fps),
+    row.emplace_back(window.frames == 0 ? "" : windowWords(window, jumper.question.fps),
                      window.frames <= kTightWindow ? Tone::changed : Tone::plain);
     const Chain unused(reach.chain.begin(), reach.chain.begin() + static_cast<std::ptrdiff_t>(window.unused));
     row.emplace_back(window.frames == 0 ? ""
@@ -206,12 +206,12 @@ Grid gapGrid(const Sheet& sheet, std::size_t index) {
 
 }  // namespace
 
-const ChainReach* Attempt::find(const Chain& chain) const {
+const ChainReach* Jumper::find(const Chain& chain) const {
   const auto found = std::ranges::find(chains, chain, &ChainReach::chain);
   return found == chains.end() ? nullptr : &*found;
 }
 
-const ChainReach* Attempt::simplestAcross(std::size_t rise) const {
+const ChainReach* Jumper::simplestAcross(std::size_t rise) const {
   const ChainReach* simplest = nullptr;
   for (const ChainReach& reach : chains) {
     if (reach.windows[rise].frames > 0 && (simplest == nullptr || reach.chain.size() < simplest->chain.size()))
@@ -222,8 +222,8 @@ const ChainReach* Attempt::simplestAcross(std::size_t rise) const {
 
 std::vector<Chain> Sheet::chains() const {
   std::vector<Chain> all;
-  for (const Attempt& attempt : attempts) {
-    for (const ChainReach& reach : attempt.chains) addOnce(all, reach.chain);
+  for (const Jumper& jumper : jumpers) {
+    for (const ChainReach& reach : jumper.chains) addOnce(all, reach.chain);
   }
   std::ranges::stable_sort(all, {}, [](const Chain& chain) { return chain.size(); });
   return all;
@@ -231,8 +231,8 @@ std::vector<Chain> Sheet::chains() const {
 
 bool Sheet::clears() const {
   for (std::size_t rise = 0; question().gap && rise < question().rises.size(); ++rise) {
-    const auto crosses = [&](const Attempt& attempt) { return attempt.simplestAcross(rise) != nullptr; };
-    if (!std::ranges::all_of(attempts, crosses)) return false;
+    const auto crosses = [&](const Jumper& jumper) { return jumper.simplestAcross(rise) != nullptr; };
+    if (!std::ranges::all_of(jumpers, crosses)) return false;
   }
   return true;
 }
@@ -240,9 +240,9 @@ bool Sheet::clears() const {
 Caption captionOf(const Sheet& sheet) {
   std::vector<std::string> presets;
   std::vector<double> rates;
-  for (std::size_t i = 0; i < sheet.attempts.size(); ++i) {
-    if (i % sheet.rateCount == 0) presets.push_back(printable(sheet.attempts[i].preset));
-    if (i < sheet.rateCount) rates.push_back(sheet.attempts[i].question.fps);
+  for (std::size_t i = 0; i < sheet.jumpers.size(); ++i) {
+    if (i % sheet.rateCount == 0) presets.push_back(printable(sheet.jumpers[i].preset));
+    if (i < sheet.rateCount) rates.push_back(sheet.jumpers[i].question.fps);
   }
   return {"Reach of " + join(presets, " and "),
           fmt::format("{} off an edge at top speed, at {} fps", sheet.question().running ? "Running" : "Walking",
@@ -251,31 +251,30 @@ Caption captionOf(const Sheet& sheet) {
 
 std::vector<TextCell> answersOf(const Sheet& sheet) {
   std::vector<TextCell> answers;
-  const std::vector<Attempt>& attempts = sheet.attempts;
+  const std::vector<Jumper>& jumpers = sheet.jumpers;
   for (std::size_t rise = 0; sheet.question().gap && rise < sheet.question().rises.size(); ++rise) {
-    for (const Attempt& attempt : attempts) answers.push_back(verdictOf(attempt, rise));
-    for (std::size_t i = 0; i < attempts.size(); i += sheet.rateCount) {
-      addRateWarnings(std::span(attempts).subspan(i, sheet.rateCount), rise, attempts.size() > sheet.rateCount,
-                      answers);
+    for (const Jumper& jumper : jumpers) answers.push_back(verdictOf(jumper, rise));
+    for (std::size_t i = 0; i < jumpers.size(); i += sheet.rateCount) {
+      addRateWarnings(std::span(jumpers).subspan(i, sheet.rateCount), rise, jumpers.size() > sheet.rateCount, answers);
     }
   }
   if (!sheet.question().gap) {
-    for (std::size_t i = sheet.rateCount; i < attempts.size(); ++i) {
-      answers.push_back(changesOf(sheet, attempts[i % sheet.rateCount], attempts[i]));
+    for (std::size_t i = sheet.rateCount; i < jumpers.size(); ++i) {
+      answers.push_back(changesOf(sheet, jumpers[i % sheet.rateCount], jumpers[i]));
     }
-    for (std::size_t i = 0; i < sheet.rateCount && attempts.size() == sheet.rateCount; ++i)
-      answers.emplace_back(summaryOf(attempts[i]));
+    for (std::size_t i = 0; i < sheet.rateCount && jumpers.size() == sheet.rateCount; ++i)
+      answers.emplace_back(summaryOf(jumpers[i]));
   }
-  for (const Attempt& attempt : attempts) {
-    if (highestIn(attempt).highest() <= 0) {
-      answers.emplace_back(prefixOf(attempt) + "The character never leaves the ground: no move lifts it.",
+  for (const Jumper& jumper : jumpers) {
+    if (highestIn(jumper).highest() <= 0) {
+      answers.emplace_back(prefixOf(jumper) + "The character never leaves the ground: no move lifts it.",
                            Tone::changed);
     }
-    const auto aloft = std::ranges::find_if(attempt.chains, &ChainReach::staysUp);
-    if (aloft == attempt.chains.end()) continue;
+    const auto aloft = std::ranges::find_if(jumper.chains, &ChainReach::staysUp);
+    if (aloft == jumper.chains.end()) continue;
     answers.emplace_back(
         fmt::format("{}The character never lands: with {} it is still up after {} s, so such figures are lower bounds.",
-                    prefixOf(attempt), chainText(aloft->chain), kPatience),
+                    prefixOf(jumper), chainText(aloft->chain), kPatience),
         Tone::changed);
   }
   return answers;
@@ -291,13 +290,14 @@ std::vector<Grid> gridsOf(const Sheet& sheet) {
 std::vector<std::string> caveatsOf(const Sheet& sheet, bool besideGrid) {
   std::vector<std::string> caveats;
   std::vector<std::string> partial;
-  for (const Attempt& attempt : sheet.attempts) {
-    if (attempt.cutShort) addOnce<std::string>(caveats, "Longer chains may go further still; --moves tries one.");
-    if (const ReachQuestion& asked = attempt.question; asked.running && walksFasterThanItRuns(asked.stats, asked.fps))
-      addOnce(caveats, printable(attempt.preset) + " walks faster than it runs; --walk may go further.");
-    if (!attempt.failure.empty())
-      addOnce(caveats, "Timings that could not be played were passed over: " + printable(attempt.failure));
-    for (const ChainReach& reach : attempt.chains) {
+  for (const Jumper& jumper : sheet.jumpers) {
+    if (jumper.scouted.cutShort)
+      addOnce<std::string>(caveats, "Longer chains may go further still; --moves tries one.");
+    if (const ReachQuestion& asked = jumper.question; asked.running && walksFasterThanItRuns(asked.stats, asked.fps))
+      addOnce(caveats, printable(jumper.preset) + " walks faster than it runs; --walk may go further.");
+    if (!jumper.failure.empty())
+      addOnce(caveats, "Timings that could not be played were passed over: " + printable(jumper.failure));
+    for (const ChainReach& reach : jumper.chains) {
       if (!reach.searchedWhole || (reach.staysUp && !besideGrid)) addOnce(partial, chainText(reach.chain));
     }
   }

@@ -15,12 +15,12 @@ void addOnce(std::vector<Item>& items, const Item& item) {
 }
 
 /// One preset at one rate.
-struct Attempt {
+struct Jumper {
   std::string preset;
   std::string label;  ///< What tells it from the others: its preset, its rate, both or nothing.
   ReachQuestion question;
   std::vector<ChainReach> chains = {};
-  bool cutShort = false;     ///< As in FoundChains.
+  FoundChains scouted = {};
   std::string failure = {};  ///< The first that any search passed over.
 
   /// Null if it is not among them.
@@ -30,13 +30,13 @@ struct Attempt {
 };
 
 struct Sheet {
-  std::vector<Attempt> attempts;  ///< By preset, and then by rate. All have the same rises and gap.
+  std::vector<Jumper> jumpers;  ///< By preset, and then by rate. All have the same rises and gap.
   std::size_t rateCount = 1;
 
-  [[nodiscard]] const ReachQuestion& question() const { return attempts.front().question; }
-  /// Those of any attempt, the shortest first.
+  [[nodiscard]] const ReachQuestion& question() const { return jumpers.front().question; }
+  /// Those of any jumper, the shortest first.
   [[nodiscard]] std::vector<Chain> chains() const;
-  /// Whether every attempt crosses the gap at every rise; true if there is no gap.
+  /// Whether every jumper crosses the gap at every rise; true if there is no gap.
   [[nodiscard]] bool clears() const;
 };
 

@@ -18,18 +18,27 @@ double distanceOf(const ChainReach& reach, double rise) {
   return reach.at(rise) != nullptr ? reach.at(rise)->distance : -1;
 }
 
-ReachResult tryJump(const ReachDemand& wanted, const Stats& stats, double fps) {
-  const ReachQuestion question{stats, fps, wanted.running, {wanted.rise}, wanted.gap};
-  const FoundChains found = wanted.chain ? FoundChains{{*wanted.chain}} : chainsOf(question);
+ReachQuestion questionOf(const ReachDemand& wanted, const Stats& stats, double fps) {
+  return {stats, fps, wanted.running, {wanted.rise}, wanted.gap};
+}
+
+/// They are the same at every rate.
+FoundChains chainsFor(const ReachDemand& wanted, const Stats& stats) {
+  return wanted.chain ? FoundChains{{*wanted.chain}} : chainsOf(questionOf(wanted, stats, kDefaultFps));
+}
+
+ReachResult tryJump(const ReachDemand& wanted, const FoundChains& found, const Stats& stats, double fps) {
+  const ReachQuestion question = questionOf(wanted, stats, fps);
   ReachResult result{wanted, fps, {}, found.chains.size(), !found.cutShort && found.failure.empty()};
   const auto merit = [&](const ChainReach& reach) {
     return std::tuple(reach.windows.front().frames, reach.staysUp, distanceOf(reach, wanted.rise), reach.highest());
   };
   for (const Chain& chain : found.chains) {
-    ChainReach reach = reachOf(question, chain, wanted.chain ? ReachEffort::named : ReachEffort::sheet);
+    ChainReach reach =
+        reachOf(question, chain, wanted.chain ? ReachEffort::named : ReachEffort::sheet, found.seedsOf(chain));
     if (!wanted.chain && !reach.searchedWhole && reach.windows.front().frames == 0 &&
         distanceOf(reach, wanted.rise) > wanted.gap * kNearMiss) {
-      reach = reachOf(question, chain, ReachEffort::named);
+      reach = reachOf(question, chain, ReachEffort::named, found.seedsOf(chain));
     }
     result.searchedWhole = result.searchedWhole && reach.searchedWhole && reach.failure.empty();
     if (result.best.chain.empty() || merit(reach) > merit(result.best)) result.best = reach;
@@ -74,14 +83,16 @@ bool ReachResult::holds() const {
 }
 
 ReachResult checkReach(ReachDemand wanted, const Stats& stats, double fps) {
-  ReachResult result = tryJump(wanted, stats, fps);
+  FoundChains found = chainsFor(wanted, stats);
+  ReachResult result = tryJump(wanted, found, stats, fps);
   // A player who is kept out will try the faster gait.
   if (!wanted.clears && wanted.running && result.holds() && walksFasterThanItRuns(stats, fps)) {
     wanted.running = false;
-    result = tryJump(wanted, stats, fps);
+    found = chainsFor(wanted, stats);
+    result = tryJump(wanted, found, stats, fps);
   }
   for (const double rate : kUsualRates) {
-    if (!result.holds() && rate != fps && tryJump(wanted, stats, rate).holds()) result.passesAt.push_back(rate);
+    if (!result.holds() && rate != fps && tryJump(wanted, found, stats, rate).holds()) result.passesAt.push_back(rate);
   }
   return result;
 }

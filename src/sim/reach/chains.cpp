@@ -1,4 +1,5 @@
-// Finds the chains that a preset can really do.
+// Finds the chains that a preset can really do, by a beam search over sequences of buttons. Each chain that helps is
+// lengthened by each button, and a short search for its timings begins from the best of the shorter one.
 #include <algorithm>
 
 #include "sim/reach/reach.hpp"
@@ -7,8 +8,6 @@
 namespace locosim {
 namespace {
 
-/// Enough to tell whether a press helps.
-constexpr std::size_t kScoutWidth = 16;
 /// Up to this length every chain is tried. Beyond it they multiply, so only the leaders at each rise go on.
 constexpr std::size_t kLongestPlain = 3;
 constexpr std::size_t kLeadersFollowed = 3;
@@ -55,11 +54,12 @@ class ChainScout {
       : asked_(question),
         scouting_(scoutingFor(question)),
         buttons_(buttonsToTry(question.stats)),
-        search_(scouting_, buttons_, kLongestPlain) {}
+        runway_(scouting_.runwayFor(buttons_)) {}
 
   FoundChains find() {
-    search_.finish(search_.start());
-    std::vector<Scouted> level{{search_.takeReach({}), {search_.start()}}};
+    Logbook fall(runway_, scouting_, {});
+    fall.fly({});
+    std::vector<Scouted> level{{fall.reach(), {Timing()}}};
     for (std::size_t length = 1; length <= kLongestFound; ++length) {
       level = lengthened(length > kLongestPlain ? leadersOf(level) : level);
     }
@@ -74,19 +74,20 @@ class ChainScout {
       if (reach.chain != result.chains.front()) result.chains.push_back(reach.chain);
     }
     result.cutShort = result.chains.back().size() == kLongestFound;
-    result.failure = search_.takeReach({}).failure;
+    result.failure = runway_.failure();
+    result.seeds = seeds_;
     return result;
   }
 
  private:
   struct Scouted {
     ChainReach reach;
-    std::vector<Flight> flights;
+    std::vector<Timing> leaders;
   };
 
   bool goesBeyond(const ChainReach& reach, const Rivals& rivals, const ReachQuestion& question,
                   float gain = kLeastGain) {
-    const float frameTravel = search_.runway().topSpeed() / static_cast<float>(kDefaultFps);
+    const float frameTravel = runway_.topSpeed() / static_cast<float>(kDefaultFps);
     const auto beatsAll = [&](auto beats) { return std::all_of(rivals.begin(), rivals.end(), beats); };
     const auto isFurther = [&](double rise) {
       const ReachPoint* own = reach.at(rise);
@@ -116,24 +117,27 @@ class ChainScout {
     std::vector<Scouted> next;
     for (const auto& [shorter, before] : level) {
       if (shorter.staysUp && !shorter.chain.empty()) continue;
+      if (shorter.chain.size() > 1 && isAmple(shorter)) continue;
       for (const Buttons button : Chain(buttons_)) {
         Chain chain = shorter.chain;
         const bool flutters = button == button::glide && std::count(chain.begin(), chain.end(), button) > 0;
         chain.push_back(button);
-        const std::size_t failuresBefore = search_.failures();
-        std::vector<Flight> flights = search_.extend(before, button, 0, kScoutWidth, false);
-        // Failures can be slow, so a button that gives nothing else is not tried again.
-        if (flights.empty() && search_.failures() > failuresBefore + kScoutWidth) std::erase(buttons_, button);
-        for (const Flight& flight : flights) search_.finish(flight);
-        const ChainReach reach = search_.takeReach(chain);
+        const std::size_t failuresBefore = runway_.failures();
+        Logbook log(runway_, scouting_, chain);
+        TimingSearch search(log, goalsAt(scouting_.rises));
+        search.run(before, budgetFor(scouting_, ReachEffort::scouting));
+        const ChainReach reach = log.reach();
         Rivals rivals = rivalsWhere([&](const Chain& other) {
           return chain.size() > 2 && other.size() < chain.size() && needsNoMoreThan(other, chain);
         });
         rivals.push_back(&shorter);
         const bool helps = goesBeyond(reach, rivals, scouting_, flutters ? kLeastFlutterGain : kLeastGain);
-        if (flights.empty() || !(helps || chain == Chain{button::jump})) continue;
+        // Failures can be slow, so a button that gives little else is not tried again.
+        if (!helps && 2 * (runway_.failures() - failuresBefore) > log.flights()) std::erase(buttons_, button);
+        if (!helps && chain != Chain{button::jump}) continue;
         found_.push_back(reach);
-        if (helps) next.push_back({reach, std::move(flights)});
+        seeds_[chain] = search.leaders();
+        if (helps) next.push_back({reach, search.leaders()});
       }
     }
     return next;
@@ -160,26 +164,30 @@ class ChainScout {
     return leaders;
   }
 
+  [[nodiscard]] bool isAmple(const ChainReach& reach) const {
+    return asked_.gap && std::ranges::all_of(asked_.rises, [&](double rise) {
+             return reach.at(rise) != nullptr && reach.at(rise)->distance > *asked_.gap * kAmple;
+           });
+  }
+
   bool isWorthShowing(const ChainReach& reach) {
     const Chain& chain = reach.chain;
     if (chain == Chain{button::jump}) return true;
     const bool mustLead = chain.size() > kLongestPlain && !isOneMove(chain);
     const Rivals rivals =
         rivalsWhere([&](const Chain& other) { return other != chain && (mustLead || needsNoMoreThan(other, chain)); });
-    const auto isAmple = [&](const ChainReach* rival) {
-      return rival->chain.size() < chain.size() &&
-             std::all_of(asked_.rises.begin(), asked_.rises.end(), [&](double rise) {
-               return asked_.gap && rival->at(rise) != nullptr && rival->at(rise)->distance > *asked_.gap * kAmple;
-             });
+    const auto suffices = [&](const ChainReach* rival) {
+      return rival->chain.size() < chain.size() && isAmple(*rival);
     };
-    if (chain.size() > 2 && std::any_of(rivals.begin(), rivals.end(), isAmple)) return false;
+    if (chain.size() > 2 && std::ranges::any_of(rivals, suffices)) return false;
     return goesBeyond(reach, rivals, asked_);
   }
 
   const ReachQuestion& asked_;
   ReachQuestion scouting_;
   Chain buttons_;
-  TimingSearch search_;
+  Runway runway_;
+  std::map<Chain, std::vector<Timing>> seeds_;
   std::vector<ChainReach> found_;
 };
 

@@ -1,116 +1,22 @@
 #include "sim/reach/reach.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "base/format.hpp"
 #include "base/words.hpp"
 #include "sim/reach/search.hpp"
+#include "sim/reach/window.hpp"
 
 namespace locosim {
 namespace {
 
-struct ReachBudget {
-  std::size_t width;  ///< Flights that are kept after each press, where not all can be.
-  double steps;       ///< Within which every timing is tried.
-};
+/// A budget is for a chain of this many presses. The ways to move the presses grow with the square of their number.
+constexpr double kUsualPresses = 3;
 
-/// In the order of ReachEffort.
-constexpr std::array<ReachBudget, 2> kReachBudgets{{{96, 1.5e6}, {512, 12e6}}};
-/// Seconds between the first presses from which a search in part looks for a window.
-constexpr double kWindowStride = 0.1;
-
-/// Grows each stretch of first presses that clear outward, since a timing mostly suits its neighbour too.
-class WindowSearch {
- public:
-  /// With `inEarnest`, a first press that is wasted does not count.
-  WindowSearch(TimingSearch& search, const ChainReach& reach, std::size_t width, bool inEarnest)
-      : search_(search), reach_(reach), width_(width), inEarnest_(inEarnest) {}
-
-  Window find(const ReachPoint& furthest) {
-    search_.refuseFloorAfter(0);
-    Runway& runway = search_.runway();
-    earliest_ = runway.earliestPress();
-    latest_ = search_.finish(runway.runTo(-1), reach_.chain.size());
-    search_.takeCrossing();
-    if (furthest.timing.count > 0) grow(furthest.timing.presses[0].frame, furthest.timing);
-    const int stride = runway.framesIn(kWindowStride);
-    for (int frame = earliest_; frame <= latest_; ++frame) {
-      if (frame % stride == 0 || triesAll(frame)) grow(frame, {});
-    }
-    std::erase_if(crossings_, [](const auto& tried) { return !tried.second; });
-    if (crossings_.empty()) return {};
-    const int first = crossings_.begin()->first;
-    return {static_cast<int>(crossings_.size()), first, crossings_.rbegin()->first, first == earliest_,
-            *std::next(crossings_.begin(), static_cast<std::ptrdiff_t>(crossings_.size() / 2))->second};
-  }
-
- private:
-  [[nodiscard]] bool triesAll(int frame) const {
-    return reach_.searchedWhole && (frame >= -search_.lead() || reach_.chain.size() == 1);
-  }
-
-  void grow(int seed, const Timing& hint) {
-    if (crossings_.contains(seed) || !clears(seed, hint)) return;
-    for (const int way : {-1, 1}) {
-      for (int frame = seed + way; frame >= earliest_ && frame <= latest_ && !crossings_.contains(frame);
-           frame += way) {
-        if (!clears(frame, crossings_[frame - way]->timing)) break;
-      }
-    }
-  }
-
-  /// With this press alone, the character is on the floor at the edge, and then falls as if there had been none.
-  bool wastesFirstPress(Flight flight) try {
-    constexpr float kSlack = 0.01F;  // metres
-    Runway& runway = search_.runway();
-    const int last = std::max(flight.frame, 0) + runway.framesIn(0.5);
-    while (flight.frame < last) {
-      runway.step(flight);
-      if (flight.frame == 0 && !flight.player.now().grounded) return false;
-    }
-    const Flight plain = runway.runTo(last);
-    return flight.player.now().posY <= plain.player.now().posY + kSlack &&
-           flight.distance() <= plain.distance() + kSlack;
-  } catch (const StepFailure&) {
-    return false;  // the search meets it again, and reports it
-  }
-
-  bool clears(int frame, const Timing& hint) {
-    Flight flight = search_.runway().runTo(frame - 1);
-    flight.timing.add({frame, reach_.chain.front()});
-    std::optional<ReachPoint>& crossing = crossings_[frame];
-    // A jump that would land before the edge is of use only if another move keeps it up.
-    const bool mustStayUp = inEarnest_ && wastesFirstPress(flight);
-    if (mustStayUp && frame >= 0) return false;
-    search_.refuseFloorAfter(mustStayUp ? frame : 0);
-    // The later presses move with the first, or else stay where they were.
-    for (const int shift : {frame - hint.presses[0].frame, 0}) {
-      if (crossing || hint.count < 2 || hint.presses[1].frame + shift < frame + 2) continue;
-      Flight hinted = flight;
-      for (const Press& press : std::span(hint).subspan(1)) hinted.timing.add({press.frame + shift, press.button});
-      search_.finish(hinted, hint.count - 2);
-      crossing = search_.takeCrossing();
-    }
-    if (crossing) return true;
-    const auto rest = std::span(reach_.chain).subspan(1);
-    if (triesAll(frame)) {
-      search_.tryAll(flight, rest);
-    } else {
-      search_.tryBest(flight, rest, width_);
-    }
-    crossing = search_.takeCrossing();
-    return crossing.has_value();
-  }
-
-  TimingSearch& search_;
-  const ChainReach& reach_;
-  std::size_t width_;
-  bool inEarnest_;
-  int earliest_ = 0;
-  int latest_ = 0;
-  std::map<int, std::optional<ReachPoint>> crossings_;  ///< By each first press that was tried.
-};
+Timing atRate(Timing timing, double fps) {
+  for (Press& press : timing.presses) press.frame = static_cast<int>(std::floor(press.frame * fps / kDefaultFps));
+  return timing;
+}
 
 }  // namespace
 
@@ -155,42 +61,34 @@ const ReachPoint* ChainReach::at(double rise) const {
   return found == envelope.rend() ? nullptr : &*found;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the chain is long
-ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffort effort) {
-  const ReachBudget& budget = kReachBudgets.at(static_cast<std::size_t>(effort));
-  TimingSearch search(question, chain, chain.size());
-  const Flight start = search.start();
-  const bool affordable = search.tryBest(start, chain, budget.width) <= budget.steps;
-  if (affordable) search.tryAll(start, chain);
-  // A first move that only hinders is best spent long before the edge.
-  Flight spent = search.runway().runTo(search.runway().earliestPress() - 1);
-  spent.timing.add({spent.frame + 1, chain.front()});
-  if (const auto rest = std::span(chain).subspan(1); affordable) {
-    search.tryAll(spent, rest);
-  } else {
-    search.tryBest(spent, rest, budget.width / 4);
-  }
-  ChainReach reach = search.takeReach(chain);
-  reach.searchedWhole = affordable;
-  if (!question.gap) return reach;
+ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffort effort, std::vector<Timing> seeds) {
+  Runway runway = question.runwayFor(chain);
+  for (Timing& seed : seeds) seed = atRate(seed, question.fps);
+  if (seeds.empty()) seeds = seedsPressByPress(runway, question, chain);
+  const Budget budget = budgetFor(question, effort);
+  Logbook log(runway, question, chain);
+  TimingSearch search(log, goalsAt(question.rises));
+  const double length = static_cast<double>(chain.size()) / kUsualPresses;
+  const Coverage coverage = search.run(seeds, {budget.whole, budget.inPart * length * length});
+
+  std::vector<Window> windows;
   std::optional<ChainReach> rest;
-  for (std::size_t i = 0; i < question.rises.size(); ++i) {
-    const ReachPoint* furthest = reach.at(question.rises[i]);
-    Window& window = reach.windows.emplace_back();
-    if (furthest == nullptr || furthest->distance < static_cast<float>(*question.gap)) continue;
-    search.aimAt(*question.gap, question.rises[i]);
-    const std::size_t width = std::min<std::size_t>(budget.width, 128);
-    window = WindowSearch(search, reach, width, false).find(*furthest);
-    if (!window.open || chain.size() == 1) continue;
-    // The rest of the chain clears by itself, and wasting a press on the way to the edge makes that no easier.
-    if (!rest) rest = reachOf(question, Chain(chain.begin() + 1, chain.end()), effort);
-    const Window& without = rest->windows[i];
-    if (without.open || without.frames == 0) continue;
-    window = WindowSearch(search, reach, width, true).find(*furthest);
-    if (window.frames >= without.frames) continue;
-    window = without;
-    ++window.unused;
+  for (std::size_t rise = 0; question.gap && rise < question.rises.size(); ++rise) {
+    WindowSearch windowSearch(log, rise, search.leaders(), coverage, budget);
+    if (chain.size() > 1 && windowSearch.isOpen() && !rest)
+      rest = reachOf(question, Chain(chain.begin() + 1, chain.end()), effort);
+    // If the rest of the chain clears by itself, wasting a press on the way to the edge makes that no easier.
+    const Window without = rest && windowSearch.isOpen() ? rest->windows[rise] : Window();
+    const bool restClears = without.frames > 0 && !without.open;
+    Window& window = windows.emplace_back(windowSearch.find(restClears ? FirstPress::useful : FirstPress::any));
+    if (restClears && window.frames < without.frames) {
+      window = without;
+      ++window.unused;
+    }
   }
+  ChainReach reach = log.reach();
+  reach.windows = std::move(windows);
+  reach.searchedWhole = coverage == Coverage::whole;
   return reach;
 }
 

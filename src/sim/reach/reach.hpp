@@ -1,6 +1,7 @@
 // How far and how high chains of moves carry a character from an edge, and how exact their timing must be.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -22,6 +23,10 @@ struct ReachQuestion {
   bool running = true;
   std::vector<double> rises;  ///< Metres above the floor; at least one.
   std::optional<double> gap = {};
+
+  [[nodiscard]] Runway runwayFor(const Chain& buttons) const {
+    return {stats, fps, running ? button::run : 0, buttons};
+  }
 };
 
 /// The end of a frame that was played.
@@ -58,15 +63,22 @@ struct ChainReach {
 };
 
 /// A sheet has many chains, so each gets less of a search than one that was asked for by name.
-enum class ReachEffort { sheet, named };
+enum class ReachEffort { scouting, sheet, named };
 
-ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffort effort);
+/// The search begins from `seeds`, which are timings of the chain at the default rate, or else finds its own.
+ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffort effort,
+                   std::vector<Timing> seeds = {});
 
 struct FoundChains {
-  std::vector<Chain> chains;         ///< The shortest first, beginning with a plain jump.
-  std::vector<Chain> possible = {};  ///< Those, and others that work but add too little to be shown.
-  bool cutShort = false;             ///< Longer ones may go further still.
-  std::string failure = {};          ///< As in ChainReach.
+  std::vector<Chain> chains;                        ///< The shortest first, beginning with a plain jump.
+  std::vector<Chain> possible = {};                 ///< Those, and others that work but add too little to be shown.
+  bool cutShort = false;                            ///< Longer ones may go further still.
+  std::string failure = {};                         ///< As in ChainReach.
+  std::map<Chain, std::vector<Timing>> seeds = {};  ///< The best timings so far of each that is possible.
+
+  [[nodiscard]] std::vector<Timing> seedsOf(const Chain& chain) const {
+    return seeds.contains(chain) ? seeds.at(chain) : std::vector<Timing>();
+  }
 };
 
 /// Tries the buttons, at the default rate, and keeps each chain that goes further or higher than all that need no

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "sim/play/player.hpp"
@@ -17,6 +19,8 @@ inline constexpr std::size_t kLongestChain = 10;
 struct Press {
   int frame = 0;
   Buttons button = 0;
+
+  bool operator==(const Press&) const = default;
 };
 
 /// It may hold only the first presses of a chain, since the others can come when all is over.
@@ -27,50 +31,91 @@ struct Timing {
   void add(Press press) { presses.at(count++) = press; }
   [[nodiscard]] const Press* begin() const { return presses.data(); }
   [[nodiscard]] const Press* end() const { return presses.data() + count; }
+  [[nodiscard]] const Press& front() const { return presses.front(); }
+  [[nodiscard]] const Press& back() const { return presses.at(count - 1); }
   /// Jump and glide stay held until the frame before their next press, and the others are tapped.
   [[nodiscard]] Buttons heldOn(int frame) const;
 };
 
-/// The character at the end of a frame.
-struct Flight {
-  Player player;
-  Timing timing;
-  int frame = 0;
-  float edge = 0;  ///< Its z, from frame 0 on.
+/// Where the character is at the end of a frame, in metres from the edge.
+struct Place {
+  float distance = 0;
+  float height = 0;
+};
 
-  [[nodiscard]] float distance() const { return player.now().posZ - edge; }
+/// What came of a timing.
+struct Flight {
+  Timing timing;
+  std::vector<Place> path;  ///< By frame, from the edge on.
+  std::size_t shared = 0;   ///< So many of those places were taken over from the flight before.
+  int lastFrame = 0;
+  int lastOnFloor = 0;  ///< The last frame up to the edge that ended on the floor.
+
+  /// The first frame that ends at or past the gap, or else the size of the path.
+  [[nodiscard]] std::size_t frameAcross(float gap) const;
+};
+
+/// Where a flight is given up: once it falls too low for the presses that are left to bring it back.
+struct FlightLimit {
+  float lowest = 0;         ///< The lowest height of interest, and at most 0.
+  std::size_t presses = 0;  ///< Of the whole chain, of which a timing may hold only the first.
+  int notBefore = 0;        ///< A frame.
 };
 
 class Runway {
  public:
-  /// Seconds at top speed before the edge, within which the first press may come.
-  static constexpr double kApproach = 3;
+  /// `buttons` are all that will be pressed. Throws StepFailure if the character cannot even run to the edge.
+  Runway(const Stats& stats, double fps, Buttons alwaysHeld, const Chain& buttons);
 
-  /// Throws StepFailure if the character cannot even run to the edge.
-  Runway(const Stats& stats, double fps, bool running);
-
-  /// The nearest whole number, and at least 1.
-  [[nodiscard]] int framesIn(double seconds) const;
-  /// With nothing pressed so far. `frame` is not before the approach.
-  [[nodiscard]] Flight runTo(int frame);
-  /// Throws StepFailure.
-  void step(Flight& flight);
-  /// Plays just as `step` does, up to that frame.
+  /// The result is valid until the next. A StepFailure ends the flight.
+  const Flight& fly(const Timing& timing, const FlightLimit& limit);
+  /// The next flight shares no places with those so far.
+  void forgetFlights() { forks_.clear(); }
+  /// Plays just as `fly` does, up to that frame.
   [[nodiscard]] StepTrace traceOf(const Timing& timing, int lastFrame) const;
 
-  [[nodiscard]] const Stats& stats() const { return stats_; }
+  [[nodiscard]] int framesIn(double seconds) const { return locosim::framesIn(seconds, fps_); }
   [[nodiscard]] float topSpeed() const { return topSpeed_; }
-  [[nodiscard]] int earliestPress() const { return 2 + approach_.frame; }
+  [[nodiscard]] int earliestPress() const;
+  /// The frames of a plain jump, and at least half a second. A first press that is earlier is over before the edge.
+  [[nodiscard]] int lead() const { return lead_; }
+  /// The most height that one press gains.
+  [[nodiscard]] float lift() const { return lift_; }
+
+  /// Frames so far, with the starts and replays that the controller's Cost states.
+  [[nodiscard]] double spent() const { return spent_; }
+  [[nodiscard]] std::size_t failures() const { return failures_; }
+  /// The first StepFailure, or nothing.
+  [[nodiscard]] const std::string& failure() const { return failure_; }
 
  private:
+  /// The character at the end of a frame.
+  struct Runner {
+    Player player;
+    int frame = 0;
+    float edge = 0;  ///< Its z, from frame 0 on.
+    int lastOnFloor = 0;
+  };
+
+  void measureLift(Buttons button);
+  [[nodiscard]] int floorFramesFor(const Timing& timing) const;
+  Runner runnerFor(const Timing& timing);
+  void step(Runner& runner, const Timing& timing);
+
   Stats stats_;
   double fps_;
-  Buttons run_;
+  Buttons alwaysHeld_;
   float topSpeed_;
   float runUp_;  ///< Seconds.
   Start start_;
-  int floorFrames_;
-  Flight approach_;
+  int lead_;
+  float lift_ = 0;
+  std::vector<Runner> approach_;  ///< On each frame from which a flight can part, up to the edge.
+  std::vector<Runner> forks_;     ///< Of the last flight, from just before each press.
+  Flight flight_;
+  double spent_ = 0;
+  std::size_t failures_ = 0;
+  std::string failure_;
 };
 
 }  // namespace locosim

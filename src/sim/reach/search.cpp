@@ -1,255 +1,293 @@
+// Finds when to press a chain's buttons: a coarse-to-fine grid search, with a pattern search (after Hooke and Jeeves)
+// where the finest grid costs too much.
+//
+// A timing is one frame number for each press. It is judged only by its finished flight, since an engine cannot look
+// one frame ahead for less. There are several goals, such as distance at each rise. Every flight is scored for all of
+// them, and the best timing so far for a goal is its leader. The search has three stages:
+//
+//   1. Play the seeds, which are good timings of this chain or of a shorter one.
+//   2. Play a grid of timings, as fine as a share of the budget allows. Its cost tells what every timing would cost.
+//   3. If the budget covers that, play every timing. If not, move the leaders' presses by ever smaller steps.
 #include "sim/reach/search.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <tuple>
-#include <utility>
-
-#include "sim/measure/manoeuvre.hpp"
+#include <bit>
 
 namespace locosim {
 namespace {
 
-/// Levels of the envelope beside the rises, which give a picture its curve.
-constexpr int kEnvelopeLevels = 160;
-/// A flight of more frames than this takes the place of several.
-constexpr double kOrdinaryFlight = 1000;
+/// What a user will wait for one chain, and the frames beyond which a fast controller gains too little by more.
+struct Allowance {
+  double seconds;
+  Budget most;
+};
 
-/// Equal for bodies that will move alike, wherever they are. Timers that are kept as moments or as plain numbers are
-/// left out, since they would tell nearly all apart.
-std::uint64_t motionKey(const Player& player, const Description& description) {
-  const Frame& body = player.now();
-  auto key = static_cast<std::uint64_t>(body.state);
-  const auto mix = [&](float value) {
-    key = key * 0x100000001B3U +
-          static_cast<std::uint64_t>(static_cast<std::int64_t>(std::clamp(value, -1e9F, 1e9F) * 256));
-  };
-  for (const float value : {body.velZ, body.velY, body.grounded ? 1.0F : 0.0F}) mix(value);
-  for (std::size_t i = 0; i < description.memory.size(); ++i) {
-    const MemoryKind kind = description.memory[i].kind;
-    if (kind == MemoryKind::flag || kind == MemoryKind::counter || kind == MemoryKind::timer) mix(player.memory()[i]);
-  }
-  return key;
+/// In the order of ReachEffort. A sheet scouts some fifty chains, and then searches about ten.
+constexpr std::array<Allowance, 3> kAllowances{{{0.22, {0, 2.4e4}}, {1.8, {2e6, 1.2e5}}, {8, {16e6, 6e5}}}};
+
+/// Of the budget. Seeds and grid only have to find the right hill, so half is left for climbing it.
+constexpr double kSeedShare = 0.25;
+constexpr double kGridShare = 0.25;
+/// Seconds. Most moves are over within this, so a coarser grid or a longer step would pass them by.
+constexpr double kCoarsest = 0.27;
+/// Seconds between the frames that are tried for a seed's missing press, at the finest. Climbing does the rest.
+constexpr double kSeedSpacing = 0.1;
+/// Metres. A smaller gain is rounding, and following it would only part leaders that could share their flights.
+constexpr float kLeastStepGain = 1e-4F;
+/// The share of a frame's travel that settles a tie in reach, and is too little to outweigh a real gain.
+constexpr float kTieBreak = 0.05F;
+/// Metres, taken off the score of a flight that never comes up to a rise, so that any flight that does is better.
+constexpr float kMissedRise = 1000;
+/// A grid's cost is guessed from the seeds, which are the longest flights, and can be this many times too high.
+constexpr double kGuessSlack = 16;
+constexpr double kNoLimit = std::numeric_limits<double>::infinity();
+
+float heightOf(const Flight& flight) {
+  return flight.path.empty() ? -kMissedRise : std::ranges::max(flight.path, {}, &Place::height).height;
 }
 
-/// Evenly spaced, from the last back to the first.
-template <class Item>
-void takeSample(const std::vector<Item>& pool, std::size_t most, std::vector<Item>& taken) {
-  const std::size_t count = std::min(most, pool.size());
-  for (std::size_t i = 0; i < count; ++i) {
-    taken.push_back(pool[pool.size() - 1 - i * (pool.size() - 1) / std::max<std::size_t>(count - 1, 1)]);
+/// The distance at the last frame that is up at the rise, and a share of the way on to where the path sinks through it.
+float distanceAtRise(const Flight& flight, float rise, float share) {
+  const auto last =
+      std::find_if(flight.path.rbegin(), flight.path.rend(), [&](const Place& place) { return place.height >= rise; });
+  if (last == flight.path.rend()) return heightOf(flight) - kMissedRise;
+  if (last == flight.path.rbegin()) return last->distance;
+  const Place& below = *std::prev(last);
+  const float beyond = (below.distance - last->distance) * (last->height - rise) / (last->height - below.height);
+  return last->distance + share * beyond;
+}
+
+/// A stretch of a timing's presses that moves as one.
+struct Block {
+  std::size_t first;
+  std::size_t end;
+};
+
+/// The likeliest to help come first: a press with all after it, which changes one gap; a press alone; then the rest.
+std::vector<Block> blocksBetween(std::size_t first, std::size_t end) {
+  std::vector<Block> blocks;
+  for (std::size_t i = end; i-- > first;) blocks.push_back({i, end});
+  for (std::size_t length = 1; first + length < end; ++length) {
+    for (std::size_t i = first; i + length < end; ++i) blocks.push_back({i, i + length});
   }
+  return blocks;
 }
 
 }  // namespace
 
-/// A press, and the character at the end of its frame.
-struct TimingSearch::Fork {
-  std::uint64_t motion;
-  float distance;
-  float height;
-  int frame;
-  std::uint32_t flight;
-};
-
-TimingSearch::TimingSearch(const ReachQuestion& question, const Chain& buttons, std::size_t presses)
-    : runway_(question.stats, question.fps, question.running),
-      lead_(runway_.framesIn(0.5)),
-      lastFrame_(runway_.framesIn(kPatience)) {
-  for (const Buttons button : buttons) measureLift(button);
-  for (const double rise : question.rises) levels_.push_back(static_cast<float>(rise));
-  lowest_ = *std::min_element(levels_.begin(), levels_.end());
-  const float bottom = std::min(lowest_, 0.0F);
-  const float span = lift_ * static_cast<float>(presses) - bottom;
-  for (int i = 0; i < kEnvelopeLevels; ++i) levels_.push_back(bottom + span * static_cast<float>(i) / kEnvelopeLevels);
-  std::sort(levels_.begin(), levels_.end());
-  furthest_.resize(levels_.size());
-  lowest_ = bottom;
+Budget budgetFor(const ReachQuestion& question, ReachEffort effort) {
+  const auto& [seconds, most] = kAllowances.at(static_cast<std::size_t>(effort));
+  const double frames = seconds / question.stats.description().cost.frame;
+  // A flight has more frames at a higher rate, and a search in part needs as many flights.
+  return {std::min(frames, most.whole), std::min(frames, most.inPart * std::max(1.0, question.fps / kDefaultFps))};
 }
 
-void TimingSearch::measureLift(Buttons button) {
-  for (const int frame : {0, 2}) {  // on the ground, and in the air
-    try {
-      Flight flight = runway_.runTo(frame - 1);
-      const float before = flight.player.now().posY;
-      flight.timing.add({frame, button});
-      for (const int last = runway_.framesIn(Runway::kApproach); flight.frame < last;) {
-        runway_.step(flight);
-        lift_ = std::max(lift_, flight.player.now().posY - before);
-        if (button == button::jump && flight.player.now().posY > 0) lead_ = std::max(lead_, flight.frame + 1);
-      }
-    } catch (const StepFailure&) {  // NOLINT(bugprone-empty-catch): the search meets it again, and reports it
+std::vector<Goal> goalsAt(const std::vector<double>& rises) {
+  // Reach counts whole frames, so it is a staircase with no slope to climb. The first goal for a rise smooths it. The
+  // second is the reach itself, with just enough of that slope to settle a tie.
+  std::vector<Goal> goals;
+  for (const float share : {1.0F, kTieBreak}) {
+    for (const double rise : rises)
+      goals.emplace_back([=](const Flight& flight) { return distanceAtRise(flight, static_cast<float>(rise), share); });
+  }
+  goals.emplace_back(heightOf);
+  return goals;
+}
+
+TimingSearch::TimingSearch(Logbook& log, const std::vector<Goal>& goals, const Timing& fixed, float enough)
+    : log_(log), runway_(log.runway), fixed_(fixed), enough_(enough) {
+  for (const Goal& goal : goals) leaders_.push_back({goal});
+}
+
+Coverage TimingSearch::run(const std::vector<Timing>& seeds, const Budget& budget) {
+  const double atStart = runway_.spent();
+  const std::size_t flightsAtStart = log_.flights();
+  for (const Timing& seed : seeds) complete(seed, budget.inPart * kSeedShare / static_cast<double>(seeds.size()));
+  const auto free = static_cast<int>(log_.chain.size() - fixed_.count);
+  if (free == 0 || leaders_.front().score >= enough_) return Coverage::part;
+
+  const double beforeGrid = runway_.spent();
+  const double until = atStart + budget.inPart;
+  const double framesPerFlight = (beforeGrid - atStart) / static_cast<double>(log_.flights() - flightsAtStart);
+  int stride = strideWithin(budget.inPart * kGridShare, framesPerFlight);
+  const bool wholeMayFit = strideWithin(budget.whole * kGuessSlack, framesPerFlight) == 1;
+  if (stride == 0 && wholeMayFit) stride = runway_.framesIn(kCoarsest);
+  if (stride > 0) {
+    const double gridLimit = wholeMayFit ? std::max(until, atStart + budget.whole) : until;
+    tryGrid(fixed_, stride, gridLimit);
+    double wholeCost = runway_.spent() - beforeGrid;
+    for (int press = 0; press < free; ++press) wholeCost *= stride;
+    if (mayGoOn(gridLimit) && wholeCost <= budget.whole) {
+      if (stride > 1) tryEveryTiming(fixed_);
+      // Earlier first presses are all alike, being over before the edge. One stands for them.
+      if (fixed_.count == 0) tryEveryTiming({{{{runway_.earliestPress(), log_.chain.front()}}}, 1});
+      return Coverage::whole;
     }
   }
+  climb(until);
+  return Coverage::part;
 }
 
-void TimingSearch::record(const Flight& flight) {
-  const float height = flight.player.now().posY;
-  const auto point = [&] { return ReachPoint{flight.distance(), height, flight.frame, flight.timing}; };
-  if (gap_) {
-    if (flight.distance() >= *gap_ && height >= lowest_) crossing_ = point();
+std::vector<Timing> TimingSearch::leaders() const {
+  std::vector<Timing> timings;
+  for (const Leader& leader : leaders_) {
+    const auto isSame = [&](const Timing& timing) { return std::ranges::equal(timing, leader.timing); };
+    if (std::ranges::none_of(timings, isSame)) timings.push_back(leader.timing);
+  }
+  return timings;
+}
+
+/// `until` is a value of Runway::spent, here and below.
+bool TimingSearch::mayGoOn(double until) const { return runway_.spent() < until && leaders_.front().score < enough_; }
+
+/// A button must be let go for a frame before it can be pressed again.
+int TimingSearch::soonestAfter(const Timing& timing, Buttons button) const {
+  if (timing.count == 0) return runway_.earliestPress();
+  return timing.back().frame + (timing.back().button == button ? 2 : 1);
+}
+
+/// A press that comes too soon is put off.
+Timing TimingSearch::inOrder(const Timing& timing) const {
+  Timing ordered = fixed_;
+  for (const Press& press : std::span(timing).subspan(std::min(fixed_.count, timing.count)))
+    ordered.add({std::max(press.frame, soonestAfter(ordered, press.button)), press.button});
+  return ordered;
+}
+
+/// Plays a timing of the whole chain, unless it has been played. Returns whether it took the lead for some goal.
+bool TimingSearch::tryTiming(const Timing& timing) {
+  std::vector<int> frames;
+  for (const Press& press : timing) frames.push_back(press.frame);
+  if (!tried_.insert(std::move(frames)).second) return false;
+  const Flight& flight = log_.fly(timing);
+  longestFlight_ = std::max(longestFlight_, flight.lastFrame);
+  bool leads = false;
+  for (Leader& leader : leaders_) {
+    const float score = leader.goal(flight);
+    if (score <= leader.score + kLeastStepGain && score < enough_) continue;
+    leader.score = score;
+    leader.timing = timing;
+    leads = true;
+  }
+  return leads;
+}
+
+/// Plays a seed. A press that it lacks is tried at as many even steps through its flight as `frames` pay for.
+void TimingSearch::complete(const Timing& seed, double frames) {
+  const Timing begun = inOrder(seed);
+  if (leaders_.front().score >= enough_) return;
+  if (begun.count == log_.chain.size()) {
+    tryTiming(begun);
     return;
   }
-  if (height < levels_.front() || flight.distance() < 0) return;
-  while (level_ + 1 < levels_.size() && height >= levels_[level_ + 1]) ++level_;
-  while (height < levels_[level_]) --level_;
-  if (!furthest_[level_] || flight.distance() > furthest_[level_]->distance) furthest_[level_] = point();
-  if (!highest_ || height > highest_->height) highest_ = point();
-  staysUp_ = staysUp_ || flight.frame >= lastFrame_;
-}
-
-bool TimingSearch::advance(Flight& flight, std::size_t later) {
-  if (crossing_) return false;
-  try {
-    runway_.step(flight);
-  } catch (const StepFailure& problem) {
-    if (failures_++ == 0) failure_ = problem.what();
-    return false;
-  }
-  ++steps_;
-  if (flight.frame > lastOnFloor_ && flight.frame <= 0 && flight.player.now().grounded) return false;
-  if (flight.frame < 0) return true;
-  record(flight);
-  if (flight.frame >= lastFrame_ || (gap_ && flight.distance() >= *gap_)) return false;
-  const Timing& timing = flight.timing;
-  if (timing.count > 0 && timing.presses.at(timing.count - 1).frame > flight.frame) ++later;
-  // A move may hang or sink a little before it lifts, so nothing above the floor is given up.
-  const float hopeless = std::min(lowest_, 0.0F) - lift_ * static_cast<float>(later);
-  return flight.player.now().posY >= hopeless || flight.player.now().velY > 0;
-}
-
-int TimingSearch::finish(Flight flight, std::size_t later) {
-  while (advance(flight, later)) {
-  }
-  return flight.frame;
-}
-
-/// `visit` gets each flight with the press added, and the one without it on the same frame.
-template <class Visit>
-void TimingSearch::forEachPress(Flight line, Buttons button, std::size_t later, Visit visit) {
-  for (bool going = true; going;) {
-    const int frame = line.frame + 2;
-    const Timing& timing = line.timing;
-    const bool tooSoon = timing.count > 0 && timing.presses.at(timing.count - 1).button == button &&
-                         timing.presses.at(timing.count - 1).frame == frame - 1;
-    const bool letsGo = (timing.heldOn(frame - 1) & button) != 0;
-    if (!letsGo && !advance(line, later + 1)) return;
-    Flight pressing = line;
-    pressing.timing.add({frame, button});
-    if (letsGo) going = advance(line, later + 1);
-    if (tooSoon || (letsGo && !advance(pressing, later))) continue;
-    ++presses_;
-    visit(pressing, line);
+  const double before = runway_.spent();
+  const int last = log_.fly(begun).lastFrame;
+  const Buttons button = log_.chain[begun.count];
+  const int first = begun.count == 0 ? 0 : soonestAfter(begun, button);
+  const double flights = std::max(2.0, frames / (runway_.spent() - before));
+  const int stride = std::max(runway_.framesIn(kSeedSpacing), static_cast<int>((last - first) / flights) + 1);
+  for (int frame = first; frame <= std::max(first, last); frame += stride) {
+    Timing longer = begun;
+    longer.add({frame, button});
+    complete(longer, frames / flights);
+    if (longer.count < log_.chain.size()) break;
   }
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the chain is long
-void TimingSearch::tryAll(const Flight& flight, std::span<const Buttons> rest) {
-  if (rest.empty()) {
-    finish(flight);
+/// The finest stride of a grid that costs no more than `frames`; or 0 if it would be too coarse to be of use.
+int TimingSearch::strideWithin(double frames, double framesPerFlight) const {
+  const double span = longestFlight_ - (fixed_.count > 0 ? fixed_.back().frame : -runway_.lead());
+  for (int stride = 1; stride <= runway_.framesIn(kCoarsest); ++stride) {
+    // n presses in order, among m frames, have about m^n / n! timings.
+    double timings = 1;
+    for (std::size_t n = 1; n <= log_.chain.size() - fixed_.count; ++n)
+      timings *= span / stride / static_cast<double>(n);
+    if (timings * framesPerFlight <= frames) return stride;
+  }
+  return 0;
+}
+
+/// Tries each further press in the middle of each stride, for as long as the flight so far lasts.
+void TimingSearch::tryGrid(const Timing& begun, int stride, double until) {
+  if (begun.count == log_.chain.size()) {
+    tryTiming(begun);
     return;
   }
-  forEachPress(flight, rest.front(), rest.size() - 1,
-               [&](const Flight& pressing, const Flight& /*line*/) { tryAll(pressing, rest.subspan(1)); });
+  forEachNextPress(begun, stride, until, [&](const Timing& longer) { tryGrid(longer, stride, until); });
 }
 
-/// A press that changes nothing only holds up the next, so of a stretch of them the first is as good as any.
-std::vector<TimingSearch::Fork> TimingSearch::forksOf(const std::vector<Flight>& flights, Buttons button,
-                                                      std::size_t later, bool keepsIdle) {
-  const Description& description = runway_.stats().description();
-  std::vector<Fork> forks;
-  for (std::uint32_t i = 0; i < flights.size(); ++i) {
-    std::optional<Player> pressed;  // by the last fork, on the frame that the line comes to next
-    bool wasIdle = false;
-    forEachPress(flights[i], button, later, [&](Flight& pressing, const Flight& line) {
-      if (pressed) {
-        const auto same = [&](std::size_t slot) {
-          return description.memory[slot].kind == MemoryKind::moment ||
-                 pressed->memory()[slot] == line.player.memory()[slot];
-        };
-        bool idle = pressed->now().state == line.player.now().state && pressed->now().posY == line.player.now().posY &&
-                    pressed->now().velY == line.player.now().velY && pressed->now().velZ == line.player.now().velZ;
-        for (std::size_t slot = 0; idle && slot < description.memory.size(); ++slot) idle = same(slot);
-        if (idle && (wasIdle || !keepsIdle)) forks.pop_back();
-        wasIdle = idle;
-        pressed.reset();
+/// The logbook keeps the best, so these need no scores and no memory.
+void TimingSearch::tryEveryTiming(const Timing& begun) {
+  if (begun.count == log_.chain.size()) {
+    log_.fly(begun);
+    return;
+  }
+  forEachNextPress(begun, 1, kNoLimit, [&](const Timing& longer) { tryEveryTiming(longer); });
+}
+
+void TimingSearch::forEachNextPress(const Timing& begun, int stride, double until,
+                                    const std::function<void(const Timing&)>& visit) {
+  const Buttons button = log_.chain[begun.count];
+  const int soonest = soonestAfter(begun, button);
+  const int first = begun.count == 0 ? std::max(soonest, -runway_.lead()) : soonest;
+  const int last = log_.fly(begun).lastFrame;
+  for (int frame = first + stride / 2; frame <= last && mayGoOn(until); frame += stride) {
+    Timing longer = begun;
+    longer.add({frame, button});
+    visit(longer);
+  }
+}
+
+/// Moves each block of the leader by `step` frames both ways, and on for as long as that gains. Returns whether any
+/// goal has a new leader.
+bool TimingSearch::poll(const Leader& leader, int step, double until) {
+  bool gained = false;
+  for (const Block& block : blocksBetween(fixed_.count, log_.chain.size())) {
+    for (const int shift : {step, -step}) {
+      for (float before = std::numeric_limits<float>::lowest(); leader.score > before && mayGoOn(until);) {
+        before = leader.score;
+        Timing moved = leader.timing;
+        for (std::size_t i = block.first; i < block.end; ++i) moved.presses.at(i).frame += shift;
+        gained = tryTiming(inOrder(moved)) || gained;
       }
-      if (!advance(pressing, later)) return;
-      pressed = pressing.player;
-      forks.push_back({motionKey(pressing.player, description), pressing.distance(), pressing.player.now().posY,
-                       pressing.frame, i});
-    });
-    if (pressed && wasIdle) forks.pop_back();
+    }
   }
-  return forks;
+  return gained;
 }
 
-/// Past the edge there is nothing to meet, so of two flights that move alike, one that is both further and higher is
-/// better. Some of the others are kept too, since a ledge can be too near, and memory can hide a difference.
-std::vector<Flight> TimingSearch::extend(const std::vector<Flight>& flights, Buttons button, std::size_t later,
-                                         std::size_t width, bool keepsIdlePresses) {
-  const double stepsBefore = steps_;
-  std::vector<Fork> forks = forksOf(flights, button, later, keepsIdlePresses);
-  const double length = (steps_ - stepsBefore) / static_cast<double>(2 * flights.size() + 1);
-  width = std::max<std::size_t>(
-      8, static_cast<std::size_t>(static_cast<double>(width) / std::max(1.0, length / kOrdinaryFlight)));
-
-  std::sort(forks.begin(), forks.end(), [](const Fork& a, const Fork& b) {
-    return std::tie(a.motion, b.distance, b.height, a.frame, a.flight) <
-           std::tie(b.motion, a.distance, a.height, b.frame, b.flight);
-  });
-  std::vector<Fork> best;
-  std::vector<Fork> beaten;
-  std::vector<Fork> overFloor;
-  for (const Fork& fork : forks) {
-    const bool leads = best.empty() || best.back().motion != fork.motion || fork.height > best.back().height;
-    (fork.frame <= 0 ? overFloor : leads ? best : beaten).push_back(fork);
+/// Each poll may use only an even share of what is left, so that a small budget still gets to the last.
+bool TimingSearch::pollAll(const std::vector<int>& steps, double until) {
+  bool gained = false;
+  auto pollsLeft = static_cast<double>(steps.size() * leaders_.size());
+  for (const int step : steps) {
+    for (const Leader& leader : leaders_) {
+      const double share = 1 / pollsLeft--;
+      gained = poll(leader, step, runway_.spent() + share * (until - runway_.spent())) || gained;
+    }
   }
-  std::stable_sort(overFloor.begin(), overFloor.end(), [](const Fork& a, const Fork& b) { return a.frame < b.frame; });
-  forks.clear();
-  const auto highest =
-      std::max_element(best.begin(), best.end(), [](const Fork& a, const Fork& b) { return a.height < b.height; });
-  if (best.size() > width) forks.push_back(*highest);
-  takeSample(best, width, forks);
-  takeSample(overFloor, gap_ ? width / 2 : width / 8, forks);
-  takeSample(beaten, gap_ ? width / 2 : width / 8, forks);
-
-  std::vector<Flight> kept;
-  for (const Fork& fork : forks) {
-    Flight& flight = kept.emplace_back(flights[fork.flight]);
-    flight.timing.add({fork.frame, button});
-    while (flight.frame < fork.frame - 1) runway_.step(flight);
-  }
-  return kept;
+  return gained;
 }
 
-double TimingSearch::tryBest(const Flight& flight, std::span<const Buttons> rest, std::size_t width) {
-  std::vector<Flight> flights{flight};
-  double timings = 1;
-  for (std::size_t i = 0; i < rest.size() && !flights.empty() && !crossing_; ++i) {
-    presses_ = 0;
-    const auto before = static_cast<double>(flights.size());
-    flights = extend(flights, rest[i], rest.size() - 1 - i, width, true);
-    timings *= std::max(1.0, presses_ / before);
+/// Polls with steps that halve down to one frame. Whole frames leave ripples on a slope, which can trap those, so when
+/// they gain no more, every other size of step is tried.
+void TimingSearch::climb(double until) {
+  std::vector<int> halving;
+  std::vector<int> others;
+  for (int step = runway_.framesIn(kCoarsest); step > 0; --step)
+    (std::has_single_bit(static_cast<unsigned>(step)) ? halving : others).push_back(step);
+  while (pollAll(halving, until) || pollAll(others, until)) {
   }
-  steps_ = 0;
-  for (const Flight& last : flights) finish(last);
-  return timings * (1 + steps_ / static_cast<double>(std::max<std::size_t>(flights.size(), 1)));
 }
 
-ChainReach TimingSearch::takeReach(const Chain& chain) {
-  ChainReach reach{.chain = chain, .staysUp = std::exchange(staysUp_, false), .failure = failure_};
-  if (highest_) reach.envelope.push_back(*std::exchange(highest_, std::nullopt));
-  for (auto level = furthest_.rbegin(); level != furthest_.rend(); ++level) {
-    if (*level && (*level)->distance > reach.envelope.back().distance) reach.envelope.push_back(**level);
-    level->reset();
+std::vector<Timing> seedsPressByPress(Runway& runway, const ReachQuestion& question, const Chain& chain) {
+  std::vector<Timing> seeds{Timing()};
+  for (auto end = chain.begin() + 1; end < chain.end(); ++end) {
+    Logbook log(runway, question, Chain(chain.begin(), end));
+    TimingSearch search(log, goalsAt(question.rises));
+    search.run(seeds, budgetFor(question, ReachEffort::scouting));
+    seeds = search.leaders();
   }
-  return reach;
-}
-
-void TimingSearch::aimAt(double gap, double rise) {
-  gap_ = static_cast<float>(gap);
-  lowest_ = static_cast<float>(rise);
+  return seeds;
 }
 
 }  // namespace locosim

@@ -1,73 +1,71 @@
-// Plays the timings of a chain from copies of the character, so that the frames before a press are shared.
+// The search for a chain's best timings. search.cpp gives the method.
 #pragma once
 
-#include <span>
-#include <utility>
+#include <functional>
+#include <limits>
+#include <set>
 
-#include "sim/reach/reach.hpp"
+#include "sim/reach/logbook.hpp"
 
 namespace locosim {
 
-/// Each flight that it takes or gives has come to the frame before its last press, if it has one.
+/// In frames, as Runway::spent counts them.
+struct Budget {
+  double whole = 0;   ///< Every timing is tried if that takes no more.
+  double inPart = 0;  ///< Or else the search stops at about this.
+};
+
+Budget budgetFor(const ReachQuestion& question, ReachEffort effort);
+
+/// How good a flight is for one purpose, in metres. More is better.
+using Goal = std::function<float(const Flight&)>;
+
+/// To go far at each rise, and to go high.
+std::vector<Goal> goalsAt(const std::vector<double>& rises);
+
+enum class Coverage { part, whole };
+
 class TimingSearch {
  public:
-  /// `buttons` are all that will be pressed, in chains of up to `presses`.
-  TimingSearch(const ReachQuestion& question, const Chain& buttons, std::size_t presses);
+  /// All timings begin with the presses of `fixed`. The search ends early once the first goal scores `enough`.
+  TimingSearch(Logbook& log, const std::vector<Goal>& goals, const Timing& fixed = {},
+               float enough = std::numeric_limits<float>::infinity());
 
-  [[nodiscard]] std::size_t failures() const { return failures_; }
-  [[nodiscard]] Runway& runway() { return runway_; }
-  /// The frames of a plain jump, and at least half a second. A first press that is earlier is over before the edge.
-  [[nodiscard]] int lead() const { return lead_; }
-  /// Where the first press has yet to come.
-  [[nodiscard]] Flight start() { return runway_.runTo(std::max(-lead_, runway_.earliestPress()) - 2); }
-
-  /// Plays every timing of `rest`.
-  void tryAll(const Flight& flight, std::span<const Buttons> rest);
-  /// Keeps only about `width` flights after each press. Returns an estimate of the steps that tryAll would take.
-  double tryBest(const Flight& flight, std::span<const Buttons> rest, std::size_t width);
-  /// The most promising ways to add a press, which `later` more may follow.
-  std::vector<Flight> extend(const std::vector<Flight>& flights, Buttons button, std::size_t later, std::size_t width,
-                             bool keepsIdlePresses);
-  /// Plays on with no more presses. Returns the last frame.
-  int finish(Flight flight, std::size_t later = 0);
-
-  /// What has been played since the last call.
-  ChainReach takeReach(const Chain& chain);
-  /// From now on flights end at the gap, and all searching ends once one clears it.
-  void aimAt(double gap, double rise);
-  /// From now on a flight ends if it is on the floor after this frame. With 0, the edge, none does.
-  void refuseFloorAfter(int frame) { lastOnFloor_ = frame; }
-  /// The crossing that ended the search, if any. The search can then go on.
-  std::optional<ReachPoint> takeCrossing() { return std::exchange(crossing_, std::nullopt); }
+  /// A seed is a timing to begin from, which may lack its last presses.
+  Coverage run(const std::vector<Timing>& seeds, const Budget& budget);
+  /// The best timing for each goal, without repeats.
+  [[nodiscard]] std::vector<Timing> leaders() const;
 
  private:
-  struct Fork;
+  struct Leader {
+    Goal goal;
+    float score = std::numeric_limits<float>::lowest();
+    Timing timing = {};
+  };
 
-  void measureLift(Buttons button);
-  /// False if the flight is over.
-  bool advance(Flight& flight, std::size_t later);
-  void record(const Flight& flight);
-  template <class Visit>
-  void forEachPress(Flight line, Buttons button, std::size_t later, Visit visit);
-  std::vector<Fork> forksOf(const std::vector<Flight>& flights, Buttons button, std::size_t later, bool keepsIdle);
+  [[nodiscard]] bool mayGoOn(double until) const;
+  [[nodiscard]] int soonestAfter(const Timing& timing, Buttons button) const;
+  [[nodiscard]] Timing inOrder(const Timing& timing) const;
+  bool tryTiming(const Timing& timing);
+  void complete(const Timing& seed, double frames);
+  [[nodiscard]] int strideWithin(double frames, double framesPerFlight) const;
+  void tryGrid(const Timing& begun, int stride, double until);
+  void tryEveryTiming(const Timing& begun);
+  void forEachNextPress(const Timing& begun, int stride, double until, const std::function<void(const Timing&)>& visit);
+  bool poll(const Leader& leader, int step, double until);
+  bool pollAll(const std::vector<int>& steps, double until);
+  void climb(double until);
 
-  Runway runway_;
-  int lead_;
-  int lastFrame_;
-  float lift_ = 0;  ///< The most that one press gains, which says how far a flight can fall and yet recover.
-  float lowest_ = 0;
-  int lastOnFloor_ = 0;
-  std::vector<float> levels_;                        ///< Heights, rising. They include the rises.
-  std::vector<std::optional<ReachPoint>> furthest_;  ///< From each level up to the next.
-  std::size_t level_ = 0;                            ///< Of the last frame, which the next is near.
-  std::optional<ReachPoint> highest_;
-  std::optional<float> gap_;
-  std::optional<ReachPoint> crossing_;
-  double steps_ = 0;
-  double presses_ = 0;
-  bool staysUp_ = false;
-  std::size_t failures_ = 0;
-  std::string failure_;
+  Logbook& log_;
+  Runway& runway_;
+  Timing fixed_;
+  float enough_;
+  std::vector<Leader> leaders_;
+  std::set<std::vector<int>> tried_;  ///< The frames of each timing.
+  int longestFlight_ = 0;             ///< Its last frame.
 };
+
+/// The best timings of ever more of the chain, up to all but its last press.
+std::vector<Timing> seedsPressByPress(Runway& runway, const ReachQuestion& question, const Chain& chain);
 
 }  // namespace locosim

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/format.hpp"
 #include "support/sandbox.hpp"
 
@@ -87,9 +89,16 @@ TEST_F(Reach, ALowerLedgeHasNoSmallerWindow) {
 }
 
 TEST_F(Reach, LeavesOutAChainWhoseFirstPressAddsNothing) {
-  const std::string sheet = outputOf("locosim reach --format csv");
-  EXPECT_TRUE(has(sheet, R"("dive,jump")"));
-  EXPECT_FALSE(has(sheet, R"("jump,dive,jump")"));
+  std::map<std::string, std::vector<double>> sheet;
+  for (const CsvRow& row : records("")) sheet[row.at("moves")].push_back(std::stod('0' + row.at("reach")));
+  ASSERT_TRUE(sheet.contains("dive+jump"));
+  for (const auto& [moves, reach] : sheet) {
+    const auto rest = sheet.find(moves.substr(moves.find('+') + 1));
+    if (rest == sheet.end() || rest->first == moves) continue;
+    EXPECT_FALSE(std::ranges::equal(reach, rest->second, std::less_equal<>())) << moves;
+  }
+  // A dive that lands just before the edge lets the next jump climb 4.03 m, so there the first jump does add.
+  EXPECT_TRUE(ended(locosim("reach --moves jump,dive,jump --gap 7 --rise 4"), 0, "Yes"));
 }
 
 TEST_F(Reach, EachTraceGetsAsFarAsWasClaimed) {

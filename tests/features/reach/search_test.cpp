@@ -147,16 +147,19 @@ TEST(ReachSearch, InPartComesWithinAFrameOfTheWhole) {
     Random random(seed + 100);
     const ReachQuestion question{landingStats(random), 20, true, {-2, 0, 2}};
     const Chain chain = chainNamed(chains[seed % chains.size()]);
-    TimingSearch search(question, chain, chain.size());
-    search.tryBest(search.start(), chain, 96);
-    const ChainReach part = search.takeReach(chain);
-    search.tryAll(search.start(), chain);
-    const ChainReach whole = search.takeReach(chain);
+    Runway runway = question.runwayFor(chain);
+    const std::vector<Timing> seeds = seedsPressByPress(runway, question, chain);
+    Logbook log(runway, question, chain);
+    const double inPart = budgetFor(question, ReachEffort::sheet).inPart;
+    ASSERT_EQ(TimingSearch(log, goalsAt(question.rises)).run(seeds, {0, inPart}), Coverage::part);
+    const ChainReach part = log.reach();
+    ASSERT_EQ(TimingSearch(log, goalsAt(question.rises)).run(seeds, {1e9, inPart}), Coverage::whole);
+    const ChainReach whole = log.reach();
     for (const double rise : question.rises) {
       ASSERT_EQ(part.at(rise) == nullptr, whole.at(rise) == nullptr) << seed;
       if (whole.at(rise) == nullptr) continue;
       EXPECT_LE(part.at(rise)->distance, whole.at(rise)->distance) << seed;
-      EXPECT_GE(part.at(rise)->distance + search.runway().topSpeed() / 20, whole.at(rise)->distance) << seed;
+      EXPECT_GE(part.at(rise)->distance + runway.topSpeed() / 20, whole.at(rise)->distance) << seed;
     }
   }
 }
@@ -165,7 +168,7 @@ TEST(ReachSearch, EveryPointIsWhereItsTraceEnds) {
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     Random random(seed + 200);
     const ReachQuestion question{landingStats(random), 23.5, seed % 2 == 0, {-1}};
-    const Runway runway(question.stats, question.fps, question.running);
+    const Runway runway = question.runwayFor({});
     const ChainReach reach = reachOf(question, chainNamed("jump,dash,jump,glide,glide"), ReachEffort::sheet);
     ASSERT_FALSE(reach.envelope.empty());
     for (const ReachPoint& point : reach.envelope) {
