@@ -50,28 +50,28 @@ bool blursFacing(const Body& before, const Body& after) {
 /// Improves an attempt in place.
 class Nudger {
  public:
-  Nudger(const Trial& trial, std::size_t row, float lateBy, Attempt& best)
-      : trial_(trial), logged_(trial.log->rows[row]), row_(row), lateBy_(lateBy), best_(best) {}
+  Nudger(const Premises& premises, std::size_t row, float lateBy, Attempt& best)
+      : premises_(premises), logged_(premises.log->rows[row]), row_(row), lateBy_(lateBy), best_(best) {}
 
   [[nodiscard]] Prediction predictFrom(const Body& body) const {
-    return predict(*trial_.stats, body, *trial_.log, row_, lateBy_);
+    return predict(*premises_.stats, body, *premises_.log, row_, lateBy_);
   }
   [[nodiscard]] bool missed() const { return !best_.made.matches(tolerance()); }
 
   /// Where the log says whether the frame ends on the ground, the floor is put to suit, so levels need not be flat.
   void followGround() {
     const bool agrees = best_.made.body.grounded == logged_.grounded;
-    if (!trial_.log->has.grounded || (agrees && (best_.before.grounded || !logged_.grounded || !missed()))) return;
+    if (!premises_.log->has.grounded || (agrees && (best_.before.grounded || !logged_.grounded || !missed()))) return;
     const Attempt plain = best_;
     std::vector<Guess> guesses;
     if (!logged_.grounded && plain.before.grounded) guesses.push_back({Guess::Kind::noFloor});
-    for (const float height : landingHeights(trial_, plain.before, row_)) {
+    for (const float height : landingHeights(premises_, plain.before, row_)) {
       guesses.push_back({Guess::Kind::floorBelow, height});
     }
     if (!logged_.grounded && !plain.before.grounded) guesses.push_back({Guess::Kind::noFloor});
     for (const Guess& guess : guesses) {
       Body body = plain.before;
-      applyGuess(guess, trial_.stats->description(), body);
+      applyGuess(guess, premises_.stats->description(), body);
       const Prediction other = predictFrom(body);
       if (other.body.grounded != logged_.grounded) continue;
       if (best_.made.body.grounded == logged_.grounded && !improvesOn(other, best_.made, tolerance())) continue;
@@ -88,9 +88,10 @@ class Nudger {
     const Vec<float> velocity = best_.before.velocity;
     const float speed = length(velocity);
     const Prediction plain = best_.made;
-    const Intent<float> intent = trial_.stats->controller().readStick(*trial_.stats, logged_.input, logged_.camera);
+    const Intent<float> intent =
+        premises_.stats->controller().readStick(*premises_.stats, logged_.input, logged_.camera);
     const bool square = intent.steering && std::fabs(dot(intent.direction, velocity)) < speed / 100 + tolerance();
-    const bool vertical = std::fabs(plain.residual.vertical) > tolerance() && !(rests() && trial_.log->has.grounded);
+    const bool vertical = std::fabs(plain.residual.vertical) > tolerance() && !(rests() && premises_.log->has.grounded);
     for (const float sign : {-1.0F, 1.0F}) {
       if (speed > 0) nudgeAlong(velocity / speed * sign, 0, plain);
       for (const float faster : {0.0F, -0.7F, 0.7F}) {
@@ -104,16 +105,16 @@ class Nudger {
 
   /// A launch shows the facing. One that is not logged, and is still in doubt, could be anything.
   void nudgeFacing() {
-    const bool unknown = !trial_.log->has.facing && best_.facingDoubt > 0;
-    const bool pressed = (logged_.input.pressed & trial_.stats->description().launchButtons) != 0;
+    const bool unknown = !premises_.log->has.facing && best_.facingDoubt > 0;
+    const bool pressed = (logged_.input.pressed & premises_.stats->description().launchButtons) != 0;
     const float speed = length(logged_.velocity);
     // So may a glide that sets off from a standstill.
     const bool setsOff = unknown && !best_.before.grounded && length(best_.before.velocity) == 0;
     // A glide that follows the facing shows, as it gathers speed, the rough heading with which it began.
-    const bool strays = trial_.log->rounding > 0 && !best_.before.grounded && length(best_.before.velocity) >= 1 &&
+    const bool strays = premises_.log->rounding > 0 && !best_.before.grounded && length(best_.before.velocity) >= 1 &&
                         best_.made.error < 2 * tolerance();
     if ((!launches(best_.made) && !pressed && !setsOff && !strays) || speed == 0) return;
-    const bool free = unknown || (trial_.leeway.anyFacing && !trial_.log->has.facing);
+    const bool free = unknown || (premises_.leeway.anyFacing && !premises_.log->has.facing);
     const Body carried = best_.before;
     for (const float first : {0.0F, 180.0F}) {
       float degrees = first;
@@ -124,7 +125,7 @@ class Nudger {
         turned.facing = reducedFacing(carried.facing + degrees);
         // The facing may snap to the velocity first, and a slow velocity that is rounded has a rough heading.
         const bool withinRounding =
-            std::fabs(degrees) * kFacingMissPerDegree * length(carried.velocity) <= trial_.log->rounding;
+            std::fabs(degrees) * kFacingMissPerDegree * length(carried.velocity) <= premises_.log->rounding;
         if ((slight && (launches(best_.made) || length(carried.velocity) < 1)) || withinRounding)
           turned.velocity = turn(carried.velocity, rotationBy(degrees));
         Prediction other = predictFrom(turned);
@@ -147,7 +148,7 @@ class Nudger {
     const Body& before = best_.before;
     const Body& after = best_.made.body;
     if (launches(best_.made) && length(after.velocity) > 0) return 0;
-    if (best_.facingDoubt == 0) return trial_.log->rounding > 0 && blursFacing(before, after) ? kAnyFacing : 0;
+    if (best_.facingDoubt == 0) return premises_.log->rounding > 0 && blursFacing(before, after) ? kAnyFacing : 0;
     if (std::min(length(before.velocity), length(after.velocity)) < kCreep || missed()) return kAnyFacing;
     const float heading = directionOfTravel(after.velocity);
     const auto lagOf = [&](float facing) { return std::fabs(reducedFacing(facing - heading)); };
@@ -159,15 +160,15 @@ class Nudger {
   }
 
   [[nodiscard]] bool launches(const Prediction& made) const {
-    const std::vector<State>& states = trial_.stats->description().launchStates;
+    const std::vector<State>& states = premises_.stats->description().launchStates;
     return made.body.state != made.stateBefore && std::count(states.begin(), states.end(), made.body.state) > 0;
   }
 
  private:
-  [[nodiscard]] float tolerance() const { return trial_.leeway.tolerance; }
+  [[nodiscard]] float tolerance() const { return premises_.leeway.tolerance; }
   /// Not at the top of a jump. To nudge it up is to take the floor away, which stops a timer that runs on the ground.
   [[nodiscard]] bool rests() const {
-    return logged_.verticalVelocity == 0 && trial_.log->rows[row_ - 1].verticalVelocity == 0;
+    return logged_.verticalVelocity == 0 && premises_.log->rows[row_ - 1].verticalVelocity == 0;
   }
 
   /// A nudge counts only if it changes the outcome by more than its own size, so the tolerance is not widened.
@@ -190,7 +191,7 @@ class Nudger {
     }
   }
 
-  const Trial& trial_;
+  const Premises& premises_;
   const LogRow& logged_;
   std::size_t row_;
   float lateBy_;
@@ -204,26 +205,26 @@ bool improvesOn(const Prediction& other, const Prediction& best, float tolerance
   return other.residual.state == 0 && other.error < best.error / 10;
 }
 
-std::vector<float> landingHeights(const Trial& trial, Body body, std::size_t row) {
+std::vector<float> landingHeights(const Premises& premises, Body body, std::size_t row) {
   constexpr float kClearance = 1e-3F;  // metres
   constexpr float kAloft = 4;          // metres, out of reach of a ground sensor
-  const GameLog& log = *trial.log;
+  const GameLog& log = *premises.log;
   const auto from = [&](float height) {
     body.hadFloor = true;
     body.height = height;
-    return predict(*trial.stats, body, log, row);
+    return predict(*premises.stats, body, log, row);
   };
   const float aloft = kAloft - std::min(body.verticalVelocity, 0.0F) * log.rows[row].input.dt;
   const float drop = std::max(aloft - from(aloft).body.height, 0.0F);
   std::vector<float> heights{0, drop / 2, drop + kClearance};
   if (log.has.height) heights.insert(heights.begin(), std::max(log.rows[row - 1].height - log.rows[row].height, 0.0F));
-  if (trial.leeway.anyGround) return heights;
+  if (premises.leeway.anyGround) return heights;
   // A controller may spend the rest of the frame on the ground, and the velocity then shows how long that was.
   std::array<float, 2> tried{drop / 4, drop * 3 / 4};
   std::array<Residual, 2> miss{from(tried[0]).residual, from(tried[1]).residual};
   for (int round = 0; round < 3; ++round) {
     const Vec<float> slope{miss[1].along - miss[0].along, miss[1].across - miss[0].across};
-    if (length(slope) < trial.leeway.tolerance / 10) break;
+    if (length(slope) < premises.leeway.tolerance / 10) break;
     const float share = dot(slope, Vec<float>{miss[1].along, miss[1].across}) / dot(slope, slope);
     tried = {tried[1], std::clamp(tried[1] - share * (tried[1] - tried[0]), 0.0F, drop)};
     miss = {miss[1], from(tried[1]).residual};
@@ -232,8 +233,8 @@ std::vector<float> landingHeights(const Trial& trial, Body body, std::size_t row
   return heights;
 }
 
-Attempt Trial::attempt(const Body& before, const Guess& guess, std::size_t row, float facingDoubt,
-                       bool thorough) const {
+Attempt Premises::attempt(const Body& before, const Guess& guess, std::size_t row, float facingDoubt,
+                          bool thorough) const {
   Attempt best{before, {}, false, facingDoubt};
   if (guess.kind != Guess::Kind::none) applyGuess(guess, stats->description(), best.before);
   Nudger nudger(*this, row, guess.kind == Guess::Kind::clock ? guess.amount : 0, best);
@@ -249,7 +250,7 @@ Attempt Trial::attempt(const Body& before, const Guess& guess, std::size_t row, 
   return best;
 }
 
-Body Trial::after(const Attempt& attempt, std::size_t row) const {
+Body Premises::after(const Attempt& attempt, std::size_t row) const {
   Body body = attempt.made.body;
   moveToRow(body, attempt.before, *stats, *log, row, leeway.tolerance);
   if (leeway.ownFacing && row > 0 && log->rows[row].use == RowUse::compared && attempt.made.matches(leeway.tolerance) &&

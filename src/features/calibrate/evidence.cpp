@@ -1,6 +1,8 @@
 // How much a log says about each stat, once the search is over.
 #include <algorithm>
+#include <functional>
 
+#include "base/bisection.hpp"
 #include "features/calibrate/fit.hpp"
 
 namespace locosim::calibration {
@@ -16,7 +18,8 @@ constexpr double kNegligible = 1e-4;
 constexpr double kNegligibleLoss = 0.01;
 /// A number is pinned if a change of this share either way is ruled out.
 constexpr float kPinned = 0.01F;
-constexpr int kEdgeHalvings = 8;
+/// An edge is found to this share of the bracket around it.
+constexpr double kEdgePrecision = 1.0 / 256;
 constexpr double kOpen = std::numeric_limits<double>::infinity();
 
 bool allowed(const Objective& objective, StatId stat, float value, double slack = kEvidence) {
@@ -32,11 +35,10 @@ double edgeToward(const Objective& objective, StatId stat, float extreme, float 
   float outside = extreme;
   for (float step = 4 * (inside - value); way * (outside - value - step) > 0; step *= 4)
     (allowed(objective, stat, value + step) ? inside : outside) = value + step;
-  for (int halving = 0; halving < kEdgeHalvings; ++halving) {
-    const float middle = (inside + outside) / 2;
-    (allowed(objective, stat, middle) ? inside : outside) = middle;
-  }
-  return isContinuous(stat) ? outside : inside;
+  const auto isInside = [&](double at) { return allowed(objective, stat, static_cast<float>(at)); };
+  const double precision = kEdgePrecision * std::fabs(static_cast<double>(outside) - inside);
+  if (!isContinuous(stat)) return bisect<double>(inside, outside, precision, isInside);
+  return static_cast<float>(bisect<double>(outside, inside, precision, std::not_fn(isInside)));
 }
 
 Range rangeOf(const Objective& objective, StatId stat) {

@@ -10,7 +10,7 @@ namespace {
 
 /// In bits.
 constexpr double kDeadEnd = 8;
-constexpr int kMostSpared = 4;
+constexpr int kMostStatsBehindExcuses = 4;
 /// In m/s. Misses beyond this are the model's or the stats' fault, not rounding's.
 constexpr float kMostNoise = 0.1F;
 constexpr float kMostContactNoise = 0.02F;
@@ -69,7 +69,7 @@ Objective judged(const GameLog& log, const Stats& found, const Stats& start, con
                  Leeway leeway, double* lossAsFound = nullptr) {
   Objective judge(log, found, leeway, Purpose::judging);
   polish(judge, free);
-  for (int round = 0; round < kMostSpared && spareExcuses(judge, free);) ++round;
+  for (int round = 0; round < kMostStatsBehindExcuses && changeStatToNeedFewerExcuses(judge, free);) ++round;
   if (lossAsFound != nullptr) *lossAsFound = judge.loss();
   restoreUnproven(judge, start, free);
   return judge;
@@ -88,7 +88,7 @@ void preferUsualStats(Objective& judge, const Stats& start, const std::vector<St
   }
   if (!mimics) return;
   Objective search(judge.log(), plain, leeway, Purpose::searching, threads);
-  searchStats(search, usual, Effort::quick);
+  searchStats(search, usual, SearchDepth::quick);
   if (Objective other = judged(judge.log(), search.stats(), start, free, leeway); other.loss() < judge.loss() + 1)
     judge = std::move(other);
 }
@@ -116,11 +116,11 @@ Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free,
   Leeway hasty = leeway;
   hasty.hasty = true;
   Objective search(log, start, hasty, Purpose::searching, threads);
-  searchStats(search, usual, Effort::quick);
+  searchStats(search, usual, SearchDepth::quick);
   if (!tolerance) leeway.tolerance = toleranceFor(search);
   search = Objective(log, search.stats(), leeway, Purpose::searching, threads);
-  searchStats(search, moving, Effort::quick);
-  searchStats(search, moving, Effort::full);
+  searchStats(search, moving, SearchDepth::quick);
+  searchStats(search, moving, SearchDepth::full);
 
   if (!tolerance) leeway.tolerance = toleranceFor(search);
 
@@ -131,8 +131,8 @@ Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free,
   const bool stricter = leeway.tolerance < search.tolerance();
   if (judge.loss() < lossAsFound - kDeadEnd || (stricter && judge.mismatches().size() > search.mismatches().size())) {
     search = Objective(log, judge.stats(), leeway, Purpose::searching, threads);
-    searchStats(search, moving, Effort::quick);
-    searchStats(search, moving, Effort::full);
+    searchStats(search, moving, SearchDepth::quick);
+    searchStats(search, moving, SearchDepth::full);
     if (Objective second = judged(log, search.stats(), start, moving, leeway); second.loss() < judge.loss())
       judge = std::move(second);
   }

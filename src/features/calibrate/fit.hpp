@@ -37,7 +37,7 @@ struct Fit {
   bool guessedGround;  ///< The log has no vertical result, so landings were put wherever they fit.
 
   bool systematic = false;  ///< More is left unexplained than a few collisions would account for.
-  std::optional<Pattern> pattern = {};
+  std::optional<MissPattern> pattern = {};
 
   [[nodiscard]] bool isPoor() const { return systematic || after.isGroundless(); }
 };
@@ -75,7 +75,7 @@ struct VerifyReport {
   const GameLog& log;
   const Agreement& agreement;
   RuleAdvice advice;
-  std::optional<Pattern> pattern;
+  std::optional<MissPattern> pattern;
   std::string logName;
 };
 

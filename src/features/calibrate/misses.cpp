@@ -10,9 +10,9 @@
 namespace locosim::calibration {
 namespace {
 
-struct Condition {
+struct Circumstance {
   std::string words;
-  std::function<bool(const Outcome&)> holds;
+  std::function<bool(const ComparedRow&)> holds;
   double weight = 1;
 };
 
@@ -24,61 +24,62 @@ Number medianOf(std::vector<Number> values) {
   return values[values.size() / 2];
 }
 
-void addStickConditions(std::vector<Condition>& conditions, const GameLog& log) {
+void addStickConditions(std::vector<Circumstance>& conditions, const GameLog& log) {
   constexpr float kLetGo = 0.125F;
   constexpr float kFull = 0.9F;
   const auto add = [&](const char* words, auto holds) {
-    conditions.push_back({words, [&log, holds](const Outcome& frame) {
+    conditions.push_back({words, [&log, holds](const ComparedRow& frame) {
                             const LogRow& row = log.rows[frame.row];
                             const float tilt = length(stickOf(row));
                             return tilt > kLetGo && holds(stickOf(row) / tilt, tilt, row, log.rows[frame.row - 1]);
                           }});
   };
-  using Way = const Vec<float>&;
-  add("with the stick on a diagonal", [](Way way, auto&&...) { return std::fabs(way.x * way.z) > 0.25F; });
-  add("with the stick pulled back", [](Way way, auto&&...) { return way.z < -0.38F; });
-  add("with the stick to one side", [](Way way, auto&&...) { return std::fabs(way.z) < 0.38F; });
-  add("with the stick partly tilted", [](Way, float tilt, auto&&...) { return tilt < kFull; });
+  using Heading = const Vec<float>&;
+  add("with the stick on a diagonal", [](Heading way, auto&&...) { return std::fabs(way.x * way.z) > 0.25F; });
+  add("with the stick pulled back", [](Heading way, auto&&...) { return way.z < -0.38F; });
+  add("with the stick to one side", [](Heading way, auto&&...) { return std::fabs(way.z) < 0.38F; });
+  add("with the stick partly tilted", [](Heading, float tilt, auto&&...) { return tilt < kFull; });
   add("with the stick pushed", [](auto&&...) { return true; });
-  add("with the stick fully tilted", [](Way, float tilt, auto&&...) { return tilt >= kFull; });
+  add("with the stick fully tilted", [](Heading, float tilt, auto&&...) { return tilt >= kFull; });
   for (const auto& [words, cosine] :
        {std::pair{"in a turn", 0.999F}, std::pair{"with the stick against the velocity", 0.0F}}) {
-    add(words, [most = cosine](Way way, float, const LogRow& row, const LogRow& before) {
+    add(words, [most = cosine](Heading way, float, const LogRow& row, const LogRow& before) {
       return dot(turn(way, row.camera), before.velocity) < most * length(before.velocity);
     });
   }
   const auto letGo = [&log](std::size_t row) { return length(stickOf(log.rows[row])) <= kLetGo; };
-  conditions.push_back({"with the stick let go", [=](const Outcome& frame) { return letGo(frame.row); }});
-  conditions.push_back({"moving with the stick let go", [=, &log](const Outcome& frame) {
+  conditions.push_back({"with the stick let go", [=](const ComparedRow& frame) { return letGo(frame.row); }});
+  conditions.push_back({"moving with the stick let go", [=, &log](const ComparedRow& frame) {
                           return letGo(frame.row) && length(log.rows[frame.row - 1].velocity) > 0.01F;
                         }});
   conditions.push_back({"on which the stick is let go",
-                        [=](const Outcome& frame) { return letGo(frame.row) && !letGo(frame.row - 1); }});
+                        [=](const ComparedRow& frame) { return letGo(frame.row) && !letGo(frame.row - 1); }});
   conditions.push_back({"on which the stick is first pushed",
-                        [=](const Outcome& frame) { return !letGo(frame.row) && letGo(frame.row - 1); }});
+                        [=](const ComparedRow& frame) { return !letGo(frame.row) && letGo(frame.row - 1); }});
 }
 
 /// All but those of speed, which a collision changes too.
-std::vector<Condition> conditionsOf(const Agreement& agreement, const GameLog& log) {
-  std::vector<Condition> conditions;
+std::vector<Circumstance> conditionsOf(const Agreement& agreement, const GameLog& log) {
+  std::vector<Circumstance> conditions;
   addStickConditions(conditions, log);
   std::vector<State> states;
-  for (const Outcome& frame : agreement.outcomes) {
+  for (const ComparedRow& frame : agreement.outcomes) {
     if (std::count(states.begin(), states.end(), frame.stateBefore) == 0) states.push_back(frame.stateBefore);
   }
   for (const State state : states) {
-    const auto in = [=](const Outcome& frame) { return frame.stateBefore == state; };
+    const auto in = [=](const ComparedRow& frame) { return frame.stateBefore == state; };
     conditions.push_back({fmt::format("that begin in the state {}", nameOf(state)), in});
     conditions.push_back(
-        {fmt::format("that begin in the state {} with some speed", nameOf(state)),
-         [=, &log](const Outcome& frame) { return in(frame) && length(log.rows[frame.row - 1].velocity) > 0.01F; }});
+        {fmt::format("that begin in the state {} with some speed", nameOf(state)), [=, &log](const ComparedRow& frame) {
+           return in(frame) && length(log.rows[frame.row - 1].velocity) > 0.01F;
+         }});
   }
-  conditions.push_back({"in the air", [](const Outcome& frame) { return !frame.groundedBefore; }});
+  conditions.push_back({"in the air", [](const ComparedRow& frame) { return !frame.groundedBefore; }});
   for (Buttons button = button::run; button <= button::stomp; button *= 2) {
     for (const auto& [verb, set] : {std::pair{"held", &Input::held}, std::pair{"just pressed", &Input::pressed},
                                     std::pair{"just let go", &Input::released}}) {
       conditions.push_back(
-          {fmt::format("with {} {}", buttonsText(button), verb), [&log, button, which = set](const Outcome& frame) {
+          {fmt::format("with {} {}", buttonsText(button), verb), [&log, button, which = set](const ComparedRow& frame) {
              return (log.rows[frame.row].input.*which & button) != 0;
            }});
     }
@@ -86,13 +87,13 @@ std::vector<Condition> conditionsOf(const Agreement& agreement, const GameLog& l
   return conditions;
 }
 
-void addSpeedConditions(std::vector<Condition>& conditions, const Agreement& agreement, const GameLog& log) {
+void addSpeedConditions(std::vector<Circumstance>& conditions, const Agreement& agreement, const GameLog& log) {
   constexpr std::size_t kLimits = 12;
   // Any other cause changes the speed too, and there are many limits to choose from.
   constexpr double kWeight = 0.9;
-  const auto speedOf = [&log](const Outcome& frame) { return length(log.rows[frame.row - 1].velocity); };
+  const auto speedOf = [&log](const ComparedRow& frame) { return length(log.rows[frame.row - 1].velocity); };
   std::vector<float> speeds;
-  for (const Outcome& frame : agreement.outcomes) {
+  for (const ComparedRow& frame : agreement.outcomes) {
     if (!frame.matches) speeds.push_back(speedOf(frame));
   }
   std::sort(speeds.begin(), speeds.end());
@@ -100,16 +101,17 @@ void addSpeedConditions(std::vector<Condition>& conditions, const Agreement& agr
     const float speed = speeds[i * (speeds.size() - 1) / kLimits];
     const float low = std::floor(speed * 10) / 10;
     const float high = std::ceil(speed * 10) / 10;
-    conditions.push_back(
-        {fmt::format("at {} m/s or more", low), [=](const Outcome& frame) { return speedOf(frame) >= low; }, kWeight});
+    conditions.push_back({fmt::format("at {} m/s or more", low),
+                          [=](const ComparedRow& frame) { return speedOf(frame) >= low; }, kWeight});
     conditions.push_back({fmt::format("moving at {} m/s or less", high),
-                          [=](const Outcome& frame) { return speedOf(frame) > 0 && speedOf(frame) <= high; }, kWeight});
+                          [=](const ComparedRow& frame) { return speedOf(frame) > 0 && speedOf(frame) <= high; },
+                          kWeight});
   }
 }
 
-Pattern countOf(const Condition& condition, const Agreement& agreement) {
-  Pattern pattern{condition.words};
-  for (const Outcome& frame : agreement.outcomes) {
+MissPattern countOf(const Circumstance& condition, const Agreement& agreement) {
+  MissPattern pattern{condition.words};
+  for (const ComparedRow& frame : agreement.outcomes) {
     if (!condition.holds(frame)) continue;
     ++pattern.frames;
     if (!frame.matches) ++pattern.missed;
@@ -118,7 +120,7 @@ Pattern countOf(const Condition& condition, const Agreement& agreement) {
 }
 
 /// Between meeting the condition and missing, from -1 to 1.
-double correlationOf(const Pattern& pattern, const Agreement& agreement) {
+double correlationOf(const MissPattern& pattern, const Agreement& agreement) {
   const auto all = static_cast<double>(agreement.compared);
   const auto missed = static_cast<double>(agreement.compared - agreement.matched);
   const auto meeting = static_cast<double>(pattern.frames);
@@ -126,9 +128,9 @@ double correlationOf(const Pattern& pattern, const Agreement& agreement) {
   return spread == 0 ? 0 : (all * static_cast<double>(pattern.missed) - missed * meeting) / std::sqrt(spread);
 }
 
-std::string effectOf(const Condition& condition, const Agreement& agreement, const GameLog& log) {
+std::string effectOf(const Circumstance& condition, const Agreement& agreement, const GameLog& log) {
   std::vector<float> gains, shares, turns, across, rises;
-  for (const Outcome& frame : agreement.outcomes) {
+  for (const ComparedRow& frame : agreement.outcomes) {
     if (frame.matches || !condition.holds(frame)) continue;
     const LogRow& row = log.rows[frame.row];
     const float predicted = length(frame.velocity);
@@ -154,7 +156,7 @@ std::string effectOf(const Condition& condition, const Agreement& agreement, con
 }
 
 /// A wall takes speed away at a stroke, and a spring or a ceiling changes the vertical velocity for one frame.
-bool isCollision(const Stretch& stretch, const Outcome& first, const GameLog& log, float tolerance) {
+bool isCollision(const Stretch& stretch, const ComparedRow& first, const GameLog& log, float tolerance) {
   constexpr float kStroke = 0.6F;  // m/s
   const LogRow& row = log.rows[first.row];
   const float lost = length(first.velocity) - length(row.velocity);
@@ -168,21 +170,21 @@ bool isCollision(const Stretch& stretch, const Outcome& first, const GameLog& lo
 
 }  // namespace
 
-std::optional<Pattern> patternOf(const Agreement& agreement, const GameLog& log) {
+std::optional<MissPattern> patternOf(const Agreement& agreement, const GameLog& log) {
   if (agreement.compared - agreement.matched < 2) return std::nullopt;
-  std::vector<Condition> conditions = conditionsOf(agreement, log);
+  std::vector<Circumstance> conditions = conditionsOf(agreement, log);
   addSpeedConditions(conditions, agreement, log);
-  const Condition* best = nullptr;
+  const Circumstance* best = nullptr;
   double strongest = 0.4;
-  for (const Condition& condition : conditions) {
-    const Pattern pattern = countOf(condition, agreement);
+  for (const Circumstance& condition : conditions) {
+    const MissPattern pattern = countOf(condition, agreement);
     const double strength = correlationOf(pattern, agreement) * condition.weight;
     if (strength <= strongest || pattern.missed < 2) continue;
     strongest = strength;
     best = &condition;
   }
   if (best == nullptr) return std::nullopt;
-  Pattern pattern = countOf(*best, agreement);
+  MissPattern pattern = countOf(*best, agreement);
   pattern.effect = effectOf(*best, agreement, log);
   return pattern;
 }
@@ -191,7 +193,7 @@ bool missesAreSystematic(const Agreement& agreement, const GameLog& log) {
   // Collisions may spoil a tenth of the frames, and by tipping a state, one more for every five of them.
   std::size_t collisions = 0;
   std::size_t others = 0;
-  std::vector<Outcome> onsets;
+  std::vector<ComparedRow> onsets;
   auto frame = agreement.outcomes.begin();
   for (const Stretch& stretch : agreement.stretches) {
     while (frame->row != stretch.firstRow) ++frame;
@@ -200,10 +202,10 @@ bool missesAreSystematic(const Agreement& agreement, const GameLog& log) {
         stretch.lastRow - stretch.firstRow + 1;
   }
   if (10 * collisions > agreement.compared + 10 || others > 1 + agreement.compared / 1000 + collisions / 5) return true;
-  const std::vector<Condition> conditions = conditionsOf(agreement, log);
-  return std::any_of(conditions.begin(), conditions.end(), [&](const Condition& condition) {
+  const std::vector<Circumstance> conditions = conditionsOf(agreement, log);
+  return std::any_of(conditions.begin(), conditions.end(), [&](const Circumstance& condition) {
     if (std::count_if(onsets.begin(), onsets.end(), condition.holds) < 2) return false;
-    const Pattern pattern = countOf(condition, agreement);
+    const MissPattern pattern = countOf(condition, agreement);
     return 3 * pattern.missed > 2 * pattern.frames;
   });
 }
@@ -212,7 +214,7 @@ bool roundingExplains(const Agreement& agreement, double rounding) {
   // Round stats and steady frames give round velocities too, but then so are the predictions.
   const auto isRound = [&](float value) { return std::fabs(value / rounding - std::round(value / rounding)) < 0.01; };
   const auto count = static_cast<std::size_t>(
-      std::count_if(agreement.outcomes.begin(), agreement.outcomes.end(), [&](const Outcome& frame) {
+      std::count_if(agreement.outcomes.begin(), agreement.outcomes.end(), [&](const ComparedRow& frame) {
         return !frame.matches && frame.error <= 10 * rounding &&
                !(isRound(frame.velocity.x) && isRound(frame.velocity.z));
       }));

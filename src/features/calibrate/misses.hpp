@@ -8,7 +8,7 @@
 
 namespace locosim::calibration {
 
-struct Pattern {
+struct MissPattern {
   std::string condition;    ///< Such as "with the stick on a diagonal".
   std::size_t frames = 0;   ///< That were compared and meet it.
   std::size_t missed = 0;   ///< Of those.
@@ -16,7 +16,7 @@ struct Pattern {
 };
 
 /// The state, stick, button or speed that best tells the frames that miss from those that match, if any does well.
-std::optional<Pattern> patternOf(const Agreement& agreement, const GameLog& log);
+std::optional<MissPattern> patternOf(const Agreement& agreement, const GameLog& log);
 
 /// Whether a few collisions and springs cannot account for the misses, so that the game must have another rule.
 bool missesAreSystematic(const Agreement& agreement, const GameLog& log);

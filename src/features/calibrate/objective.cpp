@@ -195,12 +195,4 @@ void Objective::refreshInitialStates() {
   adopt(stats_);
 }
 
-void Objective::assumeStartIn(State state) {
-  if (initialStates_.empty() || initialStates_.front().row != 1) {
-    initialStates_.insert(initialStates_.begin(), {1, Predictor(stats_, *log_, leeway_).body()});
-  }
-  initialStates_.front().body.state = state;
-  adopt(stats_);
-}
-
 }  // namespace locosim::calibration

@@ -51,8 +51,6 @@ class Objective {
   /// An amount of about 0 explains any frame on which little happens, whatever the cause. While most stats are wrong,
   /// that leads to a dead end, so a search begins without such values.
   void shunZeros(bool shun) { shunsZeros_ = shun && leeway_.hasty; }
-  /// Until the next refreshInitialStates().
-  void assumeStartIn(State state);
 
  private:
   /// For stats near the present ones.
@@ -89,11 +87,11 @@ inline bool canMimic(StatId stat) {
 /// The lowest and the highest value worth trying.
 inline std::array<float, 2> extremesOf(StatId stat, const Stats& stats) { return searchRange(stat, stats, 30); }
 
-// The search for the stats that explain a log.
+// The search for the stats that explain a log. search.cpp gives its method.
 
-/// Solves each unexplained frame for the stat by itself, and returns the values on which most frames agree, with the
-/// lowest and the highest. This finds a value however far off the present one is, and collisions agree on nothing.
-/// There are none unless `quorum` frames agree on one.
+/// Solves each unexplained frame for the stat by itself, and returns the values on which most frames agree. This finds
+/// a value however far off the present one is, and collisions agree on nothing. There are none unless `quorum` frames
+/// agree on one.
 std::vector<float> candidatesFor(const Objective& objective, StatId stat, std::size_t quorum = 1);
 
 /// Values of the stat with which this one frame matches. If all beyond some edge do, as for a limit or a timer, there
@@ -101,15 +99,15 @@ std::vector<float> candidatesFor(const Objective& objective, StatId stat, std::s
 std::vector<float> valuesThatMend(const Stats& stats, const GameLog& log, const Mismatch& mismatch, StatId stat,
                                   float tolerance, int points);
 
-/// An excuse can hide a wrong stat, as a landing that does not show hides the timer that it starts. This changes one
-/// stat, if another value explains the log with fewer excuses.
-std::optional<StatId> spareExcuses(Objective& objective, const std::vector<StatId>& free);
+/// Changes the first stat that has a better value for some excused frame (see Residual::excused), and returns it. An
+/// excuse can hide a wrong stat, as a landing that does not show hides the timer that it starts.
+std::optional<StatId> changeStatToNeedFewerExcuses(Objective& objective, const std::vector<StatId>& free);
 
-enum class Effort { quick, full };
+enum class SearchDepth { quick, full };
 
 /// Lowers the loss as far as it can. Stats that the log does not show may be left anywhere. A full search goes on from
-/// a quick one, and begins with long shots.
-void searchStats(Objective& objective, const std::vector<StatId>& free, Effort effort);
+/// a quick one, and begins by leaving its local minimum.
+void searchStats(Objective& objective, const std::vector<StatId>& free, SearchDepth depth);
 
 // Robust least squares, for stats that are nearly right.
 

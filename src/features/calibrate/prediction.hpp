@@ -116,7 +116,7 @@ struct Attempt {
 };
 
 /// What all attempts at a log share. The stats and the log must outlive it.
-struct Trial {
+struct Premises {
   const Stats* stats;
   const GameLog* log;
   Leeway leeway;
@@ -134,7 +134,7 @@ struct Trial {
 /// Whether `other` matches better, or is far nearer.
 bool improvesOn(const Prediction& other, const Prediction& best, float tolerance);
 /// Heights above the floor from which a character that begins this frame in the air lands in it, or just fails to.
-std::vector<float> landingHeights(const Trial& trial, Body body, std::size_t row);
+std::vector<float> landingHeights(const Premises& premises, Body body, std::size_t row);
 
 /// Predicts each row of a log from the row above, so that errors do not pile up. What is not logged, such as timers, is
 /// carried from frame to frame. A copy goes its own way.
@@ -155,7 +155,7 @@ class Predictor {
 
   Predictor(const Stats& stats, const GameLog& log, Leeway leeway);
 
-  [[nodiscard]] bool done() const { return row_ == trial_.log->rows.size(); }
+  [[nodiscard]] bool done() const { return row_ == premises_.log->rows.size(); }
   /// The row that advance() will predict.
   [[nodiscard]] std::size_t row() const { return row_; }
   /// As that row's frame begins.
@@ -184,7 +184,7 @@ class Predictor {
   void skipTo(std::span<const Past> pasts, Streak streak);
 
  private:
-  [[nodiscard]] bool matched() const { return best_.made.matches(trial_.leeway.tolerance); }
+  [[nodiscard]] bool matched() const { return best_.made.matches(premises_.leeway.tolerance); }
   /// Replays from `back` frames ago with this guess, and keeps that if it mends this frame and spoils none.
   /// If `frames` is not 0, the floor goes or comes back after that many.
   void suppose(std::size_t back, const Guess& guess, std::size_t frames = 0);
@@ -198,7 +198,7 @@ class Predictor {
   void revise();
   void regainState();
 
-  Trial trial_;
+  Premises premises_;
   std::size_t row_ = 1;
   Body body_;
   Attempt best_;

@@ -29,28 +29,28 @@ float rateOf(float earlier, float now, float next, float dt) {
 }
 
 /// After the first row's own input, which may begin a lock, a jump or a dash. Most logs begin at rest.
-Body firstBody(const Trial& trial) {
-  const Stats& stats = *trial.stats;
-  const GameLog& log = *trial.log;
+Body firstBody(const Premises& premises) {
+  const Stats& stats = *premises.stats;
+  const GameLog& log = *premises.log;
   Attempt first{rulesOf(stats).spawn(stats, {}), {}};
   first.made = predict(stats, first.before, log, 0);
-  const bool fromRest = first.made.matches(trial.leeway.tolerance) &&
+  const bool fromRest = first.made.matches(premises.leeway.tolerance) &&
                         (!log.has.grounded || first.made.body.grounded == log.rows[0].grounded);
-  if (fromRest) return trial.after(first, 0);
+  if (fromRest) return premises.after(first, 0);
   const Body plain = first.before = plainStart(stats, log);
   first.made = predict(stats, plain, log, 0);
   first.made.body.facing = plain.facing;
   if (log.rows[0].input.pressed == 0) first.made.body.state = plain.state;
-  return trial.after(first, 0);
+  return premises.after(first, 0);
 }
 
 }  // namespace
 
 Predictor::Predictor(const Stats& stats, const GameLog& log, Leeway leeway)
-    : trial_{&stats, &log, leeway}, body_(firstBody(trial_)) {}
+    : premises_{&stats, &log, leeway}, body_(firstBody(premises_)) {}
 
 const Prediction& Predictor::advance() {
-  const bool resumes = trial_.log->resumesAt(row_);
+  const bool resumes = premises_.log->resumesAt(row_);
   if (past_.size() >= 2 * kLongestUnseen) past_.erase(past_.begin(), past_.end() - kLongestUnseen);
   if (resumes) {
     past_.clear();
@@ -59,19 +59,19 @@ const Prediction& Predictor::advance() {
   revisedFrames_ = 0;
   movedFloor_ = false;
   past_.push_back({body_, {}, 0, resumes ? kAnyFacing : best_.facingDoubt});
-  best_ = trial_.attempt(body_, {}, row_, past_.back().facingDoubt, streak_.missed == 0);
+  best_ = premises_.attempt(body_, {}, row_, past_.back().facingDoubt, streak_.missed == 0);
   if (matched() && best_.lifted) excuseLift();
-  if (!matched() && !best_.made.failure && trial_.log->rows[row_].use == RowUse::compared) revise();
+  if (!matched() && !best_.made.failure && premises_.log->rows[row_].use == RowUse::compared) revise();
   past_.back().error = best_.made.error;
   streak_ = matched() ? Streak{streak_.matched + 1, 0, movedFloor_} : Streak{0, streak_.missed + 1};
   if (streak_.missed >= kLostFrames) regainState();
-  body_ = trial_.after(best_, row_++);
+  body_ = premises_.after(best_, row_++);
   return best_.made;
 }
 
 void Predictor::skipTo(std::span<const Past> pasts, Streak streak) {
   const std::size_t row = pasts.size() - 1;
-  const std::size_t needed = trial_.log->has.grounded ? kSoon + 1 : kLongestUnseen;
+  const std::size_t needed = premises_.log->has.grounded ? kSoon + 1 : kLongestUnseen;
   if (row - row_ >= needed) past_.clear();
   past_.insert(past_.end(), pasts.end() - 1 - static_cast<std::ptrdiff_t>(std::min(row - row_, needed)),
                pasts.end() - 1);
@@ -90,17 +90,17 @@ void Predictor::excuseLift() {
 }
 
 void Predictor::revise() {
-  const std::span<const Precedent> precedents = trial_.leeway.precedents;
+  const std::span<const Precedent> precedents = premises_.leeway.precedents;
   const bool promising = precedents.empty() || precedents[row_].guessed;
-  if (trial_.passesOver(best_.made) || (!precedents.empty() && precedents[row_].error == best_.made.error)) return;
-  const bool settled = streak_.missed == 0 && !trial_.leeway.hasty && promising;
+  if (premises_.passesOver(best_.made) || (!precedents.empty() && precedents[row_].error == best_.made.error)) return;
+  const bool settled = streak_.missed == 0 && !premises_.leeway.hasty && promising;
   for (std::size_t back = 0; back < std::min(past_.size(), kSoon + 1) && settled && !matched(); ++back) {
     reviseTimers(back);
   }
   if (settled) reviseLaunch();
-  const GameLog& log = *trial_.log;
+  const GameLog& log = *premises_.log;
   if (!log.leavesGround || log.level) return;
-  const bool offVertically = std::fabs(best_.made.residual.vertical) > trial_.leeway.tolerance;
+  const bool offVertically = std::fabs(best_.made.residual.vertical) > premises_.leeway.tolerance;
   if (streak_.missed > 0 && (log.has.grounded || (log.has.verticalVelocity && !offVertically))) return;
   const bool deep = !log.has.grounded && promising && streak_.missed == 0;
   if (deep) reviseCounters();
@@ -111,7 +111,7 @@ void Predictor::revise() {
 }
 
 void Predictor::suppose(std::size_t back, const Guess& guess, std::size_t frames) {
-  const float tolerance = trial_.leeway.tolerance;
+  const float tolerance = premises_.leeway.tolerance;
   if (matched()) return;
   const std::size_t first = past_.size() - 1 - back;
   replayed_.assign(1, {past_[first].before, guess, 0, past_[first].facingDoubt});
@@ -120,7 +120,8 @@ void Predictor::suppose(std::size_t back, const Guess& guess, std::size_t frames
     if (row == row_ && back > 0) frame.guess = {};
     if (frames > 0 && at == first + frames)
       frame.guess = {guess.kind == Guess::Kind::noFloor ? Guess::Kind::floorBelow : Guess::Kind::noFloor};
-    const Attempt other = trial_.attempt(frame.before, frame.guess, row, frame.facingDoubt, row < row_ && at > first);
+    const Attempt other =
+        premises_.attempt(frame.before, frame.guess, row, frame.facingDoubt, row < row_ && at > first);
     frame.error = other.made.error;
     if (row == row_) {
       if (frames > 0 && !other.made.matches(tolerance)) return;
@@ -140,14 +141,14 @@ void Predictor::suppose(std::size_t back, const Guess& guess, std::size_t frames
         if (back >= kSoon || holdsOff) ++unseenLandings_;
         // Whatever the stats, a fall from a ledge has to end somewhere.
         movedFloor_ = guess.kind != Guess::Kind::floorBelow || past_[first].before.hadFloor;
-        if (movedFloor_ && !streak_.excused && trial_.log->has.verticalVelocity) best_.made.residual.excused = true;
+        if (movedFloor_ && !streak_.excused && premises_.log->has.verticalVelocity) best_.made.residual.excused = true;
       }
       std::copy(replayed_.begin(), replayed_.end(), past_.begin() + static_cast<std::ptrdiff_t>(first));
       revisedFrames_ = std::max(revisedFrames_, back + 1);
       return;
     }
     if (!other.made.matches(tolerance) && (past_[at].error <= tolerance || frame.error > past_[at].error)) return;
-    replayed_.push_back({trial_.after(other, row), past_[at + 1].guess, 0, other.facingDoubt});
+    replayed_.push_back({premises_.after(other, row), past_[at + 1].guess, 0, other.facingDoubt});
   }
 }
 
@@ -156,12 +157,12 @@ void Predictor::reviseTimers(std::size_t back) {
   using enum Guess::Kind;
   const std::size_t at = past_.size() - 1 - back;
   if (past_[at].guess.isOfFloor()) return;
-  const Input& input = trial_.log->rows[row_ - back].input;
+  const Input& input = premises_.log->rows[row_ - back].input;
   const float slack = std::min(kTimerSlack, input.dt / 4) + input.clock * 0x1p-22F;
   const Body now = past_[at].before;
   const Body next = back == 0 ? best_.made.body : past_[at + 1].before;
   const Body earlier = past_[at == 0 ? 0 : at - 1].before;
-  const std::vector<MemoryInfo>& slots = trial_.stats->description().memory;
+  const std::vector<MemoryInfo>& slots = premises_.stats->description().memory;
   bool timed = false;
   bool undescribed = false;
   for (std::size_t slot = 0; slot < slots.size(); ++slot) {
@@ -169,7 +170,7 @@ void Predictor::reviseTimers(std::size_t back) {
     timed = timed || kind == MemoryKind::timer || (kind == MemoryKind::deadline && now.memory[slot] > input.clock - 1);
     undescribed = undescribed || kind == MemoryKind::number;
   }
-  const float tolerance = trial_.leeway.tolerance;
+  const float tolerance = premises_.leeway.tolerance;
   for (const float sign : {-1.0F, 1.0F}) {
     if (timed) suppose(back, {timers, sign * slack});
     if (undescribed) suppose(back, {clock, sign * slack});
@@ -196,17 +197,17 @@ void Predictor::reviseTimers(std::size_t back) {
 /// A dash keeps the speed that it began with, so a knife edge on its first frame shows only on its last.
 void Predictor::reviseLaunch() {
   const State state = past_.back().before.state;
-  if (std::ranges::count(trial_.stats->description().launchStates, state) == 0) return;
+  if (std::ranges::count(premises_.stats->description().launchStates, state) == 0) return;
   const auto entry =
       std::find_if(past_.rbegin(), past_.rend(), [&](const Past& frame) { return frame.before.state != state; });
   if (entry == past_.rend() || entry->guess.kind != Guess::Kind::none) return;
   const auto back = static_cast<std::size_t>(entry - past_.rbegin());
-  for (const float sign : {-1.0F, 1.0F}) suppose(back, {Guess::Kind::speed, sign * trial_.leeway.tolerance / 2});
+  for (const float sign : {-1.0F, 1.0F}) suppose(back, {Guess::Kind::speed, sign * premises_.leeway.tolerance / 2});
 }
 
 /// With no word on where the ground is, the vertical velocity shows a platform, a pit or a ledge.
 void Predictor::reviseFloor(std::size_t back) {
-  const GameLog& log = *trial_.log;
+  const GameLog& log = *premises_.log;
   const std::size_t at = past_.size() - 1 - back;
   const Body now = past_[at].before;
   const bool groundedNext = back == 0 ? best_.made.body.grounded : past_[at + 1].before.grounded;
@@ -214,9 +215,9 @@ void Predictor::reviseFloor(std::size_t back) {
   const bool shows = log.has.verticalVelocity;
   if (!now.grounded || !now.hadFloor) {
     // Even where the ground is taken to be flat, a log that begins in the air does not say how far below it is.
-    if (!shows && !trial_.leeway.anyGround && now.hadFloor) return;
+    if (!shows && !premises_.leeway.anyGround && now.hadFloor) return;
     const std::vector<float> heights =
-        soon && streak_.missed == 0 ? landingHeights(trial_, now, row_ - back) : std::vector<float>{0};
+        soon && streak_.missed == 0 ? landingHeights(premises_, now, row_ - back) : std::vector<float>{0};
     for (const float height : heights) {
       if (soon || now.verticalVelocity <= 0) suppose(back, {Guess::Kind::floorBelow, height});
     }
@@ -224,7 +225,7 @@ void Predictor::reviseFloor(std::size_t back) {
     for (std::size_t frames = back; frames > 0 && soon && shows; --frames)
       suppose(back, {Guess::Kind::floorBelow}, frames);
   }
-  const bool mayLeave = shows ? groundedNext || soon : trial_.leeway.anyGround && soon;
+  const bool mayLeave = shows ? groundedNext || soon : premises_.leeway.anyGround && soon;
   if (mayLeave && (now.hadFloor || past_[at].guess.isOfFloor())) suppose(back, {Guess::Kind::noFloor});
   // A gap so short that only the state that it leaves shows it.
   for (std::size_t frames = back; frames > 0 && soon && shows && now.grounded && streak_.missed == 0; --frames)
@@ -233,7 +234,7 @@ void Predictor::reviseFloor(std::size_t back) {
 
 /// A character that stands with moves used up has not landed since, unless it did so unseen.
 void Predictor::reviseCounters() {
-  const std::vector<MemoryInfo>& slots = trial_.stats->description().memory;
+  const std::vector<MemoryInfo>& slots = premises_.stats->description().memory;
   for (std::size_t at = past_.size() - 1; at > 0 && past_.size() - at < kLongestUnseen; --at) {
     const Body& body = past_[at - 1].before;
     if (!body.grounded || !past_[at].before.grounded || body.verticalVelocity > 0) continue;
@@ -262,13 +263,13 @@ void Predictor::reviseTwoLandings() {
 
 /// One wrong turn into a long move, such as a stomp, must not spoil the rest of the log.
 void Predictor::regainState() {
-  if (trial_.log->has.state) return;
-  const Description& controller = trial_.stats->description();
+  if (premises_.log->has.state) return;
+  const Description& controller = premises_.stats->description();
   Body plain = body_;
   plain.state = controller.states.front();
   putIn(plain, plain.grounded ? State::walk : State::fall, controller);
-  const Prediction other = predict(*trial_.stats, plain, *trial_.log, row_);
-  if (other.matches(trial_.leeway.tolerance)) best_.made = other;
+  const Prediction other = predict(*premises_.stats, plain, *premises_.log, row_);
+  if (other.matches(premises_.leeway.tolerance)) best_.made = other;
 }
 
 }  // namespace locosim::calibration

@@ -70,7 +70,7 @@ std::string groundsText(const Agreement& agreement) {
   return text;
 }
 
-std::string patternText(const std::optional<Pattern>& pattern, const Agreement& agreement) {
+std::string patternText(const std::optional<MissPattern>& pattern, const Agreement& agreement) {
   if (!pattern) return "";
   return wrapped(fmt::format("The misses go with frames {}: {} of those {} miss, and {} of the other {}.{}",
                              pattern->condition, pattern->missed, pattern->frames,
@@ -79,7 +79,7 @@ std::string patternText(const std::optional<Pattern>& pattern, const Agreement& 
                              pattern->effect.empty() ? "" : fmt::format(" There the game {}.", pattern->effect)));
 }
 
-void writePattern(JsonWriter& json, const std::optional<Pattern>& pattern) {
+void writePattern(JsonWriter& json, const std::optional<MissPattern>& pattern) {
   json.key("pattern");
   if (pattern) {
     json.beginObject(Layout::oneLine).key("condition").text(pattern->condition).key("frames").count(pattern->frames);

@@ -213,7 +213,7 @@ Agreement verdictOf(const Stats& stats, const GameLog& log, float tolerance) {
   Agreement agreement = agreementOf(stats, log, leeway);
   if (!agreement.passes() || agreement.excused == 0 || tolerance == 0) return agreement;
   Objective objective(log, stats, leeway, Purpose::judging);
-  const std::optional<StatId> stat = spareExcuses(objective, stats.ids());
+  const std::optional<StatId> stat = changeStatToNeedFewerExcuses(objective, stats.ids());
   const std::size_t left = objective.baseline().excused().size();
   if (!stat || left >= agreement.excused) return agreement;
   // On a level that has other ledges, one more is as likely as a wrong timer, and gives the very same frames.

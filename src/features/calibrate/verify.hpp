@@ -19,7 +19,7 @@ struct Stretch {
 };
 
 /// What was predicted for a row that was compared.
-struct Outcome {
+struct ComparedRow {
   std::size_t row;
   bool matches;
   float error;
@@ -49,7 +49,7 @@ struct Agreement {
   std::size_t moving = 0;         ///< Of those compared, the frames that begin or end with movement.
   std::size_t movingLeftOut = 0;  ///< The same, of the rest.
   std::vector<Stretch> stretches;
-  std::vector<Outcome> outcomes;
+  std::vector<ComparedRow> outcomes;
   bool ownFacing = false;  ///< The logged facing was not taken as given, since the stats turn otherwise.
   /// All frames match, but this value of one stat explains them with fewer excuses.
   std::optional<std::pair<StatId, float>> rival;

@@ -305,6 +305,17 @@ TEST(FitGrounds, AReplayOfSomeRowsAgreesWithAWholePlay) {
   EXPECT_GE(changed, 15);
 }
 
+// From the defaults, each of these leaves frames unexplained without some part of the search: in turn the grid, the
+// first round without zeros, the scan after a kick, a kick that frees every stat, and solving for the edge of a limit.
+TEST(Study, FitLeavesLocalMinima) {
+  for (const std::uint64_t seed : {0U, 2U, 14U, 16U, 20U}) {
+    const StudyCase made = studyCase(seed, Flaw::stat, 8, 5);
+    const calibration::Fit found = calibration::fit(made.log, {}, made.preset.ids(), {});
+    EXPECT_EQ(found.after.matched, found.after.compared) << "seed " << seed;
+    EXPECT_TRUE(wronglyPatched(found, {}, made.game).empty()) << "seed " << seed;
+  }
+}
+
 TEST(Study, FitPatchesNoWrongValue) {
   for (const std::uint64_t seed : {0U, 1U, 2U}) {
     const StudyCase made = studyCase(seed, Flaw::stat, 12, 5);
