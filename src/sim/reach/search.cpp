@@ -34,8 +34,6 @@ constexpr double kCoarsest = 0.27;
 constexpr double kSeedSpacing = 0.1;
 /// Metres. A smaller gain is rounding, and following it would only part leaders that could share their flights.
 constexpr float kLeastStepGain = 1e-4F;
-/// The share of a frame's travel that settles a tie in reach, and is too little to outweigh a real gain.
-constexpr float kTieBreak = 0.05F;
 /// Metres, taken off the score of a flight that never comes up to a rise, so that any flight that does is better.
 constexpr float kMissedRise = 1000;
 /// A grid's cost is guessed from the seeds, which are the longest flights, and can be this many times too high.
@@ -46,15 +44,16 @@ float heightOf(const Flight& flight) {
   return flight.path.empty() ? -kMissedRise : std::ranges::max(flight.path, {}, &Place::height).height;
 }
 
-/// The distance at the last frame that is up at the rise, and a share of the way on to where the path sinks through it.
-float distanceAtRise(const Flight& flight, float rise, float share) {
+/// Where the path last sinks through the rise. Reach itself counts whole frames, so it is a staircase with no slope to
+/// climb; this goes on between the frames.
+float distanceAtRise(const Flight& flight, float rise) {
   const auto last =
       std::find_if(flight.path.rbegin(), flight.path.rend(), [&](const Place& place) { return place.height >= rise; });
   if (last == flight.path.rend()) return heightOf(flight) - kMissedRise;
   if (last == flight.path.rbegin()) return last->distance;
   const Place& below = *std::prev(last);
   const float beyond = (below.distance - last->distance) * (last->height - rise) / (last->height - below.height);
-  return last->distance + share * beyond;
+  return last->distance + beyond;
 }
 
 /// A stretch of a timing's presses that moves as one.
@@ -63,13 +62,11 @@ struct Block {
   std::size_t end;
 };
 
-/// The likeliest to help come first: a press with all after it, which changes one gap; a press alone; then the rest.
+/// Each press with all that follow it, which changes one gap between presses; and then each press alone.
 std::vector<Block> blocksBetween(std::size_t first, std::size_t end) {
   std::vector<Block> blocks;
   for (std::size_t i = end; i-- > first;) blocks.push_back({i, end});
-  for (std::size_t length = 1; first + length < end; ++length) {
-    for (std::size_t i = first; i + length < end; ++i) blocks.push_back({i, i + length});
-  }
+  for (std::size_t i = first; i + 1 < end; ++i) blocks.push_back({i, i + 1});
   return blocks;
 }
 
@@ -83,13 +80,10 @@ Budget budgetFor(const ReachQuestion& question, ReachEffort effort) {
 }
 
 std::vector<Goal> goalsAt(const std::vector<double>& rises) {
-  // Reach counts whole frames, so it is a staircase with no slope to climb. The first goal for a rise smooths it. The
-  // second is the reach itself, with just enough of that slope to settle a tie.
   std::vector<Goal> goals;
-  for (const float share : {1.0F, kTieBreak}) {
-    for (const double rise : rises)
-      goals.emplace_back([=](const Flight& flight) { return distanceAtRise(flight, static_cast<float>(rise), share); });
-  }
+  goals.reserve(rises.size() + 1);
+  for (const double rise : rises)
+    goals.emplace_back([=](const Flight& flight) { return distanceAtRise(flight, static_cast<float>(rise)); });
   goals.emplace_back(heightOf);
   return goals;
 }

@@ -92,6 +92,8 @@ TEST_F(Reach, LeavesOutAChainWhoseFirstPressAddsNothing) {
   std::map<std::string, std::vector<double>> sheet;
   for (const CsvRow& row : records("")) sheet[row.at("moves")].push_back(std::stod('0' + row.at("reach")));
   ASSERT_TRUE(sheet.contains("dive+jump"));
+  EXPECT_TRUE(sheet.contains("jump+dive+jump")) << "only the grid finds a dive that lands just before the edge";
+  EXPECT_GT(sheet.at("dive+jump+glide").at(2), 39.18) << "steps that only halve stop on a ripple at 38.92 m";
   for (const auto& [moves, reach] : sheet) {
     const auto rest = sheet.find(moves.substr(moves.find('+') + 1));
     if (rest == sheet.end() || rest->first == moves) continue;
