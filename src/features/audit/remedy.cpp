@@ -1,6 +1,11 @@
-// The search for changes to a preset that remove a fault.
+// The search for changes to a preset that remove a fault: greedy coordinate search, guided by counterexamples.
+//
+// A lever is a stat that may bear on the fault, and its ladder is the round values that it could take. Each round puts
+// every rung in order of how far it moves the feel, and takes the first that seems to remove the fault, or else the one
+// that shrinks it most. To probe for a fault can be costly, so a change is first screened against the witnesses: the
+// traces that have shown the fault so far. One that passes is probed in full, and if the fault is still there, that
+// trace is one more witness. Last, changes that turn out not to be needed are dropped.
 #include <algorithm>
-#include <map>
 
 #include "base/maths.hpp"
 #include "features/audit/audit.hpp"
@@ -12,24 +17,38 @@ namespace {
 
 /// No change multiplies or divides a stat by more than this.
 constexpr double kLargestFactor = 10;
+/// The leading digits of the rungs, the roundest first.
+constexpr std::array<double, 11> kLeadingDigits{10, 20, 50, 30, 15, 70, 40, 25, 12, 60, 80};
 /// A change that does not remove a fault is a step towards it only if it leaves less than this share.
 constexpr double kProgress = 0.9;
 /// A change wrecks the feel if it multiplies or divides one metric by more than the first, or if the factors of all
-/// multiply to more than the second. A metric that is lost counts as a factor of e.
+/// multiply to more than the second. A metric that is lost counts as a factor of e here, since to remove a fault is
+/// often to remove a move.
 constexpr double kWreckingFactor = 5;
 constexpr double kWreckingProduct = 100;
+/// Of the logarithm of a stat's factor, against the feel's. It only decides between changes that feel alike.
+constexpr double kPerFactor = 0.05;
+/// The best rung to judge others by: far enough to cross a metric's stairs, and near enough to lose no move.
+constexpr double kSampleFactor = 1.5;
 constexpr double kFailed = std::numeric_limits<double>::infinity();
 
-/// What a search can afford.
-struct Effort {
-  int rounds;
-  int fullProbes;  ///< Of changes that seemed to be enough.
-  std::size_t screensInRound;
-  std::size_t probesInRound;  ///< For a check without a screen.
-};
+/// What a search can afford. All of it is in proportion to `screened`, which is 40 for a short script.
+struct RemedyBudget {
+  explicit RemedyBudget(const Cost& cost)
+      : screened(static_cast<std::size_t>(cost.batchedPlaysIn(kSecondsInRound, kFramesPerChange, kLeast, kMost))) {}
 
-constexpr Effort kEffortInBatches{12, 12, 10'000, 10'000};
-constexpr Effort kEffortAlone{3, 2, 40, 16};
+  static constexpr double kSecondsInRound = 0.1;    // an audit has dozens of rounds
+  static constexpr double kFramesPerChange = 4900;  // with its share of the feel metrics and the probes
+  static constexpr double kLeast = 24;              // one round, of three short ladders
+  static constexpr double kMost = 10'000;           // every rung of every stat
+
+  std::size_t screened;                   ///< Changes in a round.
+  std::size_t probed = screened * 2 / 5;  ///< The same, for a check that has no screen.
+  std::size_t felt = screened / 8;        ///< Those whose feel is measured, though it is at least one of each ladder.
+  std::size_t rungsInDecade = std::clamp<std::size_t>(screened / 10, 4, kLeadingDigits.size());
+  std::size_t rounds = std::min<std::size_t>(screened / 13, 12);
+  std::size_t witnesses = std::min<std::size_t>(screened / 20, 12);  ///< Each costs a full probe.
+};
 
 template <class Work>
 double unlessItFails(Work work) {
@@ -40,11 +59,19 @@ double unlessItFails(Work work) {
   }
 }
 
-/// Only a script can fail, and its presets come one at a time.
+/// A preset with which the controller fails has the size kFailed.
 std::vector<double> screened(const FaultCheck& check, std::span<const Stats> presets, const Reading& witness) {
-  if (presets.size() > 1) return check.screen(presets, witness);
-  return {unlessItFails([&] { return check.screen(presets, witness).front(); })};
+  try {
+    return check.screen(presets, witness);
+  } catch (const StepFailure&) {
+    if (presets.size() == 1) return {kFailed};
+    std::vector<double> sizes;
+    for (const Stats& preset : presets) sizes.push_back(screened(check, {&preset, 1}, witness).front());
+    return sizes;
+  }
 }
+
+// The changes that could be made.
 
 /// Those that the controller names; or else the defaults for a character that is stuck, and otherwise every stat.
 std::vector<Lever> leversFor(const FaultCheck& check, const Stats& stats) {
@@ -69,33 +96,41 @@ struct Change {
   StatId stat;
   float value;
   double factor;  ///< By which a number changes; a rule counts as less than any, and a move switched off as more.
+  double disturbance = 0;  ///< How far the feel is then from the original's; kFailed if it is wrecked.
 };
+
+/// The changes of one lever, the smallest first.
+using Ladder = std::vector<Change>;
 
 Stats changed(Stats stats, const Change& change) {
   stats[change.stat] = change.value;
   return stats;
 }
 
-void addRoundValues(const Lever& lever, const Stats& stats, std::vector<Change>& changes) {
-  const std::vector<double> leads = playsInBatches(stats)
-                                        ? std::vector<double>{10, 12, 15, 20, 25, 30, 40, 50, 60, 70, 80}
-                                        : std::vector<double>{10, 20, 30, 50};
+Ladder ladderOf(const Lever& lever, const Stats& stats, std::size_t rungsInDecade) {
   const StatId stat = lever.stat;
   const float now = stats[stat];
+  if (lever.way == Lever::Way::toValue) {
+    if (lever.value == now) return {};
+    return {{stat, lever.value, stat->kind == StatKind::choice ? 1 : kLargestFactor + 1}};
+  }
   const float usual = nonZeroValue(stat, 0);
   const bool negative = usual < 0;
   const double from = std::fabs(now != 0 && (now < 0) == negative ? now : usual);
   const auto [lowest, highest] = searchRange(stat, stats, 2 * kLargestFactor);
+  Ladder ladder;
   for (const double scale : {1e3, 1e2, 1e1, 1.0, 1e-1, 1e-2}) {
-    for (const double digits : leads) {
+    for (const double digits : std::span(kLeadingDigits).first(rungsInDecade)) {
       const double size = digits / scale;
       const auto value = static_cast<float>(negative ? -size : size);
       const double factor = std::max(size / from, from / size);
       const bool rightWay = lever.way == Lever::Way::either || (lever.way == Lever::Way::up) == (value > now);
       const bool legal = stat->bounds.contain(value) && value >= lowest && value <= highest;
-      if (value != now && rightWay && legal && factor <= kLargestFactor) changes.push_back({stat, value, factor});
+      if (value != now && rightWay && legal && factor <= kLargestFactor) ladder.push_back({stat, value, factor});
     }
   }
+  std::ranges::sort(ladder, {}, [](const Change& rung) { return std::pair(rung.factor, rung.value); });
+  return ladder;
 }
 
 /// Whether the trace plays otherwise with the change, as it must if the change is to cure what it shows.
@@ -113,130 +148,215 @@ bool altersRun(const Stats& stats, const Change& change, const StepTrace& trace)
          }) == 1;
 }
 
-std::vector<Change> changesTo(const Stats& stats, const std::vector<Lever>& levers, const StepTrace& witness) {
-  std::vector<Change> changes;
-  for (const Lever& lever : levers) {
-    std::vector<Change> some;
-    if (lever.way != Lever::Way::toValue) {
-      addRoundValues(lever, stats, some);
-    } else if (lever.value != stats[lever.stat]) {
-      some.push_back({lever.stat, lever.value, lever.stat->kind == StatKind::choice ? 1 : kLargestFactor + 1});
-    }
-    const bool isGuess = lever.fault.empty() && !some.empty();
-    if (isGuess && !altersRun(stats, some.front(), witness) && !altersRun(stats, some.back(), witness)) continue;
-    changes.insert(changes.end(), some.begin(), some.end());
+// What they do to the feel.
+
+/// The metrics that moved.
+using FeelShifts = std::vector<FeelShift>;
+
+double totalDisturbance(const FeelShifts& shifts) {
+  double total = 0;
+  for (const FeelShift& shift : shifts) total += disturbance(*shift.metric, shift.before, shift.after);
+  return total;
+}
+
+bool wrecksFeel(const FeelShifts& shifts) {
+  double total = 0;
+  for (const auto& [metric, before, after] : shifts) {
+    total += isNever(after) ? 1 : 0;
+    if (isNever(after) || before == 0) continue;
+    if (logRatioOf(before, after) > naturalLog(kWreckingFactor)) return true;
+    total += disturbance(*metric, before, after);
   }
-  return changes;
+  return total > naturalLog(kWreckingProduct);
 }
 
-Metrics feelAndTopSpeeds() {
-  Metrics metrics = feelMetrics();
-  for (const Metric* speed : topSpeeds()) metrics.push_back(speed);
-  return metrics;
-}
-
-/// How far changes move the feel of a preset.
-class FeelGauge {
+/// Compares the feel of presets with the original's.
+class FeelComparer {
  public:
-  FeelGauge(const Stats& original, double fps)
-      : evaluator_({.metrics = all_, .fps = fps, .keptSeconds = kKeptForFewUses}, original) {
-    const std::vector<double> values = evaluator_.evaluate({&original, 1}, all_, true);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      before_[all_[i]] = values[i];
-      if (!isNever(values[i])) present_.push_back(all_[i]);
+  FeelComparer(const Stats& original, double fps)
+      : evaluator_({.metrics = all_, .fps = fps, .keptSeconds = kKeptForFewUses}, original),
+        before_(evaluator_.evaluate({&original, 1}, all_, true)) {
+    for (std::size_t i = 0; i < all_.size(); ++i) {
+      if (!isNever(before_[i])) present_.push_back(all_[i]);
     }
   }
 
   /// Every metric that moved, the furthest first.
-  [[nodiscard]] std::vector<FeelShift> allShiftsOf(const Stats& preset) const {
-    return shiftsIn(all_, {&preset, 1}).front();
+  [[nodiscard]] FeelShifts allShiftsOf(const Stats& preset) const {
+    FeelShifts shifts = shiftsIn(all_, {&preset, 1}).front();
+    std::ranges::stable_sort(shifts, std::greater(),
+                             [](const FeelShift& of) { return logRatioOf(of.before, of.after); });
+    return shifts;
   }
-  /// The same for each preset, without those that were never. They have nothing to lose, and take by far the longest to
-  /// measure.
-  [[nodiscard]] std::vector<std::vector<FeelShift>> shiftsOf(std::span<const Stats> presets) const {
+  /// For each preset, without the metrics that were never. They have nothing to lose, and take the longest to measure.
+  [[nodiscard]] std::vector<FeelShifts> shiftsOf(std::span<const Stats> presets) const {
     return shiftsIn(present_, presets);
   }
 
-  /// The logarithm of its factor.
-  static double sizeOf(const FeelShift& shift) {
-    constexpr double kNearZero = 0.02;
-    constexpr double kComesOrGoes = 2;
-    if (isNever(shift.before + shift.after)) return kComesOrGoes;
-    return std::fabs(naturalLog((std::fabs(shift.after) + kNearZero) / (std::fabs(shift.before) + kNearZero)));
-  }
-
-  static double costOf(const FeelShift& shift) { return weightInFeel(*shift.metric) * sizeOf(shift); }
-
-  static bool wrecks(const std::vector<FeelShift>& shifts) {
-    double total = 0;
-    for (const FeelShift& shift : shifts) {
-      total += isNever(shift.after) ? 1 : 0;
-      if (isNever(shift.before + shift.after) || shift.before == 0) continue;
-      if (sizeOf(shift) > naturalLog(kWreckingFactor)) return true;
-      total += costOf(shift);
-    }
-    return total > naturalLog(kWreckingProduct);
-  }
-
  private:
-  [[nodiscard]] std::vector<std::vector<FeelShift>> shiftsIn(const Metrics& metrics,
-                                                             std::span<const Stats> presets) const {
+  [[nodiscard]] std::vector<FeelShifts> shiftsIn(const Metrics& metrics, std::span<const Stats> presets) const {
     const std::vector<double> after = evaluator_.evaluate(presets, metrics, true);
-    std::vector<std::vector<FeelShift>> shifts(presets.size());
+    std::vector<FeelShifts> shifts(presets.size());
     for (std::size_t i = 0; i < after.size(); ++i) {
       const Metric* metric = metrics[i % metrics.size()];
-      if (movedNoticeably(before_.at(metric), after[i]))
-        shifts[i / metrics.size()].push_back({metric, before_.at(metric), after[i]});
+      const double before = before_[static_cast<std::size_t>(std::ranges::find(all_, metric) - all_.begin())];
+      if (movedNoticeably(before, after[i])) shifts[i / metrics.size()].push_back({metric, before, after[i]});
     }
-    for (std::vector<FeelShift>& some : shifts) std::ranges::stable_sort(some, std::greater(), sizeOf);
     return shifts;
   }
 
   Metrics all_ = feelAndTopSpeeds();
   Metrics present_;
   Evaluator evaluator_;
-  std::map<const Metric*, double> before_;
+  std::vector<double> before_;  ///< Of all.
 };
 
-class Search {
+// The search.
+
+class RemedySearch {
  public:
-  Search(const FaultCheck& check, double threshold, const Stats& original, const ProbeSettings& settings)
+  RemedySearch(const FaultCheck& check, double threshold, const Stats& original, const ProbeSettings& settings)
       : check_(check),
         threshold_(threshold),
         original_(original),
         settings_(settings),
-        inBatches_(playsInBatches(original)),
-        effort_(inBatches_ ? kEffortInBatches : kEffortAlone),
+        budget_(original.description().cost),
+        levers_(leversFor(check, original)),
         feel_(original, settings.fps),
         stuckAlready_(probeStuck(original, settings).size) {}
 
   Remedy run(const Reading& found) {
     witnesses_ = {found};
-    std::optional<Stats> cured = descend(found.size);
+    std::optional<Patched> cured = changeOneAtATime({original_, found.size});
     if (!cured) cured = pullAllLevers();
     if (!cured) return {std::nullopt, found.size, tried_};
     for (const StatId stat : original_.ids()) {
-      Stats fewer = *cured;
+      Stats fewer = cured->stats;
       fewer[stat] = original_[stat];
-      if (fewer != *cured && fewer != original_ && cures(fewer)) cured = fewer;
+      if (fewer == cured->stats || fewer == original_) continue;
+      if (const std::optional<Patched> simpler = asCure(fewer)) cured = simpler;
     }
-    return {cured, curedSize_, tried_, feel_.allShiftsOf(*cured)};
+    return {cured->stats, cured->size, tried_, feel_.allShiftsOf(cured->stats)};
   }
 
  private:
-  /// A character that cannot move has few faults, but that is no remedy. Nor is another character.
-  [[nodiscard]] bool harmless(const Stats& stats) const {
-    return !wrecks(feel_.shiftsOf({&stats, 1}).front()) &&
-           unlessItFails([&] { return probeStuck(stats, settings_).size; }) <= stuckAlready_;
+  /// A preset on the way, and the size of the fault that it leaves or seems to.
+  struct Patched {
+    Stats stats;
+    double size;
+  };
+
+  std::optional<Patched> changeOneAtATime(Patched now) {
+    for (std::size_t round = 0; round < budget_.rounds && witnesses_.size() <= budget_.witnesses; ++round) {
+      const std::optional<Patched> next = bestChange(now);
+      if (!next) break;
+      now = *next;
+      if (now.size > threshold_ && check_.screen != nullptr) continue;
+      now.size = unlessItFails([&] { return witnesses_.emplace_back(check_.probe(now.stats, settings_)).size; });
+      if (now.size == kFailed) break;
+      if (now.size <= threshold_) return now;
+    }
+    return std::nullopt;
   }
 
-  /// To free a character that is stuck, any change of feel will do.
-  [[nodiscard]] bool wrecks(const std::vector<FeelShift>& shifts) const {
-    return check_.probe != probeStuck && FeelGauge::wrecks(shifts);
+  /// For a fault with two causes, where removing either alone changes nothing.
+  [[nodiscard]] std::optional<Patched> pullAllLevers() const {
+    Stats stats = original_;
+    for (const Lever& lever : levers_) {
+      if (lever.way == Lever::Way::toValue) stats[lever.stat] = lever.value;
+    }
+    return stats != original_ ? asCure(stats) : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<Patched> asCure(const Stats& stats) const {
+    if (check_.screen != nullptr && apparentSizes({&stats, 1}, threshold_).front() > threshold_) return std::nullopt;
+    const double size = sizeFor(check_, stats, settings_);
+    return size <= threshold_ && isHarmless(stats) ? std::optional(Patched{stats, size}) : std::nullopt;
+  }
+
+  /// The gentlest change that seems to remove the fault, or else the one that seems to shrink it most.
+  std::optional<Patched> bestChange(const Patched& from) {
+    const std::vector<Stats> presets = gentlestFirst(from.stats);
+    const std::size_t atOnce = check_.screen != nullptr ? presetsAtOnce(original_) : 1;
+    std::optional<Patched> best;
+    const auto worthTaking = [&] { return std::max(kProgress * (best ? best->size : from.size), threshold_); };
+    for (std::size_t first = 0; first < presets.size(); first += atOnce) {
+      const auto batch = std::span(presets).subspan(first, std::min(atOnce, presets.size() - first));
+      const std::vector<double> sizes = apparentSizes(batch, worthTaking());
+      for (std::size_t i = 0; i < batch.size(); ++i) {
+        ++tried_;
+        const bool cures = sizes[i] <= threshold_;
+        if (!(cures || sizes[i] < worthTaking()) || !isHarmless(batch[i])) continue;
+        best = {batch[i], sizes[i]};
+        if (cures) return best;
+      }
+    }
+    return best;
+  }
+
+  /// `stats` with each single change that does not wreck the feel, as many as the budget allows.
+  std::vector<Stats> gentlestFirst(const Stats& stats) {
+    std::vector<Change> changes = withDisturbances(stats, laddersFrom(stats));
+    tried_ += std::erase_if(changes, [](const Change& change) { return change.disturbance == kFailed; });
+    std::ranges::stable_sort(changes, {},
+                             [](const Change& of) { return of.disturbance + kPerFactor * naturalLog(of.factor); });
+    const std::size_t most = check_.screen != nullptr ? budget_.screened : budget_.probed;
+    std::vector<Stats> presets;
+    for (const Change& change : std::span(changes).first(std::min(changes.size(), most)))
+      presets.push_back(changed(stats, change));
+    return presets;
+  }
+
+  /// A lever that the controller does not name is a guess. It is left out unless an end of it alters the last witness.
+  [[nodiscard]] std::vector<Ladder> laddersFrom(const Stats& stats) const {
+    std::vector<Ladder> ladders;
+    for (const Lever& lever : levers_) {
+      Ladder ladder = ladderOf(lever, stats, budget_.rungsInDecade);
+      if (ladder.empty()) continue;
+      const auto [lowest, highest] = std::ranges::minmax(ladder, {}, &Change::value);
+      const StepTrace& witness = witnesses_.back().trace;
+      if (!lever.fault.empty() || altersRun(stats, lowest, witness) || altersRun(stats, highest, witness))
+        ladders.push_back(std::move(ladder));
+    }
+    return ladders;
+  }
+
+  /// Every rung. The ladders are cut into as many stretches as the budget allows, down to single rungs. One rung of
+  /// each stretch is measured, and the rest are scaled from it, since most metrics go as a power of a stat.
+  [[nodiscard]] std::vector<Change> withDisturbances(const Stats& stats, const std::vector<Ladder>& ladders) const {
+    std::vector<std::span<const Change>> stretches;
+    for (const Ladder& ladder : ladders) {
+      const std::size_t count = std::clamp<std::size_t>(budget_.felt / ladders.size(), 1, ladder.size());
+      const auto startOf = [&](std::size_t i) { return ladder.data() + i * ladder.size() / count; };
+      for (std::size_t i = 0; i < count; ++i) stretches.emplace_back(startOf(i), startOf(i + 1));
+    }
+    const auto sampleOf = [](std::span<const Change> stretch) {
+      return std::ranges::min_element(stretch, {},
+                                      [](const Change& of) { return std::abs(of.factor - kSampleFactor); });
+    };
+    std::vector<Stats> samples;
+    for (const std::span<const Change> stretch : stretches) samples.push_back(changed(stats, *sampleOf(stretch)));
+    const std::vector<FeelShifts> shifts = feel_.shiftsOf(samples);
+    const double already = stats == original_ ? 0 : totalDisturbance(feel_.shiftsOf({&stats, 1}).front());
+    std::vector<Change> changes;
+    for (std::size_t i = 0; i < stretches.size(); ++i) {
+      const Change& sample = *sampleOf(stretches[i]);
+      const double measured = totalDisturbance(shifts[i]);
+      for (const Change& rung : stretches[i]) {
+        double& disturbance = changes.emplace_back(rung).disturbance;
+        if (&rung == &sample) {
+          disturbance = wrecks(shifts[i]) ? kFailed : measured;
+        } else {
+          disturbance = already + (measured - already) * naturalLog(rung.factor) / naturalLog(sample.factor);
+        }
+      }
+    }
+    return changes;
   }
 
   /// The size for each preset, as far as the witnesses show it. For one that is above `enough`, the rest are not asked.
-  [[nodiscard]] std::vector<double> estimate(std::span<const Stats> presets, double enough) const {
+  /// A check without a screen takes one preset, and probes it.
+  [[nodiscard]] std::vector<double> apparentSizes(std::span<const Stats> presets, double enough) const {
     settings_.onProgress(0);
     if (check_.screen == nullptr) return {sizeFor(check_, presets.front(), settings_)};
     std::vector<double> sizes(presets.size());
@@ -255,122 +375,24 @@ class Search {
     return sizes;
   }
 
-  bool cures(const Stats& stats) {
-    if (check_.screen != nullptr && estimate({&stats, 1}, threshold_)[0] > threshold_) return false;
-    const double size = sizeFor(check_, stats, settings_);
-    if (size > threshold_ || !harmless(stats)) return false;
-    curedSize_ = size;
-    return true;
+  /// A character that cannot move has few faults, but that is no remedy. Nor is another character.
+  [[nodiscard]] bool isHarmless(const Stats& stats) const {
+    return !wrecks(feel_.shiftsOf({&stats, 1}).front()) &&
+           unlessItFails([&] { return probeStuck(stats, settings_).size; }) <= stuckAlready_;
   }
 
-  /// How far each of these changes would move the feel; infinite if it would wreck it.
-  [[nodiscard]] std::vector<double> measuredCosts(const Stats& stats, std::span<const Change> changes) const {
-    std::vector<Stats> presets;
-    for (const Change& change : changes) presets.push_back(changed(stats, change));
-    std::vector<double> costs;
-    for (const std::vector<FeelShift>& shifts : feel_.shiftsOf(presets)) {
-      double& cost = costs.emplace_back(wrecks(shifts) ? kFailed : 0);
-      for (const FeelShift& shift : shifts) cost += FeelGauge::costOf(shift);
-    }
-    return costs;
-  }
-
-  /// A script is too slow for that, so each of its amounts is measured once, and taken to act as a power.
-  std::vector<double> estimatedCosts(std::span<const Change> changes) {
-    constexpr float kSample = 1.5;
-    std::vector<double> costs;
-    for (const Change& change : changes) {
-      const bool scales = isAmount(change.stat) && original_[change.stat] != 0;
-      const auto [lowest, highest] = searchRange(change.stat, original_, kSample);
-      const float sample = std::clamp(original_[change.stat] * kSample, lowest, highest);
-      const Change measured{change.stat,
-                            !scales                     ? change.value
-                            : isContinuous(change.stat) ? sample
-                                                        : std::round(sample),
-                            1};
-      const auto [known, isNew] = sampled_.try_emplace({change.stat.index(), measured.value});
-      if (isNew)
-        known->second = std::min(measuredCosts(original_, {&measured, 1}).front(), naturalLog(kWreckingProduct));
-      costs.push_back(known->second * (scales ? naturalLog(change.factor) / naturalLog(kSample) : 1));
-    }
-    return costs;
-  }
-
-  /// Each single change, those that move the feel least first.
-  std::vector<Stats> trialsFrom(const Stats& stats) {
-    constexpr double kPerFactor = 0.05;
-    const std::vector<Change> changes = changesTo(stats, leversFor(check_, original_), witnesses_.back().trace);
-    const std::vector<double> costs = inBatches_ ? measuredCosts(stats, changes) : estimatedCosts(changes);
-    std::vector<std::pair<double, std::size_t>> order;
-    for (std::size_t i = 0; i < changes.size(); ++i) {
-      if (costs[i] != kFailed) order.emplace_back(costs[i] + kPerFactor * naturalLog(changes[i].factor), i);
-    }
-    tried_ += changes.size() - order.size();
-    std::sort(order.begin(), order.end());
-    order.resize(std::min(order.size(), check_.screen != nullptr ? effort_.screensInRound : effort_.probesInRound));
-    std::vector<Stats> trials;
-    trials.reserve(order.size());
-    for (const auto& [cost, index] : order) trials.push_back(changed(stats, changes[index]));
-    return trials;
-  }
-
-  /// The gentlest change that seems to remove the fault, or else the one that seems to shrink it most. Lowers
-  /// `size` to what it seems to leave.
-  std::optional<Stats> bestChange(const Stats& stats, double& size) {
-    const std::vector<Stats> trials = trialsFrom(stats);
-    const std::size_t stride = check_.screen != nullptr && inBatches_ ? kWidestBatch : 1;
-    std::optional<Stats> best;
-    double least = std::max(size * kProgress, threshold_);
-    for (std::size_t first = 0; first < trials.size(); first += stride) {
-      const auto batch = std::span<const Stats>(trials).subspan(first, std::min(stride, trials.size() - first));
-      const std::vector<double> sizes = estimate(batch, least);
-      for (std::size_t i = 0; i < batch.size(); ++i) {
-        ++tried_;
-        if ((sizes[i] >= least && sizes[i] > threshold_) || !harmless(batch[i])) continue;
-        size = sizes[i];
-        least = std::max(size * kProgress, threshold_);
-        if (size <= threshold_) return batch[i];
-        best = batch[i];
-      }
-    }
-    return best;
-  }
-
-  /// One change at a time. Each trace that still shows the fault must be cured by the later changes too.
-  std::optional<Stats> descend(double size) {
-    std::optional<Stats> stats = original_;
-    for (int round = 0; round < effort_.rounds && std::ssize(witnesses_) <= effort_.fullProbes; ++round) {
-      stats = bestChange(*stats, size);
-      if (!stats) break;
-      if (size > threshold_ && check_.screen != nullptr) continue;
-      size = unlessItFails([&] { return witnesses_.emplace_back(check_.probe(*stats, settings_)).size; });
-      if (size == kFailed) break;
-      curedSize_ = size;
-      if (size <= threshold_) return stats;
-    }
-    return std::nullopt;
-  }
-
-  /// For a fault with two causes, where removing either alone changes nothing.
-  std::optional<Stats> pullAllLevers() {
-    Stats stats = original_;
-    for (const Lever& lever : leversFor(check_, original_)) {
-      if (lever.way == Lever::Way::toValue) stats[lever.stat] = lever.value;
-    }
-    return stats != original_ && cures(stats) ? std::optional(stats) : std::nullopt;
-  }
+  /// To free a character that is stuck, any change of feel will do.
+  [[nodiscard]] bool wrecks(const FeelShifts& shifts) const { return check_.probe != probeStuck && wrecksFeel(shifts); }
 
   const FaultCheck& check_;
   double threshold_;
   const Stats& original_;
   const ProbeSettings& settings_;
-  bool inBatches_;
-  Effort effort_;
-  FeelGauge feel_;
+  RemedyBudget budget_;
+  std::vector<Lever> levers_;
+  FeelComparer feel_;
   double stuckAlready_;
   std::vector<Reading> witnesses_;
-  std::map<std::pair<std::size_t, float>, double> sampled_;  ///< Costs, by stat and value.
-  double curedSize_ = 0;
   std::size_t tried_ = 0;
 };
 
@@ -382,7 +404,7 @@ double sizeFor(const FaultCheck& check, const Stats& stats, const ProbeSettings&
 
 Remedy findRemedy(const FaultCheck& check, double threshold, const Stats& stats, const Reading& found,
                   const ProbeSettings& settings) {
-  return Search(check, threshold, stats, settings).run(found);
+  return RemedySearch(check, threshold, stats, settings).run(found);
 }
 
 std::vector<StatId> rulesThatDecide(const FaultCheck& check, double threshold, const Stats& stats, const Reading& found,

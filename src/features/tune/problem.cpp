@@ -59,6 +59,16 @@ Metrics reportedMetrics(const TuneRequest& request) {
 /// A search plays its few manoeuvres hundreds of times.
 constexpr double kKeptForSearch = 2;
 
+std::size_t budgetFor(const TuneRequest& request) {
+  constexpr double kSecondsInStage = 2;     // what a person waits without wondering
+  constexpr double kFramesPerTarget = 100;  // a usual manoeuvre, with its run-up
+  constexpr double kLeast = 200;            // a few generations for each restart of the evolution
+  constexpr double kMost = 100'000;         // by when every restart has converged
+  const double frames = kFramesPerTarget * static_cast<double>(request.targets.size() * request.rates.size());
+  return static_cast<std::size_t>(
+      request.base.description().cost.batchedPlaysIn(kSecondsInStage, frames, kLeast, kMost));
+}
+
 }  // namespace
 
 Parameter::Parameter(const FreeStat& free, const Stats& base) : stat_(free.stat), stepwise_(!isAmount(stat_)) {
@@ -108,7 +118,7 @@ std::vector<float> Parameter::roundingsOf(float value, double digits) const {
 
 SpanMeter::SpanMeter(const TuneRequest& request, Metrics metrics, double keptSeconds)
     : metrics_(std::move(metrics)),
-      presetsPerTask_(playsInBatches(request.base) ? kWidestBatch : 2),
+      presetsPerTask_(presetsAtOnce(request.base)),
       // A batch of manoeuvres takes less time than starting a thread.
       threads_(request.trace != nullptr || presetsPerTask_ < kWidestBatch ? request.threads : 1) {
   for (const std::optional<double> fps : request.rates) {
@@ -137,11 +147,11 @@ std::vector<RateSpan> SpanMeter::read(std::span<const Stats> presets, const Metr
   return readings;
 }
 
-Baseline::Baseline(const TuneRequest& request)
+Untuned::Untuned(const TuneRequest& request)
     : meter(request, reportedMetrics(request)), readings(meter.of(request.base)) {}
 
 Problem::Problem(const TuneRequest& request)
-    : base_(request.base), meter_(request, metricsOf(request.targets), kKeptForSearch) {
+    : base_(request.base), meter_(request, metricsOf(request.targets), kKeptForSearch), budget_(budgetFor(request)) {
   for (const Target& target : request.targets) gauges_.emplace_back(target, meter_.meanFrameSeconds());
   std::vector<bool> wanted(gauges_.size(), true);
   const auto takeThoseThatAct = [&](const std::vector<FreeStat>& free) {
@@ -174,26 +184,31 @@ std::vector<std::vector<bool>> Problem::influenceOf(const std::vector<FreeStat>&
   }
   if (anchors[1] == base_) anchors.pop_back();
 
-  constexpr double kWideStep = 1.2;
+  // Twice the value, and under a third of it. The way down is the longer, since a cap acts only once it is low enough.
+  constexpr std::array kWideSteps{0.7, -1.2};
   std::vector<std::vector<bool>> influence(stats.size(), std::vector<bool>(gauges_.size()));
   for (const Stats& anchor : anchors) {
-    std::vector<Stats> presets{anchor};
-    for (const FreeStat& free : stats) {
-      const Parameter parameter(free, anchor);
-      for (const double step : {-kWideStep, kWideStep})
-        presets.emplace_back(anchor)[free.stat] = parameter.moved(parameter.home(), step);
-    }
-    const std::vector<RateSpan> readings = meter_.ofCandidates(presets, meter_.metrics());
-    for (std::size_t i = gauges_.size(); i < readings.size(); ++i) {
-      const std::size_t target = i % gauges_.size();
-      if (movedNoticeably(readings[target].mean, readings[i].mean))
-        influence[(i / gauges_.size() - 1) / 2][target] = true;
+    const std::vector<RateSpan> before = meter_.ofCandidates({&anchor, 1}, meter_.metrics());
+    for (const double step : kWideSteps) {
+      std::vector<std::size_t> open;  // the stats that are not yet known to move every target
+      std::vector<Stats> presets;
+      for (std::size_t i = 0; i < stats.size(); ++i) {
+        if (std::ranges::count(influence[i], false) == 0) continue;
+        const Parameter parameter(stats[i], anchor);
+        open.push_back(i);
+        presets.emplace_back(anchor)[parameter.stat()] = parameter.moved(parameter.home(), step);
+      }
+      const std::vector<RateSpan> after = meter_.ofCandidates(presets, meter_.metrics());
+      for (std::size_t i = 0; i < after.size(); ++i) {
+        const std::size_t target = i % gauges_.size();
+        if (movedNoticeably(before[target].mean, after[i].mean)) influence[open[i / gauges_.size()]][target] = true;
+      }
     }
   }
   return influence;
 }
 
-void Problem::settleFor(const Attempt& nearest) {
+void Problem::settleFor(const TriedSetting& nearest) {
   for (std::size_t i = 0; i < gauges_.size(); ++i) {
     if (!gauges_[i].isMet(nearest.readings[i])) gauges_[i].settleFor(nearest.readings[i]);
   }
@@ -207,12 +222,8 @@ Setting Problem::home() const {
 
 Stats Problem::statsAt(const Setting& setting) const {
   Stats stats = base_;
-  apply(setting, stats);
-  return stats;
-}
-
-void Problem::apply(const Setting& setting, Stats& stats) const {
   for (std::size_t i = 0; i < parameters_.size(); ++i) stats[parameters_[i].stat()] = setting[i];
+  return stats;
 }
 
 Setting Problem::settingOf(const Stats& stats) const {
@@ -229,24 +240,25 @@ std::vector<std::size_t> Problem::changedIn(const Setting& setting) const {
   return changed;
 }
 
-std::vector<Attempt> Problem::attempt(std::vector<Setting> settings) const {
-  std::vector<Stats> presets(settings.size(), base_);
-  for (std::size_t i = 0; i < presets.size(); ++i) apply(settings[i], presets[i]);
+std::vector<TriedSetting> Problem::tryOut(std::vector<Setting> settings) const {
+  std::vector<Stats> presets;
+  presets.reserve(settings.size());
+  for (const Setting& setting : settings) presets.push_back(statsAt(setting));
   const std::vector<RateSpan> readings = meter_.ofCandidates(presets, meter_.metrics());
-  std::vector<Attempt> attempts(settings.size());
+  std::vector<TriedSetting> allTried(settings.size());
   const RateSpan* next = readings.data();
-  for (std::size_t i = 0; i < attempts.size(); ++i) {
-    Attempt& attempt = attempts[i];
-    attempt.setting = std::move(settings[i]);
-    attempt.readings.assign(next, next + gauges_.size());
+  for (std::size_t i = 0; i < allTried.size(); ++i) {
+    TriedSetting& tried = allTried[i];
+    tried.setting = std::move(settings[i]);
+    tried.readings.assign(next, next + gauges_.size());
     for (const Gauge& gauge : gauges_) {
       const bool met = gauge.isMet(*next);
       // A miss costs something however narrow, so that the nearest result meets what it can.
-      attempt.loss += gauge.lossOf(*next++) + (met ? 0 : 1);
-      attempt.meetsAll = attempt.meetsAll && met;
+      tried.loss += gauge.lossOf(*next++) + (met ? 0 : 1);
+      tried.meetsAll = tried.meetsAll && met;
     }
   }
-  return attempts;
+  return allTried;
 }
 
 }  // namespace locosim::tuning

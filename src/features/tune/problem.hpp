@@ -182,9 +182,9 @@ class SpanMeter {
 };
 
 /// The targets, the whole feel and any trace's metrics, in the order of the table, and how they read before tuning.
-struct Baseline {
+struct Untuned {
   /// Throws Error if a target needs a trace and there is none, or if the preset cannot be played.
-  explicit Baseline(const TuneRequest& request);
+  explicit Untuned(const TuneRequest& request);
 
   SpanMeter meter;
   std::vector<RateSpan> readings;
@@ -193,13 +193,14 @@ struct Baseline {
 /// A value for each parameter.
 using Setting = std::vector<float>;
 
-struct Attempt {
+/// A setting that was played, and how near it came.
+struct TriedSetting {
   Setting setting;
   std::vector<RateSpan> readings;  ///< One for each target.
   double loss = 0;
   bool meetsAll = true;
 
-  [[nodiscard]] bool isNearerThan(const Attempt& other) const {
+  [[nodiscard]] bool isNearerThan(const TriedSetting& other) const {
     return meetsAll != other.meetsAll ? meetsAll : loss < other.loss;
   }
 };
@@ -214,8 +215,13 @@ class Problem {
   /// For each of these stats and each target, whether the one moves the other.
   [[nodiscard]] std::vector<std::vector<bool>> influenceOf(const std::vector<FreeStat>& stats) const;
 
-  /// Widens each target that this attempt misses, just enough for it to meet them all.
-  void settleFor(const Attempt& nearest);
+  /// Widens each target that this setting misses, just enough for it to meet them all.
+  void settleFor(const TriedSetting& nearest);
+
+  /// How many settings one stage of a search may try. It follows from the Cost that the controller states.
+  [[nodiscard]] std::size_t budget() const { return budget_; }
+  /// How many may be tried on the off chance in one round, of which a stage has up to about a hundred.
+  [[nodiscard]] std::size_t breadth() const { return budget_ / 100; }
 
   [[nodiscard]] Setting home() const;
   [[nodiscard]] Stats statsAt(const Setting& setting) const;
@@ -223,14 +229,15 @@ class Problem {
   /// The parameters that are away from home.
   [[nodiscard]] std::vector<std::size_t> changedIn(const Setting& setting) const;
 
-  [[nodiscard]] std::vector<Attempt> attempt(std::vector<Setting> settings) const;
-  [[nodiscard]] Attempt attempt(const Setting& setting) const { return attempt(std::vector<Setting>{setting}).front(); }
+  [[nodiscard]] std::vector<TriedSetting> tryOut(std::vector<Setting> settings) const;
+  [[nodiscard]] TriedSetting tryOut(const Setting& setting) const {
+    return tryOut(std::vector<Setting>{setting}).front();
+  }
 
  private:
-  void apply(const Setting& setting, Stats& stats) const;
-
   Stats base_;
   SpanMeter meter_;
+  std::size_t budget_;
   std::vector<Gauge> gauges_;
   std::vector<Parameter> parameters_;
   std::vector<std::vector<bool>> moves_;
@@ -238,34 +245,24 @@ class Problem {
 
 // The searches: for any setting that meets the targets, and then for the gentlest.
 
-/// The quick search: a small population round each centre gives the slopes, and the slopes say where to go next.
+/// A local search by damped Gauss-Newton.
 struct Descent {
   std::vector<std::size_t> parameters;  ///< Those that it may turn.
-  Attempt best;                         ///< Where it starts, and then the nearest that it has found.
+  TriedSetting best;                    ///< Where it starts, and then the nearest that it has found.
 };
 
-/// Runs each until it meets the targets or stops gaining. They advance together, so that they share batches.
+/// Runs each until it meets the targets or stops gaining. As many as the budget allows advance together, the first
+/// first, and share batches. On a small budget, the rest are given up soon after one has met the targets.
 void descend(const Problem& problem, std::span<Descent> descents, Random& random);
 
 /// Any setting that meets the targets, or else the nearest found. A descent comes first; where that fails, as on a
 /// plateau or a cliff, differential evolution searches the whole space.
-Attempt findFeasible(const Problem& problem, Random& random);
+TriedSetting findFeasible(const Problem& problem, Random& random);
 
-/// Some targets of a request, and stats that meet them if any were found.
-struct Reachable {
-  TuneRequest request;
-  std::optional<Stats> stats;
-};
-
-/// Every target that must be met, and as many as it can of those that may be given up, the earlier ones first.
-Reachable withinReach(const TuneRequest& request, Random& random);
-
-/// Of the answers that can be found from `known`, which must meet the targets, the one that disturbs the rest of the
-/// feel least, by a small change to few stats in round numbers. Every rounded setting is tried before it is taken.
-Attempt gentlestAnswer(const TuneRequest& request, const Baseline& baseline, const Problem& problem,
-                       const Attempt& known, Random& random);
-
-/// Up to this many targets, a search can afford to try sets of stats.
-inline constexpr std::size_t kFewTargets = 6;
+/// Of the answers that can be found, the one that disturbs the rest of the feel least, by a small change to few stats
+/// in round numbers; or else the nearest result. `known` meets the targets. Every rounded setting is tried before it is
+/// taken.
+Stats gentlestAnswer(const TuneRequest& request, const Untuned& untuned, const std::optional<Stats>& known,
+                     Random& random);
 
 }  // namespace locosim::tuning

@@ -1,3 +1,4 @@
+// The stages of tuning: choose the targets to pursue, meet them, make the answer gentle, and say why any were missed.
 #include "features/tune/tune.hpp"
 
 #include <algorithm>
@@ -8,7 +9,75 @@
 namespace locosim::tuning {
 namespace {
 
-/// Drops each target that must be met in turn, for good if the rest are still out of reach.
+/// Some targets of a request, and stats that meet them if any were found.
+struct Reachable {
+  TuneRequest request;
+  std::optional<Stats> stats;
+};
+
+/// From these stats to a problem's targets, of which only the last may be missed: by the one parameter that changes
+/// least, or else by all.
+std::optional<Stats> reachLastTarget(const Problem& problem, const Stats& from, Random& random) {
+  const TriedSetting start = problem.tryOut(problem.settingOf(from));
+  if (start.meetsAll) return from;
+  std::vector<Descent> singles;
+  Descent all{{}, start};
+  for (std::size_t parameter = 0; parameter < problem.parameters().size(); ++parameter) {
+    if (problem.moves(parameter, problem.gauges().size() - 1)) singles.push_back({{parameter}, start});
+    bool matters = false;
+    for (std::size_t target = 0; target < problem.gauges().size(); ++target)
+      matters = matters || problem.moves(parameter, target);
+    if (matters) all.parameters.push_back(parameter);
+  }
+  if (singles.empty()) return std::nullopt;
+  descend(problem, singles, random);
+  const auto costOf = [&](const Descent& single) {
+    const std::size_t parameter = single.parameters.front();
+    return std::pair(!single.best.meetsAll, problem.parameters()[parameter].costOf(single.best.setting[parameter]));
+  };
+  const Descent& best = *std::ranges::min_element(singles, {}, costOf);
+  if (best.best.meetsAll) return problem.statsAt(best.best.setting);
+  descend(problem, {&all, 1}, random);
+  return all.best.meetsAll ? std::optional(problem.statsAt(all.best.setting)) : std::nullopt;
+}
+
+/// Every target that must be met, and as many as it can of those that may be given up. Where it cannot meet all that
+/// some stat moves, it is greedy: it adds them in their order, and keeps each that can be met with those before it.
+Reachable withinReach(const TuneRequest& request, Random& random) {
+  const Problem whole(request);
+  const TriedSetting home = whole.tryOut(whole.home());
+  Reachable reached{request, std::nullopt};
+  reached.request.targets.clear();
+  TuneRequest hopeful = reached.request;
+  for (std::size_t target = 0; target < request.targets.size(); ++target) {
+    bool mayBeMet = whole.gauges()[target].isMet(home.readings[target]);
+    for (std::size_t parameter = 0; parameter < whole.parameters().size(); ++parameter)
+      mayBeMet = mayBeMet || whole.moves(parameter, target);
+    const Target& one = request.targets[target];
+    if (!one.mayBeGivenUp()) reached.request.targets.push_back(one);
+    if (mayBeMet || !one.mayBeGivenUp()) hopeful.targets.push_back(one);
+  }
+  const auto solve = [&](const TuneRequest& some) {
+    if (some.targets.empty()) return std::optional(whole.statsAt(home.setting));
+    const Problem problem(some);
+    const TriedSetting found = findFeasible(problem, random);
+    return found.meetsAll ? std::optional(problem.statsAt(found.setting)) : std::nullopt;
+  };
+  if (std::optional<Stats> stats = solve(hopeful)) return {hopeful, stats};
+  reached.stats = solve(reached.request);
+  // Every problem from here on has the same parameters, so that none forgets what an earlier one changed.
+  for (std::size_t parameter = 0; request.free.empty() && parameter < whole.parameters().size(); ++parameter)
+    reached.request.free.push_back({whole.parameters()[parameter].stat()});
+  for (const Target& target : hopeful.targets) {
+    if (!reached.stats || !target.mayBeGivenUp()) continue;
+    TuneRequest more = reached.request;
+    more.targets.push_back(target);
+    if (std::optional<Stats> stats = reachLastTarget(Problem(more), *reached.stats, random)) reached = {more, stats};
+  }
+  return reached;
+}
+
+/// A deletion filter. Drops each target that must be met in turn, for good if the rest are still out of reach.
 void markConflict(TuneRequest request, std::vector<TargetResult>& results, Random& random) {
   std::size_t kept = 0;
   for (TargetResult& result : results) {
@@ -44,33 +113,26 @@ std::vector<StatId> statsHeldBack(const TuneRequest& request, const std::vector<
   return heldBack;
 }
 
-/// The answer, or else the nearest result.
-Stats search(const Reachable& from, const Baseline& baseline, Random& random) {
-  if (from.request.targets.empty()) return *from.stats;
-  Problem problem(from.request);
-  Attempt found = from.stats ? problem.attempt(problem.settingOf(*from.stats)) : findFeasible(problem, random);
-  problem.settleFor(found);  // so that a nearest result is as few and as round as an answer
-  found = problem.attempt(found.setting);
-  return problem.statsAt(gentlestAnswer(from.request, baseline, problem, found, random).setting);
-}
-
 }  // namespace
 
 Tuning tune(const TuneRequest& request) {
-  const Baseline baseline(request);
+  const Untuned untuned(request);
   Random random(request.seed);
   const bool borrows = std::ranges::any_of(request.targets, &Target::mayBeGivenUp);
   const Reachable pursued = borrows ? withinReach(request, random) : Reachable{request, std::nullopt};
-  Tuning tuning{true, search(pursued, baseline, random), {}, {}, {}, {}};
+  const Stats answer = pursued.request.targets.empty()
+                           ? *pursued.stats
+                           : gentlestAnswer(pursued.request, untuned, pursued.stats, random);
+  Tuning tuning{true, answer, {}, {}, {}, {}};
 
-  const Metrics& metrics = baseline.meter.metrics();
-  const std::vector<RateSpan> after = baseline.meter.ofCandidates({&tuning.stats, 1}, metrics);
+  const Metrics& metrics = untuned.meter.metrics();
+  const std::vector<RateSpan> after = untuned.meter.ofCandidates({&tuning.stats, 1}, metrics);
   for (std::size_t i = 0; i < metrics.size(); ++i)
-    tuning.sideEffects.push_back({metrics[i], baseline.readings[i], after[i]});
+    tuning.sideEffects.push_back({metrics[i], untuned.readings[i], after[i]});
   bool inConflict = false;
   for (const Target& target : request.targets) {
     const auto change = std::ranges::find(tuning.sideEffects, target.metric, &MetricShift::metric);
-    const bool met = Gauge(target, baseline.meter.meanFrameSeconds()).isMet(change->after);
+    const bool met = Gauge(target, untuned.meter.meanFrameSeconds()).isMet(change->after);
     tuning.targets.push_back({target, *change, met});
     tuning.met = tuning.met && (met || (target.role == Role::wished && !tuning.targets.back().applies()));
     inConflict = inConflict || (!met && !target.mayBeGivenUp());

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "base/maths.hpp"
 #include "sim/measure/batch.hpp"
 
 namespace locosim {
 
-bool playsInBatches(const Stats& stats) {
-  return stats.controller().playBatch(
-      {&stats, 1, nullptr, {}, nullptr, nullptr, 0, kDefaultFps, InstructionSet::scalar});
+std::size_t presetsAtOnce(const Stats& stats) {
+  const Cost& cost = stats.description().cost;
+  return cost.batchedFrame < cost.frame ? kWidestBatch : 1;
 }
 
 bool isAmount(StatId stat) {
@@ -27,9 +28,24 @@ bool gameHas(const Stats& stats, StatId stat) {
 
 Metrics topSpeeds() { return {&metricNamed("top_speed"), &metricNamed("run_top_speed")}; }
 
-double weightInFeel(const Metric& metric) {
+Metrics feelAndTopSpeeds() {
+  Metrics metrics = feelMetrics();
+  for (const Metric* speed : topSpeeds()) metrics.push_back(speed);
+  return metrics;
+}
+
+double logRatioOf(double before, double after) {
+  constexpr double kNearZero = 0.02;  // about a frame, or two centimetres: a ratio of less than that is not felt
+  constexpr double kComesOrGoes = 3;  // as a factor of 20
+  if (sameValue(before, after)) return 0;
+  if (isNever(before) || isNever(after)) return kComesOrGoes;
+  return std::abs(naturalLog((std::abs(after) + kNearZero) / (std::abs(before) + kNearZero)));
+}
+
+double disturbance(const Metric& metric, double before, double after) {
   constexpr double kOfTopSpeed = 8;  // levels are built round the top speeds
-  return metric.name == "top_speed" || metric.name == "run_top_speed" ? kOfTopSpeed : 1;
+  const bool isTopSpeed = metric.name == "top_speed" || metric.name == "run_top_speed";
+  return (isTopSpeed ? kOfTopSpeed : 1) * logRatioOf(before, after);
 }
 
 }  // namespace locosim

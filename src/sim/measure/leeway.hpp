@@ -5,8 +5,8 @@
 
 namespace locosim {
 
-/// Whether the controller plays many presets at once. One that does not, such as a script, is some 100 times slower.
-bool playsInBatches(const Stats& stats);
+/// How many presets are worth handing to the controller together, by the Cost that it states. No answer depends on it.
+std::size_t presetsAtOnce(const Stats& stats);
 
 /// A whole number as large as a speed of 320 is an amount in all but its kind.
 bool isAmount(StatId stat);
@@ -16,7 +16,12 @@ inline bool isOfTheWorld(StatId stat) { return stat->is(trait::rule) && stat->gr
 bool gameHas(const Stats& stats, StatId stat);
 
 Metrics topSpeeds();
-/// How much a change to this metric counts against a change of stats.
-double weightInFeel(const Metric& metric);
+Metrics feelAndTopSpeeds();
+
+/// How far a metric moved, as the natural logarithm of the ratio, so 0.69 if it doubled or halved. One that became
+/// never, or stopped being so, counts as 3.
+double logRatioOf(double before, double after);
+/// That, weighted by how much the metric matters. The sum over feelAndTopSpeeds() is how far the feel moved.
+double disturbance(const Metric& metric, double before, double after);
 
 }  // namespace locosim

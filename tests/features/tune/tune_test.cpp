@@ -316,6 +316,12 @@ TEST_F(TuneCommand, CarriesAFeelToAnotherController) {
   EXPECT_NEAR(changes("--preset unreal --like heavy --metrics run_top_speed")["RunSpeed"], 700, 7);
 }
 
+TEST_F(TuneCommand, SwitchesOnAMoveForABorrowedTargetWhenOthersAreOutOfReach) {
+  const auto report = tuned(
+      "--preset unreal --like heavy --metrics run_top_speed,stop_distance --free RunSpeed,BrakingFrictionFactor", 1);
+  EXPECT_EQ(report["like"]["matched"], nlohmann::json({"run_top_speed"}));
+}
+
 constexpr const char* kWalkerScript = R"(stats = {speed = 5, grip = 20, drag = 10}
 function step(body, input, stats)
   assert(stats.drag >= 8, "drag is too low")
@@ -345,6 +351,55 @@ TEST_F(TuneCommand, PassesOverCandidatesThatFailWhateverTheThreads) {
   EXPECT_GT(changes(options + "1")["speed"], 5);
   EXPECT_EQ(tuned(options + "1"), tuned(options + "3"));
   EXPECT_TRUE(refused(locosim("tune --preset hero.lua --set drag=1 --target stop_time=1"), {"drag is too low"}));
+}
+
+/// hero.lua behind a controller that costs what a game engine does.
+class TuneOfEngine : public Sandbox {
+ protected:
+  struct Answer {
+    nlohmann::json report;
+    int frames;
+  };
+
+  Answer tuned(const std::string& targets, int status = 0) {
+    write("hero.lua", outputOf("cat $PROJECT/docs/walkthrough/hero.lua"));
+    const Result result = shell("locosim_stand_in tune --preset hero.lua --format json --target " + targets);
+    EXPECT_EQ(result.status, status) << result.err;
+    const std::size_t lastLine = result.err.rfind('\n', result.err.size() - 2) + 1;
+    return {nlohmann::json::parse(result.out), std::stoi(result.err.substr(lastLine))};
+  }
+};
+
+TEST_F(TuneOfEngine, MeetsOneTargetWithOneRoundStatInFewFrames) {
+  for (const auto& [target, stat] : std::map<std::string, std::string>{{"jump_height=3", "jump_speed"},
+                                                                       {"stop_distance=1", "acceleration"},
+                                                                       {"top_speed=8", "speed"},
+                                                                       {"apex_time=0.5", "gravity"},
+                                                                       {"jump_distance=6", "gravity"},
+                                                                       {"start_time=0.4", "acceleration"},
+                                                                       {"dash_distance=4", "dash_speed"},
+                                                                       {"dash_distance=9", "dash_speed"}}) {
+    const auto [report, frames] = tuned(target);
+    EXPECT_LE(frames, 15'000) << target;
+    ASSERT_EQ(report["changes"].size(), 1U) << target;
+    EXPECT_EQ(report["changes"][0]["stat"], stat) << target;
+    const double tenths = 10 * report["changes"][0]["after"].get<double>();
+    EXPECT_NEAR(tenths, std::round(tenths), 1e-4) << target;
+  }
+}
+
+TEST_F(TuneOfEngine, MeetsTwoTargetsWithTwoStats) {
+  for (const char* targets : {"jump_height=3 --target jump_time=0.6", "stop_distance=1 --target jump_distance=6"}) {
+    const auto [report, frames] = tuned(targets);
+    EXPECT_LE(frames, 60'000) << targets;
+    EXPECT_EQ(report["changes"].size(), 2U) << targets;
+  }
+}
+
+TEST_F(TuneOfEngine, GivesUpWithinItsBudget) {
+  for (const char* targets :
+       {"stop_time=0.1 --target stop_distance=5 --keep speed", "jump_height=3 --free speed,acceleration"})
+    EXPECT_LE(tuned(targets, 1).frames, 200'000) << targets;
 }
 
 TEST_F(TuneCommand, TakesItsTargetsFromALog) {
