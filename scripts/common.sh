@@ -57,6 +57,38 @@ lua_mirror() {
   echo "$folder"
 }
 
+# need_godot: leaves $GODOT as it is, if it is set. Debian 12 has only Godot 3, so otherwise this unpacks Godot 4 and its
+# libraries from Debian unstable into .cache/godot, installs nothing, and points $GODOT there.
+need_godot() {
+  [[ -z ${GODOT:-} ]] || return 0
+  local folder=$root/.cache/godot
+  export GODOT=$folder/godot
+  [[ ! -x $GODOT ]] || return 0
+  if ! command -v apt-get >/dev/null; then
+    say "This is not Debian, so Godot 4 is not fetched for you. Set GODOT to its path."
+    exit 2
+  fi
+  say "Unpacking Godot 4 into $folder"
+  need debian-archive-keyring
+  mkdir -p "$folder/apt/lists/partial" "$folder/apt/archives/partial" "$folder/files"
+  touch "$folder/apt/status"
+  local archive
+  # shellcheck disable=SC2016 # apt fills it in
+  archive=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -v security | sed -n 1p)
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $archive unstable main" >"$folder/apt/sources.list"
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/apt/sources.list" -o Dir::Etc::SourceParts=-
+    -o "Dir::State::Lists=$folder/apt/lists" -o "Dir::State::Status=$folder/apt/status" -o "Dir::Cache=$folder/apt")
+  quietly "${apt[@]}" update
+  quietly "${apt[@]}" install -y --download-only --no-install-recommends godot
+  find "$folder/apt/archives" -name '*.deb' -exec dpkg-deb -x {} "$folder/files" \;
+  rm -r "${folder:?}/apt"
+  local libraries
+  libraries=$folder/files/usr/lib/$(uname -m)-linux-gnu
+  printf '#!/bin/sh\nexec "%s" --library-path "%s" "%s" "$@"\n' "$(find "$libraries" -name 'ld-linux-*.so.?')" \
+    "$libraries:$libraries/pulseaudio" "$folder/files/usr/bin/godot" >"$GODOT"
+  chmod +x "$GODOT"
+}
+
 # configure FOLDER [CMAKE OPTION...]
 configure() {
   local folder=$1

@@ -6,6 +6,7 @@ source "$(dirname "$(readlink -f "$0")")/common.sh"
 
 need "${build_packages[@]}" libgtest-dev libgmock-dev parallel mono-mcs libxml2-utils cmark-gfm python3-jsonschema \
   godot3-server git
+need_godot
 say "Building the tests; the first time takes a few minutes."
 configure "$root/build" -DCMAKE_BUILD_TYPE=Release -DLOCOSIM_TESTS=ON
 compile "$root/build"

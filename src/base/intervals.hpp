@@ -38,6 +38,7 @@ inline constexpr Bounds kAnyNumber{};
 inline constexpr Bounds kNotNegative{.low = 0};
 inline constexpr Bounds kPositive{.low = 0, .excludesLow = true};
 inline constexpr Bounds kFpsBounds{kMinFps, kMaxFps};
+inline constexpr Bounds kTileSizeBounds{0.001, 10'000};
 
 /// `"fps" must be a number from 1 to 10000, but is 0`.
 std::string mustBe(std::string_view name, std::string_view expected, std::string_view found);

@@ -25,6 +25,8 @@ void applySetOptions(const Arguments& arguments, LoadedPreset& preset, const std
       const auto [name, value] = splitAssignment(assignment, "topSpeed=7.5");
       const StatId stat = statNamed(preset.stats, name);
       preset.set(stat, parseStat(stat, value));
+      preset.changes +=
+          fmt::format("{}{}={}", preset.changes.empty() ? "" : ", ", stat->name, statText(stat, preset.stats[stat]));
     });
   }
 }

@@ -39,6 +39,25 @@ void applyMembers(const std::vector<JsonValue>& members, LoadedPreset& preset) {
   }
 }
 
+/// A script's own stat of the same name comes first, so such a key is added to `statMembers` instead.
+void applySettings(const std::map<std::string_view, JsonValue>& keys, std::vector<JsonValue>& statMembers,
+                   Stats& stats) {
+  const auto setting = [&](std::string_view name) -> std::optional<JsonValue> {
+    if (!keys.contains(name)) return std::nullopt;
+    if (!stats.find(name)) return keys.at(name);
+    statMembers.push_back(keys.at(name));
+    return std::nullopt;
+  };
+  if (const std::optional<JsonValue> rate = setting("fixedFps")) stats.fixedFps = numberOf(*rate, kFpsBounds);
+  const std::optional<JsonValue> size = setting("tileSize");
+  if (!size) return;
+  if (!stats.description().takesTileSize) {
+    size->refuse(fmt::format("{} works in metres, so it has no tiles; remove \"tileSize\"",
+                             printable(stats.description().name)));
+  }
+  stats.tileSize = static_cast<float>(numberOf(*size, kTileSizeBounds));
+}
+
 const Controller& readScript(const Located& file) {
   requireKind(file.source, {FileKind::text, FileKind::json}, "a Lua script, which is read only as text");
   return loadScript(file.path, readText(file.source));
@@ -105,6 +124,7 @@ class PresetReader {
     if (wanted != nullptr) preset.base.stats = Stats(*wanted);
     if (keys.contains("extends")) extend(preset, keys.at("extends"), file, wanted);
     preset.stats = preset.base.stats;
+    applySettings(keys, statMembers, preset.stats);
     applyMembers(statMembers, preset);
     preset.name = keys.contains("name") ? textOf(keys.at("name")) : "";
     if (keys.contains("description")) preset.description = textOf(keys.at("description"));
@@ -131,6 +151,9 @@ class PresetReader {
       return;
     }
     // As when a shipped script was copied to be edited, or a script inherits.
+    if (loaded.stats.fixedFps) preset.base.stats.fixedFps = loaded.stats.fixedFps;
+    if (loaded.stats.tileSize && wanted->description().takesTileSize)
+      preset.base.stats.tileSize = loaded.stats.tileSize;
     for (const StatId changed : statsThatDiffer(loaded.stats, Stats(loaded.stats.controller()))) {
       const std::optional<StatId> stat = preset.base.stats.find(changed->name);
       if (!stat) {
@@ -179,6 +202,7 @@ std::string presetJson(const LoadedPreset& preset, const std::optional<std::stri
         .text(controller.path.empty() ? controller.name : pathFrom(folderOf(linkedFrom.value_or("")), controller.path));
   }
   if (links) json.key("extends").text(pathFrom(folderOf(*linkedFrom), base.path));
+  writeSettings(json, preset.stats, base.stats);
   std::vector<StatId> written;
   for (const StatId stat : preset.stats.idsWithSurface()) {
     const bool isOwn = preset.stated[stat.index()] && !base.isItself;

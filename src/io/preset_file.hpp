@@ -19,6 +19,10 @@ inline constexpr auto kPresetKeys = std::to_array<Key>({
      "Whose stats these are: a built-in controller, or a Lua script relative to this file"},
     {"extends", KeyType::text,
      "The preset to start from: a built-in, or a preset or Unity asset relative to this file"},
+    {"fixedFps", KeyType::number, "The game moves at this rate whatever it draws, so it is every command's default",
+     kFpsBounds},
+    {"tileSize", KeyType::number, "The character works in pixels, and a tile of so many takes the place of a metre",
+     kTileSizeBounds},
 });
 
 /// Where a preset's other stats live.
@@ -34,7 +38,11 @@ struct LoadedPreset {
   Stats stats;
   std::bitset<kMostStats> stated;  ///< By the preset itself or by set(); not inherited or defaulted.
   PresetBase base;
-  bool fromAsset = false;  ///< Itself or through "extends". Rules that it does not state are then only assumed.
+  bool fromAsset = false;    ///< Itself or through "extends". Rules that it does not state are then only assumed.
+  std::string changes = {};  ///< What --set changed, as in "gravity=10, speed=7".
+
+  /// For the heading of a report or a page.
+  [[nodiscard]] std::string title() const { return changes.empty() ? name : name + " with " + changes; }
 
   void set(StatId stat, float value) {
     stats[stat] = value;

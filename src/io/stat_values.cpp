@@ -116,6 +116,11 @@ std::string statJson(StatId stat, float value) {
   return stat->kind == StatKind::choice ? jsonString(statText(stat, value)) : statText(stat, value);
 }
 
+void writeSettings(JsonWriter& json, const Stats& stats, const Stats& base) {
+  if (stats.fixedFps && stats.fixedFps != base.fixedFps) json.key("fixedFps").raw(doubleText(*stats.fixedFps));
+  if (stats.tileSize && stats.tileSize != base.tileSize) json.key("tileSize").raw(floatText(*stats.tileSize));
+}
+
 void writeStats(JsonWriter& json, const Stats& stats, const std::vector<StatId>& which) {
   for (const StatId stat : which) json.key(stat->name).raw(statJson(stat, stats[stat]));
 }

@@ -33,6 +33,9 @@ std::string statJson(StatId stat, float value);
 /// Adds these stats to the object that is open.
 void writeStats(JsonWriter& json, const Stats& stats, const std::vector<StatId>& which);
 
+/// Adds "fixedFps" and "tileSize" to it, where they are not those of `base`.
+void writeSettings(JsonWriter& json, const Stats& stats, const Stats& base);
+
 /// What a column of a sweep varies.
 struct Variable {
   std::optional<StatId> stat;  ///< None for the frame rate.

@@ -91,6 +91,13 @@ struct AssetProfile {
   std::vector<Edition> editions = {};
 };
 
+/// Which ways the stick moves a character.
+enum class Axes {
+  plane,   ///< Forward is +z, as in a game in 3D or seen from above.
+  sideOn,  ///< Forward does nothing, and right is the way ahead.
+  none,    ///< No input moves it.
+};
+
 class Rules;
 
 struct Description {
@@ -108,6 +115,7 @@ struct Description {
   float restSpeed = 0.01F;                    ///< What counts as stopped, since an eased speed never reaches 0.
   bool followsIntent = false;                 ///< The character heads just where readStick says.
   bool readsSurface = true;
+  bool readsTilt = true;                 ///< Or else the stick is four keys.
   Buttons buttons = ~Buttons{0};         ///< It never reads the others.
   bool forgetsToMove = false;            ///< A script that sets a velocity, and has no way to change the position.
   std::vector<State> launchStates = {};  ///< Entering one sends the character along its facing.
@@ -117,10 +125,21 @@ struct Description {
   std::vector<std::pair<std::string_view, std::string_view>> presetSpellings = {};  ///< Slips, and the stats meant.
   std::optional<AssetProfile> assets = {};
 
+  std::optional<Axes> axes = {};  ///< Where they are known without playing.
+  // A preset's defaults, as in Stats.
+  std::optional<double> fixedFps = {};
+  std::optional<float> tileSize = {};
+  bool takesTileSize = false;
+  float pixelsInMetre = 0;  ///< Of a 2D game, where the preset has no tiles.
+  float width = 0;          ///< Of the body along its way, in the controller's own units. A point has none.
+
   Cost cost = {};
   std::string summary = {};
-  std::string path = {};          ///< Of a user's script.
-  std::string_view source = {};   ///< Of any script.
+  std::string path = {};         ///< Of a user's script or scene.
+  std::string_view source = {};  ///< Of any script.
+  /// Of a game's own project: what was found in it, by topic, and the actions that its preset names for the inputs.
+  std::vector<std::pair<std::string, std::string>> found = {};
+  std::vector<std::pair<std::string, std::string>> actions = {};
   const Rules* parent = nullptr;  ///< One whose stats come first in its own, in the same order.
 
   [[nodiscard]] bool has(State state) const { return std::count(states.begin(), states.end(), state) > 0; }
@@ -161,6 +180,12 @@ class Controller {
   [[nodiscard]] virtual std::optional<Buttons> buttonsRead(const Stats& /*stats*/) const { return std::nullopt; }
 };
 
+/// How many of the controller's own lengths make a metre or a tile.
+inline float scaleOf(const Stats& stats) {
+  return stats.tileSize.value_or(stats.description().pixelsInMetre > 0 ? stats.description().pixelsInMetre : 1);
+}
+
+/// In the game's own axes, as a trace plays it. What is measured begins by beginAhead instead.
 inline std::unique_ptr<Character> beginCharacter(const Stats& stats, double fps = kDefaultFps,
                                                  const Start& start = {}) {
   return stats.controller().begin(stats, start, fps);

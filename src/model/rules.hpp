@@ -18,6 +18,8 @@ struct Body {
   bool grounded = true;
   bool hadFloor = true;                     ///< On the last frame.
   std::array<float, kMostMemory> memory{};  ///< As Description::memory lists it.
+  /// The seven lengths and speeds above as a script in pixels left them, since a trip through tiles may round.
+  std::array<float, 7> pixels{};
 };
 
 /// A frame's input with the stick already read, which presets that agree in their trait::readsStick stats can share.

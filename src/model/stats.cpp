@@ -37,10 +37,15 @@ std::vector<StatId> Stats::idsWithSurface() const {
 
 Stats::Stats() : Stats(defaultController()) {}
 
-Stats::Stats(const Controller& controller) : controller_(&controller) {
+Stats::Stats(const Controller& controller)
+    : fixedFps(controller.description().fixedFps),
+      tileSize(controller.description().tileSize),
+      controller_(&controller) {
   for (const StatId stat : ids()) (*this)[stat] = stat->defaultValue;
   std::fill(values_.begin() + kMostOwnStats, values_.end(), 1.0F);
 }
+
+double Stats::usualFps() const { return fixedFps.value_or(kDefaultFps); }
 
 const Description& Stats::description() const { return controller_->description(); }
 

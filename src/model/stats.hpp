@@ -63,6 +63,7 @@ struct StatInfo {
   std::string_view inCode = {};                            ///< Of a rule: how to tell its value from the game's code.
   float whenSet = 0;              ///< Above 0, it may be kUnset, and this is a usual value for it otherwise.
   std::string_view whyIdle = {};  ///< Why it may move no metric, if no flag or choice is the cause.
+  std::string_view setIn = {};    ///< The place in a game's project that gives the default, if it is known.
   std::size_t index = 0;          ///< In its controller's table.
 
   [[nodiscard]] LOCOSIM_INLINE constexpr bool is(StatTraits any) const { return (traits & any) != 0; }
@@ -130,6 +131,13 @@ class Stats {
   /// In the order of the table.
   [[nodiscard]] LOCOSIM_INLINE const float* values() const { return values_.data(); }
   bool operator==(const Stats&) const = default;
+
+  /// The rate of a command that is given none, and has no trace.
+  [[nodiscard]] double usualFps() const;
+
+  // A preset holds these too, though they are not tuned.
+  std::optional<double> fixedFps;  ///< The game moves at this rate, whatever it draws.
+  std::optional<float> tileSize;   ///< The controller works in pixels, and so many take the place of a metre.
 
  private:
   const Controller* controller_;

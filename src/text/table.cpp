@@ -13,7 +13,8 @@ namespace {
 /// What is below a millionth is a float's rounding.
 std::string quantityWords(double value, std::string_view unit) {
   if (std::abs(value) < 0.001) value = std::nearbyint(value * 1e6) / 1e6;
-  return fmt::format("{}{}{}", roundedText(value), unit.empty() ? "" : " ", unit);
+  const std::string number = roundedText(value);
+  return fmt::format("{}{}{}", number, unit.empty() ? "" : " ", number == "1" && unit == "tiles" ? "tile" : unit);
 }
 
 std::string differenceWords(double difference, std::string_view unit) {
@@ -75,13 +76,20 @@ std::string wrapped(std::string_view text, std::string_view indent, std::size_t 
   return lines.append(indent).append(line).append("\n");
 }
 
-std::string metricWords(const Metric& metric, double value) {
-  if (isNever(value)) return doesNotApply(value) ? "does not apply" : "never";
-  return quantityWords(value, metric.unit);
+std::string metricWords(const Metric& metric, double value, const Units& units) {
+  if (isNever(value)) return doesNotApply(value) ? "does not apply" : isUnlimited(value) ? "unlimited" : "never";
+  return quantityWords(value, units.name(metric.unit));
 }
 
-std::string metres(double length) {
-  return length > 0 && length < 0.001 ? "less than 0.001 m" : quantityWords(length, "m");
+std::string metricWordsInFull(const Metric& metric, double value, const Units& units) {
+  const std::string pixels = units.inPixels(value, metric.unit);
+  return metricWords(metric, value, units) + (pixels.empty() ? "" : " (" + pixels + ")");
+}
+
+std::string lengthWords(double length, const Units& units) {
+  constexpr double kLeast = 0.001;
+  const bool isTiny = length > 0 && length < kLeast;
+  return (isTiny ? "less than " : "") + quantityWords(isTiny ? kLeast : length, units.name("m"));
 }
 
 std::string changeWords(double before, double after, std::string_view unit) {
@@ -92,12 +100,12 @@ std::string changeWords(double before, double after, std::string_view unit) {
   return (after > before ? "+" : "") + percentWords((after - before) / before);
 }
 
-std::string changeWords(const Metric& metric, double before, double after) {
+std::string changeWords(const Metric& metric, double before, double after, const Units& units) {
   // A place is measured from wherever the run began, so one is no multiple of another.
   const bool isPlace = metric.columns == "pos_x" || metric.columns == "pos_z";
   return isPlace && movedNoticeably(before, after) && !isNever(after - before)
-             ? differenceWords(after - before, metric.unit)
-             : changeWords(before, after, metric.unit);
+             ? differenceWords(after - before, units.name(metric.unit))
+             : changeWords(before, after, units.name(metric.unit));
 }
 
 std::string percentWords(double fraction) {

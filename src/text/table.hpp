@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "io/units.hpp"
 #include "sim/measure/metrics.hpp"
 
 namespace locosim {
@@ -45,15 +46,17 @@ class TextTable {
 /// Breaks text at spaces into lines of at most `width` characters, each after `indent` and ending in a line end.
 std::string wrapped(std::string_view text, std::string_view indent = "", std::size_t width = 100);
 
-/// Such as "0.5933 m" or "never".
-std::string metricWords(const Metric& metric, double value);
+/// Such as "0.5933 m", "3.5 tiles" or "never".
+std::string metricWords(const Metric& metric, double value, const Units& units = {});
+/// The same with any pixels beside it, as in "3.5 tiles (56 px)".
+std::string metricWordsInFull(const Metric& metric, double value, const Units& units);
 /// Such as "6.125 m", or "less than 0.001 m" for a length that is too small to matter but is not 0.
-std::string metres(double length);
+std::string lengthWords(double length, const Units& units = {});
 /// Such as "+12.5%". Where a percentage means nothing, which is from zero, below zero or past a hundredfold, it is a
 /// difference such as "-3.2 m". Empty if nothing changed, and "changed" to or from never.
 std::string changeWords(double before, double after, std::string_view unit = {});
 /// The same in the metric's unit, and always a difference for a position.
-std::string changeWords(const Metric& metric, double before, double after);
+std::string changeWords(const Metric& metric, double before, double after, const Units& units = {});
 /// Such as "15.2%" for 0.152.
 std::string percentWords(double fraction);
 

@@ -27,6 +27,7 @@ class Engine final : public Controller {
   [[nodiscard]] std::unique_ptr<Character> begin(const Stats& stats, const Start& start, double fps) const override {
     if (length(start.velocity) != 0 || start.facing != 0) throw Error("an engine can only start at rest");
     Stats scripted(script_);
+    scripted.tileSize = stats.tileSize;
     for (const StatId stat : stats.idsWithSurface()) scripted[stat] = stats[stat];
     return std::make_unique<Replayed>(*this, scripted, fps);
   }

@@ -143,6 +143,7 @@ Description describe() {
                           .presetSpellings = {{"runningTurnningDrag", "runningTurningDrag"}},
                           .assets = AssetProfile{kCoreFields, kTelltales, kSharedWithEnemies, kEnemyFields,
                                                  kUnsimulated, kHarmless, kOtherTopics, editionTable()},
+                          .axes = Axes::plane,
                           .cost = {.frame = 9e-8, .batchedFrame = 3e-9},
                           .summary = "PLAYER TWO's Platformer Project: twelve states, exact to the bit"};
   for (const StatInfo& stat : kStatTable) description.stats.emplace_back(stat);

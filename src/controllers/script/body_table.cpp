@@ -167,11 +167,7 @@ LOCOSIM_INLINE bool BodyTable::moveBy(const Input& input, Body& body) {
 bool BodyTable::take(int index, const Input* lastMove, Body& body) {
   if (!takeEach(assignable_, index, body) || (lastMove != nullptr && !moveBy(*lastMove, body))) return false;
   if (body.facing <= -180 || body.facing > 180) body.facing = reducedFacing(body.facing);
-  if (!script_.setsState) {
-    body.state = !body.grounded                                           ? State::fall
-                 : length(body.velocity) <= script_.description.restSpeed ? State::idle
-                                                                          : State::walk;
-  }
+  if (!script_.setsState) body.state = stateOfMotion(body, script_.description.restSpeed);
   return true;
 }
 

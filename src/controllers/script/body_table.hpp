@@ -5,6 +5,11 @@
 
 namespace locosim::script {
 
+/// Of a script that sets no state itself.
+inline State stateOfMotion(const Body& body, float restSpeed) {
+  return !body.grounded ? State::fall : length(body.velocity) <= restSpeed ? State::idle : State::walk;
+}
+
 class BodyTable {
  public:
   /// Pushes the table.

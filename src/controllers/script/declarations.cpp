@@ -53,6 +53,9 @@ class Declarations::Reader {
     }
     into_.hasStart = with("start", [&] { require(LUA_TFUNCTION, "start", "a function"); });
     with("inherits", [&] { inherit(); });
+    description_.fixedFps = setting("fixed_fps", kFpsBounds);
+    description_.tileSize = setting("tile_size", kTileSizeBounds);
+    description_.takesTileSize = true;
     with("stats", [&] { readStats(); });
     with("memory", [&] { readMemory(); });
     into_.setsState = with("states", [&] { readStates(); }) || description_.parent != nullptr;
@@ -151,6 +154,18 @@ class Declarations::Reader {
     const double value = lua_tonumber(lua_, -1);
     if (!kAnyNumber.contain(value)) refuse(name, mustBe(name, kAnyNumber.described(), fmt::format("{}", value)));
     return static_cast<float>(value);
+  }
+
+  /// A global that holds a number. A function or a table of that name is the script's own affair.
+  std::optional<double> setting(const std::string& name, const Bounds& bounds) {
+    std::optional<double> value;
+    with(name, [&] {
+      if (lua_isfunction(lua_, -1) || lua_istable(lua_, -1)) return;
+      require(LUA_TNUMBER, name, bounds.described());
+      value = lua_tonumber(lua_, -1);
+      if (!bounds.contain(*value)) refuse(name, mustBe(name, bounds.described(), fmt::format("{}", *value)));
+    });
+    return value;
   }
 
   void inherit() {

@@ -7,6 +7,24 @@
 namespace locosim::script {
 namespace {
 
+/// Calls `act` with the body in the script's own units, which are pixels if it has tiles.
+template <class Act>
+void inOwnUnits(const Stats& stats, Body& body, Act act) {
+  if (!stats.tileSize) return act();
+  const float tile = *stats.tileSize;
+  const std::array lengths{&body.velocity.x, &body.velocity.z, &body.verticalVelocity, &body.position.x,
+                           &body.position.z, &body.height,     &body.floorHeight};
+  for (std::size_t i = 0; i < lengths.size(); ++i) {
+    const bool isAsLeft = *lengths[i] == body.pixels[i] / tile;
+    *lengths[i] = isAsLeft ? body.pixels[i] : *lengths[i] * tile;
+  }
+  act();
+  for (std::size_t i = 0; i < lengths.size(); ++i) {
+    body.pixels[i] = *lengths[i];
+    *lengths[i] /= tile;
+  }
+}
+
 class Script final : public Rules {
  public:
   Script(const std::string& name, const std::string& path, std::string source) : source_(std::move(source)) {
@@ -17,31 +35,44 @@ class Script final : public Rules {
   [[nodiscard]] const Description& description() const override { return declared_->description; }
 
   StepResult step(const Stats& stats, const PreparedInput& prepared, Body& body) const override {
-    return borrow()->step(stats, prepared, body);
+    return played(stats, body, [&] { return borrow()->step(stats, prepared, body); });
   }
 
   StepResult explain(const Stats& stats, const PreparedInput& prepared, Body& body, Explanation& into) const override {
-    return borrow()->explain(stats, prepared, body, into);
+    return played(stats, body, [&] { return borrow()->explain(stats, prepared, body, into); });
   }
 
   [[nodiscard]] Body spawn(const Stats& stats, const Start& start) const override {
     Body body = Rules::spawn(stats, start);
     if (declared_->setsState && description().parent == nullptr) body.state = description().states.front();
-    if (declared_->hasStart) borrow()->start(stats, body);
+    if (declared_->hasStart) inOwnUnits(stats, body, [&] { borrow()->start(stats, body); });
     return body;
   }
 
   void correctState(const Stats& stats, const Input& input, const Body& before, State state,
                     Body& body) const override {
-    if (description().parent != nullptr) description().parent->correctState(stats, input, before, state, body);
+    if (const Rules* parent = description().parent)
+      inOwnUnits(stats, body, [&] { parent->correctState(stats, input, before, state, body); });
     body.state = state;
   }
 
   void land(const Stats& stats, Body& body) const override {
-    description().parent != nullptr ? description().parent->land(stats, body) : Rules::land(stats, body);
+    const Rules* parent = description().parent;
+    parent != nullptr ? inOwnUnits(stats, body, [&] { parent->land(stats, body); }) : Rules::land(stats, body);
   }
 
  private:
+  template <class Play>
+  StepResult played(const Stats& stats, Body& body, Play play) const {
+    if (!stats.tileSize) return play();
+    StepResult result;
+    inOwnUnits(stats, body, [&] { result = play(); });
+    result.forwardSpeed /= *stats.tileSize;
+    result.turning = result.turning / *stats.tileSize;
+    if (!declared_->setsState) body.state = stateOfMotion(body, description().restSpeed);
+    return result;
+  }
+
   struct GiveBack {
     void operator()(Instance* instance) const { instance->busy.store(false, std::memory_order_release); }
   };

@@ -46,10 +46,10 @@ std::vector<AuditItem> itemsFrom(const Arguments& arguments) {
   return items;
 }
 
-ProbeSettings settingsFrom(const Arguments& arguments) {
+ProbeSettings settingsFrom(const Arguments& arguments, const Stats& stats) {
   constexpr Bounds kStickTravel{0, 1};
   ProbeSettings settings;
-  settings.fps = fpsFrom(arguments).value_or(settings.fps);
+  settings.fps = fpsFrom(arguments).value_or(stats.usualFps());
   settings.seed = seedFrom(arguments);
   settings.budget = arguments.count("--budget", 100, 1e8);
   settings.overshoot = arguments.number("--overshoot", kStickTravel).value_or(settings.overshoot);
@@ -93,8 +93,8 @@ void writeTraces(const std::string& folder, const std::vector<AuditResult>& resu
 Exit runAudit(const Arguments& arguments) {
   const LoadedPreset preset = presetFrom(arguments);
   arguments.refuseTogether("--all", "--only");
-  const AuditRequest request{preset.stats, itemsFrom(arguments), settingsFrom(arguments), assumedRulesOf(preset),
-                             threadsFrom(arguments)};
+  const AuditRequest request{preset.stats, itemsFrom(arguments), settingsFrom(arguments, preset.stats),
+                             assumedRulesOf(preset), threadsFrom(arguments)};
   const Destination to = destinationFrom(arguments, auditFormats());
   AuditReport report{preset.name, preset.stats, request.settings, auditWithProgress(request), {}};
   for (const FaultCheck& check : faultChecks()) {

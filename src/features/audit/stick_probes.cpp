@@ -337,8 +337,8 @@ Reading probeStateFlicker(const Stats& stats, const ProbeSettings& settings) {
     for (const double tilt : {0.0, edge - settings.noise / 2, edge, edge + settings.noise / 2, 1.0}) {
       if (!(tilt >= 0)) continue;
       for (const Buttons held : {Buttons{0}, button::run, button::crouch}) {
-        if ((held & ~stats.description().buttons) != 0) continue;
         StepTrace trace = noisyHold(stats, settings, angle, tilt, held, random);
+        if ((held & ~stats.description().buttons) != 0) continue;
         const Flicker flicker = flickerOf(stats, trace);
         if (flicker.perSecond <= reading.size) continue;
         reading.size = flicker.perSecond;

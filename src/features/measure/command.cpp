@@ -29,7 +29,7 @@ Measurements measurePresets(const Arguments& arguments) {
     std::vector<Measurement> rates;
     for (const std::optional<double> fps : ratesFrom(arguments)) {
       const Survey survey{measured.metrics, trace ? trace->inputs.get() : nullptr, fps};
-      rates.push_back({survey.feelFps(), measure(survey, preset.stats)});
+      rates.push_back({survey.feelFps(preset.stats), measure(survey, preset.stats)});
       if (arguments.has("--sensitivity")) rates.back().sensitivity = sensitivityOf(survey, preset.stats);
     }
     measured.presets.push_back({preset.name, preset.stats, rates});

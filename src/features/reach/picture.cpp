@@ -66,7 +66,7 @@ void drawGround(Svg& svg, const SideView& view, const ReachQuestion& question) {
   for (const double rise : question.gap ? question.rises : std::vector<double>()) {
     const Point ledge = view.at(*question.gap, rise);
     svg.rectangle({ledge.x, ledge.y, panel.right, panel.bottom}, "never-band",
-                  fmt::format("The ledge: {} out, at {}", metres(*question.gap), metres(rise)));
+                  fmt::format("The ledge: {} out, at {}", lengthWords(*question.gap), lengthWords(rise)));
   }
 }
 
@@ -106,7 +106,7 @@ double drawSideView(Svg& svg, const Sheet& sheet, double left, double right, dou
     for (const double rise : sheet.question().rises) svg.circle(view.at(*gap, rise), 4, "start");
     const double y = view.panel.bottom - 4;
     svg.line({view.across.at(0), y}, {view.across.at(*gap), y}, "start");
-    svg.text({view.across.at(*gap / 2), y - 5}, "plain middle", metres(*gap));
+    svg.text({view.across.at(*gap / 2), y - 5}, "plain middle", lengthWords(*gap));
   }
   labelLeft(svg, view.panel, view.up.ticks());
   nameLeft(svg, view.panel, view.up.ticks(), "rise (m)");

@@ -17,7 +17,7 @@ constexpr std::size_t kMostChangesTold = 4;
 
 std::string riseWords(double rise) {
   if (rise == 0) return "on the level";
-  return fmt::format("with a {} of {}", rise > 0 ? "rise" : "drop", metres(std::abs(rise)));
+  return fmt::format("with a {} of {}", rise > 0 ? "rise" : "drop", lengthWords(std::abs(rise)));
 }
 
 std::string windowWords(const Window& window, double fps) {
@@ -50,7 +50,7 @@ const ChainReach& highestIn(const Jumper& jumper) {
 TextCell verdictOf(const Jumper& jumper, std::size_t index) {
   const double rise = jumper.question.rises[index];
   const double gap = jumper.question.gap.value_or(0);
-  const std::string jump = fmt::format("{} {}", metres(gap), riseWords(rise));
+  const std::string jump = fmt::format("{} {}", lengthWords(gap), riseWords(rise));
   if (const ChainReach* reach = jumper.simplestAcross(index)) {
     const Window& window = reach->windows[index];
     const bool tight = window.frames <= kTightWindow;
@@ -61,9 +61,9 @@ TextCell verdictOf(const Jumper& jumper, std::size_t index) {
   const ChainReach& furthest = furthestAt(jumper, rise);
   const ChainReach& highest = highestIn(jumper);
   const double distance = distanceAt(furthest, rise);
-  std::string why = fmt::format("The nearest is {}, {} short", chainText(furthest.chain), metres(gap - distance));
+  std::string why = fmt::format("The nearest is {}, {} short", chainText(furthest.chain), lengthWords(gap - distance));
   if (isNever(distance))
-    why = fmt::format("The highest is {}, {} too low", chainText(highest.chain), metres(rise - highest.highest()));
+    why = fmt::format("The highest is {}, {} too low", chainText(highest.chain), lengthWords(rise - highest.highest()));
   if (distance >= gap) why = fmt::format("{} gets that high only further out", chainText(furthest.chain));
   return {fmt::format("{}No, nothing clears {}. {}.", prefixOf(jumper), jump, why), Tone::bad};
 }
@@ -96,14 +96,14 @@ std::string summaryOf(const Jumper& jumper) {
   const ChainReach& furthest = furthestAt(jumper, rise);
   const ChainReach& highest = highestIn(jumper);
   const auto crossing = [&](const ChainReach& reach) {
-    return reach.at(rise) != nullptr ? metres(distanceAt(reach, rise)) : "nothing";
+    return reach.at(rise) != nullptr ? lengthWords(distanceAt(reach, rise)) : "nothing";
   };
   std::string words = fmt::format("{}{} crosses {} {}, and climbs {}.", prefixOf(jumper), chainText(first.chain),
-                                  crossing(first), riseWords(rise), metres(first.highest()));
+                                  crossing(first), riseWords(rise), lengthWords(first.highest()));
   if (&furthest != &first)
     words += fmt::format(" The widest is {}, by {}.", crossing(furthest), chainText(furthest.chain));
   if (&highest != &first)
-    words += fmt::format(" The highest is {}, by {}.", metres(highest.highest()), chainText(highest.chain));
+    words += fmt::format(" The highest is {}, by {}.", lengthWords(highest.highest()), chainText(highest.chain));
   return words;
 }
 
@@ -119,7 +119,7 @@ std::string changeOf(const ChainReach* before, const ChainReach* after, const Re
     if (was != is) return fmt::format("goes from {} to {} {}", was, is == "never" ? is : is + " m", riseWords(rise));
   }
   if (figureText(before->highest()) == figureText(after->highest())) return "";
-  return fmt::format("climbs {} in place of {}", metres(after->highest()), metres(before->highest()));
+  return fmt::format("climbs {} in place of {}", lengthWords(after->highest()), lengthWords(before->highest()));
 }
 
 TextCell changesOf(const Sheet& sheet, const Jumper& before, const Jumper& after) {
@@ -196,8 +196,8 @@ Grid gapGrid(const Sheet& sheet, std::size_t index) {
                                         : fmt::format("{:+} to {:+}{}", window.first, window.last,
                                                  unused.empty() ? "" : " without " + chainText(unused)));
   };
-  Grid grid =
-      gridOf(sheet, fmt::format("A gap of {} {}", metres(sheet.question().gap.value_or(0)), riseWords(rise)), addCells);
+  Grid grid = gridOf(
+      sheet, fmt::format("A gap of {} {}", lengthWords(sheet.question().gap.value_or(0)), riseWords(rise)), addCells);
   grid.alignment.insert(0, "l");
   grid.headings.insert(grid.headings.end(), {"clears", "reach (m)", "window", "first press (frame)"});
   grid.alignment += "rl";

@@ -53,21 +53,21 @@ std::string outcomeWords(const ReachResult& result) {
   const Window& window = result.window();
   const ReachPoint* furthest = result.best.at(wanted.rise);
   if (furthest == nullptr) {
-    return fmt::format("climbs {}, which is {} too low", metres(result.best.highest()),
-                       metres(wanted.rise - result.best.highest()));
+    return fmt::format("climbs {}, which is {} too low", lengthWords(result.best.highest()),
+                       lengthWords(wanted.rise - result.best.highest()));
   }
   if (window.frames == 0 && result.best.staysUp)
-    return fmt::format("is still in the air after {} s, {} out", kPatience, metres(furthest->distance));
+    return fmt::format("is still in the air after {} s, {} out", kPatience, lengthWords(furthest->distance));
   if (window.frames == 0 && furthest->distance >= wanted.gap) return "gets that high only beyond the ledge";
   if (window.frames == 0) {
-    return fmt::format("reaches {}, which is {} short, at its best timing: {}", metres(furthest->distance),
-                       metres(wanted.gap - furthest->distance), timingWords(furthest->timing));
+    return fmt::format("reaches {}, which is {} short, at its best timing: {}", lengthWords(furthest->distance),
+                       lengthWords(wanted.gap - furthest->distance), timingWords(furthest->timing));
   }
   const std::string size = fmt::format("a window of {}{} s ({})", window.open ? "at least " : "",
                                        roundedText(result.seconds()), counted(window.frames, "frame"));
   if (!wanted.clears) {
-    return fmt::format("crosses it with {} to spare and {}, as with {}", metres(furthest->distance - wanted.gap), size,
-                       timingWords(window.crossing.timing));
+    return fmt::format("crosses it with {} to spare and {}, as with {}", lengthWords(furthest->distance - wanted.gap),
+                       size, timingWords(window.crossing.timing));
   }
   return fmt::format("has {}, which is {} s less than {} s; the first press{} can come from {} to {}", size,
                      roundedText(wanted.window - result.seconds()), wanted.window,
@@ -101,7 +101,7 @@ std::string reachWords(const ReachResult& result) {
   const ReachDemand& wanted = result.wanted;
   if (result.holds() && (wanted.clears || result.searchedWhole)) return {};
   std::string words =
-      fmt::format("a gap of {} at a rise of {}{}{}: {}{} {}", metres(wanted.gap), metres(wanted.rise),
+      fmt::format("a gap of {} at a rise of {}{}{}: {}{} {}", lengthWords(wanted.gap), lengthWords(wanted.rise),
                   wanted.running ? "" : " without run", wanted.clears || result.holds() ? "" : " must not be crossed",
                   chainText(result.best.chain),
                   wanted.chain || result.window().frames > 0

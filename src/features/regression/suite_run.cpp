@@ -89,7 +89,7 @@ CaseResult runCase(const SuiteCase& test, const CaseRate& rate, bool update) {
     for (const Expectation& wanted : test.expectations) survey.metrics.push_back(wanted.metric);
     const std::vector<double> values = measure(survey, test.stats);
     for (std::size_t i = 0; i < values.size(); ++i) result.expectations.push_back({test.expectations[i], values[i]});
-    if (test.reach) result.reach = checkReach(*test.reach, test.stats, survey.feelFps());
+    if (test.reach) result.reach = checkReach(*test.reach, test.stats, survey.feelFps(test.stats));
     if (rate.golden) result.golden = (update ? updateGolden : checkGolden)(*rate.golden, test, rate.fps);
   } catch (const Error& problem) {
     result.error = problem.what();

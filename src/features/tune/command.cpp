@@ -204,7 +204,8 @@ Exit runTune(const Arguments& arguments) {
   const auto isSettled = [](const TargetResult& result) { return result.met || result.target.role == Role::wished; };
   for (const StatId stat : statsThatDiffer(request.base, tuning.stats)) preset.set(stat, tuning.stats[stat]);
   if (std::ranges::all_of(tuning.targets, isSettled)) savePreset(arguments, preset);
-  if (walksFasterThanItRuns(tuning.stats, kDefaultFps) && !walksFasterThanItRuns(request.base, kDefaultFps))
+  if (walksFasterThanItRuns(tuning.stats, tuning.stats.usualFps()) &&
+      !walksFasterThanItRuns(request.base, request.base.usualFps()))
     note("the character now walks faster than it runs; add a target for run_top_speed");
   if (!tuning.met && arguments.has("--patch")) note("nothing was patched, since not every target is met");
   if (!tuning.met) return Exit::answerIsNo;

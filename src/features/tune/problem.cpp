@@ -124,7 +124,7 @@ SpanMeter::SpanMeter(const TuneRequest& request, Metrics metrics, double keptSec
   for (const std::optional<double> fps : request.rates) {
     const Survey survey{.metrics = metrics_, .trace = request.trace, .fps = fps, .keptSeconds = keptSeconds};
     evaluators_.emplace_back(survey, request.base);
-    meanFrameSeconds_ += 1 / survey.feelFps() / static_cast<double>(request.rates.size());
+    meanFrameSeconds_ += 1 / survey.feelFps(request.base) / static_cast<double>(request.rates.size());
   }
 }
 

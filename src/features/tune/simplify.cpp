@@ -103,10 +103,11 @@ class Appraiser {
   /// The top speeds are read from the stats where those state them, since to play them takes longer than all the rest.
   [[nodiscard]] double priceOfSpeeds(const Stats& stats) const try {
     double price =
-        walksFasterThanItRuns(stats, kDefaultFps) && !walksFasterThanItRuns(base_, kDefaultFps) ? kAbsurd : 0;
+        walksFasterThanItRuns(stats, stats.usualFps()) && !walksFasterThanItRuns(base_, base_.usualFps()) ? kAbsurd : 0;
     for (const Metric* speed : speeds_) {
       const bool running = speed->name == "run_top_speed";
-      price += disturbance(*speed, topSpeedOf(base_, running, kDefaultFps), topSpeedOf(stats, running, kDefaultFps));
+      price += disturbance(*speed, topSpeedOf(base_, running, base_.usualFps()),
+                           topSpeedOf(stats, running, stats.usualFps()));
     }
     return price;
   } catch (const StepFailure&) {

@@ -226,6 +226,7 @@ std::shared_ptr<FrameLog> FrameLog::open(const FrameFile& file, const Notes& not
                       counted(frames.pausedRows(), "row")));
   }
 
+  summary.facts.isLog = true;
   std::shared_ptr<FrameLog> log(new FrameLog(std::move(summary), file, cells));
   log->frameCount_ = count;
   log->pausedRows_ = frames.pausedRows();
@@ -239,6 +240,7 @@ std::shared_ptr<const FrameLog> FrameLog::openUntimed(const FrameFile& file, con
   atAnyRate.options.fps = file.options.fps.value_or(kDefaultFps);
   const std::shared_ptr<FrameLog> log = open(atAnyRate, notes, RowCells::inputs);
   log->needsRate_ = true;
+  log->summary_.facts.isLog = false;
   log->file_ = file;
   return log;
 }

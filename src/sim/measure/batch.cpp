@@ -126,7 +126,7 @@ Outcome<float> playManoeuvreAlone(const Stats& stats, const ManoeuvreJob& job, d
   const bool running = job.manoeuvre.running;
   const float top = topSpeedOf(stats, running, fps);
   const std::unique_ptr<Character> character =
-      startsAtRest(move) ? beginCharacter(stats, fps) : beginAtTopSpeed(stats, running, fps);
+      startsAtRest(move) ? beginAhead(stats, fps) : beginAtTopSpeed(stats, running, fps);
   ManoeuvreWatch<float> watch{move, top, move == Move::release ? topSpeedOf(stats, false, fps) : 0,
                               description.restSpeed};
   WatchedCharacter seen{{character->frame().state}};

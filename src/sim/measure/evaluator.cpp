@@ -16,8 +16,9 @@ constexpr std::size_t kFewestForLanes = 3;
 
 }  // namespace
 
-double Survey::feelFps() const {
-  return fps.value_or(trace != nullptr ? trace->facts().fps.value_or(kDefaultFps) : kDefaultFps);
+double Survey::feelFps(const Stats& stats) const {
+  if (fps || stats.fixedFps || trace == nullptr) return fps.value_or(stats.usualFps());
+  return trace->facts().fps.value_or(kDefaultFps);
 }
 
 InstructionSet fastestFor(std::size_t presetCount) {
@@ -27,15 +28,15 @@ InstructionSet fastestFor(std::size_t presetCount) {
 Evaluator::CachedManoeuvre::CachedManoeuvre(Manoeuvre which, const Survey& survey, const Stats& typical)
     : manoeuvre(which),
       trace(stepTraceOf(which)),
-      cache(
-          trace, survey.feelFps(), typical,
-          static_cast<std::size_t>(std::clamp(survey.keptSeconds * survey.feelFps(), 1.0, kMostKeptManoeuvreFrames))) {}
+      cache(trace, survey.feelFps(typical), typical,
+            static_cast<std::size_t>(
+                std::clamp(survey.keptSeconds * survey.feelFps(typical), 1.0, kMostKeptManoeuvreFrames))) {}
 
 Evaluator::Evaluator(Survey survey, const Stats& typical) : survey_(std::move(survey)) {
   for (const Metric* metric : survey_.metrics) {
     if (metric->needsTrace() && !trace_) {
       if (survey_.trace == nullptr) fail("{} describes a run, so it needs a trace, such as zigzag", metric->name);
-      trace_.emplace(*survey_.trace, survey_.fps, typical, kKeptTraceFrames);
+      trace_.emplace(*survey_.trace, rateOfTrace(typical, *survey_.trace, survey_.fps), typical, kKeptTraceFrames);
     }
     if (metric->manoeuvre && std::ranges::count(manoeuvres_, *metric->manoeuvre, &CachedManoeuvre::manoeuvre) == 0)
       manoeuvres_.emplace_back(*metric->manoeuvre, survey_, typical);
@@ -45,6 +46,7 @@ Evaluator::Evaluator(Survey survey, const Stats& typical) : survey_(std::move(su
 std::vector<double> Evaluator::evaluate(std::span<const Stats> presets, const Metrics& metrics,
                                         bool passesOverFailures) const {
   const std::size_t count = presets.size();
+  if (count == 0) return {};
   const InputCache* trace = trace_ && std::ranges::any_of(metrics, &Metric::needsTrace) ? &*trace_ : nullptr;
   if (trace != nullptr && trace->facts().rawStick) std::ranges::for_each(presets, requireRawStickRange);
   TotalsNeeded needs;
@@ -65,7 +67,7 @@ std::vector<double> Evaluator::evaluate(std::span<const Stats> presets, const Me
     }
     if (wanted) jobs.push_back(job);
   }
-  const double fps = survey_.feelFps();
+  const double fps = survey_.feelFps(presets.front());
   std::vector<char> failed(count);
   playBatch({presets.data(), count, trace, needs, totals.data(), jobs.data(), jobs.size(), fps,
              survey_.instructionSet.value_or(fastestFor(count)), passesOverFailures ? failed.data() : nullptr});
@@ -78,7 +80,9 @@ std::vector<double> Evaluator::evaluate(std::span<const Stats> presets, const Me
       const Metric& metric = *metrics[column];
       const Outcome<float>& outcome = metric.manoeuvre ? outcomesOfColumn[column][row] : none;
       try {
-        values.push_back(failed[row] != 0                       ? kNever
+        const bool isStill = failed[row] == 0 && (!metric.needsTrace() || totals[row].peakSpeed == 0) &&
+                             axesOf(presets[row]) == Axes::none;
+        values.push_back(failed[row] != 0 || isStill            ? kNever
                          : metric.needsTrace()                  ? metric.ofRun(totals[row])
                          : metric.manoeuvre && !outcome.applies ? kDoesNotApply
                                                                 : metric.ofFeel({presets[row], fps, outcome}));

@@ -16,14 +16,14 @@ inline constexpr double kKeptForFewUses = 1;
 struct Survey {
   Metrics metrics;
   const InputSource* trace = nullptr;                 ///< Needed by trace metrics only. It must outlive any Evaluator.
-  std::optional<double> fps = {};                     ///< Or else the trace's own rate, or else kDefaultFps.
+  std::optional<double> fps = {};                     ///< Or else the preset's fixed tick, the trace's rate or 60.
   std::optional<InstructionSet> instructionSet = {};  ///< Or else the fastest for the number of presets.
   bool passesOverFailures = false;  ///< A preset that throws StepFailure gets kNever for every metric instead.
   /// Of each manoeuvre, sampled in advance; each batch samples the rest for itself.
   double keptSeconds = 4;
 
   /// The rate at which the feel metrics are taken.
-  [[nodiscard]] double feelFps() const;
+  [[nodiscard]] double feelFps(const Stats& stats) const;
 };
 
 /// The instruction set that plays this many presets soonest.
@@ -32,8 +32,8 @@ InstructionSet fastestFor(std::size_t presetCount);
 /// Samples the trace and the manoeuvres once. Any number of threads may then evaluate at once.
 class Evaluator {
  public:
-  /// Presets that read the stick as `typical` does are evaluated fastest. Throws Error if a trace is needed and
-  /// missing.
+  /// Presets must have the fixed tick of `typical`, and those that read the stick as it does are evaluated fastest.
+  /// Throws Error if a trace is needed and missing.
   Evaluator(Survey survey, const Stats& typical);
 
   /// The metrics of the first preset, then of the second, and so on.

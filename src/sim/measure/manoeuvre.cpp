@@ -35,6 +35,7 @@ StepTrace stepTraceOf(Manoeuvre manoeuvre) {
 bool applies(Manoeuvre manoeuvre, const Stats& stats) {
   if (manoeuvre.running && !respondsTo(stats, button::run)) return false;
   switch (manoeuvre.move) {
+    case Move::turn: return !isSideOn(stats);
     case Move::jump:
     case Move::hop: return respondsTo(stats, button::jump);
     case Move::dash: return respondsTo(stats, button::dash);

@@ -17,10 +17,16 @@ namespace locosim {
 inline constexpr double kNever = std::numeric_limits<double>::quiet_NaN();
 /// The controller lacks what the metric needs, such as a dash. Only text tells it from kNever.
 inline constexpr double kDoesNotApply = std::bit_cast<double>(std::bit_cast<std::uint64_t>(kNever) | 1U);
-/// True of both.
+/// There is no end to it, as to the speed of a fall with no cap. Only text tells this from kNever too.
+inline constexpr double kUnlimited = std::bit_cast<double>(std::bit_cast<std::uint64_t>(kNever) | 2U);
+/// True of all three.
 inline bool isNever(double value) { return std::isnan(value); }
 inline bool doesNotApply(double value) {
   return std::bit_cast<std::uint64_t>(value) == std::bit_cast<std::uint64_t>(kDoesNotApply);
+}
+
+inline bool isUnlimited(double value) {
+  return std::bit_cast<std::uint64_t>(value) == std::bit_cast<std::uint64_t>(kUnlimited);
 }
 
 enum class MetricKind {

@@ -194,6 +194,7 @@ double fallSpeed(const Feel& feel) {
 }
 
 double airTurnTime(const Feel& feel) {
+  if (isSideOn(feel.stats)) return kDoesNotApply;
   Player player = offLedge(feel);
   return timeOrNever(player.until(overAir(1, 0), [&] { return player.forwardSpeedGone(); }), feel);
 }
@@ -227,6 +228,7 @@ double leastTilt(const Feel& feel) {
 }
 
 double diagonalError(const Feel& feel) {
+  if (isSideOn(feel.stats)) return kDoesNotApply;
   constexpr double kEachAxis = 0.7071067811865476;
   const std::optional<double> error = headingErrorAt(feel.stats, -kEachAxis, kEachAxis);
   return error ? static_cast<float>(std::nearbyint(std::abs(*error) * 1000) / 1000) : kNever;
@@ -253,6 +255,7 @@ double crawlStartTime(const Feel& feel) {
 double crawlStopTime(const Feel& feel) { return timeFromCrawl(feel, {0, 0, button::crouch}, &Player::resting); }
 
 double crawlTurnTime(const Feel& feel) {
+  if (isSideOn(feel.stats)) return kDoesNotApply;
   return timeFromCrawl(feel, {1, 0, button::crouch}, &Player::forwardSpeedGone);
 }
 
@@ -291,6 +294,7 @@ double backflipDistance(const Feel& feel) {
 }
 
 double backflipSideDistance(const Feel& feel) {
+  if (isSideOn(feel.stats)) return kDoesNotApply;
   return flipLength(crouching(feel), {0, 0, button::crouch | button::jump}, 1, 0);
 }
 
@@ -310,6 +314,7 @@ double glideDrop(const Feel& feel) {
 }
 
 double glideTurnTime(const Feel& feel) {
+  if (isSideOn(feel.stats)) return kDoesNotApply;
   if (!respondsTo(feel.stats, button::glide)) return kDoesNotApply;
   Player player = offLedge(feel);
   player.hold(overAir(0, 1, button::glide), player.framesIn(1));
@@ -335,6 +340,7 @@ double diveDistance(const Feel& feel) {
 }
 
 double diveTurnAngle(const Feel& feel) {
+  if (isSideOn(feel.stats)) return kDoesNotApply;
   if (!hasMove(feel, State::dive, button::dive)) return kDoesNotApply;
   Player player = plunging(feel, button::dive);
   const int frames = player.untilOutOf(State::dive, {1, 0});

@@ -3,8 +3,12 @@
 #include <map>
 #include <mutex>
 
+#include "base/format.hpp"
 #include "base/maths.hpp"
+#include "base/words.hpp"
+#include "sim/play/player.hpp"
 #include "sim/play/run.hpp"
+#include "sim/play/side_on.hpp"
 
 namespace locosim {
 namespace {
@@ -29,10 +33,50 @@ struct RunUp {
   std::unique_ptr<const Character> character;
 };
 
+/// Whether holding this for a while moves the character in the way that `moved` looks for.
+template <class Moved>
+bool movesWith(const Stats& stats, const Hands& hands, double seconds, Moved moved) {
+  const std::unique_ptr<Character> character = beginCharacter(stats, stats.usualFps());
+  const Frame before = character->frame();
+  for (int left = framesIn(seconds, character->fps()); left > 0; --left) {
+    if (moved(before, character->step(hands))) return true;
+  }
+  return false;
+}
+
+Axes findAxes(const Stats& stats) {
+  const auto alongZ = [](const Frame& before, const Frame& now) { return now.velZ != 0 || now.posZ != before.posZ; };
+  const auto alongX = [](const Frame& before, const Frame& now) { return now.velX != 0 || now.posX != before.posX; };
+  // Most set off at once. The longer look is for one that first has to wake up.
+  for (const double seconds : {0.5, 5.0}) {
+    if (movesWith(stats, {0, 1}, seconds, alongZ)) return Axes::plane;
+    if (movesWith(stats, {1, 0}, seconds, alongX)) return Axes::sideOn;
+  }
+  const auto atAll = [&](const Frame& before, const Frame& now) {
+    return alongX(before, now) || alongZ(before, now) || now.posY > before.posY;
+  };
+  // With no button, and then each alone.
+  for (Buttons held = 0; held <= button::stomp; held = std::max(2 * held, button::run)) {
+    if ((held & ~stats.description().buttons) != 0) continue;
+    if (movesWith(stats, {0, 1, held}, 1, alongZ)) return Axes::plane;
+    if (movesWith(stats, {1, 0, held}, 1, alongX)) return Axes::sideOn;
+    for (const Hands& hands : {Hands{0, 1, held}, Hands{1, 0, held}, Hands{0, -1, held}, Hands{-1, 0, held}}) {
+      if (movesWith(stats, hands, 1, atAll)) return Axes::plane;
+    }
+  }
+  return Axes::none;
+}
+
 /// What has been found of one preset so far.
 class Abilities {
  public:
   explicit Abilities(const Stats& preset) : stats(preset) {}
+
+  Axes axes() {
+    const std::lock_guard lock(mutex_);
+    if (!axes_) axes_ = findAxes(stats);
+    return *axes_;
+  }
 
   bool respondsTo(Buttons button) {
     return kept(responses_, button, [&] {
@@ -54,7 +98,7 @@ class Abilities {
       const float nearTop = speedReached(running, fps) * 0.999F;
       const StepTrace trace = forwardFromRest(running, fps);
       Sampler sampler(trace, fps);
-      std::unique_ptr<Character> character = beginCharacter(stats, fps);
+      std::unique_ptr<Character> character = beginAhead(stats, fps);
       for (Input input; sampler.next(input) && character->step(input).speed < nearTop;) {
       }
       const auto seconds = static_cast<float>(character->frame().input.endTime);
@@ -85,6 +129,7 @@ class Abilities {
     if (button == probe.leadInHeld) return false;
     const auto traceWith = [&](Buttons held) {
       StepTrace trace;
+      trace.fps = stats.usualFps();
       trace.steps = {Step::hold(probe.leadInSeconds, 0, 1, probe.leadInHeld),
                      Step::hold(probe.seconds, 0, 1, probe.leadInHeld | held)};
       return trace;
@@ -102,6 +147,7 @@ class Abilities {
   }
 
   std::recursive_mutex mutex_;
+  std::optional<Axes> axes_;
   std::map<Buttons, bool> responses_;
   std::map<const ButtonProbe*, std::vector<Stride>> plainRuns_;
   std::map<std::pair<bool, double>, float> speeds_;  ///< By gait and rate, as is the next.
@@ -136,6 +182,28 @@ bool Peak::take(float value, double seconds) {
   return seconds < lastGainAt_ + 0.5 - kSampleSlack;
 }
 
+Axes axesOf(const Stats& stats) {
+  const std::optional<Axes> known = stats.description().axes;
+  return known ? *known : abilitiesOf(stats)->axes();
+}
+
+void requireMotion(const Stats& stats) {
+  if (axesOf(stats) != Axes::none) return;
+  fail(
+      "no input moves {}, so it has no feel to judge; see that `step` reads `input`, sets `body.velocity` and calls "
+      "move(body), and that no speed is 0",
+      printable(stats.description().name));
+}
+
+std::unique_ptr<Character> beginAhead(const Stats& stats, double fps, const Start& start) {
+  return isSideOn(stats) ? turnedToGoForward(beginCharacter(stats, fps)) : beginCharacter(stats, fps, start);
+}
+
+StepTrace inOwnAxes(const Stats& stats, StepTrace trace) {
+  if (isSideOn(stats)) trace.steps = turnedToGoRight(std::move(trace.steps));
+  return trace;
+}
+
 bool respondsTo(const Stats& stats, Buttons button) {
   if (const std::optional<Buttons> read = stats.controller().buttonsRead(stats)) return (*read & button) != 0;
   return (stats.description().buttons & button) != 0 && abilitiesOf(stats)->respondsTo(button);
@@ -168,13 +236,13 @@ bool walksFasterThanItRuns(const Stats& stats, double fps) try {
 
 Vec<float> headingFromRest(const Stats& stats, double x, double y, bool rawStick) {
   constexpr int kMostFrames = 12;
-  Input input{.dt = static_cast<float>(1 / kDefaultFps),
+  Input input{.dt = static_cast<float>(1 / stats.usualFps()),
               .moveX = static_cast<float>(x),
               .moveY = static_cast<float>(y),
               .surface = {},
               .rawStick = rawStick};
   if (stats.description().followsIntent) return stats.controller().readStick(stats, input, {}).direction;
-  const std::unique_ptr<Character> character = beginCharacter(stats);
+  const std::unique_ptr<Character> character = beginAhead(stats, stats.usualFps());
   for (int frame = 0; frame < kMostFrames && character->step(input).speed == 0; ++frame) input.clock += input.dt;
   const Frame& moving = character->frame();
   return moving.speed > 0 ? Vec<float>{moving.velX, moving.velZ} / moving.speed : Vec<float>{};

@@ -1,10 +1,10 @@
-// What a character can do: its top speeds, and which buttons do anything. Each is found by playing, once for a preset,
-// and kept, so ask freely and from any thread. All may throw StepFailure.
+// What a character can do: its axes, its top speeds, and which buttons do anything. Each is found by playing, once for
+// a preset, and kept, so ask freely and from any thread. All may throw StepFailure.
 #pragma once
 
 #include <optional>
 
-#include "model/controller.hpp"
+#include "sim/trace/trace.hpp"
 
 namespace locosim {
 
@@ -23,6 +23,17 @@ class Peak {
   float lastGain_ = 0;
   double lastGainAt_ = 0;
 };
+
+/// It is side-on if pushing forward does not move it along z, and pushing right moves it along x.
+Axes axesOf(const Stats& stats);
+inline bool isSideOn(const Stats& stats) { return axesOf(stats) == Axes::sideOn; }
+/// Throws Error if no input moves it.
+void requireMotion(const Stats& stats);
+/// A character that goes along +z when the stick is forward, even if it is side-on. All that follows, and every
+/// manoeuvre and search, is in these axes.
+std::unique_ptr<Character> beginAhead(const Stats& stats, double fps, const Start& start = {});
+/// A trace in those axes, turned to the game's own, so that `run` plays it alike.
+StepTrace inOwnAxes(const Stats& stats, StepTrace trace);
 
 /// Whether the button does anything, on the ground or in the air.
 bool respondsTo(const Stats& stats, Buttons button);

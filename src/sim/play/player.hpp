@@ -18,7 +18,7 @@ inline int framesIn(double seconds, double fps) { return std::max(1, static_cast
 class Player {
  public:
   /// At rest, unless `start` says otherwise.
-  Player(const Stats& stats, double fps, const Start& start = {}) : Player(beginCharacter(stats, fps, start), stats) {}
+  Player(const Stats& stats, double fps, const Start& start = {}) : Player(beginAhead(stats, fps, start), stats) {}
   /// Along +z.
   static Player atTopSpeed(const Stats& stats, double fps) { return {beginAtTopSpeed(stats, false, fps), stats}; }
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "model/controller.hpp"
+#include "sim/play/abilities.hpp"
 #include "sim/trace/sampler.hpp"
 
 namespace locosim {
@@ -19,6 +19,9 @@ class FrameStream {
   [[nodiscard]] virtual std::span<const float> memory() const { return {}; }
 };
 
+/// What to give InputSource::play: the rate that was asked for, or else the preset's fixed tick, which a log ignores.
+std::optional<double> rateOfTrace(const Stats& stats, const InputSource& trace, std::optional<double> asked);
+
 /// A preset playing a trace, which must outlive it. What is wrong with the pair is thrown before the first frame.
 class Run final : public FrameStream {
  public:
@@ -32,11 +35,12 @@ class Run final : public FrameStream {
   std::unique_ptr<Character> character_;
 };
 
-/// Hands each frame to `observe`, until that returns false. Returns the last frame played.
+/// Plays a trace in which forward is the way ahead, as with beginAhead. Hands each frame to `observe`, until that
+/// returns false. Returns the last frame played.
 template <class Observer>
 Frame playWhile(const Stats& stats, const StepTrace& trace, Observer observe) {
   Sampler sampler(trace, trace.fps);
-  const std::unique_ptr<Character> character = beginCharacter(stats, trace.fps, trace.start);
+  const std::unique_ptr<Character> character = beginAhead(stats, trace.fps, trace.start);
   for (Input input; sampler.next(input) && observe(character->step(input));) {
   }
   return character->frame();

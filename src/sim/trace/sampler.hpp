@@ -98,10 +98,11 @@ class Timeline : public InputSource {
   [[nodiscard]] TraceFacts facts() const override { return summary_.facts; }
   [[nodiscard]] std::unique_ptr<InputStream> play(std::optional<double> fps) const override;
 
+ protected:
+  Summary summary_;
+
  private:
   [[nodiscard]] virtual std::unique_ptr<MomentStream> moments() const = 0;
-
-  Summary summary_;
 };
 
 }  // namespace locosim

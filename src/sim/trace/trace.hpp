@@ -27,6 +27,7 @@ struct TraceFacts {
   std::optional<double> fps;  ///< None where each frame has its own dt.
   Buttons buttonsUsed = ~Buttons{0};
   bool rawStick = false;
+  bool isLog = false;  ///< It has frames of its own, which a fixed tick does not replace.
 };
 
 /// A trace, which any number of threads may play at once.
