@@ -92,6 +92,11 @@ std::string lengthWords(double length, const Units& units) {
   return (isTiny ? "less than " : "") + quantityWords(isTiny ? kLeast : length, units.name("m"));
 }
 
+std::string lengthWordsInFull(double length, const Units& units) {
+  const std::string pixels = units.inPixels(length, "m");
+  return lengthWords(length, units) + (pixels.empty() ? "" : " (" + pixels + ")");
+}
+
 std::string changeWords(double before, double after, std::string_view unit) {
   constexpr double kMostTimes = 100;
   if (!movedNoticeably(before, after)) return {};

@@ -52,6 +52,8 @@ std::string metricWords(const Metric& metric, double value, const Units& units =
 std::string metricWordsInFull(const Metric& metric, double value, const Units& units);
 /// Such as "6.125 m", or "less than 0.001 m" for a length that is too small to matter but is not 0.
 std::string lengthWords(double length, const Units& units = {});
+/// The same with any pixels beside it.
+std::string lengthWordsInFull(double length, const Units& units);
 /// Such as "+12.5%". Where a percentage means nothing, which is from zero, below zero or past a hundredfold, it is a
 /// difference such as "-3.2 m". Empty if nothing changed, and "changed" to or from never.
 std::string changeWords(double before, double after, std::string_view unit = {});

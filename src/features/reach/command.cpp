@@ -19,14 +19,26 @@ namespace {
 
 Formats reachFormats() { return {Format::text, Format::csv, Format::json, Format::svg, Format::html}; }
 
-/// Unless given, they are round heights that suit the character's jump.
-std::vector<double> risesFrom(const Arguments& arguments, const Stats& stats) {
+/// It may be in pixels, if all presets have as many in a tile.
+double lengthFrom(std::string_view option, const std::string& text, const std::vector<LoadedPreset>& presets,
+                  const Bounds& bounds) {
+  const double length = Units::of(presets.front().stats).read(option, text, "m", bounds);
+  for (const LoadedPreset& preset : presets) {
+    if (Units::of(preset.stats).read(option, text, "m", bounds) != length)
+      fail("{} is in pixels, but the presets have tiles of different sizes; give it in tiles", option);
+  }
+  return length + 0.0;
+}
+
+/// Unless given, they are round heights that suit the first character's jump.
+std::vector<double> risesFrom(const Arguments& arguments, const std::vector<LoadedPreset>& presets) {
   std::vector<double> rises;
   for (const std::string& text : arguments.list("--rise"))
-    addOnce(rises, numberWithin("--rise", text, kAnyNumber) + 0.0);
+    addOnce(rises, lengthFrom("--rise", text, presets, kAnyNumber));
   if (!rises.empty()) return rises;
   if (arguments.has("--gap")) return {0};
-  const double height = measure({.metrics = {&metricNamed("jump_height")}, .passesOverFailures = true}, stats).front();
+  const double height =
+      measure({.metrics = {&metricNamed("jump_height")}, .passesOverFailures = true}, presets.front().stats).front();
   const double unit = height > 0 ? roundStep(std::clamp(height / 5, 0.25, 5.0)) : 1;
   for (const int steps : {-3, -1, 0, 1, 2, 3, 4, 6}) rises.push_back(steps * unit);
   return rises;
@@ -35,19 +47,28 @@ std::vector<double> risesFrom(const Arguments& arguments, const Stats& stats) {
 /// With no chains yet.
 Sheet sheetFrom(const Arguments& arguments) {
   const std::vector<LoadedPreset> presets = presetsFrom(arguments);
-  std::vector<double> rates;
-  for (const std::optional<double> fps : ratesFrom(arguments)) addOnce(rates, fps.value_or(kDefaultFps));
-  const std::vector<double> rises = risesFrom(arguments, presets.front().stats);
+  std::vector<std::optional<double>> rates;
+  for (const std::optional<double> fps : ratesFrom(arguments)) addOnce(rates, fps);
+  std::vector<double> ticks;
+  for (const LoadedPreset& preset : presets) {
+    requireMotion(preset.stats);
+    for (const std::optional<double> fps : rates) addOnce(ticks, fps.value_or(preset.stats.usualFps()));
+  }
+  const std::vector<double> rises = risesFrom(arguments, presets);
+  std::optional<double> gap;
+  if (const std::optional<std::string> text = arguments.text("--gap"))
+    gap = lengthFrom("--gap", *text, presets, kPositive);
   Sheet sheet{{}, rates.size()};
   for (const LoadedPreset& preset : presets) {
-    for (const double fps : rates) {
+    for (const std::optional<double> asked : rates) {
+      const double fps = asked.value_or(preset.stats.usualFps());
       std::vector<std::string> label;
       if (presets.size() > 1) label.push_back(printable(preset.name));
-      if (rates.size() > 1) label.push_back(fmt::format("{} fps", fps));
-      sheet.jumpers.push_back(
-          {preset.name,
-           join(label, " at "),
-           {preset.stats, fps, !arguments.has("--walk"), rises, arguments.number("--gap", kPositive)}});
+      if (ticks.size() > 1) label.push_back(fmt::format("{} fps", fps));
+      sheet.jumpers.push_back({preset.name,
+                               preset.title(),
+                               join(label, " at "),
+                               {preset.stats, fps, !arguments.has("--walk"), rises, gap}});
     }
   }
   return sheet;
@@ -129,8 +150,9 @@ void writeTraces(const Sheet& sheet, const std::string& folder) {
       const auto add = [&](const std::string& what, const ReachPoint& point) {
         StepTrace trace = runway.traceOf(point.timing, point.frame);
         trace.name = traceStem(sheet, i, reach.chain) + '-' + what;
-        trace.description = fmt::format("Ends {} m past the edge at a height of {} m: {}", floatText(point.distance),
-                                        floatText(point.height), timingWords(point.timing));
+        trace.description =
+            fmt::format("Ends {0} {2} past the edge at a height of {1} {2}: {3}", floatText(point.distance),
+                        floatText(point.height), sheet.jumpers[i].units().name("m"), timingWords(point.timing));
         files.emplace_back(resolveIn(folder, trace.name + ".json"), traceJson(trace));
       };
       if (!question.gap && !reach.envelope.empty()) add("highest", reach.envelope.front());
@@ -181,29 +203,29 @@ Exit runReach(const Arguments& arguments) {
 }  // namespace
 
 Command reachCommand() {
-  return {
-      "reach",
-      "Find the gaps and ledges that a character can make, and how hard they are",
-      "The character comes to the edge of a floor at top speed, and every timing of a chain of moves is played. "
-      "The sheet gives the widest gap at each rise, and the highest ledge. With --gap it says which chains clear "
-      "that jump, and their window: the frames on which the first press can come. The character is a point, with "
-      "no capsule, wall or ledge grab.\n"
-      "With --gap, the exit status is 1 unless some chain clears it for every preset, rate and rise.",
-      {repeatable(presetOption()),
-       setOption(),
-       {"--gap", "METRES", "The distance from the edge to a ledge"},
-       repeatable({"--rise", "A,B", "Heights of the ledge in metres, negative for a drop; 0 with --gap unless given"}),
-       repeatable({"--moves", "A,B", "A chain of buttons, such as jump,jump,dash; all that help unless given"}),
-       {"--walk", "", "Do not hold run"},
-       fpsListOption(),
-       {"--traces", "DIR", "Write the timings that were found into this folder, as traces"},
-       themeOption(),
-       threadsOption(),
-       formatOption(reachFormats()),
-       outputOption()},
-      {"locosim reach --preset run", "locosim reach --gap 6 --rise 1.5 --fps 30,144",
-       "locosim reach --preset default --preset heavy --moves jump --moves jump,dash -o reach.svg"},
-      runReach};
+  return {"reach",
+          "Find the gaps and ledges that a character can make, and how hard they are",
+          "The character comes to the edge of a floor at top speed, and every timing of a chain of moves is played. "
+          "The sheet gives the widest gap at each rise, and the highest ledge. With --gap it says which chains clear "
+          "that jump, and their window: the frames on which the first press can come. The character is a point, with "
+          "no capsule, wall or ledge grab.\n"
+          "With --gap, the exit status is 1 unless some chain clears it for every preset, rate and rise.",
+          {repeatable(presetOption()),
+           setOption(),
+           {"--gap", "LENGTH", "The distance from the edge to a ledge: in metres or tiles, or such as 64px"},
+           repeatable(
+               {"--rise", "A,B", "Heights of the ledge, likewise, and negative for a drop; 0 with --gap unless given"}),
+           repeatable({"--moves", "A,B", "A chain of buttons, such as jump,jump,dash; all that help unless given"}),
+           {"--walk", "", "Do not hold run"},
+           fpsListOption(),
+           {"--traces", "DIR", "Write the timings that were found into this folder, as traces"},
+           themeOption(),
+           threadsOption(),
+           formatOption(reachFormats()),
+           outputOption()},
+          {"locosim reach --preset run", "locosim reach --gap 6 --rise 1.5 --fps 30,144",
+           "locosim reach --preset default --preset heavy --moves jump --moves jump,dash -o reach.svg"},
+          runReach};
 }
 
 }  // namespace locosim::reaching

@@ -55,18 +55,29 @@ SideView viewOf(const Sheet& sheet, const std::vector<Chain>& chains, const Box&
   across.high = across.low + room.width() / scale;
   up.low = std::min(up.low, up.low + margin - kFootRoom / scale);
   const Box panel{room.left, room.top, room.right, room.top + up.size() * scale};
-  const double step = roundStep(30 / scale);
+  const double step = std::max(roundStep(30 / scale), sheet.units().inTiles ? 1.0 : 0.0);
   return {panel, {across, panel.left, panel.right, step}, {up, panel.bottom, panel.top, step}};
 }
 
-void drawGround(Svg& svg, const SideView& view, const ReachQuestion& question) {
+/// One for each tile, where they are large enough to tell apart.
+AxisTicks gridLinesOf(const AxisScale& axis, const Units& units) {
+  constexpr double kSmallestTile = 4;
+  if (!units.inTiles || std::abs(axis.at(1) - axis.at(0)) < kSmallestTile) return axis.ticks();
+  AxisTicks lines;
+  for (auto tile = static_cast<int>(std::ceil(axis.values.low)); tile <= axis.values.high; ++tile)
+    lines.push_back({axis.at(tile), std::to_string(tile)});
+  return lines;
+}
+
+void drawGround(Svg& svg, const SideView& view, const ReachQuestion& question, const Units& units) {
   const Box& panel = view.panel;
   const Point edge = view.at(0, 0);
   svg.rectangle({panel.left, edge.y, edge.x, panel.bottom}, "never-band", "The floor, and its edge");
   for (const double rise : question.gap ? question.rises : std::vector<double>()) {
     const Point ledge = view.at(*question.gap, rise);
     svg.rectangle({ledge.x, ledge.y, panel.right, panel.bottom}, "never-band",
-                  fmt::format("The ledge: {} out, at {}", lengthWords(*question.gap), lengthWords(rise)));
+                  fmt::format("The ledge: {} out, at {}", lengthWordsInFull(*question.gap, units),
+                              lengthWordsInFull(rise, units)));
   }
 }
 
@@ -94,8 +105,9 @@ double drawSideView(Svg& svg, const Sheet& sheet, double left, double right, dou
     svg.text({left + 38, top + 12}, "small", fitted(sheet.jumpers[i].label, kSmallType, right - left - 38));
   }
   const SideView view = viewOf(sheet, chains, {left + kLabelRoom, top + 10, right, 0});
-  drawGround(svg, view, sheet.question());
-  drawGrid(svg, view.panel, view.across.ticks(), view.up.ticks());
+  const Units units = sheet.units();
+  drawGround(svg, view, sheet.question(), units);
+  drawGrid(svg, view.panel, gridLinesOf(view.across, units), gridLinesOf(view.up, units));
   for (std::size_t colour = chains.size(); colour-- > 0;) {
     for (std::size_t i = 0; i < sheet.jumpers.size(); ++i) {
       if (const ChainReach* reach = sheet.jumpers[i].find(chains[colour]))
@@ -106,11 +118,11 @@ double drawSideView(Svg& svg, const Sheet& sheet, double left, double right, dou
     for (const double rise : sheet.question().rises) svg.circle(view.at(*gap, rise), 4, "start");
     const double y = view.panel.bottom - 4;
     svg.line({view.across.at(0), y}, {view.across.at(*gap), y}, "start");
-    svg.text({view.across.at(*gap / 2), y - 5}, "plain middle", lengthWords(*gap));
+    svg.text({view.across.at(*gap / 2), y - 5}, "plain middle", lengthWordsInFull(*gap, units));
   }
   labelLeft(svg, view.panel, view.up.ticks());
-  nameLeft(svg, view.panel, view.up.ticks(), "rise (m)");
-  return labelBelow(svg, view.panel, view.across.ticks(), "distance past the edge (m)");
+  nameLeft(svg, view.panel, view.up.ticks(), fmt::format("rise ({})", units.name("m")));
+  return labelBelow(svg, view.panel, view.across.ticks(), fmt::format("distance past the edge ({})", units.name("m")));
 }
 
 std::string howToRead(const Sheet& sheet) {

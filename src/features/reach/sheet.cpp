@@ -15,9 +15,9 @@ namespace {
 constexpr int kTightWindow = 2;
 constexpr std::size_t kMostChangesTold = 4;
 
-std::string riseWords(double rise) {
+std::string riseWords(double rise, const Units& units) {
   if (rise == 0) return "on the level";
-  return fmt::format("with a {} of {}", rise > 0 ? "rise" : "drop", lengthWords(std::abs(rise)));
+  return fmt::format("with a {} of {}", rise > 0 ? "rise" : "drop", lengthWordsInFull(std::abs(rise), units));
 }
 
 std::string windowWords(const Window& window, double fps) {
@@ -50,7 +50,8 @@ const ChainReach& highestIn(const Jumper& jumper) {
 TextCell verdictOf(const Jumper& jumper, std::size_t index) {
   const double rise = jumper.question.rises[index];
   const double gap = jumper.question.gap.value_or(0);
-  const std::string jump = fmt::format("{} {}", lengthWords(gap), riseWords(rise));
+  const auto length = [&](double value) { return lengthWordsInFull(value, jumper.units()); };
+  const std::string jump = fmt::format("{} {}", length(gap), riseWords(rise, jumper.units()));
   if (const ChainReach* reach = jumper.simplestAcross(index)) {
     const Window& window = reach->windows[index];
     const bool tight = window.frames <= kTightWindow;
@@ -61,9 +62,9 @@ TextCell verdictOf(const Jumper& jumper, std::size_t index) {
   const ChainReach& furthest = furthestAt(jumper, rise);
   const ChainReach& highest = highestIn(jumper);
   const double distance = distanceAt(furthest, rise);
-  std::string why = fmt::format("The nearest is {}, {} short", chainText(furthest.chain), lengthWords(gap - distance));
+  std::string why = fmt::format("The nearest is {}, {} short", chainText(furthest.chain), length(gap - distance));
   if (isNever(distance))
-    why = fmt::format("The highest is {}, {} too low", chainText(highest.chain), lengthWords(rise - highest.highest()));
+    why = fmt::format("The highest is {}, {} too low", chainText(highest.chain), length(rise - highest.highest()));
   if (distance >= gap) why = fmt::format("{} gets that high only further out", chainText(furthest.chain));
   return {fmt::format("{}No, nothing clears {}. {}.", prefixOf(jumper), jump, why), Tone::bad};
 }
@@ -77,11 +78,11 @@ void addRateWarnings(std::span<const Jumper> rates, std::size_t index, bool name
       byOutcome.at(jumper.find(reach.chain)->windows[index].frames > 0 ? 1 : 0).push_back(jumper.question.fps);
     }
     if (byOutcome[0].empty() || byOutcome[1].empty()) continue;
-    answers.emplace_back(
-        fmt::format("{}The frame rate decides it: {} clears {} at {} fps, but not at {} fps.",
-                    namesPreset ? printable(rates.front().preset) + ": " : "", chainText(reach.chain),
-                    riseWords(rates.front().question.rises[index]), join(byOutcome[1]), join(byOutcome[0])),
-        Tone::changed);
+    answers.emplace_back(fmt::format("{}The frame rate decides it: {} clears {} at {} fps, but not at {} fps.",
+                                     namesPreset ? printable(rates.front().preset) + ": " : "", chainText(reach.chain),
+                                     riseWords(rates.front().question.rises[index], rates.front().units()),
+                                     join(byOutcome[1]), join(byOutcome[0])),
+                         Tone::changed);
   }
 }
 
@@ -95,20 +96,23 @@ std::string summaryOf(const Jumper& jumper) {
   const ChainReach& first = jumper.chains.front();
   const ChainReach& furthest = furthestAt(jumper, rise);
   const ChainReach& highest = highestIn(jumper);
+  const auto length = [&](double value) { return lengthWordsInFull(value, jumper.units()); };
   const auto crossing = [&](const ChainReach& reach) {
-    return reach.at(rise) != nullptr ? lengthWords(distanceAt(reach, rise)) : "nothing";
+    return reach.at(rise) != nullptr ? length(distanceAt(reach, rise)) : "nothing";
   };
   std::string words = fmt::format("{}{} crosses {} {}, and climbs {}.", prefixOf(jumper), chainText(first.chain),
-                                  crossing(first), riseWords(rise), lengthWords(first.highest()));
+                                  crossing(first), riseWords(rise, jumper.units()), length(first.highest()));
   if (&furthest != &first)
     words += fmt::format(" The widest is {}, by {}.", crossing(furthest), chainText(furthest.chain));
   if (&highest != &first)
-    words += fmt::format(" The highest is {}, by {}.", lengthWords(highest.highest()), chainText(highest.chain));
+    words += fmt::format(" The highest is {}, by {}.", length(highest.highest()), chainText(highest.chain));
   return words;
 }
 
 /// The first figure of the chain that differs as it is printed, or nothing.
-std::string changeOf(const ChainReach* before, const ChainReach* after, const ReachQuestion& question) {
+std::string changeOf(const ChainReach* before, const ChainReach* after, const Sheet& sheet) {
+  const ReachQuestion& question = sheet.question();
+  const Units units = sheet.units();
   if (before == nullptr || after == nullptr)
     return before == after ? "" : after != nullptr ? "now adds something" : "no longer adds anything";
   std::vector<double> rises = question.rises;
@@ -116,16 +120,19 @@ std::string changeOf(const ChainReach* before, const ChainReach* after, const Re
   for (const double rise : rises) {
     const std::string was = figureText(distanceAt(*before, rise));
     const std::string is = figureText(distanceAt(*after, rise));
-    if (was != is) return fmt::format("goes from {} to {} {}", was, is == "never" ? is : is + " m", riseWords(rise));
+    if (was == is) continue;
+    return fmt::format("goes from {} to {} {}", was, is == "never" ? is : fmt::format("{} {}", is, units.name("m")),
+                       riseWords(rise, units));
   }
   if (figureText(before->highest()) == figureText(after->highest())) return "";
-  return fmt::format("climbs {} in place of {}", lengthWords(after->highest()), lengthWords(before->highest()));
+  return fmt::format("climbs {} in place of {}", lengthWordsInFull(after->highest(), units),
+                     lengthWordsInFull(before->highest(), units));
 }
 
 TextCell changesOf(const Sheet& sheet, const Jumper& before, const Jumper& after) {
   std::vector<std::string> changes;
   for (const Chain& chain : sheet.chains()) {
-    const std::string change = changeOf(before.find(chain), after.find(chain), sheet.question());
+    const std::string change = changeOf(before.find(chain), after.find(chain), sheet);
     if (!change.empty()) changes.push_back(chainText(chain) + ' ' + change);
   }
   const std::string pair = fmt::format("From {} to {}", before.label, after.label);
@@ -157,37 +164,57 @@ Grid gridOf(const Sheet& sheet, std::string title, AddCells addCells) {
   return grid;
 }
 
-TextCell figureCell(double length, std::optional<double> before) {
-  const std::string text = figureText(length);
-  if (!before || figureText(*before) == text) return {text, isNever(length) ? Tone::quiet : Tone::plain};
-  return {isNever(length - *before) ? text : fmt::format("{} ({:+.2f})", text, length - *before), Tone::changed};
+/// The unit of a table's figures.
+struct Ruler {
+  std::string_view name;
+  std::string_view word;
+  double marks = 1;  ///< In a metre or a tile.
+
+  [[nodiscard]] TextCell cell(double length, std::optional<double> before) const {
+    const std::string text = figureText(length * marks);
+    if (!before || figureText(*before * marks) == text) return {text, isNever(length) ? Tone::quiet : Tone::plain};
+    const double change = (length - *before) * marks;
+    return {isNever(change) ? text : fmt::format("{} ({:+.2f})", text, change), Tone::changed};
+  }
+  [[nodiscard]] TextCell distanceCell(const ChainReach& reach, const ChainReach* before, double rise) const {
+    return cell(distanceAt(reach, rise), before ? std::optional(distanceAt(*before, rise)) : std::nullopt);
+  }
+  [[nodiscard]] std::string heading(double rise) const {
+    const std::string number = marks == 1 ? doubleText(rise) : roundedText(rise * marks);
+    return fmt::format("{}{} {}", rise > 0 ? "+" : "", number, name == "tiles" && std::abs(rise) == 1 ? "tile" : name);
+  }
+};
+
+/// Metres or tiles, and then any pixels.
+std::vector<Ruler> rulersOf(const Sheet& sheet) {
+  const Units units = sheet.units();
+  std::vector<Ruler> rulers{{units.name("m"), units.inTiles ? "tiles" : "metres"}};
+  if (units.pixels > 0) rulers.push_back({"px", "pixels", units.pixels});
+  return rulers;
 }
 
-TextCell distanceCell(const ChainReach& reach, const ChainReach* before, double rise) {
-  return figureCell(distanceAt(reach, rise), before ? std::optional(distanceAt(*before, rise)) : std::nullopt);
-}
-
-Grid reachGrid(const Sheet& sheet) {
+Grid reachGrid(const Sheet& sheet, const Ruler& ruler) {
   const std::vector<double>& rises = sheet.question().rises;
   const auto addCells = [&](std::vector<TextCell>& row, const Jumper&, const ChainReach& reach,
                             const ChainReach* before) {
-    for (const double rise : rises) row.push_back(distanceCell(reach, before, rise));
-    row.push_back(figureCell(reach.highest(), before ? std::optional<double>(before->highest()) : std::nullopt));
+    for (const double rise : rises) row.push_back(ruler.distanceCell(reach, before, rise));
+    row.push_back(ruler.cell(reach.highest(), before ? std::optional<double>(before->highest()) : std::nullopt));
   };
-  Grid grid = gridOf(sheet, "The widest gap at each rise, and the highest ledge, in metres", addCells);
-  for (const double rise : rises)
-    grid.headings.emplace_back(fmt::format("{}{} m", rise > 0 ? "+" : "", doubleText(rise)));
+  Grid grid =
+      gridOf(sheet, fmt::format("The widest gap at each rise, and the highest ledge, in {}", ruler.word), addCells);
+  for (const double rise : rises) grid.headings.emplace_back(ruler.heading(rise));
   grid.headings.emplace_back("highest");
   return grid;
 }
 
 Grid gapGrid(const Sheet& sheet, std::size_t index) {
   const double rise = sheet.question().rises[index];
+  const std::vector<Ruler> rulers = rulersOf(sheet);
   const auto addCells = [&](std::vector<TextCell>& row, const Jumper& jumper, const ChainReach& reach,
                             const ChainReach* before) {
     const Window& window = reach.windows[index];
     row.push_back(window.frames > 0 ? TextCell("yes", Tone::good) : TextCell("no", Tone::bad));
-    row.push_back(distanceCell(reach, before, rise));
+    for (const Ruler& ruler : rulers) row.push_back(ruler.distanceCell(reach, before, rise));
     row.emplace_back(window.frames == 0 ? "" : windowWords(window, jumper.question.fps),
                      window.frames <= kTightWindow ? Tone::changed : Tone::plain);
     const Chain unused(reach.chain.begin(), reach.chain.begin() + static_cast<std::ptrdiff_t>(window.unused));
@@ -196,11 +223,12 @@ Grid gapGrid(const Sheet& sheet, std::size_t index) {
                                         : fmt::format("{:+} to {:+}{}", window.first, window.last,
                                                  unused.empty() ? "" : " without " + chainText(unused)));
   };
-  Grid grid = gridOf(
-      sheet, fmt::format("A gap of {} {}", lengthWords(sheet.question().gap.value_or(0)), riseWords(rise)), addCells);
-  grid.alignment.insert(0, "l");
-  grid.headings.insert(grid.headings.end(), {"clears", "reach (m)", "window", "first press (frame)"});
-  grid.alignment += "rl";
+  const std::string gap = lengthWordsInFull(sheet.question().gap.value_or(0), sheet.units());
+  Grid grid = gridOf(sheet, fmt::format("A gap of {} {}", gap, riseWords(rise, sheet.units())), addCells);
+  grid.headings.emplace_back("clears");
+  for (const Ruler& ruler : rulers) grid.headings.emplace_back(fmt::format("reach ({})", ruler.name));
+  grid.headings.insert(grid.headings.end(), {"window", "first press (frame)"});
+  grid.alignment = 'l' + grid.alignment + std::string(rulers.size(), 'r') + 'l';
   return grid;
 }
 
@@ -218,6 +246,15 @@ const ChainReach* Jumper::simplestAcross(std::size_t rise) const {
       simplest = &reach;
   }
   return simplest;
+}
+
+Units Sheet::units() const {
+  Units shared = jumpers.front().units();
+  for (const Jumper& jumper : jumpers) {
+    shared.inTiles = shared.inTiles && jumper.units().inTiles;
+    if (jumper.units().pixels != shared.pixels) shared.pixels = 0;
+  }
+  return shared;
 }
 
 std::vector<Chain> Sheet::chains() const {
@@ -241,12 +278,14 @@ Caption captionOf(const Sheet& sheet) {
   std::vector<std::string> presets;
   std::vector<double> rates;
   for (std::size_t i = 0; i < sheet.jumpers.size(); ++i) {
-    if (i % sheet.rateCount == 0) presets.push_back(printable(sheet.jumpers[i].preset));
-    if (i < sheet.rateCount) rates.push_back(sheet.jumpers[i].question.fps);
+    if (i % sheet.rateCount == 0) presets.push_back(printable(sheet.jumpers[i].title));
+    addOnce(rates, sheet.jumpers[i].question.fps);
   }
+  const auto isInTiles = [](const Jumper& jumper) { return jumper.units().inTiles; };
+  const bool mixesUnits = !sheet.units().inTiles && std::ranges::any_of(sheet.jumpers, isInTiles);
   return {"Reach of " + join(presets, " and "),
-          fmt::format("{} off an edge at top speed, at {} fps", sheet.question().running ? "Running" : "Walking",
-                      join(rates))};
+          fmt::format("{} off an edge at top speed, at {} fps{}", sheet.question().running ? "Running" : "Walking",
+                      join(rates), mixesUnits ? ", with a tile as a metre" : "")};
 }
 
 std::vector<TextCell> answersOf(const Sheet& sheet) {
@@ -281,8 +320,11 @@ std::vector<TextCell> answersOf(const Sheet& sheet) {
 }
 
 std::vector<Grid> gridsOf(const Sheet& sheet) {
-  if (!sheet.question().gap) return {reachGrid(sheet)};
   std::vector<Grid> grids;
+  if (!sheet.question().gap) {
+    for (const Ruler& ruler : rulersOf(sheet)) grids.push_back(reachGrid(sheet, ruler));
+    return grids;
+  }
   for (std::size_t rise = 0; rise < sheet.question().rises.size(); ++rise) grids.push_back(gapGrid(sheet, rise));
   return grids;
 }

@@ -17,12 +17,14 @@ void addOnce(std::vector<Item>& items, const Item& item) {
 /// One preset at one rate.
 struct Jumper {
   std::string preset;
+  std::string title;  ///< With what --set changed.
   std::string label;  ///< What tells it from the others: its preset, its rate, both or nothing.
   ReachQuestion question;
   std::vector<ChainReach> chains = {};
   FoundChains scouted = {};
   std::string failure = {};  ///< The first that any search passed over.
 
+  [[nodiscard]] Units units() const { return Units::of(question.stats); }
   /// Null if it is not among them.
   [[nodiscard]] const ChainReach* find(const Chain& chain) const;
   /// The chain of fewest presses that clears the gap at the rise of this index; null if none does.
@@ -34,6 +36,8 @@ struct Sheet {
   std::size_t rateCount = 1;
 
   [[nodiscard]] const ReachQuestion& question() const { return jumpers.front().question; }
+  /// What the jumpers agree on: tiles if all have them, and pixels if all have as many in one.
+  [[nodiscard]] Units units() const;
   /// Those of any jumper, the shortest first.
   [[nodiscard]] std::vector<Chain> chains() const;
   /// Whether every jumper crosses the gap at every rise; true if there is no gap.

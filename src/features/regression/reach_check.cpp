@@ -24,12 +24,12 @@ ReachQuestion questionOf(const ReachDemand& wanted, const Stats& stats, double f
 
 /// They are the same at every rate.
 FoundChains chainsFor(const ReachDemand& wanted, const Stats& stats) {
-  return wanted.chain ? FoundChains{{*wanted.chain}} : chainsOf(questionOf(wanted, stats, kDefaultFps));
+  return wanted.chain ? FoundChains{{*wanted.chain}} : chainsOf(questionOf(wanted, stats, stats.usualFps()));
 }
 
 ReachResult tryJump(const ReachDemand& wanted, const FoundChains& found, const Stats& stats, double fps) {
   const ReachQuestion question = questionOf(wanted, stats, fps);
-  ReachResult result{wanted, fps, {}, found.chains.size(), !found.cutShort && found.failure.empty()};
+  ReachResult result{wanted, fps, Units::of(stats), {}, found.chains.size(), !found.cutShort && found.failure.empty()};
   const auto merit = [&](const ChainReach& reach) {
     return std::tuple(reach.windows.front().frames, reach.staysUp, distanceOf(reach, wanted.rise), reach.highest());
   };
@@ -50,24 +50,25 @@ ReachResult tryJump(const ReachDemand& wanted, const FoundChains& found, const S
 
 std::string outcomeWords(const ReachResult& result) {
   const ReachDemand& wanted = result.wanted;
+  const auto length = [&](double value) { return lengthWordsInFull(value, result.units); };
   const Window& window = result.window();
   const ReachPoint* furthest = result.best.at(wanted.rise);
   if (furthest == nullptr) {
-    return fmt::format("climbs {}, which is {} too low", lengthWords(result.best.highest()),
-                       lengthWords(wanted.rise - result.best.highest()));
+    return fmt::format("climbs {}, which is {} too low", length(result.best.highest()),
+                       length(wanted.rise - result.best.highest()));
   }
   if (window.frames == 0 && result.best.staysUp)
-    return fmt::format("is still in the air after {} s, {} out", kPatience, lengthWords(furthest->distance));
+    return fmt::format("is still in the air after {} s, {} out", kPatience, length(furthest->distance));
   if (window.frames == 0 && furthest->distance >= wanted.gap) return "gets that high only beyond the ledge";
   if (window.frames == 0) {
-    return fmt::format("reaches {}, which is {} short, at its best timing: {}", lengthWords(furthest->distance),
-                       lengthWords(wanted.gap - furthest->distance), timingWords(furthest->timing));
+    return fmt::format("reaches {}, which is {} short, at its best timing: {}", length(furthest->distance),
+                       length(wanted.gap - furthest->distance), timingWords(furthest->timing));
   }
   const std::string size = fmt::format("a window of {}{} s ({})", window.open ? "at least " : "",
                                        roundedText(result.seconds()), counted(window.frames, "frame"));
   if (!wanted.clears) {
-    return fmt::format("crosses it with {} to spare and {}, as with {}", lengthWords(furthest->distance - wanted.gap),
-                       size, timingWords(window.crossing.timing));
+    return fmt::format("crosses it with {} to spare and {}, as with {}", length(furthest->distance - wanted.gap), size,
+                       timingWords(window.crossing.timing));
   }
   return fmt::format("has {}, which is {} s less than {} s; the first press{} can come from {} to {}", size,
                      roundedText(wanted.window - result.seconds()), wanted.window,
@@ -99,9 +100,10 @@ ReachResult checkReach(ReachDemand wanted, const Stats& stats, double fps) {
 
 std::string reachWords(const ReachResult& result) {
   const ReachDemand& wanted = result.wanted;
+  const auto length = [&](double value) { return lengthWordsInFull(value, result.units); };
   if (result.holds() && (wanted.clears || result.searchedWhole)) return {};
   std::string words =
-      fmt::format("a gap of {} at a rise of {}{}{}: {}{} {}", lengthWords(wanted.gap), lengthWords(wanted.rise),
+      fmt::format("a gap of {} at a rise of {}{}{}: {}{} {}", length(wanted.gap), length(wanted.rise),
                   wanted.running ? "" : " without run", wanted.clears || result.holds() ? "" : " must not be crossed",
                   chainText(result.best.chain),
                   wanted.chain || result.window().frames > 0

@@ -26,6 +26,7 @@ struct ExpectationResult {
 struct ReachResult {
   ReachDemand wanted;
   double fps;
+  Units units;
   ChainReach best;  ///< The simplest chain that settles it, or else the nearest to doing so.
   std::size_t chainCount;
   bool searchedWhole;

@@ -42,7 +42,7 @@ Chain buttonsToTry(const Stats& stats) {
 }
 
 ReachQuestion scoutingFor(ReachQuestion question) {
-  question.fps = kDefaultFps;
+  question.fps = question.stats.usualFps();
   // A press can help only by way of the next, as when it gains distance too low down for the rise that was asked.
   question.rises.insert(question.rises.end(), {-3, 0});
   return question;
@@ -87,7 +87,7 @@ class ChainScout {
 
   bool goesBeyond(const ChainReach& reach, const Rivals& rivals, const ReachQuestion& question,
                   float gain = kLeastGain) {
-    const float frameTravel = runway_.topSpeed() / static_cast<float>(kDefaultFps);
+    const float frameTravel = runway_.topSpeed() / static_cast<float>(scouting_.fps);
     const auto beatsAll = [&](auto beats) { return std::all_of(rivals.begin(), rivals.end(), beats); };
     const auto isFurther = [&](double rise) {
       const ReachPoint* own = reach.at(rise);

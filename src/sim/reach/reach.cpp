@@ -13,8 +13,9 @@ namespace {
 /// A budget is for a chain of this many presses. The ways to move the presses grow with the square of their number.
 constexpr double kUsualPresses = 3;
 
-Timing atRate(Timing timing, double fps) {
-  for (Press& press : timing.presses) press.frame = static_cast<int>(std::floor(press.frame * fps / kDefaultFps));
+Timing fromUsualRate(Timing timing, const ReachQuestion& question) {
+  for (Press& press : timing.presses)
+    press.frame = static_cast<int>(std::floor(press.frame * question.fps / question.stats.usualFps()));
   return timing;
 }
 
@@ -63,7 +64,7 @@ const ReachPoint* ChainReach::at(double rise) const {
 
 ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffort effort, std::vector<Timing> seeds) {
   Runway runway = question.runwayFor(chain);
-  for (Timing& seed : seeds) seed = atRate(seed, question.fps);
+  for (Timing& seed : seeds) seed = fromUsualRate(seed, question);
   if (seeds.empty()) seeds = seedsPressByPress(runway, question, chain);
   const Budget budget = budgetFor(question, effort);
   Logbook log(runway, question, chain);

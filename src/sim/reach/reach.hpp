@@ -65,7 +65,7 @@ struct ChainReach {
 /// A sheet has many chains, so each gets less of a search than one that was asked for by name.
 enum class ReachEffort { scouting, sheet, named };
 
-/// The search begins from `seeds`, which are timings of the chain at the default rate, or else finds its own.
+/// The search begins from `seeds`, which are timings of the chain at the preset's usual rate, or else finds its own.
 ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffort effort,
                    std::vector<Timing> seeds = {});
 
@@ -81,8 +81,8 @@ struct FoundChains {
   }
 };
 
-/// Tries the buttons, at the default rate, and keeps each chain that goes further or higher than all that need no
-/// other moves than its own and a jump. One of more than three presses must beat all the rest.
+/// Tries the buttons, at the preset's usual rate, and keeps each chain that goes further or higher than all that need
+/// no other moves than its own and a jump. One of more than three presses must beat all the rest.
 FoundChains chainsOf(const ReachQuestion& question);
 
 }  // namespace locosim

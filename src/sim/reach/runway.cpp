@@ -33,7 +33,12 @@ std::size_t Flight::frameAcross(float gap) const {
 }
 
 Runway::Runway(const Stats& stats, double fps, Buttons alwaysHeld, const Chain& buttons)
-    : stats_(stats), fps_(fps), alwaysHeld_(alwaysHeld), lead_(framesIn(kLeastLead)) {
+    : stats_(stats),
+      fps_(fps),
+      alwaysHeld_(alwaysHeld),
+      width_(stats.description().width / scaleOf(stats)),
+      lead_(framesIn(kLeastLead)) {
+  requireMotion(stats);
   const bool runs = (alwaysHeld & button::run) != 0 && respondsTo(stats, button::run);
   topSpeed_ = topSpeedOf(stats, runs, fps);
   runUp_ = runUpSeconds(stats, runs, fps);
@@ -106,7 +111,7 @@ const Flight& Runway::fly(const Timing& timing, const FlightLimit& limit) {
       if (next != timing.end() && runner.frame == frameUntouchedBy(*next)) forks_.push_back(runner);
       if (runner.frame < 0) continue;
       const Frame& now = runner.player.now();
-      flight_.path.push_back({now.posZ - runner.edge, now.posY});
+      flight_.path.push_back({now.posZ - runner.edge + width_, now.posY});
       // A move may hang or sink a little before it lifts, so nothing above the floor is given up.
       const float pressesLeft = static_cast<float>(limit.presses) - static_cast<float>(next - timing.begin());
       const float hopeless = limit.lowest - lift_ * std::max(0.0F, pressesLeft);
@@ -130,7 +135,7 @@ StepTrace Runway::traceOf(const Timing& timing, int lastFrame) const {
     if (first == 1) trace.steps.back().floor = false;
     first = frame + 1;
   }
-  return trace;
+  return inOwnAxes(stats_, std::move(trace));
 }
 
 }  // namespace locosim

@@ -37,7 +37,8 @@ struct Timing {
   [[nodiscard]] Buttons heldOn(int frame) const;
 };
 
-/// Where the character is at the end of a frame, in metres from the edge.
+/// Where the character is at the end of a frame, in metres from the edge. A body with a width leaves the floor by its
+/// back and gains the ledge by its front, so the distance is that of its front, and is the real gap between two edges.
 struct Place {
   float distance = 0;
   float height = 0;
@@ -71,7 +72,7 @@ class Runway {
   const Flight& fly(const Timing& timing, const FlightLimit& limit);
   /// The next flight shares no places with those so far.
   void forgetFlights() { forks_.clear(); }
-  /// Plays just as `fly` does, up to that frame.
+  /// Plays just as `fly` does, up to that frame, in the game's own axes.
   [[nodiscard]] StepTrace traceOf(const Timing& timing, int lastFrame) const;
 
   [[nodiscard]] int framesIn(double seconds) const { return locosim::framesIn(seconds, fps_); }
@@ -107,6 +108,7 @@ class Runway {
   Buttons alwaysHeld_;
   float topSpeed_;
   float runUp_;  ///< Seconds.
+  float width_;
   Start start_;
   int lead_;
   float lift_ = 0;
