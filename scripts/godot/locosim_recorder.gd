@@ -1,22 +1,21 @@
-# Writes a frame log for locosim from a running game. Add it to a Node under the player, and call record once a frame,
-# after the character has moved. See docs/scripts.md.
-#
-# This is for Godot 3. For Godot 4, in which it has not been run, put each line that begins "# 4:" in the place of the
-# line below it.
+# Writes a frame log for locosim from a running Godot 3 game, in 2D or 3D. Add it to a Node under the player, and call
+# record once a frame, after the character has moved. Godot 4 has locosim_recorder_4.gd. See docs/scripts.md.
 extends Node
 
-const HEADER = "clock,dt,move_x,move_y,camera_yaw,vel_x,vel_y,vel_z,pos_x,pos_y,pos_z,facing,buttons,pressed,released,grounded"
+const HEADER = "clock,dt,move_x,move_y,camera_yaw,vel_x,vel_y,vel_z,pos_x,pos_y,pos_z,%sbuttons,pressed,released,grounded"
 const DEGREES_PER_RADIAN = 180 / PI
 
 # Where logs go.
-# 4: @export var folder = "user://"
 export var folder = "user://"
-# Each of locosim's buttons, and your action for it. An action that the project lacks is never held.
-# 4: @export var actions = {
+# Each of locosim's buttons, and your action for it. Remove those that the game lacks.
 export var actions = {
 	"run": "run", "jump": "jump", "crouch": "crouch", "dash": "dash",
 	"glide": "glide", "spin": "spin", "dive": "dive", "stomp": "stomp",
 }
+# In 2D, the pixels of a tile. The log is in tiles, so give the script the same tile_size.
+export var tile_size = 16.0
+# In 2D, that the game is seen from above.
+export var top_down = false
 # The log that is being written, or that was written last.
 var log_path = ""
 
@@ -25,24 +24,31 @@ var _clock = 0.0
 var _flushed = 0.0
 
 
-# `stick` is as Input.get_vector("left", "right", "forward", "back") gives it, so forward is -y.
+# `stick` is as Input.get_vector("left", "right", "forward", "back") gives it, so forward is -y; or one number, for right.
 # `camera_yaw` is the rotation.y, in radians, that the controller turned the stick by.
 # `velocity` is the controller's own at the end of the frame, and `state`, which is optional, a word such as "walk".
 func record(delta, stick, camera_yaw, velocity, grounded, state = null):
 	if _file == null:
 		return
+	var flat = get_parent() is Node2D
 	if _file.get_position() == 0:
-		_file.store_line(HEADER if state == null else HEADER + ",state")
+		_warn_of_missing_actions()
+		_file.store_line(HEADER % ("" if flat else "facing,") + ("" if state == null else ",state"))
+	if not stick is Vector2:
+		stick = Vector2(stick, 0)
 	var place = get_parent().global_transform
-	var ahead = -place.basis.z
+	# Godot turns anticlockwise, and locosim clockwise.
+	var numbers = [_clock, delta, stick.x, -stick.y, -camera_yaw * DEGREES_PER_RADIAN]
+	for vector in [_converted(velocity), _converted(place.origin)]:
+		numbers += [vector.x, vector.y, vector.z]
+	if not flat:
+		numbers.append(atan2(-place.basis.z.x, place.basis.z.z) * DEGREES_PER_RADIAN)
 	var cells = []
-	# Godot's forward is -z and it turns anticlockwise; locosim's forward is +z and it turns clockwise.
-	for value in [_clock, delta, stick.x, -stick.y, -camera_yaw * DEGREES_PER_RADIAN, velocity.x, velocity.y, -velocity.z,
-			place.origin.x, place.origin.y, -place.origin.z, atan2(ahead.x, -ahead.z) * DEGREES_PER_RADIAN]:
+	for value in numbers:
 		cells.append("%.10f" % value)
 	for test in ["is_action_pressed", "is_action_just_pressed", "is_action_just_released"]:
 		cells.append(_buttons(test))
-	cells.append("1" if grounded else "0")
+	cells.append("1" if grounded or (flat and top_down) else "0")
 	if state != null:
 		cells.append(str(state))
 	_file.store_csv_line(cells)
@@ -54,14 +60,12 @@ func record(delta, stick, camera_yaw, velocity, grounded, state = null):
 
 
 func _enter_tree():
-	# 4: var stem = folder.path_join("play-%d" % Time.get_unix_time_from_system())
 	var stem = folder.plus_file("play-%d" % OS.get_unix_time())
 	log_path = stem + ".csv"
 	var copy = 1
 	while _open(1) != null:
 		copy += 1
 		log_path = "%s-%d.csv" % [stem, copy]
-	# 4: DirAccess.make_dir_recursive_absolute(folder)
 	var _made = Directory.new().make_dir_recursive(folder)
 	_file = _open(2)
 	if _file == null:
@@ -78,11 +82,26 @@ func _exit_tree():
 	_file = null
 
 
+# In locosim's axes and units. Its y is up and its forward is +z; Godot's forward is -z, and in 2D its y is down.
+func _converted(vector):
+	if vector is Vector3:
+		return Vector3(vector.x, vector.y, -vector.z)
+	return (Vector3(vector.x, 0, -vector.y) if top_down else Vector3(vector.x, -vector.y, 0)) / tile_size
+
+
+func _warn_of_missing_actions():
+	var missing = PoolStringArray()
+	for button in actions:
+		if not InputMap.has_action(actions[button]):
+			missing.append("'%s'" % actions[button])
+	if missing.size() > 0:
+		push_warning("locosim: these actions do not exist, so they are never held: " + missing.join(", ")
+				+ "; correct or remove them in the recorder's actions")
+
+
 # The mode is 1 to read, 2 to write and 3 for both. Gives null if the file cannot be opened.
 func _open(mode):
-	# 4: var file = FileAccess.open(log_path, mode)
 	var file = File.new()
-	# 4: return file
 	return file if file.open(log_path, mode) == OK else null
 
 

@@ -1,5 +1,5 @@
 // Writes a frame log for locosim from a running game. Put it on the player, and call Record once a frame, after the
-// character has moved. See docs/logs.md.
+// character has moved; or for a Rigidbody2D, Record2D at the start of FixedUpdate. See docs/logs.md.
 using System;
 using System.Globalization;
 using System.IO;
@@ -14,11 +14,23 @@ public sealed class LocosimRecorder : MonoBehaviour
     [Tooltip("Where logs go. Empty means Application.persistentDataPath.")]
     public string folder = "";
 
-    const string Header = "clock,dt,move_x,move_y,camera_yaw,vel_x,vel_y,vel_z,pos_x,pos_y,pos_z,facing," +
-                          "buttons,pressed,released,grounded,state";
+    [Tooltip("For Record2D: the game is seen from above, so its y is forward and not up.")]
+    public bool topDown;
+
+    const string Header = "clock,dt,move_x,move_y,camera_yaw,vel_x,vel_y,vel_z,pos_x,pos_y,pos_z,{0}" +
+                          "buttons,pressed,released,grounded,state\n";
     static readonly string[] ButtonNames = { "run", "jump", "crouch", "dash", "glide", "spin", "dive", "stomp" };
 
+    struct Inputs
+    {
+        public float clock, dt, cameraYaw;
+        public Vector2 move;
+        public Buttons held, pressed, released;
+    }
+
     StreamWriter writer;
+    bool hasHeader;
+    Inputs? lastTick;
     Buttons heldBefore;
     DateTime flushed;
 
@@ -33,23 +45,57 @@ public sealed class LocosimRecorder : MonoBehaviour
     public void Record(Vector2 move, float cameraYaw, Buttons held, Vector3 velocity, bool grounded, string state,
                        Buttons pressed = Buttons.None, Buttons released = Buttons.None)
     {
+        WriteRow(InputsNow(move, cameraYaw, held, pressed, released), velocity, transform.position,
+                 transform.eulerAngles.y, grounded, state);
+    }
+
+    /// <summary>Physics moves a Rigidbody2D after FixedUpdate. So call this at its start, after the ground check and
+    /// before the velocity is changed: it keeps this tick's inputs, and writes the row of the tick before.</summary>
+    /// <param name="position">The body's, like velocity.</param>
+    public void Record2D(Vector2 move, Buttons held, Vector2 position, Vector2 velocity, bool grounded,
+                         string state = "", Buttons pressed = Buttons.None, Buttons released = Buttons.None)
+    {
+        if (lastTick.HasValue)
+            WriteRow(lastTick.Value, InSpace(velocity), InSpace(position), null, grounded || topDown, state);
+        lastTick = InputsNow(move, 0, held, pressed, released);
+    }
+
+    Vector3 InSpace(Vector2 flat)
+    {
+        return topDown ? new Vector3 { x = flat.x, z = flat.y } : new Vector3 { x = flat.x, y = flat.y };
+    }
+
+    Inputs InputsNow(Vector2 move, float cameraYaw, Buttons held, Buttons pressed, Buttons released)
+    {
+        var inputs = new Inputs
+        {
+            clock = Time.time, dt = Time.deltaTime, move = move, cameraYaw = cameraYaw, held = held,
+            pressed = pressed | (held & ~heldBefore), released = released | (heldBefore & ~held),
+        };
+        // Paused frames are skipped when the log is read, so a button that changes in one counts on the next real frame.
+        if (Time.deltaTime > 0) heldBefore = held;
+        return inputs;
+    }
+
+    void WriteRow(Inputs inputs, Vector3 velocity, Vector3 position, float? facing, bool grounded, string state)
+    {
         if (writer == null) return;
-        Write(Time.time);
-        Write(Time.deltaTime);
-        Write(move.x);
-        Write(move.y);
-        Write(cameraYaw);
+        if (!hasHeader) writer.Write(Header, facing.HasValue ? "facing," : "");
+        hasHeader = true;
+        Write(inputs.clock);
+        Write(inputs.dt);
+        Write(inputs.move.x);
+        Write(inputs.move.y);
+        Write(inputs.cameraYaw);
         Write(velocity);
-        Write(transform.position);
-        Write(transform.eulerAngles.y);
-        Write(held);
-        Write(pressed | (held & ~heldBefore));
-        Write(released | (heldBefore & ~held));
+        Write(position);
+        if (facing.HasValue) Write(facing.Value);
+        Write(inputs.held);
+        Write(inputs.pressed);
+        Write(inputs.released);
         writer.Write(grounded ? "1,\"" : "0,\"");
         writer.Write((state ?? "").Replace("\"", "\"\""));
         writer.Write("\"\n");
-        // Paused frames are skipped when the log is read, so a button that changes in one counts on the next real frame.
-        if (Time.deltaTime > 0) heldBefore = held;
         // A crash then costs at most a second of the log.
         if ((DateTime.UtcNow - flushed).Duration().TotalSeconds < 1) return;
         writer.Flush();
@@ -64,7 +110,8 @@ public sealed class LocosimRecorder : MonoBehaviour
         LogPath = stem + ".csv";
         for (int copy = 2; File.Exists(LogPath); ++copy) LogPath = stem + "-" + copy + ".csv";
         writer = new StreamWriter(LogPath, false, new UTF8Encoding(false));
-        writer.Write(Header + "\n");
+        hasHeader = false;
+        lastTick = null;
         heldBefore = Buttons.None;
         Debug.Log("locosim: recording to " + LogPath);
     }

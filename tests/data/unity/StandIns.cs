@@ -1,4 +1,5 @@
 // The little of Unity that the recorder uses, and a "game" that plays back a run's CSV in a German locale.
+// A second argument, "side" or "above", makes it a 2D game with a body that physics moves.
 using System;
 using System.Globalization;
 using System.IO;
@@ -31,6 +32,9 @@ static class Game
         var recorder = new LocosimRecorder();
         Send(recorder, "OnEnable");
         string[][] rows = File.ReadAllLines(arguments[0]).Select(line => line.Split(',')).ToArray();
+        recorder.topDown = arguments.Last() == "above";
+        Vector2 position = new Vector2(), velocity = new Vector2();
+        bool grounded = true;
         foreach (string[] row in rows.Skip(1))
         {
             Func<string, string> text = name => row[Array.IndexOf(rows[0], name)];
@@ -40,6 +44,16 @@ static class Game
             string names = text("buttons") == "" ? "None" : text("buttons").Replace('+', ',');
             var held = (LocosimRecorder.Buttons)Enum.Parse(typeof(LocosimRecorder.Buttons), names, true);
             Time.time = number("clock");
+            if (arguments.Length > 1)
+            {
+                Time.deltaTime = number("dt");
+                recorder.Record2D(new Vector2 { x = number("move_x"), y = number("move_y") }, held, position, velocity, grounded);
+                string second = recorder.topDown ? "_z" : "_y";
+                position = new Vector2 { x = number("pos_x"), y = number("pos" + second) };
+                velocity = new Vector2 { x = number("vel_x"), y = number("vel" + second) };
+                grounded = !recorder.topDown && text("grounded") == "1";
+                continue;
+            }
             recorder.transform.position = vector("pos");
             recorder.transform.eulerAngles.y = (number("facing") + 360) % 360;
             // Each frame is paused once before it is played.
