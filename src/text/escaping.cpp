@@ -6,7 +6,13 @@ namespace locosim {
 
 std::string csvCell(std::string_view text) {
   const bool formula = trimmed(text).find_first_of("=+-@") == 0 || text.find_first_of("\t\r") == 0;
-  std::string cell = (formula ? "'" : "") + asUtf8(text);
+  std::string cell = formula ? "'" : "";
+  // CSV can quote a tab or a line end. Any other control would act on a terminal.
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view plain = rest.substr(0, rest.find_first_of("\t\r\n"));
+    cell.append(printable(plain)).append(rest.substr(plain.size(), 1));
+    rest.remove_prefix(std::min(plain.size() + 1, rest.size()));
+  }
   if (cell.find_first_of(",;\"\r\n\t") == std::string::npos) return cell;
   std::string quoted = "\"";
   for (const char c : cell) quoted.append(c == '"' ? 2 : 1, c);

@@ -6,6 +6,7 @@
 #include "command/console.hpp"
 #include "command/input_options.hpp"
 #include "command/output_options.hpp"
+#include "command/side_on_note.hpp"
 #include "features/commands.hpp"
 #include "features/measure/measure.hpp"
 #include "io/files/output.hpp"
@@ -17,22 +18,44 @@ namespace {
 
 Formats measureFormats() { return {Format::text, Format::csv, Format::json}; }
 
-Measurements measurePresets(const Arguments& arguments) {
+/// Text has more than data, whose default columns are frozen.
+Metrics usualFeel(Format format) {
+  Metrics metrics = feelMetrics();
+  const auto putBefore = [&](std::string_view next, const std::vector<std::string>& names) {
+    const Metrics more = metricsNamed(names);
+    metrics.insert(std::ranges::find(metrics, &metricNamed(next)), more.begin(), more.end());
+  };
+  if (format != Format::text) return metrics;
+  putBefore("start_time", {"top_speed"});
+  putBefore("jump_height", {"apex_time"});
+  putBefore("run_start_time", {"coyote_time", "jump_buffer", "run_top_speed"});
+  return metrics;
+}
+
+/// Data has the preset's plain name.
+std::string nameFor(const LoadedPreset& preset, Format format) {
+  return format == Format::text ? preset.title() : preset.name;
+}
+
+Measurements measurePresets(const Arguments& arguments, Format format) {
   const std::optional<LoadedTrace> trace = traceFrom(arguments);
-  Measurements measured{trace ? metricsNamed({"feel", "trace"}) : feelMetrics(), {}};
+  Measurements measured{usualFeel(format), {}, arguments.has("--metrics")};
+  if (trace) std::ranges::copy(traceMetrics(), std::back_inserter(measured.metrics));
   for (const Metric* metric : everyFeelMetric()) {
     if (arguments.has("--sensitivity") && std::ranges::count(measured.metrics, metric) == 0)
       measured.metrics.push_back(metric);
   }
   measured.metrics = metricsFrom(arguments, measured.metrics);
   for (const LoadedPreset& preset : presetsFrom(arguments)) {
+    requireMotion(preset.stats);
+    if (trace) noteIdleForward(preset.stats, *trace->inputs);
     std::vector<Measurement> rates;
     for (const std::optional<double> fps : ratesFrom(arguments)) {
       const Survey survey{measured.metrics, trace ? trace->inputs.get() : nullptr, fps};
       rates.push_back({survey.feelFps(preset.stats), measure(survey, preset.stats)});
       if (arguments.has("--sensitivity")) rates.back().sensitivity = sensitivityOf(survey, preset.stats);
     }
-    measured.presets.push_back({preset.name, preset.stats, rates});
+    measured.presets.push_back({nameFor(preset, format), preset.stats, rates});
   }
   return measured;
 }
@@ -88,7 +111,7 @@ void noteUnseenFeel(const LogFeel& feel, const Metrics& wanted, const std::strin
   std::vector<std::string_view> unseen;
   std::vector<std::string> advice;
   for (const Metric* metric : wanted) {
-    if (metric->needsTrace() || feel.of(*metric).count > 0) continue;
+    if (metric->needsTrace() || !isNever(feel.of(*metric).value) || doesNotApply(feel.of(*metric).value)) continue;
     unseen.push_back(metric->name);
     advice.push_back(feel.howToShow(*metric));
   }
@@ -99,7 +122,13 @@ void noteUnseenFeel(const LogFeel& feel, const Metrics& wanted, const std::strin
 }
 
 Measurements measureGame(const Arguments& arguments, const FrameLog& log, Format format) {
-  const Completion how{.fromStart = true, .maxSpeed = arguments.number("--max-speed", kPositive)};
+  const bool hasPresets = arguments.has("--preset") || arguments.has("--set");
+  const std::vector<LoadedPreset> presets = hasPresets ? presetsFrom(arguments) : std::vector<LoadedPreset>();
+  // A table does not say what its lengths are, so it is taken to be like the preset beside it.
+  const Units units = log.file().json ? log.file().json->units() : hasPresets ? Units::of(presets[0].stats) : Units();
+  Completion how{.fromStart = true};
+  if (const std::optional<std::string> most = arguments.text("--max-speed"))
+    how.maxSpeed = units.read("--max-speed", *most, "m/s", kPositive);
   CompletedLog frames(log, how);
   Measurements measured{metricsOfLog(arguments, log, frames.columns(), format), {}};
   const Totals<float> totals = totalsOfRun(frames);
@@ -109,7 +138,7 @@ Measurements measureGame(const Arguments& arguments, const FrameLog& log, Format
   const bool offersFeel = format == Format::text && !arguments.has("--metrics");
   if (offersFeel || !std::ranges::all_of(measured.metrics, &Metric::needsTrace)) {
     CompletedLog again(log, how);
-    feel.emplace(again, again.columns());
+    feel.emplace(again, again.columns(), log.isSideOn());
     noteUnseenFeel(*feel, offersFeel ? logFeelMetrics() : measured.metrics, log.name());
   }
   for (const Metric* metric : logFeelMetrics()) {
@@ -122,17 +151,18 @@ Measurements measureGame(const Arguments& arguments, const FrameLog& log, Format
                           : columnsLacking(frames.columns(), *metric).empty() ? metric->ofRun(totals)
                                                                               : kNever);
   }
-  measured.presets.push_back({log.name(), {}, {game}});
-  if (!arguments.has("--preset") && !arguments.has("--set")) return measured;
-  log.requireInputs();
-  for (const LoadedPreset& preset : presetsFrom(arguments)) {
-    Measurement played{game.fps, measure({measured.metrics, &log}, preset.stats)};
+  measured.presets.push_back({log.name(), {}, {game}, units});
+  if (hasPresets) log.requireInputs();
+  for (const LoadedPreset& preset : presets) {
+    requireMotion(preset.stats);
+    const double fps = preset.stats.fixedFps.value_or(game.fps);
+    Measurement played{fps, measure({measured.metrics, &log}, preset.stats)};
     // The manoeuvres of an uneven log are played at its mean rate, but its inputs keep their own frames.
     for (std::size_t i = 0; !log.facts().fps && i < played.values.size(); ++i) {
       if (!measured.metrics[i]->needsTrace())
-        played.values[i] = measure({{measured.metrics[i]}, nullptr, game.fps}, preset.stats)[0];
+        played.values[i] = measure({{measured.metrics[i]}, nullptr, fps}, preset.stats)[0];
     }
-    measured.presets.push_back({preset.name, preset.stats, {played}});
+    measured.presets.push_back({nameFor(preset, format), preset.stats, {played}});
   }
   return measured;
 }
@@ -140,8 +170,8 @@ Measurements measureGame(const Arguments& arguments, const FrameLog& log, Format
 Exit runMeasure(const Arguments& arguments) {
   const std::optional<int> decimals = decimalsFrom(arguments);
   const std::shared_ptr<const FrameLog> log = gameLogFrom(arguments);
-  const Measurements measured = log ? measureGame(arguments, *log, destinationFrom(arguments, measureFormats()).format)
-                                    : measurePresets(arguments);
+  const Format format = destinationFrom(arguments, measureFormats()).format;
+  const Measurements measured = log ? measureGame(arguments, *log, format) : measurePresets(arguments, format);
   const Destination to = destinationFrom(arguments, measureFormats());
   switch (to.format) {
     case Format::csv: {
@@ -165,7 +195,8 @@ Command measureCommand() {
       "side with the changes marked, and several rates with their spread (max / min - 1).\n"
       "With --log, the metrics are taken from what a game logged, with no model: the feel metrics from the clean "
       "starts, "
-      "stops, turns and jumps in it, which the built-in trace drill shows. Any --preset is shown beside it.",
+      "stops, turns and jumps in it, which the built-in trace drill shows, or side for a side-on game. Any --preset is "
+      "shown beside it.",
       withTraceReadingOptions({
           repeatable(presetOption()),
           setOption(),

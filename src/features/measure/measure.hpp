@@ -43,12 +43,14 @@ struct Measurement {
 struct MeasuredPreset {
   std::string name;
   Stats stats;
-  std::vector<Measurement> rates;  ///< The same rates for every preset.
+  std::vector<Measurement> rates;  ///< Those asked for, or else the preset's own.
+  Units units = Units::of(stats);
 };
 
 struct Measurements {
   Metrics metrics;
   std::vector<MeasuredPreset> presets;
+  bool areChosen = true;  ///< The user named the metrics, so each has a row of text even if it does not apply.
 };
 
 /// "a, b: words" for each different text, with the names that have it, in the order of their first.

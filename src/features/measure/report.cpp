@@ -74,9 +74,30 @@ std::string groundsWords(const LoggedValue& logged) {
                      isNever(logged.spread) ? "wide" : fixedText(100 * logged.spread, 1) + '%');
 }
 
-std::string valueWords(const Metric& metric, double value, double fps) {
-  if (metric.kind != MetricKind::time || isNever(value)) return metricWords(metric, value);
+std::string valueWords(const Metric& metric, double value, double fps, const Units& units) {
+  if (metric.kind != MetricKind::time || isNever(value)) return metricWordsInFull(metric, value, units);
   return fmt::format("{} ({})", metricWords(metric, value), counted(std::llround(value * fps), "frame"));
+}
+
+/// Text gathers in one line the metrics that apply to none of the presets.
+bool hasRow(const Measurements& measured, std::size_t metric) {
+  return measured.areChosen || std::ranges::any_of(measured.presets, [&](const MeasuredPreset& preset) {
+           return !std::ranges::all_of(preset.rates,
+                                       [&](const Measurement& at) { return doesNotApply(at.values[metric]); });
+         });
+}
+
+std::string lineOfTheRest(const Measurements& measured) {
+  const auto isRunning = [&](std::size_t metric) { return measured.metrics[metric]->name.starts_with("run_"); };
+  bool runs = false;
+  for (std::size_t metric = 0; metric < measured.metrics.size(); ++metric)
+    runs = runs || (isRunning(metric) && hasRow(measured, metric));
+  std::vector<std::string_view> names;
+  for (std::size_t metric = 0; metric < measured.metrics.size(); ++metric) {
+    const std::string_view name = isRunning(metric) && !runs ? "run_*" : measured.metrics[metric]->name;
+    if (!hasRow(measured, metric) && std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  return names.empty() ? "" : fmt::format("What does not apply: {}\n", join(names));
 }
 
 /// From the first preset. What a log does not show has none.
@@ -84,7 +105,7 @@ std::string changeAt(const Measurements& measured, std::size_t preset, std::size
   const Measurement& first = measured.presets.front().rates[rate];
   if (!first.logged.empty() && isNever(first.values[metric])) return "";
   return changeWords(*measured.metrics[metric], first.values[metric],
-                     measured.presets[preset].rates[rate].values[metric]);
+                     measured.presets[preset].rates[rate].values[metric], measured.presets[preset].units);
 }
 
 bool marksAnyChange(const Measurements& measured) {
@@ -104,7 +125,9 @@ void addValue(std::vector<TextCell>& row, const Measurements& measured, std::siz
   const Measurement& at = measured.presets[preset].rates[rate];
   const bool isLog = !at.logged.empty();
   const double value = at.values[metric];
-  row.emplace_back(isLog && isNever(value) ? "not seen" : valueWords(*measured.metrics[metric], value, at.fps));
+  row.emplace_back(isLog && isNever(value) && !doesNotApply(value)
+                       ? "not seen"
+                       : valueWords(*measured.metrics[metric], value, at.fps, measured.presets[preset].units));
   const std::string change = changeAt(measured, preset, rate, metric);
   row.push_back(isLog ? TextCell(groundsWords(at.logged[metric]), Tone::quiet)
                       : TextCell(change.empty() ? change : "* " + change, Tone::changed));
@@ -112,10 +135,18 @@ void addValue(std::vector<TextCell>& row, const Measurements& measured, std::siz
 
 std::string presetsSideBySide(const Measurements& measured, Paint paint) {
   const bool alone = measured.presets.size() == 1;
-  std::vector<TextCell> headings{fmt::format("at {} fps", roundedText(measured.presets.front().rates.front().fps, 6))};
-  for (const MeasuredPreset& preset : measured.presets) headings.insert(headings.end(), {preset.name, ""});
+  const auto rateOf = [](const MeasuredPreset& preset) {
+    return fmt::format("at {} fps", roundedText(preset.rates.front().fps, 6));
+  };
+  const std::string firstRate = rateOf(measured.presets.front());
+  const bool oneRate =
+      std::ranges::all_of(measured.presets, [&](const MeasuredPreset& preset) { return rateOf(preset) == firstRate; });
+  std::vector<TextCell> headings{oneRate ? firstRate : ""};
+  for (const MeasuredPreset& preset : measured.presets)
+    headings.insert(headings.end(), {oneRate ? preset.name : preset.name + ' ' + rateOf(preset), ""});
   TextTable table(headings, "l");
   for (std::size_t metric = 0; metric < measured.metrics.size(); ++metric) {
+    if (!hasRow(measured, metric)) continue;
     std::vector<TextCell> row{measured.metrics[metric]->name};
     for (std::size_t preset = 0; preset < measured.presets.size(); ++preset) addValue(row, measured, preset, 0, metric);
     if (alone) row.emplace_back(std::string(measured.metrics[metric]->meaning), Tone::quiet);
@@ -131,6 +162,7 @@ std::string ratesSideBySide(const Measurements& measured, std::size_t preset, Pa
   headings.emplace_back("spread");
   TextTable table(headings, "l");
   for (std::size_t metric = 0; metric < measured.metrics.size(); ++metric) {
+    if (!hasRow(measured, metric)) continue;
     std::vector<TextCell> row{measured.metrics[metric]->name};
     std::vector<double> values;
     for (std::size_t rate = 0; rate < rates.size(); ++rate) {
@@ -151,13 +183,14 @@ std::string sensitivityText(const Metrics& metrics, const MeasuredPreset& preset
     const Metric& metric = *metrics[effect.metric];
     const double before = at.values[effect.metric];
     const std::string stat = fmt::format("{} {}", effect.stat->name, statText(effect.stat, preset.stats[effect.stat]));
-    std::vector<TextCell> row{previous == effect.stat ? "" : stat, metric.name, metricWords(metric, before)};
+    std::vector<TextCell> row{previous == effect.stat ? "" : stat, metric.name,
+                              metricWords(metric, before, preset.units)};
     for (const Trial& trial : effect.trials) {
-      const std::string change = changeWords(metric, before, trial.metricValue);
+      const std::string change = changeWords(metric, before, trial.metricValue, preset.units);
       row.emplace_back(fmt::format(
           "{}: {}", isNumeric(effect.stat) ? roundedText(trial.statValue) : statText(effect.stat, trial.statValue),
           change.empty()        ? "same"
-          : change == "changed" ? metricWords(metric, trial.metricValue)
+          : change == "changed" ? metricWords(metric, trial.metricValue, preset.units)
                                 : change));
     }
     table.add(row);
@@ -232,6 +265,7 @@ std::string measurementsText(const Measurements& measured, Paint paint) {
   for (std::size_t preset = 0; first.rates.size() > 1 && preset < measured.presets.size(); ++preset) {
     parts.push_back(ratesSideBySide(measured, preset, paint));
   }
+  if (const std::string rest = lineOfTheRest(measured); !rest.empty()) parts.push_back(rest);
   if (marksAnyChange(measured)) parts.push_back(fmt::format("* marks a change from {}.\n", printable(first.name)));
   for (const MeasuredPreset& preset : measured.presets) {
     for (const Measurement& at : preset.rates) {

@@ -61,7 +61,7 @@ std::vector<ExpectationResult> measureLog(const SuiteCase& test) {
   CompletedLog frames(*test.log, {.fromStart = true});
   CompletedLog again(*test.log, {.fromStart = true});
   const Totals<float> totals = totalsOfRun(frames);
-  const LogFeel feel(again, again.columns());
+  const LogFeel feel(again, again.columns(), again.isSideOn());
   std::vector<ExpectationResult> results;
   for (const Expectation& wanted : test.expectations) {
     const Metric& metric = *wanted.metric;

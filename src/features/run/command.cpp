@@ -3,6 +3,7 @@
 #include "command/console.hpp"
 #include "command/input_options.hpp"
 #include "command/output_options.hpp"
+#include "command/side_on_note.hpp"
 #include "features/commands.hpp"
 #include "io/frames/run_writer.hpp"
 #include "io/stat_values.hpp"
@@ -26,14 +27,21 @@ class Excerpt final : public FrameStream {
   const Frame* next() override {
     const Frame* frame = whole_.next();
     while (frame != nullptr && frame->input.endTime < from_ - FrameChoice::kRounding) frame = whole_.next();
+    if (frame != nullptr) {
+      pushedForward_ = pushedForward_ || frame->input.moveY != 0;
+      wentForward_ = wentForward_ || frame->posZ != 0;
+    }
     return frame != nullptr && frame->input.endTime <= to_ + FrameChoice::kRounding ? frame : nullptr;
   }
   [[nodiscard]] std::span<const float> memory() const override { return whole_.memory(); }
+  [[nodiscard]] bool ignoredForward() const { return pushedForward_ && !wentForward_; }
 
  private:
   FrameStream& whole_;
   double from_;
   double to_;
+  bool pushedForward_ = false;
+  bool wentForward_ = false;
 };
 
 std::string summaryOf(FrameStream& frames, Format format, const RunStyle& style) {
@@ -75,6 +83,8 @@ Exit runRun(const Arguments& arguments) {
     writeRunCsv(run, style, output);
   }
   output.commit();
+  sendScriptOutputTo([](const std::string&) {});  // what is played to find the axes is no part of the run
+  if (run.ignoredForward()) noteIdleForward(preset.stats, *trace.inputs);
   return Exit::done;
 }
 

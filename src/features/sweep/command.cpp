@@ -6,6 +6,7 @@
 #include "command/console.hpp"
 #include "command/input_options.hpp"
 #include "command/output_options.hpp"
+#include "command/side_on_note.hpp"
 #include "features/commands.hpp"
 #include "features/sweep/rows.hpp"
 #include "features/sweep/sweep.hpp"
@@ -91,9 +92,11 @@ std::string tableForPeople(const SweepPlan& plan, const RowChoice& choice, const
   for (const Variable& variable : variables) headings.emplace_back(variable.name());
   for (const Metric* metric : shown) headings.emplace_back(metric->name);
   TextTable table(headings, "r");
+  const Units units = Units::of(plan.base);
   const auto format = [&](std::span<const double> row, std::string& text) {
     for (std::size_t i = 0; i < variables.size(); ++i) text += variableText(variables[i], row[i]) + '\t';
-    for (std::size_t i = 0; i < shown.size(); ++i) text += metricWords(*shown[i], row[variables.size() + i]) + '\t';
+    for (std::size_t i = 0; i < shown.size(); ++i)
+      text += metricWordsInFull(*shown[i], row[variables.size() + i], units) + '\t';
     text.back() = '\n';
   };
   std::size_t count = 0;
@@ -123,6 +126,7 @@ Exit runSweep(const Arguments& arguments) {
   SweepPlan plan{base, rows.get(), survey, shardFrom(arguments), threadsFrom(arguments)};
   const RowChoice choice = choiceFrom(arguments, plan);
   requirePlayable(plan);
+  if (trace) noteIdleForward(base, *trace->inputs);
 
   // A file called .txt gets CSV unless text is asked for.
   const Destination to = destinationFrom(arguments, arguments.has("--format") ? sweepFormats() : dataFormats());

@@ -98,7 +98,7 @@ std::vector<double> feelOfLog(const Arguments& arguments, const Metrics& metrics
   const Source source = Source::open(*arguments.text("--like"));
   const auto log = FrameLog::open(FrameFile::open(source, tableOptionsFrom(arguments), "a log"), note);
   CompletedLog frames(*log, {.fromStart = true});
-  const LogFeel feel(frames, frames.columns());
+  const LogFeel feel(frames, frames.columns(), frames.isSideOn());
   std::vector<double> values;
   for (const Metric* metric : metrics) values.push_back(feel.of(*metric).value);
   return values;

@@ -35,6 +35,7 @@ const std::vector<Derivation>& derivations() {
 }
 
 bool follows(const Column& column, const FrameLog& log) {
+  if (log.isSideOn() && (column.name == "vel_z" || column.name == "pos_z")) return true;
   for (const Derivation& derivation : derivations()) {
     for (const std::vector<std::string_view>& all : derivation.from) {
       const auto has = [&](std::string_view name) { return log.has(name); };
@@ -152,7 +153,8 @@ std::vector<std::string> CompletedLog::caveats() const {
   std::vector<std::string> caveats;
   if (!hasSpeed_ && x_.hasPosition && !x_.hasVelocity)
     caveats.emplace_back("the speed is taken from the change of position");
-  if (x_.hasVelocity && z_.hasVelocity && !x_.hasPosition) caveats.emplace_back("the path is summed from the velocity");
+  if (x_.hasVelocity && (z_.hasVelocity || isSideOn()) && !x_.hasPosition)
+    caveats.emplace_back("the path is summed from the velocity");
   if (y_.hasVelocity && hasGrounded_ && !y_.hasPosition) {
     caveats.emplace_back("the height is summed from the velocity since the last frame on the ground");
   }

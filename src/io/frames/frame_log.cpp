@@ -62,6 +62,27 @@ class Doubts {
   float longest_ = 0;
 };
 
+/// Which ways a log's character ever went.
+class LoggedWays {
+ public:
+  void take(const Frame& frame) {
+    constexpr float kNoise = 1e-3F;  // in m or m/s: a 3D engine's, on a body that is held to a plane
+    if (frame.number == 1) start_ = {frame.posX, frame.posZ};
+    alongX_ = alongX_ || std::max(std::abs(frame.velX), std::abs(frame.posX - start_.x)) > kNoise;
+    alongZ_ = alongZ_ || std::max(std::abs(frame.velZ), std::abs(frame.posZ - start_.z)) > kNoise;
+  }
+
+  [[nodiscard]] bool isSideOn(const FrameLog& log) const {
+    if (log.has("vel_z") || log.has("pos_z")) return alongX_ && !alongZ_;
+    return log.has("vel_x") || log.has("pos_x");
+  }
+
+ private:
+  Vec<float> start_;
+  bool alongX_ = false;
+  bool alongZ_ = false;
+};
+
 float gapBetween(double earlier, double later, const Rows& table) {
   constexpr double kLongestFrame = 1000;
   if (later - earlier > kLongestFrame) {
@@ -198,7 +219,9 @@ std::shared_ptr<FrameLog> FrameLog::open(const FrameFile& file, const Notes& not
   float firstDt = 0;
   bool steady = true;
   Doubts doubts;
+  LoggedWays ways;
   while (const Frame* frame = frames.next()) {
+    ways.take(*frame);
     if (cells != RowCells::inputs) doubts.take(*frame);
     if (++count == 1) firstDt = frame->input.dt;
     steady = steady && frame->input.dt == firstDt;
@@ -231,6 +254,7 @@ std::shared_ptr<FrameLog> FrameLog::open(const FrameFile& file, const Notes& not
   log->frameCount_ = count;
   log->pausedRows_ = frames.pausedRows();
   log->columns_ = frames.rows().columns();
+  log->isSideOn_ = ways.isSideOn(*log);
   if (cells != RowCells::inputs) doubts.tell(*log, notes);
   return log;
 }
@@ -254,6 +278,7 @@ FrameFile FrameLog::fileAt(std::optional<double> fps) const {
 bool FrameLog::has(std::string_view column) const { return std::ranges::count(columns_, findColumn(column)) > 0; }
 
 void FrameLog::require(std::string_view column) const {
+  if (isSideOn_ && (column == "move_y" || column == "vel_z" || column == "pos_z")) return;
   if (!has(column)) FrameRows(file_, cells_).refuseLacking(fmt::format("a {} column", column), column);
 }
 

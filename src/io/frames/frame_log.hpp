@@ -52,7 +52,9 @@ class FrameLog final : public Timeline {
 
   /// Whether it has this column, such as "vel_x" or "grounded", under that name or by a mapping.
   [[nodiscard]] bool has(std::string_view column) const;
-  /// Throws Error, naming the header and the remedy, unless it has the column.
+  /// Whether it logs motion along x, and shows none along z. Such a log may lack move_y, vel_z and pos_z, which are 0.
+  [[nodiscard]] bool isSideOn() const { return isSideOn_; }
+  /// Throws Error, naming the header and the remedy, unless it has the column or may lack it.
   void require(std::string_view column) const;
   /// Throws Error likewise unless it has a stick or a button.
   void requireInputs() const;
@@ -77,6 +79,7 @@ class FrameLog final : public Timeline {
   FrameFile file_;
   RowCells cells_;
   bool needsRate_ = false;
+  bool isSideOn_ = false;
   Columns columns_;
   std::uint64_t frameCount_ = 0;
   std::uint64_t pausedRows_ = 0;
@@ -102,6 +105,7 @@ class CompletedLog final : public FrameStream {
 
   /// Those read and those worked out.
   [[nodiscard]] const Columns& columns() const { return columns_; }
+  [[nodiscard]] bool isSideOn() const { return log_.isSideOn(); }
   /// What a reader should know about how far to trust them.
   [[nodiscard]] std::vector<std::string> caveats() const;
   /// Of the frames so far: the lines at which the position leaps, as in a respawn, or passes `maxSpeed`.

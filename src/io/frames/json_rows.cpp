@@ -119,7 +119,7 @@ class JsonRun::Reader final : public JsonListener {
       const Controller* controller = findController(text);
       run_.preset_ = controller != nullptr ? std::optional(Stats(*controller)) : std::nullopt;
     }
-    if (!run_.preset_ || sameName(key_, "controller")) return;
+    if (takesSetting(text) || !run_.preset_ || sameName(key_, "controller")) return;
     Stats& stats = *run_.preset_;
     // A user's script may have changed since.
     if (!stats.description().path.empty() && !stats.find(key_)) return;
@@ -127,6 +127,18 @@ class JsonRun::Reader final : public JsonListener {
       const StatId stat = statNamed(stats, key_);
       stats[stat] = parseStat(stat, text);
     });
+  }
+
+  bool takesSetting(std::string_view text) {
+    const bool isRate = key_ == "fixedFps";
+    std::optional<Stats>& stats = run_.preset_;
+    if ((!isRate && key_ != "tileSize") || (stats && stats->find(key_))) return false;
+    const std::optional<double> value = parseNumber(text);
+    if (!value || !(isRate ? kFpsBounds : kTileSizeBounds).contain(*value)) return false;
+    if (!isRate) run_.units_ = {true, static_cast<float>(*value)};
+    if (stats && isRate) stats->fixedFps = value;
+    if (stats && !isRate) stats->tileSize = static_cast<float>(*value);
+    return true;
   }
 
   void setCell(std::string_view text) {

@@ -6,6 +6,7 @@
 
 #include "io/files/source.hpp"
 #include "io/table/table_reader.hpp"
+#include "io/units.hpp"
 #include "locosim/frame.hpp"
 #include "model/stats.hpp"
 
@@ -30,7 +31,10 @@ class JsonRun {
   /// Nothing after the last.
   [[nodiscard]] std::optional<ListedTransition> transition(std::uint64_t index) const;
   [[nodiscard]] bool listsTransitions() const { return listsTransitions_; }
+  /// Nothing if the run names a script that has not been loaded.
   [[nodiscard]] const std::optional<Stats>& preset() const { return preset_; }
+  /// Those of the preset, even then.
+  [[nodiscard]] const Units& units() const { return units_; }
 
  private:
   class Reader;
@@ -43,6 +47,7 @@ class JsonRun {
   Spool transitions_;
   bool listsTransitions_ = false;
   std::optional<Stats> preset_;
+  Units units_;
 };
 
 enum class JsonContent { run, trace, other };

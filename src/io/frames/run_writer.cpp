@@ -103,6 +103,11 @@ void writeRunJson(FrameStream& frames, const Stats& stats, const RunStyle& style
   JsonWriter preset;
   preset.beginObject(Layout::oneLine);
   if (&stats.controller() != &defaultController()) preset.key("controller").text(stats.description().name);
+  Stats settings = stats;
+  // A script's own stat keeps its name.
+  if (stats.find("fixedFps")) settings.fixedFps.reset();
+  if (stats.find("tileSize")) settings.tileSize.reset();
+  writeSettings(preset, settings, Stats());
   writeStats(preset, stats, statsThatDiffer(stats, Stats(stats.controller())));
   output.write(fmt::format("{{\n\"version\": {},\n\"preset\": {},\n\"frames\": [", kFormatVersion,
                            trimmed(preset.end().result())));

@@ -10,6 +10,7 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "sim/log/jump_windows.hpp"
 #include "sim/log/motion.hpp"
 #include "sim/measure/manoeuvre.hpp"
 
@@ -25,12 +26,14 @@ struct Showing {
 };
 
 constexpr auto kShowings = std::to_array<Showing>({
-    {"top_speed,start_time", "from a standstill, push straight ahead until the speed has been steady for a while"},
+    {"top_speed,start_time", "from a standstill, hold one direction until the speed has been steady for a while"},
     {"stop_time,stop_distance", "at top speed, let go of the stick and wait for a standstill"},
     {"reverse_time", "at top speed, flick the stick straight back and hold it"},
     {"turn_time,turn_slide,turn_min_speed", "at top speed, flick the stick to one side and hold it"},
-    {"jump_time,jump_height,jump_distance", "at top speed on level ground, hold jump until you land", true},
+    {"jump_time,jump_height,jump_distance,apex_time", "at top speed on level ground, hold jump until you land", true},
     {"hop_height", "from a standstill, tap jump a few times, for about 0.1 s each", true},
+    {"coyote_time", "run off a ledge and tap jump, a frame or two later each time, until it is too late", true},
+    {"jump_buffer", "tap jump just before you land, a frame or two earlier each time, until it is too early", true},
     {"release_time", "reach top speed, then let go of run alone; also show the walking top speed"},
 });
 
@@ -226,6 +229,7 @@ class ManoeuvreFinder {
     // Letting go may end the rise at once, so jump must still be held in the frame after the apex.
     if (!flight || flight->released <= flight->apex + 1) return;
     if (!running) add(false, "jump_height", flight->height);
+    if (!running) add(false, "apex_time", log_.wholeFrames(log_.seconds(flight->takeOff, flight->apex)));
     if (!flight->landing || !log_.fallsAsIfHeld(*flight)) return;
     const std::size_t last = *flight->landing;
     const double seconds = log_.steadySeconds(*flight);
@@ -266,18 +270,21 @@ class ManoeuvreFinder {
 
 }  // namespace
 
-LogFeel::LogFeel(FrameStream& frames, const Columns& columns) {
+LogFeel::LogFeel(FrameStream& frames, const Columns& columns, bool isSideOn) : isSideOn_(isSideOn) {
   const auto has = [&](std::string_view name) { return std::ranges::count(columns, findColumn(name)) > 0; };
   hasStick_ = has("move_x") || has("move_y");
   hasMotion_ = has("vel_x") || has("vel_z");
   hasHeight_ = has("pos_y") && has("buttons");
   if (!hasStick_ || !hasMotion_) return;
-  const LogMotion motion(frames, has("pos_y"), has("grounded"));
+  const LogMotion motion(frames, has("pos_y"), has("grounded"), isSideOn);
   const ManoeuvreFinder finder(motion, found_);
+  if (const auto seconds = hasHeight_ ? coyoteTimeIn(motion) : std::nullopt) found_["coyote_time"] = {*seconds};
+  if (const auto seconds = hasHeight_ ? jumpBufferIn(motion) : std::nullopt) found_["jump_buffer"] = {*seconds};
   for (auto& [name, values] : found_) std::ranges::sort(values);
 }
 
 LoggedValue LogFeel::of(const Metric& metric) const {
+  if (isSideOn_ && metric.manoeuvre && metric.manoeuvre->move == Move::turn) return {kDoesNotApply};
   const auto found = found_.find(metric.name);
   if (found == found_.end() || found->second.empty()) return {};
   return {medianOf(found->second), found->second.size(), spreadOf(found->second)};
@@ -286,6 +293,7 @@ LoggedValue LogFeel::of(const Metric& metric) const {
 std::string LogFeel::howToShow(const Metric& metric) const {
   const Showing* showing = showingOf(metric);
   if (showing == nullptr) return "this does not come from logs; measure a preset";
+  if (doesNotApply(of(metric).value)) return "this does not apply to a side-on game";
   if (!hasStick_) return "log the stick, as move_x and move_y";
   if (!hasMotion_) return "log vel_x and vel_z, or pos_x and pos_z";
   if (showing->needsHeight && !hasHeight_) return "log the jump button, and pos_y, or vel_y and grounded";

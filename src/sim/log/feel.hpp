@@ -10,7 +10,7 @@
 namespace locosim {
 
 struct LoggedValue {
-  double value = kNever;   ///< The median; kNever if the log does not show it.
+  double value = kNever;   ///< The median; kNever if the log does not show it, or kDoesNotApply.
   std::size_t count = 0;   ///< How many manoeuvres it rests on.
   double spread = kNever;  ///< Of those, as spreadOf gives it.
 };
@@ -18,8 +18,9 @@ struct LoggedValue {
 class LogFeel {
  public:
   /// Reads all the frames and holds them meanwhile, in about 50 bytes each. `columns` are those that they truly have,
-  /// as CompletedLog gives them. A frame with a dt of 0 is a break in the motion.
-  LogFeel(FrameStream& frames, const Columns& columns);
+  /// as CompletedLog gives them. A frame with a dt of 0 is a break in the motion. In a side-on log the stick's forward
+  /// counts for nothing.
+  LogFeel(FrameStream& frames, const Columns& columns, bool isSideOn = false);
 
   [[nodiscard]] LoggedValue of(const Metric& metric) const;
   /// What to do in the game, or to log, to get a metric that was not found. Several may share the same words.
@@ -27,6 +28,7 @@ class LogFeel {
 
  private:
   std::map<std::string, std::vector<double>, std::less<>> found_;  ///< By metric, in rising order.
+  bool isSideOn_;
   bool hasStick_ = false;
   bool hasMotion_ = false;
   bool hasHeight_ = false;

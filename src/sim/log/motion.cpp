@@ -13,15 +13,13 @@
 namespace locosim {
 namespace {
 
-/// Metres by which a physics engine lets a character sink or hover.
-constexpr float kContactNoise = 0.004F;
 /// A frame that is this many times as long as usual: more than jitter, and less than one that was dropped.
 constexpr double kHitch = 1.7;
 
-void readLoggedStick(const Input& input, MotionFrame& frame) {
+void readLoggedStick(const Input& input, bool isSideOn, MotionFrame& frame) {
   constexpr float kNeutralTilt = 0.05F;                    // within any game's dead zone
   const float fullTilt = input.rawStick ? 0.925F : 0.99F;  // Unity reads a raw stick as full from 0.925
-  const Vec<float> stick{input.moveX, input.moveY};
+  const Vec<float> stick{input.moveX, isSideOn ? 0 : input.moveY};
   const float tilt = length(stick);
   if (tilt < kNeutralTilt) frame.stick = MotionFrame::Stick::neutral;
   const bool onAxis = std::min(std::abs(stick.x), std::abs(stick.z)) <= kSameWaySine * tilt;
@@ -35,7 +33,7 @@ void readLoggedStick(const Input& input, MotionFrame& frame) {
 
 }  // namespace
 
-LogMotion::LogMotion(FrameStream& frames, bool hasHeight, bool hasGrounded) {
+LogMotion::LogMotion(FrameStream& frames, bool hasHeight, bool hasGrounded, bool isSideOn) {
   constexpr double kAfterSpecialMove = 1;  // seconds for which a dash or the like may still act
   double time = 0;
   double calmFrom = 0;
@@ -45,8 +43,10 @@ LogMotion::LogMotion(FrameStream& frames, bool hasHeight, bool hasGrounded) {
     if (special || input.lock > 0)
       calmFrom = std::max(calmFrom, time + input.dt + (special ? kAfterSpecialMove : input.lock));
     MotionFrame& logged = frames_.emplace_back();
-    logged.disturbed = time < calmFrom || input.dt == 0 || input.surface != Surface{} || !input.floor ||
-                       (frame->state >= State::crouch && frame->state <= State::stomp);
+    logged.special =
+        time < calmFrom || input.dt == 0 || (frame->state >= State::crouch && frame->state <= State::stomp);
+    logged.hasFloor = input.floor;
+    logged.disturbed = logged.special || input.surface != Surface{} || !input.floor;
     logged.time = time += input.dt;
     logged.velocity = {frame->velX, frame->velZ};
     logged.position = {frame->posX, frame->posZ};
@@ -54,7 +54,7 @@ LogMotion::LogMotion(FrameStream& frames, bool hasHeight, bool hasGrounded) {
     logged.held = input.held | (input.pressed & button::jump);
     logged.grounded = frame->grounded;
     logged.braking = frame->state == State::brake;
-    readLoggedStick(input, logged);
+    readLoggedStick(input, isSideOn, logged);
   }
   findRate();
   if (!hasGrounded) inferGround(hasHeight);
@@ -119,6 +119,8 @@ std::size_t LogMotion::before(std::size_t i, double seconds) const {
 double LogMotion::seconds(std::size_t first, std::size_t last) const {
   return std::nearbyint((frames_[last].time - frames_[first - 1].time) * 1e6) / 1e6;
 }
+
+double LogMotion::wholeFrames(double seconds) const { return secondsOfFrames(std::round(seconds * fps_), fps_); }
 
 /// The seconds of frame `i` that the motion needed. Its own gain is cut short, so the pace is that of the one before.
 double LogMotion::neededOf(std::size_t i, const Shortfall& shortfall) const {

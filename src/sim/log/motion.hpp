@@ -11,6 +11,8 @@ namespace locosim {
 
 /// In m/s. An eased speed never reaches 0.
 inline constexpr float kRestSpeed = 0.01F;
+/// Metres by which a physics engine lets a character sink or hover.
+inline constexpr float kContactNoise = 0.004F;
 /// The sine and the cosine of 1.5 degrees, within which two directions are one.
 inline constexpr float kSameWaySine = 0.026F;
 inline constexpr float kSameWayCosine = 0.99966F;
@@ -28,8 +30,10 @@ struct MotionFrame {
   Buttons held = 0;
   Stick stick = Stick::other;  ///< Full is all the way along an axis, since some controllers treat diagonals otherwise.
   bool grounded = true;
+  bool hasFloor = true;
   bool braking = false;
-  bool disturbed = false;  ///< By a special move, a surface, a lock, a slope, a wall or a teleport.
+  bool special = false;    ///< A move other than run and jump, a lock or a break in the log may still act.
+  bool disturbed = false;  ///< By that, or by a surface, a ledge, a slope, a wall or a teleport.
 
   [[nodiscard]] float speed() const { return length(velocity); }
   [[nodiscard]] bool running() const { return (held & button::run) != 0; }
@@ -44,7 +48,7 @@ struct MotionFrame {
 /// Frame 0 only tells how things stood before frame 1.
 class LogMotion {
  public:
-  LogMotion(FrameStream& frames, bool hasHeight, bool hasGrounded);
+  LogMotion(FrameStream& frames, bool hasHeight, bool hasGrounded, bool isSideOn);
 
   [[nodiscard]] std::size_t size() const { return frames_.size(); }
   const MotionFrame& operator[](std::size_t i) const { return frames_[i]; }
@@ -53,6 +57,10 @@ class LogMotion {
   [[nodiscard]] std::size_t before(std::size_t i, double seconds) const;
   /// Of these frames and those between, to the microsecond as a simulated time is.
   [[nodiscard]] double seconds(std::size_t first, std::size_t last) const;
+
+  [[nodiscard]] double fps() const { return fps_; }
+  /// The nearest time that is whole frames at the log's usual rate.
+  [[nodiscard]] double wholeFrames(double seconds) const;
 
   /// By frame: how much of a manoeuvre is left, such as the speed in a stop.
   using Shortfall = std::function<double(std::size_t)>;

@@ -35,7 +35,9 @@ Evaluator::CachedManoeuvre::CachedManoeuvre(Manoeuvre which, const Survey& surve
 Evaluator::Evaluator(Survey survey, const Stats& typical) : survey_(std::move(survey)) {
   for (const Metric* metric : survey_.metrics) {
     if (metric->needsTrace() && !trace_) {
-      if (survey_.trace == nullptr) fail("{} describes a run, so it needs a trace, such as zigzag", metric->name);
+      if (survey_.trace == nullptr)
+        fail("{} describes a run, so it needs a trace, such as {}", metric->name,
+             isSideOn(typical) ? "side" : "zigzag");
       trace_.emplace(*survey_.trace, rateOfTrace(typical, *survey_.trace, survey_.fps), typical, kKeptTraceFrames);
     }
     if (metric->manoeuvre && std::ranges::count(manoeuvres_, *metric->manoeuvre, &CachedManoeuvre::manoeuvre) == 0)

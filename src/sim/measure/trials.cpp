@@ -216,10 +216,13 @@ double faceAboutTime(const Feel& feel) {
   return frames == 0 && player.now().facing == 0 ? kDoesNotApply : timeOrNever(frames, feel);
 }
 
-double halfTiltSpeed(const Feel& feel) { return atRest(feel).topSpeedWith({0, 0.5F}); }
+double halfTiltSpeed(const Feel& feel) {
+  return feel.stats.description().readsTilt ? atRest(feel).topSpeedWith({0, 0.5F}) : kDoesNotApply;
+}
 
 double leastTilt(const Feel& feel) {
   constexpr int kSteps = 1000;
+  if (!feel.stats.description().readsTilt) return kDoesNotApply;
   if (!canReadRawStick(feel.stats)) return kNever;
   const int still = bisect(0, kSteps + 1, 1, [&](int step) {
     return length(headingFromRest(feel.stats, 0, 1.0 * step / kSteps, true)) == 0;

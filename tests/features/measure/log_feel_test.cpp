@@ -62,6 +62,10 @@ Stats randomScriptStats(const std::string& name, std::uint64_t seed) {
   return stats;
 }
 
+bool isInTheDrill(const Metric& metric) {
+  return metric.name != "run_release_time" && metric.name != "coyote_time" && metric.name != "jump_buffer";
+}
+
 struct Tally {
   std::size_t wanted = 0;
   std::size_t found = 0;
@@ -78,7 +82,7 @@ struct Tally {
       const Metric& metric = *metrics[i];
       const double got = feel.of(metric).value;
       if (doesNotApply(truth[i])) continue;
-      const bool isDrilled = !isNever(truth[i]) && metric.name != "run_release_time";
+      const bool isDrilled = !isNever(truth[i]) && isInTheDrill(metric);
       wanted += isDrilled ? 1 : 0;
       if (isNever(got)) continue;
       found += isDrilled ? 1 : 0;
@@ -209,7 +213,8 @@ TEST(LoggedFeel, RandomPlayGivesRightValuesOrNone) {
 class FeelOfALog : public Sandbox {
  protected:
   CsvRow feelOf(const std::string& flags) {
-    return rowsOf(outputOf("locosim measure --format csv --metrics feel,top_speed,run_top_speed " + flags)).at(0);
+    return rowsOf(outputOf("locosim measure --format csv --metrics feel,top_speed,run_top_speed,apex_time " + flags))
+        .at(0);
   }
 };
 
@@ -262,7 +267,7 @@ TEST_F(FeelOfALog, FewColumnsAndMirroredAxesWillDo) {
     const CsvRow got = feelOf(columns.starts_with("dt") ? "--log log.csv --map 'vel_z=vel_z*-1'" : "--log log.csv");
     for (const Metric* metric : logFeelMetrics()) {
       const std::string name(metric->name);
-      if (name == "run_release_time") continue;
+      if (!isInTheDrill(*metric)) continue;
       ASSERT_NE(got.at(name), "") << name << " from " << columns;
       EXPECT_NEAR(std::stod(got.at(name)), std::stod(want.at(name)),
                   metric->unit == "s" ? 0.017 : 0.03 * std::stod(want.at(name)))
