@@ -1,5 +1,6 @@
 #include "text/escaping.hpp"
 
+#include "base/format.hpp"
 #include "base/words.hpp"
 
 namespace locosim {
@@ -33,6 +34,27 @@ std::string escaped(std::string_view text) {
     if (result.ends_with("\xEF\xBF\xBE") || result.ends_with("\xEF\xBF\xBF")) result.back() = '\xBD';
   }
   return result;
+}
+
+std::string markdownText(std::string_view text) {
+  std::string safe;
+  for (const char c : printable(text)) {
+    if (std::string_view("\\`*_~[]<>|&#$").find(c) != std::string_view::npos) safe += '\\';
+    safe += c;
+    if (c == '@') safe += "&#8203;";  // a space of no width, so that nobody is notified
+  }
+  return safe;
+}
+
+std::string markdownCode(std::string_view text) {
+  const bool isName = !text.empty() && text.find_first_of("`|") == std::string_view::npos;
+  return isName ? '`' + printable(text) + '`' : markdownText(text);
+}
+
+std::string markdownBlock(std::string_view lines) {
+  std::string fence = "```";
+  while (lines.find(fence) != std::string_view::npos) fence += '`';
+  return fmt::format("{0}text\n{1}{0}\n", fence, lines);
 }
 
 }  // namespace locosim

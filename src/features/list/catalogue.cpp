@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "io/preset_file.hpp"
 #include "io/stat_values.hpp"
@@ -11,11 +12,18 @@
 #include "model/names.hpp"
 #include "sim/measure/columns.hpp"
 #include "sim/measure/metrics.hpp"
+#include "text/escaping.hpp"
 
 namespace locosim::listing {
 namespace {
 
 using CatalogueRows = std::vector<std::vector<CatalogueEntry>>;
+
+CatalogueEntry flagEntry(bool value) { return {value ? "yes" : "no", value ? "true" : "false"}; }
+
+bool saysWhereSet(const Stats& stats) {
+  return std::ranges::any_of(stats.ids(), [](StatId stat) { return !stat->setIn.empty(); });
+}
 
 void addControllerRows(const Stats& /*stats*/, CatalogueRows& rows) {
   for (const std::string_view name : builtInControllers())
@@ -39,7 +47,9 @@ void addStatRows(const Stats& stats, CatalogueRows& rows) {
     const std::string meaning =
         std::string(stat->meaning) + (stat->kind == StatKind::choice ? ": " + join(stat->choices) : "");
     const CatalogueEntry usual(statText(stat, stat->defaultValue), statJson(stat, stat->defaultValue));
-    rows.push_back({stat->name, stat->group, usual, stat->unit, {meaning}});
+    rows.push_back({stat->name, stat->group, usual, stat->unit});
+    if (saysWhereSet(stats)) rows.back().emplace_back(stat->setIn);
+    rows.back().emplace_back(meaning);
   }
 }
 
@@ -53,23 +63,53 @@ void addColumnRows(const Stats& stats, CatalogueRows& rows) {
   for (const Columns& some : {columnsNamed({"all"}), outputOnlyColumns(stats.description())}) {
     for (const Column* column : some) {
       const bool isDefault = std::ranges::count(defaults, column) > 0;
-      rows.push_back(
-          {column->name, {isDefault ? "yes" : "no", isDefault ? "true" : "false"}, column->unit, column->meaning});
+      rows.push_back({column->name, flagEntry(isDefault), Units::of(stats).name(column->unit), column->meaning});
     }
   }
 }
 
-void addMetricRows(const Stats& /*stats*/, CatalogueRows& rows) {
+void addMetricRows(const Stats& stats, CatalogueRows& rows) {
   for (const Metric& metric : metricTable())
-    rows.push_back({metric.name, {metric.needsTrace() ? "trace" : "feel"}, metric.unit, metric.meaning});
+    rows.push_back(
+        {metric.name, {metric.needsTrace() ? "trace" : "feel"}, Units::of(stats).name(metric.unit), metric.meaning});
 }
 
 void addReasonRows(const Stats& /*stats*/, CatalogueRows& rows) {
   for (const ReasonInfo& reason : kReasonTable) rows.push_back({reason.name, reason.meaning});
 }
 
-/// A script words its own meanings, which must not end the cell or the row.
-std::string markdownCell(const std::string& text) { return join(split(printable(text), '|'), " \\| "); }
+/// Nothing if the script fails before that shows, since its stats can be listed all the same.
+std::optional<bool> sideOnIfKnown(const Stats& stats) try { return isSideOn(stats); } catch (const StepFailure&) {
+  return std::nullopt;
+}
+
+/// What holds of a preset besides its stats.
+CatalogueSection settingsOf(const Stats& stats) {
+  const CatalogueEntry none("none", "null");
+  CatalogueSection section{"settings", {"name", "value", "meaning"}, {}};
+  const auto addKey = [&](std::string_view name, const std::string& number) {
+    if (number.empty() && stats.find(name)) return;  // the key means the script's own stat
+    section.rows.push_back({name, number.empty() ? none : CatalogueEntry(number, number),
+                            std::ranges::find(kPresetKeys, name, &Key::name)->meaning});
+  };
+  addKey("fixedFps", stats.fixedFps ? doubleText(*stats.fixedFps) : "");
+  addKey("tileSize", stats.tileSize ? floatText(*stats.tileSize) : "");
+  section.rows.push_back({{"unit"}, Units::of(stats).name("m"), {"Of the lengths in runs, metrics, targets and gaps"}});
+  const std::optional<bool> sideOn = sideOnIfKnown(stats);
+  section.rows.push_back({{"sideOn"},
+                          sideOn ? flagEntry(*sideOn) : CatalogueEntry("unknown", "null"),
+                          {"Right moves it and forward does not. This is found by playing"}});
+  return section;
+}
+
+/// What was found in a game's project, and the settings, go above the table of stats.
+void addSectionsBeforeStats(const Stats& stats, std::vector<CatalogueSection>& sections) {
+  if (const auto& found = stats.description().found; !found.empty()) {
+    sections.push_back({"found", {"topic", "text"}, {}});
+    for (const auto& [topic, text] : found) sections.back().rows.push_back({{topic}, {text}});
+  }
+  sections.push_back(settingsOf(stats));
+}
 
 }  // namespace
 
@@ -79,10 +119,12 @@ std::vector<CatalogueSection> catalogue(const std::vector<std::string>& names, c
     std::vector<std::string_view> fields;
     void (*addRows)(const Stats&, CatalogueRows&);
   };
+  std::vector<std::string_view> statFields{"name", "group", "default", "unit", "meaning"};
+  if (saysWhereSet(stats)) statFields.insert(statFields.end() - 1, "set_in");
   const std::vector<Kind> kinds{{"controllers", {"name", "description"}, addControllerRows},
                                 {"presets", {"name", "description"}, addPresetRows},
                                 {"traces", {"name", "description"}, addTraceRows},
-                                {"stats", {"name", "group", "default", "unit", "meaning"}, addStatRows},
+                                {"stats", statFields, addStatRows},
                                 {"steps", {"name", "meaning"}, addStepRows},
                                 {"columns", {"name", "default", "unit", "meaning"}, addColumnRows},
                                 {"metrics", {"name", "kind", "unit", "meaning"}, addMetricRows},
@@ -95,6 +137,7 @@ std::vector<CatalogueSection> catalogue(const std::vector<std::string>& names, c
     if (!index) throw Error(unknownName("list", name, known));
     if (findName(namesIn(sections), name)) continue;
     const Kind& kind = kinds[*index];
+    if (kind.addRows == addStatRows) addSectionsBeforeStats(stats, sections);
     sections.push_back({kind.name, kind.fields, {}});
     kind.addRows(stats, sections.back().rows);
   }
@@ -139,8 +182,8 @@ std::string catalogueMarkdown(const std::vector<CatalogueSection>& sections) {
     std::string table = fmt::format("| {} |\n|", join(section.fields, " | "));
     for (std::size_t i = 0; i < section.fields.size(); ++i) table += "---|";
     for (const std::vector<CatalogueEntry>& row : section.rows) {
-      table += fmt::format("\n| `{}` |", row.front().text);
-      for (std::size_t i = 1; i < row.size(); ++i) table += fmt::format(" {} |", markdownCell(row[i].text));
+      table += fmt::format("\n| {} |", markdownCode(row.front().text));
+      for (std::size_t i = 1; i < row.size(); ++i) table += fmt::format(" {} |", markdownText(row[i].text));
     }
     tables.push_back(table + '\n');
   }

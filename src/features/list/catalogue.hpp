@@ -25,7 +25,8 @@ struct CatalogueSection {
   std::vector<std::vector<CatalogueEntry>> rows;
 };
 
-/// The sections of these names, each once, or all if there are none. Throws Error for an unknown one.
+/// The sections of these names, each once, or all if there are none. The preset's settings come with its stats. Throws
+/// Error for an unknown one.
 std::vector<CatalogueSection> catalogue(const std::vector<std::string>& names, const Stats& stats);
 
 std::string catalogueText(const std::vector<CatalogueSection>& sections, Paint paint);

@@ -16,8 +16,13 @@ namespace {
 Formats listFormats() { return {Format::text, Format::json, Format::markdown}; }
 
 void describePreset(JsonWriter& json, const Stats& stats) {
+  std::vector<Key> keys(kPresetKeys.begin(), kPresetKeys.end());
+  std::erase_if(keys, [&](const Key& key) {
+    const bool yieldsToStat = key.name == "fixedFps" || key.name == "tileSize";
+    return yieldsToStat && stats.find(key.name);
+  });
   describeObject(json, [&] {
-    addKeys(json, kPresetKeys, {});
+    addKeys(json, keys, {});
     addStats(json, stats);
   });
 }
@@ -80,7 +85,7 @@ Command listCommand(void (*describeSuite)(JsonWriter&, const Stats&)) {
           {repeatable({"what", "WHAT",
                        "controllers, presets, traces, stats, steps, columns, metrics or reasons; all unless given"}),
            {"--schema", "NAME", "Write the JSON Schema of a preset, a trace or a suite, for an editor"},
-           {"--preset", "PRESET", "Show the stats and columns of this preset's controller"},
+           {"--preset", "PRESET", "Show this preset's settings, and the stats and columns of its controller"},
            formatOption(listFormats()),
            outputOption()},
           {"locosim list presets traces", "locosim list stats --format json",

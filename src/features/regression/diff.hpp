@@ -88,8 +88,6 @@ std::string diffDetails(const RunDiff& diff, Paint paint);
 std::string diffText(const RunDiff& diff, Paint paint);
 std::string diffJson(const RunDiff& diff);
 std::string diffMarkdown(const RunDiff& diff);
-/// Text that no renderer takes for markup, a table's edge, a link, a mention or a formula.
-std::string markdownText(std::string_view text);
 
 /// Adds two values that are JSON already to the object that is open.
 JsonWriter& writeBothValues(JsonWriter& json, const std::string& expected, const std::string& actual);

@@ -6,6 +6,7 @@
 #include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "io/stat_values.hpp"
+#include "text/escaping.hpp"
 #include "text/table.hpp"
 
 namespace locosim::regression {
@@ -283,20 +284,10 @@ JsonWriter& writeDiff(JsonWriter& json, const RunDiff& diff) {
   return json.end().end();
 }
 
-std::string markdownText(std::string_view text) {
-  std::string safe;
-  for (const char c : printable(text)) {
-    if (std::string_view("\\`*_~[]<>|&#$").find(c) != std::string_view::npos) safe += '\\';
-    safe += c;
-    if (c == '@') safe += "&#8203;";
-  }
-  return safe;
-}
-
 std::string diffMarkdown(const RunDiff& diff) {
   const std::string details = diffDetails(diff, {});
   return fmt::format("### The runs {}: {}\n{}", diff.same() ? "match" : "differ", markdownText(diffHeadline(diff)),
-                     details.empty() ? "" : fmt::format("\n```text\n{}```\n", details));
+                     details.empty() ? "" : '\n' + markdownBlock(details));
 }
 
 }  // namespace locosim::regression

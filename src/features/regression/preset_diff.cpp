@@ -8,6 +8,7 @@
 #include "features/regression/diff.hpp"
 #include "io/stat_values.hpp"
 #include "sim/measure/evaluator.hpp"
+#include "text/escaping.hpp"
 
 namespace locosim::regression {
 namespace {
@@ -91,9 +92,8 @@ std::string presetDiffMarkdown(const PresetDiff& diff) {
   for (const ChangeRows& rows : tablesOf(diff)) {
     text += fmt::format("\n| {} |\n|---|--:|--:|---|\n", join(rows.front(), " | "));
     for (const std::vector<std::string>& row : std::span(rows).subspan(1)) {
-      const bool isWord = row[0].find_first_of("`|\n\r") == std::string::npos;
-      text += fmt::format("| {} | {} | {} | {} |\n", isWord ? '`' + printable(row[0]) + '`' : markdownText(row[0]),
-                          markdownText(row[1]), markdownText(row[2]), markdownText(row[3]));
+      text += fmt::format("| {} | {} | {} | {} |\n", markdownCode(row[0]), markdownText(row[1]), markdownText(row[2]),
+                          markdownText(row[3]));
     }
   }
   return text;

@@ -178,12 +178,11 @@ std::string rowOf(const CaseResult& result) {
                      join(findings, "<br>"));
 }
 
-/// No line of the details begins with users' text, so none can close the fence.
 std::string foldOf(const CaseResult& result) {
   const std::string details = detailsOf(result, {});
   if (details.empty()) return {};
-  return fmt::format("\n#### {}\n\n<details><summary>What changed</summary>\n\n```text\n{}```\n\n</details>\n",
-                     markdownText(titleOf(result)), details);
+  return fmt::format("\n#### {}\n\n<details><summary>What changed</summary>\n\n{}\n</details>\n",
+                     markdownText(titleOf(result)), markdownBlock(details));
 }
 
 }  // namespace

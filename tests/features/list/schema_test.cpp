@@ -1,4 +1,7 @@
+#include "base/format.hpp"
+#include "features/list/catalogue.hpp"
 #include "support/sandbox.hpp"
+#include "text/escaping.hpp"
 
 namespace locosim::test {
 namespace {
@@ -90,9 +93,69 @@ TEST_F(Schema, TakesEveryKindOfCase) {
 
 using ListCommand = Sandbox;
 
-TEST_F(ListCommand, KeepsAScriptsMeaningInItsMarkdownCell) {
-  write("hero.lua", R"(stats = {grip = {3, meaning = "dry | wet"}} function step(body) move(body) end)");
-  EXPECT_TRUE(has(outputOf("locosim list stats --preset hero.lua --format markdown"), "| dry \\| wet |\n"));
+TEST_F(ListCommand, KeepsAScriptsWordsAsTextInMarkdown) {
+  write("hero.lua", R"(stats = {speed = {6, meaning = "<img src=x onerror=alert(1)>"},
+                                grip = {3, unit = "<b>", meaning = "dry \\| *wet* [a](b) `c` &lt;"}}
+                       function step(body) move(body) end)");
+  const std::string html =
+      outputOf("locosim list stats --preset hero.lua --format markdown | cmark-gfm --unsafe -e table");
+  for (const char* cell : {"<td>&lt;img src=x onerror=alert(1)&gt;</td>", "<td>&lt;b&gt;</td>",
+                           "<td>dry \\| *wet* [a](b) `c` &amp;lt;</td>"})
+    EXPECT_TRUE(has(html, cell));
+}
+
+TEST_F(ListCommand, NoLineClosesAFenceAndNoNameItsBackticks) {
+  write("text.md", markdownBlock("```\n<b>\n````\n") + markdownCode("a`<b>`"));
+  EXPECT_EQ(outputOf("cmark-gfm --unsafe text.md"),
+            "<pre><code class=\"language-text\">```\n&lt;b&gt;\n````\n</code></pre>\n<p>a`&lt;b&gt;`</p>\n");
+}
+
+TEST_F(ListCommand, SaysAPresetsTickItsUnitAndWhetherItIsSideOn) {
+  const std::string pixel = "locosim list stats metrics --preset $PROJECT/tests/data/games/pixel.lua";
+  EXPECT_EQ(outputOf(pixel + " | awk 'NR > 1 && NR < 6 {print $1, $2}'"),
+            "fixedFps 50\ntileSize 16\nunit tiles\nsideOn yes\n");
+  const std::string json = outputOf(pixel + " --format json");
+  for (const char* part : {R"("fixedFps", "value": 50,)", R"("sideOn", "value": true,)", R"("unit": "tiles/s")"})
+    EXPECT_TRUE(has(json, part));
+  EXPECT_EQ(outputOf("locosim list stats | awk 'NR > 1 && NR < 6 {print $1, $2}'"),
+            "fixedFps none\ntileSize none\nunit m\nsideOn no\n");
+  write("broken.lua", "stats = {pace = 1}\nfunction step() error('no') end");
+  EXPECT_TRUE(has(outputOf("locosim list stats --preset broken.lua"), "unknown"));
+}
+
+TEST_F(Schema, AScriptsOwnStatTakesThePlaceOfASetting) {
+  write("own.lua", "stats = {tileSize = false}\nfunction step(body) move(body) end\n");
+  write("flag.json", R"({"tileSize": true, "fixedFps": 50})");
+  write("size.json", R"({"tileSize": 16, "fixedFps": 50})");
+  EXPECT_EQ(misfits("preset --preset own.lua", "flag.json size.json"), "size.json\n");
+  EXPECT_EQ(outputOf("grep -c tileSize schema.json"), "1\n");
+  EXPECT_EQ(outputOf("locosim list stats --preset own.lua | grep -c tileSize"), "1\n");
+  EXPECT_EQ(misfits("preset", "flag.json size.json"), "flag.json\n");
+}
+
+/// As a game's own project describes itself.
+class Project final : public Controller {
+ public:
+  [[nodiscard]] const Description& description() const override { return description_; }
+  [[nodiscard]] std::unique_ptr<Character> begin(const Stats&, const Start&, double) const override { return {}; }
+
+ private:
+  StatInfo speed_{.name = "speed", .group = "player", .defaultValue = 5, .meaning = "Pace", .setIn = "hero.gd:3"};
+  Description description_{
+      .name = "game", .stats = {StatId(speed_)}, .states = {}, .axes = Axes::sideOn, .found = {{"body", "<Hero>"}}};
+};
+
+TEST(Catalogue, ShowsWhatWasFoundInAProjectAndWhereEachStatIsSet) {
+  const Project project;
+  const std::vector<listing::CatalogueSection> sections = listing::catalogue({"stats"}, Stats(project));
+  const std::string text = listing::catalogueText(sections, {});
+  EXPECT_TRUE(text.starts_with("found   text\n  body  <Hero>\n")) << text;
+  EXPECT_TRUE(has(text, "hero.gd:3  Pace"));
+  for (const char* part : {"| `body` | \\<Hero\\> |", "| set_in | meaning |", "| hero.gd:3 | Pace |"})
+    EXPECT_TRUE(has(listing::catalogueMarkdown(sections), part));
+  for (const char* part : {R"({"topic": "body", "text": "<Hero>"})", R"("set_in": "hero.gd:3")"})
+    EXPECT_TRUE(has(listing::catalogueJson(sections), part));
+  EXPECT_FALSE(has(listing::catalogueJson(listing::catalogue({"stats"}, Stats())), "set_in"));
 }
 
 TEST_F(ListCommand, ShowsEachListOnceInTheOrderAsked) {
