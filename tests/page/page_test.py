@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import pathlib
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -13,9 +14,11 @@ import urllib.parse
 from browser import CTRL, SHIFT, Browser
 
 AFTER = "--preset run --trace zigzag --after runningTurningDrag=40"
+ARCS = "--preset pixel.lua --trace side --after jump_speed=300"
 PHONE = {"width": 375, "height": 667, "touch": True}
 AWKWARD_NAME = '</script><b>&"'
-LOG = pathlib.Path(__file__).resolve().parents[1] / "data/logs/play.csv"
+DATA = pathlib.Path(__file__).resolve().parents[1] / "data"
+LOG = DATA / "logs/play.csv"
 
 READOUT = """(() => {
   const names = [...document.querySelectorAll("#cursor thead th")].map((th) => th.firstChild.data.trim());
@@ -54,6 +57,7 @@ class PageTest(unittest.TestCase):
         scratch = tempfile.TemporaryDirectory()
         cls.addClassCleanup(scratch.cleanup)
         cls.folder = pathlib.Path(scratch.name)
+        shutil.copy(DATA / "games/pixel.lua", cls.folder)
         cls.numbers = itertools.count()
         cls.browser = Browser()
         cls.addClassCleanup(cls.browser.close)
@@ -175,6 +179,47 @@ class PageTest(unittest.TestCase):
         for side, size in (("left", "width"), ("top", "height")):
             self.assertAlmostEqual(marker[side] + marker[size] / 2, mark[side] + mark[size] / 2, delta=4)
 
+    def test_the_cursor_is_at_the_apex_in_each_view_and_a_click_there_picks_it(self):
+        for arguments, views in [("--preset pixel.lua --trace side", ["side", "jump"]),
+                                 ("--trace jump", ["path", "side", "jump"])]:
+            moving = [frame for frame in self.frames(arguments) if float(frame["speed"]) > 0]
+            apex = int(max(moving, key=lambda frame: float(frame["pos_y"]))["frame"])
+            self.show(arguments, fragment=f"#frame={apex}")
+            self.assertEqual(self.browser.evaluate("[...document.querySelectorAll('.view > svg')].map((v) => v.id)"),
+                             views)
+            self.assertEqual(self.count(".marker"), len(views))
+            for view in ("#side", "#jump"):
+                x, y = self.middle(f"{view} .marker")
+                self.assertAlmostEqual(y, self.box(f"{view} .trail")["top"], delta=2)
+                self.browser.evaluate("pin(0)")
+                self.assertEqual(self.count("#jump .marker"), 0)
+                self.browser.click(x, y)
+                self.assertAlmostEqual(self.frame(), apex, delta=1)
+
+    def test_two_arcs_share_a_take_off_and_are_to_scale_on_a_grid_of_tiles(self):
+        self.show(f"{ARCS} --after speed=100")
+        measured = self.locosim("measure --preset pixel.lua --set jump_speed=300 --set speed=100 --format csv")
+        after = next(csv.DictReader(measured.splitlines()))
+        tile = self.browser.evaluate("""(() => {
+          const [first, second] = document.querySelector("#jump .tiles").getAttribute("d").match(/(?<=M)[-\\d.]+/g);
+          return second - first;
+        })()""")
+        arcs = self.box("#jump .s0"), self.box("#jump .s1")
+        for arc, height, length in zip(arcs, (3.183, float(after["jump_height"])), (6.24, float(after["jump_distance"]))):
+            self.assertAlmostEqual(arc["height"] / tile, height, delta=0.05)
+            self.assertAlmostEqual(arc["width"] / tile, length, delta=0.05)
+        for side in ("left", "bottom"):
+            self.assertAlmostEqual(arcs[0][side], arcs[1][side], delta=0.5)
+        self.assertIn("3.183 tiles (50.92 px) high", self.text("#map"))
+        self.assertNotRegex(self.text("body"), r"turning|Turning|The stick|\bm/s|\d m\b")
+
+    def test_the_side_view_follows_the_zoom_and_says_when_it_is_stretched(self):
+        self.show(ARCS)
+        self.assertEqual(self.text(".view output"), "heights ×2")
+        height = self.box("#side")["height"]
+        self.show(ARCS, fragment="#from=11.9&to=13")
+        self.assertEqual((self.text(".view output"), self.box("#side")["height"]), ("to scale", height))
+
     def test_play_runs_to_the_end(self):
         self.write("short.json", {"steps": [{"frames": 6, "move": [0, 1]}]})
         self.show("--trace short.json")
@@ -216,7 +261,7 @@ class PageTest(unittest.TestCase):
 
     def test_the_mouse_and_the_keys_zoom_and_pan_and_the_path_follows(self):
         self.show("--trace zigzag")
-        metres = "pathMap.z[1] - pathMap.z[0]"
+        metres = "pathViews[0].y[1] - pathViews[0].y[0]"
         whole = self.browser.evaluate(metres)
         self.browser.click(*self.place_of(2), to_x=self.place_of(3)[0])
         for got, expected in zip(self.view(), (2, 1)):
@@ -353,7 +398,7 @@ class PageTest(unittest.TestCase):
 
     def test_every_kind_of_page_fits_a_phone(self):
         self.sweep_map()
-        for arguments in [AFTER, "--preset quake3 --trace tour", "--trace jump --fps 30,60,120,240", "map.csv",
+        for arguments in [AFTER, ARCS, "--preset quake3 --trace tour", "--trace jump --fps 30,60,120,240", "map.csv",
                           self.sweep_lines()]:
             with self.subTest(arguments):
                 self.show(arguments, **PHONE)
@@ -419,11 +464,11 @@ class PageTest(unittest.TestCase):
         eight = " ".join(f"--preset {i}.json" for i in range(8))
         for arguments in ["--trace one.json", "--trace still.json", f"{eight} --trace tour", "log.csv --trace log.csv",
                           "--preset 0.json --trace circle --set runningTopSpeed=1e6 --set runningAcceleration=1e6",
-                          "line.csv", "map.csv"]:
+                          "line.csv", "map.csv", ARCS]:
             with self.subTest(arguments):
                 self.show(arguments, "figure.svg")
                 self.assertEqual(self.browser.evaluate(LABEL_FAULTS), [])
-        for arguments in ["--trace one.json", "log.csv", f"{eight} --trace tour", "map.csv"]:
+        for arguments in ["--trace one.json", "log.csv", f"{eight} --trace tour", "map.csv", ARCS]:
             with self.subTest(arguments):
                 self.show(arguments)
                 self.assertEqual(self.browser.evaluate(LABEL_FAULTS), [])

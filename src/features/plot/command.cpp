@@ -47,7 +47,8 @@ Exit runPlot(const Arguments& arguments) {
 Command plotCommand() {
   return {"plot",
           "Draw runs or a sweep, as an SVG picture or as a page with a cursor",
-          "Runs show speed, states and inputs over time, and the path from above. Several presets, rates and files "
+          "Runs show speed, states and inputs over time, and the path from above or from the side. Several presets, "
+          "rates and files "
           "are laid over each other. The HTML page is one file that needs no network, and opens with what changed. "
           "It adds zoom, a cursor, the transitions and a map of the stick.\n"
           "A sweep's CSV gives a line for one varied stat, and a heat map for two.",

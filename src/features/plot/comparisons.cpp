@@ -54,6 +54,7 @@ class Comparison {
 /// A column of a table of metrics. A value is missing where a file lacks what it is measured from.
 struct Measured {
   std::string label;
+  Units units;
   std::vector<std::optional<double>> values;
 };
 
@@ -62,6 +63,7 @@ Comparison compared(const Metrics& metrics, const std::vector<Measured>& columns
   std::vector<std::string> labels;
   for (const Measured& column : columns) labels.push_back(column.label);
   Comparison comparison("metric", labels);
+  const auto wordsFor = columns.size() == 1 ? metricWordsInFull : metricWords;  // pixels need room
   for (std::size_t i = 0; i < metrics.size(); ++i) {
     std::string cells;
     std::optional<double> before;
@@ -70,8 +72,9 @@ Comparison compared(const Metrics& metrics, const std::vector<Measured>& columns
       const std::optional<double>& value = column.values[i];
       const bool lacks = acrossControllers && value && doesNotApply(*value);
       if (!before || (acrossControllers && value && doesNotApply(*before))) before = value;
-      const std::string mark = before && value && !lacks ? changeMark(changeWords(*metrics[i], *before, *value)) : "";
-      cells += fmt::format("<td>{}{}</td>", value ? metricWords(*metrics[i], *value) : "–", mark);
+      const std::string mark =
+          before && value && !lacks ? changeMark(changeWords(*metrics[i], *before, *value, column.units)) : "";
+      cells += fmt::format("<td>{}{}</td>", value ? wordsFor(*metrics[i], *value, column.units) : "–", mark);
       changed = changed || !mark.empty();
     }
     if (before)
@@ -85,7 +88,7 @@ Comparison compared(const Metrics& metrics, const std::vector<Measured>& columns
 double rateOf(const PlottedRun& run) {
   const RunOutline& outline = run.outline;
   const double mean = static_cast<double>(outline.frameCount) / std::max(outline.totals.seconds, 1e-9);
-  return run.fps.value_or(std::clamp(std::round(mean), kMinFps, kMaxFps));
+  return run.feelFps.value_or(run.fps.value_or(std::clamp(std::round(mean), kMinFps, kMaxFps)));
 }
 
 std::vector<const Controller*> controllersOf(const PlottedRuns& runs) {
@@ -102,13 +105,15 @@ std::string feelTable(const PlottedRuns& runs) {
   Metrics metrics = feelMetrics();
   if (std::ranges::any_of(controllers, [](const Controller* one) { return !one->description().topSpeed; }))
     metrics.insert(metrics.begin(), {&metricNamed("top_speed"), &metricNamed("run_top_speed")});
+  for (const std::string_view name : {"apex_time", "coyote_time", "jump_buffer"})
+    metrics.insert(std::ranges::find(metrics, &metricNamed("run_start_time")), &metricNamed(name));
   const bool mixed = controllers.size() > 1;
   std::vector<Measured> columns;
   std::vector<std::string> rates;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     if (!runs[i].stats) continue;
     const std::vector<double> values = measure({metrics, nullptr, rateOf(runs[i])}, *runs[i].stats);
-    columns.push_back({runLabel(runs, i), {values.begin(), values.end()}});
+    columns.push_back({runLabel(runs, i), runs[i].units, {values.begin(), values.end()}});
     const std::string rate = roundedText(rateOf(runs[i]), 6);
     if (std::ranges::count(rates, rate) == 0) rates.push_back(rate);
   }
@@ -128,7 +133,7 @@ std::string totalsTable(const PlottedRuns& runs) {
   std::vector<Measured> columns;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const Metrics known = metricsKnownFrom(runs[i].columns);
-    Measured& column = columns.emplace_back(Measured{runLabel(runs, i), {}});
+    Measured& column = columns.emplace_back(Measured{runLabel(runs, i), runs[i].units, {}});
     for (const Metric* metric : metrics) {
       const bool isKnown = std::ranges::count(known, metric) > 0;
       column.values.push_back(isKnown ? std::optional(metric->ofRun(runs[i].outline.totals)) : std::nullopt);

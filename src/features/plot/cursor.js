@@ -1,6 +1,6 @@
 // The cursor and the view: what moves them, the readout of the frame, and their place in the address.
 /* global address, element, data, byId, clamp, toPixel, toValue, firstFrom, nearest, numberText, onGestures, onKeys,
-   followChoices, runs, frameAt, drawTimePanels, drawPath, markPath, timeOnPath */
+   followChoices, runs, frameAt, drawTimePanels, pathViews, drawPaths, markPaths, timeOnPath */
 
 // The cursor stops wherever any run has a frame.
 const stops = new Float64Array(runs.flatMap((run) => [...run.frames.time]))
@@ -58,12 +58,12 @@ function showCursor() {
     const place = [toPixel(view.x, frames.time[i]), toPixel(y, frames[column][i])];
     if (drawn) dot.setAttribute("transform", `translate(${place})`);
   }
-  markPath(indices);
+  markPaths(indices);
 }
 
 function showView() {
   cursor.dots = drawTimePanels(view);
-  drawPath(view);
+  drawPaths(view);
   showCursor();
 }
 
@@ -173,12 +173,14 @@ onGestures(byId("ruler"), {
   drop: () => remember(),
   pinch,
 });
-onGestures(byId("path"), {
-  tap(at) {
-    const time = timeOnPath(at, view, cursor.pinned && stops[cursor.stop]);
-    if (time !== null) pin(nearest(stops, time));
-  },
-});
+for (const map of pathViews) {
+  onGestures(map.svg, {
+    tap(at) {
+      const time = timeOnPath(map, at, view, cursor.pinned && stops[cursor.stop]);
+      if (time !== null) pin(nearest(stops, time));
+    },
+  });
+}
 byId("times").addEventListener("dblclick", () => setView(data.from, wholeSpan));
 // A plain wheel over the panels still scrolls the page. A pinch on a touchpad comes as a wheel with Ctrl.
 byId("times").addEventListener("wheel", (event) => {
@@ -232,7 +234,7 @@ if (!runs.every((run) => run.whole)) {
   notes.push("Plot with --from and --to to reach every frame.");
 }
 byId("notes").textContent = notes.join(" ");
-byId("map").hidden = !runs.some((run) => run.has("pos_x") && run.has("pos_z"));
+byId("map").hidden = pathViews.length === 0;
 
 function readAddress() {
   const from = address.number("from") ?? data.from;

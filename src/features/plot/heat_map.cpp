@@ -189,8 +189,7 @@ SweepPanel drawHeatMap(Svg& svg, const SweepOutline& sweep, std::size_t metric, 
   panel.right = std::max(panel.right - widestLabel(key, 32) - 32, panel.left + 40);
 
   const Tiling tiling{panel, sweep.axes[0].values.size(), sweep.axes[1].values.size()};
-  std::vector<std::string_view> unit{info.unit.empty() && info.kind == MetricKind::count ? "count" : info.unit,
-                                     colours.kind()};
+  std::vector<std::string_view> unit{sweep.unitOf(info), colours.kind()};
   std::erase(unit, "");
   const double needed = textWidth(info.name, kPlainType * kBoldness) + textWidth(join(unit), kSmallType) + 12;
   drawHeading(svg,

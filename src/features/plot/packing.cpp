@@ -26,8 +26,9 @@ void appendHits(std::string& text, std::uint64_t count) {
 /// Enough for an arrow.
 std::int64_t wholeDegrees(float x, float z) { return x == 0 && z == 0 ? 0 : std::llround(headingOf(x, z)); }
 
-constexpr std::array<std::string_view, 10> kFloatColumns{
-    "speed", "forward_speed", "turning_speed", "pos_x", "pos_y", "pos_z", "facing", "move_x", "move_y", "camera_yaw"};
+constexpr std::array<std::string_view, 11> kFloatColumns{"speed",  "forward_speed", "turning_speed", "pos_x",
+                                                         "pos_y",  "pos_z",         "facing",        "move_x",
+                                                         "move_y", "camera_yaw",    "travelled"};
 constexpr std::array<std::string_view, 8> kWholeColumns{"frame",   "state", "reason",         "entered",
                                                         "buttons", "down",  "forwardHeading", "turningHeading"};
 
@@ -64,7 +65,7 @@ void PackedFrames::add(const TracedFrame& frame) {
   const Input& input = frame.input;
   const std::array<float, kFloatColumns.size()> floats{frame.speed, frame.forwardSpeed, frame.turningSpeed, frame.posX,
                                                        frame.posY,  frame.posZ,         frame.facing,       input.moveX,
-                                                       input.moveY, input.cameraYaw};
+                                                       input.moveY, input.cameraYaw,    frame.travelled};
   const std::array<std::int64_t, kWholeColumns.size()> wholes{static_cast<std::int64_t>(frame.number),
                                                               static_cast<std::int64_t>(frame.state),
                                                               static_cast<std::int64_t>(frame.reason),

@@ -34,6 +34,7 @@ class PackedNumbers {
 /// A frame whose `reason` is that of the latest change of state.
 struct TracedFrame : Frame {
   std::uint64_t entered = 0;  ///< The number of the frame that made that change; 0 before the first.
+  float travelled = 0;        ///< Along the ground, since the first frame that is plotted.
 };
 
 /// A tap shorter than a frame is pressed and never held.
@@ -48,7 +49,7 @@ class PackedFrames {
 
  private:
   PackedNumbers times_;
-  std::array<PackedNumbers, 10> floats_;
+  std::array<PackedNumbers, 11> floats_;
   std::array<PackedNumbers, 8> wholes_;
 };
 

@@ -47,6 +47,21 @@ void writeSeries(JsonWriter& json, const std::vector<Point>& points,
   json.end().end();
 }
 
+void writePath(JsonWriter& json, const std::vector<Footprint>& path) {
+  writeSeries(json, path,
+              {{"pos_x", &Footprint::x},
+               {"pos_y", &Footprint::y},
+               {"pos_z", &Footprint::z},
+               {"travelled", &Footprint::travelled}});
+}
+
+void writeView(JsonWriter& json, const PathView& view) {
+  json.beginObject().key("id").text(view.id).key("across").text(view.across.column).key("up").text(view.up.column);
+  json.key("runs").beginArray();
+  for (const std::size_t run : view.runs) json.count(run);
+  json.end().end();
+}
+
 void writeSpans(JsonWriter& json, const Spans& spans) {
   PackedNumbers ends;
   for (const Span& span : spans.all()) {
@@ -65,7 +80,7 @@ void writeOutline(JsonWriter& json, const RunOutline& run, std::size_t index, co
       if (line.run == index) writeSeries(json.key(column), run.line(line.channel), {{column, &Sample::value}});
     }
   }
-  writeSeries(json.end().key("path"), run.path, {{"pos_x", &Footprint::x}, {"pos_z", &Footprint::z}});
+  writePath(json.end().key("path"), run.path);
   json.key("states").beginObject();
   for (const auto& [state, spans] : run.states) writeSpans(json.key(std::to_string(static_cast<int>(state))), spans);
   json.end().key("buttons").beginArray();
@@ -82,13 +97,15 @@ void writeRun(JsonWriter& json, const PlottedRun& run, std::size_t index, const 
     json.key("name").text(printable(nameOf(state))).key("colour").text(colour).end();
   }
   run.outline.frames.write(json.end().key("frames"));
+  writePath(json.key("jump"), run.outline.longestJump.path);
   if (!run.outline.whole) writeOutline(json.key("outline"), run.outline, index, panels);
   json.end();
 }
 
 }  // namespace
 
-std::string runData(const PlottedRuns& runs, const TimePanels& panels) {
+std::string runData(const PlottedRuns& runs, const RunFigure& figure) {
+  const TimePanels& panels = figure.panels;
   JsonWriter json;
   json.beginObject(Layout::oneLine);
   json.key("from").number(panels.time.values.low).key("to").number(panels.time.values.high);
@@ -96,6 +113,8 @@ std::string runData(const PlottedRuns& runs, const TimePanels& panels) {
   for (const ReasonInfo& reason : kReasonTable) json.texts(std::array{reason.name, reason.meaning});
   json.end().key("panels").beginArray();
   for (const TimePanels::Panel& panel : panels.drawn) writePanel(json, panel);
+  json.end().key("inTiles").flag(!tileWords(runs).empty()).key("views").beginArray();
+  for (const PathView& view : figure.views) writeView(json, view);
   json.end().key("runs").beginArray();
   for (std::size_t i = 0; i < runs.size(); ++i) writeRun(json, runs[i], i, panels);
   return json.end().end().result();

@@ -5,6 +5,7 @@
 
 #include "base/numbers.hpp"
 #include "features/plot/run_outline.hpp"
+#include "io/units.hpp"
 #include "picture/chart.hpp"
 #include "sim/measure/columns.hpp"
 
@@ -17,8 +18,11 @@ struct PlottedRun {
   RunOutline outline;
   Columns columns;  ///< Those that its frames hold. A file may lack some.
   std::optional<Stats> stats = {};
-  std::optional<double> fps = {};  ///< Of a simulated run, unless its trace has uneven frames.
-  bool simulated = false;          ///< All such runs of a picture played the same trace.
+  std::optional<double> fps = {};      ///< Of a simulated run, unless its trace has uneven frames.
+  std::optional<double> feelFps = {};  ///< Where it was asked for, or the preset has a fixed tick.
+  Units units = {};
+  bool sideOn = false;     ///< It then has no columns of a second axis.
+  bool simulated = false;  ///< All such runs of a picture played the same trace.
   bool hasReasons = false;
   std::vector<std::string> caveats = {};
   std::map<State, std::string> colours = {};  ///< Of its states, as colourStates gives them.
@@ -35,6 +39,9 @@ using PlottedRuns = std::vector<PlottedRun>;
 inline bool anyHas(const PlottedRuns& runs, std::string_view column) {
   return std::ranges::any_of(runs, [&](const PlottedRun& run) { return run.has(column); });
 }
+
+/// A unit of the tables, as these runs have it: "m/s", "tiles/s", or "m/s or tiles/s".
+std::string unitIn(const PlottedRuns& runs, std::string_view unit);
 
 /// Dashes would hide the spikes in lines as dense as those of a long run.
 inline bool drawnDashed(const PlottedRuns& runs) {
@@ -103,11 +110,40 @@ void tintWithStates(Svg& svg, const TimePanels& panels, const PlottedRun& run, c
 /// A lane for each button that is used, straight below the last panel.
 void drawButtons(Svg& svg, TimePanels& panels, const RunOutline& run);
 
-// The whole figure: those panels, and the path from above.
+// The path, from above and from the side.
+
+/// A page draws the same views as the figure, and path.js follows path_views.cpp.
+struct PathView {
+  enum class Kind { above, side, jump };
+  struct Axis {
+    std::string_view column;  ///< In the data of a page.
+    float Footprint::*value;
+    std::string_view name;
+  };
+
+  Kind kind;
+  std::string_view id;
+  std::string_view title;
+  Axis across;
+  Axis up;
+  std::vector<std::size_t> runs = {};  ///< Those that it shows.
+};
+
+/// From above unless all are side-on, from the side if one is or leaves the ground, and the longest jump of each.
+std::vector<PathView> pathViewsOf(const PlottedRuns& runs);
+/// Such as "tiles of 16 px"; empty unless all the runs have tiles.
+std::string tileWords(const PlottedRuns& runs);
+/// Such as "3.5 tiles (56 px) high, 6 tiles (96 px) long".
+std::string jumpWords(const PlottedRun& run);
+/// One below the other, in `room` as far as they fit. Returns the room that they took.
+Box drawPathViews(Svg& svg, const PlottedRuns& runs, const std::vector<PathView>& views, const Box& room);
+
+// The whole figure: those panels and those views.
 
 struct RunFigure {
   std::string svg;
   TimePanels panels;
+  std::vector<PathView> views;
 };
 
 /// There are from 1 to kMostSeries runs, each of a frame or more.

@@ -16,6 +16,8 @@ constexpr std::size_t kMostTransitions = 1000;
 // A run of more than so many seconds keeps all its frames only if they fit in so many bytes.
 constexpr double kSecondsAlwaysWhole = 720;
 constexpr std::size_t kMostBytes = 1'000'000;
+/// A longer flight is not kept as a jump.
+constexpr std::size_t kMostJumpFrames = 2000;
 
 /// The points with the lowest and the highest `Value`. NaN is passed over, unless there is nothing else.
 template <class Point, float Point::*Value>
@@ -37,8 +39,6 @@ void appendInOrder(std::array<Point, Count> points, std::vector<Point>& line) {
   }
 }
 
-Footprint footprintOf(const Frame& frame) { return {frame.input.endTime, frame.posX, frame.posZ, frame.facing}; }
-
 /// In the order of Channel.
 std::array<float, kChannelCount> channelsOf(const Frame& frame) {
   constexpr float kGap = std::numeric_limits<float>::quiet_NaN();
@@ -56,19 +56,21 @@ struct Bucket {
   explicit Bucket(const TracedFrame& frame) : fastest(frame) {
     const std::array<float, kChannelCount> values = channelsOf(frame);
     for (std::size_t i = 0; i < kChannelCount; ++i) lines[i].low = lines[i].high = {frame.input.endTime, values[i]};
-    across.low = across.high = ahead.low = ahead.high = footprintOf(frame);
+    across.low = across.high = ahead.low = ahead.high = up.low = up.high = footprintOf(frame);
   }
 
   void absorb(const Bucket& later) {
     for (std::size_t i = 0; i < kChannelCount; ++i) lines[i].absorb(later.lines[i]);
     across.absorb(later.across);
     ahead.absorb(later.ahead);
+    up.absorb(later.up);
     if (later.fastest.speed > fastest.speed) fastest = later.fastest;
   }
 
   std::array<Extremes<Sample, &Sample::value>, kChannelCount> lines{};
   Extremes<Footprint, &Footprint::x> across{};
   Extremes<Footprint, &Footprint::z> ahead{};
+  Extremes<Footprint, &Footprint::y> up{};
   TracedFrame fastest;
 };
 
@@ -76,7 +78,9 @@ class Outliner {
  public:
   explicit Outliner(std::size_t runCount) : runCount_(runCount) {}
 
-  void add(const TracedFrame& frame) {
+  void add(TracedFrame frame) {
+    if (outline_.frameCount > 0) travelled_ += length(Vec<float>{frame.posX - last_.x, frame.posZ - last_.z});
+    frame.travelled = static_cast<float>(travelled_);
     if (outline_.frameCount == 0) {
       outline_.time.from = outline_.time.to = frame.input.endTime - frame.input.dt;
       outline_.rawStick = frame.input.rawStick;
@@ -94,6 +98,7 @@ class Outliner {
     addFrame(outline_.totals, frame);
     hashInputs(frame.input);
     addToStretches(frame);
+    followFlight(frame);
     ++outline_.frameCount;
     outline_.whole = outline_.whole && hasRoomForFrames();
     if (outline_.whole) outline_.frames.add(frame);
@@ -107,7 +112,8 @@ class Outliner {
       for (std::size_t i = 0; i < kChannelCount; ++i) {
         appendInOrder(std::array{stretch.lines[i].low, stretch.lines[i].high}, outline_.lines[i]);
       }
-      appendInOrder(std::array{stretch.across.low, stretch.across.high, stretch.ahead.low, stretch.ahead.high},
+      appendInOrder(std::array{stretch.across.low, stretch.across.high, stretch.ahead.low, stretch.ahead.high,
+                               stretch.up.low, stretch.up.high},
                     outline_.path);
     }
     outline_.path.push_back(last_);
@@ -145,6 +151,20 @@ class Outliner {
     stretches_.emplace_back(frame);
   }
 
+  void followFlight(const TracedFrame& frame) {
+    constexpr float kClearlyLonger = 1.001F;  // of jumps that differ by rounding alone, the first is kept
+    if (flight_.path.size() > kMostJumpFrames) flight_.path.clear();
+    if (!flight_.path.empty()) {
+      flight_.path.push_back(footprintOf(frame));
+      flight_.height = std::max(flight_.height, frame.posY - flight_.path.front().y);
+    }
+    if (!frame.grounded) return;
+    const bool jumped = flight_.path.size() > 2 && flight_.height > 0;
+    if (jumped && flight_.length() > kClearlyLonger * outline_.longestJump.length()) outline_.longestJump = flight_;
+    flight_.path.assign(1, footprintOf(frame));
+    flight_.height = 0;
+  }
+
   void hashInputs(const Input& input) {
     constexpr std::uint64_t kFnvPrime = 0x100000001B3;
     // Adding zero turns -0, which a saved run writes as 0, into 0.
@@ -158,6 +178,8 @@ class Outliner {
   RunOutline outline_;
   std::vector<Bucket> stretches_;
   Footprint last_{};
+  double travelled_ = 0;
+  Arc flight_;  ///< Since the last frame on the ground.
 };
 
 }  // namespace

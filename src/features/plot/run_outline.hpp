@@ -54,8 +54,22 @@ struct Sample {
 struct Footprint {
   double time;
   float x;
+  float y;
   float z;
+  float travelled;
   float facing;
+};
+
+inline Footprint footprintOf(const TracedFrame& frame) {
+  return {frame.input.endTime, frame.posX, frame.posY, frame.posZ, frame.travelled, frame.facing};
+}
+
+/// Every frame from the last on the ground to the landing.
+struct Arc {
+  std::vector<Footprint> path;
+  float height = 0;  ///< Above the take-off.
+
+  [[nodiscard]] float length() const { return path.empty() ? 0 : path.back().travelled - path.front().travelled; }
 };
 
 /// A long run is cut into stretches of `stride` frames, and of each only the frames with the lowest and the highest
@@ -66,6 +80,7 @@ struct RunOutline {
   Span time{};
   std::array<std::vector<Sample>, kChannelCount> lines;
   std::vector<Footprint> path;
+  Arc longestJump;
   std::map<State, Spans> states;
   std::array<Spans, kButtonNames.size()> buttons;
   /// All of them if `whole`, or else the fastest of each stretch and those in `transitions`.

@@ -72,7 +72,7 @@ std::string stickSection(const PlottedRuns& runs) {
   std::string maps;
   for (auto run = runs.begin(); run != runs.end(); ++run) {
     const auto isAlike = [&](const PlottedRun& other) { return readStickAlike(*run, other); };
-    if (!run->stats || std::any_of(runs.begin(), run, isAlike)) continue;
+    if (!run->stats || run->sideOn || std::any_of(runs.begin(), run, isAlike)) continue;
     std::vector<std::string> labels;
     for (std::size_t i = 0; i < runs.size(); ++i) {
       if (isAlike(runs[i])) labels.push_back(runLabel(runs, i));
@@ -100,12 +100,30 @@ std::string readoutTable(const PlottedRuns& runs) {
     const Column* column = name == "reason" ? nullptr : findColumn(name);
     const auto hasIt = [&](const PlottedRun& run) { return column != nullptr ? run.has(name) : run.hasReasons; };
     if (std::ranges::none_of(runs, hasIt)) continue;
-    headings +=
-        columnHeading(fmt::format("{} <span class=\"aside\">{}</span>", name, column != nullptr ? column->unit : ""));
+    headings += columnHeading(
+        fmt::format("{} <span class=\"aside\">{}</span>", name, column != nullptr ? unitIn(runs, column->unit) : ""));
   }
   std::string rows;
   for (std::size_t i = 0; i < runs.size(); ++i) rows += row(rowHeading(runLabel(runs, i)));
   return table("The frame at the cursor", headings, rows);
+}
+
+/// The script draws them, and says in each heading whether it is to scale.
+std::string viewsMarkup(const PlottedRuns& runs, const std::vector<PathView>& views) {
+  const std::string unit = tileWords(runs).empty() ? unitIn(runs, "m") : tileWords(runs);
+  std::string markup;
+  for (const PathView& view : views) {
+    const std::string_view axes = view.kind == PathView::Kind::above ? "x is right and z forward" : view.across.name;
+    std::string sizes;
+    for (const std::size_t run : view.kind == PathView::Kind::jump ? view.runs : std::vector<std::size_t>())
+      sizes += fmt::format("<p class=\"size\">{} {}</p>\n", runLabel(runs, run), jumpWords(runs[run]));
+    markup += filled(asset("features/plot/view.html"), {{"id", std::string(view.id)},
+                                                        {"title", std::string(view.title)},
+                                                        {"unit", unit},
+                                                        {"axes", std::string(axes)},
+                                                        {"sizes", sizes}});
+  }
+  return markup;
 }
 
 std::string plotsSection(const PlottedRuns& runs) {
@@ -115,8 +133,9 @@ std::string plotsSection(const PlottedRuns& runs) {
   return filled(asset("features/plot/run.html"),
                 {{"figure", figure.svg},
                  {"legend", legendButtons(labels)},
+                 {"views", viewsMarkup(runs, figure.views)},
                  {"readout", readoutTable(runs)},
-                 {"scripts", scripts(runData(runs, figure.panels),
+                 {"scripts", scripts(runData(runs, figure),
                                      {"features/plot/plot.js", "features/plot/runs.js", "features/plot/time_panels.js",
                                       "features/plot/path.js", "features/plot/cursor.js"})}});
 }

@@ -53,6 +53,7 @@ const runs = data.runs.map((run, index) => {
     ...run,
     index,
     frames,
+    jump: seriesOf(run.jump),
     style: `s${index} d${index}`,
     fastest: frames.speed.reduce((a, b) => Math.max(a, b)),
     shown: true,

@@ -6,6 +6,7 @@
 #include "base/words.hpp"
 #include "command/console.hpp"
 #include "command/input_options.hpp"
+#include "command/side_on_note.hpp"
 #include "command/theme_option.hpp"
 #include "io/frames/frame_log.hpp"
 #include "io/stat_values.hpp"
@@ -69,7 +70,15 @@ RunOutline outlineWithin(FrameStream& frames, const Arguments& arguments, std::s
   fail("{}: no frame ends between --from and --to; they are seconds from the start, so widen them", name);
 }
 
-PlottedRun readRun(const Arguments& arguments, const Source& file, const std::string& name, std::size_t runCount) {
+/// Every panel, view and table that needs a second axis is then left out, as for a file that lacks it.
+void dropSecondAxis(PlottedRun& run) {
+  constexpr std::array<std::string_view, 4> kSecondAxis{"pos_z", "turning_speed", "turning_x", "turning_z"};
+  std::erase_if(run.columns, [&](const Column* column) { return std::ranges::count(kSecondAxis, column->name) > 0; });
+}
+
+/// A table does not say what its lengths are, so it has those of the preset.
+PlottedRun readRun(const Arguments& arguments, const Source& file, const std::string& name, const Units& ofPreset,
+                   std::size_t runCount) {
   const FrameFile saved = FrameFile::open(file, tableOptionsFrom(arguments), "a saved run or a log");
   const std::shared_ptr<const FrameLog> log = FrameLog::open(saved, note);
   CompletedLog frames(*log, {.prefersTime = true});
@@ -84,7 +93,51 @@ PlottedRun readRun(const Arguments& arguments, const Source& file, const std::st
   run.outline = outlineWithin(frames, arguments, runCount, file.name());
   run.hasReasons = saved.json && saved.json->listsTransitions();
   run.caveats = frames.caveats();
+  run.units = saved.json ? saved.json->units() : ofPreset;
+  run.sideOn = run.stats ? isSideOn(*run.stats) : log->isSideOn();
+  if (frames.teleports().count > 0) run.outline.longestJump = {};  // it may be a fall and a respawn
   return run;
+}
+
+PlottedRun playRun(const Arguments& arguments, const LoadedPreset& preset, const InputSource& trace,
+                   std::optional<double> fps, std::size_t runCount) {
+  Run frames(preset.stats, trace, fps);
+  const std::optional<double> rate = rateOfTrace(preset.stats, trace, fps);
+  PlottedRun run{.name = preset.name,
+                 .outline = outlineWithin(frames, arguments, runCount, "the trace"),
+                 .columns = defaultColumns(),
+                 .stats = preset.stats,
+                 .fps = rate ? rate : trace.facts().fps,
+                 .feelFps = fps ? fps : preset.stats.fixedFps,
+                 .units = Units::of(preset.stats),
+                 .sideOn = isSideOn(preset.stats),
+                 .simulated = true,
+                 .hasReasons = true};
+  noteIdleForward(preset.stats, trace);
+  return run;
+}
+
+/// With no trace to play, a preset can only say that the files are in tiles.
+void requireSomethingToDraw(const Arguments& arguments, const std::vector<Source>& files, const Units& ofPreset) {
+  if (arguments.has("--trace")) return;
+  if (files.empty())
+    fail("plot needs --trace or a file; for example: locosim plot --preset run --trace zigzag -o run.svg");
+  const std::string advice =
+      fmt::format("needs inputs to play; add --trace, such as --trace {} to replay that file's", files[0].name());
+  arguments.refuseAny({"--set", "--after", "--fps", "--bind", "--device"}, advice);
+  if (ofPreset == Units() || arguments.all("--preset").size() > 1) arguments.refuseAny({"--preset"}, advice);
+}
+
+/// Such as "50 fps", or "side at 60 fps, pixel at 50 fps". The legend has the rates that --fps listed.
+std::string ratesOf(const Arguments& arguments, const PlottedRuns& runs) {
+  if (runs[0].fps && std::ranges::count(runs, runs[0].fps, &PlottedRun::fps) == std::ssize(runs))
+    return fmt::format("{} fps", *runs[0].fps);
+  std::vector<std::string> ticks;
+  for (const PlottedRun& run : runs) {
+    if (run.fps) ticks.push_back(fmt::format("{} at {} fps", run.name, *run.fps));
+  }
+  const bool anyIsFixed = std::ranges::any_of(runs, [](const PlottedRun& run) { return run.feelFps.has_value(); });
+  return anyIsFixed && !arguments.has("--fps") ? join(ticks) : "";
 }
 
 /// Such as "turningDrag 28 → 14", if two presets differ in few enough stats to say so.
@@ -108,18 +161,21 @@ std::string subtitleOf(const Arguments& arguments, const PlottedRuns& runs, cons
   if (runs.size() == 1)
     parts.push_back(
         fmt::format("{} in {} s", counted(first.frameCount, "frame"), roundedText(first.time.to - first.time.from)));
-  const auto sameRate = [&](const PlottedRun& run) { return run.fps && run.fps == runs[0].fps; };
-  if (std::ranges::all_of(runs, sameRate)) parts.push_back(fmt::format("{} fps", *runs[0].fps));
-  if (arguments.has("--set")) parts.push_back("with " + join(arguments.all("--set")));
+  parts.push_back(ratesOf(arguments, runs));
+  if (arguments.has("--set") && arguments.has("--title")) parts.push_back("with " + join(arguments.all("--set")));
   if (arguments.has("--after") && runs.size() > 2) parts.push_back("after: " + join(arguments.all("--after")));
   parts.push_back(changesBetween(runs));
   std::erase(parts, "");
   return join(parts, " · ");
 }
 
-std::string titleOf(const std::vector<std::string>& names, const std::optional<LoadedTrace>& trace) {
-  const std::string who =
-      names.size() <= 3 ? join(names, " vs ") : fmt::format("{} {}", names.size(), trace ? "presets" : "runs");
+std::string titleOf(std::vector<std::string> names, const std::vector<LoadedPreset>& presets,
+                    const std::optional<LoadedTrace>& trace) {
+  for (const LoadedPreset& preset : presets) names.push_back(preset.name);
+  // --set changes every preset, so it is said once.
+  LoadedPreset all = presets.empty() ? LoadedPreset() : presets.back();
+  all.name = names.size() <= 3 ? join(names, " vs ") : fmt::format("{} {}", names.size(), trace ? "presets" : "runs");
+  const std::string who = all.title();
   return trace ? fmt::format("{} playing {}", who, trace->name) : who;
 }
 
@@ -207,42 +263,34 @@ Caption captionOf(const Arguments& arguments, const PlottedSweeps& sweeps) {
 
 std::string plotRuns(const Arguments& arguments, const std::vector<Source>& files, Format format) {
   arguments.refuseAny({"--metrics", "--where"}, "is for a sweep's CSV, and none was given; leave it out");
-  if (!arguments.has("--trace")) {
-    if (files.empty())
-      fail("plot needs --trace or a file; for example: locosim plot --preset run --trace zigzag -o run.svg");
-    arguments.refuseAny(
-        {"--preset", "--set", "--after", "--fps", "--bind", "--device"},
-        fmt::format("needs inputs to play; add --trace, such as --trace {} to replay that file's", files[0].name()));
-  }
+  const std::vector<LoadedPreset> named = presetsFrom(arguments);
+  const Units ofPreset = Units::of(named[0].stats);
+  requireSomethingToDraw(arguments, files, ofPreset);
 
   // traceFrom refuses --map without --trace, but here it may be for the files.
   const std::optional<LoadedTrace> trace = arguments.has("--trace") ? traceFrom(arguments) : std::nullopt;
-  const std::vector<LoadedPreset> given = trace ? presetsFrom(arguments) : std::vector<LoadedPreset>();
+  const std::vector<LoadedPreset> given = trace ? named : std::vector<LoadedPreset>();
   const std::vector<LoadedPreset> presets = withAfters(arguments, given);
   const std::vector<std::optional<double>> rates = ratesFrom(arguments);
   const std::size_t runCount = files.size() + presets.size() * rates.size();
   requireFewEnough(runCount, "runs");
 
   PlottedRuns runs;
-  std::vector<std::string> names = fileLabels(files);
-  for (std::size_t i = 0; i < files.size(); ++i) runs.push_back(readRun(arguments, files[i], names[i], runCount));
-  for (const LoadedPreset& preset : given) names.push_back(preset.name);
+  const std::vector<std::string> names = fileLabels(files);
+  for (std::size_t i = 0; i < files.size(); ++i)
+    runs.push_back(readRun(arguments, files[i], names[i], ofPreset, runCount));
   for (const LoadedPreset& preset : presets) {
     for (const std::optional<double> fps : rates) {
-      Run frames(preset.stats, *trace->inputs, fps);
-      runs.push_back({.name = rates.size() > 1
-                                  ? fmt::format("{}{} fps", presets.size() > 1 ? preset.name + ", " : "", *fps)
-                                  : preset.name,
-                      .outline = outlineWithin(frames, arguments, runCount, "the trace"),
-                      .columns = defaultColumns(),
-                      .stats = preset.stats,
-                      .fps = fps ? fps : trace->inputs->facts().fps,
-                      .simulated = true,
-                      .hasReasons = true});
+      runs.push_back(playRun(arguments, preset, *trace->inputs, fps, runCount));
+      if (rates.size() > 1)
+        runs.back().name = fmt::format("{}{} fps", presets.size() > 1 ? preset.name + ", " : "", *fps);
     }
   }
+  for (PlottedRun& run : runs) {
+    if (run.sideOn) dropSecondAxis(run);
+  }
   colourStates(runs);
-  const std::string title = titleOf(names, trace) + (arguments.has("--after") ? ", before and after" : "");
+  const std::string title = titleOf(names, given, trace) + (arguments.has("--after") ? ", before and after" : "");
   const Standalone standalone = standaloneFrom(arguments, {title, subtitleOf(arguments, runs, trace)});
   return format == Format::html ? runPage(runs, standalone) : runFigure(runs, standalone).svg;
 }
@@ -258,7 +306,8 @@ std::string plotSweeps(const Arguments& arguments, const std::vector<SweepTable>
   PlottedSweeps sweeps;
   for (std::size_t i = 0; i < tables.size(); ++i) {
     sweeps.push_back({names[i], outlineOfTable(arguments, tables[i], metrics)});
-    const SweepOutline& sweep = sweeps.back().outline;
+    SweepOutline& sweep = sweeps.back().outline;
+    sweep.units = tables[i].units();
     requireDrawable(arguments, tables[i], sweep);
     if (tables.size() > 1 &&
         (sweep.axes.size() > 1 || !areAlike(sweep.axes[0].variable, sweeps[0].outline.axes[0].variable))) {

@@ -164,7 +164,7 @@ std::string sweepFigure(const PlottedSweeps& sweeps, bool skipsConstants, const 
   for (const std::size_t i : choice.constant) {
     const Interval values = intervalOf(sweeps, i);
     constants.push_back(fmt::format("{} {}", first.metrics[i]->name,
-                                    metricWords(*first.metrics[i], values.empty() ? kNever : values.low)));
+                                    metricWords(*first.metrics[i], values.empty() ? kNever : values.low, first.units)));
   }
   if (!constants.empty()) choice.notes.push_back(fmt::format("The same in every row: {}.", join(constants)));
   const Box size = sweepPanelRoom(first, choice.drawn.size());
@@ -198,7 +198,7 @@ SweepPanel drawSweepLines(Svg& svg, const PlottedSweeps& sweeps, std::size_t met
   for (const PlottedSweep& sweep : sweeps) {
     svg.path(neverBands(sweep.outline.axes[0], sweep.outline.cells[metric], across.scale, panel), "never-band tile");
   }
-  drawHeading(svg, panel, info.name, info.unit.empty() && info.kind == MetricKind::count ? "count" : info.unit);
+  drawHeading(svg, panel, info.name, sweeps[0].outline.unitOf(info));
   drawGrid(svg, panel, across.ticks, up);
   labelLeft(svg, panel, up);
   labelBelow(svg, panel, across.ticks,

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "io/stat_values.hpp"
+#include "io/units.hpp"
 #include "picture/scale.hpp"
 #include "sim/measure/metrics.hpp"
 
@@ -33,8 +34,14 @@ struct SweepOutline {
   std::vector<SweepAxis> axes;  ///< The variables that take several values; the first, if none does.
   std::vector<SweepAxis> fixed;
   Metrics metrics;
+  Units units;
   /// For each metric, with the first axis changing fastest. Empty if there are more than two axes.
   std::vector<std::vector<SweepCell>> cells;
+
+  /// For the heading of a metric's panel.
+  [[nodiscard]] std::string_view unitOf(const Metric& metric) const {
+    return metric.unit.empty() && metric.kind == MetricKind::count ? "count" : units.name(metric.unit);
+  }
 };
 
 /// A row holds the variables and then the metrics.

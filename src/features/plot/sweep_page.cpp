@@ -29,7 +29,7 @@ std::string valuesTable(const SweepOutline& sweep) {
         cells += rowHeading(escaped(valueLabel(up.variable, up.values[index / across.values.size()])));
       for (std::size_t i = 0; i < sweep.metrics.size(); ++i) {
         const SweepCell& value = sweep.cells[i][index];
-        cells += cell(metricWords(*sweep.metrics[i], value.count > 0 ? value.mean() : kNever));
+        cells += cell(metricWords(*sweep.metrics[i], value.count > 0 ? value.mean() : kNever, sweep.units));
       }
       rows += row(cells);
     }
@@ -51,6 +51,7 @@ std::string placeOfCell(const SweepOutline& sweep, std::size_t cell) {
 /// Its lowest and its highest value, and where they are.
 std::string rangeRow(const PlottedSweeps& sweeps, std::size_t metric) {
   const Metric& info = *sweeps[0].outline.metrics[metric];
+  const Units& units = sweeps[0].outline.units;
   const Interval range = intervalOf(sweeps, metric);
   const auto placeOf = [&](double Interval::*end) {
     for (const PlottedSweep& sweep : sweeps) {
@@ -61,10 +62,10 @@ std::string rangeRow(const PlottedSweeps& sweeps, std::size_t metric) {
     }
     return std::string();
   };
-  const std::string change = range.empty() ? "" : changeWords(info, range.low, range.high);
+  const std::string change = range.empty() ? "" : changeWords(info, range.low, range.high, units);
   const auto cellAt = [&](double Interval::*end, const std::string& mark) {
     return fmt::format(R"(<td>{}{} <span class="aside place">{}</span></td>)",
-                       range.empty() ? "never, or does not apply" : metricWords(info, range.*end), mark,
+                       range.empty() ? "never, or does not apply" : metricWordsInFull(info, range.*end, units), mark,
                        change.empty() ? "" : "at " + escaped(placeOf(end)));
   };
   return row(rowHeading(escaped(info.name)) + cellAt(&Interval::low, "") + cellAt(&Interval::high, changeMark(change)) +
@@ -138,8 +139,8 @@ void writeSweep(JsonWriter& json, const SweepOutline& sweep, const std::vector<s
     PackedNumbers cells;
     for (const SweepCell& cell : sweep.cells[metric])
       cells.addFloat(static_cast<float>(cell.count > 0 ? cell.mean() : cell.nevers > 0 ? kNever : HUGE_VAL));
-    json.beginObject().key("name").text(sweep.metrics[metric]->name).key("unit").text(sweep.metrics[metric]->unit);
-    json.key("cells").text(cells.text()).end();
+    json.beginObject().key("name").text(sweep.metrics[metric]->name);
+    json.key("unit").text(sweep.units.name(sweep.metrics[metric]->unit)).key("cells").text(cells.text()).end();
   }
   json.end().end();
 }

@@ -112,6 +112,7 @@ std::optional<SweepTable> SweepTable::open(const Source& source, const Stats& st
   const auto tellsTime = [](const std::string& name) { return sameName(name, "dt") || sameName(name, "time"); };
   if (table.header().empty() || std::ranges::any_of(table.header(), tellsTime)) return std::nullopt;
   SweepTable sweep(source);
+  sweep.units_ = Units::of(stats);
   TableReader rows(source, isSweepColumn);
   sweep.seen_ = statsSeenIn(rows, stats);
   const std::size_t leading = columnsBeforeMetrics(table.header(), stats);

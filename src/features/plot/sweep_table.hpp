@@ -18,6 +18,8 @@ class SweepTable {
   /// They last as long as the table.
   [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
   [[nodiscard]] const Metrics& metrics() const { return metrics_; }
+  /// Those of the preset that it was opened with.
+  [[nodiscard]] const Units& units() const { return units_; }
   /// Where a variable or a metric is in a row. Throws Error, with a suggestion, if the table lacks it.
   [[nodiscard]] std::size_t indexOf(std::string_view name) const;
   /// Of this one of its metrics, whose name a script's stat may share.
@@ -35,6 +37,7 @@ class SweepTable {
   std::vector<std::shared_ptr<SeenStat>> seen_;
   std::vector<Variable> variables_;
   Metrics metrics_;
+  Units units_;
   std::vector<std::size_t> columns_;  ///< Of the variables and then the metrics.
 };
 

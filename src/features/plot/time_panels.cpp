@@ -17,11 +17,12 @@ struct Quantity {
   std::string_view title;
   std::string_view unit;
   double height;
+  std::string_view remark = {};  ///< Follows the unit.
 };
 
 constexpr Quantity kSpeed{Channel::speed, "Speed", "m/s", 160};
-constexpr Quantity kForward{Channel::forwardSpeed, "Forward speed", "m/s along the stick, while steering", 80};
-constexpr Quantity kTurning{Channel::turningSpeed, "Turning speed", "m/s across the stick, while steering", 80};
+constexpr Quantity kForward{Channel::forwardSpeed, "Forward speed", "m/s", 80, " along the stick, while steering"};
+constexpr Quantity kTurning{Channel::turningSpeed, "Turning speed", "m/s", 80, " across the stick, while steering"};
 constexpr Quantity kHeight{Channel::height, "Height", "m", 80};
 
 bool hasInputs(const PlottedRun& run) { return run.has("move_x") || run.has("move_y") || run.has("buttons"); }
@@ -171,8 +172,7 @@ class Painter {
     const AxisScale scale = AxisScale::rounded(interval.atLeast(0), panel.bottom, panel.top, kTickSpacing);
     const bool tinted = runs_.size() == 1 && runs_[0].has("state");
     if (tinted) tintWithStates(svg_, panels_, runs_[0], panel);
-    drawAxes(panel, kSpeed.title, fmt::format("{}{}", kSpeed.unit, tops.empty() ? "" : ", with top speeds dotted"),
-             scale);
+    drawAxes(panel, kSpeed.title, unitIn(runs_, kSpeed.unit) + (tops.empty() ? "" : ", with top speeds dotted"), scale);
     drawTopSpeeds(svg_, tops, panel, scale);
     drawLines(kSpeed, scale);
     panels_.drawn.back().tops = tops;
@@ -186,7 +186,7 @@ class Painter {
     const Box panel = panels_.addPanel(quantity.height);
     AxisScale scale = AxisScale::rounded(interval.atLeast(leastSize), panel.bottom, panel.top, kTickSpacing);
     scale.values.include(dip);
-    drawAxes(panel, quantity.title, quantity.unit, scale);
+    drawAxes(panel, quantity.title, unitIn(runs_, quantity.unit).append(quantity.remark), scale);
     drawLines(quantity, scale);
   }
 

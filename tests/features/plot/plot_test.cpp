@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/format.hpp"
 #include "base/words.hpp"
 #include "picture/scale.hpp"
 #include "picture/svg.hpp"
@@ -285,6 +286,97 @@ TEST_F(PlotOfAScript, ItsSweepNeedsAPresetOnlyForUnits) {
   EXPECT_TRUE(has(wordsIn("own.csv"), "jump_distance by max_speed and lift"));
   EXPECT_TRUE(has(wordsIn("own.csv --preset hero.lua"), "max_speed (<b>)"));
   EXPECT_FALSE(has(outputOf("locosim plot own.csv --preset hero.lua --format html"), "<b>"));
+}
+
+class PlotOfAGame : public Plot {
+ protected:
+  void SetUp() override {
+    Plot::SetUp();
+    outputOf("cp $PROJECT/tests/data/games/* .");
+  }
+
+  std::string pageOf(const std::string& arguments) const { return outputOf("locosim plot --format html " + arguments); }
+};
+
+TEST_F(PlotOfAGame, ASideOnRunIsSeenFromTheSideAlone) {
+  outputOf("locosim --preset side.lua --trace side -o run.json; locosim --preset side.lua --trace side -o run.csv");
+  outputOf("locosim --preset side.lua --trace side --columns dt,move_x,vel_x,vel_y,grounded -o log.csv");
+  for (const char* arguments : {"--preset side.lua --trace side", "run.json", "run.csv", "log.csv"}) {
+    const std::string words = wordsIn(arguments);
+    for (const char* part : {"Path from the side", "x, right (m)", "1.763 m high, 4.6 m long"})
+      EXPECT_TRUE(has(words, part)) << arguments;
+    const std::string page = pageOf(arguments);
+    for (const char* part : {"Path from above", "Turning speed", ">The stick<", ">pos_z ", "final_z"})
+      EXPECT_FALSE(has(page, part)) << arguments;
+    EXPECT_TRUE(has(page, ">distance<")) << arguments;
+  }
+}
+
+TEST_F(PlotOfAGame, AnyOtherRunIsSeenFromTheSideOnlyIfItLeavesTheGround) {
+  EXPECT_FALSE(has(wordsIn("--trace zigzag"), "from the side"));
+  const std::string words = wordsIn("--trace jump");
+  for (const char* part : {"Path from above", "Path from the side", "along the path (m)", "3.945 m high"})
+    EXPECT_TRUE(has(words, part));
+}
+
+TEST_F(PlotOfAGame, AJumpKeepsItsShapeWhicheverWayItHeads) {
+  const std::string header = "dt,pos_x,pos_y,pos_z,grounded\n";
+  write("north.csv", header + "1,0,0,0,1\n1,0,0,5,1\n1,0,5,10,0\n1,0,0,15,1\n");
+  write("southwest.csv", header + "1,0,0,0,1\n1,-3,0,-4,1\n1,-6,5,-8,0\n1,-9,0,-12,1\n");
+  for (const char* log : {"north.csv", "southwest.csv"}) {
+    EXPECT_TRUE(has(wordsIn(log), "5 m high, 10 m long"));
+    EXPECT_EQ(countOf(pathsOf("line s0"), "l110-110l110 110"), 2U);  // in the whole path, and in the jump alone
+  }
+}
+
+TEST_F(PlotOfAGame, AFallAndARespawnAreNoJump) {
+  std::string log = "dt,pos_x,pos_y,grounded\n";
+  for (int i = 0; i < 60; ++i) log += fmt::format("0.02,{},{},{}\n", 0.1 * i, i < 30 ? 0 : 0.1, i < 30);
+  write("pit.csv", log + "0.02,-40,0,true\n0.02,-40,0,true\n");
+  const std::string words = wordsIn("pit.csv");
+  EXPECT_TRUE(has(words, "Path from the side"));
+  EXPECT_FALSE(has(words, "Longest jump"));
+}
+
+TEST_F(PlotOfAGame, APresetInTilesSaysTilesEverywhere) {
+  outputOf("locosim --preset pixel.lua --trace side -o run.json; locosim --preset pixel.lua --trace side -o run.csv");
+  for (const char* arguments : {"--preset pixel.lua --trace side", "run.json", "run.csv --preset pixel.lua"}) {
+    const std::string words = wordsIn(arguments);
+    for (const char* part : {"tiles/s", "height (tiles)", "tiles of 16 px", "6.24 tiles (99.84 px) long"})
+      EXPECT_TRUE(has(words, part)) << arguments;
+    for (const char* part : {"m/s", "(m)", ">m<", " m<", " m "})
+      EXPECT_FALSE(has(pageOf(arguments), part)) << arguments;
+  }
+  outputOf(
+      "locosim sweep --preset pixel.lua --vary jump_speed=200,260 --vary speed=64,128 -o map.csv "
+      "--metrics jump_distance,jump_height");
+  EXPECT_TRUE(has(wordsIn("map.csv --preset pixel.lua"), "jump_distancetiles"));
+  const std::string line = wordsIn("map.csv --preset pixel.lua --where jump_speed=260");
+  for (const char* part : {"jump_distancetiles", "jump_height 3.183 tiles"}) EXPECT_TRUE(has(line, part));
+  const std::string page = pageOf("map.csv --preset pixel.lua");
+  for (const char* part : {"<td>6.24 tiles</td>", "6.24 tiles (99.84 px)", R"("unit": "tiles")"})
+    EXPECT_TRUE(has(page, part));
+}
+
+TEST_F(PlotOfAGame, EachPresetPlaysAtItsOwnTick) {
+  EXPECT_TRUE(has(wordsIn("--preset pixel.lua --trace side"), "· 50 fps"));
+  EXPECT_TRUE(has(wordsIn("--preset pixel.lua --trace side --fps 25"), "· 25 fps"));
+  const std::string both = pageOf("--preset side.lua --preset pixel.lua --trace side");
+  for (const char* part : {"side at 60 fps, pixel at 50 fps", "m/s or tiles/s", "<td>1.763 m</td><td>3.183 tiles"})
+    EXPECT_TRUE(has(both, part));
+  // A log keeps its frames, but the feel is that of the tick.
+  outputOf("locosim --preset side.lua --trace side --fps 10 -o log.csv");
+  EXPECT_TRUE(has(pageOf("--preset pixel.lua --trace log.csv"), "standard manoeuvres at 50 fps"));
+}
+
+TEST_F(PlotOfAGame, TheHeadingNamesWhatWasSet) {
+  EXPECT_TRUE(has(pageOf("--preset side.lua --trace side --set gravity=30 --after speed=7"),
+                  "<h1>side with gravity=30 playing side, before and after</h1>"));
+  EXPECT_TRUE(has(pageOf("--preset side.lua --trace side --set gravity=30 --title Mine"), "with gravity=30"));
+}
+
+TEST_F(PlotOfAGame, ATraceThatPushesForwardSaysWhyNothingMoves) {
+  EXPECT_TRUE(has(locosim("plot --preset side.lua --trace jump -o plot.svg").err, "--trace side"));
 }
 
 TEST(ChangeWords, AreADifferenceWhereAPercentageMeansNothing) {
