@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "base/words.hpp"
 #include "command/console.hpp"
+#include "command/patching.hpp"
 #include "io/stat_values.hpp"
 
 namespace locosim {
@@ -36,7 +37,7 @@ LoadedPreset presetFrom(const Arguments& arguments, const Lookup& lookup) {
 }
 
 std::vector<LoadedPreset> presetsFrom(const Arguments& arguments, const Lookup& lookup) {
-  const std::vector<std::string> references = arguments.all("--preset");
+  const std::vector<std::string> references = presetReferences(arguments);
   std::vector<LoadedPreset> presets;
   std::vector<std::string> names;
   for (const std::string& reference : references)
@@ -47,7 +48,6 @@ std::vector<LoadedPreset> presetsFrom(const Arguments& arguments, const Lookup& 
   if (presets.empty()) presets.emplace_back();
   for (LoadedPreset& preset : presets) {
     applySetOptions(arguments, preset);
-    if (preset.stats.hasSurface()) noteIgnoredSurface(preset.stats, note);
     if (const Description& controller = preset.stats.description(); controller.forgetsToMove)
       note(printable(controller.name) + " sets a velocity but never moves the body; end `step` with move(body)");
   }
@@ -111,10 +111,13 @@ TraceOptions traceOptionsFrom(const Arguments& arguments) {
   return options;
 }
 
-Option fpsOption() { return {"--fps", "RATE", "Frames a second; the trace's own, or 60, unless given"}; }
+Option fpsOption() {
+  return {"--fps", "RATE", "Frames a second; the preset's fixed tick, the trace's own rate or 60 unless given"};
+}
 
 Option fpsListOption() {
-  return {"--fps", "RATES", "Frames a second, such as 60 or 30,60,144; the trace's own, or 60, unless given"};
+  return {"--fps", "RATES",
+          "Frames a second, such as 60 or 30,60,144; the preset's fixed tick, the trace's own rate or 60 unless given"};
 }
 
 std::optional<LoadedTrace> traceFrom(const Arguments& arguments, const Lookup& lookup) {

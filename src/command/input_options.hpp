@@ -17,7 +17,7 @@ Option setOption();
 
 /// Sends notes to standard error.
 Lookup notingLookup();
-/// The defaults if there is no --preset, with --set applied.
+/// The defaults if there is neither --preset nor --patch, with --set applied.
 LoadedPreset presetFrom(const Arguments& arguments, const Lookup& lookup = notingLookup());
 /// One for each --preset, and at least one. --set applies to all. Names that are alike give way to the paths.
 std::vector<LoadedPreset> presetsFrom(const Arguments& arguments, const Lookup& lookup = notingLookup());

@@ -6,11 +6,9 @@
 #include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "command/console.hpp"
-#include "io/asset/asset.hpp"
 #include "io/files/output.hpp"
 #include "io/files/text.hpp"
 #include "io/preset_edit.hpp"
-#include "io/stat_values.hpp"
 
 namespace locosim {
 namespace {
@@ -59,13 +57,6 @@ Destination destinationAt(const std::string& path, const Arguments& arguments, c
   return {path, format.value_or(formats.front()), {path == "-" && wantsColour(stdout)}};
 }
 
-std::string statsText(const std::vector<StatId>& stats, const LoadedPreset& preset) {
-  std::vector<std::string> parts;
-  for (const StatId stat : stats)
-    parts.push_back(fmt::format("{} = {}", stat->name, statText(stat, preset.stats[stat])));
-  return join(parts);
-}
-
 /// A JSON preset may be given new values, but no other input may be written over.
 bool isPresetThatWasRead(const Arguments& arguments, const std::string& path) {
   const std::string preset = arguments.text("--preset").value_or("-");
@@ -76,68 +67,6 @@ bool isPresetThatWasRead(const Arguments& arguments, const std::string& path) {
 /// A report may show garbled text, but a file that takes the place of its source must not keep it.
 void refuseToSaveGarbledText(const std::string& path) {
   if (const std::string remark = garbledInput(); !remark.empty() && path != "-") throw Error(remark);
-}
-
-/// The controller and the base of the command's preset, with no stat stated. Nothing if it came down a pipe, which
-/// cannot be read again.
-std::optional<LoadedPreset> blankPresetFor(const Arguments& arguments) {
-  const std::string reference = arguments.text("--preset").value_or(arguments.text("input").value_or("default"));
-  if (reference == "-" || kindOfPath(reference) == PathKind::deviceOrPipe) return std::nullopt;
-  LoadedPreset preset = loadPreset(reference);
-  preset.stated.reset();
-  return preset;
-}
-
-/// With the character that is meant.
-std::string assetToPatch(const Arguments& arguments) {
-  return patchTarget(*arguments.text("--patch"), blankPresetFor(arguments).value_or(LoadedPreset()));
-}
-
-void patchAsset(const std::string& reference, const LoadedPreset& preset) {
-  const std::string path = AssetReference(reference).path;
-  AssetPatch patch;
-  editFile(path, Replace::assets, [&](const Source& asset) {
-    patch = patchedAsset(AssetFile(asset, reference), preset);
-    return patch.bytes;
-  });
-
-  std::string report = fmt::format("{}: {} changed", printable(reference),
-                                   patch.changes.empty() ? "nothing" : counted(patch.changes.size(), "field"));
-  for (const FieldChange& change : patch.changes) {
-    report += fmt::format("\n  {}: {} -> {} (line {}{})", printable(change.key), printable(change.from), change.to,
-                          change.line, change.isNewOverride ? ", a new override" : "");
-  }
-  if (!patch.withoutField.empty()) report += "\n  It has no field for " + statsText(patch.withoutField, preset);
-  for (const StatId met : patch.rulesMet) std::erase(patch.rules, met);
-  if (!patch.rules.empty())
-    report += "\n  Rules are code changes, since no asset holds them: " + statsText(patch.rules, preset);
-  note(report);
-}
-
-/// The stats in which the asset, as it now stands, is unlike the preset. No asset holds a rule.
-std::vector<StatId> statsUnlike(const std::string& asset, const LoadedPreset& preset) {
-  std::vector<StatId> stats = statsThatDiffer(loadAsset(asset, preset.stats.controller()).stats, preset.stats);
-  std::erase_if(stats, [](StatId stat) { return stat->is(trait::rule); });
-  return stats;
-}
-
-/// A patch carries only some stats, so an asset that began unlike the preset will not feel as the report says.
-void noteWhatStillDiffers(const std::string& asset, const LoadedPreset& preset) {
-  const std::vector<StatId> stats = statsUnlike(asset, preset);
-  if (stats.empty()) return;
-  note(fmt::format("{} still differs from this result in {}; to start from its own stats, give it as --preset too",
-                   printable(asset), join(namesIn(stats))));
-}
-
-/// A scene or a variant may override what was patched into its base.
-void noteUnreachedStart(const std::string& asset, const LoadedPreset& preset) {
-  const std::string& start = preset.base.path;
-  if (!preset.base.isItself || start.empty() || isSameFile(AssetReference(start).path, AssetReference(asset).path))
-    return;
-  const std::vector<StatId> stats = statsUnlike(start, preset);
-  if (stats.empty()) return;
-  note(fmt::format("{} keeps its own {}, so it moves as before; to change it, give it as --patch", printable(start),
-                   join(namesIn(stats))));
 }
 
 }  // namespace
@@ -167,33 +96,6 @@ Destination standardOutputFrom(const Arguments& arguments, const Formats& format
 std::optional<int> decimalsFrom(const Arguments& arguments) {
   const std::optional<std::uint64_t> decimals = arguments.count("--precision", 0, kMaxDecimals);
   return decimals ? std::optional(static_cast<int>(*decimals)) : std::nullopt;
-}
-
-Option patchOption() { return {"--patch", "ASSET", "Write the stats into this Unity asset, keeping every other byte"}; }
-
-void requirePatchable(const Arguments& arguments, const LoadedPreset* preset) {
-  const std::optional<std::string> path = arguments.text("--patch");
-  if (!path) return;
-  if (*path == "-" || kindOfPath(*path) == PathKind::deviceOrPipe) {
-    refuseOption("--patch", *path, "it edits a file in place; name the asset's file");
-  }
-  const std::string file = AssetReference(*path).path;
-  if (extensionOf(file) == "lua" || extensionOf(file) == "json") {
-    refuseOption(
-        "--patch", *path,
-        "this is not a Unity asset; save the stats in a JSON preset with -o, which edits the --preset in place");
-  }
-  if (std::optional<LoadedPreset> blank = preset != nullptr ? *preset : blankPresetFor(arguments)) {
-    blank->stated.reset();
-    patchedAsset(AssetFile(Source::inspect(file), assetToPatch(arguments)), *blank);
-  }
-  requireReplaceable(file, Replace::assets);
-}
-
-void applyPatch(const Arguments& arguments, const LoadedPreset& preset) {
-  if (!arguments.has("--patch")) return;
-  requirePatchable(arguments, &preset);
-  patchAsset(assetToPatch(arguments), preset);
 }
 
 Option presetOutputOption() { return {"-o,--output", "FILE", "Write the result to this JSON preset"}; }
@@ -233,13 +135,6 @@ void savePreset(const Arguments& arguments, const LoadedPreset& preset) {
     }
     if (*path != "-") note(fmt::format("wrote {}", printable(*path)));
   }
-}
-
-void patchToMatch(const Arguments& arguments, const LoadedPreset& preset) {
-  applyPatch(arguments, preset);
-  if (!arguments.has("--patch")) return;
-  noteWhatStillDiffers(assetToPatch(arguments), preset);
-  noteUnreachedStart(assetToPatch(arguments), preset);
 }
 
 }  // namespace locosim

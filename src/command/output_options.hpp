@@ -2,6 +2,7 @@
 #pragma once
 
 #include "command/command.hpp"
+#include "command/patching.hpp"
 #include "io/files/output.hpp"
 #include "io/preset_file.hpp"
 #include "text/table.hpp"
@@ -40,19 +41,6 @@ void writeReport(const Destination& to, const Report& report, std::string (*text
   writeWholeFile(to.path, unpainted != nullptr ? unpainted(report) : text(report, to.paint));
 }
 
-// --patch, the same in every command.
-
-Option patchOption();
-
-// Each does nothing if there is no --patch.
-
-/// Throws what applyPatch would throw for the asset as it is now, so that long work can fail first.
-/// Without `preset`, the --preset says whose stats are meant.
-void requirePatchable(const Arguments& arguments, const LoadedPreset* preset = nullptr);
-/// Edits the asset in place, with the stats that the preset states. Standard error gets each change as old -> new, the
-/// stats that the asset has no field for, and the stated rules as changes to make in code.
-void applyPatch(const Arguments& arguments, const LoadedPreset& preset);
-
 // -o and --patch, for the commands that print a report and make a preset.
 
 Option presetOutputOption();
@@ -63,7 +51,5 @@ void requirePresetOutputs(const Arguments& arguments);
 void writeReportBesidePreset(const Arguments& arguments, const std::string& report);
 /// To -o, if given. Where that is the --preset, only the values that changed are written.
 void savePreset(const Arguments& arguments, const LoadedPreset& preset);
-/// As applyPatch, and notes any stat in which the asset then still differs from the preset.
-void patchToMatch(const Arguments& arguments, const LoadedPreset& preset);
 
 }  // namespace locosim

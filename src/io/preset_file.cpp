@@ -36,7 +36,21 @@ void applyMembers(const std::vector<JsonValue>& members, LoadedPreset& preset) {
     if (seen[stat->index()]) refuseRepeated(member, (*stat)->name);
     seen.set(stat->index());
     preset.set(*stat, statOf(*stat, member));
+    if (preset.stats.hasSurface()) readAt(member, [&] { requireSurface(preset.stats.description()); });
   }
+}
+
+/// The members of an object that are among `keys`, by name. The rest are added to `statMembers`.
+std::map<std::string_view, JsonValue> keysAmong(const std::vector<JsonValue>& members, std::span<const Key> keys,
+                                                std::vector<JsonValue>& statMembers) {
+  const std::vector<std::string_view> names = namesIn(keys);
+  std::map<std::string_view, JsonValue> found;
+  for (const JsonValue member : members) {
+    const std::optional<std::size_t> index = findName(names, member.key());
+    if (!index) statMembers.push_back(member);
+    if (index && !found.emplace(names[*index], member).second) refuseRepeated(member, names[*index]);
+  }
+  return found;
 }
 
 /// A script's own stat of the same name comes first, so such a key is added to `statMembers` instead.
@@ -111,14 +125,8 @@ class PresetReader {
   LoadedPreset readJson(const Located& file, const Controller* wanted) {
     const JsonDocument document(file.source);
     requireKnownVersion(document.root());
-    const std::vector<std::string_view> keyNames = namesIn(kPresetKeys);
-    std::map<std::string_view, JsonValue> keys;
     std::vector<JsonValue> statMembers;
-    for (const JsonValue member : membersOf(document.root(), "a preset")) {
-      const std::optional<std::size_t> index = findName(keyNames, member.key());
-      if (!index) statMembers.push_back(member);
-      if (index && !keys.emplace(keyNames[*index], member).second) refuseRepeated(member, keyNames[*index]);
-    }
+    const auto keys = keysAmong(membersOf(document.root(), "a preset"), kPresetKeys, statMembers);
     LoadedPreset preset;
     if (keys.contains("controller")) wanted = &controllerNamed(keys.at("controller"), file);
     if (wanted != nullptr) preset.base.stats = Stats(*wanted);
@@ -145,6 +153,7 @@ class PresetReader {
     }
     const LoadedPreset loaded = read(base, wanted);
     preset.fromAsset = loaded.fromAsset;
+    preset.otherFields = loaded.otherFields;
     preset.base.path = extensionOf(AssetReference(base.path).path) == "lua" ? "" : base.path;
     if (wanted == nullptr || &loaded.stats.controller() == wanted) {
       preset.base.stats = loaded.stats;
@@ -164,6 +173,7 @@ class PresetReader {
       preset.base.stats[*stat] =
           readAt(extends, [&] { return parseStat(*stat, statText(changed, loaded.stats[changed])); });
     }
+    if (preset.base.stats.hasSurface()) readAt(extends, [&] { requireSurface(wanted->description()); });
   }
 
   const Notes& notes_;
@@ -188,7 +198,12 @@ LoadedPreset loadAsset(const std::string& path, const Controller& controller) {
   return PresetReader(Lookup().notes).read({Source::open(AssetReference(path).path), path, stemOf(path)}, &controller);
 }
 
-void applyStats(JsonValue object, LoadedPreset& preset) { applyMembers(membersOf(object, "a set of stats"), preset); }
+void applyStats(JsonValue object, LoadedPreset& preset) {
+  std::vector<JsonValue> statMembers;
+  const auto keys = keysAmong(membersOf(object, "a set of stats"), kSettingKeys, statMembers);
+  applySettings(keys, statMembers, preset.stats);
+  applyMembers(statMembers, preset);
+}
 
 std::string presetJson(const LoadedPreset& preset, const std::optional<std::string>& linkedFrom) {
   const bool links = linkedFrom && !preset.base.path.empty();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bitset>
+#include <map>
 
 #include "io/json/document.hpp"
 #include "io/references.hpp"
@@ -25,6 +26,10 @@ inline constexpr auto kPresetKeys = std::to_array<Key>({
      kTileSizeBounds},
 });
 
+/// Those that may also stand in a set of stats.
+inline constexpr auto kSettingKeys = std::span(kPresetKeys).subspan<6, 2>();
+static_assert(kSettingKeys.front().name == "fixedFps" && kSettingKeys.back().name == "tileSize");
+
 /// Where a preset's other stats live.
 struct PresetBase {
   std::string path;  ///< Empty unless that is a file.
@@ -40,6 +45,8 @@ struct LoadedPreset {
   PresetBase base;
   bool fromAsset = false;    ///< Itself or through "extends". Rules that it does not state are then only assumed.
   std::string changes = {};  ///< What --set changed, as in "gravity=10, speed=7".
+  /// Of its asset: the numbers that are no stats, but may bear on how the game moves. By their paths.
+  std::map<std::string, std::string> otherFields = {};
 
   /// For the heading of a report or a page.
   [[nodiscard]] std::string title() const { return changes.empty() ? name : name + " with " + changes; }
@@ -58,7 +65,7 @@ LoadedPreset loadPreset(const std::string& reference, const Lookup& lookup = {})
 LoadedPreset readPreset(const Located& file, const Notes& notes);
 /// A Unity asset, for this controller.
 LoadedPreset loadAsset(const std::string& path, const Controller& controller);
-/// Sets the stats in an object that holds nothing else, such as a suite's "set".
+/// Sets the stats and kSettingKeys in an object that holds nothing else, such as a suite's "set".
 void applyStats(JsonValue object, LoadedPreset& preset);
 
 /// The name and description if any, and each stat that is stated or is not its default. Given the path that it will be

@@ -73,14 +73,10 @@ std::string unknownStat(const Stats& stats, std::string_view name, std::vector<s
 }
 
 StatId statNamed(const Stats& stats, std::string_view name) {
-  if (const std::optional<StatId> stat = stats.find(name)) return *stat;
-  throw Error(unknownStat(stats, name));
-}
-
-void noteIgnoredSurface(const Stats& stats, const Notes& notes) {
-  if (stats.description().readsSurface) return;
-  notes(fmt::format("{} never reads input.surface, so a surface changes nothing; set its own stats instead",
-                    printable(stats.description().name)));
+  const std::optional<StatId> stat = stats.find(name);
+  if (!stat) throw Error(unknownStat(stats, name));
+  if (std::ranges::count(surfaceStats(), *stat) > 0) requireSurface(stats.description());
+  return *stat;
 }
 
 std::string acceptedValues(StatId stat) {

@@ -13,13 +13,10 @@
 
 namespace locosim {
 
-/// Throws Error, with a suggestion, if there is none.
+/// Throws Error, with a suggestion, if there is none; or if it is a surface's, and the controller has no surface.
 StatId statNamed(const Stats& stats, std::string_view name);
 /// Its message. It suggests by meaning before spelling, and among `otherNames` too.
 std::string unknownStat(const Stats& stats, std::string_view name, std::vector<std::string_view> otherNames = {});
-
-/// For one who has given it a surface: says so if the controller takes no notice of that.
-void noteIgnoredSurface(const Stats& stats, const Notes& notes);
 
 /// Such as "true or false".
 std::string acceptedValues(StatId stat);

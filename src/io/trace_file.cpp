@@ -39,6 +39,24 @@ class TableTimeline final : public Timeline {
   FrameFile file_;
 };
 
+/// Any text reads as a table of one column, and --map is no help with a script or a TAS file.
+void requireTable(const Located& file, const TableOptions& options) {
+  const std::string extension = extensionOf(file.path);
+  if (!options.mappings.empty() || extension == "csv" || extension == "tsv") return;
+  const bool mayBeTable = extension.empty() || extension == "txt" || extension == "log";
+  const FrameFile table = FrameFile::open(file.source, options, "a trace");
+  const FrameRows rows(table, RowCells::inputs);
+  if (rows.has("dt") || rows.has("time") || (mayBeTable && rows.table().header().size() > 1)) return;
+  try {
+    rows.requireInputs();
+  } catch (const Error&) {
+    fail(
+        "{}: this is no table of inputs, nor any other kind of trace. A trace is a built-in such as zigzag, a JSON "
+        "file of steps, a CSV or TSV table with a header such as time,move_x,jump, or a Unity .inputtrace",
+        file.source.name());
+  }
+}
+
 }  // namespace
 
 std::shared_ptr<const Timeline> readTableTrace(const FrameFile& file, const Notes& notes) {
@@ -80,6 +98,7 @@ LoadedTrace readTrace(const Located& file, const Notes& notes, const TraceOption
     fail("{}: --bind and --device are for .inputtrace recordings, and this is not one; leave them out",
          file.source.name());
   }
+  if (isTable) requireTable(file, options.table);
   if (isTable || isSavedRun(file.source)) {
     return {file.label, "", readTableTrace(FrameFile::open(file.source, options.table, "a trace"), notes)};
   }

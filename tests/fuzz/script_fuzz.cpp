@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "checks.hpp"
+#include "features/regression/preset_diff.hpp"
 #include "model/rules.hpp"
 #include "sim/measure/columns.hpp"
 #include "sim/play/run.hpp"
@@ -33,6 +34,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace locosim::fuzz;
   accepts([&] {
     const Stats stats(loadScript("input", {data, data + size}));
+    const std::string source(stats.description().source);
+    require(!regression::firstDifferenceInCode(source, source + "\n-- a remark"), "a comment is no rule");
     const std::vector<double> cells = playedBy(stats);
     require(std::all_of(cells.begin(), cells.end(), [](double cell) { return std::isfinite(cell); }),
             "output is finite");

@@ -149,6 +149,46 @@ TEST_F(Prefabs, SeveralCharactersAreListedAndChosen) {
   EXPECT_TRUE(has(loaded("Assets/a.unity" + twin).out, "\"MoveSpeed\": 6"));
 }
 
+TEST_F(Prefabs, OnlyANameChoosesACharacterThatIsSwitchedOff) {
+  const std::string off = instanceOf("walker", 32, {{kWalker, "m_IsActive", "0"}});
+  scene(off + instanceOf("0123abcd", 64, {{1, "m_Name", "Player"}}));
+  const std::string before = read("Assets/a.unity");
+  for (const std::string command : {"measure --preset", "convert --set MoveSpeed=3 --patch",
+                                    "tune --target top_speed=3 --patch", "diff starter-assets"})
+    EXPECT_TRUE(refused(locosim(command + " Assets/a.unity"), {"switched off", "0123abcd (\"Player\")"})) << command;
+  EXPECT_EQ(read("Assets/a.unity"), before);
+  EXPECT_EQ(loaded("Assets/a.unity#Walker").status, 0);
+
+  scene(instanceOf("walker", 32, {{kWalkScript, "m_Enabled", "0"}}));
+  EXPECT_TRUE(refused(loaded(), {"no character in it is switched on", "a.unity#Walker"}));
+  scene(off + instanceOf("walker", 64, {{kWalkScript, "MoveSpeed", "7"}}));
+  EXPECT_TRUE(has(loaded().out, "\"MoveSpeed\": 7"));
+}
+
+TEST_F(Prefabs, TheCapsuleIsScaledByEveryTransformAboveIt) {
+  constexpr std::int64_t kTransform = 11;
+  scene(instanceOf("walker", 32, {{kTransform, "m_LocalScale.y", "3"}}));
+  EXPECT_TRUE(has(loaded().out, "\"restHeight\": -0.07"));
+  scene(
+      "--- !u!1 &1\nGameObject:\n  m_Name: Rig\n--- !u!4 &2\nTransform:\n  m_GameObject: {fileID: 1}\n"
+      "  m_LocalScale: {x: 2, y: 2, z: 2}\n" +
+      instanceOf("walker", 32, {{kTransform, "m_LocalScale.y", "3"}}, "m_RemovedComponents: []", 2));
+  EXPECT_TRUE(has(loaded().out, "\"restHeight\": -0.16"));
+}
+
+TEST_F(Prefabs, DiffSeesAnOverrideOfTheBodyButNotOfItsPlace) {
+  const std::string diff = "diff Assets/Kit/walker.prefab Assets/a.unity";
+  scene(instanceOf("walker", 32, {{kCapsule, "m_SlopeLimit", "80"}, {kWalkScript, "FallTimeout", "2"}}));
+  EXPECT_TRUE(ended(locosim(diff), 1, "CharacterController.m_SlopeLimit"));
+  EXPECT_TRUE(ended(locosim(diff), 1, "2 other fields differ"));
+  scene(instanceOf("walker", 32,
+                   {{11, "m_LocalPosition.x", "5"},
+                    {kWalker, "m_Name", "7"},
+                    {kWalkScript, "FallTimeout", "0.150"},
+                    {kWalkScript, "FootstepAudioVolume", "1"}}));
+  EXPECT_TRUE(ended(locosim(diff), 0, "No stat differs"));
+}
+
 TEST_F(Prefabs, WhatIsRemovedIsNoCharacter) {
   prefab("rig", "--- !u!1 &1\nGameObject:\n  m_Name: Rig\n--- !u!4 &2\nTransform:\n  m_GameObject: {fileID: 1}\n" +
                     instanceOf("walker", 32, {}, "m_RemovedComponents: []", 2));
@@ -195,11 +235,14 @@ TEST_F(Prefabs, APatchChangesAnOverrideOrAddsOneAndLeavesThePrefabAlone) {
   EXPECT_EQ(read("Assets/Kit/walker.prefab"), walker);
 }
 
-TEST_F(Prefabs, APatchSaysIfItDoesNotReachThePreset) {
+TEST_F(Prefabs, APatchThatDoesNotReachThePresetIsUndone) {
   const std::string tune = "tune --preset Assets/a.unity --patch Assets/Kit/walker.prefab --target ";
   scene(instanceOf("walker", 32, {{kWalkScript, "JumpHeight", "3"}}));
-  EXPECT_TRUE(has(locosim(tune + "jump_height=2 --free JumpHeight").err, "Assets/a.unity keeps its own JumpHeight"));
-  EXPECT_FALSE(has(locosim(tune + "top_speed=3").err, "keeps its own"));
+  const Result hidden = locosim(tune + "jump_height=2 --free JumpHeight");
+  EXPECT_TRUE(ended(hidden, 1, "missed"));
+  EXPECT_TRUE(has(hidden.err, "differs from this result in JumpHeight"));
+  EXPECT_EQ(read("Assets/Kit/walker.prefab"), walker);
+  EXPECT_EQ(locosim(tune + "top_speed=3").status, 0);
   EXPECT_TRUE(has(locosim(tune + "jump_height=2 --free MoveSpeed").err, "nothing was patched"));
 }
 
@@ -255,7 +298,7 @@ function step(body, input, stats) body.velocity = input.direction * stats.speed;
   EXPECT_EQ(read("Hero.asset"), asset("8"));
   const Result tuned = locosim("tune --preset hero.json --target top_speed=5 --patch Hero.asset");
   EXPECT_TRUE(has(tuned.err, "m_Speed: 8 -> 5"));
-  EXPECT_FALSE(has(tuned.err, "still differs"));
+  EXPECT_FALSE(has(tuned.err, "differs"));
   EXPECT_TRUE(refused(locosim("convert hero.json --patch hero.lua"), {"not a Unity asset", "-o"}));
   EXPECT_TRUE(refused(locosim("convert hero.json -o out.json --patch Assets/Kit/walker.prefab"), {"Starter Assets"}));
   EXPECT_EQ(shell("test -e out.json").status, 1);

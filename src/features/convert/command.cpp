@@ -11,6 +11,7 @@
 #include "io/files/text.hpp"
 #include "io/frames/json_rows.hpp"
 #include "io/trace_json.hpp"
+#include "sim/play/run.hpp"
 #include "sim/trace/sampler.hpp"
 
 namespace locosim::converting {
@@ -78,7 +79,9 @@ Cut cutFrom(const Arguments& arguments) {
 StepTrace stepTraceOf(const Arguments& arguments, const LoadedTrace& trace, const std::string& fileName) {
   const Cut cut = cutFrom(arguments);
   const TraceFacts facts = trace.inputs->facts();
-  const double fps = fpsFrom(arguments).value_or(facts.fps.value_or(kDefaultFps));
+  const Stats stats = presetFrom(arguments).stats;
+  const double fps =
+      rateOfTrace(stats, *trace.inputs, fpsFrom(arguments)).value_or(facts.fps.value_or(stats.usualFps()));
   const auto* stepped = dynamic_cast<const StepSource*>(trace.inputs.get());
   StepTrace converted;
   if (stepped != nullptr && !arguments.has("--from") && !arguments.has("--to")) {
@@ -97,7 +100,7 @@ StepTrace stepTraceOf(const Arguments& arguments, const LoadedTrace& trace, cons
   converted.fps = fps;
   converted.start = cut.from > 0 ? Start{} : facts.start;
   if (arguments.has("--preset") || arguments.has("--set")) {
-    converted.start = startAfter(presetFrom(arguments).stats, *trace.inputs, fpsFrom(arguments), cut.from);
+    converted.start = startAfter(stats, *trace.inputs, fpsFrom(arguments), cut.from);
   } else if (cut.from > 0) {
     note("the cut begins at rest; give --preset to begin with the velocity and facing that it has by then");
   }

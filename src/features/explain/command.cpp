@@ -18,6 +18,7 @@ FrameChoice choiceFrom(const Arguments& arguments) {
 FrameToExplain frameOfTrace(const Arguments& arguments, const Stats& stats, const FrameChoice& choice) {
   const LoadedTrace trace = *traceFrom(arguments);
   if (trace.inputs->facts().rawStick) requireRawStickRange(stats);
+  if (trace.inputs->facts().setsSurface) requireSurface(stats.description());
   const std::unique_ptr<InputStream> inputs = trace.inputs->play(rateOfTrace(stats, *trace.inputs, fpsFrom(arguments)));
   Stepper stepper(stats, trace.inputs->facts().start);
   for (Input input; inputs->next(input); stepper.step(input)) {

@@ -42,6 +42,15 @@ Range readRange(JsonValue value) {
   return range;
 }
 
+Expectation readExpectation(const Metric& metric, JsonValue value) {
+  if (value.kind() != JsonKind::text || parseNumber(value.text())) return {&metric, readRange(value)};
+  for (const double absence : kAbsences) {
+    if (sameName(value.text(), metricWords(metric, absence))) return {&metric, {}, absence};
+  }
+  value.refuse(
+      mustBe(metric.name, R"(a number, a range, "does not apply", "never" or "unlimited")", value.described()));
+}
+
 PerColumn readAmounts(const std::optional<JsonValue>& value) {
   PerColumn amounts;
   if (!value) return amounts;
@@ -84,7 +93,7 @@ void addExpectations(JsonValue expect, bool hasTrace, std::vector<Expectation>& 
     }
     if (!seen.insert(metric).second) refuseRepeated(member, metric->name);
     std::erase_if(expectations, [&](const Expectation& earlier) { return earlier.metric == metric; });
-    expectations.push_back({metric, readRange(member)});
+    expectations.push_back(readExpectation(*metric, member));
   }
 }
 

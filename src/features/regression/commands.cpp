@@ -51,9 +51,9 @@ struct Operand {
     const FileKind kind = kindOfFile(*source);
     return kind == FileKind::unityAsset || (kind == FileKind::json && !isSavedRun(*source));
   }
-  [[nodiscard]] Stats stats() const {
-    if (!source) return loadPreset(reference, notingLookup()).stats;
-    return readPreset({*source, reference == "-" ? "" : reference, stemOf(reference)}, note).stats;
+  [[nodiscard]] LoadedPreset preset() const {
+    if (!source) return loadPreset(reference, notingLookup());
+    return readPreset({*source, reference == "-" ? "" : reference, stemOf(reference)}, note);
   }
   [[nodiscard]] FrameRows run() const {
     if (source) return openSavedRun(*source);
@@ -65,14 +65,15 @@ struct Operand {
 Exit runPresetDiff(const Arguments& arguments, const Operand& before, const Operand& after) {
   arguments.refuseAny({"--tolerance", "--relative-tolerance", "--ignore"},
                       "is for runs, but these are presets; leave it out");
-  const Stats first = (before.isAbsent() ? after : before).stats();
-  const Stats second = before.isAbsent() || after.isAbsent() ? Stats(first.controller()) : after.stats();
+  const LoadedPreset first = (before.isAbsent() ? after : before).preset();
+  LoadedPreset second;
+  second.stats = Stats(first.stats.controller());
+  if (!before.isAbsent() && !after.isAbsent()) second = after.preset();
   const Metrics metrics = metricsFrom(arguments, everyFeelMetric());
   for (const Metric* metric : metrics) {
     if (metric->needsTrace()) fail("{} describes a run; save a run of each preset and compare those", metric->name);
   }
-  std::vector<double> rates;
-  for (const std::optional<double> fps : ratesFrom(arguments)) rates.push_back(fps.value_or(kDefaultFps));
+  const std::vector<std::optional<double>> rates = ratesFrom(arguments);
   const Destination to = destinationFrom(arguments, regressionFormats());
   const PresetDiff diff =
       before.isAbsent() ? diffPresets(second, first, metrics, rates) : diffPresets(first, second, metrics, rates);
@@ -138,19 +139,20 @@ Exit runInit(const Arguments& arguments) {
     if (isBuiltIn(reference) || std::ranges::count(builtIns, reference) > 0) continue;
     reference = pathFrom(folderOf(path), reference);
   }
-  const std::string suite =
-      firstSuite(presetsFrom(arguments), references, arguments.number("--margin", kNotNegative).value_or(kFirstMargin));
+  const std::vector<std::optional<double>> rates = ratesFrom(arguments);
+  const std::string suite = firstSuite(presetsFrom(arguments), references, rates,
+                                       arguments.number("--margin", kNotNegative).value_or(kFirstMargin));
   createFolder(folderOf(path));
   writeWholeFile(path, suite);
   if (path != "-")
     note(fmt::format("wrote {0}, with {1}; `locosim check {0}` runs it", printable(path),
-                     counted(references.size(), "case")));
+                     counted(references.size() * rates.size(), "case")));
   return Exit::done;
 }
 
 Exit runCheck(const Arguments& arguments) {
   if (arguments.has("--init")) return runInit(arguments);
-  for (const char* option : {"--preset", "--margin"}) arguments.refuseWithout(option, "--init");
+  for (const char* option : {"--preset", "--margin", "--fps"}) arguments.refuseWithout(option, "--init");
   if (!arguments.has("suite"))
     fail("check needs a SUITE, such as suite.json; `locosim check --init` writes a first one");
   Suite suite = loadSuite(*arguments.text("suite"), note);
@@ -176,7 +178,8 @@ Exit runCheck(const Arguments& arguments) {
 Command diffCommand() {
   return {"diff",
           "Compare two presets or two saved runs, and explain how they differ",
-          "For two presets, assets or scripts it shows the stats that differ and every feel metric that moved.\n"
+          "For two presets, assets or scripts it shows the stats, other fields and rules that differ, and every feel "
+          "metric that moved.\n"
           "For two runs it shows the first difference, the transitions that moved, the largest gap in each column and "
           "the change in the metrics. The files may be CSV or JSON in any mix. Values must be equal unless a tolerance "
           "is given, "
@@ -209,6 +212,8 @@ Command checkCommand() {
            {"--init", "", "Write a first suite, with each preset's feel metrics of today; to suite.json unless named"},
            repeatable(presetOption()),
            {"--margin", "PERCENT", "With --init, how far each metric may move; 5 unless given"},
+           {"--fps", "RATES",
+            "With --init, write a case at each of these rates; the preset's fixed tick or 60 unless given"},
            {"--update", "", "Write the goldens that are missing or differ, and say what changed"},
            repeatable({"--filter", "NAME", "Run only the case of this name, or else those whose names hold it"}),
            {"--junit", "FILE", "Also write the results as JUnit XML"},

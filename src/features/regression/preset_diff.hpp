@@ -1,4 +1,4 @@
-// What a change to a preset did: the stats that differ, and the feel metrics that moved.
+// What a change to a preset did: the stats, fields and rules that differ, and the feel metrics that moved.
 #pragma once
 
 #include "io/json/writer.hpp"
@@ -17,25 +17,47 @@ struct StatDifference {
   std::optional<Side> after;
 };
 
+/// Of a preset's fixedFps or tileSize, or of a field of its asset that is no stat. A side that lacks it has nothing.
+struct NumberDifference {
+  std::string name;
+  std::optional<std::string> before;
+  std::optional<std::string> after;
+};
+
+/// Before and after. They differ only where each preset runs at a fixed tick of its own.
+using RatePair = std::array<double, 2>;
+
 struct MetricMove {
   const Metric* metric;
-  double fps;
+  RatePair fps;
   double before;
   double after;
 };
 
 struct PresetDiff {
   std::array<std::string, 2> controllers;  ///< Their names.
-  std::vector<StatDifference> stats;
-  std::vector<MetricMove> moves;
+  std::array<Units, 2> units;
+  std::vector<StatDifference> stats = {};
+  std::vector<NumberDifference> settings = {};
+  std::vector<NumberDifference> fields = {};
+  bool rulesDiffer = false;
+  std::optional<std::array<std::size_t, 2>> firstLines = {};  ///< Where two scripts part.
+  std::vector<MetricMove> moves = {};
   std::size_t metricCount = 0;
-  std::vector<double> rates;
+  std::vector<RatePair> rates = {};
 
-  [[nodiscard]] bool same() const { return stats.empty() && moves.empty(); }
+  [[nodiscard]] bool same() const {
+    return stats.empty() && settings.empty() && fields.empty() && !rulesDiffer && moves.empty();
+  }
 };
 
-PresetDiff diffPresets(const Stats& before, const Stats& after, const Metrics& metrics,
-                       const std::vector<double>& rates);
+/// An empty rate means each preset's own.
+PresetDiff diffPresets(const LoadedPreset& before, const LoadedPreset& after, const Metrics& metrics,
+                       const std::vector<std::optional<double>>& rates);
+
+/// The line of each Lua script at which their code first differs, if it does. Comments, layout and the declarations of
+/// stats, fixed_fps and tile_size do not count.
+std::optional<std::array<std::size_t, 2>> firstDifferenceInCode(std::string_view before, std::string_view after);
 
 std::string presetDiffText(const PresetDiff& diff, Paint paint);
 std::string presetDiffMarkdown(const PresetDiff& diff);

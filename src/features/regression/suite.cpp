@@ -8,7 +8,7 @@
 #include "io/files/source.hpp"
 #include "io/stat_values.hpp"
 #include "sim/log/feel.hpp"
-#include "sim/measure/evaluator.hpp"
+#include "sim/play/run.hpp"
 
 namespace locosim::regression {
 namespace {
@@ -65,6 +65,8 @@ class SuiteReader {
         one.value_or(object).refuse(inQuotes(reference) + " is listed twice; remove one");
       if (listsPresets) test.preset = reference;
       test.stats = readStats(one, fields);
+      if (std::optional<double>& fps = test.rates.front().fps; !fps)
+        fps = test.trace ? rateOfTrace(test.stats, *test.trace, {}) : test.stats.fixedFps;
       if (const std::optional<JsonValue> golden = fields.find("golden")) readGoldens(*golden, reference, test);
     }
   }
@@ -106,6 +108,9 @@ class SuiteReader {
     if (test.expectations.empty()) object.refuse(R"(this case checks nothing; give its "log" an "expect")");
     requireSenseWithoutGolden(object, fields.own, test);
     for (const Expectation& wanted : test.expectations) {
+      if (wanted.absence)
+        object.refuse(
+            fmt::format("a log cannot show that {} has no value; expect that of a preset", wanted.metric->name));
       if (wanted.metric->needsTrace() || comesFromLogs(*wanted.metric)) continue;
       object.refuse(fmt::format("{} cannot come from a log; expect it of a preset", wanted.metric->name));
     }
@@ -152,7 +157,6 @@ class SuiteReader {
       preset.stats = presets_[reference];
     }
     for (const JsonValue set : fields.findBoth("set")) applyStats(set, preset);
-    if (preset.stats.hasSurface()) noteIgnoredSurface(preset.stats, lookup_.notes);
     return preset.stats;
   }
 
@@ -259,34 +263,6 @@ void keepMatching(Suite& suite, const std::vector<std::string>& filters) {
          near ? fmt::format("did you mean {}?", inQuotes(*near)) : "give a case's name, or part of one");
   }
   std::erase_if(suite.cases, [&](const SuiteCase& test) { return !kept.contains(test.name); });
-}
-
-std::string firstSuite(const std::vector<LoadedPreset>& presets, const std::vector<std::string>& references,
-                       double percent) {
-  constexpr double kMarginOfZero = 0.001;  // where a percentage would guard only the rounding
-  const Metrics metrics = everyFeelMetric();
-  JsonWriter json;
-  json.beginObject().key("version").count(kFormatVersion).key("cases").beginArray();
-  std::set<std::string> names;
-  for (std::size_t i = 0; i < presets.size(); ++i) {
-    std::string name(trimmed(presets[i].name));
-    while (name.empty() || !names.insert(name).second) name += fmt::format("#{}", i + 1);
-    json.beginObject().key("name").text(name).key("preset").text(references[i]).key("expect").beginObject();
-    const std::vector<double> values = measure({metrics}, presets[i].stats);
-    for (std::size_t m = 0; m < metrics.size(); ++m) {
-      if (isNever(values[m])) continue;
-      // Four digits are easier to read, and are within any margin of 0.1%.
-      const std::string value = percent >= 0.1 ? fmt::format("{:.4g}", values[m]) : metricJson(*metrics[m], values[m]);
-      json.key(metrics[m]->name).beginObject(Layout::oneLine);
-      if (percent > 0 && !movedNoticeably(0, values[m]) && metrics[m]->kind != MetricKind::count) {
-        json.key("min").number(-kMarginOfZero).key("max").number(kMarginOfZero).end();
-      } else {
-        json.key("value").raw(value).key("percent").number(percent).end();
-      }
-    }
-    json.end().end();
-  }
-  return json.end().end().result();
 }
 
 }  // namespace locosim::regression

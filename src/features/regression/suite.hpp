@@ -11,6 +11,7 @@
 #include "io/trace_file.hpp"
 #include "sim/measure/metrics.hpp"
 #include "sim/reach/reach.hpp"
+#include "text/table.hpp"
 
 namespace locosim::regression {
 
@@ -30,12 +31,14 @@ inline constexpr auto kCaseKeys = std::to_array<Key>({
     kDescriptionKey,
     {"preset", KeyType::nested,
      "A built-in, a path relative to the suite, or a list to run with each; the defaults unless given"},
-    {"set", KeyType::nested, "Stats to change in that preset"},
+    {"set", KeyType::nested, "Stats to change in that preset, or its fixedFps or tileSize"},
     {"trace", KeyType::text, "A built-in, or a path relative to the suite; a golden and trace metrics need one"},
     {"log", KeyType::text, "A game's log, relative to the suite, to measure in place of a preset and a trace"},
     {"map", KeyType::nested, "For that log, a list of OURS=THEIRS as --map takes them"},
-    {"fps", KeyType::nested, "A rate, or a list of rates to run at; the trace's own, or 60, unless given", kFpsBounds},
-    {"expect", KeyType::nested, "A range, a value with a margin, or an exact number, for each of some metrics"},
+    {"fps", KeyType::nested,
+     "A rate, or a list of rates to run at; the preset's fixed tick, the trace's own or 60 unless given", kFpsBounds},
+    {"expect", KeyType::nested,
+     "A range, a value with a margin, an exact number, or a word such as \"does not apply\", for each of some metrics"},
     {"reach", KeyType::nested, "A jump that must be possible, or must not be"},
     {"golden", KeyType::text,
      "The saved run to match: a .csv or .json path, which may hold {name}, {preset} and {fps}"},
@@ -78,9 +81,17 @@ struct ReachDemand {
   bool clears = true;
 };
 
+/// The ways in which a metric has no number. A suite spells them as metricWords does.
+inline constexpr std::array kAbsences{kDoesNotApply, kNever, kUnlimited};
+
 struct Expectation {
   const Metric* metric;
   Range range;
+  std::optional<double> absence = {};  ///< One of kAbsences, in place of the range.
+
+  [[nodiscard]] bool isMetBy(double value) const {
+    return absence ? metricWords(*metric, value) == metricWords(*metric, *absence) : range.holds(value);
+  }
 };
 
 struct GoldenFile {
@@ -119,10 +130,10 @@ Suite loadSuite(const std::string& path, const Notes& notes);
 /// Each filter picks the case of that name, or else those whose names hold it. Throws Error if one picks none.
 void keepMatching(Suite& suite, const std::vector<std::string>& filters);
 
-/// A suite that holds each preset to its feel metrics of today, give or take `percent`. `references` are as a suite in
-/// that folder would have them.
+/// A suite that holds each preset to its feel metrics of today, give or take `percent`, and to lacking those that it
+/// lacks. It has a case for each preset and rate. `references` are as a suite in that folder would have them.
 std::string firstSuite(const std::vector<LoadedPreset>& presets, const std::vector<std::string>& references,
-                       double percent);
+                       const std::vector<std::optional<double>>& rates, double percent);
 
 // The keys of a suite's case that are more than a number or a text. Each reader throws Error, naming the place.
 

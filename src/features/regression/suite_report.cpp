@@ -23,16 +23,17 @@ std::string rangeWords(const Range& range) {
 /// The value is given in full, since a rounded one could seem to be within the range.
 std::string missWords(const ExpectationResult& miss) {
   const Metric& metric = *miss.wanted.metric;
-  const std::string unit = metric.unit.empty() ? "" : fmt::format(" {}", metric.unit);
   if (isNever(miss.value) && !miss.grounds.empty())
     return fmt::format("{} is not in the log; {}", metric.name, miss.grounds);
-  if (doesNotApply(miss.value)) {
-    return fmt::format("{} does not apply, since the character lacks that move; expected {}{}", metric.name,
-                       rangeWords(miss.wanted.range), unit);
-  }
-  return fmt::format("{} is {}, expected {}{}", metric.name,
-                     isNever(miss.value) ? "never" : metricText(metric, miss.value) + unit,
-                     rangeWords(miss.wanted.range), unit);
+  const std::string unit = metric.unit.empty() ? "" : fmt::format(" {}", miss.units.name(metric.unit));
+  const std::string wanted =
+      miss.wanted.absence ? inQuotes(metricWords(metric, *miss.wanted.absence)) : rangeWords(miss.wanted.range) + unit;
+  if (doesNotApply(miss.value))
+    return fmt::format("{} does not apply, since the character lacks that move; expected {}", metric.name, wanted);
+  const std::string pixels = miss.units.inPixels(miss.value, metric.unit);
+  return fmt::format("{} is {}{}, expected {}", metric.name,
+                     isNever(miss.value) ? metricWords(metric, miss.value) : metricText(metric, miss.value) + unit,
+                     pixels.empty() ? "" : " (" + pixels + ")", wanted);
 }
 
 std::string goldenWords(const GoldenResult& golden) {
@@ -129,9 +130,10 @@ void writeCase(JsonWriter& json, const CaseResult& result) {
   result.error ? json.text(*result.error) : json.null();
   json.key("expect").beginArray();
   for (const ExpectationResult& expectation : result.expectations) {
-    const auto& [metric, range] = expectation.wanted;
+    const auto& [metric, range, absence] = expectation.wanted;
     json.beginObject(Layout::oneLine).key("metric").text(metric->name);
     json.key("value").raw(metricJson(*metric, expectation.value));
+    if (absence) json.key("expected").text(metricWords(*metric, *absence));
     json.key("min").number(range.low).key("max").number(range.high).key("passed").flag(expectation.holds()).end();
   }
   json.end();

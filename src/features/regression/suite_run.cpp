@@ -85,10 +85,12 @@ CaseResult runCase(const SuiteCase& test, const CaseRate& rate, bool update) {
       result.expectations = measureLog(test);
       return result;
     }
+    requireMotion(test.stats);
     Survey survey{{}, test.trace.get(), rate.fps};
     for (const Expectation& wanted : test.expectations) survey.metrics.push_back(wanted.metric);
     const std::vector<double> values = measure(survey, test.stats);
-    for (std::size_t i = 0; i < values.size(); ++i) result.expectations.push_back({test.expectations[i], values[i]});
+    for (std::size_t i = 0; i < values.size(); ++i)
+      result.expectations.push_back({test.expectations[i], values[i], {}, Units::of(test.stats)});
     if (test.reach) result.reach = checkReach(*test.reach, test.stats, survey.feelFps(test.stats));
     if (rate.golden) result.golden = (update ? updateGolden : checkGolden)(*rate.golden, test, rate.fps);
   } catch (const Error& problem) {

@@ -19,8 +19,9 @@ struct ExpectationResult {
   Expectation wanted;
   double value;
   std::string grounds = {};  ///< Of a log: what the value rests on, or how to get one.
+  Units units = {};
 
-  [[nodiscard]] bool holds() const { return wanted.range.holds(value); }
+  [[nodiscard]] bool holds() const { return wanted.isMetBy(value); }
 };
 
 struct ReachResult {

@@ -15,6 +15,13 @@ void addMetricRanges(JsonWriter& json) {
   }
 }
 
+void addSettable(JsonWriter& json, const Stats& stats) {
+  for (const Key& key : kSettingKeys) {
+    if (std::ranges::count(namesIn(stats.ids()), key.name) == 0) addKeys(json, {&key, 1}, {});
+  }
+  addStats(json, stats);
+}
+
 void describeCasePart(JsonWriter& json, const Key& key) {
   const auto text = [&] { json.key("type").text("string"); };
   if (key.name == "preset" || key.name == "moves" || key.name == "map")
@@ -110,13 +117,18 @@ void describeSuite(JsonWriter& json, const Stats& stats) {
   describePlainCase(json.key("cases").beginObject().key("items").beginObject(), stats.description());
   json.end().end().end().end().key("definitions").beginObject();
   for (const std::string_view name : builtInControllers()) {
-    describeObject(json.key(name).beginObject(), [&] { addStats(json, Stats(*findController(name))); });
+    describeObject(json.key(name).beginObject(), [&] { addSettable(json, Stats(*findController(name))); });
     json.end();
   }
-  describeObject(json.key("chosen").beginObject(), [&] { addStats(json, stats); });
+  describeObject(json.key("chosen").beginObject(), [&] { addSettable(json, stats); });
   json.end().key("range").beginObject();
   describeEither(
-      json, [&] { describeNumber(json, kMetricBounds); },
+      json,
+      [&] {
+        describeEither(
+            json, [&] { describeNumber(json, kMetricBounds); },
+            [&] { json.key("enum").raw(R"(["does not apply", "never", "unlimited"])"); });
+      },
       [&] {
         describeKeys(json.key("minProperties").count(1), kRangeKeys);
         json.key("dependencies")

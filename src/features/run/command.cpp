@@ -84,6 +84,8 @@ Exit runRun(const Arguments& arguments) {
   }
   output.commit();
   sendScriptOutputTo([](const std::string&) {});  // what is played to find the axes is no part of the run
+  if (trace.inputs->facts().setsSurface && !preset.stats.description().readsSurface)
+    note("the controller never reads input.surface, so it crosses the trace's surfaces as plain ground");
   if (run.ignoredForward()) noteIdleForward(preset.stats, *trace.inputs);
   return Exit::done;
 }

@@ -120,7 +120,7 @@ Exit runSweep(const Arguments& arguments) {
     fail("--fps does not go with a varied fps; give one of them");
   }
   const auto isVaried = [&](StatId stat) { return std::ranges::count(rows->variables(), Variable{stat}) > 0; };
-  if (!base.hasSurface() && std::ranges::any_of(surfaceStats(), isVaried)) noteIgnoredSurface(base, note);
+  if (std::ranges::any_of(surfaceStats(), isVaried)) requireSurface(base.description());
   const Metrics shown = metricsFrom(arguments, trace ? traceMetrics() : feelMetrics());
   const Survey survey{shown, trace ? trace->inputs.get() : nullptr, fpsFrom(arguments), instructionSetFrom(arguments)};
   SweepPlan plan{base, rows.get(), survey, shardFrom(arguments), threadsFrom(arguments)};

@@ -9,7 +9,6 @@
 #include "command/output_options.hpp"
 #include "features/commands.hpp"
 #include "features/tune/tune.hpp"
-#include "io/asset/asset.hpp"
 #include "io/stat_values.hpp"
 #include "sim/log/feel.hpp"
 #include "sim/measure/manoeuvre.hpp"
@@ -46,24 +45,47 @@ std::optional<double> factorIn(std::string_view text) {
   return factor;
 }
 
-/// The condition with a number in place of each value that is relative to the preset's.
-std::string withoutRelativeValues(std::string_view text, const TuneRequest& request) {
+/// Makes a single value that is relative to `now` tight enough that the metric has to move. A time goes to the nearest
+/// whole frame, and by at least one.
+void demandAChange(Target& target, double now, const TuneRequest& request) {
+  double value = target.range.low;
+  if (!movedNoticeably(now, value)) return;
+  double tolerance = kRelativeTolerance * std::abs(value);
+  if (target.metric->kind == MetricKind::time) {
+    const double frame = SpanMeter(request, {}).meanFrameSeconds();
+    const double steps = std::copysign(std::max(1.0, std::round(std::abs(value - now) / frame)), value - now);
+    value = secondsOfFrames(now / frame + steps, 1 / frame);
+    tolerance = frame / 2;
+  }
+  target.range = {value, value};
+  target.tolerance = std::min(tolerance, std::abs(value - now) / 2);
+}
+
+/// A condition whose values may be in pixels, or relative to the preset's.
+Target parseTarget(std::string_view text, const TuneRequest& request) {
   const std::size_t sign = text.find_first_of("<=>");
   const std::size_t values = text.find_first_not_of("<=>", sign);
-  if (values == std::string_view::npos) return std::string(text);
-  std::vector<std::string> ends = split(text.substr(values), ':');
+  std::vector<std::string> ends = values == kNotFound ? std::vector<std::string>() : split(text.substr(values), ':');
+  std::optional<double> now;
   for (std::string& end : ends) {
     const std::optional<double> factor = factorIn(end);
     if (!factor && end.starts_with('+'))
       note(fmt::format("{} is the value itself, not a change; for that, write such as +20% or 1.2x", printable(end)));
-    if (!factor) continue;
+    if (!factor && lowercase(end).find("px") == kNotFound) continue;
     const Metric& metric = targetMetricNamed(request.base, trimmed(text.substr(0, sign)));
-    const double now = presentValueOf(metric, request);
-    if (!movedNoticeably(0, now))
+    if (!factor) {
+      end = doubleText(Units::of(request.base).read(metric.name, end, metric.unit));
+      continue;
+    }
+    now = presentValueOf(metric, request);
+    if (!movedNoticeably(0, *now))
       fail("{} is 0 for this preset, and so is any multiple of it; give a plain number", metric.name);
-    end = floatText(static_cast<float>(std::clamp(now * *factor, -1e31, 1e31)));
+    end = floatText(static_cast<float>(std::clamp(*now * *factor, -1e31, 1e31)));
   }
-  return std::string(text.substr(0, values)) + join(ends, ":");
+  const Condition condition = parseCondition(std::string(text.substr(0, values)) + join(ends, ":"));
+  Target target{&targetMetricNamed(request.base, condition.name), condition.range, condition.singleValue};
+  if (now && target.singleValue) demandAChange(target, *now, request);
+  return target;
 }
 
 bool hasTarget(const TuneRequest& request, const Metric* metric) {
@@ -72,11 +94,7 @@ bool hasTarget(const TuneRequest& request, const Metric* metric) {
 
 void readTargets(const Arguments& arguments, TuneRequest& request) {
   for (const std::string& text : arguments.list("--target")) {
-    readOption("--target", text, [&] {
-      const Condition condition = parseCondition(withoutRelativeValues(text, request));
-      request.targets.push_back(
-          {&targetMetricNamed(request.base, condition.name), condition.range, condition.singleValue});
-    });
+    request.targets.push_back(readOption("--target", text, [&] { return parseTarget(text, request); }));
   }
   for (const std::string& name : arguments.list("--hold")) {
     readOption("--hold", name, [&] {
@@ -105,13 +123,14 @@ std::vector<double> feelOfLog(const Arguments& arguments, const Metrics& metrics
 }
 
 std::vector<double> feelOfPreset(const Stats& stats, const Metrics& metrics, TuneRequest request) {
+  requireMotion(stats);
   request.base = stats;
   std::vector<double> values;
   for (const RateSpan& reading : SpanMeter(request, metrics).of(stats)) values.push_back(reading.mean);
   return values;
 }
 
-/// Adds a target for each metric of --like that has none yet.
+/// Adds a target for each metric of --like that has none yet. Unless --metrics names it, both must have the move.
 Lender borrowTargets(const Arguments& arguments, TuneRequest& request) {
   const std::string reference = *arguments.text("--like");
   const auto preset = isLikeALog(arguments) ? std::nullopt : std::optional(loadPreset(reference, notingLookup()));
@@ -120,6 +139,7 @@ Lender borrowTargets(const Arguments& arguments, TuneRequest& request) {
   const Metrics metrics = metricsFrom(arguments, usual);
   const std::vector<double> values =
       preset ? feelOfPreset(preset->stats, metrics, request) : feelOfLog(arguments, metrics);
+  const std::vector<double> own = feelOfPreset(request.base, metrics, request);
   Lender lender{preset ? preset->name : reference, {}};
   const Role role = arguments.has("--metrics") ? Role::borrowed : Role::wished;
   for (std::size_t i = 0; i < metrics.size(); ++i) {
@@ -127,6 +147,8 @@ Lender borrowTargets(const Arguments& arguments, TuneRequest& request) {
     if (hasTarget(request, metrics[i])) continue;
     if (isNever(value)) {
       lender.withoutValue.push_back(metrics[i]);
+    } else if (role == Role::wished && doesNotApply(own[i])) {
+      lender.lacked.push_back(metrics[i]);
     } else {
       request.targets.push_back({metrics[i], {value, value}, true, role});
     }
@@ -137,15 +159,8 @@ Lender borrowTargets(const Arguments& arguments, TuneRequest& request) {
         fmt::format("it has no value for {}; `locosim measure {}` shows what it has",
                     role == Role::wished ? "any feel metric" : join(namesIn(metrics)), preset ? "--preset" : "--log"));
   }
+  if (request.targets.empty()) refuseOption("--like", reference, "the preset has none of its moves; choose another");
   return lender;
-}
-
-std::vector<StatId> statsNotIn(const std::string& asset, LoadedPreset preset) {
-  preset.stated.set();
-  AssetPatch patch =
-      patchedAsset(AssetFile(Source::inspect(AssetReference(asset).path), patchTarget(asset, preset)), preset);
-  patch.withoutField.insert(patch.withoutField.end(), patch.rules.begin(), patch.rules.end());
-  return patch.withoutField;
 }
 
 FreeStat parseFreeStat(const Stats& base, std::string_view text) {
@@ -189,28 +204,25 @@ Exit runTune(const Arguments& arguments) {
   readTargets(arguments, request);
   const auto lender = arguments.has("--like") ? std::optional(borrowTargets(arguments, request)) : std::nullopt;
   readStatChoices(arguments, request);
-  const auto isFree = [&](StatId stat) { return std::ranges::count(request.free, stat, &FreeStat::stat) > 0; };
-  if (!request.base.hasSurface() && std::ranges::any_of(surfaceStats(), isFree)) noteIgnoredSurface(request.base, note);
   const Destination to = standardOutputFrom(arguments, tuneFormats());
   requirePresetOutputs(arguments);
+  request.notInAsset = statsNotPatchable(arguments, preset);
 
-  if (const std::optional<std::string> asset = arguments.text("--patch"))
-    request.notInAsset = statsNotIn(*asset, preset);
-
-  const Tuning tuning = tune(request);
+  Tuning tuning = tune(request);
+  for (const StatId stat : statsThatDiffer(request.base, tuning.stats)) preset.set(stat, tuning.stats[stat]);
+  const std::string patchReport =
+      tuning.met ? patchOnTrial(arguments, preset, [&](const Stats& read) { return confirm(tuning, request, read); })
+                 : "nothing was patched, since not every target is met";
   writeReportBesidePreset(arguments, to.format == Format::json ? tuningJson(tuning, request.base, lender)
                                                                : tuningText(tuning, request.base, lender, to.paint));
   // Few controllers can give the whole feel of another, so the nearest is worth having.
   const auto isSettled = [](const TargetResult& result) { return result.met || result.target.role == Role::wished; };
-  for (const StatId stat : statsThatDiffer(request.base, tuning.stats)) preset.set(stat, tuning.stats[stat]);
   if (std::ranges::all_of(tuning.targets, isSettled)) savePreset(arguments, preset);
   if (walksFasterThanItRuns(tuning.stats, tuning.stats.usualFps()) &&
       !walksFasterThanItRuns(request.base, request.base.usualFps()))
     note("the character now walks faster than it runs; add a target for run_top_speed");
-  if (!tuning.met && arguments.has("--patch")) note("nothing was patched, since not every target is met");
-  if (!tuning.met) return Exit::answerIsNo;
-  patchToMatch(arguments, preset);
-  return Exit::done;
+  if (arguments.has("--patch")) note(patchReport);
+  return tuning.met ? Exit::done : Exit::answerIsNo;
 }
 
 }  // namespace
@@ -221,9 +233,11 @@ Command tuneCommand() {
       "Find the stats that give the feel you want",
       "It looks for the change that disturbs the rest of the feel least, in few stats and round numbers, and shows "
       "what else moved. NAME=value means within 1%, or within one frame for a time. A value may be relative to the "
-      "preset's, as in 2x or +20%. With several rates, a value applies to the mean and a range to every rate.\nIf "
+      "preset's, as in 2x or +20%, or in pixels, as in 56px. With several rates, a value applies to the mean and a "
+      "range to every rate.\nIf "
       "the targets cannot be met, it names those in conflict, shows the nearest result, writes no file and exits "
-      "with 1. --like without --metrics matches as much of the whole feel as it can, and -o saves that even so.",
+      "with 1. --like without --metrics matches as much of the whole feel as it can, and -o saves that even so. "
+      "With --patch and no --preset, the patched file is the preset.",
       withTraceReadingOptions({
           presetOption(),
           setOption(),

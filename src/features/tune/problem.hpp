@@ -30,12 +30,15 @@ struct RatioScale {
   }
 };
 
+/// How far a single value may be missed, as a share of it.
+inline constexpr double kRelativeTolerance = 0.01;
+
 /// Why a target is there.
 enum class Role {
   asked,
   held,      ///< It is to stay as it is, so a time gets no frame of slack.
   borrowed,  ///< From another preset or a log. One that is out of reach is given up, so that the rest can be met.
-  wished,    ///< Borrowed without being named, so it is no miss if the controller lacks the move.
+  wished,    ///< Borrowed without being named, so the nearest result is worth saving.
 };
 
 struct Target {
@@ -43,7 +46,11 @@ struct Target {
   Range range;
   bool singleValue = false;  ///< The mean across rates should be near `range.low`. Otherwise every rate is in range.
   Role role = Role::asked;
+  std::optional<double> tolerance = {};  ///< Of a single value, in place of the usual one.
+  bool mayFallShort = true;              ///< Or else a single value is met only from above.
 
+  /// By more than the rounding in a sum of floats.
+  [[nodiscard]] bool isAbove(double value) const { return value < range.low && movedNoticeably(range.low, value); }
   [[nodiscard]] bool mayBeGivenUp() const { return role == Role::borrowed || role == Role::wished; }
 };
 
@@ -94,6 +101,7 @@ class Gauge {
   double tolerance_ = 0;  ///< Of a single value, in the metric's unit.
   RatioScale scale_;
   double slack_;
+  double valuePosition_ = 0;  ///< Of a single value.
   bool acceptsNever_ = false;
   Gap aim_{};  ///< Positions a little inside a range, so that a search does not come to rest just outside it.
 };

@@ -10,29 +10,30 @@
 namespace locosim::tuning {
 namespace {
 
-std::string wantedWords(const Target& target) {
+std::string wantedWords(const Target& target, const Units& units) {
   const Range& range = target.range;
-  std::string high = metricWords(*target.metric, std::isfinite(range.high) ? range.high : range.low);
-  if (target.singleValue) return target.role == Role::held ? "held at " + high : high;
-  if (!std::isfinite(range.low)) return (range.excludesHigh ? "under " : "at most ") + high;
-  if (!std::isfinite(range.high)) return (range.excludesLow ? "over " : "at least ") + high;
-  return fmt::format("{} to {}", roundedText(range.low), high);
+  const auto words = [&](double value) { return metricWordsInFull(*target.metric, value, units); };
+  if (target.singleValue) return (target.role == Role::held ? "held at " : "") + words(range.low);
+  if (!std::isfinite(range.low)) return (range.excludesHigh ? "under " : "at most ") + words(range.high);
+  if (!std::isfinite(range.high)) return (range.excludesLow ? "over " : "at least ") + words(range.low);
+  const bool hasPixels = !units.inPixels(range.low, target.metric->unit).empty();
+  return fmt::format("{} to {}", hasPixels ? words(range.low) : roundedText(range.low), words(range.high));
 }
 
-/// Across several rates, the mean and then the extremes.
-std::string readingWords(const Metric& metric, const RateSpan& reading) {
-  std::string words = metricWords(metric, reading.mean);
-  if (reading.lowest < reading.highest)
-    words += fmt::format(" ({} to {})", roundedText(reading.lowest), roundedText(reading.highest));
-  return words;
+/// Across several rates, the mean and then the extremes, which take the room of any pixels.
+std::string readingWords(const Metric& metric, const RateSpan& reading, const Units& units) {
+  if (!(reading.lowest < reading.highest)) return metricWordsInFull(metric, reading.mean, units);
+  return fmt::format("{} ({} to {})", metricWords(metric, reading.mean, units), roundedText(reading.lowest),
+                     roundedText(reading.highest));
 }
 
 std::string targetsText(const Tuning& tuning, Paint paint) {
+  const Units units = Units::of(tuning.stats);
   TextTable table({"target", "wanted", "before", "after", ""}, "l");
   for (const TargetResult& result : tuning.targets) {
     const Metric& metric = *result.target.metric;
-    table.add({metric.name, wantedWords(result.target), readingWords(metric, result.change.before),
-               readingWords(metric, result.change.after),
+    table.add({metric.name, wantedWords(result.target, units), readingWords(metric, result.change.before, units),
+               readingWords(metric, result.change.after, units),
                result.met         ? TextCell("met", Tone::good)
                : result.applies() ? TextCell("missed", Tone::bad)
                                   : TextCell("cannot give", Tone::quiet)});
@@ -60,11 +61,13 @@ std::string statsText(const Tuning& tuning, const Stats& base, Paint paint) {
 }
 
 std::string sideEffectsText(const Tuning& tuning, Paint paint) {
+  const Units units = Units::of(tuning.stats);
   TextTable table({"also moved", "before", "after", ""}, "l");
   for (const MetricShift& change : tuning.sideEffects) {
-    table.add({change.metric->name, metricWords(*change.metric, change.before.mean),
-               metricWords(*change.metric, change.after.mean),
-               TextCell(changeWords(*change.metric, change.before.mean, change.after.mean), Tone::changed)});
+    const Metric& metric = *change.metric;
+    table.add({metric.name, metricWordsInFull(metric, change.before.mean, units),
+               metricWordsInFull(metric, change.after.mean, units),
+               TextCell(changeWords(metric, change.before.mean, change.after.mean, units), Tone::changed)});
   }
   return table.empty() ? "The rest of the feel is as it was.\n" : table.render(paint);
 }
@@ -72,22 +75,32 @@ std::string sideEffectsText(const Tuning& tuning, Paint paint) {
 std::string conflictWords(const Tuning& tuning) {
   std::vector<std::string> named;
   bool applies = true;
+  bool moves = true;
   for (const TargetResult& result : tuning.targets) {
     if (!result.inConflict) continue;
-    named.push_back(fmt::format("{} ({})", result.target.metric->name, wantedWords(result.target)));
+    named.push_back(
+        fmt::format("{} ({})", result.target.metric->name, wantedWords(result.target, Units::of(tuning.stats))));
     applies = result.applies();
+    moves = !result.isImmovable;
   }
   if (named.empty()) return "";
   if (named.size() > 1) {
     return fmt::format("In conflict: no setting was found that meets {} together. Loosen one of them",
                        join(named, " and "));
   }
+  if (applies && !moves)
+    return fmt::format("No stat moves this metric: {}. It takes a change to the game's code", named.front());
   return applies ? fmt::format("Out of reach: no setting was found that meets {}. Loosen it", named.front())
                  : fmt::format("Out of reach: {} does not apply, as the character lacks that move. Leave it out",
                                named.front());
 }
 
 std::string adviceWords(const Tuning& tuning) {
+  if (tuning.missesOncePatched) {
+    return "The search met every target, but the patched files do not: the column \"after\" is what they gave when "
+           "read "
+           "back. They are left as they were.";
+  }
   std::vector<StatId> heldBack = tuning.heldBack;
   for (const StatId stat : tuning.notInAsset) std::erase(heldBack, stat);
   std::string text = conflictWords(tuning);
@@ -123,6 +136,7 @@ std::string loansText(const Tuning& tuning, const Lender& lender) {
   };
   list("This controller cannot give these as well, as far as the search found", loans.missed);
   list("It cannot give these at all, as it lacks the move", loans.notApplying);
+  list("Left out, since this character lacks the move", namesIn(lender.lacked));
   list(fmt::format("Left out, since {} has no value for them", name), namesIn(lender.withoutValue));
   return text;
 }
@@ -173,7 +187,8 @@ std::string tuningJson(const Tuning& tuning, const Stats& base, const std::optio
   }
   json.end().key("held_back").texts(namesIn(tuning.heldBack)).key("not_in_asset").texts(namesIn(tuning.notInAsset));
   if (lender) {
-    const Loans loans(tuning);
+    Loans loans(tuning);
+    for (const Metric* metric : lender->lacked) loans.notApplying.push_back(metric->name);
     json.key("like").beginObject().key("name").text(lender->name).key("matched").texts(loans.matched);
     json.key("missed").texts(loans.missed).key("does_not_apply").texts(loans.notApplying);
     json.key("without_value").texts(namesIn(lender->withoutValue)).end();

@@ -6,7 +6,6 @@
 namespace locosim::tuning {
 namespace {
 
-constexpr double kRelativeTolerance = 0.01;
 /// Times are printed to the microsecond and held as floats, so one frame can seem a little more.
 constexpr double kRounding = 1e-5;
 constexpr double kMarginInsideRange = 0.003;
@@ -48,7 +47,10 @@ Gauge::Gauge(const Target& target, double frameSeconds) : target_(target), slack
   aim_ = {endPositionOf(range.low), endPositionOf(range.high)};
   if (target.singleValue) {
     const bool isTime = target.metric->unit == "s" && target.role != Role::held;
-    tolerance_ = std::max(kRelativeTolerance * size, (isTime ? frameSeconds : 0) + kRounding);
+    tolerance_ =
+        target.tolerance.value_or(std::max(kRelativeTolerance * size, (isTime ? frameSeconds : 0) + kRounding));
+    valuePosition_ = aim_.least;
+    if (!target.mayFallShort) aim_.least = aim_.most = scale_.positionOf(range.low + tolerance_ / 2);
     slack_ = std::max(scale_.positionOf(size + tolerance_) - scale_.positionOf(size), kRelativeTolerance / 2);
   } else {
     const double margin = std::min(kMarginInsideRange, (aim_.most - aim_.least) / 2);
@@ -71,7 +73,10 @@ double Gauge::endPositionOf(double end) const { return std::isfinite(end) ? scal
 
 bool Gauge::isMet(const RateSpan& reading) const {
   if (acceptsNever_) return true;
-  if (target_.singleValue) return std::abs(reading.mean - target_.range.low) <= tolerance_;
+  if (target_.singleValue) {
+    return std::abs(reading.mean - target_.range.low) <= tolerance_ &&
+           (target_.mayFallShort || !target_.isAbove(reading.mean));
+  }
   return target_.range.holds(reading.lowest) && target_.range.holds(reading.highest);
 }
 
@@ -93,7 +98,7 @@ double Gauge::lossOf(const RateSpan& reading) const {
 }
 
 double Gauge::offsetOf(const RateSpan& reading) const {
-  return target_.singleValue && !isNever(reading.mean) ? std::abs(gapOf(reading).least) : 0;
+  return target_.singleValue && !isNever(reading.mean) ? std::abs(positionOf(reading) - valuePosition_) : 0;
 }
 
 }  // namespace locosim::tuning

@@ -93,37 +93,90 @@ void markConflict(TuneRequest request, std::vector<TargetResult>& results, Rando
   }
 }
 
-std::vector<StatId> statsHeldBack(const TuneRequest& request, const std::vector<TargetResult>& results) {
+/// Finds the stats that were held back from the missed targets, and the targets that no stat moves.
+void explainMisses(const TuneRequest& request, Tuning& tuning) {
   const Problem problem(request);
   std::vector<FreeStat> fixed;
-  for (const StatId stat : request.base.ids()) {
-    if (request.offers(stat) && std::ranges::count(problem.parameters(), stat, &Parameter::stat) == 0)
-      fixed.push_back({stat});
+  for (const StatId stat : request.base.idsWithSurface()) {
+    const bool isOffered = request.offers(stat) || std::ranges::count(request.free, stat, &FreeStat::stat) > 0;
+    if (isOffered && std::ranges::count(problem.parameters(), stat, &Parameter::stat) == 0) fixed.push_back({stat});
   }
   const std::vector<std::vector<bool>> influence = problem.influenceOf(fixed);
-  std::vector<StatId> heldBack;
+  for (std::size_t target = 0; target < tuning.targets.size(); ++target) {
+    TargetResult& result = tuning.targets[target];
+    bool moves = movedNoticeably(result.change.before.mean, result.change.after.mean);
+    for (std::size_t i = 0; i < problem.parameters().size(); ++i) moves = moves || problem.moves(i, target);
+    for (const std::vector<bool>& ofStat : influence) moves = moves || ofStat[target];
+    result.isImmovable = result.inConflict && !moves;
+  }
   for (std::size_t i = 0; i < fixed.size(); ++i) {
     bool matters = false;
-    for (std::size_t target = 0; target < results.size(); ++target) {
-      const TargetResult& result = results[target];
+    for (std::size_t target = 0; target < tuning.targets.size(); ++target) {
+      const TargetResult& result = tuning.targets[target];
       matters = matters || ((result.target.mayBeGivenUp() ? !result.met : result.inConflict) && influence[i][target]);
     }
-    if (matters) heldBack.push_back(fixed[i].stat);
+    if (!matters) continue;
+    tuning.heldBack.push_back(fixed[i].stat);
+    if (std::ranges::count(request.notInAsset, fixed[i].stat) > 0) tuning.notInAsset.push_back(fixed[i].stat);
   }
-  return heldBack;
+}
+
+Stats pursue(const TuneRequest& request, const Untuned& untuned, Random& random) {
+  const bool borrows = std::ranges::any_of(request.targets, &Target::mayBeGivenUp);
+  const Reachable pursued = borrows ? withinReach(request, random) : Reachable{request, std::nullopt};
+  return pursued.request.targets.empty() ? *pursued.stats
+                                         : gentlestAnswer(pursued.request, untuned, pursued.stats, random);
+}
+
+/// A jump of 3.97 m is within 1% of 4 m, but does not reach a ledge at that height.
+bool namesALedge(const Target& target) {
+  const std::string_view name = target.metric->name;
+  return target.singleValue && target.role != Role::wished && target.range.low > 0 && !target.metric->needsTrace() &&
+         (name.ends_with("_height") || name.ends_with("jump_distance"));
+}
+
+/// Jumps are first held to no less than their targets. Where that just fails, they may fall short within the tolerance.
+Stats answerTo(const TuneRequest& request, const Untuned& untuned, Random& random) {
+  constexpr double kLossOfNearMiss = 25;  // about five tolerances
+  if (std::ranges::none_of(request.targets, namesALedge)) return pursue(request, untuned, random);
+  TuneRequest strict = request;
+  for (Target& target : strict.targets) target.mayFallShort = !namesALedge(target);
+  const Stats answer = pursue(strict, untuned, random);
+  const std::vector<RateSpan> readings = untuned.meter.ofCandidates({&answer, 1}, metricsOf(request.targets));
+  bool isMet = true;
+  bool isNear = true;
+  for (std::size_t i = 0; i < readings.size(); ++i) {
+    if (request.targets[i].role == Role::wished) continue;
+    const Gauge gauge(request.targets[i], untuned.meter.meanFrameSeconds());
+    isMet = isMet && gauge.isMet(readings[i]);
+    isNear = isNear && gauge.lossOf(readings[i]) < kLossOfNearMiss;
+  }
+  return isMet || !isNear ? answer : pursue(request, untuned, random);
 }
 
 }  // namespace
 
+bool confirm(Tuning& tuning, TuneRequest request, const Stats& readBack) {
+  request.base = readBack;
+  const SpanMeter meter(request, metricsOf(request.targets));
+  const std::vector<RateSpan> readings = meter.of(readBack);
+  for (std::size_t i = 0; i < readings.size(); ++i) {
+    TargetResult& result = tuning.targets[i];
+    // A jump that reached its target must still do so.
+    Target target = result.target;
+    target.mayFallShort = !namesALedge(target) || target.isAbove(result.change.after.mean);
+    result.change.after = readings[i];
+    result.met = Gauge(target, meter.meanFrameSeconds()).isMet(readings[i]);
+  }
+  tuning.met = std::ranges::all_of(tuning.targets, &TargetResult::met);
+  tuning.missesOncePatched = !tuning.met;
+  return tuning.met;
+}
+
 Tuning tune(const TuneRequest& request) {
   const Untuned untuned(request);
   Random random(request.seed);
-  const bool borrows = std::ranges::any_of(request.targets, &Target::mayBeGivenUp);
-  const Reachable pursued = borrows ? withinReach(request, random) : Reachable{request, std::nullopt};
-  const Stats answer = pursued.request.targets.empty()
-                           ? *pursued.stats
-                           : gentlestAnswer(pursued.request, untuned, pursued.stats, random);
-  Tuning tuning{true, answer, {}, {}, {}, {}};
+  Tuning tuning{true, answerTo(request, untuned, random), {}, {}, {}, {}};
 
   const Metrics& metrics = untuned.meter.metrics();
   const std::vector<RateSpan> after = untuned.meter.ofCandidates({&tuning.stats, 1}, metrics);
@@ -134,7 +187,7 @@ Tuning tune(const TuneRequest& request) {
     const auto change = std::ranges::find(tuning.sideEffects, target.metric, &MetricShift::metric);
     const bool met = Gauge(target, untuned.meter.meanFrameSeconds()).isMet(change->after);
     tuning.targets.push_back({target, *change, met});
-    tuning.met = tuning.met && (met || (target.role == Role::wished && !tuning.targets.back().applies()));
+    tuning.met = tuning.met && met;
     inConflict = inConflict || (!met && !target.mayBeGivenUp());
   }
   const Metrics targets = metricsOf(request.targets);
@@ -146,10 +199,7 @@ Tuning tune(const TuneRequest& request) {
     std::erase_if(required.targets, std::mem_fn(&Target::mayBeGivenUp));
     markConflict(required, tuning.targets, random);
   }
-  if (!tuning.met) tuning.heldBack = statsHeldBack(request, tuning.targets);
-  for (const StatId stat : tuning.heldBack) {
-    if (std::ranges::count(request.notInAsset, stat) > 0) tuning.notInAsset.push_back(stat);
-  }
+  if (!tuning.met) explainMisses(request, tuning);
   return tuning;
 }
 

@@ -172,6 +172,7 @@ LoadedPreset readAssetPreset(const AssetFile& file, const Controller* controller
   LoadedPreset preset;
   preset.stats = Stats(*component.controller);
   preset.name = component.name;
+  preset.otherFields = otherFieldsOf(component, names);
   for (const StatId stat : preset.stats.ids()) {
     const std::optional<StatField>& field = component.fields[stat.index()];
     try {

@@ -9,6 +9,7 @@
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
+#include "io/asset/property_paths.hpp"
 #include "io/stat_values.hpp"
 
 namespace locosim {
@@ -132,19 +133,25 @@ std::optional<std::string_view> guidAfter(const YamlField& field, const YamlDocu
   return guid == std::string_view::npos ? std::nullopt : std::optional(after.substr(guid + 6, 32));
 }
 
+/// The way to use the numbers of any controller that is not built in.
+std::string adviceToScript(const std::string& fileName) {
+  return fmt::format(
+      "translate its movement into a Lua script whose stats are named as its fields are (docs/scripts.md), and give "
+      R"(the preset {{"controller": "hero.lua", "extends": {}}})",
+      jsonString(fileName));
+}
+
 /// Why a field shows that the stats are not here, or nothing if it does not.
-std::optional<std::string> verdictOf(const YamlField& field, const YamlDocument& document, const FieldNames& names) {
-  if (field.key == "SpeedChangeRate" && !names.isStarterAssets) {
-    return fmt::format(
-        "\"SpeedChangeRate\" belongs to Unity's Starter Assets, whose values do not carry over to {}; give this file "
-        "as the preset, with no other controller",
-        printable(names.description.name));
+std::optional<std::string> verdictOf(const YamlField& field, const YamlDocument& document, const FieldNames& names,
+                                     const std::string& fileName) {
+  if (field.key == "SpeedChangeRate" && names.description.path.empty()) {
+    return "it has only some of the fields of Unity's Starter Assets, so its script was rewritten; " +
+           adviceToScript(fileName);
   }
-  if (const std::optional<std::string_view> controller = controllerWith(field.key)) {
-    return fmt::format(
-        "{} belongs to {}, whose maths differ, so its values do not carry over; log some play and use "
-        "`locosim measure --log` or `locosim fit`",
-        inQuotes(field.key), *controller);
+  const std::optional<std::string_view> controller = controllerWith(field.key);
+  if (controller && names.description.path.empty()) {
+    return fmt::format("{} belongs to {}, whose maths differ, so its values do not carry over; {}", inQuotes(field.key),
+                       *controller, adviceToScript(fileName));
   }
   if (const std::optional<std::string_view> guid = guidAfter(field, document)) {
     return fmt::format(
@@ -164,6 +171,19 @@ std::string listed(std::vector<std::string> items, std::size_t count) {
   return join(items) + (count > kMostInAList ? fmt::format(" and {} more", count - kMostInAList) : "");
 }
 
+/// `finding` says what the file itself lacks.
+void refuseIfPrefabsAreMissing(const PrefabResolver& files, const std::string& finding) {
+  std::vector<std::string> missing(files.missing().begin(), files.missing().end());
+  if (missing.empty()) return;
+  // Most are scenery, and the list is cut short.
+  std::stable_partition(missing.begin(), missing.end(),
+                        [](const std::string& one) { return lowercase(one).find("player") != kNotFound; });
+  fail(
+      "{}: {}, unless in a prefab that was not found: {}; keep the file in its project, where the guid in each "
+      ".prefab.meta under Assets leads to the prefab",
+      files.root().name, finding, listed(missing, missing.size()));
+}
+
 [[noreturn]] void refuseNone(const PrefabResolver& files, const FieldNames& names) {
   const auto& [fileName, text] = files.root();
   std::uint64_t objects = 0;
@@ -173,7 +193,7 @@ std::string listed(std::vector<std::string> items, std::size_t count) {
     const bool script = document->type == "MonoBehaviour";
     bare = ++objects == 1 && script;
     for (YamlFields fields(*document); const std::optional<YamlField> field = fields.next();) {
-      const std::optional<std::string> verdict = script ? verdictOf(*field, *document, names) : std::nullopt;
+      const std::optional<std::string> verdict = script ? verdictOf(*field, *document, names, fileName) : std::nullopt;
       if (verdict) fail("{}:{}: {}", fileName, field->line, *verdict);
       bare = bare && field->key.starts_with("m_") && !names.statSpelt(field->key);
       if (field->key == "propertyPath" && !overrideLine && names.statSpelt(field->value)) overrideLine = field->line;
@@ -181,12 +201,7 @@ std::string listed(std::vector<std::string> items, std::size_t count) {
   }
   if (objects == 0)
     fail("{}:1: no Unity object begins with \"--- !u!\"; give a stats asset, or a preset in JSON", fileName);
-  if (const std::set<std::string>& missing = files.missing(); !missing.empty()) {
-    fail(
-        "{}: no character is in it, unless in a prefab that was not found: {}; keep the file in its project, where the "
-        "guid in each .prefab.meta under Assets leads to the prefab",
-        fileName, listed({missing.begin(), missing.end()}, missing.size()));
-  }
+  refuseIfPrefabsAreMissing(files, "no character is in it");
   if (overrideLine) {
     fail("{}:{}: this only overrides a stat of a prefab; give that prefab, and the override with --set", fileName,
          *overrideLine);
@@ -201,20 +216,24 @@ std::string listed(std::vector<std::string> items, std::size_t count) {
   for (const StatId stat : names.description.stats) {
     if (examples.size() < 3 && !stat->is(trait::rule)) examples.push_back(stat->name);
   }
-  fail(
-      "{}: nothing in it has this controller's fields, such as {}; give the player's stats asset. Another controller's "
-      "values do not carry over",
-      fileName, join(examples));
+  fail("{}: nothing in it has this controller's fields, such as {}; {}", fileName, join(examples),
+       names.description.path.empty()
+           ? "give the player's stats asset. If this is that, its values do not carry over, so " +
+                 adviceToScript(fileName)
+           : "give the player's stats asset, or name the script's stats as its fields are named");
+}
+
+bool isSwitchedOff(const Candidate& candidate, const UnityObjects& objects) {
+  const auto isInactive = [](const UnityObject* owner) { return owner->valueOf("m_IsActive") == "0"; };
+  return candidate.object->valueOf("m_Enabled") == "0" ||
+         std::ranges::any_of(objects.ownersOf(*candidate.object), isInactive);
 }
 
 /// A name that several have cannot choose one, so those come with their fileIDs.
 std::string listOf(const std::vector<Candidate>& candidates, const UnityObjects& objects) {
   std::vector<std::string> places;
   for (const Candidate& one : std::span(candidates).first(std::min(candidates.size(), kMostInAList))) {
-    const bool isOff = one.object->valueOf("m_Enabled") == "0" ||
-                       std::ranges::any_of(objects.ownersOf(*one.object), [](const UnityObject* owner) {
-                         return owner->valueOf("m_IsActive") == "0";
-                       });
+    const bool isOff = isSwitchedOff(one, objects);
     const bool needsId = one.name.empty() || std::ranges::count(candidates, one.name, &Candidate::name) > 1;
     places.push_back(fmt::format("{} at line {}{}{}", inQuotes(one.name), lineOf(one),
                                  needsId ? fmt::format(" (#{})", one.object->id) : "", isOff ? " (switched off)" : ""));
@@ -222,7 +241,8 @@ std::string listOf(const std::vector<Candidate>& candidates, const UnityObjects&
   return listed(places, candidates.size());
 }
 
-Candidate choose(const Search& search, const std::string& character, const std::string& fileName) {
+Candidate choose(const Search& search, const std::string& character, const PrefabResolver& files) {
+  const std::string& fileName = files.root().name;
   std::vector<Candidate> found = search.candidates;
   std::erase_if(found, [&](const Candidate& one) {
     return !character.empty() && one.name != character && std::to_string(one.object->id) != character;
@@ -232,36 +252,18 @@ Candidate choose(const Search& search, const std::string& character, const std::
     fail("{}: it has no character called {}; after the #, name one of {}", fileName, inQuotes(character),
          listOf(bestOf(search.candidates), *search.objects));
   }
-  if (found.size() == 1) return found[0];
-  const bool byName = !found[0].name.empty() && std::ranges::count(found, found[0].name, &Candidate::name) == 1;
-  fail("{0}: more than one object holds player stats: {1}; choose one, as in \"{0}#{2}\"", fileName,
-       listOf(found, *search.objects), byName ? printable(found[0].name) : std::to_string(found[0].object->id));
+  std::vector<Candidate> inPlay = found;
+  if (character.empty())
+    std::erase_if(inPlay, [&](const Candidate& one) { return isSwitchedOff(one, *search.objects); });
+  if (inPlay.size() == 1) return inPlay[0];
+  const std::string list = listOf(found, *search.objects);
+  if (inPlay.empty()) refuseIfPrefabsAreMissing(files, fmt::format("it has {}, and no character in play", list));
+  const Candidate& first = (inPlay.empty() ? found : inPlay).front();
+  const bool byName = !first.name.empty() && std::ranges::count(found, first.name, &Candidate::name) == 1;
+  fail("{0}: {1}: {2}; choose one, as in \"{0}#{3}\"", fileName,
+       inPlay.empty() ? "no character in it is switched on" : "more than one object holds player stats", list,
+       byName ? printable(first.name) : std::to_string(first.object->id));
 }
-
-/// Follows a document's fields, to name each as an override would.
-class PropertyPaths {
- public:
-  std::string next(const YamlField& field) {
-    while (!open_.empty() && open_.back().indent >= field.indent) open_.pop_back();
-    std::string path;
-    if (!open_.empty()) {
-      Block& block = open_.back();
-      block.items += field.opensItem ? 1 : 0;
-      path = block.path + (block.items > 0 ? fmt::format(".Array.data[{}].", block.items - 1) : ".");
-    }
-    path += field.key;
-    if (!field.scalar && open_.size() < kMaxNesting) open_.push_back({field.indent, path});
-    return path;
-  }
-
- private:
-  struct Block {
-    std::size_t indent;
-    std::string path;
-    int items = 0;
-  };
-  std::vector<Block> open_;
-};
 
 using StatFields = std::array<std::optional<StatField>, kMostStats>;
 
@@ -286,19 +288,38 @@ StatFields fieldsOf(const UnityObject& object, bool nested, const FieldNames& na
     slot = {&object, path, *field, object.overrideOf(path).value_or(PlacedField{*field, object.file})};
   }
   for (std::size_t i = 0; i < kMostStats; ++i) own[i] = own[i] ? own[i] : aliased[i];
-  // The script may have gained a field since its prefab was last saved.
-  for (auto placed = object.overrides.rbegin(); placed != object.overrides.rend(); ++placed) {
-    const std::optional<Spelling> spelling = names.statSpelt(placed->field.key);
-    if (spelling && !own[spelling->stat.index()])
-      own[spelling->stat.index()] = {&object, std::string(placed->field.key), placed->field, *placed};
+  // The script may have gained a field since its prefab was last saved, or an instance may have put another object
+  // in a [SerializeReference] field.
+  for (const PlacedField& placed : object.overrides) {
+    const std::string_view path = placed.field.key;
+    const bool isManaged = path.starts_with(kManagedPath);
+    const std::optional<Spelling> spelling = names.statSpelt(isManaged ? path.substr(path.rfind('.') + 1) : path);
+    if (!spelling) continue;
+    std::optional<StatField>& slot = own[spelling->stat.index()];
+    const bool replaces = slot && isManaged && slot->path.starts_with(kManagedPath);
+    if (!slot || slot->path == path || replaces)
+      slot = {&object, std::string(path), slot && slot->path == path ? slot->written : placed.field, placed};
   }
   return own;
+}
+
+std::array<double, 3> scaleOf(const UnityObject& object, const UnityObjects& objects) {
+  std::array<double, 3> scale{1, 1, 1};
+  const std::vector<const UnityObject*> owners = objects.ownersOf(object);
+  for (const UnityObject& transform : objects.all) {
+    if (transform.document.type != "Transform" || std::ranges::count(owners, transform.owner, &UnityObject::id) == 0)
+      continue;
+    for (std::size_t axis = 0; axis < scale.size(); ++axis)
+      scale.at(axis) *= parseNumber(transform.valueOf(fmt::format("m_LocalScale.{}", "xyz"[axis]))).value_or(1);
+  }
+  return scale;
 }
 
 StatsComponent componentOf(const Candidate& chosen, const UnityObjects& objects, const Controller& controller,
                            const FieldNames& names) {
   StatsComponent component{&controller, chosen.object, chosen.name, chosen.match.nested};
   component.fields = fieldsOf(*chosen.object, component.nested, names);
+  component.scale = scaleOf(*chosen.object, objects);
   const std::optional<Spelling> analog = names.isStarterAssets ? names.statSpelt("analogMovement") : std::nullopt;
   for (const UnityObject& other : objects.all) {
     if (other.owner != chosen.object->owner || other.owner == 0 || &other == chosen.object) continue;
@@ -315,13 +336,18 @@ StatsComponent findStatsComponent(PrefabResolver& files, const Controller* contr
   const Controller* tried = controller != nullptr ? controller : &defaultController();
   const FieldNames first(tried->description());
   Search search = searchFor(first, files, 1);
-  if (search.candidates.empty() && controller == nullptr) {
+  if (search.candidates.empty() && !first.isStarterAssets) {
     tried = findController("starter-assets");
     search = searchFor(FieldNames(tried->description()), files, Match::kGroupedPlayer);
+    if (controller != nullptr && !search.candidates.empty()) {
+      fail(
+          "{}: it is for Unity's Starter Assets, whose values do not carry over to {}; give this file as the preset, "
+          "with no other controller",
+          files.root().name, printable(controller->description().name));
+    }
   }
   if (search.candidates.empty()) refuseNone(files, first);
-  return componentOf(choose(search, character, files.root().name), *search.objects, *tried,
-                     FieldNames(tried->description()));
+  return componentOf(choose(search, character, files), *search.objects, *tried, FieldNames(tried->description()));
 }
 
 std::string readStarterRules(const StatsComponent& component, LoadedPreset& preset) {
@@ -345,7 +371,11 @@ std::string readStarterRules(const StatsComponent& component, LoadedPreset& pres
   for (const UnityObject* capsule : component.neighbours) {
     if (capsule->document.type != "CharacterController") continue;
     const auto metres = [&](std::string_view path) { return parseNumber(capsule->valueOf(path)).value_or(NAN); };
-    const double height = metres("m_SkinWidth") + metres("m_Height") / 2 - metres("m_Center.y");
+    // The capsule grows with its GameObject, and is never shorter than it is wide. Its skin and the sensor do not grow.
+    const auto [x, y, z] = component.scale;
+    const double radius = parseNumber(capsule->valueOf("m_Radius")).value_or(0) * std::max(std::abs(x), std::abs(z));
+    const double height =
+        metres("m_SkinWidth") + std::max(metres("m_Height") * std::abs(y) / 2, radius) - metres("m_Center.y") * y;
     if (!(std::abs(height) <= kMaxMagnitude)) break;
     set("restHeight", doubleText(std::round(height * 1e6) / 1e6 + 0.0));
     return remark;

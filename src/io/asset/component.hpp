@@ -24,12 +24,16 @@ struct StatsComponent {
   bool nested = false;  ///< The stats are grouped in structs, so fields at every depth count.
   std::vector<const UnityObject*> neighbours = {};  ///< On the same GameObject.
   std::array<std::optional<StatField>, kMostStats> fields = {};
+  std::array<double, 3> scale = {1, 1, 1};  ///< Of its GameObject, with those above it.
 };
 
 /// By the names of its fields, since a script's GUID differs between projects. With no `controller`, it is the
-/// platformer's or else Starter Assets'. `character` is a name or a fileID, and may be empty if there is only one.
-/// Throws Error, with the cause and the remedy.
+/// platformer's or else Starter Assets'. `character` is a name or a fileID, and may be empty if only one is switched
+/// on. Throws Error, with the cause and the remedy.
 StatsComponent findStatsComponent(PrefabResolver& files, const Controller* controller, const std::string& character);
+
+/// For LoadedPreset::otherFields: from the component itself, and from the body beside it.
+std::map<std::string, std::string> otherFieldsOf(const StatsComponent& component, const FieldNames& names);
 
 /// Sets those of Starter Assets' rules that show in the prefab, and returns a remark on them for the note.
 std::string readStarterRules(const StatsComponent& component, LoadedPreset& preset);

@@ -68,13 +68,17 @@ class Hierarchy {
   std::map<FileId, YamlDocument> transforms_;
 };
 
-/// Without the GameObjects that have no component beneath them. Of two with one id, the first counts.
-UnityObjects withOwnersOnly(std::vector<UnityObject> objects) {
+/// Without the GameObjects that have no wanted component beneath them, and their bodies. Of two with one id, the first
+/// counts.
+UnityObjects withOwnersOnly(std::vector<UnityObject> objects, const PrefabResolver::Filter& wanted) {
   std::map<FileId, UnityObject*> spare;
+  std::vector<UnityObject*> bodies;
   UnityObjects kept;
   for (UnityObject& object : objects) {
     if (object.document.type == "GameObject") {
       spare.emplace(object.id, &object);
+    } else if (isOfTheBody(object.document) && !wanted(object.document)) {
+      bodies.push_back(&object);
     } else {
       kept.all.push_back(std::move(object));
     }
@@ -85,10 +89,19 @@ UnityObjects withOwnersOnly(std::vector<UnityObject> objects) {
     kept.gameObjects.emplace(owner.key(), kept.all.size());
     kept.all.push_back(std::move(*owner.mapped()));
   }
+  for (UnityObject* body : bodies) {
+    if (kept.gameObjects.contains(body->owner)) kept.all.push_back(std::move(*body));
+  }
   return kept;
 }
 
 }  // namespace
+
+bool isOfTheBody(const YamlDocument& document) {
+  const std::string_view type = document.type;
+  return type == "Transform" || type == "CharacterController" || type.starts_with("Rigidbody") ||
+         type.ends_with("Collider") || type.ends_with("Collider2D");
+}
 
 struct PrefabResolver::Instance {
   Instance(const YamlDocument& document, const UnityFile& file) : id(fileIdOf(document.fileId)) {
@@ -105,6 +118,7 @@ struct PrefabResolver::Instance {
       if (key == "propertyPath") path = field->value;
       if (key != "value") continue;
       field->key = path.starts_with('\'') ? path.substr(1, path.size() - 2) : path;
+      if (field->key == "m_Name" && name.empty()) name = yamlText(field->value);
       overrides[std::exchange(target, 0)].push_back({*field, &file});
       path = {};
     }
@@ -123,6 +137,7 @@ struct PrefabResolver::Instance {
 
   FileId id;
   FileId parent = 0;
+  std::string name;  ///< Unity saves it as an override.
   PrefabLink link;
   std::map<FileId, std::vector<PlacedField>> overrides;
   std::set<FileId> removed;
@@ -160,12 +175,20 @@ const UnityObjects& PrefabResolver::resolve(Filter wanted) {
 UnityObjects PrefabResolver::objectsOf(const UnityFile& file, unsigned depth) {
   std::vector<UnityObject> objects;
   std::vector<YamlDocument> instances;
+  std::vector<YamlDocument> bodies;
   Hierarchy hierarchy;
+  const auto componentOf = [&](const YamlDocument& document) {
+    return UnityObject{&file, document, fileIdOf(document.fileId), referenceIn(document, "m_GameObject")};
+  };
   for (YamlDocuments documents(file.text, file.name); const std::optional<YamlDocument> document = documents.next();) {
     hierarchy.add(*document);
     if (document->type == "PrefabInstance") instances.push_back(*document);
-    if (!document->stripped && wanted_(*document))
-      objects.push_back({&file, *document, fileIdOf(document->fileId), referenceIn(*document, "m_GameObject")});
+    if (document->stripped) continue;
+    if (wanted_(*document)) {
+      objects.push_back(componentOf(*document));
+    } else if (isOfTheBody(*document)) {
+      bodies.push_back(*document);
+    }
   }
   for (UnityObject& object : objects) object.owner = hierarchy.idMeantBy(object.owner);
   // For stubs whose source is not at hand, as when a script was added to a model.
@@ -181,7 +204,11 @@ UnityObjects PrefabResolver::objectsOf(const UnityFile& file, unsigned depth) {
     if (object.document.stripped) object.overrides = std::move(overrides[object.id]);
     objects.push_back(std::move(object));
   }
-  return withOwnersOnly(std::move(objects));
+  for (const YamlDocument& document : bodies) {
+    UnityObject& body = objects.emplace_back(componentOf(document));
+    body.owner = hierarchy.idMeantBy(body.owner);
+  }
+  return withOwnersOnly(std::move(objects), wanted_);
 }
 
 const UnityObjects* PrefabResolver::sourceOf(const Instance& instance, const UnityFile& file, unsigned depth) {
@@ -192,7 +219,7 @@ const UnityObjects* PrefabResolver::sourceOf(const Instance& instance, const Uni
   if (isNew) {
     const std::optional<Source> source = findPrefab_(guid);
     if (!source) {
-      missing_.insert(printable(guid));
+      missing_.insert(printable(guid) + (instance.name.empty() ? "" : fmt::format(" ({})", inQuotes(instance.name))));
     } else if (const FileKind kind = kindOfFile(*source); kind != FileKind::unityAsset) {
       missing_.insert(fmt::format("{} ({})", source->name(),
                                   kind == FileKind::lfsPointer ? "run `git lfs pull`" : "not saved as Unity's text"));

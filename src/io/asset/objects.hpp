@@ -43,6 +43,9 @@ struct UnityObject {
   [[nodiscard]] std::string valueOf(std::string_view path) const;
 };
 
+/// A Transform, a CharacterController, a rigid body or a collider.
+bool isOfTheBody(const YamlDocument& document);
+
 struct UnityObjects {
   std::vector<UnityObject> all;
   std::map<FileId, std::size_t> gameObjects;  ///< Places in `all`.
@@ -60,11 +63,12 @@ class PrefabResolver {
   PrefabResolver(UnityFile root, PrefabFinder findPrefab)
       : root_(std::move(root)), findPrefab_(std::move(findPrefab)) {}
 
-  /// The components that are `wanted`, and the GameObjects above them. They last until the next call. Throws Error at
-  /// a cycle or a limit.
+  /// The components that are `wanted`, the GameObjects above them, and the bodies of those. They last until the next
+  /// call. Throws Error at a cycle or a limit.
   const UnityObjects& resolve(Filter wanted);
   [[nodiscard]] const UnityFile& root() const { return root_; }
-  /// The prefabs that could not be read, each as its GUID or as its name and the cause. Most are scenery.
+  /// The prefabs that could not be read, each as its GUID and an instance's name, or its file and the cause. Most are
+  /// scenery.
   [[nodiscard]] const std::set<std::string>& missing() const { return missing_; }
 
  private:

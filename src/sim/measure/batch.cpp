@@ -161,6 +161,7 @@ bool hasSlowSquareRoot = false;
 InputCache::InputCache(const InputSource& trace, std::optional<double> fps, const Stats& stats, std::size_t keptFrames)
     : trace_(trace), fps_(fps), stats_(stats), facts_(trace.facts()) {
   if (facts_.rawStick) requireRawStickRange(stats);
+  if (facts_.setsSurface) requireSurface(stats.description());
   for (const StatId stat : stats.ids()) {
     if (stat->is(trait::readsStick)) stickStats_.push_back(stat);
   }

@@ -11,6 +11,10 @@ Run::Run(const Stats& stats, const InputSource& trace, std::optional<double> fps
   inputs_ = trace.play(fps);
   character_ = beginCharacter(stats, fps.value_or(trace.facts().fps.value_or(stats.usualFps())), trace.facts().start);
   if (trace.facts().rawStick) requireRawStickRange(stats);
+  // A run may cross a patch that its controller ignores, as those recorded from Starter Assets do. One that begins on
+  // a surface is asking what that surface does.
+  if (Input first; trace.facts().setsSurface && trace.play(fps)->next(first) && first.surface != Surface{})
+    requireSurface(stats.description());
 }
 
 const Frame* Run::next() { return inputs_->next(input_) ? &character_->step(input_) : nullptr; }

@@ -40,6 +40,7 @@ void PackedSteps::add(const Step& step, bool inFrames) {
   (inFrames ? end_.frames : end_.seconds) += step.seconds;
   ++end_.steps;
   buttons_ |= step.held;
+  setsSurface_ = setsSurface_ || step.surface.value_or(Surface{}) != Surface{};
 }
 
 void PackedSteps::add(const std::vector<Step>& steps) {

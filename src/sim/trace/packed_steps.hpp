@@ -27,7 +27,9 @@ class PackedSteps {
   [[nodiscard]] const Mark& mark() const { return end_; }
 
   // `fps` is the trace's own.
-  [[nodiscard]] Extent extent(double fps) const { return {end_.seconds + end_.frames / fps, end_.steps, buttons_}; }
+  [[nodiscard]] Extent extent(double fps) const {
+    return {end_.seconds + end_.frames / fps, end_.steps, buttons_, setsSurface_};
+  }
   [[nodiscard]] std::vector<Step> unpacked(double fps) const;
   /// This must outlive it.
   [[nodiscard]] std::unique_ptr<StepStream> walk(double fps, bool rawStick) const;
@@ -40,6 +42,7 @@ class PackedSteps {
   std::deque<std::uint64_t> words_;
   Mark end_;
   Buttons buttons_ = 0;
+  bool setsSurface_ = false;
 };
 
 }  // namespace locosim

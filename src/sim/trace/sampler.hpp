@@ -87,6 +87,7 @@ class Timeline : public InputSource {
     void take(const Input& input) {
       facts.buttonsUsed |= input.held | input.pressed | input.released;
       facts.rawStick = facts.rawStick || input.rawStick;
+      facts.setsSurface = facts.setsSurface || input.surface != Surface{};
     }
   };
 

@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/intervals.hpp"
+#include "base/words.hpp"
 #include "sim/trace/packed_steps.hpp"
 
 namespace locosim {
@@ -31,13 +32,22 @@ Step Step::holdAngle(double seconds, double degrees, Buttons held) {
   return step;
 }
 
+void requireSurface(const Description& controller) {
+  if (controller.readsSurface) return;
+  fail("{} has no such surface, since it never reads input.surface; leave the surface out, and set its own stats",
+       printable(controller.name));
+}
+
 Extent extentOf(const std::vector<Step>& steps) {
   Extent total;
   for (const Step& step : steps) {
-    const Extent once = step.steps.empty() ? Extent{step.seconds, 1, step.held} : extentOf(step.steps);
+    const Extent once = step.steps.empty()
+                            ? Extent{step.seconds, 1, step.held, step.surface.value_or(Surface{}) != Surface{}}
+                            : extentOf(step.steps);
     total.seconds += once.seconds * static_cast<double>(step.repeat);
     total.steps += once.steps * static_cast<double>(step.repeat);
     total.buttonsUsed |= once.buttonsUsed;
+    total.setsSurface = total.setsSurface || once.setsSurface;
   }
   return total;
 }
@@ -63,7 +73,9 @@ StepTrace StepSource::unpacked() const {
 
 std::unique_ptr<StepStream> StepSource::steps() const { return steps_->walk(trace_.fps, trace_.rawStick); }
 
-TraceFacts StepSource::facts() const { return {trace_.start, trace_.fps, extent_.buttonsUsed, trace_.rawStick}; }
+TraceFacts StepSource::facts() const {
+  return {trace_.start, trace_.fps, extent_.buttonsUsed, trace_.rawStick, false, extent_.setsSurface};
+}
 
 std::unique_ptr<InputStream> StepSource::play(std::optional<double> fps) const {
   const double rate = fps.value_or(trace_.fps);

@@ -28,7 +28,11 @@ struct TraceFacts {
   Buttons buttonsUsed = ~Buttons{0};
   bool rawStick = false;
   bool isLog = false;  ///< It has frames of its own, which a fixed tick does not replace.
+  bool setsSurface = false;
 };
+
+/// For one who gives it a surface, by a stat or in a trace. Throws Error if the controller takes no notice of that.
+void requireSurface(const Description& controller);
 
 /// A trace, which any number of threads may play at once.
 class InputSource {
@@ -91,6 +95,7 @@ struct Extent {
   double seconds = 0;
   double steps = 0;
   Buttons buttonsUsed = 0;
+  bool setsSurface = false;
 };
 
 Extent extentOf(const std::vector<Step>& steps);

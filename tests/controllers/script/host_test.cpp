@@ -69,7 +69,8 @@ TEST_F(ScriptHost, ShortCutsChangeNoResult) {
     const Stats quick(loadScript("quick.lua", source));
     const Stats plain(loadScript("plain.lua", source + "\nfunction unused(t, key) t[key] = t[key] end"));
     for (int round = 0; round < 3; ++round) {
-      const StepTrace trace = randomTrace(random);
+      StepTrace trace = randomTrace(random);
+      trace.steps.front().surface.reset();  // none of these has one to begin on
       expectSameFrames(play(quick, trace), play(plain, trace));
     }
   }

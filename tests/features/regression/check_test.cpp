@@ -238,13 +238,13 @@ TEST_F(Check, AGateMustStopTheFasterGait) {
   EXPECT_TRUE(has(locosim("tune --preset starter-assets --target top_speed=6.5").err, "walks faster than it runs"));
 }
 
-TEST_F(Check, ASurfaceThatTheControllerIgnoresIsNoted) {
+TEST_F(Check, ASurfaceThatTheControllerIgnoresIsRefused) {
   suite(R"({"name": "ice", "preset": "unreal", "set": {"surface.topSpeed": 0.3},
             "expect": {"top_speed": {"min": 1}}})");
   for (const char* command : {"check t/suite.json", "measure --preset quake3 --set surface.gravity=2",
                               "sweep --preset unreal --vary surface.gravity=1,2",
                               "tune --preset unreal --target top_speed=3 --free surface.topSpeed"})
-    EXPECT_TRUE(has(locosim(command).err, "never reads input.surface")) << command;
+    EXPECT_TRUE(refused(locosim(command), {"never reads input.surface"})) << command;
   write("icy.lua",
         "function step(body, input) body.velocity = input.direction * input.surface.top_speed move(body) end");
   for (const std::string preset : {"default", "icy.lua"})

@@ -76,14 +76,14 @@ TEST_F(ScriptedHero, ComparesWithAnotherVersionOrController) {
   EXPECT_TRUE(ended(locosim("diff default hero.lua"), 1, "does not apply"));
 }
 
-TEST_F(ScriptedHero, FailsWhatDoesNotApplyAndInitLeavesItOut) {
+TEST_F(ScriptedHero, FailsWhatDoesNotApplyAndInitPinsIt) {
   write("t/suite.json", R"({"cases": [{"name": "a", "preset": "hero.lua", "expect": {"dash_distance": {"min": 1}}},
                                       {"name": "b", "preset": "hero.lua", "reach": {"gap": 3}}]})");
   EXPECT_TRUE(ended(locosim("check t/suite.json"), 1, "dash_distance does not apply"));
   EXPECT_TRUE(ended(locosim("check t/suite.json --filter b"), 0, "1 passed"));
   EXPECT_TRUE(ended(shell("locosim check --init --preset t/hero.lua --preset quake3 && locosim check suite.json"), 0,
                     "2 passed"));
-  EXPECT_FALSE(has(read("suite.json"), "dash_distance"));
+  EXPECT_TRUE(has(read("suite.json"), R"("dash_distance": "does not apply")"));
 }
 
 TEST_F(ScriptedHero, HasAReachThatItsTraceReplays) {

@@ -58,7 +58,7 @@ class TuneCommand : public Sandbox {
 
 TEST_F(TuneCommand, SaysWhereATargetMeansLessThanItSeems) {
   const std::string tune = "tune --preset starter-assets --fps 30 --target ";
-  EXPECT_TRUE(ended(locosim(tune + "start_time=-10%"), 0, R"(--target "start_time<=0.27")"));
+  EXPECT_TRUE(ended(locosim(tune + "start_time=0.27"), 0, R"(--target "start_time<=0.27")"));
   EXPECT_LT(tuned("--preset starter-assets --fps 30 --target 'start_time<=0.27'")["targets"][0]["after"], 0.27);
   EXPECT_TRUE(has(locosim(tune + "jump_height=+0.5").err, "+0.5 is the value itself"));
 }
@@ -160,7 +160,8 @@ TEST_F(TuneCommand, PatchesOnlyTheChangedLineOfAnAsset) {
   const std::string options = "tune --patch Hero.asset --target start_time=:0.3 --keep topSpeed";
   EXPECT_TRUE(has(locosim(options + " --preset Hero.asset").err, "13 -> 21"));
   EXPECT_EQ(read("Hero.asset"), head + "  acceleration: 21\r\n" + rest);
-  EXPECT_TRUE(has(locosim(options).err, "still differs from this result in friction"));
+  EXPECT_TRUE(ended(locosim(options), 0, "meets the targets as it is"));
+  EXPECT_TRUE(has(locosim(options + " --preset default").err, "differs from this result in friction"));
 }
 
 TEST_F(TuneCommand, WritesNoJsonUnderANameThatUnityWouldImport) {
