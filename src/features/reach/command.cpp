@@ -90,7 +90,6 @@ void chooseChains(Sheet& sheet, const std::vector<Chain>& named) {
     }
     for (const Chain& chain : chains) sheet.jumpers[i].chains.push_back({chain});
     sheet.jumpers[i].scouted = own;
-    sheet.jumpers[i].failure = own.failure;
   }
 }
 
@@ -103,31 +102,62 @@ void search(Sheet& sheet, ReachEffort effort, unsigned threads) {
   runInOrder(jobs.size(), threads, [&](std::uint64_t i) -> Finish {
     const auto [jumper, reach] = jobs[i];
     *reach = reachOf(jumper->question, reach->chain, effort, jumper->scouted.seedsOf(reach->chain));
-    return [&, i] {
-      if (jobs[i].first->failure.empty()) jobs[i].first->failure = jobs[i].second->failure;
-      progress.advance(1);
-    };
+    return [&] { progress.advance(1); };
   });
 }
 
-/// A chain may have seemed to add something only because the quick search of the one that it repeats fell short.
+bool lacksOnePress(const Chain& part, const Chain& whole) {
+  const auto [inPart, inWhole] = std::ranges::mismatch(part, whole);
+  return part.size() + 1 == whole.size() && std::equal(inPart, part.end(), inWhole + 1);
+}
+
+/// A chain may have seemed to add something only because the quick search of a part of it fell short.
 void dropNeedlessChains(Sheet& sheet) {
+  constexpr float kLeastShown = 0.005F;
   std::vector<Chain> needed;
   for (const Jumper& jumper : sheet.jumpers) {
     for (const ChainReach& reach : jumper.chains) {
-      const auto shorter =
-          std::ranges::find(jumper.chains, Chain(reach.chain.begin() + 1, reach.chain.end()), &ChainReach::chain);
-      const auto isFurther = [&](double rise) {
-        return reach.at(rise) != nullptr &&
-               (shorter->at(rise) == nullptr || reach.at(rise)->distance > shorter->at(rise)->distance + 0.005F);
+      const auto doesAsWell = [&](const ChainReach& part) {
+        const auto isFurther = [&](double rise) {
+          return reach.at(rise) != nullptr &&
+                 (part.at(rise) == nullptr || reach.at(rise)->distance > part.at(rise)->distance + kLeastShown);
+        };
+        return lacksOnePress(part.chain, reach.chain) && reach.highest() <= part.highest() + kLeastShown &&
+               std::ranges::none_of(jumper.question.rises, isFurther);
       };
-      if (shorter == jumper.chains.end() || reach.highest() > shorter->highest() + 0.005F ||
-          std::ranges::any_of(jumper.question.rises, isFurther))
-        needed.push_back(reach.chain);
+      if (std::ranges::none_of(jumper.chains, doesAsWell)) needed.push_back(reach.chain);
     }
   }
   for (Jumper& jumper : sheet.jumpers)
     std::erase_if(jumper.chains, [&](const ChainReach& reach) { return std::ranges::count(needed, reach.chain) == 0; });
+}
+
+/// It is a row of every jumper if it beats the chains of any, so that they can be compared.
+void addFreePlay(Sheet& sheet, unsigned threads) {
+  if (std::ranges::all_of(sheet.jumpers, &Jumper::clearsWithEase)) return;
+  std::vector<ChainReach> found(sheet.jumpers.size());
+  bool beats = false;
+  runInOrder(found.size(), threads, [&](std::uint64_t i) -> Finish {
+    found[i] = freeReachOf(sheet.jumpers[i].question, sheet.jumpers[i].chains);
+    return [&, i] { beats = beats || beatsChains(found[i], sheet.jumpers[i].chains, sheet.jumpers[i].question); };
+  });
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    sheet.jumpers[i].freePlays = found[i].plays;
+    if (beats) sheet.jumpers[i].chains.push_back(found[i]);
+  }
+}
+
+/// A flight is cut off after kPatience, and a "no" must not rest on that.
+void requireAnswer(const Jumper& jumper) {
+  for (std::size_t rise = 0; jumper.question.gap && rise < jumper.question.rises.size(); ++rise) {
+    for (const ChainReach& reach : jumper.chains) {
+      if (jumper.simplestAcross(rise) != nullptr || !reach.mayGoOnAt(jumper.question.rises[rise])) continue;
+      fail(
+          "with {}, {} is still on its way to the ledge after {} s, so there is no telling whether it gets there; ask "
+          "about a nearer one",
+          chainText(reach.chain), printable(jumper.preset), kPatience);
+    }
+  }
 }
 
 /// Such as "hero-60fps-jump-dash-rise1.5". Presets are numbered if there are several, so no two share a file.
@@ -148,11 +178,12 @@ void writeTraces(const Sheet& sheet, const std::string& folder) {
     const Runway runway = question.runwayFor({});
     for (const ChainReach& reach : sheet.jumpers[i].chains) {
       const auto add = [&](const std::string& what, const ReachPoint& point) {
-        StepTrace trace = runway.traceOf(point.timing, point.frame);
+        StepTrace trace = point.traceOn(runway);
         trace.name = traceStem(sheet, i, reach.chain) + '-' + what;
         trace.description =
             fmt::format("Ends {0} {2} past the edge at a height of {1} {2}: {3}", floatText(point.distance),
-                        floatText(point.height), sheet.jumpers[i].units().name("m"), timingWords(point.timing));
+                        floatText(point.height), sheet.jumpers[i].units().name("m"),
+                        point.play ? movesWords(reach, &point) : timingWords(point.timing));
         files.emplace_back(resolveIn(folder, trace.name + ".json"), traceJson(trace));
       };
       if (!question.gap && !reach.envelope.empty()) add("highest", reach.envelope.front());
@@ -185,7 +216,11 @@ Exit runReach(const Arguments& arguments) {
   const unsigned threads = threadsFrom(arguments);
   chooseChains(sheet, named);
   search(sheet, named.empty() ? ReachEffort::sheet : ReachEffort::named, threads);
-  if (named.empty()) dropNeedlessChains(sheet);
+  if (named.empty()) {
+    dropNeedlessChains(sheet);
+    addFreePlay(sheet, threads);
+  }
+  for (const Jumper& jumper : sheet.jumpers) requireAnswer(jumper);
   if (const std::optional<std::string> folder = arguments.text("--traces")) writeTraces(sheet, *folder);
   switch (to.format) {
     case Format::csv: writeWholeFile(to.path, sheetCsv(sheet)); break;
@@ -203,29 +238,30 @@ Exit runReach(const Arguments& arguments) {
 }  // namespace
 
 Command reachCommand() {
-  return {"reach",
-          "Find the gaps and ledges that a character can make, and how hard they are",
-          "The character comes to the edge of a floor at top speed, and every timing of a chain of moves is played. "
-          "The sheet gives the widest gap at each rise, and the highest ledge. With --gap it says which chains clear "
-          "that jump, and their window: the frames on which the first press can come. The character is a point, with "
-          "no capsule, wall or ledge grab.\n"
-          "With --gap, the exit status is 1 unless some chain clears it for every preset, rate and rise.",
-          {repeatable(presetOption()),
-           setOption(),
-           {"--gap", "LENGTH", "The distance from the edge to a ledge: in metres or tiles, or such as 64px"},
-           repeatable(
-               {"--rise", "A,B", "Heights of the ledge, likewise, and negative for a drop; 0 with --gap unless given"}),
-           repeatable({"--moves", "A,B", "A chain of buttons, such as jump,jump,dash; all that help unless given"}),
-           {"--walk", "", "Do not hold run"},
-           fpsListOption(),
-           {"--traces", "DIR", "Write the timings that were found into this folder, as traces"},
-           themeOption(),
-           threadsOption(),
-           formatOption(reachFormats()),
-           outputOption()},
-          {"locosim reach --preset run", "locosim reach --gap 6 --rise 1.5 --fps 30,144",
-           "locosim reach --preset default --preset heavy --moves jump --moves jump,dash -o reach.svg"},
-          runReach};
+  return {
+      "reach",
+      "Find the gaps and ledges that a character can make, and how hard they are",
+      "The character runs off the edge of a floor, and the timings of each chain of moves are tried. Without --moves, "
+      "so is free play: any run-up, buttons, stick and camera. The sheet gives the widest gap at each rise, and the "
+      "highest ledge. With --gap it says what clears that jump, and its window: the frames on which the first press "
+      "can come. There is no wall or ledge grab.\n"
+      "With --gap, the exit status is 1 unless some chain clears it for every preset, rate and rise.",
+      {repeatable(presetOption()),
+       setOption(),
+       {"--gap", "LENGTH", "The distance from the edge to a ledge: in metres or tiles, or such as 64px"},
+       repeatable(
+           {"--rise", "A,B", "Heights of the ledge, likewise, and negative for a drop; 0 with --gap unless given"}),
+       repeatable({"--moves", "A,B", "A chain of buttons, such as jump,jump,dash; all that help unless given"}),
+       {"--walk", "", "Do not hold run"},
+       fpsListOption(),
+       {"--traces", "DIR", "Write the plays that were found into this folder, as traces"},
+       themeOption(),
+       threadsOption(),
+       formatOption(reachFormats()),
+       outputOption()},
+      {"locosim reach --preset run", "locosim reach --gap 6 --rise 1.5 --fps 30,144",
+       "locosim reach --preset default --preset heavy --moves jump --moves jump,dash -o reach.svg"},
+      runReach};
 }
 
 }  // namespace locosim::reaching

@@ -6,7 +6,6 @@
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
-#include "sim/measure/manoeuvre.hpp"
 
 namespace locosim::reaching {
 namespace {
@@ -15,14 +14,16 @@ namespace {
 constexpr int kTightWindow = 2;
 constexpr std::size_t kMostChangesTold = 4;
 
+std::size_t complexityOf(const Chain& chain) { return chain.empty() ? kLongestChain + 1 : chain.size(); }
+
 std::string riseWords(double rise, const Units& units) {
   if (rise == 0) return "on the level";
   return fmt::format("with a {} of {}", rise > 0 ? "rise" : "drop", lengthWordsInFull(std::abs(rise), units));
 }
 
 std::string windowWords(const Window& window, double fps) {
-  return fmt::format("{}{} ({} s)", window.open ? "at least " : "", counted(window.frames, "frame"),
-                     roundedText(window.frames / fps, 3));
+  return fmt::format("{}{} ({} s)", window.open || window.crossing.play ? "at least " : "",
+                     counted(window.frames, "frame"), roundedText(window.frames / fps, 3));
 }
 
 std::string prefixOf(const Jumper& jumper) { return jumper.label.empty() ? "" : jumper.label + ": "; }
@@ -54,17 +55,20 @@ TextCell verdictOf(const Jumper& jumper, std::size_t index) {
   const std::string jump = fmt::format("{} {}", length(gap), riseWords(rise, jumper.units()));
   if (const ChainReach* reach = jumper.simplestAcross(index)) {
     const Window& window = reach->windows[index];
-    const bool tight = window.frames <= kTightWindow;
+    const bool tight = window.frames <= kTightWindow && !window.crossing.play;
     return {fmt::format("{}Yes{}, {} clears {}, with a window of {}{}.", prefixOf(jumper), tight ? " (barely)" : "",
-                        chainText(reach->chain), jump, tight ? "only " : "", windowWords(window, jumper.question.fps)),
+                        movesWords(*reach, &window.crossing), jump, tight ? "only " : "",
+                        windowWords(window, jumper.question.fps)),
             tight ? Tone::changed : Tone::good};
   }
   const ChainReach& furthest = furthestAt(jumper, rise);
   const ChainReach& highest = highestIn(jumper);
   const double distance = distanceAt(furthest, rise);
-  std::string why = fmt::format("The nearest is {}, {} short", chainText(furthest.chain), length(gap - distance));
+  std::string why =
+      fmt::format("The nearest is {}, {} short", movesWords(furthest, furthest.at(rise)), length(gap - distance));
   if (isNever(distance))
-    why = fmt::format("The highest is {}, {} too low", chainText(highest.chain), length(rise - highest.highest()));
+    why = fmt::format("The highest is {}, {} too low", movesWords(highest, highest.at(highest.highest())),
+                      length(rise - highest.highest()));
   if (distance >= gap) why = fmt::format("{} gets that high only further out", chainText(furthest.chain));
   return {fmt::format("{}No, nothing clears {}. {}.", prefixOf(jumper), jump, why), Tone::bad};
 }
@@ -77,7 +81,7 @@ void addRateWarnings(std::span<const Jumper> rates, std::size_t index, bool name
     for (const Jumper& jumper : rates) {
       byOutcome.at(jumper.find(reach.chain)->windows[index].frames > 0 ? 1 : 0).push_back(jumper.question.fps);
     }
-    if (byOutcome[0].empty() || byOutcome[1].empty()) continue;
+    if (reach.chain.empty() || byOutcome[0].empty() || byOutcome[1].empty()) continue;
     answers.emplace_back(fmt::format("{}The frame rate decides it: {} clears {} at {} fps, but not at {} fps.",
                                      namesPreset ? printable(rates.front().preset) + ": " : "", chainText(reach.chain),
                                      riseWords(rates.front().question.rises[index], rates.front().units()),
@@ -103,9 +107,10 @@ std::string summaryOf(const Jumper& jumper) {
   std::string words = fmt::format("{}{} crosses {} {}, and climbs {}.", prefixOf(jumper), chainText(first.chain),
                                   crossing(first), riseWords(rise, jumper.units()), length(first.highest()));
   if (&furthest != &first)
-    words += fmt::format(" The widest is {}, by {}.", crossing(furthest), chainText(furthest.chain));
+    words += fmt::format(" The widest is {}, by {}.", crossing(furthest), movesWords(furthest, furthest.at(rise)));
   if (&highest != &first)
-    words += fmt::format(" The highest is {}, by {}.", length(highest.highest()), chainText(highest.chain));
+    words += fmt::format(" The highest is {}, by {}.", length(highest.highest()),
+                         movesWords(highest, highest.at(highest.highest())));
   return words;
 }
 
@@ -218,9 +223,9 @@ Grid gapGrid(const Sheet& sheet, std::size_t index) {
     row.emplace_back(window.frames == 0 ? "" : windowWords(window, jumper.question.fps),
                      window.frames <= kTightWindow ? Tone::changed : Tone::plain);
     const Chain unused(reach.chain.begin(), reach.chain.begin() + static_cast<std::ptrdiff_t>(window.unused));
-    row.emplace_back(window.frames == 0 ? ""
-                     : window.open      ? fmt::format("up to {:+}", window.last)
-                                        : fmt::format("{:+} to {:+}{}", window.first, window.last,
+    row.emplace_back(window.frames == 0 || reach.chain.empty() ? ""
+                     : window.open                             ? fmt::format("up to {:+}", window.last)
+                                   : fmt::format("{:+} to {:+}{}", window.first, window.last,
                                                  unused.empty() ? "" : " without " + chainText(unused)));
   };
   const std::string gap = lengthWordsInFull(sheet.question().gap.value_or(0), sheet.units());
@@ -242,10 +247,19 @@ const ChainReach* Jumper::find(const Chain& chain) const {
 const ChainReach* Jumper::simplestAcross(std::size_t rise) const {
   const ChainReach* simplest = nullptr;
   for (const ChainReach& reach : chains) {
-    if (reach.windows[rise].frames > 0 && (simplest == nullptr || reach.chain.size() < simplest->chain.size()))
+    if (reach.windows[rise].frames > 0 &&
+        (simplest == nullptr || complexityOf(reach.chain) < complexityOf(simplest->chain)))
       simplest = &reach;
   }
   return simplest;
+}
+
+bool Jumper::clearsWithEase() const {
+  for (std::size_t rise = 0; question.gap && rise < question.rises.size(); ++rise) {
+    const auto isEasy = [&](const ChainReach& reach) { return reach.windows[rise].frames > kTightWindow; };
+    if (std::ranges::none_of(chains, isEasy)) return false;
+  }
+  return question.gap.has_value();
 }
 
 Units Sheet::units() const {
@@ -262,7 +276,7 @@ std::vector<Chain> Sheet::chains() const {
   for (const Jumper& jumper : jumpers) {
     for (const ChainReach& reach : jumper.chains) addOnce(all, reach.chain);
   }
-  std::ranges::stable_sort(all, {}, [](const Chain& chain) { return chain.size(); });
+  std::ranges::stable_sort(all, {}, complexityOf);
   return all;
 }
 
@@ -309,11 +323,14 @@ std::vector<TextCell> answersOf(const Sheet& sheet) {
       answers.emplace_back(prefixOf(jumper) + "The character never leaves the ground: no move lifts it.",
                            Tone::changed);
     }
-    const auto aloft = std::ranges::find_if(jumper.chains, &ChainReach::staysUp);
+    const auto aloft =
+        std::ranges::find_if(jumper.chains, [](const ChainReach& reach) { return reach.staysUp.has_value(); });
     if (aloft == jumper.chains.end()) continue;
+    const std::string opening = aloft->chain.empty()
+                                    ? "Free play can keep it"
+                                    : "The character never lands: " + chainText(aloft->chain) + " keeps it";
     answers.emplace_back(
-        fmt::format("{}The character never lands: with {} it is still up after {} s, so such figures are lower bounds.",
-                    prefixOf(jumper), chainText(aloft->chain), kPatience),
+        fmt::format("{}{} up for over {} s, so such figures are lower bounds.", prefixOf(jumper), opening, kPatience),
         Tone::changed);
   }
   return answers;
@@ -332,16 +349,20 @@ std::vector<Grid> gridsOf(const Sheet& sheet) {
 std::vector<std::string> caveatsOf(const Sheet& sheet, bool besideGrid) {
   std::vector<std::string> caveats;
   std::vector<std::string> partial;
+  std::size_t freePlays = 0;
   for (const Jumper& jumper : sheet.jumpers) {
-    if (jumper.scouted.cutShort)
-      addOnce<std::string>(caveats, "Longer chains may go further still; --moves tries one.");
-    if (const ReachQuestion& asked = jumper.question; asked.running && walksFasterThanItRuns(asked.stats, asked.fps))
-      addOnce(caveats, printable(jumper.preset) + " walks faster than it runs; --walk may go further.");
-    if (!jumper.failure.empty())
-      addOnce(caveats, "Timings that could not be played were passed over: " + printable(jumper.failure));
+    freePlays += jumper.freePlays;
     for (const ChainReach& reach : jumper.chains) {
       if (!reach.searchedWhole || (reach.staysUp && !besideGrid)) addOnce(partial, chainText(reach.chain));
     }
+  }
+  if (sheet.jumpers.front().find({}) != nullptr) {
+    caveats.push_back(fmt::format(
+        "Free play is the best of {} with any run-up, buttons, stick and camera. --traces DIR writes them out.",
+        counted(freePlays, "play")));
+  } else if (freePlays > 0 && besideGrid) {
+    caveats.push_back(fmt::format("None of {} with any run-up, buttons, stick and camera did better.",
+                                  counted(freePlays, "free play")));
   }
   if (partial.empty()) return caveats;
   const std::string which = besideGrid                          ? "* "

@@ -22,13 +22,15 @@ struct Jumper {
   ReachQuestion question;
   std::vector<ChainReach> chains = {};
   FoundChains scouted = {};
-  std::string failure = {};  ///< The first that any search passed over.
+  std::size_t freePlays = 0;  ///< That were tried, whether or not they have a row.
 
   [[nodiscard]] Units units() const { return Units::of(question.stats); }
   /// Null if it is not among them.
   [[nodiscard]] const ChainReach* find(const Chain& chain) const;
   /// The chain of fewest presses that clears the gap at the rise of this index; null if none does.
   [[nodiscard]] const ChainReach* simplestAcross(std::size_t rise) const;
+  /// Whether there is a gap, and at each rise some chain clears it by more than luck.
+  [[nodiscard]] bool clearsWithEase() const;
 };
 
 struct Sheet {
@@ -38,7 +40,7 @@ struct Sheet {
   [[nodiscard]] const ReachQuestion& question() const { return jumpers.front().question; }
   /// What the jumpers agree on: tiles if all have them, and pixels if all have as many in one.
   [[nodiscard]] Units units() const;
-  /// Those of any jumper, the shortest first.
+  /// Those of any jumper, the shortest first, and free play last.
   [[nodiscard]] std::vector<Chain> chains() const;
   /// Whether every jumper crosses the gap at every rise; true if there is no gap.
   [[nodiscard]] bool clears() const;

@@ -2,8 +2,10 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "base/words.hpp"
 #include "features/regression/suite_run.hpp"
-#include "sim/measure/manoeuvre.hpp"
+#include "io/trace_json.hpp"
+#include "sim/trace/sampler.hpp"
 #include "text/table.hpp"
 
 namespace locosim::regression {
@@ -18,105 +20,155 @@ double distanceOf(const ChainReach& reach, double rise) {
   return reach.at(rise) != nullptr ? reach.at(rise)->distance : -1;
 }
 
-ReachQuestion questionOf(const ReachDemand& wanted, const Stats& stats, double fps) {
-  return {stats, fps, wanted.running, {wanted.rise}, wanted.gap};
-}
+/// A demand, put to one preset at any rate.
+class JumpTrial {
+ public:
+  JumpTrial(ReachDemand wanted, const Stats& stats) : wanted_(std::move(wanted)), stats_(stats) {}
 
-/// They are the same at every rate.
-FoundChains chainsFor(const ReachDemand& wanted, const Stats& stats) {
-  return wanted.chain ? FoundChains{{*wanted.chain}} : chainsOf(questionOf(wanted, stats, stats.usualFps()));
-}
-
-ReachResult tryJump(const ReachDemand& wanted, const FoundChains& found, const Stats& stats, double fps) {
-  const ReachQuestion question = questionOf(wanted, stats, fps);
-  ReachResult result{wanted, fps, Units::of(stats), {}, found.chains.size(), !found.cutShort && found.failure.empty()};
-  const auto merit = [&](const ChainReach& reach) {
-    return std::tuple(reach.windows.front().frames, reach.staysUp, distanceOf(reach, wanted.rise), reach.highest());
-  };
-  for (const Chain& chain : found.chains) {
-    ChainReach reach =
-        reachOf(question, chain, wanted.chain ? ReachEffort::named : ReachEffort::sheet, found.seedsOf(chain));
-    if (!wanted.chain && !reach.searchedWhole && reach.windows.front().frames == 0 &&
-        distanceOf(reach, wanted.rise) > wanted.gap * kNearMiss) {
-      reach = reachOf(question, chain, ReachEffort::named, found.seedsOf(chain));
-    }
-    result.searchedWhole = result.searchedWhole && reach.searchedWhole && reach.failure.empty();
-    if (result.best.chain.empty() || merit(reach) > merit(result.best)) result.best = reach;
-    // The simplest chain that settles it is the one to report.
-    if (result.window().frames > 0 && (!wanted.clears || result.holds())) break;
+  ReachResult at(double fps) {
+    ReachResult result{wanted_, fps, Units::of(stats_)};
+    const std::vector<ChainReach> chains = tryChains(wanted_.running, result);
+    // A player who is kept out will try the faster gait.
+    if (!wanted_.clears && wanted_.running && result.holds() && walksFasterThanItRuns(stats_, fps))
+      tryChains(false, result);
+    if (wanted_.chain || isSettled(result)) return result;
+    const ReachQuestion question = questionOf(wanted_.running, fps);
+    const ChainReach free = freeReachOf(question, chains, wanted_.window > 0 ? FreeAim::best : FreeAim::anyCrossing);
+    const bool isBetter = beatsChains(free, chains, question) || free.mayGoOnAt(wanted_.rise);
+    take(free, isBetter, wanted_.running, result);
+    return result;
   }
-  return result;
-}
+
+ private:
+  [[nodiscard]] ReachQuestion questionOf(bool running, double fps) const {
+    return {stats_, fps, running, {wanted_.rise}, wanted_.gap};
+  }
+
+  /// No other play could change the verdict.
+  [[nodiscard]] bool isSettled(const ReachResult& result) const { return result.holds() == wanted_.clears; }
+
+  void take(const ChainReach& reach, bool mayLead, bool running, ReachResult& result) const {
+    const auto merit = [&](const ChainReach& one) {
+      return std::tuple(one.windows.front().frames, one.mayGoOnAt(wanted_.rise), distanceOf(one, wanted_.rise),
+                        one.highest());
+    };
+    result.plays += reach.plays;
+    result.searchedWhole = result.searchedWhole && reach.searchedWhole;
+    if (!mayLead || (!result.best.windows.empty() && merit(reach) <= merit(result.best))) return;
+    result.best = reach;
+    result.wanted.running = running;
+  }
+
+  /// The shortest first, so the one that settles it is the simplest.
+  std::vector<ChainReach> tryChains(bool running, ReachResult& result) {
+    const ReachQuestion question = questionOf(running, result.fps);
+    if (!found_.contains(running)) found_[running] = wanted_.chain ? FoundChains{{*wanted_.chain}} : chainsOf(question);
+    const FoundChains& found = found_[running];
+    std::vector<ChainReach> tried;
+    for (const Chain& chain : found.chains) {
+      const ReachEffort effort = wanted_.chain ? ReachEffort::named : ReachEffort::sheet;
+      ChainReach& reach = tried.emplace_back(reachOf(question, chain, effort, found.seedsOf(chain)));
+      if (!wanted_.chain && !reach.searchedWhole && reach.windows.front().frames == 0 &&
+          distanceOf(reach, wanted_.rise) > wanted_.gap * kNearMiss) {
+        reach = reachOf(question, chain, ReachEffort::named, found.seedsOf(chain));
+      }
+      take(reach, true, running, result);
+      if (isSettled(result)) break;
+    }
+    return tried;
+  }
+
+  ReachDemand wanted_;
+  const Stats& stats_;
+  std::map<bool, FoundChains> found_;  ///< By gait. They are the same at every rate.
+};
 
 std::string outcomeWords(const ReachResult& result) {
   const ReachDemand& wanted = result.wanted;
   const auto length = [&](double value) { return lengthWordsInFull(value, result.units); };
   const Window& window = result.window();
   const ReachPoint* furthest = result.best.at(wanted.rise);
+  if (window.frames == 0 && result.best.mayGoOnAt(wanted.rise))
+    return fmt::format("is still on its way after {} s", kPatience);
   if (furthest == nullptr) {
     return fmt::format("climbs {}, which is {} too low", length(result.best.highest()),
                        length(wanted.rise - result.best.highest()));
   }
-  if (window.frames == 0 && result.best.staysUp)
-    return fmt::format("is still in the air after {} s, {} out", kPatience, length(furthest->distance));
-  if (window.frames == 0 && furthest->distance >= wanted.gap) return "gets that high only beyond the ledge";
+  if (window.frames == 0 && furthest->distance >= wanted.gap)
+    return fmt::format("gets that high only beyond the ledge, and reaches {}", length(furthest->distance));
   if (window.frames == 0) {
-    return fmt::format("reaches {}, which is {} short, at its best timing: {}", length(furthest->distance),
-                       length(wanted.gap - furthest->distance), timingWords(furthest->timing));
+    return fmt::format("reaches {}, which is {} short{}", length(furthest->distance),
+                       length(wanted.gap - furthest->distance),
+                       furthest->play ? "" : ", at its best timing: " + timingWords(furthest->timing));
   }
+  if (window.crossing.play && !wanted.clears) return "crosses it";
   const std::string size = fmt::format("a window of {}{} s ({})", window.open ? "at least " : "",
                                        roundedText(result.seconds()), counted(window.frames, "frame"));
   if (!wanted.clears) {
     return fmt::format("crosses it with {} to spare and {}, as with {}", length(furthest->distance - wanted.gap), size,
                        timingWords(window.crossing.timing));
   }
-  return fmt::format("has {}, which is {} s less than {} s; the first press{} can come from {} to {}", size,
-                     roundedText(wanted.window - result.seconds()), wanted.window,
-                     window.unused > 0 ? " that helps" : "", pressWords(window.first), pressWords(window.last));
+  const std::string lack = fmt::format("has {}, which is {} s less than {} s", size,
+                                       roundedText(wanted.window - result.seconds()), wanted.window);
+  if (window.crossing.play) return lack;
+  return fmt::format("{}; the first press{} can come from {} to {}", lack, window.unused > 0 ? " that helps" : "",
+                     pressWords(window.first), pressWords(window.last));
+}
+
+std::string rateWords(const ReachResult& result) {
+  if (!result.passesAt) return {};
+  if (result.passesAt->empty())
+    return fmt::format(". The rate does not decide it: it fails at each of {} fps", join(kUsualRates));
+  return fmt::format(". The rate decides it: it fails at {} fps and passes at {} fps", result.fps,
+                     join(*result.passesAt, " and "));
+}
+
+/// A trace holds no text of the user's, so its lines can simply be joined.
+std::string onOneLine(const std::string& json) {
+  std::string line;
+  for (const std::string& part : split(json, '\n')) line.append(line.ends_with(',') ? " " : "").append(trimmed(part));
+  return line;
 }
 
 }  // namespace
 
 bool ReachResult::holds() const {
-  // What never comes down would cross any gap in the end.
-  if (!wanted.clears) return window().frames == 0 && !(best.staysUp && best.at(wanted.rise) != nullptr);
+  if (!wanted.clears) return window().frames == 0 && !best.mayGoOnAt(wanted.rise);
   return window().frames > 0 && seconds() + kSampleSlack >= wanted.window;
 }
 
-ReachResult checkReach(ReachDemand wanted, const Stats& stats, double fps) {
-  FoundChains found = chainsFor(wanted, stats);
-  ReachResult result = tryJump(wanted, found, stats, fps);
-  // A player who is kept out will try the faster gait.
-  if (!wanted.clears && wanted.running && result.holds() && walksFasterThanItRuns(stats, fps)) {
-    wanted.running = false;
-    found = chainsFor(wanted, stats);
-    result = tryJump(wanted, found, stats, fps);
+ReachResult checkReach(const ReachDemand& wanted, const Stats& stats, double fps) {
+  JumpTrial trial(wanted, stats);
+  ReachResult result = trial.at(fps);
+  if (result.holds()) return result;
+  if (!wanted.clears && result.window().frames > 0) {
+    const Runway runway(stats, fps, result.wanted.running ? button::run : 0, {});
+    result.trace = onOneLine(traceJson(result.window().crossing.traceOn(runway)));
   }
+  if (stats.fixedFps) return result;
+  result.passesAt.emplace();
   for (const double rate : kUsualRates) {
-    if (!result.holds() && rate != fps && tryJump(wanted, found, stats, rate).holds()) result.passesAt.push_back(rate);
+    if (rate != fps && trial.at(rate).holds()) result.passesAt->push_back(rate);
   }
   return result;
 }
 
-std::string reachWords(const ReachResult& result) {
+std::vector<std::string> reachFindings(const ReachResult& result) {
   const ReachDemand& wanted = result.wanted;
-  const auto length = [&](double value) { return lengthWordsInFull(value, result.units); };
-  if (result.holds() && (wanted.clears || result.searchedWhole)) return {};
+  if (result.holds() && wanted.clears) return {};
+  const std::string tries =
+      result.window().frames > 0 ? "" : fmt::format(", the best of {},", counted(result.plays, "play"));
   std::string words =
-      fmt::format("a gap of {} at a rise of {}{}{}: {}{} {}", length(wanted.gap), length(wanted.rise),
-                  wanted.running ? "" : " without run", wanted.clears || result.holds() ? "" : " must not be crossed",
-                  chainText(result.best.chain),
-                  wanted.chain || result.window().frames > 0
-                      ? ""
-                      : fmt::format(", the best of {},", counted(result.chainCount, "chain")),
+      fmt::format("a gap of {} at a rise of {}{}{}: {}{} {}", lengthWordsInFull(wanted.gap, result.units),
+                  lengthWordsInFull(wanted.rise, result.units), wanted.running ? "" : " without run",
+                  wanted.clears || result.holds() ? "" : " must not be crossed",
+                  movesWords(result.best, result.window().frames > 0 ? &result.window().crossing : nullptr), tries,
                   outcomeWords(result));
-  if (!result.searchedWhole && (wanted.clears || result.holds()))
+  if (!result.searchedWhole && wanted.clears && result.window().frames > 0)
     words += ". Not every timing was played, so that is a lower bound";
-  if (result.holds()) return words;
-  if (result.passesAt.empty())
-    return words + fmt::format(". The rate does not decide it: it fails at each of {} fps", join(kUsualRates));
-  return words + fmt::format(". The rate decides it: it fails at {} fps and passes at {} fps", result.fps,
-                             join(result.passesAt, " and "));
+  std::vector<std::string> findings{words + rateWords(result)};
+  if (!result.trace.empty()) findings.push_back("this trace clears it: " + result.trace);
+  return findings;
 }
 
 }  // namespace locosim::regression

@@ -59,8 +59,7 @@ std::vector<std::string> findingsOf(const CaseResult& result) {
       findings.push_back(missWords(expectation) +
                          (isNever(expectation.value) || expectation.grounds.empty() ? "" : ", " + expectation.grounds));
   }
-  if (const std::string words = result.reach ? reachWords(*result.reach) : ""; !words.empty())
-    findings.push_back(words);
+  if (result.reach) std::ranges::move(reachFindings(*result.reach), std::back_inserter(findings));
   if (result.golden && result.golden->status != GoldenStatus::matches) findings.push_back(goldenWords(*result.golden));
   return findings;
 }
@@ -118,6 +117,8 @@ void writeReach(JsonWriter& json, const ReachResult& reach) {
   json.key("clears").flag(reach.window().frames > 0);
   json.key("window_frames").count(static_cast<std::uint64_t>(reach.window().frames));
   json.key("window").raw(secondsText(reach.seconds()));
+  json.key("plays").count(reach.plays);
+  if (!reach.trace.empty()) json.key("trace").raw(reach.trace);
   json.key("lower_bound").flag(!reach.searchedWhole).key("passed").flag(reach.holds()).end();
 }
 

@@ -28,20 +28,20 @@ struct ReachResult {
   ReachDemand wanted;
   double fps;
   Units units;
-  ChainReach best;  ///< The simplest chain that settles it, or else the nearest to doing so.
-  std::size_t chainCount;
-  bool searchedWhole;
-  std::vector<double> passesAt = {};  ///< Of some usual rates, if it fails at its own.
+  ChainReach best = {};  ///< The simplest chain that settles it, or else the nearest to doing so. It may be free play.
+  std::size_t plays = 0;
+  bool searchedWhole = true;
+  std::string trace = {};                            ///< Of a gate that fails: the JSON of one that clears it.
+  std::optional<std::vector<double>> passesAt = {};  ///< Of some usual rates, if it fails and has no fixed tick.
 
   [[nodiscard]] const Window& window() const { return best.windows.front(); }
   [[nodiscard]] double seconds() const { return window().frames / fps; }
   [[nodiscard]] bool holds() const;
 };
 
-ReachResult checkReach(ReachDemand wanted, const Stats& stats, double fps);
-/// By how much it fails and what decides that, or what a gate's pass rests on if that is less than every timing.
-/// Otherwise empty.
-std::string reachWords(const ReachResult& result);
+ReachResult checkReach(const ReachDemand& wanted, const Stats& stats, double fps);
+/// By how much it fails and what decides that, or how near a gate that holds is to failing. Otherwise none.
+std::vector<std::string> reachFindings(const ReachResult& result);
 
 /// Whether --update may replace this file. `diff` is against the case's run, if the file could be read.
 bool isOwnRun(const Source& source, const SuiteCase& test, const std::optional<RunDiff>& diff);

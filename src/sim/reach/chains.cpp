@@ -31,16 +31,6 @@ bool needsNoMoreThan(Chain chain, Chain other) {
 
 bool isOneMove(const Chain& chain) { return chain == Chain(chain.size(), chain.front()); }
 
-Chain buttonsToTry(const Stats& stats) {
-  // Only the controller can rule a button out: a probe would miss one that acts just after another, or off a ledge.
-  const Buttons read = stats.controller().buttonsRead(stats).value_or(stats.description().buttons);
-  Chain buttons;
-  for (Buttons button = button::jump; button <= button::stomp; button <<= 1U) {
-    if ((read & button) != 0) buttons.push_back(button);
-  }
-  return buttons;
-}
-
 ReachQuestion scoutingFor(ReachQuestion question) {
   question.fps = question.stats.usualFps();
   // A press can help only by way of the next, as when it gains distance too low down for the rise that was asked.
@@ -53,7 +43,7 @@ class ChainScout {
   explicit ChainScout(const ReachQuestion& question)
       : asked_(question),
         scouting_(scoutingFor(question)),
-        buttons_(buttonsToTry(question.stats)),
+        buttons_(buttonsToTry(question.stats, button::jump)),
         runway_(scouting_.runwayFor(buttons_)) {}
 
   FoundChains find() {
@@ -65,16 +55,11 @@ class ChainScout {
     }
     FoundChains result{{{button::jump}}};
     for (const ChainReach& reach : found_) result.possible.push_back(reach.chain);
-    // Of those that do no better than each other, the first stays.
-    for (std::size_t i = found_.size(); i-- > 0;) {
-      if (!isWorthShowing(found_[i])) found_.erase(found_.begin() + static_cast<std::ptrdiff_t>(i));
-    }
+    dropThoseThatAddNothing();
 
     for (const ChainReach& reach : found_) {
       if (reach.chain != result.chains.front()) result.chains.push_back(reach.chain);
     }
-    result.cutShort = result.chains.back().size() == kLongestFound;
-    result.failure = runway_.failure();
     result.seeds = seeds_;
     return result;
   }
@@ -118,11 +103,10 @@ class ChainScout {
     for (const auto& [shorter, before] : level) {
       if (shorter.staysUp && !shorter.chain.empty()) continue;
       if (shorter.chain.size() > 1 && isAmple(shorter)) continue;
-      for (const Buttons button : Chain(buttons_)) {
+      for (const Buttons button : buttons_) {
         Chain chain = shorter.chain;
         const bool flutters = button == button::glide && std::count(chain.begin(), chain.end(), button) > 0;
         chain.push_back(button);
-        const std::size_t failuresBefore = runway_.failures();
         Logbook log(runway_, scouting_, chain);
         TimingSearch search(log, goalsAt(scouting_.rises));
         search.run(before, budgetFor(scouting_, ReachEffort::scouting));
@@ -132,8 +116,6 @@ class ChainScout {
         });
         rivals.push_back(&shorter);
         const bool helps = goesBeyond(reach, rivals, scouting_, flutters ? kLeastFlutterGain : kLeastGain);
-        // Failures can be slow, so a button that gives little else is not tried again.
-        if (!helps && 2 * (runway_.failures() - failuresBefore) > log.flights()) std::erase(buttons_, button);
         if (!helps && chain != Chain{button::jump}) continue;
         found_.push_back(reach);
         seeds_[chain] = search.leaders();
@@ -168,6 +150,21 @@ class ChainScout {
     return asked_.gap && std::ranges::all_of(asked_.rises, [&](double rise) {
              return reach.at(rise) != nullptr && reach.at(rise)->distance > *asked_.gap * kAmple;
            });
+  }
+
+  /// Of those that do hardly better than each other, the shortest stays, and then the one that goes furthest.
+  void dropThoseThatAddNothing() {
+    std::vector<std::tuple<std::size_t, float, Chain>> ranks;
+    for (const ChainReach& reach : found_) {
+      float total = reach.highest();
+      for (const double rise : asked_.rises) total += reach.at(rise) != nullptr ? reach.at(rise)->distance : 0;
+      ranks.emplace_back(reach.chain.size(), -total, reach.chain);
+    }
+    std::ranges::sort(ranks, std::greater<>());
+    for (const auto& [length, total, chain] : ranks) {
+      const auto reach = std::ranges::find(found_, chain, &ChainReach::chain);
+      if (!isWorthShowing(*reach)) found_.erase(reach);
+    }
   }
 
   bool isWorthShowing(const ChainReach& reach) {

@@ -1,7 +1,7 @@
 // What the flights of one chain have shown. Every figure comes from here, and so from a timing that was played.
 #pragma once
 
-#include "sim/reach/reach.hpp"
+#include "sim/reach/envelope.hpp"
 
 namespace locosim {
 
@@ -31,12 +31,9 @@ class Logbook {
  private:
   void noteCrossing(const Flight& flight);
 
-  std::vector<float> levels_;                        ///< Heights, rising. They include the rises.
-  std::vector<std::optional<ReachPoint>> furthest_;  ///< From each level up to the next.
-  std::optional<ReachPoint> highest_;
+  Envelope envelope_;
   std::map<std::pair<std::size_t, int>, Crossings> crossings_;
   std::size_t flights_ = 0;
-  bool staysUp_ = false;
 };
 
 }  // namespace locosim

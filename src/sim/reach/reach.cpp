@@ -4,6 +4,7 @@
 
 #include "base/format.hpp"
 #include "base/words.hpp"
+#include "sim/reach/free_play.hpp"
 #include "sim/reach/search.hpp"
 #include "sim/reach/window.hpp"
 
@@ -35,6 +36,7 @@ Chain chainNamed(std::string_view text) {
 }
 
 std::string chainText(const Chain& chain) {
+  if (chain.empty()) return "free play";
   std::vector<std::string> names;
   for (const Buttons button : chain) names.push_back(buttonsText(button));
   return join(names, ",");
@@ -56,10 +58,25 @@ std::string timingWords(const Timing& timing) {
   return words;
 }
 
+std::vector<Buttons> buttonsToTry(const Stats& stats, Buttons first) {
+  // Only the controller can rule a button out: a probe would miss one that acts just after another, or off a ledge.
+  const Buttons read = stats.controller().buttonsRead(stats).value_or(stats.description().buttons);
+  std::vector<Buttons> buttons;
+  for (Buttons button = first; button <= button::stomp; button <<= 1U) {
+    if ((read & button) != 0) buttons.push_back(button);
+  }
+  return buttons;
+}
+
 const ReachPoint* ChainReach::at(double rise) const {
   const auto isHighEnough = [&](const ReachPoint& point) { return point.height >= static_cast<float>(rise); };
   const auto found = std::find_if(envelope.rbegin(), envelope.rend(), isHighEnough);
   return found == envelope.rend() ? nullptr : &*found;
+}
+
+std::string movesWords(const ChainReach& reach, const ReachPoint* point) {
+  if (point == nullptr || !point->play) return chainText(reach.chain);
+  return fmt::format("{} ({})", chainText(reach.chain), playWords(*point->play));
 }
 
 ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffort effort, std::vector<Timing> seeds) {

@@ -11,11 +11,15 @@ namespace locosim {
 
 /// From such as "jump,jump,dash". Throws Error.
 Chain chainNamed(std::string_view text);
+/// The empty chain stands for free play.
 std::string chainText(const Chain& chain);
 /// Such as "3 frames before the edge".
 std::string pressWords(int frame);
 /// Such as "jump 9 frames after the edge, then dash 27 frames later".
 std::string timingWords(const Timing& timing);
+
+/// Those that the controller may read, from `first` on in the order of their bits.
+std::vector<Buttons> buttonsToTry(const Stats& stats, Buttons first);
 
 struct ReachQuestion {
   Stats stats;
@@ -24,8 +28,11 @@ struct ReachQuestion {
   std::vector<double> rises;  ///< Metres above the floor; at least one.
   std::optional<double> gap = {};
 
-  [[nodiscard]] Runway runwayFor(const Chain& buttons) const {
-    return {stats, fps, running ? button::run : 0, buttons};
+  [[nodiscard]] Buttons gait() const { return running ? button::run : 0; }
+  [[nodiscard]] Runway runwayFor(const Chain& buttons) const { return {stats, fps, gait(), buttons}; }
+  /// The corner at the rise of this index. There must be a gap.
+  [[nodiscard]] Place ledge(std::size_t rise) const {
+    return {static_cast<float>(gap.value()), static_cast<float>(rises[rise])};
   }
 };
 
@@ -35,10 +42,17 @@ struct ReachPoint {
   float height = 0;
   int frame = 0;
   Timing timing;
+  std::shared_ptr<const FreePlay> play = {};  ///< If it is no timing of a chain.
+
+  /// Ends on that frame.
+  [[nodiscard]] StepTrace traceOn(const Runway& runway) const {
+    return play ? runway.traceOf(*play, frame) : runway.traceOf(timing, frame);
+  }
 };
 
 /// The frames on which the first press can come, so that some timing of the others clears a gap. Where the
-/// others clear it by themselves, a wasted first press does not count, and the window is at least theirs.
+/// others clear it by themselves, a wasted first press does not count, and the window is at least theirs. Of a free
+/// play, only the frames are known: those by which the whole of it may be moved.
 struct Window {
   int frames = 0;
   int first = 0;
@@ -54,13 +68,19 @@ struct ChainReach {
   std::vector<ReachPoint> envelope = {};
   std::vector<Window> windows = {};  ///< With a gap, one for each rise.
   bool searchedWhole = false;        ///< Or else each figure is a lower bound.
-  bool staysUp = false;              ///< Some timing was still above the lowest rise after kPatience.
-  std::string failure = {};          ///< The first StepFailure that was passed over.
+  /// If some flight was still going after kPatience: the height that it had then, or infinity if it was climbing.
+  std::optional<float> staysUp = {};
+  std::size_t plays = 0;
 
   /// The furthest point at that height or above; null for never.
   [[nodiscard]] const ReachPoint* at(double rise) const;
+  /// Whether a flight that was cut off might have gone on to any gap at that rise.
+  [[nodiscard]] bool mayGoOnAt(double rise) const { return staysUp >= static_cast<float>(rise); }
   [[nodiscard]] float highest() const { return envelope.empty() ? 0 : envelope.front().height; }
 };
+
+/// The name of its chain, and for a free play what that takes.
+std::string movesWords(const ChainReach& reach, const ReachPoint* point);
 
 /// A sheet has many chains, so each gets less of a search than one that was asked for by name.
 enum class ReachEffort { scouting, sheet, named };
@@ -72,8 +92,6 @@ ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffor
 struct FoundChains {
   std::vector<Chain> chains;                        ///< The shortest first, beginning with a plain jump.
   std::vector<Chain> possible = {};                 ///< Those, and others that work but add too little to be shown.
-  bool cutShort = false;                            ///< Longer ones may go further still.
-  std::string failure = {};                         ///< As in ChainReach.
   std::map<Chain, std::vector<Timing>> seeds = {};  ///< The best timings so far of each that is possible.
 
   [[nodiscard]] std::vector<Timing> seedsOf(const Chain& chain) const {
@@ -84,5 +102,14 @@ struct FoundChains {
 /// Tries the buttons, at the preset's usual rate, and keeps each chain that goes further or higher than all that need
 /// no other moves than its own and a jump. One of more than three presses must beat all the rest.
 FoundChains chainsOf(const ReachQuestion& question);
+
+enum class FreeAim { best, anyCrossing };
+
+/// The search that assumes nothing: any run-up, any buttons held for any time, the stick anywhere and the camera
+/// turned. `chains` are those found for the same question. Each of their timings is a play too, so the result is never
+/// worse.
+ChainReach freeReachOf(const ReachQuestion& question, std::span<const ChainReach> chains, FreeAim aim = FreeAim::best);
+/// Whether it answers the question better than all of them, by enough to show.
+bool beatsChains(const ChainReach& free, std::span<const ChainReach> chains, const ReachQuestion& question);
 
 }  // namespace locosim

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "sim/play/player.hpp"
@@ -20,6 +20,8 @@ struct Press {
   int frame = 0;
   Buttons button = 0;
 
+  /// Until the frame before the button's next press. The other buttons are tapped.
+  [[nodiscard]] bool staysHeld() const { return (button & (button::jump | button::glide)) != 0; }
   bool operator==(const Press&) const = default;
 };
 
@@ -33,7 +35,6 @@ struct Timing {
   [[nodiscard]] const Press* end() const { return presses.data() + count; }
   [[nodiscard]] const Press& front() const { return presses.front(); }
   [[nodiscard]] const Press& back() const { return presses.at(count - 1); }
-  /// Jump and glide stay held until the frame before their next press, and the others are tapped.
   [[nodiscard]] Buttons heldOn(int frame) const;
 };
 
@@ -44,9 +45,12 @@ struct Place {
   float height = 0;
 };
 
-/// What came of a timing.
+struct FreePlay;
+
+/// What came of a timing, or else of a free play.
 struct Flight {
   Timing timing;
+  std::shared_ptr<const FreePlay> play;
   std::vector<Place> path;  ///< By frame, from the edge on.
   std::size_t shared = 0;   ///< So many of those places were taken over from the flight before.
   int lastFrame = 0;
@@ -55,6 +59,19 @@ struct Flight {
   /// The first frame that ends at or past the gap, or else the size of the path.
   [[nodiscard]] std::size_t frameAcross(float gap) const;
 };
+
+/// Metres by which the flight clears the ledge's corner. If it does not, minus those by which it comes nearest.
+float clearanceOf(const Flight& flight, const Place& ledge);
+
+[[noreturn]] void failInSearch(const StepFailure& problem, Buttons held, bool floor);
+
+/// Steps a Player or a Character. The user did not choose the input, so a StepFailure says what it was.
+template <class Played, class Given>
+decltype(auto) stepInSearch(Played& character, const Given& input) try {
+  return character.step(input);
+} catch (const StepFailure& problem) {
+  failInSearch(problem, input.held, input.floor);
+}
 
 /// Where a flight is given up: once it falls too low for the presses that are left to bring it back.
 struct FlightLimit {
@@ -65,18 +82,25 @@ struct FlightLimit {
 
 class Runway {
  public:
-  /// `buttons` are all that will be pressed. Throws StepFailure if the character cannot even run to the edge.
+  /// `buttons` are all that will be pressed. This and `fly` throw Error, for a character that fails, never moves or has
+  /// a floor of its own.
   Runway(const Stats& stats, double fps, Buttons alwaysHeld, const Chain& buttons);
 
-  /// The result is valid until the next. A StepFailure ends the flight.
+  /// The result is valid until the next.
   const Flight& fly(const Timing& timing, const FlightLimit& limit);
+  /// Adds the next frame to a flight's path, given the edge's z.
+  void extend(Flight& flight, const Frame& now, float edge) const;
   /// The next flight shares no places with those so far.
   void forgetFlights() { forks_.clear(); }
   /// Plays just as `fly` does, up to that frame, in the game's own axes.
   [[nodiscard]] StepTrace traceOf(const Timing& timing, int lastFrame) const;
+  [[nodiscard]] StepTrace traceOf(const FreePlay& play, int lastFrame) const;
 
   [[nodiscard]] int framesIn(double seconds) const { return locosim::framesIn(seconds, fps_); }
   [[nodiscard]] float topSpeed() const { return topSpeed_; }
+  /// From rest, or a guess where a stat states that speed.
+  [[nodiscard]] int framesToTopSpeed() const;
+  [[nodiscard]] int floorFramesFor(const Timing& timing) const;
   [[nodiscard]] int earliestPress() const;
   /// The frames of a plain jump, and at least half a second. A first press that is earlier is over before the edge.
   [[nodiscard]] int lead() const { return lead_; }
@@ -85,9 +109,6 @@ class Runway {
 
   /// Frames so far, with the starts and replays that the controller's Cost states.
   [[nodiscard]] double spent() const { return spent_; }
-  [[nodiscard]] std::size_t failures() const { return failures_; }
-  /// The first StepFailure, or nothing.
-  [[nodiscard]] const std::string& failure() const { return failure_; }
 
  private:
   /// The character at the end of a frame.
@@ -99,7 +120,6 @@ class Runway {
   };
 
   void measureLift(Buttons button);
-  [[nodiscard]] int floorFramesFor(const Timing& timing) const;
   Runner runnerFor(const Timing& timing);
   void step(Runner& runner, const Timing& timing);
 
@@ -112,12 +132,13 @@ class Runway {
   Start start_;
   int lead_;
   float lift_ = 0;
+  int windUp_ = 0;       ///< The most frames from a press until it lifts.
+  int longestGrounded_;  ///< Frames past the edge.
+  bool startsAfresh_;    ///< Each flight has a short approach of its own, since sharing one costs as much, or tires.
   std::vector<Runner> approach_;  ///< On each frame from which a flight can part, up to the edge.
   std::vector<Runner> forks_;     ///< Of the last flight, from just before each press.
   Flight flight_;
   double spent_ = 0;
-  std::size_t failures_ = 0;
-  std::string failure_;
 };
 
 }  // namespace locosim

@@ -23,7 +23,7 @@ struct Allowance {
 };
 
 /// In the order of ReachEffort. A sheet scouts some fifty chains, and then searches about ten.
-constexpr std::array<Allowance, 3> kAllowances{{{0.22, {0, 2.4e4}}, {1.8, {2e6, 1.2e5}}, {8, {16e6, 6e5}}}};
+constexpr std::array<Allowance, 3> kAllowances{{{0.22, {0, 2.4e4}}, {1.8, {2.5e6, 1.2e5}}, {8, {16e6, 6e5}}}};
 
 /// Of the budget. Seeds and grid only have to find the right hill, so half is left for climbing it.
 constexpr double kSeedShare = 0.25;
@@ -36,12 +36,13 @@ constexpr double kSeedSpacing = 0.1;
 constexpr float kLeastStepGain = 1e-4F;
 /// Metres, taken off the score of a flight that never comes up to a rise, so that any flight that does is better.
 constexpr float kMissedRise = 1000;
-/// A grid's cost is guessed from the seeds, which are the longest flights, and can be this many times too high.
-constexpr double kGuessSlack = 16;
 constexpr double kNoLimit = std::numeric_limits<double>::infinity();
 
+/// Height is of use only past the edge, so any way behind it is taken off.
 float heightOf(const Flight& flight) {
-  return flight.path.empty() ? -kMissedRise : std::ranges::max(flight.path, {}, &Place::height).height;
+  float best = -kMissedRise;
+  for (const Place& place : flight.path) best = std::max(best, place.height + std::min(0.0F, place.distance));
+  return best;
 }
 
 /// Where the path last sinks through the rise. Reach itself counts whole frames, so it is a staircase with no slope to
@@ -103,20 +104,18 @@ Coverage TimingSearch::run(const std::vector<Timing>& seeds, const Budget& budge
   const double beforeGrid = runway_.spent();
   const double until = atStart + budget.inPart;
   const double framesPerFlight = (beforeGrid - atStart) / static_cast<double>(log_.flights() - flightsAtStart);
-  int stride = strideWithin(budget.inPart * kGridShare, framesPerFlight);
-  const bool wholeMayFit = strideWithin(budget.whole * kGuessSlack, framesPerFlight) == 1;
-  if (stride == 0 && wholeMayFit) stride = runway_.framesIn(kCoarsest);
-  if (stride > 0) {
-    const double gridLimit = wholeMayFit ? std::max(until, atStart + budget.whole) : until;
-    tryGrid(fixed_, stride, gridLimit);
-    double wholeCost = runway_.spent() - beforeGrid;
-    for (int press = 0; press < free; ++press) wholeCost *= stride;
-    if (mayGoOn(gridLimit) && wholeCost <= budget.whole) {
-      if (stride > 1) tryEveryTiming(fixed_);
-      // Earlier first presses are all alike, being over before the edge. One stands for them.
-      if (fixed_.count == 0) tryEveryTiming({{{{runway_.earliestPress(), log_.chain.front()}}}, 1});
-      return Coverage::whole;
-    }
+  const int affordable = strideWithin(budget.inPart * kGridShare, framesPerFlight);
+  // That goes by the seeds, which are the longest flights, so the coarsest grid is begun anyway. It is given up once it
+  // has shown that every timing would cost too much.
+  const int stride = affordable > 0 ? affordable : runway_.framesIn(kCoarsest);
+  double gridIfWholeFits = budget.whole;
+  for (int press = 0; press < free; ++press) gridIfWholeFits /= stride;
+  tryGrid(fixed_, stride, std::max(affordable > 0 ? until : 0, beforeGrid + gridIfWholeFits));
+  if (mayGoOn(beforeGrid + gridIfWholeFits)) {
+    if (stride > 1) tryEveryTiming(fixed_);
+    // Earlier first presses are all alike, being over before the edge. One stands for them.
+    if (fixed_.count == 0) tryEveryTiming({{{{runway_.earliestPress(), log_.chain.front()}}}, 1});
+    return Coverage::whole;
   }
   climb(until);
   return Coverage::part;
@@ -221,6 +220,7 @@ void TimingSearch::tryEveryTiming(const Timing& begun) {
 
 void TimingSearch::forEachNextPress(const Timing& begun, int stride, double until,
                                     const std::function<void(const Timing&)>& visit) {
+  if (!mayGoOn(until)) return;
   const Buttons button = log_.chain[begun.count];
   const int soonest = soonestAfter(begun, button);
   const int first = begun.count == 0 ? std::max(soonest, -runway_.lead()) : soonest;

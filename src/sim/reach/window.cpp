@@ -16,22 +16,13 @@ constexpr float kWastedGain = 0.01F;
 /// Metres. The score of a flight that cannot count.
 constexpr float kNoClearance = -1000;
 
-/// Metres by which the flight clears the ledge's corner. If it does not, minus those by which it comes nearest.
-float clearanceOf(const Flight& flight, const Place& ledge) {
-  const std::size_t across = flight.frameAcross(ledge.distance);
-  float best = kNoClearance;
-  for (const Place& place : std::span(flight.path).first(std::min(across + 1, flight.path.size())))
-    best = std::max(best, std::min(place.distance - ledge.distance, place.height - ledge.height));
-  return best;
-}
-
 }  // namespace
 
 WindowSearch::WindowSearch(Logbook& log, std::size_t rise, std::vector<Timing> leaders, Coverage coverage,
                            const Budget& budget)
     : log_(log),
       rise_(rise),
-      ledge_{static_cast<float>(*log.question.gap), static_cast<float>(log.question.rises[rise])},
+      ledge_(log.question.ledge(rise)),
       leaders_(std::move(leaders)),
       coverage_(coverage),
       budget_(budget) {

@@ -64,6 +64,17 @@ TEST_F(ReachInGames, AScriptThatNeverMovesIsRefused) {
   EXPECT_TRUE(has(gate.out + gate.err, "no input moves"));
 }
 
+TEST_F(ReachInGames, FreePlayIsTheSameAlongEitherAxis) {
+  const std::string script = oddCharacter(0, true).script;
+  const std::string command = "locosim reach --preset odd.lua --fps 15 --format csv";
+  write("odd.lua", script);
+  const std::string sideOn = outputOf(command);
+  EXPECT_TRUE(has(sideOn, "free play"));
+  outputOf("sed -i 's/vec(input.stick.x, 0)/vec(0, input.stick.z)/' odd.lua");
+  ASSERT_NE(read("odd.lua"), script);
+  EXPECT_EQ(outputOf(command), sideOn);
+}
+
 TEST_F(ReachInGames, ASideOnCharacterAgreesWithItsTwin) {
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     const std::string command = "locosim reach --preset odd.lua --fps 20 --moves jump --moves crouch,jump --format csv";

@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "sim/reach/reach.hpp"
+#include "support/play.hpp"
 #include "support/sandbox.hpp"
 
 namespace locosim::test {
@@ -21,7 +23,8 @@ class Reach : public Sandbox {
 
   std::string chainsFound(const std::string& options) {
     std::string chains = " ";
-    for (const CsvRow& row : records("--rise 0 --fps 20 " + options)) chains += row.at("moves") + ' ';
+    for (const CsvRow& row : records("--rise 0 --fps 20 " + options))
+      chains += row.at("moves") == "free play" ? "" : row.at("moves") + ' ';
     return chains;
   }
 };
@@ -52,6 +55,13 @@ TEST_F(Reach, GivesTheAnswersThatAreKnownFromTryingEveryTiming) {
   }
 }
 
+TEST_F(Reach, TriesEveryTimingOfAChainWhoseBestFlightsAreFarLongerThanMost) {
+  const ReachQuestion question{statsWith({{"multiJumps", 2}}), 30, true, {-3, 4}};
+  const ChainReach reach = reachOf(question, chainNamed("dive,jump,glide"), ReachEffort::sheet);
+  EXPECT_TRUE(reach.searchedWhole);
+  EXPECT_NEAR(reach.at(4)->distance, 4.75, 1e-3);
+}
+
 TEST_F(Reach, ListsOnlyTheChainsThatThePresetCanDo) {
   const std::string plain = chainsFound("");
   for (const char* chain : {" jump ", " jump+dash ", " jump+glide ", " jump+spin "}) EXPECT_TRUE(has(plain, chain));
@@ -61,7 +71,8 @@ TEST_F(Reach, ListsOnlyTheChainsThatThePresetCanDo) {
       "--set canGlide=0 --set canSpin=0 --set canAirDive=0 --set canGroundDash=0 --set canAirDash=0";
   EXPECT_EQ(chainsFound(only), " jump ");
   EXPECT_EQ(chainsFound(only + " --set multiJumps=4"), " jump jump+jump jump+jump+jump jump+jump+jump+jump ");
-  EXPECT_TRUE(ended(locosim("reach --fps 20 --set multiJumps=99 " + only), 0, "Longer chains may go further"));
+  EXPECT_TRUE(
+      ended(locosim("reach --fps 20 --set multiJumps=99 --gap 2 --rise 60 " + only), 0, "jump again and again"));
 }
 
 TEST_F(Reach, SaysWhetherAJumpClearsAndWhatDecidesIt) {
@@ -109,7 +120,8 @@ TEST_F(Reach, EachTraceGetsAsFarAsWasClaimed) {
   for (const CsvRow& row : rows) {
     if (row.at("reach").empty()) continue;
     std::string moves = row.at("moves");
-    std::replace(moves.begin(), moves.end(), '+', '-');
+    std::ranges::replace_if(
+        moves, [](char c) { return c == '+' || c == ' '; }, '-');
     const std::vector<CsvRow> frames = rowsOf(outputOf(fmt::format(
         "locosim --trace out/default-25fps-{}-rise{}.json --columns floor,pos_y,pos_z", moves, row.at("rise"))));
     double edge = 0;
@@ -121,7 +133,8 @@ TEST_F(Reach, EachTraceGetsAsFarAsWasClaimed) {
 
 TEST_F(Reach, AnswersForACharacterThatNeverLandsOrNeverLeavesTheGround) {
   EXPECT_TRUE(ended(locosim("reach --fps 20 --set fallGravity=0"), 0, "never lands"));
-  EXPECT_TRUE(ended(locosim("reach --fps 20 --set maxJumpHeight=0 --set canSpin=0"), 0, "never leaves the ground"));
+  EXPECT_TRUE(ended(locosim("reach --fps 20 --set maxJumpHeight=0 --set canSpin=0 --moves jump"), 0,
+                    "never leaves the ground"));
   EXPECT_TRUE(ended(locosim("reach --moves jump --set runningTopSpeed=0 --gap 1"), 1, "1 m short"));
 }
 

@@ -234,7 +234,7 @@ TEST_F(Check, AGateMustStopTheFasterGait) {
   write("t/hero.json", R"({"controller": "starter-assets", "MoveSpeed": 6.5})");
   suite(R"({"name": "gate", "preset": "hero.json", "reach": {"gap": 4.6, "clears": false}})");
   EXPECT_TRUE(ended(check(), 1, "without run must not be crossed"));
-  EXPECT_TRUE(ended(locosim("reach --preset t/hero.json --gap 4.6"), 1, "walks faster than it runs"));
+  EXPECT_TRUE(ended(locosim("reach --preset t/hero.json --gap 4.6"), 0, "Yes, free play (jump) clears"));
   EXPECT_TRUE(has(locosim("tune --preset starter-assets --target top_speed=6.5").err, "walks faster than it runs"));
 }
 
@@ -260,7 +260,7 @@ TEST_F(Check, AFirstSuiteGuardsNoRounding) {
 TEST_F(Check, TakingTheDoubleJumpAwayFailsAJumpAndGivingItFailsAGate) {
   suite(
       R"({"name": "chasm", "preset": "hero.json", "reach": {"gap": 9, "rise": 1.5, "moves": "jump,jump", "window": 0.1}},
-           {"name": "gate", "preset": "hero.json", "fps": 30, "reach": {"gap": 2, "rise": 7.5, "clears": false}})");
+           {"name": "gate", "preset": "hero.json", "fps": 30, "set": {"canBackflip": false}, "reach": {"gap": 2, "rise": 7.5, "clears": false}})");
   const Result without = check();
   EXPECT_TRUE(ended(without, 1, "FAILED   chasm\n"));
   EXPECT_TRUE(has(without.out, "which is 2.875 m short"));
