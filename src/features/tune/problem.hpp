@@ -263,6 +263,9 @@ struct Descent {
 /// first, and share batches. On a small budget, the rest are given up soon after one has met the targets.
 void descend(const Problem& problem, std::span<Descent> descents, Random& random);
 
+/// One descent from the preset, which turns every parameter.
+TriedSetting descendWithAll(const Problem& problem, Random& random);
+
 /// Any setting that meets the targets, or else the nearest found. A descent comes first; where that fails, as on a
 /// plateau or a cliff, differential evolution searches the whole space.
 TriedSetting findFeasible(const Problem& problem, Random& random);

@@ -89,11 +89,15 @@ TriedSetting differentialEvolution(const Problem& problem, std::vector<Setting> 
 
 }  // namespace
 
-TriedSetting findFeasible(const Problem& problem, Random& random) {
+TriedSetting descendWithAll(const Problem& problem, Random& random) {
   Descent descent{std::vector<std::size_t>(problem.parameters().size()), problem.tryOut(problem.home())};
   std::iota(descent.parameters.begin(), descent.parameters.end(), 0);
   descend(problem, {&descent, 1}, random);
-  TriedSetting best = descent.best;
+  return descent.best;
+}
+
+TriedSetting findFeasible(const Problem& problem, Random& random) {
+  TriedSetting best = descendWithAll(problem, random);
   for (const double scatter : kScatters) {
     if (best.meetsAll || problem.parameters().empty()) break;
     const TriedSetting evolved = differentialEvolution(problem, foundersOf(problem, scatter, random),

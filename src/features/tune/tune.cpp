@@ -60,7 +60,9 @@ Reachable withinReach(const TuneRequest& request, Random& random) {
   const auto solve = [&](const TuneRequest& some) {
     if (some.targets.empty()) return std::optional(whole.statsAt(home.setting));
     const Problem problem(some);
-    const TriedSetting found = findFeasible(problem, random);
+    // A whole feel that no descent meets is nearly always out of reach, and evolution would spend its budget to say so.
+    const bool isWholeFeel = std::ranges::count(some.targets, Role::wished, &Target::role) > 0;
+    const TriedSetting found = isWholeFeel ? descendWithAll(problem, random) : findFeasible(problem, random);
     return found.meetsAll ? std::optional(problem.statsAt(found.setting)) : std::nullopt;
   };
   if (std::optional<Stats> stats = solve(hopeful)) return {hopeful, stats};
