@@ -155,6 +155,7 @@ std::string remarkOnDifference(const Arguments& arguments, const Stats& read, co
   std::vector<std::string_view> names;
   for (const StatId stat : result.stats.ids()) {
     const std::optional<StatId> same = read.find(stat->name);
+    if (stat->is(trait::rule)) continue;  // no file holds it
     if (!same || read[*same] != result.stats[stat]) names.push_back(stat->name);
   }
   if (names.empty()) return {};

@@ -48,16 +48,7 @@ std::string statsText(const Tuning& tuning, const Stats& base, Paint paint) {
                TextCell(isNumeric(stat) ? changeWords(base[stat], tuning.stats[stat]) : "", Tone::changed)});
   }
   if (!table.empty()) return table.render(paint);
-  if (!tuning.met) return "No change brings it nearer.\n";
-  std::string text = "The preset meets the targets as it is.\n";
-  for (const TargetResult& result : tuning.targets) {
-    const Target& target = result.target;
-    const double excess = result.change.before.mean - target.range.low;
-    if (!target.singleValue || target.metric->unit != "s" || std::abs(excess) <= target.range.low / 100) continue;
-    text += wrapped(fmt::format("A time is met within one frame. To demand more, write --target \"{}{}{}\".",
-                                target.metric->name, excess > 0 ? "<=" : ">=", roundedText(target.range.low)));
-  }
-  return text;
+  return tuning.met ? "The preset meets the targets as it is.\n" : "No change brings it nearer.\n";
 }
 
 std::string sideEffectsText(const Tuning& tuning, Paint paint) {

@@ -137,12 +137,23 @@ bool namesALedge(const Target& target) {
          (name.ends_with("_height") || name.ends_with("jump_distance"));
 }
 
-/// Jumps are first held to no less than their targets. Where that just fails, they may fall short within the tolerance.
+bool namesATime(const Target& target) {
+  return target.singleValue && target.role == Role::asked && target.metric->kind == MetricKind::time &&
+         !target.tolerance;
+}
+
+/// Jumps are first held to no less than their targets, and times to the nearest frame. Where that just fails, they get
+/// their whole tolerance.
 Stats answerTo(const TuneRequest& request, const Untuned& untuned, Random& random) {
   constexpr double kLossOfNearMiss = 25;  // about five tolerances
-  if (std::ranges::none_of(request.targets, namesALedge)) return pursue(request, untuned, random);
+  if (std::ranges::none_of(request.targets, namesALedge) && std::ranges::none_of(request.targets, namesATime))
+    return pursue(request, untuned, random);
   TuneRequest strict = request;
-  for (Target& target : strict.targets) target.mayFallShort = !namesALedge(target);
+  const double halfAFrame = untuned.meter.meanFrameSeconds() * 0.501;  // a time midway has two nearest frames
+  for (Target& target : strict.targets) {
+    target.mayFallShort = !namesALedge(target);
+    if (namesATime(target)) target.tolerance = std::max(kRelativeTolerance * target.range.low, halfAFrame);
+  }
   const Stats answer = pursue(strict, untuned, random);
   const std::vector<RateSpan> readings = untuned.meter.ofCandidates({&answer, 1}, metricsOf(request.targets));
   bool isMet = true;

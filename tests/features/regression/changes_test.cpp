@@ -147,6 +147,12 @@ TEST_F(Changes, ARelativeTargetMovesItsMetric) {
   EXPECT_GT(rates["after"], rates["before"]);
 }
 
+TEST_F(Changes, ATimeGoesToItsNearestFrameWhereItCan) {
+  EXPECT_NEAR(tunedTo("--preset pixel.lua --target apex_time=0.36"), 0.36, 1e-5);
+  EXPECT_NEAR(tunedTo("--target stop_time=0.2"), 0.2, 1e-5);
+  EXPECT_NEAR(tunedTo("--target stop_time=0.2 --free friction=:28"), 0.216667, 1e-5);
+}
+
 TEST_F(Changes, AJumpReachesItsTargetWhereItCan) {
   for (const char* preset : {"plain.lua", "default"}) {
     for (const auto& [metric, value] : std::vector<std::pair<std::string, double>>{

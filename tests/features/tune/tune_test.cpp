@@ -58,7 +58,6 @@ class TuneCommand : public Sandbox {
 
 TEST_F(TuneCommand, SaysWhereATargetMeansLessThanItSeems) {
   const std::string tune = "tune --preset starter-assets --fps 30 --target ";
-  EXPECT_TRUE(ended(locosim(tune + "start_time=0.27"), 0, R"(--target "start_time<=0.27")"));
   EXPECT_LT(tuned("--preset starter-assets --fps 30 --target 'start_time<=0.27'")["targets"][0]["after"], 0.27);
   EXPECT_TRUE(has(locosim(tune + "jump_height=+0.5").err, "+0.5 is the value itself"));
 }
