@@ -1,6 +1,14 @@
 ---@meta
 -- What a locosim script may use, for editors that run the Lua language server. It is never run. See docs/scripts.md.
 
+---The game moves at this many ticks a second, whatever it draws. It is then the default rate of every command.
+---@type number?
+fixed_fps = nil
+
+---The script works in pixels, and a tile is this many. Everything outside the script is then in tiles.
+---@type number?
+tile_size = nil
+
 ---A vector on the floor, in float32. Its parts cannot be assigned.
 ---@class Vec
 ---@field x number To the right
@@ -11,7 +19,7 @@
 ---@operator div(number): Vec
 ---@operator unm: Vec
 
----The character. It also has each name in `memory`.
+---The character. It also has each name in `memory`. With `tile_size`, pixels take the place of metres.
 ---@class Body
 ---@field velocity Vec Metres a second
 ---@field position Vec Metres

@@ -36,7 +36,8 @@ void applyMembers(const std::vector<JsonValue>& members, LoadedPreset& preset) {
     if (seen[stat->index()]) refuseRepeated(member, (*stat)->name);
     seen.set(stat->index());
     preset.set(*stat, statOf(*stat, member));
-    if (preset.stats.hasSurface()) readAt(member, [&] { requireSurface(preset.stats.description()); });
+    if ((*stat)->group == "surface" && preset.stats[*stat] != 1)
+      readAt(member, [&] { requireSurface(preset.stats.description(), *stat); });
   }
 }
 

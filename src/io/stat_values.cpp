@@ -75,7 +75,7 @@ std::string unknownStat(const Stats& stats, std::string_view name, std::vector<s
 StatId statNamed(const Stats& stats, std::string_view name) {
   const std::optional<StatId> stat = stats.find(name);
   if (!stat) throw Error(unknownStat(stats, name));
-  if (std::ranges::count(surfaceStats(), *stat) > 0) requireSurface(stats.description());
+  if (std::ranges::count(surfaceStats(), *stat) > 0) requireSurface(stats.description(), *stat);
   return *stat;
 }
 

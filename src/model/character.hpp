@@ -17,6 +17,7 @@ struct Start {
   Vec<float> velocity;
   float facing = 0;       ///< In (-180, 180].
   bool cruising = false;  ///< The velocity is its top speed, which it has been steering toward for a while.
+  bool judged = false;    ///< It is to be measured, so motion that diverges is an error, which a plain run reproduces.
 };
 
 /// What the player does on a frame, and whether there is a floor.

@@ -115,11 +115,12 @@ struct Description {
   float restSpeed = 0.01F;                    ///< What counts as stopped, since an eased speed never reaches 0.
   bool followsIntent = false;                 ///< The character heads just where readStick says.
   bool readsSurface = true;
-  bool readsTilt = true;                 ///< Or else the stick is four keys.
-  Buttons buttons = ~Buttons{0};         ///< It never reads the others.
-  bool forgetsToMove = false;            ///< A script that sets a velocity, and has no way to change the position.
-  std::vector<State> launchStates = {};  ///< Entering one sends the character along its facing.
-  Buttons launchButtons = 0;             ///< The presses that can do so.
+  std::vector<StatId> unreadSurface = {};  ///< Those of surfaceStats() that a script never reads.
+  bool readsTilt = true;                   ///< Or else the stick is four keys.
+  Buttons buttons = ~Buttons{0};           ///< It never reads the others.
+  bool forgetsToMove = false;              ///< A script that sets a velocity, and has no way to change the position.
+  std::vector<State> launchStates = {};    ///< Entering one sends the character along its facing.
+  Buttons launchButtons = 0;               ///< The presses that can do so.
 
   std::vector<Lever> levers = {};  ///< For a fault with none, any amount is tried.
   std::vector<std::pair<std::string_view, std::string_view>> presetSpellings = {};  ///< Slips, and the stats meant.
@@ -151,6 +152,12 @@ class StepFailure : public Error {
  public:
   using Error::Error;
   const Stats* preset = nullptr;  ///< In a batch, the one that failed.
+};
+
+/// The motion grows without bound, as when a lerp's weight passes 2. To `audit` that is a finding.
+class Divergence : public StepFailure {
+ public:
+  using StepFailure::StepFailure;
 };
 
 struct BatchJob;

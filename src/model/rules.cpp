@@ -13,6 +13,7 @@ Body Rules::spawn(const Stats& /*stats*/, const Start& start) const {
   Body body;
   body.velocity = start.velocity;
   body.facing = start.facing;
+  body.judged = start.judged;
   body.state = start.velocity.x == 0 && start.velocity.z == 0 ? State::idle : State::walk;
   for (std::size_t slot = 0; slot < description().memory.size(); ++slot)
     body.memory[slot] = description().memory[slot].start;
@@ -62,6 +63,8 @@ void Stepper::play() {
   StepResult result;
   try {
     result = rules_.step(*stats_, prepared_, body_);
+  } catch (const Divergence& failure) {
+    throw Divergence(fmt::format("{} (at frame {})", failure.what(), frame_.number));
   } catch (const StepFailure& failure) {
     throw StepFailure(fmt::format("{} (at frame {})", failure.what(), frame_.number));
   }

@@ -17,6 +17,7 @@ struct Body {
   State state = State::idle;
   bool grounded = true;
   bool hadFloor = true;                     ///< On the last frame.
+  bool judged = false;                      ///< As in Start.
   std::array<float, kMostMemory> memory{};  ///< As Description::memory lists it.
   /// The seven lengths and speeds above as a script in pixels left them, since a trip through tiles may round.
   std::array<float, 7> pixels{};

@@ -76,7 +76,7 @@ constexpr std::string_view kSealed = "a script can only compute, so it has no fi
 
 constexpr std::string_view kSign = "write (x > 0 and 1 or x < 0 and -1 or 0)";
 constexpr std::string_view kRound = "write math.floor(x + 0.5)";
-constexpr std::string_view kPower = "write x * x for a square, or math.exp(y * math.log(x))";
+constexpr std::string_view kPower = "write x ^ y";
 constexpr std::string_view kNoRandomness = "a script has no randomness, so that a run always repeats";
 
 constexpr auto kOnMath = std::to_array<Advice>({

@@ -33,7 +33,7 @@ std::string problemWith(lua_State* lua, int index, std::string_view field, std::
   if (std::isnan(size))
     return fmt::format("body.{} became NaN; look for 0 / 0, or the root of a negative number", field);
   return fmt::format("body.{} became {}; look for a division by zero, or a value that grows on every frame", field,
-                     std::isinf(size) ? "infinite" : "too large, on its way to infinity");
+                     std::isinf(size) ? "infinite" : kGrowsWithoutBound);
 }
 
 }  // namespace
@@ -160,7 +160,7 @@ LOCOSIM_INLINE bool BodyTable::moveBy(const Input& input, Body& body) {
     body.verticalVelocity = 0;
   }
   if (isSane(body.position.x) && isSane(body.position.z) && isSane(body.height)) return true;
-  problem_ = "the position became too large, on its way to infinity; look for a speed that grows on every frame";
+  problem_ = fmt::format("the position became {}; look for a speed that grows on every frame", kGrowsWithoutBound);
   return false;
 }
 

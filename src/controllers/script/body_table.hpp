@@ -10,6 +10,9 @@ inline State stateOfMotion(const Body& body, float restSpeed) {
   return !body.grounded ? State::fall : length(body.velocity) <= restSpeed ? State::idle : State::walk;
 }
 
+/// Part of each problem that is a Divergence.
+inline constexpr std::string_view kGrowsWithoutBound = "too large, on its way to infinity";
+
 class BodyTable {
  public:
   /// Pushes the table.

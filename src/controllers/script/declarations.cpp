@@ -4,6 +4,7 @@
 
 #include "base/format.hpp"
 #include "base/words.hpp"
+#include "controllers/script/review.hpp"
 
 namespace locosim::script {
 namespace {
@@ -65,7 +66,10 @@ class Declarations::Reader {
     if (description_.memory.size() > kMostMemory)
       refuse("memory", fmt::format("`memory` holds more than the limit of {} numbers; keep fewer", kMostMemory - 1));
     for (const StatInfo& stat : into_.stats_) description_.stats.emplace_back(stat);
-    lua_pop(lua_, 1);
+    lua_getfield(lua_, Sandbox::kWorld, "early_reads");
+    for (const StatId stat : description_.stats)
+      with(stat->name, [&] { into_.earlyReads.push_back({stat, static_cast<int>(lua_tointeger(lua_, -1))}); });
+    lua_pop(lua_, 2);
   }
 
  private:
@@ -309,7 +313,16 @@ Declarations::Declarations(Sandbox& sandbox, const std::string& name, const std:
           .name = name, .stats = {}, .states = {}, .summary = summaryOf(source), .path = path, .source = source} {
   Reader(*this, sandbox).readAll();
   const Usage& usage = sandbox.usage;
-  description.readsSurface = description.parent != nullptr || usage.mentioned.contains("surface");
+  const Review review = reviewOf(*this);
+  if (!review.slip.empty()) sandbox.refuse(review.slip, review.line);
+  description.unreadSurface = surfaceStats();
+  std::erase_if(description.unreadSurface, [&](StatId multiplier) {
+    const auto isIt = [&](std::string_view field) {
+      return sameName("surface." + std::string(field), multiplier->name);
+    };
+    return review.readsSurface && (review.readsWholeSurface || std::ranges::any_of(review.surfaceFields, isIt));
+  });
+  description.readsSurface = description.unreadSurface.size() < surfaceStats().size();
   for (std::size_t bit = 0; description.parent == nullptr && bit < kButtonNames.size(); ++bit) {
     if (!usage.uses(kButtonNames.at(bit))) description.buttons &= ~(1U << bit);
   }

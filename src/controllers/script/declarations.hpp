@@ -17,6 +17,12 @@ struct MemoryField {
   std::size_t slot;  ///< A vec has the next too.
 };
 
+/// A stat that the file read as it ran, when only the default was known.
+struct EarlyRead {
+  StatId stat;
+  int line;
+};
+
 /// The description views the rest, so it never moves.
 class Declarations {
  public:
@@ -28,6 +34,7 @@ class Declarations {
 
   Description description;
   std::vector<MemoryField> memory;
+  std::vector<EarlyRead> earlyReads;
   std::size_t unlockSlot = 0;  ///< Holds the clock at which a lock ends.
   bool setsState = false;      ///< Or else the state follows from each frame's result.
   bool hasStart = false;

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/format.hpp"
+#include "base/numbers.hpp"
 #include "base/words.hpp"
 
 namespace locosim::script {
@@ -28,6 +29,7 @@ Instance::Instance(const std::string& name, const std::string& path, std::string
 
       tableAt_(lua_gettop(lua_)) {
   seal();
+  sandbox_.wildLerps.clear();
   lua_getfield(lua_, Sandbox::kWorld, "connect");
   lua_pushvalue(lua_, tableAt_);
 
@@ -62,6 +64,8 @@ void Instance::seal() {
 }
 
 LOCOSIM_INLINE void Instance::play(int function, const Stats& stats, const PreparedInput* prepared, Body& body) {
+  if (!script_.earlyReads.empty()) [[unlikely]]
+    requireEarlyReadsHold(stats);
   inputs_.write(stats);
   stats_ = &stats;
   prepared_ = prepared;
@@ -75,13 +79,58 @@ LOCOSIM_INLINE void Instance::play(int function, const Stats& stats, const Prepa
   }
   if (const std::string* problem = takeBody(tableAt_, body)) refuse(*problem, function);
   lua_settop(lua_, top_);
+  if (!sandbox_.wildLerps.empty()) [[unlikely]]
+    requireLerpsSettle(body);
   if (script_.description.parent != nullptr) tellParent(body);
+}
+
+/// It is no StepFailure, since the script is at fault and not the value, so no search may pass over it.
+void Instance::requireEarlyReadsHold(const Stats& stats) const {
+  for (const auto& [stat, line] : script_.earlyReads) {
+    if (stats[stat] == stat->defaultValue) continue;
+    throw Error(sandbox_.placed(
+        fmt::format(
+            "stats.{} is read here once, as the file loads, so no other value than its default can take effect; "
+            "move this into `step`, or into `start(body, stats)` for a starting value in memory",
+            stat->name),
+        line));
+  }
+}
+
+/// A weight above 2 diverges only if the result is fed back: if it took a part of the body from one frame to the next.
+void Instance::requireLerpsSettle(const Body& body) {
+  constexpr double kLeastOvershoot = 5;  // m/s, which a weight that stands for a fixed step never gives
+  const std::vector<WildLerp> lerps = std::exchange(sandbox_.wildLerps, {});
+  if (!body.judged) return;
+  std::vector<std::pair<float, float>> changes{{before_.velocity.x, body.velocity.x},
+                                               {before_.velocity.z, body.velocity.z},
+                                               {before_.verticalVelocity, body.verticalVelocity},
+                                               {length(before_.velocity), length(body.velocity)},
+                                               {length(before_.velocity), -length(body.velocity)}};
+  for (std::size_t slot = 0; slot < script_.unlockSlot; ++slot)
+    changes.emplace_back(before_.memory[slot], body.memory[slot]);
+  for (const WildLerp& lerp : lerps) {
+    const double leap = (lerp.to - lerp.from) * lerp.weight;
+    const auto isItsDoing = [&](const std::pair<float, float>& change) {
+      return std::fabs(change.first - lerp.from) <= std::fabs(lerp.from) / 10 &&
+             std::fabs(change.second - lerp.from - leap) < std::fabs(leap) / 4;
+    };
+    if (std::fabs(lerp.from + leap - lerp.to) < kLeastOvershoot * scaleOf(*stats_)) continue;
+    if (std::ranges::none_of(changes, isItsDoing)) continue;
+    throw Divergence(sandbox_.placed(
+        fmt::format("the motion diverges: this lerp has a weight of {}, and above 2 it overshoots by more on every "
+                    "frame; lower its rate, or give it a weight of 1 - math.exp(-rate * input.dt)",
+                    roundedText(lerp.weight, 3)),
+        lerp.line));
+  }
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): recover clears what it was copied from
 void Instance::refuse(std::string problem, int function) {
   recover();
-  sandbox_.refuse(problem, lineThatCauses(problem, function, before_));
+  const int line = lineThatCauses(problem, function, before_);
+  if (problem.find(kGrowsWithoutBound) != kNotFound) throw Divergence(sandbox_.placed(problem, line));
+  sandbox_.refuse(problem, line);
 }
 
 LOCOSIM_INLINE void Instance::call(int function, Body& body) {
@@ -175,6 +224,7 @@ const Instance::Local* Instance::changedLocal() {
 /// So that a failed frame leaves nothing behind.
 void Instance::recover() {
   fault_.clear();
+  sandbox_.wildLerps.clear();
   table_.forget();
   for (const Local& local : locals_) {
     lua_settop(lua_, top_);

@@ -38,6 +38,8 @@ class Instance {
   void seal();
   LOCOSIM_INLINE void play(int function, const Stats& stats, const PreparedInput* prepared, Body& body);
   [[noreturn]] void refuse(std::string problem, int function);
+  void requireEarlyReadsHold(const Stats& stats) const;
+  void requireLerpsSettle(const Body& body);
   LOCOSIM_INLINE void call(int function, Body& body);
   LOCOSIM_INLINE const std::string* takeBody(int index, Body& body);
   void tellParent(Body& body);

@@ -6,6 +6,7 @@
 #include "base/maths.hpp"
 #include "base/words.hpp"
 #include "controllers/script/sandbox.hpp"
+#include "controllers/script/tokens.hpp"
 
 namespace locosim::script {
 namespace {
@@ -78,9 +79,20 @@ int multiply(lua_State* lua) {
 
 int lerp(lua_State* lua) {
   const Call call{lua, "lerp(a, b, t) takes two numbers or two vec, and a number"};
-  if (const std::optional<Vector> from = vecIfAt(lua, 1))
-    return call.give(*from + (call.vec(2) - *from) * call.single(3));
-  return call.give(call.number(1) + (call.number(2) - call.number(1)) * call.number(3));
+  const double weight = call.number(3);
+  if (const std::optional<Vector> from = vecIfAt(lua, 1)) {
+    const Vector to = call.vec(2);
+    if (weight > 2) [[unlikely]] {
+      Sandbox::noteWildLerp(lua, {from->x, to.x, weight});
+      Sandbox::noteWildLerp(lua, {from->z, to.z, weight});
+    }
+    return call.give(*from + (to - *from) * narrowed(weight));
+  }
+  const double from = call.number(1);
+  const double to = call.number(2);
+  if (weight > 2) [[unlikely]]
+    Sandbox::noteWildLerp(lua, {from, to, weight});
+  return call.give(from + (to - from) * weight);
 }
 
 int moveToward(lua_State* lua) {
@@ -127,6 +139,38 @@ double arcSine(double x) { return arcTangent(x, std::sqrt((1 - x) * (1 + x))); }
 double arcCosine(double x) { return arcTangent(std::sqrt((1 - x) * (1 + x)), x); }
 double power(double x) { return std::isnan(x) ? x : exponential(std::clamp(x, -800.0, 800.0)); }
 double rounded(double x) { return narrowed(x); }
+
+/// As the C library's pow, to one part in 10^11. A result that is a whole number is exact.
+double raised(double base, double exponent) {
+  constexpr double kMostSquared = 1024;
+  const bool isWhole = exponent == std::floor(exponent);
+  if (isWhole && std::fabs(exponent) <= kMostSquared) {
+    double product = 1;
+    for (auto left = static_cast<unsigned>(std::fabs(exponent)); left > 0; left /= 2, base *= base) {
+      if (left % 2 == 1) product *= base;
+    }
+    return exponent < 0 ? 1 / product : product;
+  }
+  if (exponent == 0.5) return std::sqrt(base);
+  if (base < 0 && !isWhole) return kNotANumber;
+  const double size = std::fabs(base) == 1 ? 1 : power(exponent * logarithmOf(std::fabs(base)));
+  const double whole = std::round(size);
+  const bool isNegative = base < 0 && std::fabs(std::fmod(exponent, 2)) == 1;
+  return (isNegative ? -1 : 1) * (std::fabs(size - whole) < size * 1e-12 ? whole : size);
+}
+
+/// `x ^ mark ^ y` calls this twice in a row: with the mark and y, which it keeps, and then with x and the mark.
+int raiseToPower(lua_State* lua) {
+  constexpr int kMark = lua_upvalueindex(1);
+  constexpr int kExponent = lua_upvalueindex(2);
+  const bool isFirstCall = lua_rawequal(lua, 1, kMark) != 0;
+  const int operand = isFirstCall ? 2 : 1;
+  if (lua_type(lua, operand) != LUA_TNUMBER)
+    raise(lua, fmt::format("^ is the power of two numbers, but was given {}", kindAt(lua, operand)));
+  if (!isFirstCall) return Call{lua, {}}.give(raised(lua_tonumber(lua, 1), lua_tonumber(lua, kExponent)));
+  lua_replace(lua, kExponent);
+  return 1;
+}
 
 // clang-format off
 constexpr auto kOperators = std::to_array<luaL_Reg>({
@@ -183,6 +227,12 @@ constexpr auto kMaths = std::to_array<luaL_Reg>({
 // clang-format on
 
 }  // namespace
+
+void pushPower(lua_State* lua) {
+  lua_pushlstring(lua, kPowerMark.data(), kPowerMark.size());
+  lua_pushnil(lua);
+  lua_pushcclosure(lua, raiseToPower, 2);
+}
 
 void pushLibrary(lua_State* lua) {
   pushVec(lua, {});

@@ -9,6 +9,21 @@ local LONGEST_MATCH = 1e8 -- steps that a string pattern may take at worst
 local contents = {} -- of each read-only table
 local sealed = false -- the file has run
 
+--- Lua's own order of keys changes from one process to the next.
+local function precedes(a, b) return type(a) == type(b) and a < b or type(a) < type(b) end
+
+--- A field of the metatable.
+local function event_of(value, name)
+  local meta = type(value) == "table" and debug.getmetatable(value)
+  return meta and rawget(meta, name)
+end
+
+local function copy_of(t)
+  local copy = {}
+  for key, value in next, contents[t] or t or {} do copy[key] = value end
+  return copy
+end
+
 local function keys_of(t)
   local keys = {}
   for key in next, contents[t] or t do
@@ -16,8 +31,7 @@ local function keys_of(t)
     if kind ~= "string" and kind ~= "number" then error("only tables with names and numbers as keys can be walked") end
     keys[#keys + 1] = key
   end
-  -- Lua's own order changes from one process to the next.
-  table.sort(keys, function(a, b) return type(a) == type(b) and a < b or type(a) < type(b) end)
+  table.sort(keys, precedes)
   return keys
 end
 
@@ -30,8 +44,7 @@ end
 
 --- Makes `view` show `held`, and refuse to be written.
 local function protect(view, held, refusal)
-  local meta = {}
-  for key, value in next, debug.getmetatable(view) or {} do meta[key] = value end
+  local meta = copy_of(debug.getmetatable(view))
   meta.__index, meta.__metatable = held, false
   meta.__len = function() return #held end
   meta.__newindex = function(_, key) error(refusal(tostring(key))) end
@@ -104,6 +117,7 @@ local function bounded_list(call)
 end
 
 local function text_of(value)
+  if event_of(value, "__tostring") then return tostring(value) end
   local kind = type(value)
   return (kind == "table" or kind == "function") and kind or tostring(value) -- an address would differ between runs
 end
@@ -163,18 +177,19 @@ function library.print(...)
 end
 
 function library.pairs(t)
+  if event_of(t, "__pairs") then return pairs(t) end
   local keys, i = keys_of(t), 0
   return for_now(function()
-    i = i + 1
+    repeat i = i + 1 until keys[i] == nil or rawget(contents[t] or t, keys[i]) ~= nil -- it may have been deleted
     if keys[i] ~= nil then return keys[i], t[keys[i]] end
   end)
 end
 
 function library.next(t, after)
-  local keys = keys_of(t)
-  for i = 1, #keys do
-    if keys[i - 1] == after then return keys[i], t[keys[i]] end
+  for _, key in ipairs(keys_of(t)) do
+    if after == nil or precedes(after, key) then return key, t[key] end
   end
+  return nil
 end
 
 function library.xpcall(call, handler, ...)
@@ -183,17 +198,69 @@ function library.xpcall(call, handler, ...)
   return false, handler(results[2])
 end
 
-function library.setmetatable(t, meta)
-  local copy = meta and {} -- which nothing can be added to later
-  for key, value in next, contents[meta] or meta or {} do
-    if key == "__gc" or key == "__mode" or key == "__len" then error(key .. " is not available to a script") end
-    copy[key] = value
+local function require_available(key)
+  if key == "__gc" or key == "__mode" or key == "__len" or key == "__pow" then
+    error(key .. " is not available to a script")
   end
-  return setmetatable(t, copy)
+end
+
+-- Each table that serves as a metatable, with the one that the script gave it in turn, or false.
+local guarded = setmetatable({}, {__mode = "k"})
+
+--- Keeps what is not available from being added to `meta` later, by a copy of its own metatable that looks at each key.
+local function guard(meta, its_own)
+  local outer = copy_of(its_own)
+  local write = outer.__newindex or rawset
+  function outer.__newindex(t, key, value)
+    require_available(key)
+    if type(write) == "function" then write(t, key, value) else write[key] = value end
+    for heir, base in next, guarded do
+      if rawequal(base, t) then guard(heir, base) end
+    end
+  end
+  guarded[debug.setmetatable(meta, outer)] = its_own or false
+end
+
+function library.setmetatable(t, meta)
+  -- Lua would not find the fields of a read-only table, which never changes in any case.
+  local is_read_only = type(meta) == "table" and event_of(meta, "__metatable") == false
+  if is_read_only then meta = copy_of(meta) end
+  for key in next, meta or {} do require_available(key) end
+  setmetatable(t, meta)
+  if guarded[t] ~= nil then guard(t, meta) end
+  if meta and not is_read_only and guarded[meta] == nil then guard(meta, debug.getmetatable(meta)) end
+  return t
 end
 
 setmetatable(library, {__index = function(_, key) error(host.unknown_global(tostring(key), keys_of(library))) end})
 local globals = setmetatable(host.roomy, {__metatable = false, __index = library})
+local world = {globals = globals, early_reads = {}} -- the line on which the file first reads each stat
+
+--- While the file runs, `stats` holds only the defaults, so it notes which of them are read.
+local function watch(stats)
+  local held = copy_of(stats)
+  for key in next, held do stats[key] = nil end
+  contents[stats] = held
+  setmetatable(stats, {__newindex = held, __index = function(_, key)
+    if held[key] ~= nil then world.early_reads[key] = world.early_reads[key] or host.line() end
+    return held[key]
+  end})
+  return function()
+    contents[debug.setmetatable(stats, nil)] = nil
+    for key, value in next, held do stats[key] = value end
+  end
+end
+
+local unwatch
+debug.getmetatable(globals).__newindex = function(_, key, value)
+  local is_plain = type(value) == "table" and not debug.getmetatable(value)
+  if key == "stats" and is_plain and not unwatch then unwatch = watch(value) end
+  rawset(globals, key, value)
+end
+
+function world.stop_watching()
+  if unwatch then unwatch() end
+end
 
 --- Makes every table that `value` leads to read-only, and lists each file-level local as a function and an index.
 local function seal(value, name, locals, seen)
@@ -212,24 +279,24 @@ local function seal(value, name, locals, seen)
     end
   elseif type(value) == "table" then
     seen[value] = true
-    local held, meta = setmetatable({}, debug.getmetatable(value)), debug.getmetatable(value)
-    for key, item in next, value do rawset(held, key, item) end
-    for key, item in next, held do
-      -- Lua reads the fields of a metatable directly, so those must stay where they are.
-      if not (type(key) == "string" and key:sub(1, 2) == "__") then value[key] = nil end
-      seal(key, name, locals, seen)
-      seal(item, value == globals and tostring(key) or name .. "." .. tostring(key), locals, seen)
+    local meta = debug.getmetatable(value)
+    local held = setmetatable({}, meta and copy_of(meta))
+    for key, item in next, value do
+      rawset(held, key, item)
+      value[key] = nil
     end
     protect(value, held, function(key)
       if name == "memory" then return ("memory.%s is only its starting value; write body.%s"):format(key, key) end
       if value == globals then return carry_over('assigning the global "' .. key .. '"') end
       return carry_over("changing " .. name .. "." .. key)
     end)
+    for key, item in next, held do
+      seal(key, name, locals, seen)
+      seal(item, value == globals and tostring(key) or name .. "." .. tostring(key), locals, seen)
+    end
     if value ~= globals then seal(meta, name, locals, seen) end
   end
 end
-
-local world = {globals = globals}
 
 --- Called once the file has run.
 function world.seal()
@@ -274,7 +341,7 @@ end
 
 -- Methods of strings must be bounded too, but this chunk needs the plain ones.
 local plain_string = string
-debug.setmetatable("", {__metatable = false, __index = function(_, key)
+debug.setmetatable("", {__metatable = false, __pow = host.power, __index = function(_, key)
   return (debug.getinfo(2, "S").source == "=prelude" and plain_string or library.string)[key]
 end})
 

@@ -10,6 +10,7 @@
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
+#include "controllers/script/tokens.hpp"
 
 namespace locosim::script {
 namespace {
@@ -110,26 +111,35 @@ Sandbox& Sandbox::open(std::string name, std::string_view source, lua_CFunction 
 
   const std::string_view prelude = embeddedFile("src/controllers/script/prelude.lua");
   luaL_loadbufferx(lua, prelude.data(), prelude.size(), "=prelude", "t");
-  const std::array<luaL_Reg, 5> host{{{"unknown", hostUnknown},
+  const std::array<luaL_Reg, 6> host{{{"unknown", hostUnknown},
                                       {"unknown_global", hostUnknownGlobal},
                                       {"print", print},
                                       {"assigns", assigns},
-
+                                      {"line",
+                                       [](lua_State* state) {
+                                         lua_pushinteger(state, lineInScript(state));
+                                         return 1;
+                                       }},
                                       {}}};
   lua_newtable(lua);
   luaL_setfuncs(lua, host.data(), 0);
   lua_createtable(lua, 0, kRoomyTable);
   lua_setfield(lua, -2, "roomy");
+  pushPower(lua);
+  lua_setfield(lua, -2, "power");
   pushLibrary(lua);
   const std::array<luaL_Reg, 4> more{{{"move", move}, {"pcall", protectedCall}, {"super", super}, {}}};
   luaL_setfuncs(lua, more.data(), 0);
   sandbox.call(2, 1);
 
-  if (const int status = luaL_loadbufferx(lua, source.data(), source.size(), "=script", "t"); status != LUA_OK)
+  const std::string text = withHostsPower(source);
+  if (const int status = luaL_loadbufferx(lua, text.data(), text.size(), "=script", "t"); status != LUA_OK)
     sandbox.refuseAfter(status);
   sandbox.usage = usageOf(lua);
   lua_getfield(lua, kWorld, "globals");
   lua_setupvalue(lua, -2, 1);
+  sandbox.call(0, 0);
+  lua_getfield(lua, kWorld, "stop_watching");
   sandbox.call(0, 0);
   return sandbox;
 }
@@ -167,15 +177,17 @@ void Sandbox::refuseAfter(int status) {
   refuse(problem, line);
 }
 
-void Sandbox::refuse(std::string_view problem, int line) const {
+void Sandbox::refuse(std::string_view problem, int line) const { throw StepFailure(placed(problem, line)); }
+
+std::string Sandbox::placed(std::string_view problem, int line) const {
   const std::vector<std::string> lines = split(source_, '\n');
   const auto textOf = [&](int number) {
     return number > 0 && static_cast<std::size_t>(number) <= lines.size() ? lines[static_cast<std::size_t>(number) - 1]
                                                                           : "";
   };
   const std::string advice = adviceOn(problem, textOf(line), textOf(line - 1));
-  throw StepFailure(fmt::format("{}{}: {}{}{}", printable(name_), line > 0 ? fmt::format(":{}", line) : "",
-                                printable(problem), advice.empty() ? "" : "; ", advice));
+  return fmt::format("{}{}: {}{}{}", printable(name_), line > 0 ? fmt::format(":{}", line) : "", printable(problem),
+                     advice.empty() ? "" : "; ", advice);
 }
 
 Sandbox& Sandbox::of(lua_State* lua) {
@@ -214,17 +226,28 @@ void* Sandbox::allocate(void* self, void* block, std::size_t before, std::size_t
 
 bool Sandbox::hasSwollen() const { return bytes_ > bytesBeforeCall_ + kSuspectGrowth; }
 
-/// Notes the innermost line of the script while the stack is still there.
-int Sandbox::placeError(lua_State* lua) {
+/// Of the innermost call that is the script's; 0 if there is none.
+int Sandbox::lineInScript(lua_State* lua) {
   constexpr int kDeepestSearched = 100;
   lua_Debug where{};
   for (int level = 0; level < kDeepestSearched && lua_getstack(lua, level, &where) != 0; ++level) {
     lua_getinfo(lua, "Sl", &where);
-    if (std::string_view(where.source) != "=script") continue;
-    of(lua).errorLine_ = where.currentline;
-    break;
+    if (std::string_view(where.source) == "=script") return where.currentline;
   }
+  return 0;
+}
+
+/// Notes the line while the stack is still there.
+int Sandbox::placeError(lua_State* lua) {
+  if (const int line = lineInScript(lua); line != 0) of(lua).errorLine_ = line;
   return 1;
+}
+
+void Sandbox::noteWildLerp(lua_State* lua, WildLerp lerp) {
+  constexpr std::size_t kMostKept = 8;
+  if (of(lua).wildLerps.size() == kMostKept) return;
+  lerp.line = lineInScript(lua);
+  of(lua).wildLerps.push_back(lerp);
 }
 
 /// pcall, which lets a lack of memory through. An overrun needs no help, since it is raised again at each instruction.

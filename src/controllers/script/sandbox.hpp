@@ -51,6 +51,8 @@ std::string kindAt(lua_State* lua, int index);
 /// A Lua error, from a function that a script called.
 [[noreturn]] void raise(lua_State* lua, const std::string& message);
 
+/// Pushes the __pow of strings, which works out what withHostsPower wrote.
+void pushPower(lua_State* lua);
 /// Pushes a table of the functions for vectors and numbers, and makes the operators work on a vec.
 void pushLibrary(lua_State* lua);
 /// What to write instead, for a mistake that Lua reported on this line of the script; often nothing.
@@ -62,6 +64,14 @@ std::string unknownField(std::string_view kind, std::string_view name, std::span
 std::string unknownGlobal(std::string_view name, std::span<const std::string_view> known);
 
 extern std::function<void(const std::string&)> printSink;
+
+/// A call of `lerp` with a weight above 2, which leaves the value further from its goal than it was.
+struct WildLerp {
+  double from;
+  double to;
+  double weight;
+  int line = 0;
+};
 
 /// It is never destroyed, since the watchdog keeps an eye on it. One thread uses it at a time.
 class Sandbox {
@@ -75,11 +85,15 @@ class Sandbox {
   /// As lua_call, within the limits on time and memory. Throws StepFailure, naming the line and the fix.
   void call(int arguments, int results);
   [[noreturn]] void refuse(std::string_view problem, int line = 0) const;
+  /// The words of that refusal.
+  [[nodiscard]] std::string placed(std::string_view problem, int line) const;
+  static void noteWildLerp(lua_State* lua, WildLerp lerp);
   /// From now on, `onLine` hears of each line of the script before it runs, and `print` is silent. Empty ends that.
   void followLines(std::function<void(int)> onLine);
 
   lua_State* lua = nullptr;
   Usage usage;
+  std::vector<WildLerp> wildLerps;  ///< The first few since this was last cleared.
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -87,6 +101,7 @@ class Sandbox {
   Sandbox(std::string name, std::string_view source);
   static Sandbox& of(lua_State* lua);
   static void* allocate(void* self, void* block, std::size_t before, std::size_t size);
+  static int lineInScript(lua_State* lua);
   static int placeError(lua_State* lua);
   static int protectedCall(lua_State* lua);
   static int print(lua_State* lua);

@@ -120,7 +120,9 @@ Exit runSweep(const Arguments& arguments) {
     fail("--fps does not go with a varied fps; give one of them");
   }
   const auto isVaried = [&](StatId stat) { return std::ranges::count(rows->variables(), Variable{stat}) > 0; };
-  if (std::ranges::any_of(surfaceStats(), isVaried)) requireSurface(base.description());
+  for (const StatId multiplier : surfaceStats()) {
+    if (isVaried(multiplier)) requireSurface(base.description(), multiplier);
+  }
   const Metrics shown = metricsFrom(arguments, trace ? traceMetrics() : feelMetrics());
   const Survey survey{shown, trace ? trace->inputs.get() : nullptr, fpsFrom(arguments), instructionSetFrom(arguments)};
   SweepPlan plan{base, rows.get(), survey, shardFrom(arguments), threadsFrom(arguments)};

@@ -162,6 +162,8 @@ InputCache::InputCache(const InputSource& trace, std::optional<double> fps, cons
     : trace_(trace), fps_(fps), stats_(stats), facts_(trace.facts()) {
   if (facts_.rawStick) requireRawStickRange(stats);
   if (facts_.setsSurface) requireSurface(stats.description());
+  if (Input first; facts_.setsSurface && trace.play(fps)->next(first))
+    requireSurface(stats.description(), first.surface);
   for (const StatId stat : stats.ids()) {
     if (stat->is(trait::readsStick)) stickStats_.push_back(stat);
   }

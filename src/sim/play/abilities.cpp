@@ -196,7 +196,8 @@ void requireMotion(const Stats& stats) {
 }
 
 std::unique_ptr<Character> beginAhead(const Stats& stats, double fps, const Start& start) {
-  return isSideOn(stats) ? turnedToGoForward(beginCharacter(stats, fps)) : beginCharacter(stats, fps, start);
+  if (isSideOn(stats)) return turnedToGoForward(beginCharacter(stats, fps, {.velocity = {}, .judged = true}));
+  return beginCharacter(stats, fps, {start.velocity, start.facing, start.cruising, true});
 }
 
 StepTrace inOwnAxes(const Stats& stats, StepTrace trace) {

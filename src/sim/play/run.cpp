@@ -13,8 +13,8 @@ Run::Run(const Stats& stats, const InputSource& trace, std::optional<double> fps
   if (trace.facts().rawStick) requireRawStickRange(stats);
   // A run may cross a patch that its controller ignores, as those recorded from Starter Assets do. One that begins on
   // a surface is asking what that surface does.
-  if (Input first; trace.facts().setsSurface && trace.play(fps)->next(first) && first.surface != Surface{})
-    requireSurface(stats.description());
+  if (Input first; trace.facts().setsSurface && trace.play(fps)->next(first))
+    requireSurface(stats.description(), first.surface);
 }
 
 const Frame* Run::next() { return inputs_->next(input_) ? &character_->step(input_) : nullptr; }

@@ -1,5 +1,7 @@
 #include "sim/trace/trace.hpp"
 
+#include <algorithm>
+
 #include "base/format.hpp"
 #include "base/intervals.hpp"
 #include "base/words.hpp"
@@ -36,6 +38,25 @@ void requireSurface(const Description& controller) {
   if (controller.readsSurface) return;
   fail("{} has no such surface, since it never reads input.surface; leave the surface out, and set its own stats",
        printable(controller.name));
+}
+
+void requireSurface(const Description& controller, StatId multiplier) {
+  requireSurface(controller);
+  if (std::ranges::count(controller.unreadSurface, multiplier) == 0) return;
+  fail("{} has no such surface, since it never reads input.{}; leave that out, and set its own stats",
+       printable(controller.name), multiplier->name);
+}
+
+void requireSurface(const Description& controller, const Surface& ground) {
+  const std::array values{ground.acceleration, ground.topSpeed, ground.turningDrag, ground.deceleration,
+                          ground.gravity};
+  std::optional<StatId> unread;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values.at(i) == 1) continue;
+    if (controller.readsSurface && std::ranges::count(controller.unreadSurface, surfaceStats()[i]) == 0) return;
+    unread = surfaceStats()[i];
+  }
+  if (unread) requireSurface(controller, *unread);
 }
 
 Extent extentOf(const std::vector<Step>& steps) {

@@ -33,6 +33,10 @@ struct TraceFacts {
 
 /// For one who gives it a surface, by a stat or in a trace. Throws Error if the controller takes no notice of that.
 void requireSurface(const Description& controller);
+/// The same for one of surfaceStats().
+void requireSurface(const Description& controller, StatId multiplier);
+/// The same for ground, of which it must read at least one multiplier that is not 1, if there is any.
+void requireSurface(const Description& controller, const Surface& ground);
 
 /// A trace, which any number of threads may play at once.
 class InputSource {

@@ -166,7 +166,7 @@ TEST_F(ScriptHost, PrintIsHeardInRunAloneAndOnce) {
   write("s.lua", "function step(body) print('hello')\nbody.vel_y = 0 / 0 end");
   const std::string failure = locosim("--preset s.lua --trace jump").err;
   EXPECT_TRUE(failure.starts_with("hello\nlocosim: ")) << failure;
-  write("s.lua", "function step() print('hello') end");
+  write("s.lua", "function step(body, input) print('hello') body.velocity = input.stick move(body) end");
   for (const char* command : {"measure", "sweep --trace jump --vary fps=30,60"})
     EXPECT_FALSE(has(outputOf("locosim " + std::string(command) + " --preset s.lua 2>&1"), "hello"));
 }
