@@ -15,6 +15,15 @@ std::string_view lackOfRun(const Stats& stats) {
   return respondsTo(stats, button::run) ? "" : "holding run does nothing";
 }
 
+std::string_view lackOfSecondAxis(const Stats& stats) {
+  if (isSideOn(stats)) return "the character is side-on";
+  return keepsToOneLine(stats) ? "the character goes only ahead and back" : "";
+}
+
+std::string_view lackOfTilt(const Stats& stats) {
+  return stats.description().readsTilt ? "" : "the game is played with four keys, which have no tilt";
+}
+
 std::string_view lackOfBrake(const Stats& stats) {
   return stats.description().has(State::brake) ? "" : "the controller has no brake state";
 }
@@ -27,6 +36,46 @@ std::string_view lackOfBoth(const Stats& stats) {
   return lackOfBrake(stats).empty() || turnsToFace(stats)
              ? ""
              : "there is no brake state, and the stick does not turn the body";
+}
+
+std::string_view lackOfOtherRates(const Stats& stats) { return stats.fixedFps ? "the game moves on a fixed tick" : ""; }
+
+std::string_view lackOfSingleJump(const Stats& stats) {
+  if (!respondsTo(stats, button::jump)) return "jump does nothing";
+  return jumpsInTheAir(stats) ? "the character is meant to jump in the air" : "";
+}
+
+template <auto First, auto Second>
+std::string_view either(const Stats& stats) {
+  const std::string_view lack = First(stats);
+  return lack.empty() ? Second(stats) : lack;
+}
+
+constexpr std::string_view kDiverges = "the motion diverges";
+
+AuditResult resultOf(const AuditItem& item, const Stats& stats, const ProbeSettings& settings) {
+  AuditResult result{item, {}, Standing::doesNotApply};
+  try {
+    if (item.check->lack != nullptr) result.lack = item.check->lack(stats);
+    if (!result.lack.empty()) return result;
+    result.reading = item.check->probe(stats, settings);
+  } catch (const Divergence& failure) {
+    result.lack = kDiverges;
+    result.reading.failure = failure.what();
+    return result;
+  }
+  result.standing = result.reading.size <= item.threshold ? Standing::passed
+                    : item.allowed                        ? Standing::allowed
+                                                          : Standing::found;
+  return result;
+}
+
+/// Where motion diverges, the other checks give way to that finding. Without the finding, nothing can be said.
+bool diverges(const std::vector<AuditResult>& results) {
+  const auto failed = [](const AuditResult& result) { return !result.reading.failure.empty(); };
+  const auto first = std::ranges::find_if(results, failed);
+  if (first != results.end() && first->standing == Standing::doesNotApply) throw Divergence(first->reading.failure);
+  return first != results.end();
 }
 
 /// A third of the steps of one check, which are reported as it goes and all by its end.
@@ -65,25 +114,34 @@ const std::vector<FaultCheck>& faultChecks() {
   using enum Severity;
   // clang-format off
   static const std::vector<FaultCheck> checks{
+    {"divergence", high, "situations", 0, "Whether the motion grows without bound, as when a lerp's weight passes 2",
+     probeDivergence, nullptr, nullptr, {}, true},
     {"stuck", high, "situations", 0, "Situations in which the character does not move, stop or land within 30 s",
-     probeStuck},
+     probeStuck, nullptr, nullptr, {""}},
     {"overspeed", high, "m/s", 0.05, "Speed above the walking top speed, 2 s after run is let go", probeOverspeed,
-     lackOfRun},
+     lackOfRun, nullptr, {"release"}},
     {"stick-skew", high, "deg", 1, "Largest difference in direction between a push and its mirror image",
-     probeStickSkew},
+     probeStickSkew, either<lackOfSecondAxis, lackOfTilt>},
+    {"history", high, "%", 5, "Largest spread of a manoeuvre's result after standing, a jump or a fall", probeHistory,
+     nullptr, nullptr, {}, true},
+    {"late-jump", high, "jumps", 0, "Jumps that work after 5 s of falling from a ledge", probeLateJump,
+     lackOfSingleJump, nullptr, {}, true},
     {"speed-exploit", medium, "%", 2, "Gain over running straight, of the fastest inputs found", probeSpeedExploit,
-     nullptr, screenSpeedExploit},
+     nullptr, screenSpeedExploit, {"dash", "backflip", "glide"}},
     {"frame-rate", medium, "%", 5, "Largest spread of a feel metric from 30 to 240 fps", probeFrameRate,
-     nullptr, screenFrameRate},
-    {"snapback", medium, "%", 0, "Share of stick releases that end in a brake or a turn", probeSnapback, lackOfBoth},
-    {"jerk", medium, "m/s", 0.5, "Largest jump in speed that no move explains", probeJerk, nullptr, nullptr, true},
+     lackOfOtherRates, screenFrameRate},
+    {"snapback", medium, "%", 0, "Share of stick releases that end in a brake or a turn", probeSnapback,
+     either<lackOfTilt, lackOfBoth>, nullptr, {"brake"}},
+    {"jerk", medium, "m/s", 0.5, "Largest jump in speed that no move explains", probeJerk, nullptr, nullptr,
+     {"release"}},
     {"dead-zone", medium, "deg", 12, "Largest angle of the stick that is lost, by a snap to an axis or as dead travel",
-     probeDeadZone, nullptr, nullptr, true},
-    {"brake-cliff", low, "m/s", 1, "Speed lost by turning 3 degrees further", probeBrakeCliff, lackOfBrake},
+     probeDeadZone, either<lackOfSecondAxis, lackOfTilt>},
+    {"brake-cliff", low, "m/s", 1, "Speed lost by turning 3 degrees further", probeBrakeCliff,
+     either<lackOfSecondAxis, lackOfBrake>, nullptr, {"brake", "reverse"}},
     {"state-flicker", low, "1/s", 2, "Returns a second to a state left within 0.25 s, under a noisy stick",
-     probeStateFlicker, nullptr, screenStateFlicker},
+     probeStateFlicker, lackOfTilt, screenStateFlicker},
     {"spin-flip", low, "frames", 0, "Frames on which the body turns against a stick that circles fast", probeSpinFlip,
-     lackOfFacing, nullptr, true},
+     either<lackOfSecondAxis, lackOfFacing>},
   };
   // clang-format on
   return checks;
@@ -99,6 +157,7 @@ std::vector<AuditResult> audit(const AuditRequest& request) {
   // How many probes the later stages take is not known.
   constexpr double kPaceOfSearch = 0.2;
   const Stats& stats = request.stats;
+  requireMotion(stats);
   std::vector<AuditResult> results(request.items.size());
   std::mutex mutex;
   const auto stageOfEach = [&](double pace, const auto& work) {
@@ -110,15 +169,11 @@ std::vector<AuditResult> audit(const AuditRequest& request) {
     });
   };
   stageOfEach(1, [&](const AuditItem& item, AuditResult& result, const ProbeSettings& settings) {
-    result = {item, {}, Standing::doesNotApply};
-    if (item.check->lack != nullptr && !item.check->lack(stats).empty()) return;
-    result.reading = item.check->probe(stats, settings);
-    result.standing = result.reading.size <= item.threshold ? Standing::passed
-                      : item.allowed                        ? Standing::allowed
-                                                            : Standing::found;
+    result = resultOf(item, stats, settings);
   });
+  const bool canBeMeasured = !diverges(results);
   stageOfEach(kPaceOfSearch, [&](const AuditItem& item, AuditResult& result, const ProbeSettings& settings) {
-    if (!result.isFault()) return;
+    if (!result.isFault() || item.check->liesInCode || !canBeMeasured) return;
     result.remedy = findRemedy(*item.check, item.threshold, stats, result.reading, settings);
     result.restsOn = rulesThatDecide(*item.check, item.threshold, stats, result.reading, settings, request.assumed);
   });

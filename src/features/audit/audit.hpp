@@ -24,7 +24,9 @@ struct FaultCheck {
   /// What the controller lacks for it to have a meaning, as in "no brake"; or nothing.
   std::string_view (*lack)(const Stats&) = nullptr;
   std::vector<double> (*screen)(std::span<const Stats>, const Reading&) = nullptr;
-  bool onRequest = false;  ///< It is newer than version 1, whose audits must go on passing.
+  /// Parts of the names of the metrics that the fault lies in, which a remedy may move as far as it must.
+  std::vector<std::string_view> ownMetrics = {};
+  bool liesInCode = false;  ///< A stat could only hide it, so no remedy is looked for.
 };
 
 /// The most severe first.
@@ -72,6 +74,7 @@ struct AuditResult {
   AuditItem item;
   Reading reading;
   Standing standing;
+  std::string_view lack = {};                  ///< Why it does not apply.
   Remedy remedy = {};                          ///< Not looked for where the check passed.
   std::vector<const FaultCheck*> brings = {};  ///< Those that pass now and would not with the remedy.
   std::vector<StatId> restsOn = {};            ///< The assumed rules without which there would be no fault.
@@ -91,33 +94,35 @@ struct AuditRequest {
 
 inline constexpr std::uint64_t kStepsPerCheck = 300;
 
-/// A result for each item, whatever the number of threads.
+/// A result for each item, whatever the number of threads. Throws Error if the preset fails or never moves.
 std::vector<AuditResult> audit(const AuditRequest& request);
 
 // What `locosim audit` prints.
 
 struct AuditReport {
   std::string presetName;
+  std::string title;  ///< With what --set changed.
   Stats stats;
   ProbeSettings settings;
   std::vector<AuditResult> results;
-  std::vector<std::string_view> onRequest;  ///< Checks that were not run for want of --all.
+  std::vector<std::string_view> notRun;  ///< Checks that --only left out.
 };
 
 std::string auditText(const AuditReport& report, Paint paint);
 std::string auditJson(const AuditReport& report);
 /// The trace that reproduces a finding, with a description of what to look for.
-std::string findingTraceJson(const AuditResult& result);
+std::string findingTraceJson(const AuditResult& result, const Stats& stats);
 
 // Each finding of an audit in plain sentences.
 
 struct FindingWords {
-  std::string summary;      ///< What was measured. May be empty where the check passed.
-  std::string inTrace;      ///< What to look for when its trace is played.
-  std::string_view inCode;  ///< What a programmer might change where no stat helps, if anything is known.
+  std::string summary;             ///< What was measured. May be empty where the check passed.
+  std::string inTrace;             ///< What to look for when its trace is played.
+  std::string_view inCode;         ///< What a programmer might change where no stat helps, if anything is known.
+  std::string_view question = {};  ///< What to settle before any change is made.
 };
 
-FindingWords wordsFor(const AuditResult& result);
+FindingWords wordsFor(const AuditResult& result, const Stats& stats);
 /// 0 for what is only the rounding of floats.
 inline double withoutRounding(double value) { return std::fabs(value) < 5e-5 ? 0 : value; }
 

@@ -39,8 +39,7 @@ double thresholdOf(const Arguments& arguments, const FaultCheck& check) {
 std::vector<AuditItem> itemsFrom(const Arguments& arguments) {
   std::vector<AuditItem> items;
   for (const FaultCheck& check : faultChecks()) {
-    const bool byDefault = arguments.has("--all") || !check.onRequest;
-    if (!(arguments.has("--only") ? listsCheck(arguments, "--only", check) : byDefault)) continue;
+    if (arguments.has("--only") && !listsCheck(arguments, "--only", check)) continue;
     items.push_back({&check, thresholdOf(arguments, check), listsCheck(arguments, "--allow", check)});
   }
   return items;
@@ -79,28 +78,30 @@ std::vector<AuditResult> auditWithProgress(AuditRequest request) {
   return audit(request);
 }
 
-void writeTraces(const std::string& folder, const std::vector<AuditResult>& results) {
+void writeTraces(const std::string& folder, const AuditReport& report) {
   createFolder(folder);
   std::size_t written = 0;
-  for (const AuditResult& result : results) {
+  for (const AuditResult& result : report.results) {
     if (!result.isFault()) continue;
-    writeWholeFile(fmt::format("{}/{}.json", folder, result.item.check->name), findingTraceJson(result));
+    writeWholeFile(fmt::format("{}/{}.json", folder, result.item.check->name), findingTraceJson(result, report.stats));
     ++written;
   }
   note(fmt::format("wrote {} to {}", counted(written, "trace"), printable(folder)));
 }
 
 Exit runAudit(const Arguments& arguments) {
-  const LoadedPreset preset = presetFrom(arguments);
+  LoadedPreset preset = presetFrom(arguments);
+  // So that nothing is played at another tick than the one that is audited.
+  if (preset.stats.fixedFps) preset.stats.fixedFps = fpsFrom(arguments).value_or(*preset.stats.fixedFps);
   arguments.refuseTogether("--all", "--only");
   const AuditRequest request{preset.stats, itemsFrom(arguments), settingsFrom(arguments, preset.stats),
                              assumedRulesOf(preset), threadsFrom(arguments)};
   const Destination to = destinationFrom(arguments, auditFormats());
-  AuditReport report{preset.name, preset.stats, request.settings, auditWithProgress(request), {}};
+  AuditReport report{preset.name, preset.title(), preset.stats, request.settings, auditWithProgress(request), {}};
   for (const FaultCheck& check : faultChecks()) {
-    if (check.onRequest && !arguments.has("--all") && !arguments.has("--only")) report.onRequest.push_back(check.name);
+    if (arguments.has("--only") && !listsCheck(arguments, "--only", check)) report.notRun.push_back(check.name);
   }
-  if (const std::optional<std::string> folder = arguments.text("--traces")) writeTraces(*folder, report.results);
+  if (const std::optional<std::string> folder = arguments.text("--traces")) writeTraces(*folder, report);
   writeReport(to, report, auditText, auditJson);
   return std::ranges::count(report.results, Standing::found, &AuditResult::standing) > 0 ? Exit::answerIsNo
                                                                                          : Exit::done;
@@ -111,8 +112,7 @@ std::string auditDetails() {
       "Each finding has a measured size, a trace that reproduces it, and a remedy that was tried. Any finding that is "
       "not allowed gives exit status 1. A finding is a size above its threshold:";
   for (const FaultCheck& check : faultChecks()) {
-    details += fmt::format("\n{} ({} {}{}): {}.", check.name, doubleText(check.threshold), check.unit,
-                           check.onRequest ? "; with --all or --only" : "", check.sizeMeaning);
+    details += fmt::format("\n{} ({} {}): {}.", check.name, doubleText(check.threshold), check.unit, check.sizeMeaning);
   }
   return details;
 }
@@ -131,9 +131,9 @@ Command auditCommand() {
           repeatable({"--allow", "ID", "Waive this finding"}),
           repeatable({"--only", "ID", "Look for this finding alone"}),
           repeatable({"--threshold", "ID=SIZE", "Report this finding only above this size"}),
-          {"--all", "", "Run the checks that are made only on request too"},
+          {"--all", "", "Run every check, as is the default"},
           {"--traces", "FOLDER", "Write the trace of each finding there, as ID.json"},
-          {"--fps", "N", "Play at this rate; 60 unless given"},
+          {"--fps", "N", "Play at this rate; the preset's fixed tick, or 60, unless given"},
           {"--budget", "N",
            "Input patterns to search for a speed exploit; unless given, from 100 to 2000, as the controller's speed "
            "allows"},
@@ -146,7 +146,7 @@ Command auditCommand() {
           formatOption(auditFormats()),
           outputOption(),
       },
-      {"locosim audit --preset run", "locosim audit --preset repaired --all --traces faults",
+      {"locosim audit --preset run", "locosim audit --preset repaired --traces faults",
        "locosim audit --allow brake-cliff --threshold frame-rate=25 --format json",
        "locosim audit --only speed-exploit --search-without dash --budget 4000"},
       runAudit};

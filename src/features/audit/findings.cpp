@@ -7,10 +7,46 @@
 namespace locosim::auditing {
 namespace {
 
+constexpr std::string_view kSafeLerp = "give the lerp a weight of 1 - exp(-rate * dt), which never passes 1";
+constexpr std::string_view kMissingDt = "multiply by dt whatever is added on every frame";
+
 class Narrator {
  public:
-  explicit Narrator(const AuditResult& result)
-      : reading_(result.reading), passed_(result.standing == Standing::passed) {}
+  Narrator(const AuditResult& result, const Stats& stats)
+      : reading_(result.reading),
+        passed_(result.standing == Standing::passed),
+        units_(Units::of(stats)),
+        ahead_(isSideOn(stats) ? 'x' : 'z'),
+        isScript_(!stats.description().source.empty()) {}
+
+  [[nodiscard]] FindingWords divergence() const {
+    if (passed_) return {};
+    return {reading_.failure + ". Nothing can be measured of such motion.",
+            "A start, a turn, a reversal and a stop, on the ground and in the air. Look at speed, vel_y and facing.",
+            kSafeLerp};
+  }
+
+  [[nodiscard]] FindingWords history() const {
+    if (passed_) return {};
+    const std::vector<std::string_view>& cases = reading_.cases;
+    return {
+        fmt::format("The {} is {} {}, and {} {}.", cases[0], withUnit("first"), cases[1], withUnit("second"), cases[2]),
+        fmt::format("The {0} is tried {1}, and again {2}. Look at vel_y, speed and grounded.", cases[0], cases[1],
+                    cases[2]),
+        cases[0].starts_with("downward") ? "set the vertical speed to 0 on every frame on the ground"
+        : cases[0] == "jump buffer"
+            ? "remember a press in the air however the character left the ground"
+            : "set what this move depends on in every frame on the ground, not only on a jump or a landing"};
+  }
+
+  [[nodiscard]] FindingWords lateJump() const {
+    if (passed_) return {};
+    return {fmt::format("The character has no jump in the air, but after {} s of falling from a ledge, jump takes its "
+                        "upward speed from {} to {}.",
+                        of("fall_time"), withUnit("vel_y_before"), withUnit("vel_y_after")),
+            fmt::format("Jump is pressed {} s after the floor goes. Look at vel_y.", of("fall_time")),
+            "use up the jump when coyote time ends"};
+  }
 
   [[nodiscard]] FindingWords stuck() const {
     if (reading_.cases.empty()) return {};
@@ -24,14 +60,14 @@ class Narrator {
     if (!passed_) {
       const bool forEver = isNever(reading_.figure("time_to_slow"));
       return {
-          fmt::format("After run is let go the speed stays at {} m/s {}; walking tops out at {} m/s.", of("kept_speed"),
+          fmt::format("After run is let go the speed stays at {} {}; walking tops out at {}.", withUnit("kept_speed"),
                       forEver ? "for ever" : fmt::format("and takes {} s to fall", of("time_to_slow")),
-                      of("walking_top_speed")),
+                      withUnit("walking_top_speed")),
           inTrace, ""};
     }
     if (reading_.figure("kept_speed_if_stick_slips") <= reading_.figure("kept_speed") * 1.01) return {};
-    return {fmt::format("A release while the stick is centred for a moment escapes the clamp, and keeps {} m/s.",
-                        of("kept_speed_if_stick_slips")),
+    return {fmt::format("A release while the stick is centred for a moment escapes the clamp, and keeps {}.",
+                        withUnit("kept_speed_if_stick_slips")),
             inTrace, ""};
   }
 
@@ -53,21 +89,55 @@ class Narrator {
   [[nodiscard]] FindingWords speedExploit() const {
     std::vector<std::string> gains;
     for (const std::string_view family : reading_.cases) gains.push_back(fmt::format("{} +{}%", family, of(family)));
-    const std::string found =
-        passed_ ? ""
-                : fmt::format("Inputs that a player can repeat travel at {} m/s; running straight is {} m/s. ",
-                              of("travel_speed"), of("straight_speed"));
+    const bool onDiagonal = !passed_ && !isNever(reading_.figure("diagonal"));
+    std::string found = passed_ ? ""
+                                : fmt::format("Inputs that a player can repeat travel at {}; running straight is {}. ",
+                                              withUnit("travel_speed"), withUnit("straight_speed"));
+    if (onDiagonal) found += fmt::format("A diagonal, with the stick at [1, 1], is {}% faster. ", of("diagonal"));
     return {
         fmt::format("{}Best gains: {}. The search played {} patterns of {} s, with each input held for {} s or more; "
                     "faster ones may exist.{}",
                     found, join(gains), of("patterns_played"), of("race_time"), of("shortest_input"),
                     passed_ ? "" : " If a move is meant to be faster, name it in --search-without."),
-        fmt::format("Compare the way covered from {} s on with running straight at {} m/s.", of("lead_in"),
-                    of("straight_speed")),
-        "slow the character whenever it is above its top speed"};
+        fmt::format("Compare the way covered from {} s on with running straight at {}.", of("lead_in"),
+                    withUnit("straight_speed")),
+        onDiagonal ? "cap the stick's length at 1, so that a diagonal is no faster"
+                   : "slow the character whenever it is above its top speed"};
   }
 
   [[nodiscard]] FindingWords frameRate() const {
+    if (!isNever(reading_.figure("presses"))) return lostPresses();
+    FindingWords words = isNever(reading_.figure("top_speed_at_30_fps")) ? spread() : topSpeed();
+    words.question =
+        isScript_ ? "Does the game move on a fixed tick, as in FixedUpdate or _physics_process? Then state it, as "
+                    "in fixed_fps = 50, and this check does not apply."
+                  : "Does the game move on a fixed tick, as in FixedUpdate? Then state it in the preset, as in "
+                    "\"fixedFps\": 50, and this check does not apply.";
+    return words;
+  }
+
+  [[nodiscard]] FindingWords lostPresses() const {
+    return {fmt::format("Presses are lost: {} of {} jump at {} fps.", of("presses_that_jump"), of("presses"),
+                        of("presses_fps")),
+            "Jump is pressed again and again. Look at buttons and vel_y, and play it with --fps 30 too.",
+            "remember each press until a tick has read it"};
+  }
+
+  [[nodiscard]] FindingWords topSpeed() const {
+    constexpr double kLikeDt = 4;  // of the 8 by which the frames differ
+    const double ratio = reading_.figure("top_speed_at_30_fps") / reading_.figure("top_speed_at_240_fps");
+    FindingWords words{fmt::format("The top speed depends on the rate: {} at 30 fps and {} at 240.",
+                                   withUnit("top_speed_at_30_fps"), withUnit("top_speed_at_240_fps")),
+                       "The stick is held forward. Play it with --fps 30 and with --fps 240; look at speed.",
+                       ratio < 1 / kLikeDt ? kMissingDt : "move the character on a fixed time step"};
+    if (ratio > kLikeDt) {
+      words.summary += " The goal is multiplied by dt, or else a drag is not.";
+      words.inCode = "leave dt out of the goal speed, and multiply by exp(-rate * dt) for a drag";
+    }
+    return words;
+  }
+
+  [[nodiscard]] FindingWords spread() const {
     const std::string_view metric = reading_.cases.front();
     const RateEffect* shaken = &reading_.rateEffects.front();
     for (const RateEffect& effect : reading_.rateEffects) {
@@ -79,18 +149,19 @@ class Narrator {
                                    isNever(shaken->hitch) ? "" : fmt::format(" by {}%", roundedText(shaken->hitch, 3))),
                        fmt::format("The manoeuvre of {}. Play it with --fps {} and with --fps {}.", metric,
                                    of("slower_fps"), of("faster_fps")),
-                       "move the character on a fixed time step"};
+                       "move the character on a fixed time step, or by the mean of its velocities at the start and the "
+                       "end of each frame"};
     constexpr double kLikeMissingDt = 200;
-    if (reading_.figure("spread") > kLikeMissingDt) words.inCode = "multiply by dt whatever is added on every frame";
+    if (reading_.figure("spread") > kLikeMissingDt) words.inCode = kMissingDt;
     if (reading_.cases.size() == 1) return words;
     const bool atLowRate = reading_.figure("overshoot_at_30_fps") > 0;
     words.summary += fmt::format(" A {} overshoots by {}% {}, as a lerp does when its weight passes 1.",
                                  reading_.cases.back(), of(atLowRate ? "overshoot_at_30_fps" : "overshoot_in_hitch"),
                                  atLowRate ? "at 30 fps" : "in a hitch");
-    words.inCode = "give the lerp a weight of 1 - exp(-rate * dt), which never passes 1";
+    words.inCode = kSafeLerp;
     if (reading_.size > reading_.figure("spread"))
-      words.inTrace = fmt::format("A {}. Play it with --fps 30 and with --fps 240; look at vel_z and facing.",
-                                  reading_.cases.back());
+      words.inTrace = fmt::format("A {}. Play it with --fps 30 and with --fps 240; look at vel_{} and facing.",
+                                  reading_.cases.back(), ahead_);
     return words;
   }
 
@@ -108,14 +179,13 @@ class Narrator {
 
   [[nodiscard]] FindingWords brakeCliff() const {
     if (passed_) return {};
-    return {
-        fmt::format("When {}, a turn becomes a brake at {} deg: the speed falls to {} m/s in a turn of {} deg, and to "
-                    "{} m/s in one of {} deg.",
-                    reading_.cases.front(), of("angle"), of("slide_lowest_speed"), of("slide_angle"),
-                    of("brake_lowest_speed"), of("brake_angle")),
-        fmt::format("The camera turns by {} deg, then by {} deg. Look at state and speed.", of("slide_angle"),
-                    of("brake_angle")),
-        "blend the brake in over a range of angles"};
+    return {fmt::format("When {}, a turn becomes a brake at {} deg: the speed falls to {} in a turn of {} deg, and to "
+                        "{} in one of {} deg.",
+                        reading_.cases.front(), of("angle"), withUnit("slide_lowest_speed"), of("slide_angle"),
+                        withUnit("brake_lowest_speed"), of("brake_angle")),
+            fmt::format("The camera turns by {} deg, then by {} deg. Look at state and speed.", of("slide_angle"),
+                        of("brake_angle")),
+            "blend the brake in over a range of angles"};
   }
 
   [[nodiscard]] FindingWords stateFlicker() const {
@@ -130,17 +200,17 @@ class Narrator {
     if (passed_) return {};
     const bool inOneFrame = !isNever(reading_.figure("frame"));
     std::string summary =
-        inOneFrame ? fmt::format("After {}, the speed goes from {} m/s to {} in one frame, {}.", reading_.cases.front(),
-                                 of("speed_before"), of("speed_after"), reading_.cases.back())
+        inOneFrame ? fmt::format("After {}, the speed goes from {} to {} in one frame, {}.", reading_.cases.front(),
+                                 withUnit("speed_before"), of("speed_after"), reading_.cases.back())
                    : "";
     if (reading_.figure("second_jump") < 0.99 * reading_.figure("first_jump")) {
-      summary += fmt::format("{}A second jump, made on landing, covers {} m; the first covers {} m.",
-                             inOneFrame ? " " : "", of("second_jump"), of("first_jump"));
+      summary += fmt::format("{}A second jump, made on landing, covers {}; the first covers {}.", inOneFrame ? " " : "",
+                             withUnit("second_jump"), withUnit("first_jump"));
     }
-    return {
-        summary,
-        inOneFrame ? fmt::format("Look at speed on frame {}.", of("frame")) : "Two jumps. Look at pos_z and grounded.",
-        "keep the speed through that moment, or bring it down over several frames"};
+    return {summary,
+            inOneFrame ? fmt::format("Look at speed on frame {}.", of("frame"))
+                       : fmt::format("Two jumps. Look at pos_{} and grounded.", ahead_),
+            "keep the speed through that moment, or bring it down over several frames"};
   }
 
   [[nodiscard]] FindingWords deadZone() const {
@@ -175,20 +245,27 @@ class Narrator {
 
   [[nodiscard]] std::string withUnit(std::string_view name) const {
     for (const Figure& figure : reading_.figures) {
-      if (figure.name == name && !isNever(figure.value)) return fmt::format("{} {}", of(name), figure.unit);
+      if (figure.name == name && !isNever(figure.value))
+        return fmt::format("{} {}", of(name), units_.name(figure.unit));
     }
     return of(name);
   }
 
   const Reading& reading_;
   bool passed_;
+  Units units_;
+  char ahead_;  ///< The axis along which the saved trace goes.
+  bool isScript_;
 };
 
 }  // namespace
 
-FindingWords wordsFor(const AuditResult& result) {
-  const Narrator narrator(result);
+FindingWords wordsFor(const AuditResult& result, const Stats& stats) {
+  const Narrator narrator(result, stats);
   const std::string_view id = result.item.check->name;
+  if (id == "divergence") return narrator.divergence();
+  if (id == "history") return narrator.history();
+  if (id == "late-jump") return narrator.lateJump();
   if (id == "jerk") return narrator.jerk();
   if (id == "dead-zone") return narrator.deadZone();
   if (id == "spin-flip") return narrator.spinFlip();

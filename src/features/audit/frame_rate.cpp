@@ -70,8 +70,10 @@ constexpr unsigned kHitch = 120;
 Metrics watchedMetrics(const Stats& stats) {
   Metrics metrics = feelMetrics();
   const bool runs = respondsTo(stats, button::run);
+  const bool turns = !keepsToOneLine(stats);
   std::erase_if(metrics, [&](const Metric* of) {
     const std::optional<Manoeuvre>& how = of->manoeuvre;
+    if (how && how->move == Move::turn && !turns) return true;
     return !how || how->move == Move::release || (how->running && !runs) || !applies(*how, stats);
   });
   return metrics;
@@ -96,12 +98,14 @@ std::vector<std::vector<double>> measureAt(const Metrics& metrics, std::span<con
                                            std::span<const Stats> presets) {
   std::vector<std::vector<double>> series(presets.size() * metrics.size());
   for (const double fps : rates) {
-    // A script that blows up at another rate has this fault, and is no reason to stop.
-    const Survey survey{.metrics = metrics,
-                        .fps = fps,
-                        .passesOverFailures = fps != kRates[kUsualRate],
-                        .keptSeconds = kKeptForFewUses};
-    const std::vector<double> values = Evaluator(survey, presets.front()).evaluate(presets);
+    const Survey survey{.metrics = metrics, .fps = fps, .keptSeconds = kKeptForFewUses};
+    std::vector<double> values(series.size(), kNever);
+    try {
+      values = Evaluator(survey, presets.front()).evaluate(presets);
+    } catch (const Divergence&) {
+      // To diverge at one rate is this fault, and no reason to stop.
+      if (presets.size() > 1) throw;
+    }
     for (std::size_t i = 0; i < values.size(); ++i) series[i].push_back(values[i]);
   }
   return series;
@@ -114,7 +118,7 @@ Outcome<float> outcomeOf(const Stats& stats, Manoeuvre manoeuvre, const InputSou
   try {
     playBatch(
         {&stats, 1, nullptr, {}, nullptr, &job, 1, inputs.facts().fps.value_or(kDefaultFps), InstructionSet::scalar});
-  } catch (const StepFailure&) {
+  } catch (const Divergence&) {
     return {};
   }
   return outcome;
@@ -187,12 +191,18 @@ struct Easing {
   double (*progress)(const Frame&, double topSpeed);  ///< From 0 at the start to 1 at the goal.
 };
 
-std::vector<Easing> easings() {
+std::vector<Easing> easingsOf(const Stats& stats) {
   constexpr double kSeconds = 3;
-  return {{"stop", Step::hold(kSeconds, 0, 0), true, [](const Frame& at, double top) { return 1 - at.velZ / top; }},
-          {"start", Step::hold(kSeconds, 0, 1), false, [](const Frame& at, double top) { return at.velZ / top; }},
-          {"turn", Step::hold(kSeconds, 1, 0), false, [](const Frame& at, double) { return at.facing / 90.0; }}};
+  std::vector<Easing> easings{
+      {"stop", Step::hold(kSeconds, 0, 0), true, [](const Frame& at, double top) { return 1 - at.velZ / top; }},
+      {"start", Step::hold(kSeconds, 0, 1), false, [](const Frame& at, double top) { return at.velZ / top; }},
+      {"turn", Step::hold(kSeconds, 1, 0), false, [](const Frame& at, double) { return at.facing / 90.0; }}};
+  if (keepsToOneLine(stats)) easings.pop_back();
+  return easings;
 }
+
+/// From here on it overshoots by more on each frame.
+constexpr double kDivergingWeight = 2;
 
 /// The furthest that it gets in its first frames, of which the first has a length of its own.
 double furthestIn(const Stats& stats, const Easing& easing, unsigned firstTicks, unsigned ticks, std::uint64_t frames) {
@@ -203,11 +213,11 @@ double furthestIn(const Stats& stats, const Easing& easing, unsigned firstTicks,
   double furthest = 1;
   try {
     const std::unique_ptr<Character> character =
-        easing.atSpeed ? beginAtTopSpeed(stats, false, kRates.back()) : beginCharacter(stats, kRates.back());
+        easing.atSpeed ? beginAtTopSpeed(stats, false, kRates.back()) : beginAhead(stats, kRates.back());
     for (Input input; character->frame().number < frames && stream->next(input);)
       furthest = std::max(furthest, easing.progress(character->step(input), top));
-  } catch (const StepFailure&) {
-    return furthest;
+  } catch (const Divergence&) {
+    return std::max(furthest, kDivergingWeight);
   }
   return furthest;
 }
@@ -226,7 +236,7 @@ Overshoot overshootOf(const Stats& stats) {
   constexpr double kLeastSeen = 2;
   Overshoot worst;
   if (topSpeedOf(stats, false, kRates.back()) <= stats.description().restSpeed) return worst;
-  for (const Easing& easing : easings()) {
+  for (const Easing& easing : easingsOf(stats)) {
     const double meant = furthestIn(stats, easing, kFastFrame, kFastFrame, kMaxFrames);
     const auto beyond = [&](unsigned first, unsigned rest) {
       const double percent = 100 * (furthestIn(stats, easing, first, rest, kFewFrames) - meant);
@@ -236,6 +246,69 @@ Overshoot overshootOf(const Stats& stats) {
     if (std::pair(one.slow, one.hitch) > std::pair(worst.slow, worst.hitch)) worst = one;
   }
   return worst;
+}
+
+// Two causes that no spread of a metric tells from the rest. Each gives no case if it is not there.
+
+/// Over the last second of the trace; kNever if it has not settled by then.
+double settledSpeed(const Stats& stats, const StepTrace& trace) try {
+  const std::vector<Frame> frames = framesOf(stats, trace);
+  const auto [low, high] =
+      std::ranges::minmax(std::span(frames).last(static_cast<std::size_t>(trace.fps)), {}, &Frame::speed);
+  return low.speed >= high.speed * kNearlyTop ? high.speed : kNever;
+} catch (const Divergence&) {
+  return kNever;
+}
+
+Reading changeOfTopSpeed(const Stats& stats) {
+  constexpr double kLeastTold = 0.05;
+  const std::vector<Step> steps{Step::hold(5, 0, 1)};
+  Reading reading;
+  reading.trace = traceAtRest({.fps = kRates.front()}, steps);
+  const std::array speeds{settledSpeed(stats, reading.trace),
+                          settledSpeed(stats, traceAtRest({.fps = kRates.back()}, steps))};
+  if (!(spreadOf(speeds) > kLeastTold)) return reading;
+  reading.size = 100 * spreadOf(speeds);
+  reading.cases = {"top speed"};
+  reading.figures = {{"top_speed_at_30_fps", speeds[0], "m/s"}, {"top_speed_at_240_fps", speeds[1], "m/s"}};
+  return reading;
+}
+
+/// A fixed tick that reads the presses of one drawn frame misses those of the frames in which it does not run.
+Reading lostPresses(const Stats& stats, const ProbeSettings& settings) try {
+  constexpr double kDrift = 0.007;  // seconds, so that the presses fall on every part of a tick
+  constexpr double kFewPresses = 10;
+  Reading reading;
+  if ((stats.description().buttons & button::jump) == 0) return reading;
+  const double air = std::max(secondsOfJump(stats, {.fps = kRates.front()}, 0), 1.0);
+  const auto jumpsOf = [&](double presses, double fps) {
+    Step press;
+    press.steps = {Step::hold(std::ceil(air) + kDrift, 0, 0), Step::hold(std::ceil(air), 0, 0, button::jump)};
+    press.repeat = static_cast<std::uint64_t>(presses);
+    reading.trace = traceAtRest({.fps = fps}, {press});
+    double jumps = 0;
+    bool awaited = false;
+    playWhile(stats, reading.trace, [&](const Frame& frame) {
+      awaited = awaited || (frame.input.pressed & button::jump) != 0;
+      if (!frame.grounded && frame.velY > 0 && std::exchange(awaited, false)) ++jumps;
+      return true;
+    });
+    return jumps;
+  };
+  // A jump that has to recover loses presses at every rate.
+  const double usual = jumpsOf(kFewPresses, kRates.front());
+  for (const double fps : std::span(kRates).last(2)) {
+    if (jumpsOf(kFewPresses, fps) >= (usual == kFewPresses ? usual : usual / 2)) continue;
+    const double presses = settings.sizeOnly ? kFewPresses : 100;
+    const double jumps = jumpsOf(presses, fps);
+    reading.size = 100 * (1 - jumps / presses);
+    reading.cases = {"lost presses"};
+    reading.figures = {{"presses", presses, ""}, {"presses_that_jump", jumps, ""}, {"presses_fps", fps, "1/s"}};
+    break;
+  }
+  return reading;
+} catch (const Divergence&) {
+  return {};
 }
 
 }  // namespace
@@ -256,7 +329,9 @@ Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings) {
                                                [](double a, double b) { return isNever(b) ? !isNever(a) : a < b; });
   const auto slower = static_cast<std::size_t>(std::min(low, high) - values.begin());
   const auto faster = static_cast<std::size_t>(std::max(low, high) - values.begin());
-  const Overshoot overshoot = overshootOf(stats);
+  const Reading topSpeed = changeOfTopSpeed(stats);
+  // A goal that changes with the length of the frame only looks like an overshoot.
+  const Overshoot overshoot = topSpeed.cases.empty() ? overshootOf(stats) : Overshoot{};
   reading.trace = traceOf(stats, *metrics[worst]->manoeuvre);
   reading.cases = {metrics[worst]->name};
   reading.figures = {{"at_30_fps", values.front(), unit},
@@ -274,6 +349,13 @@ Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings) {
     const std::vector<Step> steps{overshoot.easing->step};
     reading.trace = overshoot.easing->atSpeed ? traceAtSpeed(stats, 0, {}, steps) : traceAtRest({}, steps);
     reading.trace.fps = kRates.front();
+  }
+  for (const Reading& cause : {topSpeed, lostPresses(stats, settings)}) {
+    if (cause.cases.empty()) continue;
+    reading.size = std::max(reading.size, cause.size);
+    reading.trace = cause.trace;
+    reading.cases.push_back(cause.cases.front());
+    reading.figures.insert(reading.figures.end(), cause.figures.begin(), cause.figures.end());
   }
   std::ranges::stable_sort(reading.rateEffects, std::greater(), &RateEffect::spread);
   return reading;

@@ -14,31 +14,20 @@ struct Situation {
   Buttons gait;  ///< Held on the way to top speed.
   std::vector<Step> steps;
   bool movesStick = false;  ///< That explains any change of speed, but for one on a later change of state.
+  Buttons triedInAir = 0;   ///< Pressed halfway through a jump.
 };
 
-std::vector<Frame> framesOf(const Stats& stats, const StepTrace& trace) {
-  std::vector<Frame> frames;
-  playWhile(stats, trace, [&](const Frame& frame) { return frames.emplace_back(frame).number > 0; });
-  return frames;
-}
-
-/// From the press until the frame that lands; 0 for a jump that does not begin, or does not soon end.
-double secondsOfJump(const Stats& stats, const ProbeSettings& settings, Buttons gait) {
-  constexpr double kLongestJump = 10;
-  const StepTrace trace = traceAtSpeed(stats, gait, settings, {Step::hold(kLongestJump, 0, 1, gait | button::jump)});
-  double frames = 0;
-  bool tookOff = false;
-  const Frame last = playWhile(stats, trace, [&](const Frame& frame) {
-    if ((frame.input.held & button::jump) == 0) return true;
-    ++frames;
-    tookOff = tookOff || !frame.grounded;
-    return !tookOff || !frame.grounded;
-  });
-  return tookOff && last.grounded ? frames / settings.fps : 0;
-}
+constexpr auto kPressesInAir = std::to_array<std::pair<Buttons, std::string_view>>({
+    {button::crouch, "pressing crouch in the air"},
+    {button::dash, "pressing dash in the air"},
+    {button::glide, "pressing glide in the air"},
+    {button::spin, "pressing spin in the air"},
+    {button::dive, "pressing dive in the air"},
+    {button::stomp, "pressing stomp in the air"},
+});
 
 /// `air` is secondsOfJump.
-std::vector<Situation> situationsFor(Buttons fastest, double air) {
+std::vector<Situation> situationsFor(const Stats& stats, Buttons fastest, double air) {
   using namespace button;
   const auto ahead = [](double seconds, Buttons held) { return Step::hold(seconds, 0, 1, held); };
   const auto withFloor = [](Step step, bool floor) {
@@ -53,6 +42,11 @@ std::vector<Situation> situationsFor(Buttons fastest, double air) {
       situations.push_back({"a running jump", run, {ahead(air + kAftermath, run | jump)}});
     }
     situations.push_back({"a walking jump", 0, {ahead(air + kAftermath, jump)}});
+    for (const auto& [tried, name] : kPressesInAir) {
+      if (!respondsTo(stats, tried)) continue;
+      const Buttons jumping = fastest | jump;
+      situations.push_back({name, fastest, {ahead(air / 2, jumping), ahead(air / 4, jumping | tried)}, false, tried});
+    }
   }
   situations.push_back({"a drop from a ledge",
                         fastest,
@@ -72,12 +66,21 @@ std::string_view momentOf(std::span<const Frame> frames) {
   return frame.state != frame.previousState ? "on a change of state" : "on the ground";
 }
 
+/// Whether the button begins a move, such as a dash or a stomp: one that gains speed, or changes the rise or the fall.
+bool beginsMove(const Stats& stats, StepTrace trace, Buttons tried, std::span<const Frame> frames) {
+  trace.steps.back().held &= ~tried;
+  return !std::ranges::equal(frames, framesOf(stats, trace), [](const Frame& with, const Frame& without) {
+    return with.velY == without.velY && with.speed <= without.speed * kJustOverTop;
+  });
+}
+
 /// The change of speed in one frame, beyond that in the frames either side, which is all that steady forces give.
 Reading sharpestChangeIn(const Stats& stats, const ProbeSettings& settings, const Situation& situation) {
   Reading reading;
   reading.trace = traceAtSpeed(stats, situation.gait, settings, situation.steps);
   const double begins = extentOf(reading.trace.steps).seconds - extentOf(situation.steps).seconds;
   const std::vector<Frame> frames = framesOf(stats, reading.trace);
+  if (situation.triedInAir != 0 && beginsMove(stats, reading.trace, situation.triedInAir, frames)) return reading;
   const auto changeAt = [&](std::size_t i) { return static_cast<double>(frames[i].speed - frames[i - 1].speed); };
   for (std::size_t i = 2; i + 1 < frames.size(); ++i) {
     const Frame& frame = frames[i];
@@ -132,7 +135,7 @@ Reading probeJerk(const Stats& stats, const ProbeSettings& settings) {
     worst = std::move(reading);
     worst.cases.insert(worst.cases.begin(), name);
   };
-  for (const Situation& situation : situationsFor(fastest, air))
+  for (const Situation& situation : situationsFor(stats, fastest, air))
     take(situation.name, sharpestChangeIn(stats, settings, situation));
   const Reading second = secondJumpOf(stats, settings, fastest, air);
   take("a second jump", second);

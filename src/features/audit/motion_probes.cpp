@@ -39,6 +39,11 @@ std::vector<Ordeal> ordeals() {
   };
 }
 
+StepTrace traceOf(const Ordeal& ordeal, const Stats& stats, const ProbeSettings& settings) {
+  return ordeal.atSpeed ? traceAtSpeed(stats, fastestGait(stats, settings), settings, ordeal.steps)
+                        : traceAtRest(settings, ordeal.steps);
+}
+
 bool meets(Goal goal, const Frame& frame, float restSpeed) {
   if (goal == Goal::move) return frame.speed > restSpeed;
   return goal == Goal::stop ? frame.speed <= restSpeed : frame.grounded && frame.state != State::stomp;
@@ -106,8 +111,7 @@ Reading cliffOf(const Stats& stats, const ProbeSettings& settings, Buttons held)
 Reading probeStuck(const Stats& stats, const ProbeSettings& settings) {
   Reading reading;
   for (const Ordeal& ordeal : ordeals()) {
-    const StepTrace trace = ordeal.atSpeed ? traceAtSpeed(stats, fastestGait(stats, settings), settings, ordeal.steps)
-                                           : traceAtRest(settings, ordeal.steps);
+    const StepTrace trace = traceOf(ordeal, stats, settings);
     const double lastStepBegins = extentOf(trace.steps).seconds - kPatience;
     const auto done = [&](const Frame& frame) {
       return frame.input.endTime > lastStepBegins && meets(ordeal.goal, frame, stats.description().restSpeed);
@@ -117,6 +121,33 @@ Reading probeStuck(const Stats& stats, const ProbeSettings& settings) {
     reading.cases.push_back(ordeal.name);
   }
   reading.size = static_cast<double>(reading.cases.size());
+  return reading;
+}
+
+// Motion that grows without bound.
+
+Reading probeDivergence(const Stats& stats, const ProbeSettings& settings) {
+  Reading reading;
+  for (Buttons held = 0; held <= button::stomp; held = std::max(2 * held, button::run)) {
+    if ((held & ~stats.description().buttons) != 0) continue;
+    // A start, a turn, a reversal and a stop, on the ground and then off a ledge. No run-up, since that may diverge.
+    std::vector<Step> steps;
+    for (const bool floor : {true, false}) {
+      for (Step step : {Step::hold(1, 0, 1, held), Step::hold(0.5, isSideOn(stats) ? 0 : 1, 0, held),
+                        Step::hold(0.5, 0, -1, held), Step::hold(0.5, 0, 1, held), Step::hold(0.5, 0, 0, held)}) {
+        step.floor = floor;
+        steps.push_back(std::move(step));
+      }
+    }
+    reading.trace = traceAtRest(settings, std::move(steps));
+    try {
+      lastFrameOf(stats, reading.trace);
+    } catch (const Divergence& failure) {
+      reading.size = 1;
+      reading.failure = failure.what();
+      break;
+    }
+  }
   return reading;
 }
 

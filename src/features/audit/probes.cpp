@@ -38,8 +38,40 @@ Buttons fastestGait(const Stats& stats, const ProbeSettings& settings) {
   return topSpeedWith(stats, button::run, settings) >= topSpeedWith(stats, 0, settings) ? button::run : 0;
 }
 
+std::vector<Frame> framesOf(const Stats& stats, const StepTrace& trace) {
+  std::vector<Frame> frames;
+  playWhile(stats, trace, [&](const Frame& frame) { return frames.emplace_back(frame).number > 0; });
+  return frames;
+}
+
+double secondsOfJump(const Stats& stats, const ProbeSettings& settings, Buttons gait) {
+  constexpr double kLongestJump = 10;
+  const StepTrace trace = traceAtSpeed(stats, gait, settings, {Step::hold(kLongestJump, 0, 1, gait | button::jump)});
+  double frames = 0;
+  bool tookOff = false;
+  const Frame last = playWhile(stats, trace, [&](const Frame& frame) {
+    if ((frame.input.held & button::jump) == 0) return true;
+    ++frames;
+    tookOff = tookOff || !frame.grounded;
+    return !tookOff || !frame.grounded;
+  });
+  return tookOff && last.grounded ? frames / settings.fps : 0;
+}
+
+bool keepsToOneLine(const Stats& stats) {
+  if (stats.description().followsIntent) return false;
+  if (isSideOn(stats)) return true;
+  Step withCamera = Step::hold(0.25, 0, 1);
+  withCamera.cameraYaw = 30;
+  const StepTrace trace = traceAtRest({.fps = stats.usualFps()}, {Step::hold(0.5, 1, 1), withCamera});
+  const Frame last = playWhile(stats, trace, [](const Frame& frame) { return frame.posX == 0 && frame.velX == 0; });
+  return last.posX == 0 && last.velX == 0 && last.posZ != 0;
+}
+
 bool turnsToFace(const Stats& stats) {
-  return stats.description().followsIntent || lastFrameOf(stats, traceAtRest({}, {Step::hold(1, 1, 0)})).facing != 0;
+  if (stats.description().followsIntent) return true;
+  const Step push = keepsToOneLine(stats) ? Step::hold(1, 0, -1) : Step::hold(1, 1, 0);
+  return lastFrameOf(stats, traceAtRest({.fps = stats.usualFps()}, {push})).facing != 0;
 }
 
 double degreesBetween(double a, double b) { return std::fabs(reducedFacing(a - b)); }

@@ -51,6 +51,7 @@ struct Reading {
   std::vector<Figure> figures;
   std::vector<std::string_view> cases;  ///< Which of the probe's situations showed the fault, the worst first.
   std::vector<RateEffect> rateEffects;  ///< From the frame-rate probe alone, the worst first.
+  std::string failure;                  ///< What the controller said of motion that diverges.
 
   /// kNever if there is none.
   [[nodiscard]] double figure(std::string_view name) const {
@@ -64,6 +65,7 @@ struct Reading {
 // What the probes share.
 
 Frame lastFrameOf(const Stats& stats, const StepTrace& trace);
+std::vector<Frame> framesOf(const Stats& stats, const StepTrace& trace);
 
 StepTrace traceAtRest(const ProbeSettings& settings, std::vector<Step> steps);
 /// Begins at top speed, heading so many degrees from +z. Where no stat states that speed, a run-up comes before the
@@ -83,6 +85,12 @@ double degreesBetween(double a, double b);
 /// So that a trace holds numbers that a person would type. `parts` is 100 for hundredths.
 double roundedTo(double value, double parts);
 
+/// From the press until the frame that lands; 0 for a jump that does not begin, or does not soon end.
+double secondsOfJump(const Stats& stats, const ProbeSettings& settings, Buttons gait);
+
+/// Whether it goes only ahead and back, as a side-on character does. The probes then push it no other way.
+bool keepsToOneLine(const Stats& stats);
+
 /// Whether the facing follows the stick, as it does not in a first-person game.
 bool turnsToFace(const Stats& stats);
 
@@ -98,6 +106,9 @@ double boundaryOf(double low, double high, Test holds) {
 // The probes.
 
 Reading probeStuck(const Stats& stats, const ProbeSettings& settings);
+Reading probeDivergence(const Stats& stats, const ProbeSettings& settings);
+Reading probeHistory(const Stats& stats, const ProbeSettings& settings);
+Reading probeLateJump(const Stats& stats, const ProbeSettings& settings);
 Reading probeOverspeed(const Stats& stats, const ProbeSettings& settings);
 Reading probeStickSkew(const Stats& stats, const ProbeSettings& settings);
 Reading probeSpeedExploit(const Stats& stats, const ProbeSettings& settings);
@@ -108,6 +119,9 @@ Reading probeStateFlicker(const Stats& stats, const ProbeSettings& settings);
 Reading probeJerk(const Stats& stats, const ProbeSettings& settings);
 Reading probeDeadZone(const Stats& stats, const ProbeSettings& settings);
 Reading probeSpinFlip(const Stats& stats, const ProbeSettings& settings);
+
+/// Whether jump does something to a character that has already jumped, and not yet landed.
+bool jumpsInTheAir(const Stats& stats);
 
 // The costly probes have a screen: a quick lower estimate of the size for many presets, from a reading that has shown
 // the fault.

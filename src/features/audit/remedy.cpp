@@ -21,11 +21,8 @@ constexpr double kLargestFactor = 10;
 constexpr std::array<double, 11> kLeadingDigits{10, 20, 50, 30, 15, 70, 40, 25, 12, 60, 80};
 /// A change that does not remove a fault is a step towards it only if it leaves less than this share.
 constexpr double kProgress = 0.9;
-/// A change wrecks the feel if it multiplies or divides one metric by more than the first, or if the factors of all
-/// multiply to more than the second. A metric that is lost counts as a factor of e here, since to remove a fault is
-/// often to remove a move.
-constexpr double kWreckingFactor = 5;
-constexpr double kWreckingProduct = 100;
+/// A change wrecks the feel if it moves a metric by more than this share, other than one in which the fault lies.
+constexpr double kWreckingShare = 1.0 / 3;
 /// Of the logarithm of a stat's factor, against the feel's. It only decides between changes that feel alike.
 constexpr double kPerFactor = 0.05;
 /// The best rung to judge others by: far enough to cross a metric's stairs, and near enough to lose no move.
@@ -134,18 +131,18 @@ Ladder ladderOf(const Lever& lever, const Stats& stats, std::size_t rungsInDecad
 }
 
 /// Whether the trace plays otherwise with the change, as it must if the change is to cure what it shows.
-bool altersRun(const Stats& stats, const Change& change, const StepTrace& trace) {
-  return unlessItFails([&] {
-           std::vector<Frame> other;
-           playWhile(changed(stats, change), trace, [&](const Frame& b) { return other.emplace_back(b).number > 0; });
-           bool same = true;
-           playWhile(stats, trace, [&](const Frame& a) {
-             const Frame& b = other[a.number - 1];
-             return same = a.velX == b.velX && a.velY == b.velY && a.velZ == b.velZ && a.facing == b.facing &&
-                           a.state == b.state;
-           });
-           return same ? 0 : 1;
-         }) == 1;
+/// False if the controller refuses the change.
+bool altersRun(const Stats& stats, const Change& change, const StepTrace& trace) try {
+  const std::vector<Frame> other = framesOf(changed(stats, change), trace);
+  bool same = true;
+  playWhile(stats, trace, [&](const Frame& a) {
+    const Frame& b = other[a.number - 1];
+    return same =
+               a.velX == b.velX && a.velY == b.velY && a.velZ == b.velZ && a.facing == b.facing && a.state == b.state;
+  });
+  return !same;
+} catch (const Error&) {
+  return false;
 }
 
 // What they do to the feel.
@@ -159,15 +156,12 @@ double totalDisturbance(const FeelShifts& shifts) {
   return total;
 }
 
-bool wrecksFeel(const FeelShifts& shifts) {
-  double total = 0;
-  for (const auto& [metric, before, after] : shifts) {
-    total += isNever(after) ? 1 : 0;
-    if (isNever(after) || before == 0) continue;
-    if (logRatioOf(before, after) > naturalLog(kWreckingFactor)) return true;
-    total += disturbance(*metric, before, after);
-  }
-  return total > naturalLog(kWreckingProduct);
+bool wrecksFeel(const FaultCheck& check, const FeelShifts& shifts) {
+  return std::ranges::any_of(shifts, [&](const FeelShift& shift) {
+    const auto isNamed = [&](std::string_view part) { return shift.metric->name.find(part) != std::string_view::npos; };
+    const bool staysNear = std::fabs(shift.after - shift.before) <= kWreckingShare * std::fabs(shift.before);
+    return !staysNear && std::ranges::none_of(check.ownMetrics, isNamed);
+  });
 }
 
 /// Compares the feel of presets with the original's.
@@ -175,7 +169,7 @@ class FeelComparer {
  public:
   FeelComparer(const Stats& original, double fps)
       : evaluator_({.metrics = all_, .fps = fps, .keptSeconds = kKeptForFewUses}, original),
-        before_(evaluator_.evaluate({&original, 1}, all_, true)) {
+        before_(evaluator_.evaluate({&original, 1}, all_, false)) {
     for (std::size_t i = 0; i < all_.size(); ++i) {
       if (!isNever(before_[i])) present_.push_back(all_[i]);
     }
@@ -345,7 +339,7 @@ class RemedySearch {
       for (const Change& rung : stretches[i]) {
         double& disturbance = changes.emplace_back(rung).disturbance;
         if (&rung == &sample) {
-          disturbance = wrecks(shifts[i]) ? kFailed : measured;
+          disturbance = wrecksFeel(check_, shifts[i]) ? kFailed : measured;
         } else {
           disturbance = already + (measured - already) * naturalLog(rung.factor) / naturalLog(sample.factor);
         }
@@ -377,12 +371,9 @@ class RemedySearch {
 
   /// A character that cannot move has few faults, but that is no remedy. Nor is another character.
   [[nodiscard]] bool isHarmless(const Stats& stats) const {
-    return !wrecks(feel_.shiftsOf({&stats, 1}).front()) &&
+    return !wrecksFeel(check_, feel_.shiftsOf({&stats, 1}).front()) &&
            unlessItFails([&] { return probeStuck(stats, settings_).size; }) <= stuckAlready_;
   }
-
-  /// To free a character that is stuck, any change of feel will do.
-  [[nodiscard]] bool wrecks(const FeelShifts& shifts) const { return check_.probe != probeStuck && wrecksFeel(shifts); }
 
   const FaultCheck& check_;
   double threshold_;

@@ -17,12 +17,12 @@ std::string_view nameOf(Severity severity) {
   return severity == Severity::high ? "high" : severity == Severity::medium ? "medium" : "low";
 }
 
-std::string amountWords(double value, std::string_view unit) {
+std::string amountWords(double value, std::string_view unit, const Units& units) {
   const std::string number = roundedText(withoutRounding(value), 3);
   if (unit == "%") return number + "%";
   if (unit == "1/s") return number + " a second";
-  const bool isOneThing = value == 1 && (unit == "situations" || unit == "frames");
-  return fmt::format("{} {}", number, unit.substr(0, unit.size() - (isOneThing ? 1 : 0)));
+  if (value == 1 && (unit == "situations" || unit == "frames" || unit == "jumps")) unit.remove_suffix(1);
+  return fmt::format("{} {}", number, units.name(unit));
 }
 
 std::string signedPercent(double percent) {
@@ -39,15 +39,15 @@ std::string rateTable(const AuditResult& result, Paint paint) {
   return table.empty() ? "" : table.render(paint, "    ");
 }
 
-std::string movesWords(const std::vector<FeelShift>& moves) {
+std::string movesWords(const std::vector<FeelShift>& moves, const Units& units) {
   constexpr std::size_t kMostSpelledOut = 3;
   std::vector<std::string> parts;
   for (const FeelShift& shift : moves) {
     const Metric& metric = *shift.metric;
     parts.push_back(parts.size() < kMostSpelledOut
-                        ? fmt::format("{} from {} to {}", metric.name, metricWords(metric, shift.before),
-                                      metricWords(metric, shift.after))
-                        : fmt::format("{} ({})", metric.name, changeWords(metric, shift.before, shift.after)));
+                        ? fmt::format("{} from {} to {}", metric.name, metricWords(metric, shift.before, units),
+                                      metricWords(metric, shift.after, units))
+                        : fmt::format("{} ({})", metric.name, changeWords(metric, shift.before, shift.after, units)));
   }
   return parts.empty() ? "It moves no feel metric." : fmt::format("It moves {}.", join(parts));
 }
@@ -65,43 +65,57 @@ std::string assumptionText(const AuditResult& result, const Stats& stats) {
   return text;
 }
 
-std::string remedyWords(const AuditResult& result, const Stats& stats) {
+std::string changeOfStatsWords(const AuditResult& result, const Stats& stats) {
   const Remedy& remedy = result.remedy;
-  if (!remedy.stats) {
-    const std::string_view inCode = wordsFor(result).inCode;
-    return fmt::format("No stat or rule removes it, of {} tried, short of wrecking the feel.{}",
-                       counted(remedy.changesTried, "change"),
-                       inCode.empty() ? "" : fmt::format(" It may take a change of code, such as to {}.", inCode));
-  }
+  const Units units = Units::of(stats);
   std::vector<std::string> changes;
   for (const StatId stat : statsThatDiffer(stats, *remedy.stats)) {
     changes.push_back(
         fmt::format("{}={} (now {})", stat->name, statText(stat, (*remedy.stats)[stat]), statText(stat, stats[stat])));
   }
   const std::vector<std::string_view> brings = namesIn(result.brings);
-  return fmt::format("{}. Tried: it leaves {}{}. {}", join(changes), amountWords(remedy.size, result.item.check->unit),
-                     brings.empty() ? "" : ", but brings " + join(brings, " and "), movesWords(remedy.moves));
+  return fmt::format("{}. Tried: it leaves {}{}. {}", join(changes),
+                     amountWords(remedy.size, result.item.check->unit, units),
+                     brings.empty() ? "" : ", but brings " + join(brings, " and "), movesWords(remedy.moves, units));
+}
+
+std::string remedyWords(const AuditResult& result, const Stats& stats) {
+  const FindingWords words = wordsFor(result, stats);
+  const Remedy& remedy = result.remedy;
+  // Stats can only shrink a dependence on the frame rate, so there the change of code comes first.
+  if (result.item.check->probe == probeFrameRate ||
+      (!remedy.stats && remedy.changesTried == 0 && !words.inCode.empty())) {
+    return fmt::format("{}{} the code: {}.{}", words.question, words.question.empty() ? "Change" : " If not, change",
+                       words.inCode, remedy.stats ? " Or set " + changeOfStatsWords(result, stats) : "");
+  }
+  if (remedy.stats) return changeOfStatsWords(result, stats);
+  return fmt::format(
+      "No stat or rule removes it, of {} tried, without moving another metric by over a third.{}",
+      counted(remedy.changesTried, "change"),
+      words.inCode.empty() ? "" : fmt::format(" It may take a change of code, such as to {}.", words.inCode));
 }
 
 std::string resultText(const AuditResult& result, const Stats& stats, Paint paint) {
   const FaultCheck& check = *result.item.check;
   if (result.standing == Standing::doesNotApply) {
     return fmt::format("{} {}: {}\n", paint(Tone::quiet, "[does not apply]"),
-                       paint(Tone::heading, std::string(check.name)), check.lack(stats));
+                       paint(Tone::heading, std::string(check.name)), result.lack);
   }
   const bool found = result.standing == Standing::found;
   const bool passed = result.standing == Standing::passed;
   const std::string label(found ? nameOf(check.severity) : passed ? "passed" : "allowed");
+  const Units units = Units::of(stats);
+  const std::string pixels = units.inPixels(withoutRounding(result.reading.size), check.unit);
   std::string text =
-      fmt::format("{} {}: {} (threshold {})\n",
+      fmt::format("{} {}: {} ({}threshold {})\n",
                   paint(found    ? Tone::bad
                         : passed ? Tone::good
                                  : Tone::quiet,
                         "[" + label + "]"),
-                  paint(Tone::heading, std::string(check.name)), amountWords(result.reading.size, check.unit),
-                  amountWords(result.item.threshold, check.unit));
+                  paint(Tone::heading, std::string(check.name)), amountWords(result.reading.size, check.unit, units),
+                  pixels.empty() ? "" : pixels + "; ", amountWords(result.item.threshold, check.unit, units));
   if (result.standing == Standing::allowed) return text;
-  if (const std::string summary = wordsFor(result).summary; !summary.empty()) text += wrapped(summary, kIndent);
+  if (const std::string summary = wordsFor(result, stats).summary; !summary.empty()) text += wrapped(summary, kIndent);
   if (passed) return text;
 
   return text + rateTable(result, paint) + assumptionText(result, stats) +
@@ -162,8 +176,8 @@ void writeResults(JsonWriter& json, const AuditReport& report, Standing standing
     const FaultCheck& check = *result.item.check;
     json.beginObject().key("id").text(check.name).key("severity").text(nameOf(check.severity));
     writeMeasured(json.key("size"), result.reading.size);
-    json.key("unit").text(check.unit).key("threshold").number(result.item.threshold);
-    json.key("meaning").text(check.sizeMeaning).key("summary").text(wordsFor(result).summary);
+    json.key("unit").text(Units::of(report.stats).name(check.unit)).key("threshold").number(result.item.threshold);
+    json.key("meaning").text(check.sizeMeaning).key("summary").text(wordsFor(result, report.stats).summary);
     writeDetails(json, result.reading);
     if (result.isFault()) writeAssumptions(json, result, report.stats);
     if (result.isFault()) writeRemedy(json, result, report.stats);
@@ -178,8 +192,8 @@ std::string auditText(const AuditReport& report, Paint paint) {
   const auto count = [&](Standing standing) {
     return std::ranges::count(report.results, standing, &AuditResult::standing);
   };
-  std::string text = paint(Tone::heading, fmt::format("Audit of {} at {} fps", printable(report.presetName),
-                                                      doubleText(report.settings.fps)));
+  std::string text = paint(
+      Tone::heading, fmt::format("Audit of {} at {} fps", printable(report.title), doubleText(report.settings.fps)));
   text += fmt::format(": {}, {} allowed, {} passed", counted(count(Standing::found), "finding"),
                       count(Standing::allowed), count(Standing::passed));
   if (count(Standing::doesNotApply) > 0) text += fmt::format(", {} not applying", count(Standing::doesNotApply));
@@ -190,8 +204,6 @@ std::string auditText(const AuditReport& report, Paint paint) {
     }
   }
   if (text.ends_with("\n\n")) text.pop_back();
-  if (!report.onRequest.empty())
-    text += fmt::format("\nNot run: {}. Add --all for these too.\n", join(report.onRequest));
   return text;
 }
 
@@ -206,15 +218,15 @@ std::string auditJson(const AuditReport& report) {
   for (const AuditResult& result : report.results) {
     if (result.standing != Standing::doesNotApply) continue;
     const FaultCheck& check = *result.item.check;
-    json.beginObject(Layout::oneLine).key("id").text(check.name).key("reason").text(check.lack(report.stats)).end();
+    json.beginObject(Layout::oneLine).key("id").text(check.name).key("reason").text(result.lack).end();
   }
-  return json.end().key("not_run").texts(report.onRequest).end().result();
+  return json.end().key("not_run").texts(report.notRun).end().result();
 }
 
-std::string findingTraceJson(const AuditResult& result) {
-  StepTrace trace = result.reading.trace;
+std::string findingTraceJson(const AuditResult& result, const Stats& stats) {
+  StepTrace trace = inOwnAxes(stats, result.reading.trace);
   trace.name = result.item.check->name;
-  trace.description = wordsFor(result).inTrace;
+  trace.description = wordsFor(result, stats).inTrace;
   return traceJson(trace);
 }
 

@@ -24,14 +24,14 @@ double angleOfStick(double x, double y) {
 
 /// Where the character comes to head, which takes some frames if it moves along a facing that turns.
 double headingFor(const Stats& stats, double x, double y) {
-  constexpr int kMostFrames = 90;
+  constexpr double kTimeToTurn = 1.5;  // seconds
   constexpr double kSettled = 0.05;
   const Vec<float> first = headingFromRest(stats, x, y);
   if (length(first) == 0) return kNever;
   double heading = headingOf(first.x, first.z);
   if (stats.description().followsIntent || degreesBetween(heading, angleOfStick(x, y)) < kSettled) return heading;
   double before = kNever;
-  playWhile(stats, traceAtRest({}, {Step::hold(kMostFrames / kDefaultFps, x, y)}), [&](const Frame& frame) {
+  playWhile(stats, traceAtRest({.fps = stats.usualFps()}, {Step::hold(kTimeToTurn, x, y)}), [&](const Frame& frame) {
     if (frame.speed == 0) return true;
     heading = headingOf(frame.velX, frame.velZ);
     return !(std::fabs(std::exchange(before, heading) - heading) < kSettled);
@@ -128,7 +128,6 @@ void addMirroredPushes(std::vector<Step>& steps, double x, double y) {
 constexpr double kBounce = 0.033;
 /// Degrees of facing that a player would see.
 constexpr double kVisibleTurn = 10;
-constexpr int kDirections = 8;
 
 struct Push {
   std::string_view name;
@@ -184,14 +183,14 @@ constexpr double kSamplesPerSecond = 30;
 constexpr double kBlink = 0.25;
 
 StepTrace noisyHold(const Stats& stats, const ProbeSettings& settings, double angle, double tilt, Buttons held,
-                    Random& random) {
+                    bool oneLine, Random& random) {
   const SinCos along = sinCosDegrees(angle);
   StepTrace trace = traceAtRest(settings, {});
   trace.rawStick = canReadRawStick(stats);
   for (int sample = 0; sample < kSamples; ++sample) {
     const double x = roundedTo(tilt * along.sin + random.between(-settings.noise, settings.noise), 1e4);
     const double y = roundedTo(tilt * along.cos + random.between(-settings.noise, settings.noise), 1e4);
-    trace.steps.push_back(Step::hold(1 / kSamplesPerSecond, x, y, held));
+    trace.steps.push_back(Step::hold(1 / kSamplesPerSecond, oneLine ? 0 : x, y, held));
   }
   return trace;
 }
@@ -303,9 +302,10 @@ Reading probeSnapback(const Stats& stats, const ProbeSettings& settings) {
   double turns = 0;
   double worstTurn = 0;
   double leastOvershoot = kNever;
+  const int directions = keepsToOneLine(stats) ? 2 : 8;
   for (const Push& push : kPushes) {
-    for (int direction = 0; direction < kDirections; ++direction) {
-      const double angle = 360.0 * direction / kDirections;
+    for (int direction = 0; direction < directions; ++direction) {
+      const double angle = 360.0 * direction / directions;
       const Harm harm = harmOf(stats, settings, push, angle, settings.overshoot);
       if (!harm.shows()) continue;
       if (reading.cases.empty()) {
@@ -318,11 +318,11 @@ Reading probeSnapback(const Stats& stats, const ProbeSettings& settings) {
       worstTurn = std::max(worstTurn, harm.turned);
     }
   }
-  constexpr double kReleases = kPushes.size() * kDirections;
-  reading.size = 100 * (brakes + turns) / kReleases;
+  const double releases = static_cast<double>(kPushes.size()) * directions;
+  reading.size = 100 * (brakes + turns) / releases;
   reading.figures = {{"overshoot", settings.overshoot, ""},
                      {"least_overshoot", leastOvershoot, ""},
-                     {"releases", kReleases, ""},
+                     {"releases", releases, ""},
                      {"brakes", brakes, ""},
                      {"turns", turns, ""},
                      {"worst_turn", worstTurn, "deg"}};
@@ -332,12 +332,14 @@ Reading probeSnapback(const Stats& stats, const ProbeSettings& settings) {
 Reading probeStateFlicker(const Stats& stats, const ProbeSettings& settings) {
   Reading reading;
   Random random(settings.seed);
+  const bool oneLine = keepsToOneLine(stats);
   for (const double angle : {0, 45, 180, 270}) {
+    if (oneLine && angle != 0 && angle != 180) continue;
     const double edge = leastTiltThatMoves(stats, angle);
     for (const double tilt : {0.0, edge - settings.noise / 2, edge, edge + settings.noise / 2, 1.0}) {
       if (!(tilt >= 0)) continue;
       for (const Buttons held : {Buttons{0}, button::run, button::crouch}) {
-        StepTrace trace = noisyHold(stats, settings, angle, tilt, held, random);
+        StepTrace trace = noisyHold(stats, settings, angle, tilt, held, oneLine, random);
         if ((held & ~stats.description().buttons) != 0) continue;
         const Flicker flicker = flickerOf(stats, trace);
         if (flicker.perSecond <= reading.size) continue;

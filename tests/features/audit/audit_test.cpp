@@ -76,7 +76,7 @@ TEST_F(Audit, FrameRate) {
   EXPECT_LT(numberAfter(json, "hitch"), -15);
   EXPECT_NE(numberAfter(json, "uneven"), 0);
   EXPECT_TRUE(has(json, "\"remedy\": null"));
-  EXPECT_TRUE(has(json, "No stat or rule removes it"));
+  EXPECT_TRUE(has(json, "fixedFps"));
   const double slow = cell(replay("frame-rate", "--fps 30").back(), "pos_z");
   const double fast = cell(replay("frame-rate", "--fps 240").back(), "pos_z");
   EXPECT_NEAR(100 * (fast / slow - 1), numberAfter(json, "size"), 0.01);
@@ -184,11 +184,15 @@ TEST_F(Audit, SpinFlip) {
   EXPECT_TRUE(passes("spin-flip", "--preset repaired --set deceleration=60"));
 }
 
-TEST_F(Audit, TheLaterChecksRunOnlyOnRequest) {
+TEST_F(Audit, EveryCheckRunsUnlessOnlyLeavesItOut) {
   const std::string waived =
       "audit --preset repaired --budget 100 --allow speed-exploit,frame-rate,snapback,brake-cliff,state-flicker";
-  EXPECT_TRUE(ended(locosim(waived), 0, "jerk, dead-zone, spin-flip. Add --all"));
-  EXPECT_TRUE(ended(locosim(waived + " --all"), 1, "3 findings"));
+  const Result usual = locosim(waived);
+  EXPECT_TRUE(ended(usual, 1, "3 findings"));
+  EXPECT_EQ(locosim(waived + " --all").out, usual.out);
+  const auto notRun = nlohmann::json::parse(outputOf("locosim audit --only stuck,history --format json"))["not_run"];
+  EXPECT_EQ(notRun.size(), auditing::faultChecks().size() - 2);
+  EXPECT_EQ(notRun[0], "divergence");
   EXPECT_TRUE(refused(locosim("audit --all --only jerk"), {"--all", "--only"}));
 }
 
@@ -262,7 +266,7 @@ TEST_F(Audit, AllowAndThresholdsDecideTheExitStatus) {
 
 TEST_F(Audit, ThreadsChangeNothing) {
   const Result one = locosim("audit --budget 100 --threads 1");
-  EXPECT_TRUE(has(one.out, "7 findings"));
+  EXPECT_TRUE(has(one.out, "9 findings"));
   EXPECT_EQ(locosim("audit --budget 100 --threads 3").out, one.out);
 }
 

@@ -108,7 +108,7 @@ TEST_F(AuditOfScript, FindsALerpWhoseWeightPassesOne) {
   EXPECT_NEAR(inHitchOnly["overshoot_in_hitch"], 50, 1);
   EXPECT_EQ(inHitchOnly["overshoot_at_30_fps"], 0);
   EXPECT_NEAR(details("45")["overshoot_at_30_fps"], 50, 1);
-  EXPECT_GT(details("90")["overshoot_at_30_fps"], 200);  // and on to infinity, which does not end the audit
+  EXPECT_GE(details("90")["overshoot_at_30_fps"], 100);  // it diverges there, which does not end the audit
 
   script(steady + "body.facing = lerp(body.facing, heading(input.direction), 45 * input.dt)");
   EXPECT_NEAR(checked("frame-rate", "findings")["size"], 50, 1);
