@@ -34,6 +34,12 @@ struct Operand : Expression {
 
 Operand operandOf(Kinds kinds) { return {{kinds}}; }
 
+Operand anyValues() {
+  Operand values;
+  values.isCall = true;
+  return values;
+}
+
 /// How tightly it binds, which is 0 for what is no binary operator.
 int priorityOf(std::string_view sign) {
   static const std::map<std::string_view, int> priorities{
@@ -284,7 +290,7 @@ class Reviewer {
       arguments = expressions();
       take();
     }
-    Operand result{.isCall = true};
+    Operand result = anyValues();
     if (called.variable != nullptr && called.variable->function != nullptr) {
       give(*called.variable->function, arguments);
       if (called.variable->kinds == kind::function) result.kinds = called.variable->function->result;
@@ -367,7 +373,7 @@ class Reviewer {
     if (peek().kind == Token::Kind::text) return literal(kind::text);
     if (isAt({"true", "false"})) return literal(kind::flag);
     if (isAt({"nil"})) return literal(kind::nil);
-    if (accept("...")) return {.isCall = true};
+    if (accept("...")) return anyValues();
     if (accept("{")) return table();
     if (accept("function")) {
       functionBody(nullptr);
