@@ -43,6 +43,7 @@ Instance::Instance(const std::string& name, const std::string& path, std::string
   start_ = step_ - 1;
   statsAt_ = step_ - 2;
   inputAt_ = step_ - 3;
+  inputAddress_ = lua_topointer(lua_, inputAt_);
   if (lua_checkstack(lua_, table_.room()) == 0) throw std::bad_alloc();
   *static_cast<Instance**>(lua_getextraspace(lua_)) = this;
 }
@@ -312,6 +313,10 @@ int Instance::super(lua_State* lua) {
   if (parent == nullptr) raise(lua, R"(super needs the line inherits = "platformer" at the top of the script)");
   if (!self.table_.isAt(1) || !lua_istable(lua, 2))
     raise(lua, "write super(body, input), or super(body, input, changes)");
+  if (lua_topointer(lua, 2) != self.inputAddress_)
+    raise(lua,
+          "super would ignore this table; pass `input` itself, and any stats to replace after it, as in super(body, "
+          "input, {friction = 0})");
   Stats stats = *self.stats_;
   if (lua_toboolean(lua, 3) != 0) self.applyChanges(stats);
   Body& body = *self.body_;

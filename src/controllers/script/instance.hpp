@@ -64,6 +64,7 @@ class Instance {
   int top_ = 0;
   int tableRef_ = 0;
   int contentsOfRef_ = 0;
+  const void* inputAddress_ = nullptr;  ///< Of `input` as the script sees it.
 
   // Of the call in progress.
   const Stats* stats_ = nullptr;

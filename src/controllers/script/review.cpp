@@ -118,13 +118,19 @@ class Reviewer {
   /// `name` is a part of the source, whose place tells one local from another.
   Variable& declare(std::string_view name) {
     Variable& variable = locals_[name.data()];
-    scope_.emplace_back(name, &variable);
+    scope_.push_back(name);
+    visible_[name].push_back(&variable);
     return variable;
   }
 
+  /// Back to so many locals.
+  void leaveScope(std::size_t outer) {
+    for (; scope_.size() > outer; scope_.pop_back()) visible_[scope_.back()].pop_back();
+  }
+
   Variable& variableNamed(std::string_view name) {
-    const auto local = std::find_if(scope_.rbegin(), scope_.rend(), [&](const auto& one) { return one.first == name; });
-    return local != scope_.rend() ? *local->second : globals_[name];
+    const std::vector<Variable*>& locals = visible_[name];
+    return locals.empty() ? globals_[name] : *locals.back();
   }
 
   // Statements.
@@ -148,7 +154,7 @@ class Reviewer {
   bool block() {
     const std::size_t outer = scope_.size();
     const bool returns = statements();
-    scope_.resize(outer);
+    leaveScope(outer);
     return returns;
   }
 
@@ -178,7 +184,7 @@ class Reviewer {
     } else if (!accept(";") && !accept("break")) {
       assignmentOrCall();
     }
-    scope_.resize(outer);
+    leaveScope(outer);
   }
 
   bool endsIf() { return accept("end") || peek().kind == Token::Kind::end; }
@@ -210,11 +216,11 @@ class Reviewer {
     if (isAt({"("})) return define(variableNamed(name), name);
     const std::size_t outer = scope_.size();
     while (isAt({".", ":"})) {
-      if (take() == ":") scope_.emplace_back("self", &anything_);
+      if (take() == ":") assign(declare("self"), kind::any);
       take();
     }
     functionBody(nullptr);
-    scope_.resize(outer);
+    leaveScope(outer);
   }
 
   void assignmentOrCall() {
@@ -278,7 +284,7 @@ class Reviewer {
     if (!block() && function != nullptr) widen(function->result, kind::nil);
     --depth_;
     inside_ = around;
-    scope_.resize(outer);
+    leaveScope(outer);
     take();
   }
 
@@ -407,7 +413,7 @@ class Reviewer {
     }
     const std::string_view name = take();
     Variable& variable = variableNamed(name);
-    const bool isGlobal = globals_.contains(name) && &variable == &globals_[name];
+    const bool isGlobal = visible_[name].empty();
     if (isGlobal && name == "stats") return operandOf(depth_ > 0 ? kind::stats : kind::any);
     if (!isGlobal || variable.kinds != 0 || !areGlobalsKnown_) return {{variable.kinds}, {}, &variable};
     if (name == "super") readWhole(kind::input);
@@ -454,12 +460,12 @@ class Reviewer {
   std::map<const char*, Variable> locals_;  ///< By the place of the name, as is the next.
   std::map<const char*, NamedFunction> functions_;
   std::map<std::string_view, Variable> globals_;
-  Variable anything_{kind::any};
   bool areGlobalsKnown_ = false;  ///< Only after one pass is a global with no value known to be the library's.
 
   // Of the pass in progress.
   std::size_t at_ = 0;
-  std::vector<std::pair<std::string_view, Variable*>> scope_;
+  std::vector<std::string_view> scope_;  ///< The names of the locals, in the order of their declarations.
+  std::map<std::string_view, std::vector<Variable*>> visible_;  ///< The innermost last.
   NamedFunction* inside_ = nullptr;
   int depth_ = 0;  ///< Of functions.
   bool hasGrown_ = false;

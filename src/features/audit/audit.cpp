@@ -70,12 +70,14 @@ AuditResult resultOf(const AuditItem& item, const Stats& stats, const ProbeSetti
   return result;
 }
 
-/// Where motion diverges, the other checks give way to that finding. Without the finding, nothing can be said.
-bool diverges(const std::vector<AuditResult>& results) {
-  const auto failed = [](const AuditResult& result) { return !result.reading.failure.empty(); };
-  const auto first = std::ranges::find_if(results, failed);
-  if (first != results.end() && first->standing == Standing::doesNotApply) throw Divergence(first->reading.failure);
-  return first != results.end();
+/// Where motion diverges, the checks that meet it give way to that finding, even if it was not asked for.
+void requireDivergenceFound(std::vector<AuditResult>& results, const Stats& stats, const ProbeSettings& settings,
+                            const std::string& failure) {
+  const FaultCheck& check = faultCheckNamed("divergence");
+  if (results.front().item.check != &check)
+    results.insert(results.begin(), resultOf({&check, check.threshold}, stats, settings));
+  // It came in a manoeuvre that only another check plays, so there is no trace to show.
+  if (results.front().reading.failure.empty()) throw Divergence(failure);
 }
 
 /// A third of the steps of one check, which are reported as it goes and all by its end.
@@ -171,9 +173,13 @@ std::vector<AuditResult> audit(const AuditRequest& request) {
   stageOfEach(1, [&](const AuditItem& item, AuditResult& result, const ProbeSettings& settings) {
     result = resultOf(item, stats, settings);
   });
-  const bool canBeMeasured = !diverges(results);
+  for (const AuditResult& result : results) {
+    if (result.reading.failure.empty()) continue;
+    requireDivergenceFound(results, stats, request.settings, std::string(result.reading.failure));
+    return results;
+  }
   stageOfEach(kPaceOfSearch, [&](const AuditItem& item, AuditResult& result, const ProbeSettings& settings) {
-    if (!result.isFault() || item.check->liesInCode || !canBeMeasured) return;
+    if (!result.isFault() || item.check->liesInCode) return;
     result.remedy = findRemedy(*item.check, item.threshold, stats, result.reading, settings);
     result.restsOn = rulesThatDecide(*item.check, item.threshold, stats, result.reading, settings, request.assumed);
   });

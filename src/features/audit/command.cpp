@@ -99,7 +99,8 @@ Exit runAudit(const Arguments& arguments) {
   const Destination to = destinationFrom(arguments, auditFormats());
   AuditReport report{preset.name, preset.title(), preset.stats, request.settings, auditWithProgress(request), {}};
   for (const FaultCheck& check : faultChecks()) {
-    if (arguments.has("--only") && !listsCheck(arguments, "--only", check)) report.notRun.push_back(check.name);
+    const auto isOfIt = [&](const AuditResult& result) { return result.item.check == &check; };
+    if (std::ranges::none_of(report.results, isOfIt)) report.notRun.push_back(check.name);
   }
   if (const std::optional<std::string> folder = arguments.text("--traces")) writeTraces(*folder, report);
   writeReport(to, report, auditText, auditJson);

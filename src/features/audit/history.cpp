@@ -293,7 +293,7 @@ Reading probeLateJump(const Stats& stats, const ProbeSettings& settings) {
   settle(routine);
   const auto lift = pressInAir(routine.hold(overAir(0, 0), routine.framesIn(kLateJump)));
   Reading reading;
-  if (!lift) return reading;
+  if (!lift || lift->first.velY >= 0) return reading;
   reading.size = 1;
   reading.trace = routine.trace();
   reading.figures = {{"fall_time", kLateJump, "s"},

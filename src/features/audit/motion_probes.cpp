@@ -45,7 +45,8 @@ StepTrace traceOf(const Ordeal& ordeal, const Stats& stats, const ProbeSettings&
 }
 
 bool meets(Goal goal, const Frame& frame, float restSpeed) {
-  if (goal == Goal::move) return frame.speed > restSpeed;
+  constexpr float kSomeWay = 0.1F;  // metres, for a character that is slow by design
+  if (goal == Goal::move) return frame.speed > restSpeed || frame.posZ > kSomeWay;
   return goal == Goal::stop ? frame.speed <= restSpeed : frame.grounded && frame.state != State::stomp;
 }
 

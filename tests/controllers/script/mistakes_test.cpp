@@ -102,6 +102,7 @@ const std::vector<ScriptMistake> kScriptMistakes{
   {"MisspeltChoice", "stats.view = {'far', choices = {'far', 'near'}}", "if stats.view == 'naer' then end", {"did you mean \"near\""}},
   {"StatAgainstADouble", "", "if stats.speed == 0.1 then end", {"float32(0.1)"}},
   {"VelocityGivenToMove", "", "move(body, vec(0, 1))", {"s.lua:4:", "would ignore", "set body.velocity"}},
+  {"ChangesInThePlaceOfInput", "inherits = 'platformer'", "super(body, {friction = 0})", {"s.lua:4:", "would ignore", "super(body, input, {"}},
   {"DtGivenApart", "", "local v = move_toward(0, 1, 5, input.dt)", {"move_toward(a, b, most) takes 3"}},
   {"ResultThrownAway", "", "cap(body.velocity, 5)", {"s.lua:4:", "assign it"}},
   {"PowerOfAVec", "", "local v = body.velocity ^ 3", {"s.lua:4:", "two numbers", "a vec"}},

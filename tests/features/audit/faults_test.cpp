@@ -64,6 +64,7 @@ TEST_F(KnownFaults, SoundCharactersPassTheChecksOfMemory) {
                                    "hero.lua", "pixel.lua", "default", "quake3", "unreal", "starter-assets"}) {
     EXPECT_EQ(reportOn(preset + " --only divergence,history,late-jump")["findings"], nlohmann::json::array()) << preset;
   }
+  EXPECT_TRUE(passes("stuck", "plain.lua --set speed=0.008"));
   EXPECT_EQ(idsIn(reportOn("plain.lua")["findings"]), std::vector<std::string>{"frame-rate"});
 }
 
@@ -154,6 +155,7 @@ TEST_F(KnownFaults, ALerpThatDiverges) {
   const auto report = reportOn("wild-lerp.lua --set acceleration=5318");
   EXPECT_EQ(report["findings"].at(0)["id"], "divergence");
   EXPECT_TRUE(has(report["findings"][0]["summary"], "wild-lerp.lua:9:"));
+  EXPECT_EQ(finding("frame-rate", "wild-lerp.lua --set acceleration=5318")["id"], "divergence");
   EXPECT_GT(std::ranges::max(replayed("divergence", "wild-lerp.lua --set acceleration=5318", "speed")), 1000);
   const std::string mended = twinOf("wild-lerp.lua", "k * input.dt", "1 - math.exp(-k * input.dt)");
   EXPECT_TRUE(passes("divergence", mended + " --set acceleration=5318"));
