@@ -8,6 +8,7 @@
 #include "command/input_options.hpp"
 #include "command/side_on_note.hpp"
 #include "command/theme_option.hpp"
+#include "io/conditions.hpp"
 #include "io/frames/frame_log.hpp"
 #include "io/stat_values.hpp"
 
@@ -195,7 +196,7 @@ Filter filterFrom(const std::string& where, const SweepTable& table) {
     const double value = parseVariable(variable, splitAssignment(where, "overspeed=keep").second);
     return {i, {value, value}};
   }
-  const Condition condition = parseCondition(where);
+  const Condition condition = parseConditionIn(table.units(), where);
   return {table.indexOf(condition.name), condition.range};
 }
 

@@ -353,6 +353,7 @@ TEST_F(PlotOfAGame, APresetInTilesSaysTilesEverywhere) {
   EXPECT_TRUE(has(wordsIn("map.csv --preset pixel.lua"), "jump_distancetiles"));
   const std::string line = wordsIn("map.csv --preset pixel.lua --where jump_speed=260");
   for (const char* part : {"jump_distancetiles", "jump_height 3.183 tiles"}) EXPECT_TRUE(has(line, part));
+  EXPECT_TRUE(has(wordsIn("map.csv --preset pixel.lua --where jump_distance=90px:"), "1 row of map.csv"));
   const std::string page = pageOf("map.csv --preset pixel.lua");
   for (const char* part : {"<td>6.24 tiles</td>", "6.24 tiles (99.84 px)", R"("unit": "tiles")"})
     EXPECT_TRUE(has(page, part));
