@@ -74,6 +74,10 @@ TEST_F(Manual, ReadmeIsTrue) { follow("README.md"); }
 
 TEST_F(Manual, WalkthroughIsTrue) { follow("docs/walkthrough.md"); }
 
+TEST_F(Manual, ThePageOn2DGamesShowsItsWholeScript) {
+  EXPECT_TRUE(has(contentsOf(projectPath("docs/2d.md")), contentsOf(projectPath("docs/walkthrough/player.lua"))));
+}
+
 TEST_F(Manual, OtherPagesAreTrue) {
   for (const auto& entry : std::filesystem::directory_iterator(projectPath("docs"))) {
     const std::string page = "docs/" + entry.path().filename().string();

@@ -13,7 +13,7 @@ namespace {
 
 /// `push`, `along` and `ahead` hide the axis, and `px` the unit.
 constexpr std::string_view kTwinRules = R"(
-memory = {coyote = 0, buffer = 0, spare = 0, dashing = 0, way = 1}
+memory = {coyote = 0, buffer = 0, spare = 0, dashing = -2, way = 1}
 function step(body, input, stats)
   local dt, tilt, speed = input.dt, push(input), along(body.velocity)
   local goal = tilt * stats.speed * (input.held.run and stats.sprint or 1)
@@ -133,7 +133,7 @@ TEST_P(Twins, HaveTheSameFaults) {
     EXPECT_LT(audit.status, 2) << audit.err;
     const nlohmann::json report = nlohmann::json::parse(audit.out);
     Figures figures;
-    for (const nlohmann::json& finding : report.at("findings")) figures[finding.at("id")] = finding.at("severity");
+    for (const nlohmann::json& finding : report.at("findings")) figures[finding.at("id")] = finding.at("size").dump();
     return figures;
   });
 }
