@@ -64,9 +64,9 @@ inline constexpr auto kRangeKeys = std::to_array<Key>({
 });
 
 inline constexpr auto kReachKeys = std::to_array<Key>({
-    {"gap", KeyType::number, "Metres from the edge to the ledge", kPositive},
-    {"rise", KeyType::number, "The ledge's height in metres, negative for a drop; 0 unless given"},
-    {"moves", KeyType::nested, "A chain of buttons, such as \"jump,jump\"; any that the preset can do unless given"},
+    {"gap", KeyType::number, "Metres or tiles from the edge to the ledge", kPositive},
+    {"rise", KeyType::number, "The ledge's height, negative for a drop; 0 unless given"},
+    {"moves", KeyType::nested, "A chain of buttons, such as \"jump,jump\"; any chain or free play unless given"},
     {"walk", KeyType::flag, "Run is not held"},
     {"window", KeyType::number, "The least seconds within which the first press may come", kNotNegative},
     {"clears", KeyType::flag, "false demands that the gap cannot be crossed"},

@@ -18,104 +18,25 @@ constexpr std::uint64_t kFreeSeed = 1;
 constexpr double kFreeSeconds = 0.6;
 constexpr double kLeastFreeFrames = 1e5;
 constexpr double kMostFreeFrames = 5e6;
+/// Above this rate, the budget grows no more.
+constexpr double kFinestRate = 240;
+/// Of the budget, at the most.
 constexpr double kOpeningShare = 0.4;
 constexpr std::size_t kMostNiches = 24;
 /// Metres that each step of a play's complexity must gain. Idle gestures would pile up, and draw the changes to them.
 constexpr float kComplexityCost = 1e-3F;
 /// Metres.
 constexpr float kRounding = 1e-4F;
-/// Seconds after a button goes down or up within which it may still turn a fall around.
-constexpr double kLongestWindUp = 0.5;
-/// Frames between the characters that are kept of a plain run-up.
-constexpr int kRunUpStride = 16;
 /// Of a chain's figure. A free play that gains no more is not worth a row.
 constexpr float kLeastFreeGain = 0.01F;
 
-/// Four steps to a doubling, by the float's exponent and first two bits.
-std::uint32_t sizeClassOf(float value) { return std::bit_cast<std::uint32_t>(std::max(value, 0.0F) + 0.5F) >> 21U; }
+using Niche = std::pair<std::uint32_t, std::uint32_t>;
 
-struct Attempt {
-  Flight flight;
-  PlayedOut played;
-  std::pair<std::uint32_t, std::uint32_t> niche;
-  /// Metres by which the run-up had been beyond where the floor then ended. No real floor allows that.
-  float overrun = 0;
-};
-
-/// Plays free plays.
-class FreeRunway {
- public:
-  explicit FreeRunway(const ReachQuestion& question) : question_(question), runway_(question.runwayFor({})) {}
-
-  /// A fall is given up at `lowest`; or, while a button may still stop it, `depth` below that.
-  Attempt fly(FreePlay freePlay, float lowest, float depth) {
-    Attempt attempt;
-    const auto play = attempt.flight.play = std::make_shared<const FreePlay>(std::move(freePlay));
-    const int patience = runway_.framesIn(kPatience);
-    const int quiet = play->lastButtonChange(patience) + runway_.framesIn(kLongestWindUp);
-    Sampler sampler(std::make_unique<FreePlaySteps>(*play, question_.fps, patience), question_.fps);
-    Input input;
-    const std::unique_ptr<Character> character = runUp(*play, sampler, input);
-    int frame = static_cast<int>(character->frame().number) - play->runUp;
-    float edge = character->frame().posZ;
-    float furthestOnFloor = edge;
-    Place peak;  // of a frame's travel, and of the height
-    for (Frame before = character->frame(); sampler.next(input);) {
-      const Frame& now = stepInSearch(*character, input);
-      ++frame;
-      ++spent_;
-      peak = {std::max(peak.distance, now.posZ - before.posZ), std::max(peak.height, now.posY)};
-      if ((now.grounded && !before.grounded) || (before.velY > 0 && now.velY <= 0))
-        attempt.played.events.push_back(frame);
-      if (frame <= 0) furthestOnFloor = std::max(furthestOnFloor, edge = now.posZ);
-      if (frame >= 0) runway_.extend(attempt.flight, now, furthestOnFloor);
-      const bool falls = now.velY <= std::min(0.0F, before.velY);
-      if (frame > 0 && ((now.posY < lowest && falls && frame > quiet) || (now.posY < lowest - depth && falls))) break;
-      before = now;
-    }
-    attempt.played.play = play;
-    attempt.played.lastFrame = attempt.flight.lastFrame = frame;
-    attempt.niche = {sizeClassOf(peak.distance * static_cast<float>(question_.fps)), sizeClassOf(peak.height)};
-    attempt.overrun = furthestOnFloor - edge;
-    ++plays_;
-    return attempt;
-  }
-
-  [[nodiscard]] const Runway& chains() const { return runway_; }
-  /// As Runway::spent.
-  [[nodiscard]] double spent() const { return spent_; }
-  [[nodiscard]] std::size_t plays() const { return plays_; }
-
- private:
-  /// Most plays begin with a plain run, so characters are kept along it, and `sampler` is moved on as far as one.
-  std::unique_ptr<Character> runUp(const FreePlay& play, Sampler& sampler, Input& input) {
-    const Cost& cost = question_.stats.description().cost;
-    FreePlaySteps steps(play, question_.fps, 0);
-    const Step& first = *steps.next();
-    const bool isPlain =
-        first.moveX.from == 0 && first.moveY.from == 1 && !first.cameraYaw && first.held <= button::run;
-    spent_ += cost.start;
-    if (!isPlain || cost.replaysForks) return beginAhead(question_.stats, question_.fps);
-    std::vector<std::unique_ptr<Character>>& kept = plainRuns_.at(first.held);
-    if (kept.empty()) kept.push_back(beginAhead(question_.stats, question_.fps));
-    const auto strides = static_cast<std::size_t>((runway_.framesIn(first.seconds) - 1) / kRunUpStride);
-    for (std::size_t stride = 1; stride <= strides; ++stride) {
-      const bool isNew = stride == kept.size();
-      if (isNew) kept.push_back(kept.back()->fork());
-      for (int i = 0; i < kRunUpStride && sampler.next(input); ++i) {
-        if (isNew) stepInSearch(*kept.back(), input);
-      }
-      ++spent_;  // sampling a stride takes about as long as playing a frame
-    }
-    return kept[strides]->fork();
-  }
-
-  const ReachQuestion& question_;
-  Runway runway_;
-  std::array<std::vector<std::unique_ptr<Character>>, 2> plainRuns_;  ///< Without run held, and with.
-  double spent_ = 0;
-  std::size_t plays_ = 0;
-};
+Niche nicheOf(const Attempt& attempt) {
+  // Four steps to a doubling, by the float's exponent and first two bits.
+  const auto sizeClass = [](float value) { return std::bit_cast<std::uint32_t>(value + 0.5F) >> 21U; };
+  return {sizeClass(attempt.peakSpeed), sizeClass(attempt.peakHeight)};
+}
 
 /// The best plays for one goal, the best first, and no two of one niche.
 class Elites {
@@ -125,12 +46,12 @@ class Elites {
   void offer(const Attempt& attempt) {
     const float score = goal_(attempt.flight) - kComplexityCost * static_cast<float>(attempt.played.play->complexity());
     if (elites_.size() == kMostNiches && score <= elites_.back().score) return;
-    if (const auto rival = std::ranges::find(elites_, attempt.niche, &Elite::niche); rival != elites_.end()) {
+    if (const auto rival = std::ranges::find(elites_, nicheOf(attempt), &Elite::niche); rival != elites_.end()) {
       if (score < rival->score) return;
       elites_.erase(rival);
     }
     const auto isBetter = [&](const Elite& elite) { return elite.score > score; };
-    elites_.insert(std::ranges::partition_point(elites_, isBetter), {score, attempt.niche, attempt.played});
+    elites_.insert(std::ranges::partition_point(elites_, isBetter), {score, nicheOf(attempt), attempt.played});
     if (elites_.size() > kMostNiches) elites_.pop_back();
   }
 
@@ -147,7 +68,7 @@ class Elites {
  private:
   struct Elite {
     float score;
-    decltype(Attempt::niche) niche;
+    Niche niche;
     PlayedOut played;
   };
 
@@ -156,6 +77,12 @@ class Elites {
   double used_ = 0;
   std::vector<Elite> elites_;
 };
+
+/// In frames. A play has more of them at a higher rate, and the search needs as many plays.
+double freeBudgetFor(const ReachQuestion& question) {
+  const double frames = kFreeSeconds / question.stats.description().cost.frame;
+  return std::clamp(frames, kLeastFreeFrames, kMostFreeFrames) * std::min(question.fps, kFinestRate) / kDefaultFps;
+}
 
 float highestOf(std::span<const ChainReach> chains) {
   float highest = 1;
@@ -168,9 +95,8 @@ class FreeSearch {
   FreeSearch(const ReachQuestion& question, std::span<const ChainReach> chains)
       : question_(question),
         chains_(chains),
-        runway_(question),
-        depth_(highestOf(chains)),
-        envelope_(question, 2 * depth_),
+        envelope_(question, 2 * highestOf(chains)),
+        runway_(question, envelope_.lowest(), highestOf(chains)),
         variation_(question, runway_.chains().framesToTopSpeed(), random_),
         crossings_(question.gap ? question.rises.size() : 0) {
     const double each = 1.0 / static_cast<double>(question.rises.size());
@@ -182,9 +108,7 @@ class FreeSearch {
   }
 
   ChainReach run(FreeAim aim) {
-    const Cost& cost = question_.stats.description().cost;
-    const double budget =
-        std::clamp(kFreeSeconds / cost.frame, kLeastFreeFrames, kMostFreeFrames) * question_.fps / kDefaultFps;
+    const double budget = freeBudgetFor(question_);
     const auto mayGoOn = [&](double until) {
       const auto isCrossed = [](const Crossing& crossing) { return crossing.clearance >= 0; };
       return runway_.spent() < until && (aim == FreeAim::best || !std::ranges::all_of(crossings_, isCrossed));
@@ -216,7 +140,7 @@ class FreeSearch {
  private:
   /// The play that comes nearest to a ledge, or clears it by the most.
   struct Crossing {
-    float clearance = -1;
+    float clearance = std::numeric_limits<float>::lowest();
     FreePlay play = {};
   };
 
@@ -236,21 +160,19 @@ class FreeSearch {
   }
 
   /// A play that has turned back on the floor has its edge put where it first comes past that point again.
-  Attempt tryPlay(const FreePlay& play) {
-    Attempt attempt = runway_.fly(play, envelope_.lowest(), depth_);
+  void tryPlay(const FreePlay& play) {
+    Attempt attempt = runway_.fly(play);
     if (attempt.overrun > 0) {
       const std::size_t frame = attempt.flight.frameAcross(attempt.flight.path.front().distance + attempt.overrun);
-      if (frame < attempt.flight.path.size())
-        attempt = runway_.fly(play.withEdgeLater(static_cast<int>(frame)), envelope_.lowest(), depth_);
+      if (frame < attempt.flight.path.size()) attempt = runway_.fly(play.withEdgeLater(static_cast<int>(frame)));
     }
     for (Elites& goal : goals_) goal.offer(attempt);
-    if (attempt.overrun > 0) return attempt;
+    if (attempt.overrun > 0) return;
     envelope_.take(attempt.flight);
     for (std::size_t rise = 0; rise < crossings_.size(); ++rise) {
       const float clearance = clearanceOf(attempt.flight, question_.ledge(rise));
       if (clearance > crossings_[rise].clearance) crossings_[rise] = {clearance, *attempt.played.play};
     }
-    return attempt;
   }
 
   /// Its figures stay, but for rounding, and so does its side of each rise.
@@ -264,7 +186,7 @@ class FreeSearch {
              place.height >= wanted.height - kRounding && std::ranges::none_of(question_.rises, isBetween);
     };
     simplified(*wanted.play, [&](const FreePlay& play) {
-      const Attempt attempt = runway_.fly(play, envelope_.lowest(), depth_);
+      const Attempt attempt = runway_.fly(play);
       const std::vector<Place>& path = attempt.flight.path;
       const auto place = std::ranges::find_if(path, isAsGood);
       if (attempt.overrun > 0 || place == path.end()) return false;
@@ -274,7 +196,7 @@ class FreeSearch {
   }
 
   std::optional<ReachPoint> crossingBy(const FreePlay& play, std::size_t rise) {
-    const Attempt attempt = runway_.fly(play, envelope_.lowest(), depth_);
+    const Attempt attempt = runway_.fly(play);
     if (attempt.overrun > 0 || clearanceOf(attempt.flight, question_.ledge(rise)) < 0) return std::nullopt;
     envelope_.take(attempt.flight);
     return pointOf(attempt.flight, attempt.flight.frameAcross(question_.ledge(rise).distance));
@@ -306,9 +228,8 @@ class FreeSearch {
 
   const ReachQuestion& question_;
   std::span<const ChainReach> chains_;
-  FreeRunway runway_;
-  float depth_;
   Envelope envelope_;
+  FreeRunway runway_;
   Random random_{kFreeSeed};
   Variation variation_;
   std::vector<Elites> goals_;

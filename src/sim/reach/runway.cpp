@@ -158,7 +158,8 @@ void Runway::extend(Flight& flight, const Frame& now, float edge) const {
   if (frame < longestGrounded_) return;
   // One that keeps its own account of being grounded shows it by coming down from a jump, to stay at just that height.
   const auto isLevel = [](const Place& place) { return place.height == 0; };
-  const bool hasLanded = frame == longestGrounded_ && std::all_of(path.end() - frame / 3 - 1, path.end(), isLevel) &&
+  const bool hasLanded = frame % longestGrounded_ == 0 &&
+                         std::all_of(path.end() - longestGrounded_ / 3 - 1, path.end(), isLevel) &&
                          !std::ranges::all_of(path, isLevel);
   if (!now.grounded && !hasLanded) return;
   fail(

@@ -11,6 +11,8 @@ namespace {
 constexpr std::size_t kMostGestures = 20;
 /// Seconds by which a run-up may outlast the one to top speed, to gather speed by tricks or to wait for something.
 constexpr double kSpareRunUp = 8;
+/// Seconds. Nothing that a player is meant to do takes longer to charge.
+constexpr double kLongHold = 5;
 /// Seconds before the edge within which most that matters happens.
 constexpr double kNearEdge = 1.5;
 
@@ -45,17 +47,20 @@ Variation::Variation(const ReachQuestion& question, int runUp, Random& random)
 std::vector<FreePlay> Variation::openings() const {
   const int beat = framesIn(0.25);
   const int second = framesIn(1);
+  const int longHold = framesIn(kLongHold);
   const std::vector<Gesture> uses{{.first = 0},
                                   {.first = -beat},
                                   {.first = beat},
                                   {.first = -second, .last = -1},
+                                  {.first = -longHold},
+                                  {.first = -longHold, .last = -1},
                                   {.first = 0, .period = beat + 1, .down = beat},
                                   {.first = 0, .period = 2, .down = 1}};
   // Straight on, from a standstill, and with the back to the gap.
   const std::vector<FreePlay> approaches{
       {runUp_ + beat},
-      {second + beat, {{.first = -second - beat, .last = 0}}},
-      {second + beat, {{.first = -second - beat, .last = -1}, {.first = -2 * beat, .last = -beat, .y = -1}}}};
+      {second + beat, {{.first = -Gesture::kAlways, .last = 0}}},
+      {second + beat, {{.first = -Gesture::kAlways, .last = -1}, {.first = -2 * beat, .last = -beat, .y = -1}}}};
   std::vector<FreePlay> plays{freePlayOf({{{{0, button::jump}}}, 1}, runUp_ + beat, 0)};
   for (FreePlay approach : approaches) {
     if (gait_ != 0) approach.gestures.push_back({.first = -Gesture::kAlways, .button = gait_});
@@ -93,6 +98,8 @@ FreePlay Variation::vary(const PlayedOut& parent, const FreePlay& other) {
   return play_;
 }
 
+int Variation::longestRunUp() const { return runUp_ + framesIn(kSpareRunUp); }
+
 /// Both ends are included.
 int Variation::between(int low, int high) {
   return low + static_cast<int>(random_.below(static_cast<std::uint64_t>(std::max(0, high - low)) + 1));
@@ -128,12 +135,15 @@ int Variation::someMoment() {
   return random_.chance(0.3) ? moment : moment + someShift();
 }
 
-/// A tap, a hold to the end, or a hold that begins or ends at some moment.
+/// A script that reads no button may still have a play with jump in it.
+Buttons Variation::someButton() { return buttons_.empty() ? button::jump : buttons_[random_.below(buttons_.size())]; }
+
+/// A tap, a hold to the end, or a hold that begins or ends at some moment. A long one lengthens the run-up.
 Gesture Variation::someGesture() {
   const int moment = someMoment();
   Gesture gesture{moment, moment};
   if (!buttons_.empty() && random_.chance(0.7)) {
-    gesture.button = buttons_[random_.below(buttons_.size())];
+    gesture.button = someButton();
   } else {
     aim(gesture);
   }
@@ -145,15 +155,24 @@ Gesture Variation::someGesture() {
   } else {
     gesture.last = kind < 0.8 ? moment + length : Gesture::kAlways;
   }
+  if (random_.chance(0.15)) {
+    gesture.first -= between(1, framesIn(kLongHold));
+    play_.runUp = std::clamp(1 - gesture.first, play_.runUp, std::max(play_.runUp, longestRunUp()));
+  }
   if (gesture.button != 0 && random_.chance(0.1)) repeat(gesture);
   return gesture;
 }
 
-/// A stick to the side mostly has the camera turned against it, so that the character still heads for the ledge.
+/// A stick to the side mostly has the camera turned against it, so that the character still heads for the ledge. One
+/// that is let go or back sometimes has it turned right round.
 void Variation::aim(Gesture& gesture) {
   std::tie(gesture.x, gesture.y) = kStickPlaces.at(random_.below(kStickPlaces.size()));
   gesture.yaw = gesture.turn = 0;
-  if (!hasCamera_ || (gesture.x == 0 && gesture.y < 1)) return;
+  if (!hasCamera_) return;
+  if (gesture.x == 0 && gesture.y < 1) {
+    if (gesture.y <= 0 && random_.chance(0.2)) gesture.yaw = 180;
+    return;
+  }
   if (random_.chance(0.8)) gesture.yaw = 0 - headingOf(gesture.x, gesture.y);
   if (gesture.x == 0 || random_.chance(0.5)) gesture.yaw += static_cast<float>(between(-80, 80));
 }
@@ -163,17 +182,18 @@ void Variation::repeat(Gesture& gesture) {
   gesture.down = random_.chance(0.5) ? gesture.period - 1 : between(1, gesture.period - 1);
 }
 
+/// Drops it, moves either end or both, copies it, or changes what it does. An end is nudged, or else chosen afresh.
 void Variation::changeGesture(std::size_t index) {
   Gesture& gesture = play_.gestures[index];
   const int shift = someShift();
-  const bool jumps = random_.chance(0.3);
+  const bool afresh = random_.chance(0.3);
   switch (random_.below(11)) {
     case 0:
     case 1: play_.gestures.erase(play_.gestures.begin() + static_cast<std::ptrdiff_t>(index)); return;
     case 2:
-    case 3: gesture.first = jumps ? someMoment() : std::max(gesture.first, 1 - play_.runUp) + shift; return;
+    case 3: gesture.first = afresh ? someMoment() : std::max(gesture.first, 1 - play_.runUp) + shift; return;
     case 4:
-    case 5: gesture.last = jumps ? someMoment() : std::min(gesture.last, parent_->lastFrame) + shift; return;
+    case 5: gesture.last = afresh ? someMoment() : std::min(gesture.last, parent_->lastFrame) + shift; return;
     case 6:
     case 7:
       gesture.first += shift;
@@ -190,11 +210,13 @@ void Variation::changeGesture(std::size_t index) {
     }
     default: break;
   }
-  if (gesture.button != 0) {
-    if (jumps) gesture.button = buttons_.empty() ? gesture.button : buttons_[random_.below(buttons_.size())];
-    if (!jumps) repeat(gesture);
-    if (!jumps && random_.chance(0.3)) gesture.period = gesture.down = 0;
-  } else if (jumps || !hasCamera_) {
+  if (gesture.button != 0 && afresh) {
+    gesture.button = someButton();
+  } else if (gesture.period > 0 && random_.chance(0.3)) {
+    gesture.period = gesture.down = 0;
+  } else if (gesture.button != 0) {
+    repeat(gesture);
+  } else if (afresh || !hasCamera_) {
     aim(gesture);
   } else if (random_.chance(0.5)) {
     gesture.yaw += static_cast<float>(shift);
@@ -214,9 +236,7 @@ void Variation::changeWhole(const FreePlay& other) {
     }
   };
   switch (random_.below(9)) {
-    case 0:
-      play_.runUp = random_.chance(0.5) ? someFrames(kSpareRunUp) : between(1, runUp_ + framesIn(kSpareRunUp));
-      break;
+    case 0: play_.runUp = random_.chance(0.5) ? someFrames(kSpareRunUp) : between(1, longestRunUp()); break;
     case 1: play_.runUp += shift; break;
     case 2:
     case 3: play_ = play_.withEdgeLater(shift); break;
@@ -232,7 +252,7 @@ void Variation::changeWhole(const FreePlay& other) {
       std::ranges::copy_if(other.gestures, std::back_inserter(play_.gestures),
                            [&](const Gesture& gesture) { return gesture.first >= moment; });
   }
-  play_.runUp = std::clamp(play_.runUp, 1, runUp_ + framesIn(kSpareRunUp));
+  play_.runUp = std::clamp(play_.runUp, 1, longestRunUp());
 }
 
 }  // namespace locosim

@@ -2,17 +2,9 @@
 #pragma once
 
 #include "base/random.hpp"
-#include "sim/reach/free_play.hpp"
-#include "sim/reach/reach.hpp"
+#include "sim/reach/free_runway.hpp"
 
 namespace locosim {
-
-/// A play, and what the changes to it may go by.
-struct PlayedOut {
-  std::shared_ptr<const FreePlay> play;
-  int lastFrame = 0;
-  std::vector<int> events = {};  ///< The frames on which it landed, or reached an apex.
-};
 
 class Variation {
  public:
@@ -26,10 +18,12 @@ class Variation {
 
  private:
   [[nodiscard]] int framesIn(double seconds) const { return locosim::framesIn(seconds, fps_); }
+  [[nodiscard]] int longestRunUp() const;
   int between(int low, int high);
   int someFrames(double mostSeconds);
   int someShift();
   int someMoment();
+  Buttons someButton();
   Gesture someGesture();
   void aim(Gesture& gesture);
   void repeat(Gesture& gesture);

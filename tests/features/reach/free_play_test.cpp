@@ -174,6 +174,13 @@ TEST_F(Gates, OtherMovesOpenThemToo) {
            {"if input.pressed.jump and body.grounded and body.n > 2 then body.vel_y = 15 end\n"
             "body.n = input.held.crouch and body.n + input.dt or 0",
             3, 4},
+           // A launch when a long hold is let go, and a jump after a long rest.
+           {"if input.released.dash and body.grounded and body.n > 4 then body.vel_y = 15 end\n"
+            "body.n = input.held.dash and body.n + input.dt or 0",
+            3, 4},
+           {"if input.pressed.jump and body.grounded and body.n > 3 then body.vel_y = 15 end\n"
+            "body.n = input.tilt == 0 and body.n + input.dt or 0",
+            1, 4},
            // A float with the stick let go, and diagonals that are faster.
            {"if input.tilt == 0 and not body.grounded then body.vel_y = body.vel_y + 15 * input.dt end", 0.5, 3},
            {"body.velocity = input.direction * length(input.stick) * stats.speed", 6, 0}}) {
@@ -183,6 +190,13 @@ TEST_F(Gates, OtherMovesOpenThemToo) {
     ASSERT_EQ(result.status, 1) << result.out << result.err;
     expectTraceThatClears("hero.lua", nlohmann::json::parse(result.out).at("cases")[0].at("reach"));
   }
+}
+
+TEST_F(Gates, FreePlayCopesWithAnyRateAndWithNoButtons) {
+  for (const char* fps : {"1", "7.5"})
+    EXPECT_TRUE(ended(locosim(fmt::format("reach --preset charge.lua --fps {}", fps)), 0, "highest"));
+  write("walker.lua", "function step(body, input) body.velocity = input.direction; body.vel_y = -9; move(body) end");
+  EXPECT_TRUE(ended(locosim("reach --preset walker.lua --fps 5"), 0, "never leaves the ground"));
 }
 
 TEST_F(Gates, OneThatHoldsSaysHowNearAndOfHowMany) {
