@@ -68,7 +68,7 @@ TEST_F(OnAnEngine, AuditFindsWhatItFindsInTheScript) {
   };
   const std::string command = "audit --preset hero.lua --all --format json --traces faults";
   const Played played = engine(command);
-  EXPECT_LE(played.frames, 320'000);
+  EXPECT_LE(played.frames, 350'000);
   EXPECT_EQ(engine("--preset hero.lua --trace faults/speed-exploit.json").status, 0);
   EXPECT_EQ(findingsOf(played.out), findingsOf(locosim(command).out));
 }

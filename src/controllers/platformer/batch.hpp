@@ -74,8 +74,9 @@ class Batch {
     ManoeuvreWatch<Real> watch{move, top, stats_["topSpeed"]};
     playToEnd(play, cache, watch);
     const Outcome<Real>& outcome = watch.outcome;
-    for (std::size_t lane = 0; lane < count_; ++lane)
-      results[lane].applies = !manoeuvre.running || StatsOf<float>{presets_[lane].values()}["canRun"] > 0;
+    const Mask<Real> applies = manoeuvre.running ? watch.began && stats_["canRun"] > 0.0F : watch.began;
+    const LaneValues<Real> flags = unpack(select(applies, Real(1.0F), Real(0.0F)));
+    for (std::size_t lane = 0; lane < count_; ++lane) results[lane].applies = flags[lane] != 0;
     scatter(outcome.frames, results, [](auto& to) -> float& { return to.frames; });
     scatter(outcome.distance, results, [](auto& to) -> float& { return to.distance; });
     scatter(outcome.speed, results, [](auto& to) -> float& { return to.speed; });

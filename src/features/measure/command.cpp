@@ -27,6 +27,7 @@ Metrics usualFeel(Format format) {
   };
   if (format != Format::text) return metrics;
   putBefore("start_time", {"top_speed"});
+  putBefore("jump_time", {"jump_delay"});
   putBefore("jump_height", {"apex_time"});
   putBefore("run_start_time", {"coyote_time", "jump_buffer", "run_top_speed"});
   return metrics;

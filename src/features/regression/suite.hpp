@@ -90,7 +90,7 @@ struct Expectation {
   std::optional<double> absence = {};  ///< One of kAbsences, in place of the range.
 
   [[nodiscard]] bool isMetBy(double value) const {
-    return absence ? metricWords(*metric, value) == metricWords(*metric, *absence) : range.holds(value);
+    return absence ? metricWords(*metric, value) == metricWords(*metric, *absence) : range.holds(asCompared(value));
   }
 };
 

@@ -44,9 +44,8 @@ class Excerpt final : public FrameStream {
   bool wentForward_ = false;
 };
 
-std::string summaryOf(FrameStream& frames, Format format, const RunStyle& style) {
+std::string summaryOf(const Totals<float>& totals, Format format, const RunStyle& style) {
   const std::optional<int> decimals = style.decimals;
-  const Totals<float> totals = totalsOfRun(frames);
   const Metrics metrics = traceMetrics();
   std::vector<double> values;
   std::vector<std::string> cells;
@@ -58,12 +57,31 @@ std::string summaryOf(FrameStream& frames, Format format, const RunStyle& style)
   return json.end().result();
 }
 
+/// What a script prints is hidden while it is played to find out what it can do.
+void showPrints(bool shown) {
+  sendScriptOutputTo([shown](const std::string& line) {
+    if (shown) writeToStandardError(line + '\n');
+  });
+}
+
+/// The run is played as it is, for what it prints and for its errors, and again if its velocity does not tell its
+/// motion.
+Totals<float> totalsOfMotion(FrameStream& run, const Stats& stats, const InputSource& trace,
+                             const Arguments& arguments) {
+  const Totals<float> totals = totalsOfRun(run);
+  showPrints(false);
+  if (!misreportsItsMotion(stats, fpsOfRun(stats, trace, fpsFrom(arguments)))) return totals;
+  Run whole(stats, trace, fpsFrom(arguments), beginMeasured);
+  Excerpt again(whole, arguments);
+  return totalsOfRun(again);
+}
+
 Exit runRun(const Arguments& arguments) {
   arguments.refuseTogether("--summary", "--columns", "a summary has metrics in place of columns");
   RunStyle style{.decimals = decimalsFrom(arguments), .header = !arguments.has("--no-header")};
   Lookup lookup = notingLookup();
   lookup.fallsBack = true;
-  sendScriptOutputTo([](const std::string& line) { writeToStandardError(line + '\n'); });
+  showPrints(true);
   const LoadedPreset preset = presetFrom(arguments, lookup);
   if (const std::optional<std::string> columns = arguments.text("--columns")) {
     style.columns = readOption("--columns", *columns,
@@ -76,14 +94,14 @@ Exit runRun(const Arguments& arguments) {
   const Destination destination = destinationFrom(arguments, runFormats());
   Output output(destination.path);
   if (arguments.has("--summary")) {
-    output.write(summaryOf(run, destination.format, style));
+    output.write(summaryOf(totalsOfMotion(run, preset.stats, *trace.inputs, arguments), destination.format, style));
   } else if (destination.format == Format::json) {
     writeRunJson(run, preset.stats, style, output);
   } else {
     writeRunCsv(run, style, output);
   }
   output.commit();
-  sendScriptOutputTo([](const std::string&) {});  // what is played to find the axes is no part of the run
+  showPrints(false);
   if (trace.inputs->facts().setsSurface && !preset.stats.description().readsSurface)
     note("the controller never reads input.surface, so it crosses the trace's surfaces as plain ground");
   if (run.ignoredForward()) noteIdleForward(preset.stats, *trace.inputs);

@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/intervals.hpp"
+#include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "command/console.hpp"
 #include "command/input_options.hpp"
@@ -66,13 +67,26 @@ std::size_t columnFor(std::string_view name, SweepPlan& plan) {
   return variables.size() + index;
 }
 
+/// A condition on a metric, with any value in pixels turned to tiles.
+std::string withoutPixels(const std::string& condition, const Stats& base) {
+  const std::size_t sign = condition.find_first_of("<=>");
+  const std::size_t values = condition.find_first_not_of("<=>", sign);
+  const Metric* metric = findMetric(trimmed(std::string_view(condition).substr(0, sign)));
+  if (metric == nullptr || values == kNotFound) return condition;
+  std::vector<std::string> ends = split(std::string_view(condition).substr(values), ':');
+  for (std::string& end : ends) {
+    if (lowercase(end).find("px") != kNotFound) end = doubleText(Units::of(base).read(metric->name, end, metric->unit));
+  }
+  return condition.substr(0, values) + join(ends, ":");
+}
+
 RowChoice choiceFrom(const Arguments& arguments, SweepPlan& plan) {
   arguments.refuseWithout("--sort", "--top");
   arguments.refuseWithout("--descending", "--sort");
   RowChoice choice;
   for (const std::string& where : arguments.all("--where")) {
     readOption("--where", where, [&] {
-      const Condition condition = parseCondition(where);
+      const Condition condition = parseCondition(withoutPixels(where, plan.base));
       choice.filters.push_back({columnFor(condition.name, plan), condition.range});
     });
   }

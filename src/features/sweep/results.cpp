@@ -13,8 +13,9 @@ namespace {
 struct EnoughRows : std::exception {};
 
 bool passes(const RowChoice& choice, std::span<const double> row) {
-  return std::all_of(choice.filters.begin(), choice.filters.end(),
-                     [&](const RowChoice::Filter& filter) { return filter.range.holds(row[filter.column]); });
+  return std::all_of(choice.filters.begin(), choice.filters.end(), [&](const RowChoice::Filter& filter) {
+    return filter.range.holds(asCompared(row[filter.column]));
+  });
 }
 
 void writeBest(const SweepPlan& plan, const RowChoice& choice, const RowSink& sink) {
@@ -57,7 +58,9 @@ void writeInOrder(const SweepPlan& plan, const RowChoice& choice, const RowSink&
 }  // namespace
 
 std::pair<double, std::uint64_t> TopRows::rank(std::uint64_t number, std::span<const double> values) const {
-  return {isNever(values[column_]) ? std::numeric_limits<double>::infinity() : sign_ * values[column_], number};
+  // What is unlimited comes before what has no value at all.
+  const double value = std::min(asCompared(values[column_]), std::numeric_limits<double>::max());
+  return {isNever(value) ? std::numeric_limits<double>::infinity() : sign_ * value, number};
 }
 
 auto TopRows::betterFirst() const {

@@ -28,7 +28,8 @@ const Metric& targetMetricNamed(const Stats& base, std::string_view name) {
 double presentValueOf(const Metric& metric, const TuneRequest& request) {
   const double value = SpanMeter(request, {&metric}).of(request.base).front().mean;
   if (doesNotApply(value)) fail("{} does not apply to this preset, which lacks that move", metric.name);
-  if (isNever(value)) fail("{} is never for this preset; give it a plain number with --target", metric.name);
+  if (isNever(value))
+    fail("{} is {} for this preset; give it a plain number with --target", metric.name, metricWords(metric, value));
   return value;
 }
 

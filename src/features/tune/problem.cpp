@@ -60,11 +60,14 @@ Metrics reportedMetrics(const TuneRequest& request) {
 constexpr double kKeptForSearch = 2;
 
 std::size_t budgetFor(const TuneRequest& request) {
-  constexpr double kSecondsInStage = 2;     // what a person waits without wondering
-  constexpr double kFramesPerTarget = 100;  // a usual manoeuvre, with its run-up
-  constexpr double kLeast = 200;            // a few generations for each restart of the evolution
-  constexpr double kMost = 100'000;         // by when every restart has converged
-  const double frames = kFramesPerTarget * static_cast<double>(request.targets.size() * request.rates.size());
+  constexpr double kSecondsInStage = 2;      // what a person waits without wondering
+  constexpr double kFramesPerTarget = 100;   // a usual manoeuvre, with its run-up
+  constexpr double kFramesToTopSpeed = 300;  // until it is known to be steady, where no stat states it
+  constexpr double kLeast = 200;             // a few generations for each restart of the evolution
+  constexpr double kMost = 100'000;          // by when every restart has converged
+  const double wait = request.base.description().topSpeed ? 0 : kFramesToTopSpeed;
+  const double frames = (wait + kFramesPerTarget * static_cast<double>(request.targets.size())) *
+                        static_cast<double>(request.rates.size());
   return static_cast<std::size_t>(
       request.base.description().cost.batchedPlaysIn(kSecondsInStage, frames, kLeast, kMost));
 }

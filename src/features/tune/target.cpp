@@ -77,7 +77,7 @@ bool Gauge::isMet(const RateSpan& reading) const {
     return std::abs(reading.mean - target_.range.low) <= tolerance_ &&
            (target_.mayFallShort || !target_.isAbove(reading.mean));
   }
-  return target_.range.holds(reading.lowest) && target_.range.holds(reading.highest);
+  return target_.range.holds(asCompared(reading.lowest)) && target_.range.holds(asCompared(reading.highest));
 }
 
 Gauge::Gap Gauge::gapOf(const RateSpan& reading) const {
@@ -89,7 +89,7 @@ Gauge::Gap Gauge::gapOf(const RateSpan& reading) const {
 }
 
 double Gauge::lossOf(const RateSpan& reading) const {
-  if (acceptsNever_) return 0;
+  if (acceptsNever_ || (isUnlimited(reading.mean) && isMet(reading))) return 0;
   const Gap gap = isNever(reading.mean) ? Gap{kGapOfNever, kGapOfNever} : gapOf(reading);
   const double under = std::max(gap.least, 0.0) / slack_;
   const double over = std::min(gap.most, 0.0) / slack_;

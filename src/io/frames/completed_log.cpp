@@ -51,12 +51,13 @@ CompletedLog::CompletedLog(const FrameLog& log, Completion how)
     : log_(log),
       reader_(log.read()),
       how_(how),
-      x_{log.has("pos_x"), log.has("vel_x")},
+      x_{log.has("pos_x"), log.has("vel_x") && !log.findings().velocityIsIdle},
       y_{log.has("pos_y"), log.has("vel_y")},
-      z_{log.has("pos_z"), log.has("vel_z")},
-      hasSpeed_(log.has("speed")),
+      z_{log.has("pos_z"), log.has("vel_z") && !log.findings().velocityIsIdle},
+      hasSpeed_(log.has("speed") && !log.findings().speedIsOther),
       hasTurningSpeed_(log.has("turning_speed")),
       hasGrounded_(log.has("grounded")) {
+  if (how.fromStart && !log.findings().contradiction.empty()) fail("{}: {}", log.name(), log.findings().contradiction);
   for (const Column& column : columnTable()) {
     if (log.has(column.name) || follows(column, log)) columns_.push_back(&column);
   }
@@ -67,6 +68,7 @@ const Frame* CompletedLog::next() {
   if (logged == nullptr) return nullptr;
   const Frame before = frame_;
   frame_ = *logged;
+  if (how_.fromStart && log_.findings().steadyDt > 0) frame_.input.dt = log_.findings().steadyDt;
   if (how_.prefersTime) followTime(before.input.endTime);
   if (frame_.number == 1) begin();
   complete(x_, frame_.posX, frame_.velX, false);
@@ -87,9 +89,11 @@ void CompletedLog::complete(Axis& axis, float& position, float& velocity, bool r
     return;
   }
   position = static_cast<float>(position - axis.origin);
-  // Bounded like a logged velocity, since a dt may be next to nothing.
-  if (!axis.hasVelocity && frame_.number > 1)
-    velocity = static_cast<float>(std::clamp((position - axis.last) / dt, -1e12, 1e12));
+  if (const double tick = log_.findings().tick; !axis.hasVelocity && (frame_.number > 1 || isRun_)) {
+    // Bounded like a logged velocity, since a dt may be next to nothing.
+    velocity = tick > 0 ? axis.pace.take(static_cast<float>(axis.last), position, dt, tick)
+                        : static_cast<float>(std::clamp((position - axis.last) / dt, -1e12, 1e12));
+  }
   axis.last = position;
 }
 
@@ -99,7 +103,8 @@ void CompletedLog::begin() {
   const double time = reader_->rows().time();
   const bool mayBeRun = !log_.has("time") || std::abs(time - dt) < dt / 2;
   // A run starts at the origin, and may be pressed below it by a velocity that it no longer has as the frame ends.
-  if (mayBeRun && log_.has("time") && log_.has("brake_dot")) return;
+  isRun_ = mayBeRun && log_.has("time") && log_.has("brake_dot");
+  if (isRun_) return;
   constexpr float kHardestPress = 50;
   const bool resting = hasGrounded_ && frame_.grounded;
   const bool pressedDown = mayBeRun && !resting && frame_.posY < 0 && frame_.posY >= -kHardestPress * dt;

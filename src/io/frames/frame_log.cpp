@@ -13,35 +13,16 @@
 namespace locosim {
 namespace {
 
-/// Signs that a log is read otherwise than it was meant, though each row is sound.
-class Doubts {
+/// Times in whole milliseconds, between which frames of one length seem to differ.
+class RoughTimes {
  public:
-  void take(const Frame& frame) {
-    constexpr float kMoving = 0.1F;  // m/s
-    constexpr float kFarApart = 2.5F;
-    const float dt = frame.input.dt;
-    const Vec<float> position{frame.posX, frame.posZ};
-    const float pace = length(position - std::exchange(position_, position)) / dt;
-    const float speed = length(Vec<float>{frame.velX, frame.velZ});
-    if (frame.number > 1 && std::min(pace, speed) > kMoving / 10 && std::max(pace, speed) > kMoving) {
-      ++moving_;
-      apart_ += std::max(pace, speed) > kFarApart * std::min(pace, speed) ? 1 : 0;
-      paces_ += pace;
-      speeds_ += speed;
-    }
+  void take(float dt) {
     wholeMilliseconds_ = wholeMilliseconds_ && std::abs(dt * 1000 - std::round(dt * 1000)) < 0.01F;
     shortest_ = std::min(shortest_, dt);
     longest_ = std::max(longest_, dt);
   }
 
   void tell(const FrameLog& log, const Notes& notes) const {
-    constexpr std::uint64_t kEnough = 20;
-    if (moving_ >= kEnough && 2 * apart_ > moving_) {
-      notes(fmt::format(
-          "{}: the velocity is {} times what the change of position gives; check the units and axes of both, as in "
-          "--map vel_z=VelX/100",
-          log.name(), roundedText(speeds_ / paces_, 2)));
-    }
     const bool fromPositions = !log.has("vel_x") && !log.has("vel_z") && (log.has("pos_x") || log.has("pos_z"));
     if (fromPositions && wholeMilliseconds_ && std::lround((longest_ - shortest_) * 1000) == 1) {
       notes(fmt::format(
@@ -52,35 +33,9 @@ class Doubts {
   }
 
  private:
-  Vec<float> position_;
-  std::uint64_t moving_ = 0;
-  std::uint64_t apart_ = 0;
-  double paces_ = 0;
-  double speeds_ = 0;
   bool wholeMilliseconds_ = true;
   float shortest_ = std::numeric_limits<float>::infinity();
   float longest_ = 0;
-};
-
-/// Which ways a log's character ever went.
-class LoggedWays {
- public:
-  void take(const Frame& frame) {
-    constexpr float kNoise = 1e-3F;  // in m or m/s: a 3D engine's, on a body that is held to a plane
-    if (frame.number == 1) start_ = {frame.posX, frame.posZ};
-    alongX_ = alongX_ || std::max(std::abs(frame.velX), std::abs(frame.posX - start_.x)) > kNoise;
-    alongZ_ = alongZ_ || std::max(std::abs(frame.velZ), std::abs(frame.posZ - start_.z)) > kNoise;
-  }
-
-  [[nodiscard]] bool isSideOn(const FrameLog& log) const {
-    if (log.has("vel_z") || log.has("pos_z")) return alongX_ && !alongZ_;
-    return log.has("vel_x") || log.has("pos_x");
-  }
-
- private:
-  Vec<float> start_;
-  bool alongX_ = false;
-  bool alongZ_ = false;
 };
 
 float gapBetween(double earlier, double later, const Rows& table) {
@@ -218,11 +173,11 @@ std::shared_ptr<FrameLog> FrameLog::open(const FrameFile& file, const Notes& not
   std::uint64_t count = 0;
   float firstDt = 0;
   bool steady = true;
-  Doubts doubts;
-  LoggedWays ways;
+  RoughTimes times;
+  LogSurvey survey(frames.rows());
   while (const Frame* frame = frames.next()) {
-    ways.take(*frame);
-    if (cells != RowCells::inputs) doubts.take(*frame);
+    if (cells != RowCells::inputs) survey.take(*frame, frames.rows().time());
+    times.take(frame->input.dt);
     if (++count == 1) firstDt = frame->input.dt;
     steady = steady && frame->input.dt == firstDt;
     summary.take(frame->input);
@@ -254,8 +209,9 @@ std::shared_ptr<FrameLog> FrameLog::open(const FrameFile& file, const Notes& not
   log->frameCount_ = count;
   log->pausedRows_ = frames.pausedRows();
   log->columns_ = frames.rows().columns();
-  log->isSideOn_ = ways.isSideOn(*log);
-  if (cells != RowCells::inputs) doubts.tell(*log, notes);
+  log->findings_ = survey.findings();
+  if (cells != RowCells::inputs) times.tell(*log, notes);
+  if (!log->findings_.remark.empty()) notes(fmt::format("{}: {}", log->name(), log->findings_.remark));
   return log;
 }
 
@@ -278,7 +234,7 @@ FrameFile FrameLog::fileAt(std::optional<double> fps) const {
 bool FrameLog::has(std::string_view column) const { return std::ranges::count(columns_, findColumn(column)) > 0; }
 
 void FrameLog::require(std::string_view column) const {
-  if (isSideOn_ && (column == "move_y" || column == "vel_z" || column == "pos_z")) return;
+  if (isSideOn() && (column == "move_y" || column == "vel_z" || column == "pos_z")) return;
   if (!has(column)) FrameRows(file_, cells_).refuseLacking(fmt::format("a {} column", column), column);
 }
 
@@ -287,6 +243,7 @@ void FrameLog::requireInputs() const { FrameRows(file_, cells_).requireInputs();
 std::unique_ptr<FrameLogReader> FrameLog::read() const { return std::make_unique<FrameLogReader>(file_, cells_); }
 
 double FrameLog::typicalFps() const {
+  if (findings_.steadyDt > 0) return std::round(1 / findings_.steadyDt);
   return facts().fps.value_or(
       std::clamp(std::round(static_cast<double>(frameCount_) / summary().seconds), kMinFps, kMaxFps));
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/frames/frame_rows.hpp"
+#include "io/frames/log_survey.hpp"
 #include "sim/measure/metrics.hpp"
 #include "sim/play/run.hpp"
 #include "sim/trace/sampler.hpp"
@@ -53,7 +54,8 @@ class FrameLog final : public Timeline {
   /// Whether it has this column, such as "vel_x" or "grounded", under that name or by a mapping.
   [[nodiscard]] bool has(std::string_view column) const;
   /// Whether it logs motion along x, and shows none along z. Such a log may lack move_y, vel_z and pos_z, which are 0.
-  [[nodiscard]] bool isSideOn() const { return isSideOn_; }
+  [[nodiscard]] bool isSideOn() const { return findings_.isSideOn; }
+  [[nodiscard]] const LogFindings& findings() const { return findings_; }
   /// Throws Error, naming the header and the remedy, unless it has the column or may lack it.
   void require(std::string_view column) const;
   /// Throws Error likewise unless it has a stick or a button.
@@ -79,7 +81,7 @@ class FrameLog final : public Timeline {
   FrameFile file_;
   RowCells cells_;
   bool needsRate_ = false;
-  bool isSideOn_ = false;
+  LogFindings findings_;
   Columns columns_;
   std::uint64_t frameCount_ = 0;
   std::uint64_t pausedRows_ = 0;
@@ -96,7 +98,8 @@ struct Completion {
   std::optional<double> maxSpeed = {};
 };
 
-/// One pass over a log, which must outlive it. Throws Error, from next() too.
+/// One pass over a log, which must outlive it. Throws Error, from next() too, and with `fromStart` if the log's columns
+/// contradict each other.
 class CompletedLog final : public FrameStream {
  public:
   CompletedLog(const FrameLog& log, Completion how);
@@ -123,6 +126,7 @@ class CompletedLog final : public FrameStream {
     bool hasVelocity;
     double origin = 0;
     double last = 0;
+    Pace pace = {};
   };
 
   void complete(Axis& axis, float& position, float& velocity, bool resting) const;
@@ -135,6 +139,7 @@ class CompletedLog final : public FrameStream {
   Completion how_;
   Axis x_, y_, z_;
   bool hasSpeed_, hasTurningSpeed_, hasGrounded_;
+  bool isRun_ = false;  ///< It was saved by `run`, so it began at the origin.
   Columns columns_;
   Frame frame_;
   Teleports teleports_;

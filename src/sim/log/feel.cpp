@@ -13,6 +13,7 @@
 #include "sim/log/jump_windows.hpp"
 #include "sim/log/motion.hpp"
 #include "sim/measure/manoeuvre.hpp"
+#include "sim/measure/rest.hpp"
 
 namespace locosim {
 namespace {
@@ -30,7 +31,8 @@ constexpr auto kShowings = std::to_array<Showing>({
     {"stop_time,stop_distance", "at top speed, let go of the stick and wait for a standstill"},
     {"reverse_time", "at top speed, flick the stick straight back and hold it"},
     {"turn_time,turn_slide,turn_min_speed", "at top speed, flick the stick to one side and hold it"},
-    {"jump_time,jump_height,jump_distance,apex_time", "at top speed on level ground, hold jump until you land", true},
+    {"jump_time,jump_height,jump_distance,apex_time,jump_delay",
+     "at top speed on level ground, hold jump until you land, or charge it for 2 s", true},
     {"hop_height", "from a standstill, tap jump a few times, for about 0.1 s each", true},
     {"coyote_time", "run off a ledge and tap jump, a frame or two later each time, until it is too late", true},
     {"jump_buffer", "tap jump just before you land, a frame or two earlier each time, until it is too early", true},
@@ -58,7 +60,11 @@ class ManoeuvreFinder {
  public:
   ManoeuvreFinder(const LogMotion& log, Findings& found) : log_(log), found_(found) {
     for (std::size_t i = 1; i < log_.size(); i = log_.endOfHold(i)) findTopSpeed(i);
-    top_ = {medianOf(found_["top_speed"]), medianOf(found_["run_top_speed"])};
+    for (const bool running : {false, true}) {
+      std::vector<double>& speeds = found_[running ? "run_top_speed" : "top_speed"];
+      std::erase_if(speeds, [&](double speed) { return speed <= lowGear_[running] * kOtherSpeed; });
+      top_[running] = medianOf(speeds);
+    }
     for (std::size_t i = 1; i < log_.size(); i = log_.endOfHold(i)) follow(i);
     settleHop();
   }
@@ -69,6 +75,16 @@ class ManoeuvreFinder {
     double height;
     double frame;  ///< The length of the last in which jump was held.
   };
+
+  /// Times a speed, beyond which another is not the same.
+  static constexpr double kOtherSpeed = 1.02;
+  static constexpr double kLeastSteadySeconds = 0.2;
+  static constexpr double kMostChange = 0.003;  ///< In a steady velocity: well within the 1% at which a manoeuvre ends.
+  static constexpr double kStuck = 10 * kRestSpeed;  ///< The speed of a push into a wall.
+
+  [[nodiscard]] float restSpeed(bool running) const {
+    return std::min(kRestSpeed, Rest::kShare * static_cast<float>(top_[running]));
+  }
 
   void add(bool running, std::string_view metric, double value) {
     found_[fmt::format("{}{}", running ? kRunning : "", metric)].push_back(static_cast<float>(value));
@@ -83,25 +99,49 @@ class ManoeuvreFinder {
     return std::nullopt;
   }
 
+  [[nodiscard]] std::size_t plainEnd(std::size_t first) const {
+    const auto isLast = [&](std::size_t i) { return !log_.continues(first, i + 1) || !log_[i + 1].isPlain(); };
+    return until(first, isLast).value_or(first);
+  }
+
+  /// A push may keep one speed and then go straight on at another, as a sprint that tires or a second gear does. The
+  /// lower is then no top speed, wherever else it is seen. Returns whether the push tired.
+  bool findGears(std::size_t first) {
+    constexpr double kLeastKept = 0.2;  // of the speed: less is a wall
+    const MotionFrame& end = log_[plainEnd(first)];
+    const auto plateau = until(first, [&](std::size_t i) {
+      const std::size_t from = log_.before(i, kLeastSteadySeconds);
+      return from >= first && log_[i].speed() > kStuck && dot(log_[i].velocity, end.velocity) > 0 &&
+             log_.isSteady(from, i, kMostChange);
+    });
+    if (!plateau) return false;
+    const MotionFrame& early = log_[*plateau];
+    const bool isFromBelow = 2 * dot(log_[first - 1].velocity, early.velocity) <= early.speed() * early.speed();
+    const bool goesStraight = dot(early.velocity, end.velocity) > kSameWayCosine * early.speed() * end.speed();
+    const double low = std::min(early.speed(), end.speed());
+    const double high = std::max(early.speed(), end.speed());
+    if (!isFromBelow || !goesStraight || high < low * kOtherSpeed * kOtherSpeed || low < kLeastKept * high)
+      return false;
+    lowGear_[end.running()] = std::max(lowGear_[end.running()], low);
+    if (early.speed() > end.speed()) add(end.running(), "top_speed", high);
+    return early.speed() > end.speed();
+  }
+
   /// The last plain frame of a hold, if the velocity has settled by then. A quarter of the hold must show that, so that
   /// a slow creep is not taken for it.
   [[nodiscard]] std::optional<std::size_t> steadyEnd(std::size_t first) const {
-    constexpr double kLeastSeconds = 0.2;
-    constexpr double kMostChange = 0.003;  // well within the 1% at which a manoeuvre ends
-    const auto isLast = [&](std::size_t i) { return !log_.continues(first, i + 1) || !log_[i + 1].isPlain(); };
-    const std::size_t last = until(first, isLast).value_or(first);
-    const std::size_t from = log_.before(last, std::max(kLeastSeconds, log_.seconds(first, last) / 4));
+    const std::size_t last = plainEnd(first);
+    const std::size_t from = log_.before(last, std::max(kLeastSteadySeconds, log_.seconds(first, last) / 4));
     return from >= first && log_.isSteady(from, last, kMostChange) ? std::optional(last) : std::nullopt;
   }
 
   void findTopSpeed(std::size_t first) {
-    constexpr double kStuck = 10 * kRestSpeed;  // a push into a wall
     // Shares of the steady speed:
     constexpr double kMostAtFirst = 0.5;    // a push from higher may only be keeping the speed of a run
     constexpr double kMostSideways = 0.05;  // with no drag, that stays and adds to the speed
     constexpr double kMostOnTheWay = 1.02;  // if it was faster before, it is now sliding along a wall
     constexpr double kLastSeconds = 0.05;   // their median takes out noise
-    if (!log_[first].pushes() || (log_[first].held & button::jump) != 0) return;
+    if (!log_[first].pushes() || (log_[first].held & button::jump) != 0 || findGears(first)) return;
     const std::size_t last = steadyEnd(first).value_or(0);
     const double speed = log_[last].speed();
     if (last == 0 || speed < kStuck) return;
@@ -164,19 +204,19 @@ class ManoeuvreFinder {
     constexpr double kPromptSeconds = 0.1;  // a stick that is ignored for longer, as in a cut scene, makes no start
     const bool running = log_[first].running();
     const auto moves = until(first, [&](std::size_t i) { return log_[i].speed() > kRestSpeed; });
-    if (!moves || (*moves > first + kLagFrames && log_.seconds(first, *moves) > kPromptSeconds)) return;
+    if (!moves || (*moves > first + log_.lagFrames() && log_.seconds(first, *moves) > kPromptSeconds)) return;
     addTime(first, running, "start_time", [&](std::size_t i) { return kNearlyTop * top_[running] - log_[i].speed(); });
   }
 
   void followStop(std::size_t first) {
     constexpr double kImpact = 3;  // times the hardest braking so far: it has hit something
-    const auto shortfall = [&](std::size_t i) { return log_[i].speed() - kRestSpeed; };
+    const auto shortfall = [&](std::size_t i) { return log_[i].speed() - restSpeed(log_[first].running()); };
     const auto last = until(first, [&](std::size_t i) { return shortfall(i) <= 0; });
     if (!last) return;
     double hardest = 0;
     for (std::size_t i = first; i <= *last; ++i) {
       const double braking = (log_[i - 1].speed() - log_[i].speed()) / log_.dt(i);
-      if (i > first + kLagFrames && braking > kImpact * hardest) return;
+      if (i > first + log_.lagFrames() && braking > kImpact * hardest) return;
       hardest = std::max(hardest, braking);
     }
     add(log_[first].running(), "stop_time", log_.steadySeconds(first, *last, shortfall));
@@ -200,7 +240,7 @@ class ManoeuvreFinder {
     float lowest = log_[first].speed();
     const auto last = until(first, [&](std::size_t i) {
       lowest = std::min(lowest, log_[i].speed());
-      return along(i) <= kRestSpeed;
+      return along(i) <= restSpeed(running);
     });
     // Some of the old velocity may stay for good, and the lowest speed is then known all the same.
     if (const auto end = steadyEnd(first);
@@ -214,7 +254,8 @@ class ManoeuvreFinder {
     if (!endsSharply && !(isSquare && way.isExact)) return;
     // And whether a right angle is a brake may hang on rounding, unless it is between the world's axes.
     if (lowest <= kRestSpeed && way.direction.x != 0 && way.direction.z != 0) return;
-    add(running, "turn_time", log_.steadySeconds(first, *last, [&](std::size_t i) { return along(i) - kRestSpeed; }));
+    add(running, "turn_time",
+        log_.steadySeconds(first, *last, [&](std::size_t i) { return along(i) - restSpeed(running); }));
     add(running, "turn_slide", log_.travel(first, *last));
     add(running, "turn_min_speed", lowest);
   }
@@ -224,13 +265,21 @@ class ManoeuvreFinder {
   }
 
   void followJump(std::size_t first) {
+    constexpr double kFullCharge = 2;  // seconds
     const std::optional<LogMotion::Flight> flight = log_.flightFrom(first);
     const bool running = log_[first].running();
-    // Letting go may end the rise at once, so jump must still be held in the frame after the apex.
-    if (!flight || flight->released <= flight->apex + 1) return;
+    if (!flight) return;
+    // Letting go may end the rise at once, so jump must still be held in the frame after the apex. A jump that comes
+    // only after letting go may not have been fully charged.
+    const bool isCharged = flight->released <= flight->takeOff;
+    if (isCharged ? log_.seconds(first, flight->released - 1) < kFullCharge : flight->released <= flight->apex + 1)
+      return;
+    if (!running && !isCharged) add(false, "jump_delay", log_.wholeFrames(log_.seconds(first, flight->takeOff - 1)));
     if (!running) add(false, "jump_height", flight->height);
-    if (!running) add(false, "apex_time", log_.wholeFrames(log_.seconds(flight->takeOff, flight->apex)));
-    if (!flight->landing || !log_.fallsAsIfHeld(*flight)) return;
+    // Of two frames at one height, a simulation counts the later.
+    const std::size_t apex = flight->apex + (log_[flight->apex + 1].height == log_[flight->apex].height ? 1 : 0);
+    if (!running) add(false, "apex_time", log_.wholeFrames(log_.seconds(flight->takeOff, apex)));
+    if (!flight->landing || (!isCharged && !log_.fallsAsIfHeld(*flight))) return;
     const std::size_t last = *flight->landing;
     const double seconds = log_.steadySeconds(*flight);
     if (!running) add(false, "jump_time", seconds);
@@ -264,7 +313,8 @@ class ManoeuvreFinder {
 
   const LogMotion& log_;
   Findings& found_;
-  std::array<double, 2> top_{};  ///< Without and with run.
+  std::array<double, 2> top_{};      ///< Without and with run.
+  std::array<double, 2> lowGear_{};  ///< Likewise: the highest speed that a push showed not to be its top.
   std::vector<Hop> hops_;
 };
 

@@ -91,9 +91,12 @@ std::optional<double> jumpBufferIn(const LogMotion& log) {
       ++landing;
     if (landing + 1 >= log.size() || !standsIn(log, landing) || (landing > press && pressesJump(log, landing)))
       continue;
-    const std::optional<bool> worked = risesSoon(log, landing, kLandingLag + *windUp, true);
+    // One that feels the floor before it moves jumps in the frame of its landing, which is then not one of waiting.
+    const bool isPrompt = log[landing].height > log[landing - 1].height + kContactNoise;
+    const std::optional<bool> worked = isPrompt ? true : risesSoon(log, landing, kLandingLag + *windUp, true);
     // Some games jump for as long as the button is held, with no memory of the press.
-    if (worked && !(*worked && holdsJump(log, landing + 1))) bracket.take(log.seconds(press, landing), *worked);
+    if (worked && !(*worked && holdsJump(log, landing + 1)))
+      bracket.take(log.seconds(press, isPrompt ? landing - 1 : landing), *worked);
   }
   return bracket.window(log);
 }

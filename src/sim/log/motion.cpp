@@ -15,6 +15,10 @@ namespace {
 
 /// A frame that is this many times as long as usual: more than jitter, and less than one that was dropped.
 constexpr double kHitch = 1.7;
+/// Seconds: that of a game at 25 Hz.
+constexpr double kLongestLoggedTick = 0.04;
+/// Metres between heights that are one level: lower than any step.
+constexpr float kSameLevel = 5 * kContactNoise;
 
 void readLoggedStick(const Input& input, bool isSideOn, MotionFrame& frame) {
   constexpr float kNeutralTilt = 0.05F;                    // within any game's dead zone
@@ -58,6 +62,7 @@ LogMotion::LogMotion(FrameStream& frames, bool hasHeight, bool hasGrounded, bool
   }
   findRate();
   if (!hasGrounded) inferGround(hasHeight);
+  findTicks();
   markCollisions();
 }
 
@@ -90,23 +95,56 @@ void LogMotion::inferGround(bool hasHeight) {
   }
 }
 
-/// However an engine sums, a frame's movement is near to what its velocity gives, or the one before.
+/// A wall only takes from a frame's movement. A tick of the game's own adds to it as well, and often.
+void LogMotion::findTicks() {
+  constexpr float kMore = 1.02F;
+  constexpr std::size_t kOneIn = 20;
+  std::size_t moving = 0;
+  std::size_t ahead = 0;
+  for (std::size_t i = 1; i < size(); ++i) {
+    const float speed = std::max(frames_[i].speed(), frames_[i - 1].speed());
+    if (speed <= kRestSpeed || dt(i) == 0) continue;
+    ++moving;
+    ahead += length(frames_[i].position - frames_[i - 1].position) > kMore * speed * dt(i) + kContactNoise / 2 ? 1 : 0;
+  }
+  hasOwnTick_ = ahead > kOneIn && ahead * kOneIn > moving;
+}
+
+std::size_t LogMotion::lagFrames() const {
+  return kLagFrames + (hasOwnTick_ ? static_cast<std::size_t>(std::ceil(kLongestLoggedTick * fps_)) : 0);
+}
+
+/// However an engine sums, a frame's movement is near to what its velocity gives, or the one before. With a tick of
+/// its own, that holds only over several frames, and to within one tick.
+bool LogMotion::strays(std::size_t i) const {
+  constexpr float kStrayShare = 0.1F;  // of the speed, since a log's dt may not be quite the engine's
+  const std::size_t from = hasOwnTick_ ? before(i, 3 * kLongestLoggedTick) : i - 1;
+  Vec<float> gap = frames_[i].position - frames_[from].position;
+  float slack = kContactNoise;
+  float fastest = frames_[from].speed();
+  for (std::size_t k = from + 1; k <= i; ++k) {
+    const MotionFrame& frame = frames_[k];
+    const auto seconds = static_cast<float>(dt(k));
+    gap = gap - frame.velocity * seconds;
+    slack += (length(frame.velocity - frames_[k - 1].velocity) + kStrayShare * frame.speed()) * seconds;
+    fastest = std::max(fastest, frame.speed());
+  }
+  return length(gap) > slack + (hasOwnTick_ ? fastest * kLongestLoggedTick : 0);
+}
+
 void LogMotion::markCollisions() {
-  constexpr float kStrayShare = 0.1F;   // of the speed, since a log's dt may not be quite the engine's
   constexpr float kLevelGrade = 0.02F;  // about one degree, which changes no metric
   for (std::size_t i = 1; i < size(); ++i) {
     MotionFrame& now = frames_[i];
     const MotionFrame& before = frames_[i - 1];
-    const auto seconds = static_cast<float>(dt(i));
-    const Vec<float> moved = now.position - before.position;
-    const float slack = (length(now.velocity - before.velocity) + kStrayShare * now.speed()) * seconds + kContactNoise;
     // A ground sensor may go on feeling the floor as a jump leaves it.
     if ((now.held & button::jump) != 0 && now.height > before.height + kContactNoise) now.grounded = false;
     feelsGroundLate_ =
         feelsGroundLate_ || (now.grounded && !before.grounded && !before.disturbed && now.height == before.height);
-    const bool slopes = now.grounded && before.grounded &&
-                        std::abs(now.height - before.height) > kLevelGrade * length(moved) + kContactNoise;
-    now.disturbed = now.disturbed || slopes || length(moved - now.velocity * seconds) > slack;
+    const bool slopes =
+        now.grounded && before.grounded &&
+        std::abs(now.height - before.height) > kLevelGrade * length(now.position - before.position) + kContactNoise;
+    now.disturbed = now.disturbed || slopes || strays(i);
   }
 }
 
@@ -183,9 +221,15 @@ double LogMotion::travel(std::size_t first, std::size_t last) const {
   return dot(frames_[last].position - frames_[first - 1].position, courseBefore(first).direction);
 }
 
+bool LogMotion::reboundsIn(std::size_t i, float ground) const {
+  const float height = frames_[i].height;
+  return i + 1 < size() && std::abs(height - ground) < kSameLevel && frames_[i - 1].height >= height &&
+         frames_[i + 1].height > height + kContactNoise;
+}
+
 std::optional<LogMotion::Flight> LogMotion::flightFrom(std::size_t pressed) const {
-  constexpr float kLeastKept = 0.7F;  // of the speed, in one frame: no air drag takes more, but a wall does
-  constexpr float kSameLevel = 5 * kContactNoise;  // lower than any step
+  constexpr float kLeastKept = 0.7F;    // of the speed, in one frame: no air drag takes more, but a wall does
+  constexpr double kLongestWindUp = 1;  // seconds after jump is let go
   const MotionFrame& start = frames_[pressed];
   const float ground = frames_[pressed - 1].height;
   Flight flight{pressed, pressed, pressed, 0};
@@ -200,8 +244,8 @@ std::optional<LogMotion::Flight> LogMotion::flightFrom(std::size_t pressed) cons
       break;
     if (holds) flight.released = i + 1;
     if (now.height > frames_[flight.apex].height) flight.apex = i;
-    if (!now.grounded) continue;
-    if (i == flight.takeOff && i < pressed + kLagFrames) {
+    if (!now.grounded && !(flight.apex > flight.takeOff && reboundsIn(i, ground))) continue;
+    if (i == flight.takeOff && now.time - frames_[std::max(pressed, flight.released - 1)].time < kLongestWindUp) {
       ++flight.takeOff;
       continue;
     }

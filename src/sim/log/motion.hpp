@@ -58,6 +58,8 @@ class LogMotion {
   /// Of these frames and those between, to the microsecond as a simulated time is.
   [[nodiscard]] double seconds(std::size_t first, std::size_t last) const;
 
+  /// kLagFrames, and a tick more in a game that moves at another rate than it logs.
+  [[nodiscard]] std::size_t lagFrames() const;
   [[nodiscard]] double fps() const { return fps_; }
   /// The nearest time that is whole frames at the log's usual rate.
   [[nodiscard]] double wholeFrames(double seconds) const;
@@ -85,7 +87,7 @@ class LogMotion {
   [[nodiscard]] double travel(std::size_t first, std::size_t last) const;
 
   struct Flight {
-    std::size_t takeOff;
+    std::size_t takeOff;  ///< After any wind-up or charge.
     std::size_t apex;
     std::size_t released;  ///< The first frame without jump, or the one after the last that was followed.
     double height;
@@ -101,10 +103,14 @@ class LogMotion {
  private:
   void findRate();
   void inferGround(bool hasHeight);
+  void findTicks();
   void markCollisions();
+  [[nodiscard]] bool strays(std::size_t i) const;
+  [[nodiscard]] bool reboundsIn(std::size_t i, float ground) const;
   [[nodiscard]] double neededOf(std::size_t i, const Shortfall& shortfall) const;
 
   std::deque<MotionFrame> frames_;
+  bool hasOwnTick_ = false;       ///< Its frames hold now more and now fewer of the game's steps.
   bool feelsGroundLate_ = false;  ///< A landing counts only in the frame after it.
   double fps_ = kDefaultFps;      ///< The usual rate: the whole one nearest to the mean, hitches aside.
 };

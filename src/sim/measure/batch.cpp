@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "sim/measure/dash.hpp"
 #include "sim/measure/metrics.hpp"
+#include "sim/measure/rest.hpp"
+#include "sim/play/flight.hpp"
 
 #if defined(LOCOSIM_X86_KERNELS) && defined(_MSC_VER)
 #include <intrin.h>
@@ -80,7 +83,7 @@ void forEachInput(const InputCache& cache, Play play) {
 
 Totals<float> playTraceAlone(const Stats& stats, const InputCache& cache, double fps) {
   Totals<float> totals;
-  const std::unique_ptr<Character> character = beginCharacter(stats, fps, cache.facts().start);
+  const std::unique_ptr<Character> character = beginMeasured(stats, fps, cache.facts().start);
   forEachInput(cache, [&](const Input& input) {
     addFrame(totals, character->step(input));
     return true;
@@ -95,52 +98,80 @@ struct WatchedCharacter {
     bool operator[](State other) const { return state == other; }
   };
   In in;
+  Flight flight;
   In wasIn = in;
   float age = 0;
   Vec<float> position = {};
   Vec<float> velocity = {};
   float height = 0;
   float verticalVelocity = 0;
-  bool grounded = true;
-  bool tookOff = false;  ///< A jump may wind up for some frames before it leaves the ground.
 
   void take(const Frame& frame, State state) {
+    flight.take(frame);
     *this = {.in = {state},
+             .flight = flight,
              .wasIn = in,
              .age = in[state] ? age + frame.input.dt : 0,
              .position = {frame.posX, frame.posZ},
              .velocity = {frame.velX, frame.velZ},
              .height = frame.posY,
-             .verticalVelocity = frame.velY,
-             .grounded = frame.grounded,
-             .tookOff = tookOff || !frame.grounded};
+             .verticalVelocity = frame.velY};
   }
   [[nodiscard]] float speed() const { return length(velocity); }
-  [[nodiscard]] bool landed() const { return grounded && tookOff; }
+  [[nodiscard]] bool landed() const { return flight.landed(); }
 };
 
-Outcome<float> playManoeuvreAlone(const Stats& stats, const ManoeuvreJob& job, double fps) {
-  if (!applies(job.manoeuvre, stats)) return {};
+Outcome<float> playDashAlone(const Stats& stats, double fps) {
+  Player player = Player::atTopSpeed(stats, fps);
+  const std::optional<Dash> dash = playDash(player, stats.description(), {0, 1}, topSpeedOf(stats, false, fps));
+  if (!dash) return {};
+  return {.frames = dash->ended ? 1.0F : 0.0F, .distance = dash->length, .applies = true};
+}
+
+/// Lets go of jump from frame `charge` on, unless that is 0.
+Input withCharge(Input input, std::uint64_t frame, std::uint64_t charge) {
+  if (charge == 0 || frame < charge) return input;
+  input.held &= ~button::jump;
+  if (frame == charge) input.released |= button::jump;
+  return input;
+}
+
+Outcome<float> watchAlone(const Stats& stats, const ManoeuvreJob& job, double fps, int charge) {
   const Description& description = stats.description();
   const Move move = job.manoeuvre.move;
   const bool running = job.manoeuvre.running;
-  const float top = topSpeedOf(stats, running, fps);
+  const bool isJump = move == Move::jump || move == Move::hop;
+  const float top = move == Move::hop ? 0 : topSpeedOf(stats, running, fps);
   const std::unique_ptr<Character> character =
       startsAtRest(move) ? beginAhead(stats, fps) : beginAtTopSpeed(stats, running, fps);
-  ManoeuvreWatch<float> watch{move, top, move == Move::release ? topSpeedOf(stats, false, fps) : 0,
-                              description.restSpeed};
-  WatchedCharacter seen{{character->frame().state}};
+  ManoeuvreWatch<float> watch{move, top, move == Move::release ? topSpeedOf(stats, false, fps) : 0};
+  WatchedCharacter seen{{character->frame().state}, Flight(character->frame())};
+  Rest rest(description, top);
   forEachInput(*job.cache, [&](const Input& input) {
-    const Frame& frame = character->step(input);
-    // Without a state for it, a dash is the time above top speed, and a glide the time with the button held.
-    State state = frame.state;
-    if (move == Move::dash && !description.has(State::dash) && frame.speed > top * 1.01F) state = State::dash;
-    if (move == Move::glide && !description.has(State::glide)) state = State::glide;
-    seen.take(frame, state);
-    return watch.observe(input, seen);
+    const Frame& frame =
+        character->step(withCharge(input, character->frame().number, static_cast<std::uint64_t>(charge)));
+    // Without a state for it, a glide is the time with the button held.
+    seen.take(frame, move == Move::glide && !description.has(State::glide) ? State::glide : frame.state);
+    watch.restSpeed = rest.limitFor(move == Move::turn ? frame.velZ : frame.speed);
+    return (isJump && !seen.flight.tookOff()) || watch.observe(input, seen);
   });
-  watch.outcome.applies = true;
+  if (isJump) watch.outcome.distance -= seen.flight.start();
+  watch.outcome.applies = isJump ? seen.flight.tookOff() : watch.began;
   return watch.outcome;
+}
+
+Outcome<float> playManoeuvreAlone(const Stats& stats, const ManoeuvreJob& job, double fps) {
+  if (!applies(job.manoeuvre, stats)) return {};
+  const auto [move, running] = job.manoeuvre;
+  if (move == Move::dash) return playDashAlone(stats, fps);
+  const std::optional<JumpTiming> jump = move == Move::jump ? jumpTimingOf(stats, fps) : JumpTiming{};
+  Outcome<float> outcome = watchAlone(stats, job, fps, jump ? jump->charge : 0);
+  const bool needsTop = move != Move::hop && move != Move::backflip && move != Move::glide;
+  if (!needsTop || stats.description().topSpeed || hasTopSpeed(stats, running, fps)) return outcome;
+  // What is done at top speed is never, for a character that has none. A jump still has its time and its height.
+  outcome.distance = outcome.lowestSpeed = static_cast<float>(kNever);
+  if (move != Move::jump) outcome.frames = 0;
+  return outcome;
 }
 
 void playAlone(const BatchJob& job, std::size_t row) {

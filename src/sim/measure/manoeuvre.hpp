@@ -57,6 +57,7 @@ struct ManoeuvreWatch {
   float restSpeed = 0;
   Outcome<Real> outcome{.lowestSpeed = std::numeric_limits<float>::max()};
   Mask<Real> going = Mask<Real>(true);
+  Mask<Real> began{};  ///< The move was made at all, which one that is switched off is not.
   float frames = 0;
 
   /// Takes the character at the end of a frame, with `in` and `wasIn` indexed by state. False once all have ended.
@@ -67,6 +68,7 @@ struct ManoeuvreWatch {
     assign(going, outcome.lowestSpeed, smaller(speed, outcome.lowestSpeed));
     assign(going, outcome.highestPoint, larger(body.height, outcome.highestPoint));
     ++frames;
+    began = began || (going && hasBegun(body));
     const Mask<Real> ended = going && hasEnded(body, speed);
     if (!any(ended)) return true;
     assign(ended, outcome.frames, frames);
@@ -75,6 +77,18 @@ struct ManoeuvreWatch {
     assign(ended, outcome.verticalVelocity, body.verticalVelocity);
     going = going && !ended;
     return any(going);
+  }
+
+  template <class Seen>
+  [[nodiscard]] LOCOSIM_INLINE Mask<Real> hasBegun(const Seen& body) const {
+    switch (move) {
+      case Move::jump:
+      case Move::hop: return body.in[State::fall] || body.height > 0.0F;
+      case Move::dash: return body.in[State::dash];
+      case Move::backflip: return body.in[State::backflip];
+      case Move::glide: return body.in[State::glide];
+      default: return Mask<Real>(true);
+    }
   }
 
   template <class Seen>

@@ -29,6 +29,10 @@ double glideRatio(const Feel& feel) {
   return ended(feel) && sink >= kSlowestSink ? feel.outcome.speed / sink : kNever;
 }
 
+double topSpeed(const Feel& feel, bool running) {
+  return hasTopSpeed(feel.stats, running, feel.fps) ? speedReached(feel.stats, running, feel.fps) : kNever;
+}
+
 /// Where the part of the top speed along the stick falls to the brake threshold.
 double brakeAngle(const Feel& feel, bool running) {
   const std::optional<StatId> stat = feel.stats.description().brakeThreshold;
@@ -75,7 +79,7 @@ constexpr auto kMetricTable = std::to_array<Metric>({
         [](RunTotals run) { return asFloat(valueOf(run.distance)); }),
   trace("peak_turning_speed", "m/s", "Highest turning speed", "turning_speed", &TotalsNeeded::turning,
         [](RunTotals run) -> double { return run.peakTurningSpeed; }),
-  trace("peak_height", "m", "Highest pos_y", "pos_y", &TotalsNeeded::height,
+  trace("peak_height", "m", "Highest point, counted from the height at the start", "pos_y", &TotalsNeeded::height,
         [](RunTotals run) -> double { return run.peakHeight; }),
   trace("air_time", "s", "Time off the ground", "grounded,dt", &TotalsNeeded::height,
         [](RunTotals run) { return asFloat(valueOf(run.airTime)); }),
@@ -128,10 +132,9 @@ constexpr auto kMetricTable = std::to_array<Metric>({
   feel("glide_ratio", "m/m", "Metres forward per metre down, 3 s into a glide", plain(Move::glide), glideRatio),
 
   feel("top_speed", "m/s", "Highest speed reached from rest with the stick held forward", std::nullopt,
-       [](const Feel& of) -> double { return speedReached(of.stats, false, of.fps); }),
+       [](const Feel& of) { return topSpeed(of, false); }),
   feel("run_top_speed", "m/s", "Highest speed reached from rest with the stick forward and run held", std::nullopt,
-       [](const Feel& of) -> double {
-         return respondsTo(of.stats, button::run) ? speedReached(of.stats, true, of.fps) : kDoesNotApply; }),
+       [](const Feel& of) { return respondsTo(of.stats, button::run) ? topSpeed(of, true) : kDoesNotApply; }),
 
   trial("apex_time", "s", "From take-off to the highest point, with jump held", trials::apexTime),
   trial("multi_jump_height", "m", "Highest point of all the jumps between landings, at the best timing",
@@ -178,6 +181,7 @@ constexpr auto kMetricTable = std::to_array<Metric>({
   trial("dive_hop_height", "m", "Highest point of the hop that ends a dive", trials::diveHopHeight),
   trial("stomp_time", "s", "From a stomp at the top of a jump until it is over", trials::stompTime),
   trial("stomp_hop_height", "m", "Highest point of the hop that ends a stomp", trials::stompHopHeight),
+  trial("jump_delay", "s", "From the press of jump to the take-off of a full jump", trials::jumpDelay),
 });
 // clang-format on
 

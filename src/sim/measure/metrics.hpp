@@ -28,6 +28,8 @@ inline bool doesNotApply(double value) {
 inline bool isUnlimited(double value) {
   return std::bit_cast<std::uint64_t>(value) == std::bit_cast<std::uint64_t>(kUnlimited);
 }
+/// For a limit or an order, in which what is unlimited lies above every number.
+inline double asCompared(double value) { return isUnlimited(value) ? std::numeric_limits<double>::infinity() : value; }
 
 enum class MetricKind {
   amount,

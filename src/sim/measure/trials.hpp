@@ -1,11 +1,12 @@
 // Feel metrics that take more than a fixed trace: they press at the best moment, or wait for a move to end. Each plays
-// one character of any controller. A result may be kNever or kDoesNotApply.
+// one character of any controller. A result may be kNever, kUnlimited or kDoesNotApply.
 #pragma once
 
 #include "sim/measure/metrics.hpp"
 
 namespace locosim::trials {
 
+double jumpDelay(const Feel& feel);
 double apexTime(const Feel& feel);
 double multiJumpHeight(const Feel& feel);
 double multiJumpDistance(const Feel& feel);

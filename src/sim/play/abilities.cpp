@@ -3,9 +3,12 @@
 #include <map>
 #include <mutex>
 
+#include "base/bisection.hpp"
 #include "base/format.hpp"
 #include "base/maths.hpp"
 #include "base/words.hpp"
+#include "sim/play/flight.hpp"
+#include "sim/play/pace.hpp"
 #include "sim/play/player.hpp"
 #include "sim/play/run.hpp"
 #include "sim/play/side_on.hpp"
@@ -13,20 +16,27 @@
 namespace locosim {
 namespace {
 
-/// A button is tried by holding it after a lead-in, beside a character that does not.
+/// A button is tried by holding it after a lead-in and then letting go, beside a character that does not.
 struct ButtonProbe {
   double leadInSeconds;
   Buttons leadInHeld;
   double seconds;
+  bool floor = true;
 };
 
-/// Most buttons act at once, so a glance comes first. Then on the ground, and in a jump.
-constexpr std::array<ButtonProbe, 3> kButtonProbes{{{0.25, 0, 0.05}, {0.25, 0, 3}, {0.2, button::jump, 1.5}}};
+/// Most buttons act at once, so a glance comes first. Then on the ground, in a jump, and off a ledge.
+constexpr std::array<ButtonProbe, 4> kButtonProbes{
+    {{0.25, 0, 0.05}, {0.25, 0, 3}, {0.2, button::jump, 1.5}, {0.25, 0, 0.5, false}}};
+
+/// Seconds in which letting go must show.
+constexpr double kAfterRelease = 0.3;
 
 /// What a button must change to count.
-using Stride = std::tuple<float, float, float, State>;
+using Stride = std::tuple<float, float, float, float, float, State>;
 
-Stride strideOf(const Frame& frame) { return {frame.velX, frame.velY, frame.velZ, frame.state}; }
+Stride strideOf(const Frame& frame) {
+  return {frame.velX, frame.velY, frame.velZ, frame.posY, frame.posZ, frame.state};
+}
 
 struct RunUp {
   float seconds;
@@ -45,8 +55,8 @@ bool movesWith(const Stats& stats, const Hands& hands, double seconds, Moved mov
 }
 
 Axes findAxes(const Stats& stats) {
-  const auto alongZ = [](const Frame& before, const Frame& now) { return now.velZ != 0 || now.posZ != before.posZ; };
-  const auto alongX = [](const Frame& before, const Frame& now) { return now.velX != 0 || now.posX != before.posX; };
+  const auto alongZ = [](const Frame& before, const Frame& now) { return now.posZ != before.posZ; };
+  const auto alongX = [](const Frame& before, const Frame& now) { return now.posX != before.posX; };
   // Most set off at once. The longer look is for one that first has to wake up.
   for (const double seconds : {0.5, 5.0}) {
     if (movesWith(stats, {0, 1}, seconds, alongZ)) return Axes::plane;
@@ -67,6 +77,45 @@ Axes findAxes(const Stats& stats) {
   return Axes::none;
 }
 
+/// The frames before that of the take-off, if there is one within `seconds`.
+std::optional<int> framesToTakeOff(Player& player, const Hands& hands, double seconds) {
+  Flight flight(player.now());
+  for (int frames = 0; frames < player.framesIn(seconds); ++frames) {
+    player.step(hands);
+    if (flight.take(player.now())) return frames;
+  }
+  return std::nullopt;
+}
+
+/// Holds jump. If that does nothing, it lets go after holds that double until they gain no more.
+std::optional<JumpTiming> findJumpTiming(const Player& cruising) {
+  constexpr double kLongestWindUp = 3;  // seconds, as are the next two
+  constexpr double kShortestCharge = 0.125;
+  constexpr double kLongestCharge = 8;
+  constexpr float kFull = 0.9999F;  // of the best height
+  constexpr Hands kHolding{0, 1, button::jump};
+  Player holding = cruising;
+  if (const std::optional<int> delay = framesToTakeOff(holding, kHolding, kLongestWindUp)) return JumpTiming{0, *delay};
+
+  const auto jumpAfter = [&](int charge) {
+    Player player = cruising;
+    player.hold(kHolding, charge);
+    const std::optional<int> lag = framesToTakeOff(player, {0, 1}, kAfterRelease);
+    if (lag) player.until({0, 1}, [&] { return !player.rising(); });
+    return std::pair(lag ? player.highest - cruising.now().posY : 0, JumpTiming{charge, charge + lag.value_or(0)});
+  };
+  float best = 0;
+  int enough = 0;
+  for (double seconds = kShortestCharge; seconds <= kLongestCharge; seconds *= 2) {
+    const float height = jumpAfter(cruising.framesIn(seconds)).first;
+    // A charge may come in steps, so even a level stretch is followed for a while.
+    if (height * kFull > best) std::tie(best, enough) = std::pair(height, cruising.framesIn(seconds));
+    if (best > 0 && seconds >= 2 && enough < cruising.framesIn(seconds)) break;
+  }
+  if (best == 0) return std::nullopt;
+  return jumpAfter(bisect(enough, 0, 1, [&](int charge) { return jumpAfter(charge).first >= best * kFull; })).second;
+}
+
 /// What has been found of one preset so far.
 class Abilities {
  public:
@@ -84,18 +133,36 @@ class Abilities {
     });
   }
 
-  float speedReached(bool running, double fps) {
+  const Misreport& misreport(double fps) {
+    return kept(misreports_, fps, [&] {
+      try {
+        if (axesOf(stats) == Axes::none) return Misreport{};
+        return findMisreport(*beginCharacter(stats, fps), isSideOn(stats) ? Hands{1, 0} : Hands{0, 1},
+                             stats.description().buttons & button::dash);
+      } catch (const StepFailure&) {
+        return Misreport{};  // it is thrown again if these inputs are ever asked for
+      }
+    });
+  }
+
+  const std::optional<JumpTiming>& jumpTiming(double fps) {
+    return kept(jumps_, fps, [&] { return findJumpTiming(Player::atTopSpeed(stats, fps)); });
+  }
+
+  const Peak& speed(bool running, double fps) {
+    constexpr double kSteadyIfStated = 0.5;  // seconds: a speed that a stat states has no second gear
+    running = running && (stats.description().buttons & button::run) != 0;
     return kept(speeds_, {running, fps}, [&] {
-      Peak peak;
+      Peak peak = stats.description().topSpeed ? Peak(kSteadyIfStated) : Peak();
       playWhile(stats, forwardFromRest(running, fps),
                 [&](const Frame& frame) { return peak.take(frame.speed, frame.input.endTime); });
-      return peak.highest();
+      return peak;
     });
   }
 
   const RunUp& runUp(bool running, double fps) {
     return kept(runUps_, {running, fps}, [&] {
-      const float nearTop = speedReached(running, fps) * 0.999F;
+      const float nearTop = speed(running, fps).highest() * 0.999F;
       const StepTrace trace = forwardFromRest(running, fps);
       Sampler sampler(trace, fps);
       std::unique_ptr<Character> character = beginAhead(stats, fps);
@@ -121,7 +188,7 @@ class Abilities {
   static StepTrace forwardFromRest(bool running, double fps) {
     StepTrace trace;
     trace.fps = fps;
-    trace.steps = {Step::hold(kPatience, 0, 1, running ? button::run : 0)};
+    trace.steps = {Step::hold(kLongestRise, 0, 1, running ? button::run : 0)};
     return trace;
   }
 
@@ -131,7 +198,9 @@ class Abilities {
       StepTrace trace;
       trace.fps = stats.usualFps();
       trace.steps = {Step::hold(probe.leadInSeconds, 0, 1, probe.leadInHeld),
-                     Step::hold(probe.seconds, 0, 1, probe.leadInHeld | held)};
+                     Step::hold(probe.seconds, 0, 1, probe.leadInHeld | held),
+                     Step::hold(kAfterRelease, 0, 1, probe.leadInHeld)};
+      for (Step& step : trace.steps) step.floor = probe.floor;
       return trace;
     };
     const std::vector<Stride>& plain = kept(plainRuns_, &probe, [&] {
@@ -150,7 +219,9 @@ class Abilities {
   std::optional<Axes> axes_;
   std::map<Buttons, bool> responses_;
   std::map<const ButtonProbe*, std::vector<Stride>> plainRuns_;
-  std::map<std::pair<bool, double>, float> speeds_;  ///< By gait and rate, as is the next.
+  std::map<double, Misreport> misreports_;  ///< By rate, as is the next.
+  std::map<double, std::optional<JumpTiming>> jumps_;
+  std::map<std::pair<bool, double>, Peak> speeds_;  ///< By gait and rate, as is the next.
   std::map<std::pair<bool, double>, RunUp> runUps_;
 };
 
@@ -179,7 +250,8 @@ std::optional<float> statedSpeed(const Stats& stats, bool running) {
 bool Peak::take(float value, double seconds) {
   highest_ = std::max(highest_, value);
   if (value > lastGain_ * 1.0001F) std::tie(lastGain_, lastGainAt_) = std::pair(value, seconds);
-  return seconds < lastGainAt_ + 0.5 - kSampleSlack;
+  isSteady_ = seconds >= lastGainAt_ + steadySeconds_ - kSampleSlack;
+  return !isSteady_ && seconds < kLongestRise - kSampleSlack;
 }
 
 Axes axesOf(const Stats& stats) {
@@ -195,9 +267,22 @@ void requireMotion(const Stats& stats) {
       printable(stats.description().name));
 }
 
+bool misreportsItsMotion(const Stats& stats, double fps) {
+  // A controller that states its speeds moves by them.
+  if (stats.description().topSpeed) return false;
+  const Misreport misreport = abilitiesOf(stats)->misreport(fps);
+  return misreport.alongGround || misreport.vertical;
+}
+
+std::unique_ptr<Character> beginMeasured(const Stats& stats, double fps, const Start& start) {
+  if (!misreportsItsMotion(stats, fps)) return beginCharacter(stats, fps, start);
+  const Misreport misreport = abilitiesOf(stats)->misreport(fps);
+  return goingByItsMotion(beginCharacter(stats, fps, start), misreport);
+}
+
 std::unique_ptr<Character> beginAhead(const Stats& stats, double fps, const Start& start) {
-  if (isSideOn(stats)) return turnedToGoForward(beginCharacter(stats, fps, {.velocity = {}, .judged = true}));
-  return beginCharacter(stats, fps, {start.velocity, start.facing, start.cruising, true});
+  if (isSideOn(stats)) return turnedToGoForward(beginMeasured(stats, fps, {.velocity = {}, .judged = true}));
+  return beginMeasured(stats, fps, {start.velocity, start.facing, start.cruising, true});
 }
 
 StepTrace inOwnAxes(const Stats& stats, StepTrace trace) {
@@ -210,8 +295,16 @@ bool respondsTo(const Stats& stats, Buttons button) {
   return (stats.description().buttons & button) != 0 && abilitiesOf(stats)->respondsTo(button);
 }
 
+std::optional<JumpTiming> jumpTimingOf(const Stats& stats, double fps) {
+  return respondsTo(stats, button::jump) ? abilitiesOf(stats)->jumpTiming(fps) : std::nullopt;
+}
+
 float speedReached(const Stats& stats, bool running, double fps) {
-  return abilitiesOf(stats)->speedReached(running && (stats.description().buttons & button::run) != 0, fps);
+  return abilitiesOf(stats)->speed(running, fps).highest();
+}
+
+bool hasTopSpeed(const Stats& stats, bool running, double fps) {
+  return abilitiesOf(stats)->speed(running, fps).isSteady();
 }
 
 float topSpeedOf(const Stats& stats, bool running, double fps) {

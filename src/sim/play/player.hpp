@@ -57,14 +57,12 @@ class Player {
   }
 
   template <class Read>
-  float highestOf(const Hands& hands, Read read) {
+  Peak peakOf(const Hands& hands, Read read) {
     Peak peak;
     int frames = 0;
-    until(hands, [&] { return !peak.take(read(), ++frames / character_->fps()); });
-    return peak.highest();
-  }
-  float topSpeedWith(const Hands& hands) {
-    return highestOf(hands, [&] { return now().speed; });
+    do step(hands);
+    while (peak.take(read(), ++frames / character_->fps()));
+    return peak;
   }
 
   void countFromHere() { character_->countFromHere(); }

@@ -22,10 +22,15 @@ class FrameStream {
 /// What to give InputSource::play: the rate that was asked for, or else the preset's fixed tick, which a log ignores.
 std::optional<double> rateOfTrace(const Stats& stats, const InputSource& trace, std::optional<double> asked);
 
+/// The rate at which the character of such a run begins.
+double fpsOfRun(const Stats& stats, const InputSource& trace, std::optional<double> asked);
+
 /// A preset playing a trace, which must outlive it. What is wrong with the pair is thrown before the first frame.
 class Run final : public FrameStream {
  public:
-  Run(const Stats& stats, const InputSource& trace, std::optional<double> fps = std::nullopt);
+  /// Frames show the controller's own velocity, unless `begin` is beginMeasured.
+  Run(const Stats& stats, const InputSource& trace, std::optional<double> fps = std::nullopt,
+      decltype(&beginCharacter) begin = beginCharacter);
   const Frame* next() override;
   [[nodiscard]] std::span<const float> memory() const override { return character_->memory(); }
 

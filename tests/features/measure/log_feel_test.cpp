@@ -2,10 +2,14 @@
 
 #include "sim/log/feel.hpp"
 
+#include <cstdlib>
+#include <sstream>
+
 #include "base/format.hpp"
 #include "io/preset_file.hpp"
 #include "io/trace_file.hpp"
 #include "sim/measure/evaluator.hpp"
+#include "support/odd_characters.hpp"
 #include "support/play.hpp"
 #include "support/sandbox.hpp"
 
@@ -185,6 +189,19 @@ TEST(LoggedFeel, TwoScriptsDependOnTheFrameTimeAndSeldomMiss) {
   }
 }
 
+// LOCOSIM_SEEDS="FIRST COUNT" tries others.
+TEST(LoggedFeel, TheDrillAgreesForOddCharacters) {
+  std::uint64_t first = 0;
+  std::uint64_t count = 24;
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets it
+  if (const char* seeds = std::getenv("LOCOSIM_SEEDS")) std::istringstream(seeds) >> first >> count;
+  Tally tally;
+  for (std::uint64_t seed = first; seed < first + count; ++seed)
+    tally.drill(Stats(loadScript("odd.lua", oddCharacter(seed).script)), seed, {0});
+  fmt::print("{} values, of which the drill showed {} and missed {}\n", tally.wanted, tally.found, tally.misses.size());
+  tally.expectAgreement(80);
+}
+
 TEST(LoggedFeel, RandomPlayGivesRightValuesOrNone) {
   Tally tally;
   // A floor that appears under a jump, a turn with no drag, and a jump that letting go stops dead.
@@ -213,7 +230,8 @@ TEST(LoggedFeel, RandomPlayGivesRightValuesOrNone) {
 class FeelOfALog : public Sandbox {
  protected:
   CsvRow feelOf(const std::string& flags) {
-    return rowsOf(outputOf("locosim measure --format csv --metrics feel,top_speed,run_top_speed,apex_time " + flags))
+    return rowsOf(outputOf("locosim measure --format csv --metrics feel,top_speed,run_top_speed,apex_time,jump_delay " +
+                           flags))
         .at(0);
   }
 };

@@ -41,6 +41,12 @@ TEST_F(SideOnFeel, TextShowsWhatTheCharacterCanDoInItsOwnUnits) {
                   "4 tiles/s (64 px/s)"));
 }
 
+TEST_F(SideOnFeel, AConditionMayBeInPixels) {
+  EXPECT_EQ(outputOf("locosim sweep --preset pixel.lua --vary speed=32,64,96 --metrics top_speed --no-header "
+                     "--where top_speed=40px/s:5"),
+            "64,4\n");
+}
+
 TEST_F(SideOnFeel, EachPresetHasItsOwnTick) {
   const std::string text = outputOf("locosim measure --preset side.lua pixel.lua --metrics start_time");
   for (const char* part : {"side at 60 fps", "pixel at 50 fps", "0.15 s (9 frames)", "0.16 s (8 frames)"})
@@ -71,6 +77,13 @@ TEST_F(SideOnFeel, ALogNeedsNoSecondAxis) {
       EXPECT_NEAR(std::stod(got.at(name)), std::stod(want.at(name)), 0.002) << name << " from " << columns;
     EXPECT_FALSE(has(locosim("measure --log log.csv").err, "turn_time"));
   }
+}
+
+TEST_F(SideOnFeel, ALogFromAboveIsNotTakenForOneFromTheSide) {
+  outputOf("locosim --trace zigzag --columns dt,move_x,move_y,vel_x,vel_z | sed 1s/vel_z/vel_y/ > above.csv");
+  EXPECT_TRUE(refused(locosim("measure --log above.csv"), {"--map vel_z=vel_y"}));
+  EXPECT_EQ(valuesOf("distance", "--log above.csv --map vel_z=vel_y").at("distance"),
+            valuesOf("distance", "--trace zigzag").at("distance"));
 }
 
 TEST_F(SideOnFeel, PushingUpIsNoTurn) {

@@ -26,7 +26,7 @@ TEST_F(DiffOfPresets, GoesByValuesWhateverTheFiles) {
   EXPECT_TRUE(ended(shell("cat a.asset | locosim diff - <(cat a.json)"), 0, "No stat differs"));
   EXPECT_TRUE(ended(locosim("diff default icy"), 1, "friction"));
   write("b.json", R"({"canGroundDash": false, "canAirDash": false})");
-  EXPECT_TRUE(ended(locosim("diff default b.json"), 1, "never"));
+  EXPECT_TRUE(ended(locosim("diff default b.json"), 1, "does not apply"));
   EXPECT_EQ(locosim("diff /dev/null b.json").out, locosim("diff default b.json").out);
   EXPECT_EQ(locosim("diff b.json /dev/null").out, locosim("diff b.json default").out);
 }

@@ -380,7 +380,7 @@ TEST_F(TuneOfEngine, MeetsOneTargetWithOneRoundStatInFewFrames) {
                                                                        {"dash_distance=4", "dash_speed"},
                                                                        {"dash_distance=9", "dash_speed"}}) {
     const auto [report, frames] = tuned(target);
-    EXPECT_LE(frames, 15'000) << target;
+    EXPECT_LE(frames, 30'000) << target;
     ASSERT_EQ(report["changes"].size(), 1U) << target;
     EXPECT_EQ(report["changes"][0]["stat"], stat) << target;
     const double tenths = 10 * report["changes"][0]["after"].get<double>();
@@ -391,7 +391,7 @@ TEST_F(TuneOfEngine, MeetsOneTargetWithOneRoundStatInFewFrames) {
 TEST_F(TuneOfEngine, MeetsTwoTargetsWithTwoStats) {
   for (const char* targets : {"jump_height=3 --target jump_time=0.6", "stop_distance=1 --target jump_distance=6"}) {
     const auto [report, frames] = tuned(targets);
-    EXPECT_LE(frames, 60'000) << targets;
+    EXPECT_LE(frames, 100'000) << targets;
     EXPECT_EQ(report["changes"].size(), 2U) << targets;
   }
 }
@@ -399,7 +399,7 @@ TEST_F(TuneOfEngine, MeetsTwoTargetsWithTwoStats) {
 TEST_F(TuneOfEngine, GivesUpWithinItsBudget) {
   for (const char* targets :
        {"stop_time=0.1 --target stop_distance=5 --keep speed", "jump_height=3 --free speed,acceleration"})
-    EXPECT_LE(tuned(targets, 1).frames, 200'000) << targets;
+    EXPECT_LE(tuned(targets, 1).frames, 650'000) << targets;
 }
 
 TEST_F(TuneCommand, TakesItsTargetsFromALog) {

@@ -1,0 +1,41 @@
+// A jump as it is seen from outside: it may wind up before it leaves the ground, and rebound as it lands.
+#pragma once
+
+#include "locosim/frame.hpp"
+
+namespace locosim {
+
+class Flight {
+ public:
+  /// From the last frame before the press.
+  explicit Flight(const Frame& standing) : ground_(standing.posY), start_(standing.posZ) {}
+
+  /// Takes each frame in turn, and returns whether the character has taken off.
+  bool take(const Frame& now) {
+    // A ground sensor may go on feeling the floor, and a jump of no height shows only in the state.
+    tookOff_ = tookOff_ || !now.grounded || (now.velY > 0 && now.posY > ground_) || now.state == State::fall;
+    if (!tookOff_) start_ = now.posZ;
+    const bool isDown = now.posY <= ground_;
+    const bool rebounds = falling_ && now.velY > 0 && (now.grounded || isDown);
+    landed_ = tookOff_ && (rebounds || (now.grounded && now.velY <= 0 && (wasInAir_ || isDown)));
+    wasInAir_ = wasInAir_ || !now.grounded;
+    falling_ = tookOff_ && now.velY < 0;
+    return tookOff_;
+  }
+
+  [[nodiscard]] bool tookOff() const { return tookOff_; }
+  /// In the last frame.
+  [[nodiscard]] bool landed() const { return landed_; }
+  /// Along z, as the frame of the take-off began.
+  [[nodiscard]] float start() const { return start_; }
+
+ private:
+  float ground_;
+  float start_;
+  bool tookOff_ = false;
+  bool wasInAir_ = false;
+  bool falling_ = false;
+  bool landed_ = false;
+};
+
+}  // namespace locosim
