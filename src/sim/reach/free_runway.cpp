@@ -7,12 +7,14 @@ namespace {
 
 /// Seconds after a button goes down or up within which it may still turn a fall around.
 constexpr double kLongestWindUp = 0.5;
+/// Seconds within which a flight that is going to climb higher still will have done so.
+constexpr double kLongestDip = 2;
 /// Frames between the characters that are kept of a plain run.
 constexpr int kRunUpStride = 16;
 
 }  // namespace
 
-Attempt FreeRunway::fly(const FreePlay& play) {
+Attempt FreeRunway::fly(const FreePlay& play, bool forHeight) {
   Attempt attempt;
   attempt.played.play = attempt.flight.play = std::make_shared<const FreePlay>(play);
   const int patience = runway_.framesIn(kPatience);
@@ -23,6 +25,8 @@ Attempt FreeRunway::fly(const FreePlay& play) {
   int frame = static_cast<int>(character->frame().number) - play.runUp;
   float edge = character->frame().posZ;
   float lastClimb = 0;
+  int peakFrame = 0;
+  const int longestDip = forHeight ? runway_.framesIn(kLongestDip) : patience;
   while (sampler.next(input)) {
     const Frame before = character->frame();
     const Frame& now = stepInSearch(*character, input);
@@ -30,8 +34,12 @@ Attempt FreeRunway::fly(const FreePlay& play) {
     ++spent_;
     const float climb = now.posY - before.posY;
     attempt.peakSpeed = std::max(attempt.peakSpeed, (now.posZ - before.posZ) / input.dt);
+    if (now.posY > attempt.peakHeight) peakFrame = std::max(0, frame);
     attempt.peakHeight = std::max(attempt.peakHeight, now.posY);
     if ((now.grounded && !before.grounded) || (lastClimb > 0 && climb <= 0)) attempt.played.events.push_back(frame);
+    const auto situation = [](const Frame& one) { return std::pair(one.state, sizeClassOf(std::max(0.0F, one.posY))); };
+    if (situation(now) != situation(before) && discovered_.insert(situation(now)).second)
+      attempt.discoveries.push_back(frame);
     if (frame <= 0) {
       edge = std::max(edge, now.posZ);
       attempt.overrun = edge - now.posZ;
@@ -39,6 +47,7 @@ Attempt FreeRunway::fly(const FreePlay& play) {
     if (frame >= 0) runway_.extend(attempt.flight, now, edge);
     const bool fallsFreely = climb <= std::min(0.0F, lastClimb);
     if (frame > 0 && fallsFreely && now.posY < lowest_ - (frame > quietFrom ? 0 : depth_)) break;
+    if (frame > peakFrame + longestDip) break;
     lastClimb = climb;
   }
   attempt.played.lastFrame = attempt.flight.lastFrame = frame;

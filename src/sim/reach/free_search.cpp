@@ -3,8 +3,10 @@
 // It begins with the chains' best timings and a round of plain openings, and then varies good plays at random. Each
 // goal keeps its best play in each niche of peak height and peak speed. So a move of a new kind, such as a backflip
 // that as yet goes the wrong way, is not crowded out by the polished plays of an old one.
+//
+// A trick may also need steps that gain nothing by themselves. So, after Go-Explore, whenever a play is the first to be
+// in some state at some height, each button is tried from there.
 #include <algorithm>
-#include <bit>
 
 #include "sim/reach/envelope.hpp"
 #include "sim/reach/search.hpp"
@@ -16,12 +18,16 @@ namespace {
 constexpr std::uint64_t kFreeSeed = 1;
 /// What a user will wait, and the frames at the default rate that the search needs, and beyond which it gains little.
 constexpr double kFreeSeconds = 0.6;
-constexpr double kLeastFreeFrames = 1e5;
+constexpr double kLeastFreeFrames = 9e4;
 constexpr double kMostFreeFrames = 5e6;
 /// Above this rate, the budget grows no more.
 constexpr double kFinestRate = 240;
 /// Of the budget, at the most.
 constexpr double kOpeningShare = 0.4;
+constexpr double kSequelShare = 0.15;
+/// A flight that lasts until it is cut off has little left to show, so varying it uses up its goal's turn so much
+/// faster.
+constexpr double kCutOffCharge = 8;
 constexpr std::size_t kMostNiches = 24;
 /// Metres that each step of a play's complexity must gain. Idle gestures would pile up, and draw the changes to them.
 constexpr float kComplexityCost = 1e-3F;
@@ -32,11 +38,7 @@ constexpr float kLeastFreeGain = 0.01F;
 
 using Niche = std::pair<std::uint32_t, std::uint32_t>;
 
-Niche nicheOf(const Attempt& attempt) {
-  // Four steps to a doubling, by the float's exponent and first two bits.
-  const auto sizeClass = [](float value) { return std::bit_cast<std::uint32_t>(value + 0.5F) >> 21U; };
-  return {sizeClass(attempt.peakSpeed), sizeClass(attempt.peakHeight)};
-}
+Niche nicheOf(const Attempt& attempt) { return {sizeClassOf(attempt.peakSpeed), sizeClassOf(attempt.peakHeight)}; }
 
 /// The best plays for one goal, the best first, and no two of one niche.
 class Elites {
@@ -116,13 +118,22 @@ class FreeSearch {
     for (const FreePlay& play : firstPlays()) {
       if (mayGoOn(budget * kOpeningShare)) tryPlay(play);
     }
-    while (mayGoOn(budget)) {
+    for (double onSequels = 0; mayGoOn(budget);) {
+      const double before = runway_.spent();
+      if (!sequels_.empty() && onSequels < before * kSequelShare) {
+        const FreePlay sequel = std::move(sequels_.back());
+        sequels_.pop_back();
+        tryPlay(sequel, true);
+        onSequels += runway_.spent() - before;
+        continue;
+      }
       Elites& goal = *std::ranges::min_element(goals_, {}, &Elites::used);
       const PlayedOut& parent = goal.pick(random_);
       const PlayedOut& other = goals_[random_.below(goals_.size())].pick(random_);
-      const double before = runway_.spent();
-      tryPlay(variation_.vary(parent, *other.play));
-      goal.charge(runway_.spent() - before);
+      const bool forHeight = &goal == &goals_[question_.rises.size()];
+      const bool isCutOff = parent.lastFrame >= runway_.chains().framesIn(kPatience);
+      tryPlay(variation_.vary(parent, *other.play), forHeight);
+      goal.charge((runway_.spent() - before) * (isCutOff && !forHeight ? kCutOffCharge : 1));
     }
     std::vector<Window> windows;
     for (std::size_t rise = 0; rise < crossings_.size(); ++rise) windows.push_back(windowAt(rise));
@@ -160,11 +171,14 @@ class FreeSearch {
   }
 
   /// A play that has turned back on the floor has its edge put where it first comes past that point again.
-  void tryPlay(const FreePlay& play) {
-    Attempt attempt = runway_.fly(play);
+  void tryPlay(const FreePlay& play, bool forHeight = false) {
+    Attempt attempt = runway_.fly(play, forHeight);
+    for (const int frame : attempt.discoveries)
+      std::ranges::move(variation_.sequels(play, frame), std::back_inserter(sequels_));
     if (attempt.overrun > 0) {
       const std::size_t frame = attempt.flight.frameAcross(attempt.flight.path.front().distance + attempt.overrun);
-      if (frame < attempt.flight.path.size()) attempt = runway_.fly(play.withEdgeLater(static_cast<int>(frame)));
+      if (frame < attempt.flight.path.size())
+        attempt = runway_.fly(play.withEdgeLater(static_cast<int>(frame)), forHeight);
     }
     for (Elites& goal : goals_) goal.offer(attempt);
     if (attempt.overrun > 0) return;
@@ -232,7 +246,8 @@ class FreeSearch {
   FreeRunway runway_;
   Random random_{kFreeSeed};
   Variation variation_;
-  std::vector<Elites> goals_;
+  std::vector<Elites> goals_;        ///< Distance at each rise, height, and with a gap the clearance at each rise.
+  std::vector<FreePlay> sequels_;    ///< Still to be played, from the last back.
   std::vector<Crossing> crossings_;  ///< With a gap, one for each rise.
 };
 

@@ -80,6 +80,18 @@ std::vector<FreePlay> Variation::openings() const {
   return plays;
 }
 
+std::vector<FreePlay> Variation::sequels(FreePlay play, int frame) const {
+  std::erase_if(play.gestures, [&](const Gesture& gesture) { return gesture.first > frame; });
+  for (Gesture& gesture : play.gestures) gesture.last = std::min(gesture.last, frame + 1);
+  std::vector<FreePlay> plays;
+  for (const Buttons button : buttons_) {
+    FreePlay sequel = play;
+    sequel.gestures.push_back({.first = frame + 1, .button = button});
+    plays.push_back(sequel.withEdgeLater(std::min(0, frame + 1)));
+  }
+  return plays;
+}
+
 FreePlay Variation::vary(const PlayedOut& parent, const FreePlay& other) {
   parent_ = &parent;
   play_ = *parent.play;

@@ -13,6 +13,8 @@ class Variation {
 
   /// The likeliest first.
   [[nodiscard]] std::vector<FreePlay> openings() const;
+  /// The play up to that frame, and then each button in turn, at the edge or past it.
+  [[nodiscard]] std::vector<FreePlay> sequels(FreePlay play, int frame) const;
   /// With a change or a few, one of which may take a part of `other`.
   FreePlay vary(const PlayedOut& parent, const FreePlay& other);
 
