@@ -109,6 +109,12 @@ class ManoeuvreFinder {
   bool findGears(std::size_t first) {
     constexpr double kLeastKept = 0.2;  // of the speed: less is a wall
     const MotionFrame& end = log_[plainEnd(first)];
+    // From a standstill, a sprint may tire before it has levelled off.
+    const auto passesEnd = [&](std::size_t i) {
+      return dot(log_[i].velocity, end.velocity) > kOtherSpeed * end.speed() * end.speed();
+    };
+    if (end.running() && log_[first - 1].speed() <= kRestSpeed && until(first, passesEnd))
+      lowGear_[1] = std::max<double>(lowGear_[1], end.speed());
     const auto plateau = until(first, [&](std::size_t i) {
       const std::size_t from = log_.before(i, kLeastSteadySeconds);
       return from >= first && log_[i].speed() > kStuck && dot(log_[i].velocity, end.velocity) > 0 &&

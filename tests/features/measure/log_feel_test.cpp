@@ -198,6 +198,8 @@ TEST(LoggedFeel, TheDrillAgreesForOddCharacters) {
   Tally tally;
   for (std::uint64_t seed = first; seed < first + count; ++seed)
     tally.drill(Stats(loadScript("odd.lua", oddCharacter(seed).script)), seed, {0});
+  // Its sprint tires while it is still gaining speed.
+  if (first == 0) tally.drill(Stats(loadScript("odd.lua", oddCharacter(50'109).script)), 50'109, {0});
   fmt::print("{} values, of which the drill showed {} and missed {}\n", tally.wanted, tally.found, tally.misses.size());
   tally.expectAgreement(80);
 }
