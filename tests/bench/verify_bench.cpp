@@ -37,7 +37,7 @@ void studyVerify(std::uint64_t first, std::uint64_t logs) {
         fmt::print(", {} {} for {}", stat->name, made.preset[stat], made.game[stat]);
       if (!agreement.stretches.empty()) fmt::print(" at frame {}", agreement.stretches.front().firstRow + 1);
       if (agreement.rival) fmt::print("; it names {}", agreement.rival->first->name);
-      if (made.differs && agreement.unseenLandings > 0) fmt::print("; it warns of unseen landings");
+      if (made.differs && agreement.groundUntold > 0) fmt::print("; it leaves out frames for their ground");
       if (made.differs && agreement.turnedLaunches > 0) fmt::print("; it warns of turned launches");
       if (made.differs && agreement.facingMisses > 0) fmt::print("; it warns of the facing");
       fmt::print("\n");

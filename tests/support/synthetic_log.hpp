@@ -120,6 +120,7 @@ inline calibration::GameLog syntheticLog(const Stats& stats, const LogRecipe& re
     if (recipe.has.grounded || recipe.has.verticalVelocity) row.input.floor = true;
     if (recipe.has.verticalVelocity) row.verticalVelocity = logged(body.verticalVelocity);
     if (recipe.has.height) row.height = body.height;
+    row.position = {recipe.has.x ? body.position.x : 0, recipe.has.z ? body.position.z : 0};
     if (recipe.has.facing) row.facing = body.facing;
     if (recipe.has.state) row.state = body.state;
     if (recipe.has.grounded) row.grounded = body.grounded;

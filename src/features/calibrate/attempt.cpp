@@ -1,4 +1,4 @@
-// One frame, with the outcomes that rounding and the logged ground allow.
+// One frame, with the outcomes that rounding and the ground allow.
 #include <algorithm>
 
 #include "base/maths.hpp"
@@ -15,29 +15,6 @@ constexpr float kFacingSlack = 0.05F;
 constexpr float kCreep = 0.1F;
 
 float directionOfTravel(const Vec<float>& velocity) { return headingOf(velocity.x, velocity.z); }
-
-void applyGuess(const Guess& guess, const Description& controller, Body& body) {
-  using enum Guess::Kind;
-  if (guess.kind == noFloor) body.hadFloor = false;
-  if (guess.kind == floorBelow && (!body.grounded || !body.hadFloor || guess.amount > 0)) {
-    body.hadFloor = true;
-    body.height = guess.amount;
-  }
-  for (std::size_t slot = 0; guess.kind == memory && slot < controller.memory.size(); ++slot) {
-    if (((guess.slots >> slot) & 1U) != 0) body.memory[slot] += guess.amount;
-  }
-  if (guess.kind == speed && length(body.velocity) > 0) {
-    body.velocity = body.velocity * std::max(1 + guess.amount / length(body.velocity), 0.0F);
-  }
-  for (std::size_t slot = 0; guess.kind == gapCrossed && slot < controller.memory.size(); ++slot) {
-    if (controller.memory[slot].kind == MemoryKind::counter) body.memory[slot] = 0;
-  }
-  for (std::size_t slot = 0; guess.kind == timers && slot < controller.memory.size(); ++slot) {
-    const MemoryKind kind = controller.memory[slot].kind;
-    if (kind == MemoryKind::timer) body.memory[slot] += guess.amount;
-    if (kind == MemoryKind::moment || kind == MemoryKind::deadline) body.memory[slot] -= guess.amount;
-  }
-}
 
 /// In a rounded log, a slow velocity has a rough heading, and a half turn may have gone either way round.
 bool blursFacing(const Body& before, const Body& after) {
@@ -58,28 +35,41 @@ class Nudger {
   }
   [[nodiscard]] bool missed() const { return !best_.made.matches(tolerance()); }
 
-  /// Where the log says whether the frame ends on the ground, the floor is put to suit, so levels need not be flat.
-  void followGround() {
-    const bool agrees = best_.made.body.grounded == logged_.grounded;
-    if (!premises_.log->has.grounded || (agrees && (best_.before.grounded || !logged_.grounded || !missed()))) return;
-    const Attempt plain = best_;
-    std::vector<Guess> guesses;
-    if (!logged_.grounded && plain.before.grounded) guesses.push_back({Guess::Kind::noFloor});
-    for (const float height : landingHeights(premises_, plain.before, row_)) {
-      guesses.push_back({Guess::Kind::floorBelow, height});
-    }
-    if (!logged_.grounded && !plain.before.grounded) guesses.push_back({Guess::Kind::noFloor});
-    for (const Guess& guess : guesses) {
-      Body body = plain.before;
-      applyGuess(guess, premises_.stats->description(), body);
-      const Prediction other = predictFrom(body);
-      if (other.body.grounded != logged_.grounded) continue;
-      if (best_.made.body.grounded == logged_.grounded && !improvesOn(other, best_.made, tolerance())) continue;
+  /// Puts the floor to suit the row, so levels need not be flat. A miss in a `streak` of them has likelier causes.
+  void placeFloor(std::optional<bool> grounded, bool streak) {
+    const GameLog& log = *premises_.log;
+    const Body carried = best_.before;
+    if (log.has.grounded) grounded = logged_.grounded;
+    if (!log.has.grounded && !premises_.floorMayMove(carried)) return;
+    const auto agrees = [&](const Prediction& made) { return !grounded || made.body.grounded == *grounded; };
+    const bool suspect = log.has.grounded ? carried.grounded != logged_.grounded
+                                          : !streak || !log.showsHeight() || verticalMiss(best_.made) > tolerance();
+    if (agrees(best_.made) && !(missed() && suspect)) return;
+    const auto offer = [&](const Body& body) {
+      if (agrees(best_.made) && !missed()) return;
+      Prediction other = predictFrom(body);
+      const bool noWorse = other.error <= std::max(best_.made.error, tolerance());
+      const bool findsGround = noWorse && verticalMiss(best_.made) > 10 * std::max(verticalMiss(other), tolerance());
+      const bool leans = agrees(other) && !agrees(best_.made) && (noWorse || log.has.grounded);
+      if (!leans && !findsGround && (!improvesOn(other, best_.made, tolerance()) || !missed())) return;
+      other.groundUntold = !logged_.bearsOut(other.body);
       best_.before = body;
       best_.made = other;
-      if (!missed()) return;
+    };
+    Body floorless = carried;
+    floorless.hadFloor = false;
+    if (carried.grounded) offer(floorless);
+    if (missed() || !agrees(best_.made)) {
+      for (const Body& body : landingsOf(premises_, carried, row_)) offer(body);
     }
-    if (plain.made.matches(tolerance())) best_ = plain;
+    if (!carried.grounded) offer(floorless);
+    if (!carried.grounded || log.has.grounded) return;
+    // It may have left the ground before, in a move that shows no fall.
+    floorless.grounded = false;
+    for (const bool lands : {true, false}) {
+      floorless.hadFloor = lands;
+      offer(floorless);
+    }
   }
 
   /// A speed within rounding of a limit may have been on either side of it; so may the speed along the stick, in a
@@ -91,7 +81,7 @@ class Nudger {
     const Intent<float> intent =
         premises_.stats->controller().readStick(*premises_.stats, logged_.input, logged_.camera);
     const bool square = intent.steering && std::fabs(dot(intent.direction, velocity)) < speed / 100 + tolerance();
-    const bool vertical = std::fabs(plain.residual.vertical) > tolerance() && !(rests() && premises_.log->has.grounded);
+    const bool vertical = std::fabs(plain.residual.vertical) > tolerance() && !rests();
     for (const float sign : {-1.0F, 1.0F}) {
       if (speed > 0) nudgeAlong(velocity / speed * sign, 0, plain);
       for (const float faster : {0.0F, -0.7F, 0.7F}) {
@@ -166,7 +156,10 @@ class Nudger {
 
  private:
   [[nodiscard]] float tolerance() const { return premises_.leeway.tolerance; }
-  /// Not at the top of a jump. To nudge it up is to take the floor away, which stops a timer that runs on the ground.
+  static float verticalMiss(const Prediction& made) {
+    return std::max(std::fabs(made.residual.vertical), std::fabs(made.residual.travel));
+  }
+  /// Not at the top of a jump. To nudge it up would take the floor away.
   [[nodiscard]] bool rests() const {
     return logged_.verticalVelocity == 0 && premises_.log->rows[row_ - 1].verticalVelocity == 0;
   }
@@ -184,8 +177,7 @@ class Nudger {
       const bool jumps = moved > 2 * size || other.residual.state != plain.residual.state;
       if (jumps && improvesOn(other, best_.made, tolerance())) {
         best_.made = other;
-        best_.lifted = upward > 0 && rests();
-        best_.tookOtherSide = !best_.lifted;
+        best_.doubt = Doubt::speed;
       }
       if (!jumps && plain.error > 4 * tolerance()) return;
     }
@@ -205,20 +197,22 @@ bool improvesOn(const Prediction& other, const Prediction& best, float tolerance
   return other.residual.state == 0 && other.error < best.error / 10;
 }
 
-std::vector<float> landingHeights(const Premises& premises, Body body, std::size_t row) {
+std::vector<Body> landingsOf(const Premises& premises, Body body, std::size_t row) {
   constexpr float kClearance = 1e-3F;  // metres
   constexpr float kAloft = 4;          // metres, out of reach of a ground sensor
   const GameLog& log = *premises.log;
-  const auto from = [&](float height) {
-    body.hadFloor = true;
+  body.hadFloor = true;
+  const auto at = [&](float height) {
     body.height = height;
-    return predict(*premises.stats, body, log, row);
+    return body;
   };
+  const auto from = [&](float height) { return predict(*premises.stats, at(height), log, row); };
   const float aloft = kAloft - std::min(body.verticalVelocity, 0.0F) * log.rows[row].input.dt;
   const float drop = std::max(aloft - from(aloft).body.height, 0.0F);
-  std::vector<float> heights{0, drop / 2, drop + kClearance};
-  if (log.has.height) heights.insert(heights.begin(), std::max(log.rows[row - 1].height - log.rows[row].height, 0.0F));
-  if (premises.leeway.anyGround) return heights;
+  std::vector<Body> bodies{at(0), at(drop / 2), at(drop + kClearance)};
+  if (log.has.height)
+    bodies.insert(bodies.begin(), at(std::max(log.rows[row - 1].height - log.rows[row].height, 0.0F)));
+  if (premises.leeway.anyGround) return bodies;
   // A controller may spend the rest of the frame on the ground, and the velocity then shows how long that was.
   std::array<float, 2> tried{drop / 4, drop * 3 / 4};
   std::array<Residual, 2> miss{from(tried[0]).residual, from(tried[1]).residual};
@@ -228,24 +222,25 @@ std::vector<float> landingHeights(const Premises& premises, Body body, std::size
     const float share = dot(slope, Vec<float>{miss[1].along, miss[1].across}) / dot(slope, slope);
     tried = {tried[1], std::clamp(tried[1] - share * (tried[1] - tried[0]), 0.0F, drop)};
     miss = {miss[1], from(tried[1]).residual};
-    heights.push_back(tried[1]);
+    bodies.push_back(at(tried[1]));
   }
-  return heights;
+  return bodies;
 }
 
-Attempt Premises::attempt(const Body& before, const Guess& guess, std::size_t row, float facingDoubt,
-                          bool thorough) const {
-  Attempt best{before, {}, false, facingDoubt};
-  if (guess.kind != Guess::Kind::none) applyGuess(guess, stats->description(), best.before);
-  Nudger nudger(*this, row, guess.kind == Guess::Kind::clock ? guess.amount : 0, best);
+Attempt Premises::attempt(const Belief& from, std::size_t row, std::optional<bool> grounded, float lateBy) const {
+  Attempt best{from.body, {}, from.facingDoubt};
+  Nudger nudger(*this, row, lateBy, best);
   best.made = nudger.predictFrom(best.before);
   if (best.made.failure) return best;
-  nudger.followGround();
-  if (nudger.missed() && !passesOver(best.made)) nudger.nudgeVelocity(thorough && !leeway.hasty);
+  nudger.placeFloor(grounded, from.missed > 0);
+  const bool groundUntold = best.made.groundUntold;
+  // The rarer knife edges are not worth the time amid other misses.
+  if (nudger.missed() && !passesOver(best.made)) nudger.nudgeVelocity(from.missed == 0 && !leeway.hasty);
   if (nudger.missed()) {
     nudger.nudgeFacing();
     best.made.residual.excused = !nudger.missed() && (log->has.facing || !leeway.anyFacing);
   }
+  best.made.groundUntold = groundUntold;
   if (!log->has.facing && !stats->description().launchStates.empty()) best.facingDoubt = nudger.facingDoubt();
   return best;
 }

@@ -1,7 +1,6 @@
 #include "features/calibrate/baseline.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "features/calibrate/objective.hpp"
 
@@ -27,56 +26,37 @@ Baseline::Baseline(const Stats& stats, const GameLog& log, Leeway leeway,
                    const std::function<void(std::size_t, const Prediction&, const Body&)>& observe)
     : stats_(stats),
       log_(&log),
-      memory_(stats.description().memory),
       rows_(1),
-      precedents_(1),
-      pasts_(1),
+      beliefs_(1),
       answers_((2 * stats.ids().size() / kAnswersInAWord + 1) * log.rows.size()) {
   rows_.reserve(log.rows.size());
-  pasts_.reserve(log.rows.size());
+  beliefs_.reserve(log.rows.size());
   auto initial = initialStates.begin();
   for (Predictor predictor(stats_, log, leeway); !predictor.done();) {
     const std::size_t row = predictor.row();
-    if (initial != initialStates.end() && initial->row == row) predictor.body() = (initial++)->body;
-    const Predictor::Streak streak = predictor.streak();
-    const Body plain = predictor.body();
+    if (initial != initialStates.end() && initial->row == row) predictor.belief().body = (initial++)->body;
+    beliefs_.push_back(predictor.belief());
+    const bool wasSettled = predictor.isSettled();
     const Prediction& made = predictor.advance();
-    if (predictor.guessed()) unguessed_.emplace(row, plain);
-    if (made.residual.excused) excused_.push_back({row, plain});
-    rows_.push_back({predictor.earlier(), made.residual, made.matches(leeway.tolerance),
-                     fingerprintOf(predictor.earlier()), fingerprintOf(made.body), row, streak});
-    precedents_.push_back({made.error, predictor.guessed()});
-    const std::span<const Predictor::Past> revised = predictor.revised();
-    const std::size_t first = row + 1 - revised.size();
-    pasts_.resize(first);
-    pasts_.insert(pasts_.end(), revised.begin(), revised.end());
+    const Body& earlier = predictor.last().before;
+    beliefs_[row].error = made.error;
+    if (made.residual.excused) excused_.push_back({row, beliefs_[row].body});
+    rows_.push_back({earlier, made.residual, made.matches(leeway.tolerance), fingerprintOf(earlier),
+                     fingerprintOf(made.body), row, predictor.retried() > 0 || made.groundUntold});
+    const std::size_t first = row + 1 - std::max<std::size_t>(predictor.retried(), wasSettled ? 1 : 2);
     for (std::size_t at = first; at <= row; ++at) rows_[at].entry = rows_[first].entry;
-    if (log.rows[row].use == RowUse::compared) observe(row, made, predictor.earlier());
+    if (log.rows[row].use == RowUse::compared) observe(row, made, earlier);
   }
 
   // A switch can bring a stat into play without itself changing a frame.
   if (former == nullptr || !std::ranges::all_of(statsThatDiffer(stats, former->stats_), isContinuous)) return;
   for (std::size_t row = 1; row < rows_.size(); ++row) {
     if (rows_[row].began != former->rows_[row].began || rows_[row].ended != former->rows_[row].ended ||
-        precedents_[row].guessed)
+        rows_[row].retried)
       continue;
     for (std::size_t at = row; at < answers_.size(); at += rows_.size())
       answers_[at].store(former->answers_[at].load(std::memory_order_relaxed), std::memory_order_relaxed);
   }
-}
-
-/// Of all but the position, which no log is held to.
-std::uint64_t Baseline::fingerprintOf(const Body& body, bool withTimers) const {
-  std::uint64_t sum = static_cast<std::uint64_t>(body.state) * 4 + (body.grounded ? 2 : 0) + (body.hadFloor ? 1 : 0);
-  const auto add = [&](float value) { sum = (std::rotl(sum, 23) ^ std::bit_cast<std::uint32_t>(value)) * 0x9E3779B1U; };
-  for (const float value : {body.velocity.x, body.velocity.z, body.verticalVelocity, body.height, body.facing})
-    add(value);
-  for (std::size_t slot = 0; slot < memory_.size(); ++slot) {
-    using enum MemoryKind;
-    const MemoryKind kind = memory_[slot].kind;
-    if (withTimers || (kind != timer && kind != moment && kind != deadline)) add(body.memory[slot]);
-  }
-  return sum;
 }
 
 bool Baseline::bears(const Stats& extreme, std::size_t question, std::size_t row) const {
@@ -87,17 +67,17 @@ bool Baseline::bears(const Stats& extreme, std::size_t question, std::size_t row
     const auto endOf = [&](const Stats& stats, const Body& before) {
       return fingerprintOf(predict(stats, before, *log_, row).body);
     };
-    // Another value may make the guess needless.
+    // Another value may make the retry needless.
     const bool differs =
         endOf(extreme, rows_[row].earlier) != rows_[row].ended ||
-        (precedents_[row].guessed && endOf(extreme, unguessed_.at(row)) != endOf(stats_, unguessed_.at(row)));
+        (rows_[row].retried && endOf(extreme, beliefs_[row].body) != endOf(stats_, beliefs_[row].body));
     answer = differs ? 3 : 1;
     word.fetch_or(answer << shift, std::memory_order_relaxed);
   }
   return answer == 3;
 }
 
-void Baseline::replay(const Stats& other, Leeway leeway, const std::vector<InitialState>& initialStates,
+void Baseline::replay(const Stats& other, Leeway leeway, const std::vector<InitialState>& initialStates, bool everyMiss,
                       const std::function<bool(std::size_t, const Prediction&, const Body&)>& observe) const {
   Stats extreme = stats_;
   std::optional<std::size_t> question;
@@ -110,34 +90,34 @@ void Baseline::replay(const Stats& other, Leeway leeway, const std::vector<Initi
       question = 2 * stat->index() + way;
   }
   const auto mustPlay = [&](std::size_t row) {
-    return log_->resumesAt(row) || (!rows_[row].matches && leeway.precedents.empty()) || bears(extreme, *question, row);
+    return log_->resumesAt(row) || (!rows_[row].matches && everyMiss) || bears(extreme, *question, row);
   };
 
   auto initial = initialStates.begin();
   double unsettledAt = 0;
   for (Predictor predictor(other, *log_, leeway); !predictor.done();) {
     std::size_t row = predictor.row();
-    if (question) {
-      const Body& ours = predictor.body();
-      const Body& theirs = pasts_[row].before;
+    if (question && predictor.isSettled()) {
+      const Body& ours = predictor.belief().body;
+      const Body& theirs = beliefs_[row].body;
       const double now = log_->rows[row].input.endTime;
       const bool same = fingerprintOf(ours) == fingerprintOf(theirs);
       if (same || fingerprintOf(ours, false) != fingerprintOf(theirs, false)) unsettledAt = now;
       if ((same || now > unsettledAt + kSpent) && rows_[row].entry == row &&
-          predictor.facingDoubt() == pasts_[row].facingDoubt) {
+          predictor.belief().facingDoubt == beliefs_[row].facingDoubt) {
         std::size_t next = row;
         while (next < rows_.size() && !mustPlay(next)) ++next;
         if (next == rows_.size()) return;
         if (rows_[next].entry > row) {
           row = rows_[next].entry;
-          predictor.skipTo(std::span(pasts_).first(row + 1), rows_[row].streak);
+          predictor.skipTo(std::span(beliefs_).first(row + 1));
           unsettledAt = log_->rows[row].input.endTime;
         }
       }
     }
-    if (initial != initialStates.end() && initial->row == row) predictor.body() = (initial++)->body;
+    if (initial != initialStates.end() && initial->row == row) predictor.belief().body = (initial++)->body;
     const Prediction& made = predictor.advance();
-    if (log_->rows[row].use == RowUse::compared && !observe(row, made, predictor.earlier())) return;
+    if (log_->rows[row].use == RowUse::compared && !observe(row, made, predictor.last().before)) return;
   }
 }
 

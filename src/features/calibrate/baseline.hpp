@@ -3,7 +3,6 @@
 
 #include <atomic>
 #include <functional>
-#include <map>
 
 #include "features/calibrate/prediction.hpp"
 
@@ -14,13 +13,13 @@ namespace locosim::calibration {
 class Baseline {
  public:
   struct Row {
-    Body earlier;  ///< As the frame began, with what was guessed.
+    Body earlier;  ///< As the frame began, in the attempt that was kept.
     Residual residual;
     bool matches;
     std::uint64_t began;  ///< With the next, fingerprints of the character.
     std::uint64_t ended;
-    std::size_t entry;  ///< The latest row from which a replay can reach this one, since a guess goes back that far.
-    Predictor::Streak streak;
+    std::size_t entry;  ///< The latest row from which a replay can reach this one, with its retries and bounds.
+    bool retried;
   };
 
   /// `observe` sees each compared row, and how its frame began. What `former` knew of the frames that have not changed
@@ -31,26 +30,24 @@ class Baseline {
   [[nodiscard]] const Row& operator[](std::size_t row) const { return rows_[row]; }
   /// The frames that match only with an excuse, as they began without it.
   [[nodiscard]] const std::vector<Mismatch>& excused() const { return excused_; }
-  [[nodiscard]] std::span<const Precedent> precedents() const { return precedents_; }
 
-  /// As predictLog, but it may pass over rows for which `other` would predict the same. Unless `leeway` has
-  /// precedents, every miss is tried again.
-  void replay(const Stats& other, Leeway leeway, const std::vector<InitialState>& initialStates,
+  /// As predictLog, but it may pass over rows for which `other` would predict the same. With `everyMiss`, it passes
+  /// over none that missed.
+  void replay(const Stats& other, Leeway leeway, const std::vector<InitialState>& initialStates, bool everyMiss,
               const std::function<bool(std::size_t, const Prediction&, const Body&)>& observe) const;
 
  private:
-  [[nodiscard]] std::uint64_t fingerprintOf(const Body& body, bool withTimers = true) const;
+  [[nodiscard]] std::uint64_t fingerprintOf(const Body& body, bool withTimers = true) const {
+    return wholeOf(body, stats_, *log_, withTimers);
+  }
   /// `extreme` differs in one stat, and `question` is twice its index, plus 1 if it is higher.
   [[nodiscard]] bool bears(const Stats& extreme, std::size_t question, std::size_t row) const;
 
   Stats stats_;
   const GameLog* log_;
-  std::span<const MemoryInfo> memory_;
   std::vector<Row> rows_;
-  std::vector<Precedent> precedents_;
   std::vector<Mismatch> excused_;
-  std::map<std::size_t, Body> unguessed_;  ///< How each row that a guess improved began without it.
-  std::vector<Predictor::Past> pasts_;     ///< By row, as last revised.
+  std::vector<Belief> beliefs_;  ///< By row.
   /// Two bits for each question and row, filled in as they are asked: that it is answered, and the answer.
   mutable std::vector<std::atomic<std::uint64_t>> answers_;
 };

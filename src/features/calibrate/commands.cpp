@@ -25,11 +25,12 @@ Option logToleranceOption(std::string_view byDefault) {
 }
 
 GameLog gameLogFrom(const Arguments& arguments, const Stats& stats) {
+  rulesOf(stats);  // refuses a controller that cannot step from a logged frame
   std::vector<Exclusion> exclusions;
   for (const std::string& text : arguments.list("--exclude")) {
     exclusions.push_back(readOption("--exclude", text, [&] { return parseExclusion(text); }));
   }
-  return readGameLog(*logFrom(arguments), stats.description(), exclusions, note);
+  return readGameLog(*logFrom(arguments), stats, exclusions, note);
 }
 
 std::optional<float> logToleranceFrom(const Arguments& arguments) {
@@ -47,6 +48,7 @@ Exit runVerify(const Arguments& arguments) {
   const Destination to = destinationFrom(arguments, verifyFormats());
   const Agreement agreement = verdictOf(preset.stats, log, tolerance);
   const VerifyReport report{preset.name,
+                            preset.title(),
                             preset.stats,
                             log,
                             agreement,
@@ -129,8 +131,9 @@ Command verifyCommand() {
   return {"verify",
           "Check that a preset moves as your game did in a log",
           "Each frame is predicted from the logged frame before it, so errors do not pile up. One frame beyond the "
-          "tolerance gives exit status 1. The log needs dt, the inputs, vel_x and vel_z; vel_y, state and grounded are "
-          "used if they are there.",
+          "tolerance gives exit status 1. The log needs dt, the inputs, vel_x and vel_z; vel_y, positions, state and "
+          "grounded are "
+          "compared if they are there.",
           withLogReadingOptions({
               required(logOption()),
               presetOption(),

@@ -55,9 +55,9 @@ bool isVertical(StatId stat, const Stats& stats, const GameLog& log) {
   const float value = extremesOf(stat, stats)[1] > stats[stat] * 1.25F ? stats[stat] * 1.25F : stats[stat] * 0.8F;
   Stats other = stats;
   other[stat] = value;
-  predictLog(stats, log, {kDefaultLogTolerance}, {}, [&](std::size_t row, const Prediction&, const Predictor& at) {
-    const Body with = predict(stats, at.earlier(), log, row).body;
-    const Body without = predict(other, at.earlier(), log, row).body;
+  predictLog(stats, log, {.tolerance = kDefaultLogTolerance, .hasty = true}, [&](std::size_t row, const Attempt& at) {
+    const Body with = predict(stats, at.before, log, row).body;
+    const Body without = predict(other, at.before, log, row).body;
     if (with.verticalVelocity != without.verticalVelocity) ++vertical;
     if (length(with.velocity - without.velocity) > 0) ++lateral;
     return true;
@@ -98,18 +98,19 @@ void preferUsualStats(Objective& judge, const Stats& start, const std::vector<St
 Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free, std::optional<float> tolerance,
         unsigned threads) {
   agreementOf(start, log, {kDefaultLogTolerance});  // what is wrong with the start is an error, not a miss
-  // Without the vertical velocity, vertical stats show only together, in the time until a landing.
+  // Without the vertical velocity or the height, vertical stats show only together, in the time until a landing.
   std::vector<StatId> held;
   for (const StatId stat : free) {
-    if (!log.has.verticalVelocity && isVertical(stat, start, log)) held.push_back(stat);
+    if (!log.showsHeight() && isVertical(stat, start, log)) held.push_back(stat);
   }
-  const bool blind = !log.has.verticalVelocity && held.size() != 1;
+  const bool blind = !log.showsHeight() && held.size() != 1;
   std::vector<StatId> moving = free;
   std::erase_if(moving, [&](StatId stat) {
     return blind && (stat->is(trait::allowsJump) || std::count(held.begin(), held.end(), stat) > 0);
   });
 
-  Leeway leeway{tolerance.value_or(toleranceForRounding(log)), blind && !log.has.grounded && log.leavesGround, true};
+  const bool flies = std::ranges::any_of(log.rows, [](const LogRow& row) { return !row.grounded || !row.input.floor; });
+  Leeway leeway{tolerance.value_or(toleranceForRounding(log)), blind && !log.has.grounded && flies, true};
   // What only some editions have must not stand in for a stat that all have, so it joins in later.
   std::vector<StatId> usual = moving;
   std::erase_if(usual, [&](StatId stat) { return canMimic(stat) && start[stat] == stat->defaultValue; });
@@ -151,6 +152,7 @@ Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free,
   }
   found.systematic = missesAreSystematic(found.after, log);
   if (found.systematic) found.pattern = patternOf(found.after, log);
+  if (!found.after.stretches.empty()) found.logFault = faultOfLog(found.before, log, start);
   return found;
 }
 

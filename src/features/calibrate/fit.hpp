@@ -38,6 +38,7 @@ struct Fit {
 
   bool systematic = false;  ///< More is left unexplained than a few collisions would account for.
   std::optional<MissPattern> pattern = {};
+  std::string logFault = {};  ///< See faultOfLog.
 
   [[nodiscard]] bool isPoor() const { return systematic || after.isGroundless(); }
 };
@@ -53,7 +54,7 @@ struct Patch {
 Patch patchOf(const Fit& fit, const Stats& start, bool named);
 
 /// A stat keeps its value in `start` unless the log shows that to be wrong. With no tolerance given, it is the default,
-/// or more if the log is rounded. Throws Error if the log has a raw stick that `start` cannot read.
+/// or more if the log is rounded. Throws Error if the controller fails with `start`.
 Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free, std::optional<float> tolerance,
         unsigned threads = 1);
 
@@ -71,6 +72,7 @@ std::vector<Estimate> estimatesOf(const Objective& objective, const Stats& start
 
 struct VerifyReport {
   std::string presetName;
+  std::string title;
   const Stats& stats;
   const GameLog& log;
   const Agreement& agreement;

@@ -7,6 +7,10 @@
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
+#include "io/units.hpp"
+#include "sim/log/ground.hpp"
+#include "sim/play/abilities.hpp"
+#include "sim/trace/trace.hpp"
 
 namespace locosim::calibration {
 namespace {
@@ -45,38 +49,19 @@ std::optional<State> stateMeant(State logged, const Description& controller) {
   return std::nullopt;
 }
 
-double roundingOf(const GameLog& log) {
+double roundingOf(const GameLog& log, Vec<float> LogRow::*vector) {
   constexpr std::size_t kTellingValues = 12;
   std::set<float> values;
   for (auto row = log.rows.begin(); row != log.rows.end() && values.size() < kTellingValues; ++row) {
-    values.insert({std::fabs(row->velocity.x), std::fabs(row->velocity.z)});
+    values.insert({std::fabs(((*row).*vector).x), std::fabs(((*row).*vector).z)});
   }
   if (values.size() < kTellingValues) return 0;
   for (const double parts : {1e1, 1e2, 1e3, 1e4, 1e5}) {
     const auto onGrid = [&](float value) { return static_cast<float>(std::round(value * parts) / parts) == value; };
-    const auto rounded = [&](const LogRow& row) { return onGrid(row.velocity.x) && onGrid(row.velocity.z); };
+    const auto rounded = [&](const LogRow& row) { return onGrid((row.*vector).x) && onGrid((row.*vector).z); };
     if (std::all_of(log.rows.begin(), log.rows.end(), rounded)) return 1 / parts;
   }
   return 0;
-}
-
-bool showsFlight(const GameLog& log) {
-  constexpr float kSteady = 0.05F;  // m/s
-  return std::any_of(log.rows.begin(), log.rows.end(), [&](const LogRow& row) {
-    if (log.has.grounded) return !row.grounded;
-    if (!row.input.floor || (log.has.state && row.state == State::fall)) return true;
-    if (!log.has.verticalVelocity) return ((row.input.held | row.input.pressed) & button::jump) != 0;
-    return row.verticalVelocity > kSteady || std::fabs(row.verticalVelocity - log.rows[0].verticalVelocity) > kSteady;
-  });
-}
-
-bool isLevel(const GameLog& log) {
-  constexpr float kFlat = 0.01F;  // metres
-  if (!log.has.height || !log.has.grounded || !log.rows.front().grounded) return false;
-  return std::all_of(log.rows.begin(), log.rows.end(), [&](const LogRow& row) {
-    return std::fabs(row.height - log.rows.front().height) < kFlat ||
-           (!row.grounded && row.height > log.rows[0].height);
-  });
 }
 
 void requireComparedRow(const GameLog& log, const std::string& name) {
@@ -104,9 +89,21 @@ bool namesStates(const FrameLog& file) {
 }  // namespace
 
 void GameLog::survey() {
-  leavesGround = showsFlight(*this);
-  level = isLevel(*this);
-  rounding = roundingOf(*this);
+  std::vector<VerticalSample> samples;
+  for (const LogRow& row : rows) {
+    samples.push_back({row.input.endTime, has.height ? row.height : row.verticalVelocity,
+                       ((row.input.held | row.input.pressed) & button::jump) != 0});
+  }
+  const LoggedGround ground = groundOf(samples, has.height             ? GroundClue::height
+                                                : has.verticalVelocity ? GroundClue::verticalVelocity
+                                                                       : GroundClue::none);
+  level = ground.level && (showsHeight() || !has.grounded);
+  for (std::size_t row = 0; row < rows.size() && !has.grounded; ++row) {
+    rows[row].grounded = ground.frames[row].grounded;
+    rows[row].groundIsCertain = ground.frames[row].certain;
+  }
+  rounding = roundingOf(*this, &LogRow::velocity);
+  positionRounding = static_cast<float>(std::max(rounding, roundingOf(*this, &LogRow::position)));
 }
 
 Exclusion parseExclusion(std::string_view text) {
@@ -127,20 +124,22 @@ Exclusion parseExclusion(std::string_view text) {
   return exclusion;
 }
 
-GameLog readGameLog(const FrameLog& file, const Description& controller, const std::vector<Exclusion>& exclusions,
+GameLog readGameLog(const FrameLog& file, const Stats& stats, const std::vector<Exclusion>& exclusions,
                     const Notes& notes) {
   file.requireInputs();
   file.require("vel_x");
   file.require("vel_z");
   GameLog log;
-  log.has = {file.has("vel_y"), file.has("pos_y"), file.has("facing"), namesStates(file), file.has("grounded")};
+  log.has = {file.has("vel_y"),    file.has("pos_y"), file.has("facing"), namesStates(file),
+             file.has("grounded"), file.has("pos_x"), file.has("pos_z")};
+  log.speedUnit = Units::of(stats).name("m/s");
   log.rows.reserve(file.frameCount());
   std::vector<std::string> otherStates;
   std::map<State, std::optional<State>> meanings;
   bool wasInOtherState = false;
   const std::unique_ptr<FrameLogReader> frames = file.read();
   while (const Frame* frame = frames->next()) {
-    if (!meanings.contains(frame->state)) meanings[frame->state] = stateMeant(frame->state, controller);
+    if (!meanings.contains(frame->state)) meanings[frame->state] = stateMeant(frame->state, stats.description());
     const std::optional<State> state = meanings[frame->state];
     const bool inOtherState = log.has.state && !state;
     const RowUse use = isExcluded(*frame, exclusions)    ? RowUse::excluded
@@ -161,9 +160,14 @@ GameLog readGameLog(const FrameLog& file, const Description& controller, const s
                         log.has.state ? state.value_or(frame->state) : State::idle,
                         frame->grounded,
                         use,
-                        frames->line()});
+                        frames->line(),
+                        {frame->posX, frame->posZ}});
   }
+  if (!file.has("vel_z") && std::ranges::any_of(log.rows, [](const LogRow& row) { return row.input.moveY != 0; }) &&
+      !isSideOn(stats))
+    fail("{}: it needs a vel_z column, since the preset is not side-on; add one, or name it with --map", file.name());
   requireComparedRow(log, file.name());
+  if (log.rawStick) requireRawStickRange(stats);
   log.survey();
   if (!otherStates.empty()) {
     notes(fmt::format("{}: left out the frames in states that the model lacks: {}", file.name(), join(otherStates)));

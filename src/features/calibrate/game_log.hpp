@@ -33,6 +33,10 @@ struct LogRow {
   bool grounded = true;
   RowUse use = RowUse::compared;
   std::uint64_t line = 0;
+  Vec<float> position = {};
+  bool groundIsCertain = true;  ///< `grounded` is logged, or the log leaves no doubt of it.
+
+  [[nodiscard]] bool bearsOut(const Body& body) const { return groundIsCertain && body.grounded == grounded; }
 };
 
 /// Which results are logged, beside the lateral velocity.
@@ -42,6 +46,8 @@ struct LoggedResults {
   bool facing = false;
   bool state = false;
   bool grounded = false;
+  bool x = false;  ///< With the next, of the position.
+  bool z = false;
 };
 
 /// Row 0 is frame 1, and only sets the start.
@@ -49,15 +55,22 @@ struct GameLog {
   std::vector<LogRow> rows;
   LoggedResults has;
   bool rawStick = false;
-  bool leavesGround = true;  ///< Something in it suggests a jump or a fall.
-  bool level = false;        ///< Its heights show one floor and no pit.
+  std::string_view speedUnit = "m/s";  ///< For reports.
+  bool level = false;                  ///< See LoggedGround.
 
   /// The step to which the velocities may be rounded, such as 0.001; or 0 if they have more than five decimals, or too
   /// few values to tell.
   double rounding = 0;
+  float positionRounding = 0;  ///< The same, of the positions.
 
-  /// Sets those three from the rows.
+  /// Sets those three from the rows, and their `grounded` unless that is logged.
   void survey();
+  /// In m/s, by the vertical velocity or else the height.
+  [[nodiscard]] float riseIn(std::size_t row) const {
+    return has.verticalVelocity ? rows[row].verticalVelocity
+                                : (rows[row].height - rows[row - 1].height) / rows[row].input.dt;
+  }
+  [[nodiscard]] bool showsHeight() const { return has.verticalVelocity || has.height; }
 
   /// Whether a stretch of compared rows begins here. What the character was doing before it is not known.
   [[nodiscard]] bool resumesAt(std::size_t row) const {
@@ -76,8 +89,9 @@ struct Exclusion {
 /// FRAME or FROM:TO, with either end open, and in seconds if a number ends in s. Throws Error.
 Exclusion parseExclusion(std::string_view text);
 
-/// Throws Error if the log lacks inputs or velocities, or no frame is left to compare.
-GameLog readGameLog(const FrameLog& file, const Description& controller, const std::vector<Exclusion>& exclusions,
+/// Throws Error if the log lacks inputs or velocities, the stats cannot read its raw stick, or no frame is left to
+/// compare.
+GameLog readGameLog(const FrameLog& file, const Stats& stats, const std::vector<Exclusion>& exclusions,
                     const Notes& notes);
 
 }  // namespace locosim::calibration

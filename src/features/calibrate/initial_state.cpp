@@ -17,6 +17,7 @@ constexpr int kMostValues = 200;
 constexpr int kFewValues = 6;
 constexpr std::size_t kFewRows = 2;
 constexpr std::size_t kEarlyRows = 60;
+constexpr std::size_t kRowsBetweenLooks = 8;
 
 /// The highest upward speed of a jump, from a stand or from a crouch.
 float fastestLaunchOf(const Stats& stats) {
@@ -52,17 +53,14 @@ std::vector<std::size_t> undescribedSlots(const Description& controller) {
 /// Changes one unknown at a time, keeping what matches for longest.
 class InitialStateSearch {
  public:
-  /// `precedents` are those that `from` reads, so that a miss which most starts share is looked into only once.
-  InitialStateSearch(const Predictor& from, const Stats& stats, const GameLog& log, Leeway leeway,
-                     std::span<Precedent> precedents)
+  InitialStateSearch(const Predictor& from, const Stats& stats, const GameLog& log, Leeway leeway)
       : from_(from),
-        precedents_(precedents),
         stats_(stats),
         log_(log),
         tolerance_(leeway.tolerance),
         hasty_(leeway.hasty),
         end_(from.row()),
-        best_(from_.body()) {
+        best_(from_.belief().body) {
     for (double seconds = 0;
          seconds < kStartHorizon && end_ < log.rows.size() && log.rows[end_].use == RowUse::compared;) {
       seconds += log.rows[end_++].input.dt;
@@ -91,17 +89,25 @@ class InitialStateSearch {
   /// The first row that does not match. What was predicted for it is left in lastError_ and lastState_.
   std::size_t reachOf(const Body& body) {
     Predictor predictor = from_;
-    predictor.body() = body;
-    for (std::size_t row = predictor.row(); row < end_; ++row) {
+    predictor.belief().body = body;
+    // Most starts soon come to the same, and their first miss is costly, so it is looked into only once.
+    std::vector<std::pair<std::size_t, std::uint64_t>> passed;
+    std::size_t row = predictor.row();
+    for (; row < end_; ++row) {
+      if (row % kRowsBetweenLooks == 0 && predictor.isSettled()) {
+        passed.emplace_back(row, wholeOf(predictor.belief().body, stats_, log_));
+        if (const auto known = ends_.find(passed.back()); known != ends_.end()) {
+          std::tie(row, lastError_, lastState_) = known->second;
+          break;
+        }
+      }
       const Prediction& made = predictor.advance();
       lastError_ = made.error;
       lastState_ = made.body.state;
-      if (made.matches(tolerance_)) continue;
-      // Where the floor is in doubt too, a guess may mend the same miss after one start and not after another.
-      if (log_.has.grounded) precedents_[row].error = made.error;
-      return row;
+      if (!made.matches(tolerance_)) break;
     }
-    return end_;
+    for (const auto& key : passed) ends_[key] = {row, lastError_, lastState_};
+    return row;
   }
 
   /// Returns its reach.
@@ -237,7 +243,7 @@ class InitialStateSearch {
       for (const State state : stats_.description().states) {
         if (log_.has.state && base.state != state) continue;
         Body body = base;
-        if (grounded != base.grounded) grounded ? land(body, stats_) : lift(body);
+        if (grounded != base.grounded) setGrounded(body, grounded, stats_);
         body.state = state;
         tryState(body);
       }
@@ -261,7 +267,6 @@ class InitialStateSearch {
   };
 
   Predictor from_;
-  std::span<Precedent> precedents_;
   const Stats& stats_;
   const GameLog& log_;
   float tolerance_;
@@ -273,6 +278,7 @@ class InitialStateSearch {
   float bestError_ = 0;
   Body best_;
   std::map<std::tuple<State, bool, State>, Rival> rivals_;
+  std::map<std::pair<std::size_t, std::uint64_t>, std::tuple<std::size_t, float, State>> ends_;  ///< By row and hash.
   std::vector<Body> leadIns_;
 };
 
@@ -282,14 +288,11 @@ std::vector<InitialState> findInitialStates(const Stats& stats, const GameLog& l
   std::size_t last = log.rows.size() - 1;
   while (last > 0 && !log.resumesAt(last)) --last;
   std::vector<InitialState> initialStates;
-  std::vector<Precedent> precedents(leeway.precedents.begin(), leeway.precedents.end());
-  precedents.resize(log.rows.size(), {-1, true});
-  leeway.precedents = precedents;
   for (Predictor predictor(stats, log, leeway); predictor.row() <= last; predictor.advance()) {
     if (!log.resumesAt(predictor.row())) continue;
-    if (const std::optional<Body> body = InitialStateSearch(predictor, stats, log, leeway, precedents).run()) {
+    if (const std::optional<Body> body = InitialStateSearch(predictor, stats, log, leeway).run()) {
       initialStates.push_back({predictor.row(), *body});
-      predictor.body() = *body;
+      predictor.belief().body = *body;
     }
   }
   return initialStates;

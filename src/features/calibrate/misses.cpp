@@ -37,9 +37,10 @@ void addStickConditions(std::vector<Circumstance>& conditions, const GameLog& lo
   using Heading = const Vec<float>&;
   add("with the stick on a diagonal", [](Heading way, auto&&...) { return std::fabs(way.x * way.z) > 0.25F; });
   add("with the stick pulled back", [](Heading way, auto&&...) { return way.z < -0.38F; });
-  add("with the stick to one side", [](Heading way, auto&&...) { return std::fabs(way.z) < 0.38F; });
   add("with the stick partly tilted", [](Heading, float tilt, auto&&...) { return tilt < kFull; });
   add("with the stick pushed", [](auto&&...) { return true; });
+  // Of equals the first is named, and in a side-on game every push is to one side.
+  add("with the stick to one side", [](Heading way, auto&&...) { return std::fabs(way.z) < 0.38F; });
   add("with the stick fully tilted", [](Heading, float tilt, auto&&...) { return tilt >= kFull; });
   for (const auto& [words, cosine] :
        {std::pair{"in a turn", 0.999F}, std::pair{"with the stick against the velocity", 0.0F}}) {
@@ -101,9 +102,9 @@ void addSpeedConditions(std::vector<Circumstance>& conditions, const Agreement& 
     const float speed = speeds[i * (speeds.size() - 1) / kLimits];
     const float low = std::floor(speed * 10) / 10;
     const float high = std::ceil(speed * 10) / 10;
-    conditions.push_back({fmt::format("at {} m/s or more", low),
+    conditions.push_back({fmt::format("at {} {} or more", low, log.speedUnit),
                           [=](const ComparedRow& frame) { return speedOf(frame) >= low; }, kWeight});
-    conditions.push_back({fmt::format("moving at {} m/s or less", high),
+    conditions.push_back({fmt::format("moving at {} {} or less", high, log.speedUnit),
                           [=](const ComparedRow& frame) { return speedOf(frame) > 0 && speedOf(frame) <= high; },
                           kWeight});
   }
@@ -129,11 +130,12 @@ double correlationOf(const MissPattern& pattern, const Agreement& agreement) {
 }
 
 std::string effectOf(const Circumstance& condition, const Agreement& agreement, const GameLog& log) {
-  std::vector<float> gains, shares, turns, across, rises;
+  std::vector<float> gains, shares, turns, across, rises, travels;
   for (const ComparedRow& frame : agreement.outcomes) {
     if (frame.matches || !condition.holds(frame)) continue;
     const LogRow& row = log.rows[frame.row];
     const float predicted = length(frame.velocity);
+    travels.push_back(std::fabs(frame.travel));
     gains.push_back(length(row.velocity) - predicted);
     shares.push_back(predicted > 0 ? 100 * gains.back() / predicted : 0);
     across.push_back(length(row.velocity - frame.velocity) - std::fabs(gains.back()));
@@ -145,13 +147,15 @@ std::string effectOf(const Circumstance& condition, const Agreement& agreement, 
   const float rise = medianOf(rises);
   const float most = std::max({std::fabs(gain), std::fabs(rise), medianOf(across)});
   const auto size = [](float value) { return roundedText(std::fabs(value), std::fabs(value) < 100 ? 2 : 4); };
-  if (most <= agreement.tolerance / 2) return "";
+  if (most <= agreement.tolerance / 2)
+    return medianOf(travels) > agreement.tolerance ? "changes its position by another amount" : "";
   if (most == std::fabs(rise)) {
-    return fmt::format("has a vel_y {} m/s {} than predicted", size(rise), rise > 0 ? "higher" : "lower");
+    return fmt::format("has a vel_y {} {} {} than predicted", size(rise), log.speedUnit, rise > 0 ? "higher" : "lower");
   }
   if (most != std::fabs(gain)) return fmt::format("heads {} degrees away from the prediction", size(medianOf(turns)));
   const float share = medianOf(shares);
-  return fmt::format("is {} {} than predicted", share * gain > 0 ? size(share) + "%" : size(gain) + " m/s",
+  return fmt::format("is {} {} than predicted",
+                     share * gain > 0 ? size(share) + "%" : fmt::format("{} {}", size(gain), log.speedUnit),
                      gain > 0 ? "faster" : "slower");
 }
 
@@ -187,6 +191,44 @@ std::optional<MissPattern> patternOf(const Agreement& agreement, const GameLog& 
   MissPattern pattern = countOf(*best, agreement);
   pattern.effect = effectOf(*best, agreement, log);
   return pattern;
+}
+
+std::string faultOfLog(const Agreement& agreement, const GameLog& log, const Stats& stats) {
+  constexpr float kBrisk = 1;  // m/s: more than noise, or a creep down a slope
+  if (agreement.stretches.empty()) return "";
+  const auto never = [&](auto holds) { return std::ranges::none_of(log.rows, holds); };
+  const auto missesWhere = [&](auto holds) {
+    return static_cast<std::size_t>(std::ranges::count_if(agreement.outcomes, [&](const ComparedRow& frame) {
+      return !frame.matches && holds(frame, log.rows[frame.row]);
+    }));
+  };
+  const auto takesOff = [&](const ComparedRow& frame, const LogRow&) {
+    return frame.groundedBefore && log.riseIn(frame.row) > std::max(frame.verticalVelocity, 0.0F) + kBrisk;
+  };
+  if (never([](const LogRow& row) { return ((row.input.held | row.input.pressed) & button::jump) != 0; }) &&
+      missesWhere(takesOff) > 0)
+    return "The character jumps though jump is never pressed. Check the name of that action in the recorder.";
+  if (never([](const LogRow& row) { return length(stickOf(row)) > 0; }) &&
+      missesWhere([](const ComparedRow& frame, const LogRow& row) {
+        return length(row.velocity) > length(frame.velocity) + kBrisk / 100;
+      }) > kSoon)
+    return "The character moves though the stick is never pushed. Check the names of those actions in the recorder.";
+  const auto isMotion = [&](const ComparedRow& frame) {
+    const LogRow& row = log.rows[frame.row];
+    return std::fabs(row.height - log.rows[frame.row - 1].height - row.verticalVelocity * row.input.dt) < 0.002F;
+  };
+  const auto isStopped = [&](const ComparedRow& frame, const LogRow& row) {
+    return std::fabs(row.verticalVelocity) <= agreement.tolerance && frame.verticalVelocity < -agreement.tolerance;
+  };
+  if (log.has.verticalVelocity && (!log.has.height || std::ranges::all_of(agreement.outcomes, isMotion)) &&
+      2 * missesWhere(isStopped) > agreement.compared - agreement.matched) {
+    return "vel_y looks like the CharacterController's and not the script's: it is 0 on the ground, where the preset "
+           "presses down. Log the script's own vertical velocity.";
+  }
+  const double fps = static_cast<double>(log.rows.size()) / log.rows.back().input.endTime;
+  if (!stats.fixedFps || std::fabs(fps / *stats.fixedFps - 1) < 0.02) return "";
+  return fmt::format("The preset ticks at {} fps, but the log has {} rows a second. Write a row in each physics tick.",
+                     roundedText(*stats.fixedFps), roundedText(fps, 3));
 }
 
 bool missesAreSystematic(const Agreement& agreement, const GameLog& log) {

@@ -18,6 +18,9 @@ struct MissPattern {
 /// The state, stick, button or speed that best tells the frames that miss from those that match, if any does well.
 std::optional<MissPattern> patternOf(const Agreement& agreement, const GameLog& log);
 
+/// A sentence on what was recorded wrongly, if the misses have the marks of that; or else empty.
+std::string faultOfLog(const Agreement& agreement, const GameLog& log, const Stats& stats);
+
 /// Whether a few collisions and springs cannot account for the misses, so that the game must have another rule.
 bool missesAreSystematic(const Agreement& agreement, const GameLog& log);
 

@@ -59,19 +59,13 @@ Objective::Objective(const GameLog& log, const Stats& stats, Leeway leeway, Purp
   refreshInitialStates();
 }
 
-Leeway Objective::nearbyLeeway(Purpose purpose) const {
-  Leeway leeway = leeway_;
-  if (purpose == Purpose::searching && baseline_) leeway.precedents = baseline_->precedents();
-  return leeway;
-}
-
 double Objective::lossOf(const Residual& miss) const {
   const float cap = purpose_ == Purpose::judging ? kJudgingCap * noise() : std::max(kSearchingCap, tolerance());
   const auto cost = [&](float by) {
     const double size = std::min(std::fabs(by), cap) / noise();
     return roughLog2(1 + size * size);
   };
-  const double others = cost(miss.facing) + cost(miss.state) + (miss.excused ? kExcuseBits : 0);
+  const double others = cost(miss.facing) + cost(miss.state) + cost(miss.travel) + (miss.excused ? kExcuseBits : 0);
   if (purpose_ == Purpose::judging && std::max(std::fabs(miss.along), std::fabs(miss.across)) > cap) {
     // One such frame is not evidence, even if its vertical velocity is explained.
     constexpr double kTrust = 0.4;
@@ -119,7 +113,7 @@ double Objective::change(const Stats& other, double slack) const {
   const double hopeless =
       slack + (purpose_ == Purpose::judging ? kHopelessOnceFitted : kHopeless) + kHopelessShare * loss_;
   double lost = 0;
-  baseline_->replay(other, nearbyLeeway(purpose_), initialStatesFor(other),
+  baseline_->replay(other, leeway_, initialStatesFor(other), purpose_ == Purpose::judging,
                     [&](std::size_t row, const Prediction& made, const Body&) {
                       lost += lossOf(made.residual) - lossOf((*baseline_)[row].residual);
                       if (lossUpTo_[row] + lost > loss_ + slack || lost > hopeless || made.failure) lost = kLost;
@@ -148,7 +142,7 @@ std::vector<double> Objective::changes(StatId stat, std::span<const float> value
 
 std::optional<Mismatch> Objective::firstSpoiledBy(const Stats& other) const {
   std::optional<Mismatch> first;
-  baseline_->replay(other, nearbyLeeway(purpose_), initialStatesFor(other),
+  baseline_->replay(other, leeway_, initialStatesFor(other), purpose_ == Purpose::judging,
                     [&](std::size_t row, const Prediction& made, const Body& before) {
                       if ((*baseline_)[row].matches && !made.matches(tolerance())) first = {row, before};
                       return !first;
@@ -162,11 +156,10 @@ std::vector<Residual> Objective::residualsOf(const Stats& other) const {
     if (log_->rows[row].use == RowUse::compared) misses[row] = (*baseline_)[row].residual;
   }
   if (other == stats_) return misses;
-  baseline_->replay(other, nearbyLeeway(Purpose::searching), initialStates_,
-                    [&](std::size_t row, const Prediction& made, const Body&) {
-                      misses[row] = made.residual;
-                      return true;
-                    });
+  baseline_->replay(other, leeway_, initialStates_, false, [&](std::size_t row, const Prediction& made, const Body&) {
+    misses[row] = made.residual;
+    return true;
+  });
   return misses;
 }
 
@@ -191,7 +184,7 @@ void Objective::adopt(StatId stat, float value) {
 }
 
 void Objective::refreshInitialStates() {
-  initialStates_ = findInitialStates(stats_, *log_, nearbyLeeway(purpose_));
+  initialStates_ = findInitialStates(stats_, *log_, leeway_);
   adopt(stats_);
 }
 

@@ -53,8 +53,6 @@ class Objective {
   void shunZeros(bool shun) { shunsZeros_ = shun && leeway_.hasty; }
 
  private:
-  /// For stats near the present ones.
-  [[nodiscard]] Leeway nearbyLeeway(Purpose purpose) const;
   [[nodiscard]] double lossOf(const Residual& miss) const;
   [[nodiscard]] std::vector<InitialState> initialStatesFor(const Stats& other) const;
 

@@ -1,6 +1,7 @@
 #include "features/calibrate/prediction.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "base/maths.hpp"
@@ -19,10 +20,41 @@ Vec<float> axisOf(const Body& body, const StepResult& result, const LogRow& logg
   return {0, 1};
 }
 
+std::uint64_t hashed(std::uint64_t sum, float value) {
+  return (std::rotl(sum, 23) ^ std::bit_cast<std::uint32_t>(value)) * 0x9E3779B1U;
+}
+
 bool hasFloor(const Body& before, const GameLog& log, std::size_t row) {
   const LogRow& logged = log.rows[row];
   if (log.has.grounded && logged.grounded) return true;
   return logged.input.floor && (before.hadFloor || (row > 0 && !log.rows[row - 1].input.floor));
+}
+
+/// See Residual::travel. `gap` and `verticalGap` are those of the velocity.
+float travelMiss(const Body& before, const Body& after, const GameLog& log, std::size_t row, const Vec<float>& gap,
+                 float verticalGap) {
+  constexpr float kLeastMove = 0.001F;  // metres: an engine may drop a shorter one
+  constexpr float kSkin = 0.1F;         // metres that an engine may keep between the character and the ground
+  const LogRow& from = log.rows[row - 1];
+  const LogRow& to = log.rows[row];
+  float worst = 0;
+  const auto compare = [&](float predicted, float began, float ended, float velocityGap, float slack) {
+    const float miss = predicted - (ended - began) - velocityGap * to.input.dt;
+    // Where the velocity is rounded, dt may be too.
+    slack += log.positionRounding + std::fabs(predicted) / to.input.dt * static_cast<float>(log.rounding) / 2;
+    const float excess = std::fabs(miss) - slack - std::fabs(ended) * 0x1p-22F;
+    if (excess > std::fabs(worst)) worst = std::copysign(excess, miss);
+  };
+  const Vec<float> moved = after.position - before.position;
+  if (log.has.x) compare(moved.x, from.position.x, to.position.x, gap.x, kLeastMove);
+  if (log.has.z) compare(moved.z, from.position.z, to.position.z, gap.z, kLeastMove);
+  // The floor's height is the log's, so neither a walk over it nor the last frame of a fall is the controller's doing.
+  const bool fallsOn = row + 1 < log.rows.size() && log.rows[row + 1].height < to.height && !to.grounded;
+  const bool lands = to.height <= from.height && after.height < before.height && (!fallsOn || after.height <= 0);
+  const bool walks = to.grounded && after.grounded && after.height <= before.height;
+  if (log.has.height && !lands && !walks)
+    compare(after.height - before.height, from.height, to.height, verticalGap, from.grounded ? kSkin : kLeastMove);
+  return worst / to.input.dt;
 }
 
 }  // namespace
@@ -52,8 +84,11 @@ Prediction predict(const Stats& stats, const Body& before, const GameLog& log, s
   residual.across = dot(gap, Vec<float>{axis.z, -axis.x});
   if (log.has.verticalVelocity) residual.vertical = body.verticalVelocity - logged.verticalVelocity;
   if (log.has.facing) residual.facing = reducedFacing(body.facing - logged.facing) * kFacingMissPerDegree;
-  prediction.error = std::max({std::fabs(gap.x), std::fabs(gap.z), std::fabs(residual.vertical)});
-  if (log.has.state && body.state != logged.state) residual.state = 1;
+  if (row > 0) residual.travel = travelMiss(before, body, log, row, gap, residual.vertical);
+  prediction.error =
+      std::max({std::fabs(gap.x), std::fabs(gap.z), std::fabs(residual.vertical), std::fabs(residual.travel)});
+  if ((log.has.state && body.state != logged.state) || (log.has.grounded && body.grounded != logged.grounded))
+    residual.state = 1;
   return prediction;
 }
 
@@ -61,7 +96,7 @@ void moveToRow(Body& body, const Body& before, const Stats& stats, const GameLog
                float tolerance) {
   const LogRow& logged = log.rows[row];
   if (log.has.grounded) {
-    if (logged.grounded && !body.grounded) land(body, stats);
+    if (logged.grounded && !body.grounded) setGrounded(body, true, stats);
     body.grounded = logged.grounded;
   }
   if (!body.grounded && log.has.height && row > 0) {
@@ -75,20 +110,41 @@ void moveToRow(Body& body, const Body& before, const Stats& stats, const GameLog
     rulesOf(stats).correctState(stats, logged.input, before, logged.state, body);
   }
   body.velocity = logged.velocity;
+  if (log.has.x) body.position.x = logged.position.x;
+  if (log.has.z) body.position.z = logged.position.z;
   // The noise of an engine's contacts must not lift a character that stands.
   const bool stands = body.grounded && body.verticalVelocity == 0 && std::fabs(logged.verticalVelocity) <= tolerance;
   if (log.has.verticalVelocity && !stands) body.verticalVelocity = logged.verticalVelocity;
   if (log.has.facing) body.facing = logged.facing;
 }
 
-void land(Body& body, const Stats& stats) {
+void setGrounded(Body& body, bool grounded, const Stats& stats) {
+  body.grounded = body.grounded && grounded;
+  body.hadFloor = grounded;
+  if (!grounded) return;
   body.floorHeight = body.height = 0;
-  body.hadFloor = true;
   body.verticalVelocity = std::min(body.verticalVelocity, 0.0F);
   rulesOf(stats).land(stats, body);
 }
 
-void lift(Body& body) { body.grounded = body.hadFloor = false; }
+std::uint64_t hiddenPartOf(const Body& body, const Stats& stats, bool withTimers) {
+  std::uint64_t sum = static_cast<std::uint64_t>(body.state) * 2 + (body.grounded ? 1 : 0);
+  const std::vector<MemoryInfo>& slots = stats.description().memory;
+  for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+    using enum MemoryKind;
+    const MemoryKind kind = slots[slot].kind;
+    if (withTimers || (kind != timer && kind != moment && kind != deadline)) sum = hashed(sum, body.memory[slot]);
+  }
+  return sum;
+}
+
+std::uint64_t wholeOf(const Body& body, const Stats& stats, const GameLog& log, bool withTimers) {
+  std::uint64_t sum = hiddenPartOf(body, stats, withTimers) + (body.hadFloor ? 1 : 0);
+  for (const float value : {body.velocity.x, body.velocity.z, body.verticalVelocity, body.height, body.facing,
+                            log.has.x ? body.position.x : 0, log.has.z ? body.position.z : 0})
+    sum = hashed(sum, value);
+  return sum;
+}
 
 void putIn(Body& body, State state, const Description& controller) {
   if (controller.has(state)) body.state = state;
@@ -100,7 +156,7 @@ Body plainStart(const Stats& stats, const GameLog& log) {
   Body body = rulesOf(stats).spawn(stats, {velocity, length(velocity) > 0 ? headingOf(velocity.x, velocity.z) : 0});
   constexpr float kRising = 0.05F;  // m/s
   if (log.has.grounded ? !first.grounded : first.verticalVelocity > kRising) {
-    lift(body);
+    setGrounded(body, false, stats);
     putIn(body, State::fall, stats.description());
     const std::vector<MemoryInfo>& memory = stats.description().memory;
     for (std::size_t slot = 0; slot < memory.size(); ++slot)

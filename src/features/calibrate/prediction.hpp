@@ -1,4 +1,8 @@
-// One frame of a controller, held against one row of a log.
+// The model of verify and fit is state estimation. A log shows part of a character's state: its velocity, and perhaps
+// its position, ground, facing and state. The rest, such as timers, is hidden. A filter plays each frame from its
+// estimate (predict), compares the result with the row (Residual), and puts the logged values in the place of its own
+// (moveToRow), so errors do not pile up. The ground is worked out before that, from the log alone (sim/log/ground), and
+// the hidden state at the start by a search (initial_state.cpp). verify reports the residuals; fit minimises them.
 #pragma once
 
 #include <algorithm>
@@ -16,13 +20,14 @@ struct Residual {
   float across = 0;
   float vertical = 0;
   float facing = 0;  ///< In m/s too: what it does to a launch, or to 1 m/s where the facing is logged.
-  float state = 0;   ///< 1 if it is wrong.
+  float state = 0;   ///< 1 if that or a logged `grounded` is wrong.
+  float travel = 0;  ///< Of the change of position over dt, on its worst axis, beyond what the velocity accounts for.
   bool excused =
-      false;  ///< It matches only with a floor that the log does not state, or with a launch turned a little.
+      false;  ///< It begins a run of Prediction::groundUntold, or matches only with a launch turned a little.
 };
 
-inline constexpr std::array kResidualParts{&Residual::along, &Residual::across, &Residual::vertical, &Residual::facing,
-                                           &Residual::state};
+inline constexpr std::array kResidualParts{&Residual::along,  &Residual::across, &Residual::vertical,
+                                           &Residual::facing, &Residual::state,  &Residual::travel};
 inline constexpr float kFacingMissPerDegree = 0.017453292F;
 
 struct Prediction {
@@ -30,10 +35,11 @@ struct Prediction {
   Residual residual;
   State stateBefore = State::idle;
   bool steered = false;
-  float error = 0;                                  ///< The largest difference on any axis of the velocity.
+  float error = 0;  ///< The largest difference on any axis of the velocity or the travel.
   std::shared_ptr<const std::string> failure = {};  ///< Why the controller could not play the frame, which then misses.
   bool floor = true;                                ///< With the next, the inputs as they were supposed to be.
   float clock = 0;
+  bool groundUntold = false;  ///< It rests on a ground that the log does not show, so a match is no evidence.
 
   [[nodiscard]] bool matches(float tolerance) const { return error <= tolerance && residual.state == 0; }
 };
@@ -47,22 +53,18 @@ Prediction predict(const Stats& stats, const Body& before, const GameLog& log, s
 /// Puts the character where the row says that it was, as far as that is logged. `before` began the row's frame.
 void moveToRow(Body& body, const Body& before, const Stats& stats, const GameLog& log, std::size_t row,
                float tolerance);
-/// On the floor, with all that a landing brings.
-void land(Body& body, const Stats& stats);
-/// In the air, with no floor below.
-void lift(Body& body);
+/// On the floor, with all that a landing brings; or in the air, with no floor below.
+void setGrounded(Body& body, bool grounded, const Stats& stats);
+/// A hash of the state, the ground and the memory.
+std::uint64_t hiddenPartOf(const Body& body, const Stats& stats, bool withTimers);
+/// The same, with the motion, and the position where the log has it.
+std::uint64_t wholeOf(const Body& body, const Stats& stats, const GameLog& log, bool withTimers = true);
 /// Without what entering it would do, and only if the controller has it.
 void putIn(Body& body, State state, const Description& controller);
 /// The character as the first row shows it, with the memory of one that has done nothing yet.
 Body plainStart(const Stats& stats, const GameLog& log);
 /// False if the controller fails with these stats before the first frame.
 bool canStart(const Stats& stats, const GameLog& log);
-
-/// How a row fared under other stats.
-struct Precedent {
-  float error = 0;
-  bool guessed = false;  ///< A guess improved it.
-};
 
 /// What a prediction is forgiven.
 struct Leeway {
@@ -71,8 +73,6 @@ struct Leeway {
   bool anyFacing = false;  ///< A launch may go in any direction, and the difference is then its miss of facing.
   bool ownFacing = false;  ///< While frames match, the facing is carried, though it is logged.
   bool hasty = false;      ///< No time is spent on small misses, which may be noise of a size not yet known.
-  /// By row. No time is then spent on the very same error again, nor on the rarer guesses where none helped.
-  std::span<const Precedent> precedents = {};
 };
 
 /// A frame that the stats do not explain by themselves.
@@ -81,38 +81,28 @@ struct Mismatch {
   Body before;
 };
 
-/// Something that the log cannot show, supposed of the moment at which a frame begins.
-struct Guess {
-  enum class Kind : std::uint8_t {
-    none,
-    noFloor,
-    floorBelow,  ///< By `amount` metres.
-    gapCrossed,  ///< It has left the floor and landed again unseen, as in a dash, and so has its moves back.
-    timers,      ///< Those that the description names have run for `amount` seconds more.
-    memory,      ///< Each of `slots` holds `amount` more.
-    clock,       ///< It is `amount` seconds later.
-    speed,       ///< It is `amount` m/s higher.
-  };
-  Kind kind = Kind::none;
-  float amount = 0;
-  std::uint64_t slots = 0;  ///< A bit for each.
-  static_assert(kMostMemory <= 64);
+inline constexpr float kAnyFacing = 180;
+/// Frames within which a knife edge or a ground sensor shows.
+inline constexpr std::size_t kSoon = 3;
 
-  [[nodiscard]] bool isOfTime() const { return kind == Kind::timers || kind == Kind::memory || kind == Kind::clock; }
-  [[nodiscard]] bool isOfFloor() const {
-    return kind == Kind::noFloor || kind == Kind::floorBelow || kind == Kind::gapCrossed;
-  }
+/// What the filter holds as a frame begins.
+struct Belief {
+  Body body;
+  float facingDoubt = kAnyFacing;  ///< Degrees by which the true facing may lag the velocity, or 0 once it is known.
+  std::size_t missed = 0;          ///< Frames in a row.
+  bool groundUntold = false;       ///< Of the frame before.
+  float error = 0;                 ///< Of this frame, once it is played.
 };
 
-inline constexpr float kAnyFacing = 180;
+/// What a frame needed the benefit of: a speed or a timer within rounding of a limit, or the depth of the floor.
+enum class Doubt : std::uint8_t { none, speed, timer, floor };
 
-/// One frame, as near to its row as rounding and the logged ground allow.
+/// One frame, as near to its row as rounding and the ground allow.
 struct Attempt {
-  Body before;  ///< With what was guessed.
+  Body before;
   Prediction made;
-  bool tookOtherSide = false;      ///< Of a limit that was within rounding.
-  float facingDoubt = kAnyFacing;  ///< Degrees by which the true facing may lag the velocity, or 0 once it is known.
-  bool lifted = false;             ///< Off a floor on which it would rest.
+  float facingDoubt = kAnyFacing;
+  Doubt doubt = Doubt::none;
 };
 
 /// What all attempts at a log share. The stats and the log must outlive it.
@@ -121,94 +111,68 @@ struct Premises {
   const GameLog* log;
   Leeway leeway;
 
-  /// `thorough` tries the rarer knife edges too, which are not worth the time amid other misses.
-  [[nodiscard]] Attempt attempt(const Body& before, const Guess& guess, std::size_t row, float facingDoubt,
-                                bool thorough) const;
+  /// Where the log allows either, it ends on the ground or not as `grounded` says; or else with the floor unmoved.
+  [[nodiscard]] Attempt attempt(const Belief& from, std::size_t row, std::optional<bool> grounded = {},
+                                float lateBy = 0) const;
   [[nodiscard]] bool passesOver(const Prediction& made) const {
     return leeway.hasty && made.error < 20 * leeway.tolerance && made.residual.state == 0;
   }
+  /// Even on a level floor, a log that begins in the air does not say how far below it is.
+  [[nodiscard]] bool floorMayMove(const Body& body) const { return !log->level || leeway.anyGround || !body.hadFloor; }
   /// As the next frame begins.
   [[nodiscard]] Body after(const Attempt& attempt, std::size_t row) const;
 };
 
 /// Whether `other` matches better, or is far nearer.
 bool improvesOn(const Prediction& other, const Prediction& best, float tolerance);
-/// Heights above the floor from which a character that begins this frame in the air lands in it, or just fails to.
-std::vector<float> landingHeights(const Premises& premises, Body body, std::size_t row);
+/// The character over floors on which it lands in this frame, or just fails to.
+std::vector<Body> landingsOf(const Premises& premises, Body body, std::size_t row);
 
-/// Predicts each row of a log from the row above, so that errors do not pile up. What is not logged, such as timers, is
-/// carried from frame to frame. A copy goes its own way.
+/// The filter. A copy goes its own way.
 class Predictor {
  public:
-  struct Past {
-    Body before;  ///< Without the guess.
-    Guess guess;
-    float error;
-    float facingDoubt;
-  };
-  /// Of the latest frames.
-  struct Streak {
-    std::size_t matched = 0;
-    std::size_t missed = 0;
-    bool excused = false;  ///< By the floor, which counts once however many frames in a row it has to be moved.
-  };
-
   Predictor(const Stats& stats, const GameLog& log, Leeway leeway);
 
   [[nodiscard]] bool done() const { return row_ == premises_.log->rows.size(); }
   /// The row that advance() will predict.
   [[nodiscard]] std::size_t row() const { return row_; }
   /// As that row's frame begins.
-  Body& body() { return body_; }
+  Belief& belief() { return now_; }
+  /// Whether the belief is all that it holds, with no bounds on what the ground may have done.
+  [[nodiscard]] bool isSettled() const { return bounds_.empty(); }
 
-  /// Where rounding, or what the log leaves out, allows more than one outcome, gives the nearest. Valid until the next
-  /// call.
+  /// Of the outcomes that rounding and the ground allow, gives the nearest. Valid until the next call.
   const Prediction& advance();
-  /// As the frame last predicted began.
-  [[nodiscard]] const Body& earlier() const { return best_.before; }
-  /// Whether the last prediction took the other side of a limit that was within rounding.
-  [[nodiscard]] bool tookOtherSide() const { return best_.tookOtherSide; }
-  /// How often so far the floor had to be put somewhere else than the log or a flat level has it.
-  [[nodiscard]] std::size_t floorGuesses() const { return floorGuesses_; }
-  /// Those of them that showed only later, or put off the end of a move, and so could make up for a wrong timer.
-  [[nodiscard]] std::size_t unseenLandings() const { return unseenLandings_; }
-  /// Whether a guess improved the last prediction.
-  [[nodiscard]] bool guessed() const { return revisedFrames_ > 0; }
-  [[nodiscard]] Streak streak() const { return streak_; }
-  [[nodiscard]] float facingDoubt() const { return best_.facingDoubt; }
-  /// The frame last predicted, after any before it that a guess has just changed.
-  [[nodiscard]] std::span<const Past> revised() const {
-    return std::span(past_).last(std::max<std::size_t>(revisedFrames_, 1));
-  }
-  /// Goes on from a later row as another play did. `pasts` are that play's, from row 0 to that row.
-  void skipTo(std::span<const Past> pasts, Streak streak);
+  [[nodiscard]] const Attempt& last() const { return best_; }
+  /// How many frames were played again to improve it.
+  [[nodiscard]] std::size_t retried() const { return retried_; }
+  /// Goes on from a later row as another play did. `beliefs` are that play's, from row 0 to that row.
+  void skipTo(std::span<const Belief> beliefs);
 
  private:
-  [[nodiscard]] bool matched() const { return best_.made.matches(premises_.leeway.tolerance); }
-  /// Replays from `back` frames ago with this guess, and keeps that if it mends this frame and spoils none.
-  /// If `frames` is not 0, the floor goes or comes back after that many.
-  void suppose(std::size_t back, const Guess& guess, std::size_t frames = 0);
-  /// Counts a frame that matches only since the character does not rest on the floor.
-  void excuseLift();
-  void reviseTimers(std::size_t back);
-  void reviseLaunch();
-  void reviseFloor(std::size_t back);
-  void reviseCounters();
-  void reviseTwoLandings();
-  void revise();
+  struct Bound {
+    Body body;
+    bool grounded;  ///< Whenever the log allows.
+  };
+
+  [[nodiscard]] float tolerance() const { return premises_.leeway.tolerance; }
+  [[nodiscard]] bool matched() const { return best_.made.matches(tolerance()); }
+  void followBounds();
+  /// A knife edge or a ground sensor shows a few frames late, so a miss has those played again.
+  void retry();
+  /// Plays from `back` frames ago with this body, and keeps the result if it mends this frame and spoils none.
+  void retryFrom(std::size_t back, const Body& body, Doubt doubt, float lateBy = 0);
+  void retryTimers(std::size_t back);
+  void retryLaunch();
   void regainState();
 
   Premises premises_;
   std::size_t row_ = 1;
-  Body body_;
+  Belief now_;
+  std::vector<Belief> past_;  ///< The latest frames; during advance(), the last is the one being predicted.
+  std::vector<Bound> bounds_;
   Attempt best_;
-  std::vector<Past> past_;  ///< The latest frames; during advance(), the last is the one being predicted.
-  std::vector<Past> replayed_;
-  std::size_t revisedFrames_ = 0;
-  bool movedFloor_ = false;  ///< For the frame being predicted.
-  Streak streak_;
-  std::size_t floorGuesses_ = 0;
-  std::size_t unseenLandings_ = 0;
+  std::size_t retried_ = 0;
 };
 
 // A log may begin, or resume after a stretch that is left out, in the middle of a move. What it does not show of the
@@ -231,16 +195,16 @@ std::vector<Body> leadInsTo(const Body& base, const Stats& stats, const LogRow& 
 /// In the order of their rows, and only where the plain assumption fails.
 std::vector<InitialState> findInitialStates(const Stats& stats, const GameLog& log, Leeway leeway);
 
-/// Calls `observe(row, prediction, predictor)` for each compared row, until it returns false.
+/// Calls `observe(row, attempt)` for each compared row, until it returns false.
 template <class Observer>
-void predictLog(const Stats& stats, const GameLog& log, Leeway leeway, const std::vector<InitialState>& initialStates,
-                Observer observe) {
+void predictLog(const Stats& stats, const GameLog& log, Leeway leeway, Observer observe) {
+  const std::vector<InitialState> initialStates = findInitialStates(stats, log, leeway);
   auto initial = initialStates.begin();
   for (Predictor predictor(stats, log, leeway); !predictor.done();) {
     const std::size_t row = predictor.row();
-    if (initial != initialStates.end() && initial->row == row) predictor.body() = (initial++)->body;
-    const Prediction& prediction = predictor.advance();
-    if (log.rows[row].use == RowUse::compared && !observe(row, prediction, predictor)) return;
+    if (initial != initialStates.end() && initial->row == row) predictor.belief().body = (initial++)->body;
+    predictor.advance();
+    if (log.rows[row].use == RowUse::compared && !observe(row, predictor.last())) return;
   }
 }
 

@@ -19,7 +19,9 @@ std::string matchWords(std::size_t matched, const Agreement& agreement) {
                      roundedText(static_cast<double>(tenths) / 10));
 }
 
-std::string errorWords(double error) { return roundedText(std::round(error * 1e7) / 1e7, 3) + " m/s"; }
+std::string errorWords(double error, std::string_view unit) {
+  return fmt::format("{} {}", roundedText(std::round(error * 1e7) / 1e7, 3), unit);
+}
 
 /// What the verdict rests on, where that is less than a whole log of movement.
 std::string groundsText(const Agreement& agreement) {
@@ -27,23 +29,16 @@ std::string groundsText(const Agreement& agreement) {
   if (agreement.excluded > 0) parts.push_back(counted(agreement.excluded, "frame") + " excluded");
   if (agreement.unmodelled > 0)
     parts.push_back(counted(agreement.unmodelled, "frame") + " in states that the model lacks");
-  std::string text = parts.empty() ? "" : fmt::format("Not compared: {}.\n", join(parts, " and "));
-  if (agreement.floorGuesses > 0) {
-    text += fmt::format("The floor was put where the velocity asks for it, at {}.\n",
-                        agreement.floorGuesses == 1 ? "1 ledge or landing"
-                                                    : fmt::format("{} ledges or landings", agreement.floorGuesses));
-  }
+  if (agreement.groundUntold > 0)
+    parts.push_back(counted(agreement.groundUntold, "frame") +
+                    " on which the ground cannot be told without `grounded`");
+  std::string text = parts.empty() ? "" : wrapped(fmt::format("Not compared: {}.", join(parts, " and ")));
   if (agreement.rival && agreement.rivalIsOnlyPossible) {
     const auto& [stat, value] = *agreement.rival;
     text += wrapped(
         fmt::format("{0} is not tested: with one ledge fewer, {0}={1} gives the same frames. Log grounded, or use "
                     "that move again, to tell which is right.",
                     stat->name, statJson(stat, value)));
-  } else if (agreement.unseenLandings > 0 && !agreement.rival) {
-    text +=
-        wrapped(fmt::format("For {} of them, the log does not show the moment, so a timer that runs there is not "
-                            "tested by it. Log grounded to test it.",
-                            agreement.unseenLandings));
   }
   if (agreement.turnedLaunches > 0) {
     text +=
@@ -60,7 +55,7 @@ std::string groundsText(const Agreement& agreement) {
   }
   if (agreement.moving == 0) {
     text += "No frame that was compared has movement, so this says nothing of how the character moves.\n";
-    if (agreement.isGroundless())
+    if (agreement.unmodelled > 0)
       text +=
           "To compare the frames whatever their state, add --map state=\nA script names its own states in `states`.\n";
   } else if (agreement.movingLeftOut > 0) {
@@ -92,14 +87,16 @@ void writePattern(JsonWriter& json, const std::optional<MissPattern>& pattern) {
 void writeAgreement(JsonWriter& json, const Agreement& agreement) {
   json.key("tolerance").number(agreement.tolerance).key("compared").count(agreement.compared);
   json.key("matched").count(agreement.matched).key("share");
-  json.number(static_cast<double>(agreement.matched) / static_cast<double>(agreement.compared));
+  json.number(static_cast<double>(agreement.matched) /
+              static_cast<double>(std::max<std::size_t>(agreement.compared, 1)));
   json.key("excluded").count(agreement.excluded).key("unmodelled").count(agreement.unmodelled);
   json.key("moving").count(agreement.moving).key("moving_left_out").count(agreement.movingLeftOut);
-  json.key("floor_guesses").count(agreement.floorGuesses).key("unseen_landings").count(agreement.unseenLandings);
+  json.key("floor_guesses").count(agreement.groundUntold);
+  json.key("unseen_landings").count(agreement.excused - agreement.turnedLaunches);
   json.key("turned_launches").count(agreement.turnedLaunches).key("facing_misses").count(agreement.facingMisses);
   json.key("knife_edges").count(agreement.knifeEdges).key("worst_error").number(agreement.worstError);
-  json.key("rms_error").number(static_cast<float>(agreement.rmsError));
-  json.key("rms_error_of_matches").number(static_cast<float>(agreement.rmsErrorOfMatches));
+  json.key("rms_error").number(static_cast<float>(agreement.rmsError()));
+  json.key("rms_error_of_matches").number(static_cast<float>(agreement.rmsError(true)));
 }
 
 std::string inputWords(const Input& input) {
@@ -112,23 +109,30 @@ std::string inputWords(const Input& input) {
 }
 
 std::string stretchText(const Stretch& stretch, const GameLog& log, Paint paint) {
-  const LogRow& worst = log.rows[stretch.worstRow];
-  const LogRow& before = log.rows[stretch.worstRow - 1];
+  const LogRow& worst = log.rows[stretch.worst.row];
+  const LogRow& before = log.rows[stretch.worst.row - 1];
   const std::string frames = stretch.firstRow == stretch.lastRow
                                  ? fmt::format("Frame {}", stretch.firstRow + 1)
                                  : fmt::format("Frames {}:{}", stretch.firstRow + 1, stretch.lastRow + 1);
   std::string text = fmt::format("\n{} at {} s, off by up to {}\n", paint(Tone::heading, frames),
-                                 fixedText(log.rows[stretch.firstRow].input.endTime, 2), errorWords(stretch.error));
-  text += fmt::format("  frame {} (line {}): {}\n", stretch.worstRow + 1, worst.line, inputWords(worst.input));
+                                 fixedText(log.rows[stretch.firstRow].input.endTime, 2),
+                                 errorWords(stretch.worst.error, log.speedUnit));
+  text += fmt::format("  frame {} (line {}): {}\n", stretch.worst.row + 1, worst.line, inputWords(worst.input));
   TextTable table({"", "vel_x", "vel_y", "vel_z", "state"}, "lrrrl");
   const auto add = [&](const char* label, const Vec<float>& velocity, float vertical, std::string_view state) {
     table.add({label, fixedText(velocity.x, 4), log.has.verticalVelocity ? fixedText(vertical, 4) : "",
                fixedText(velocity.z, 4), state});
   };
-  add("frame before", before.velocity, before.verticalVelocity, nameOf(stretch.stateBefore));
+  add("frame before", before.velocity, before.verticalVelocity, nameOf(stretch.worst.stateBefore));
   add("logged", worst.velocity, worst.verticalVelocity, log.has.state ? nameOf(worst.state) : "");
-  add("predicted", stretch.velocity, stretch.verticalVelocity, nameOf(stretch.state));
-  return text + table.render(paint, "  ");
+  add("predicted", stretch.worst.velocity, stretch.worst.verticalVelocity, nameOf(stretch.worst.state));
+  text += table.render(paint, "  ");
+  if (log.has.grounded && stretch.worst.grounded != worst.grounded)
+    text += fmt::format("  The game ends the frame {}, and the preset does not.\n",
+                        worst.grounded ? "grounded" : "in the air");
+  if (stretch.worst.travel == 0) return text;
+  return text + fmt::format("  The change of position is off by {} more than the velocity.\n",
+                            errorWords(std::fabs(stretch.worst.travel), log.speedUnit));
 }
 
 std::string adviceText(const VerifyReport& report) {
@@ -139,7 +143,7 @@ std::string adviceText(const VerifyReport& report) {
     const auto& [stat, value] = *agreement.rival;
     return wrapped(
         fmt::format("Some frames match only if {}. With --set {}={}, fewer need that. Record more of that move{}.",
-                    agreement.floorGuesses > 0 ? "the floor is elsewhere" : "a launch is turned a little", stat->name,
+                    agreement.groundUntold > 0 ? "the floor is elsewhere" : "a launch is turned a little", stat->name,
                     statText(stat, value), report.log.has.grounded ? "" : ", or log grounded"));
   }
   if (agreement.stretches.empty()) {
@@ -150,6 +154,7 @@ std::string adviceText(const VerifyReport& report) {
       return choices.empty() ? "" : fmt::format("The log rules out every other value of {}.\n", choices);
     return fmt::format("The log does not settle {}: another value matches as well.\n", join(words, " or "));
   }
+  if (const std::string fault = faultOfLog(agreement, report.log, report.stats); !fault.empty()) return wrapped(fault);
   for (const StatId stat : statsThatDiffer(report.stats, advice.better)) {
     words.push_back(fmt::format("--set {}={}", stat->name, statText(stat, advice.better[stat])));
   }
@@ -159,7 +164,7 @@ std::string adviceText(const VerifyReport& report) {
                                matchWords(advice.matched, agreement)));
   }
   const auto worst = std::max_element(agreement.stretches.begin(), agreement.stretches.end(),
-                                      [](const Stretch& a, const Stretch& b) { return a.error < b.error; });
+                                      [](const Stretch& a, const Stretch& b) { return a.worst.error < b.worst.error; });
   const std::string explain = fmt::format("`locosim explain --log {} --frame {}`, with the same preset, shows why.\n",
                                           printable(report.logName), worst->firstRow + 1);
   if (advice.matched == agreement.compared) return text + explain;
@@ -185,21 +190,22 @@ void writeMotion(JsonWriter& json, const Vec<float>& velocity, const float* vert
 }
 
 void writeStretch(JsonWriter& json, const Stretch& stretch, const GameLog& log) {
-  const LogRow& worst = log.rows[stretch.worstRow];
-  const LogRow& before = log.rows[stretch.worstRow - 1];
+  const LogRow& worst = log.rows[stretch.worst.row];
+  const LogRow& before = log.rows[stretch.worst.row - 1];
   const Input& input = worst.input;
   const auto vertical = [&](const float& value) { return log.has.verticalVelocity ? &value : nullptr; };
   json.beginObject(Layout::oneLine).key("from").count(stretch.firstRow + 1).key("to").count(stretch.lastRow + 1);
-  json.key("time").raw(secondsText(log.rows[stretch.firstRow].input.endTime)).key("error").number(stretch.error);
-  json.key("worst_frame").count(stretch.worstRow + 1).key("line").count(worst.line);
+  json.key("time").raw(secondsText(log.rows[stretch.firstRow].input.endTime)).key("error").number(stretch.worst.error);
+  json.key("worst_frame").count(stretch.worst.row + 1).key("line").count(worst.line);
   json.key("inputs").beginObject().key("dt").number(input.dt);
   json.key("move_x").number(input.moveX).key("move_y").number(input.moveY).key("camera_yaw").number(input.cameraYaw);
   json.key("buttons").text(buttonsText(input.held)).key("pressed").text(buttonsText(input.pressed));
   json.key("released").text(buttonsText(input.released)).end();
-  writeMotion(json.key("before"), before.velocity, vertical(before.verticalVelocity), &stretch.stateBefore);
+  writeMotion(json.key("before"), before.velocity, vertical(before.verticalVelocity), &stretch.worst.stateBefore);
   writeMotion(json.key("logged"), worst.velocity, vertical(worst.verticalVelocity),
               log.has.state ? &worst.state : nullptr);
-  writeMotion(json.key("predicted"), stretch.velocity, vertical(stretch.verticalVelocity), &stretch.state);
+  writeMotion(json.key("predicted"), stretch.worst.velocity, vertical(stretch.worst.verticalVelocity),
+              &stretch.worst.state);
   json.end();
 }
 
@@ -217,11 +223,12 @@ std::string evidenceWords(const Estimate& estimate) {
 std::string errorText(const Fit& fit) {
   const Agreement& after = fit.after;
   std::string text = fmt::format("{} now match within {}; before, {} did.\n", matchWords(after.matched, after),
-                                 errorWords(after.tolerance), fit.before.matched);
-  text += fmt::format("Error left: {} RMS and {} at worst", errorWords(after.rmsError), errorWords(after.worstError));
+                                 errorWords(after.tolerance, after.speedUnit), fit.before.matched);
+  text += fmt::format("Error left: {} RMS and {} at worst", errorWords(after.rmsError(), after.speedUnit),
+                      errorWords(after.worstError, after.speedUnit));
   if (after.stretches.empty()) return text + ".\n" + groundsText(after);
-  text += fmt::format("; {} RMS on the frames that match.\n", errorWords(after.rmsErrorOfMatches));
-  return text + groundsText(after) + patternText(fit.pattern, after) +
+  text += fmt::format("; {} RMS on the frames that match.\n", errorWords(after.rmsError(true), after.speedUnit));
+  return text + groundsText(after) + (fit.logFault.empty() ? patternText(fit.pattern, after) : wrapped(fit.logFault)) +
          wrapped(fit.isPoor() ? "This is a poor fit: the misses are systematic, and not a few collisions, so do not "
                                 "trust these values. The game may have a rule that the preset lacks. Check too the "
                                 "columns' meanings and units, the camera, --raw-stick, and any stats that were not "
@@ -243,9 +250,10 @@ std::string verifyText(const VerifyReport& report, std::size_t stretchesShown, P
                         : agreement.rival   ? " is not confirmed by the log"
                         : stretches.empty() ? " is not tested by the log"
                                             : " does not match the log";
-  std::string text = paint(agreement.passes() ? Tone::good : Tone::bad, printable(report.presetName) + verdict);
+  std::string text = paint(agreement.passes() ? Tone::good : Tone::bad, printable(report.title) + verdict);
   text += fmt::format(": {} are within {}.\nThe largest error is {}.", matchWords(agreement.matched, agreement),
-                      errorWords(agreement.tolerance), errorWords(agreement.worstError));
+                      errorWords(agreement.tolerance, agreement.speedUnit),
+                      errorWords(agreement.worstError, agreement.speedUnit));
   if (agreement.knifeEdges > 0) {
     text += fmt::format(" On {}, rounding at a limit allowed either outcome.", counted(agreement.knifeEdges, "frame"));
   }
@@ -280,6 +288,8 @@ std::string verifyJson(const VerifyReport& report) {
     writeStats(json, report.advice.better, statsThatDiffer(report.stats, report.advice.better));
     json.end().key("matched").count(report.advice.matched).end();
   }
+  if (const std::string fault = faultOfLog(report.agreement, report.log, report.stats); !fault.empty())
+    json.key("log_fault").text(fault);
   json.key("rival");
   if (const auto& rival = report.agreement.rival) {
     json.beginObject(Layout::oneLine).key(rival->first->name).raw(statJson(rival->first, rival->second)).end();

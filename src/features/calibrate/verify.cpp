@@ -13,14 +13,38 @@ namespace {
 
 constexpr float kFacingTolerance = 0.1F;  // degrees
 
-void addMismatch(std::vector<Stretch>& stretches, std::size_t row, const Prediction& prediction) {
-  if (stretches.empty() || stretches.back().lastRow + 1 != row) stretches.push_back({row, row});
-  Stretch& stretch = stretches.back();
-  stretch.lastRow = row;
-  if (prediction.error <= stretch.error) return;
-  const Body& body = prediction.body;
-  stretch = {stretch.firstRow,       row,       row, prediction.error, body.velocity, body.verticalVelocity,
-             prediction.stateBefore, body.state};
+void addOutcome(Agreement& agreement, const GameLog& log, std::size_t row, const Attempt& attempt) {
+  const Prediction& made = attempt.made;
+  if (made.failure) fail("frame {} (line {} of the log): {}", row + 1, log.rows[row].line, *made.failure);
+  if (made.residual.excused) ++agreement.excused;
+  if (made.residual.excused && !made.groundUntold) ++agreement.turnedLaunches;
+  const bool matches = made.matches(agreement.tolerance);
+  ++(matches && made.groundUntold ? agreement.groundUntold : agreement.compared);
+  if (matches && made.groundUntold) return;
+  const ComparedRow outcome{row,
+                            matches,
+                            made.error,
+                            made.residual.travel,
+                            made.body.velocity,
+                            made.body.verticalVelocity,
+                            made.stateBefore,
+                            made.body.state,
+                            attempt.before.grounded,
+                            made.body.grounded};
+  agreement.outcomes.push_back(outcome);
+  agreement.worstError = std::max(agreement.worstError, made.error);
+  if (matches) {
+    ++agreement.matched;
+    if (attempt.doubt == Doubt::speed || attempt.doubt == Doubt::timer) ++agreement.knifeEdges;
+    if (attempt.doubt == Doubt::timer) ++agreement.timerEdges;
+    if (log.has.facing && std::fabs(made.residual.facing) > kFacingTolerance * kFacingMissPerDegree)
+      ++agreement.facingMisses;
+    return;
+  }
+  std::vector<Stretch>& stretches = agreement.stretches;
+  if (stretches.empty() || stretches.back().lastRow + 1 != row) stretches.push_back({row, row, outcome});
+  stretches.back().lastRow = row;
+  if (made.error > stretches.back().worst.error) stretches.back().worst = outcome;
 }
 
 /// A logged facing would hide a wrong turning rate, so it is not taken as given where that is all that differs. One
@@ -31,13 +55,12 @@ Leeway leewayFor(const Stats& stats, const GameLog& log, float tolerance) {
   if (!log.has.facing) return leeway;
   bool drifted = false;
   bool drifts = false;
-  predictLog(stats, log, leeway, findInitialStates(stats, log, leeway),
-             [&](std::size_t, const Prediction& made, const Predictor&) {
-               const bool now = std::fabs(made.residual.facing) > kDrift;
-               drifts = made.matches(tolerance) && (drifts || (drifted && now));
-               drifted = now;
-               return made.matches(tolerance);
-             });
+  predictLog(stats, log, leeway, [&](std::size_t, const Attempt& attempt) {
+    const bool now = std::fabs(attempt.made.residual.facing) > kDrift;
+    drifts = attempt.made.matches(tolerance) && (drifts || (drifted && now));
+    drifted = now;
+    return attempt.made.matches(tolerance);
+  });
   leeway.ownFacing = drifts;
   return leeway;
 }
@@ -56,33 +79,35 @@ float roundestOf(const Objective& objective, StatId stat) {
 
 /// The rows that do not match, up to `enough` of them. With stats that cannot start, that is how many there are.
 std::vector<std::size_t> mismatchesOf(const Stats& stats, const GameLog& log, float tolerance, std::size_t enough) {
+  if (!canStart(stats, log)) return std::vector<std::size_t>(enough);
   std::vector<std::size_t> rows;
-  if (canStart(stats, log)) {
-    const Leeway leeway = leewayFor(stats, log, tolerance);
-    predictLog(stats, log, leeway, findInitialStates(stats, log, leeway),
-               [&](std::size_t row, const Prediction& prediction, const Predictor&) {
-                 if (!prediction.matches(tolerance)) rows.push_back(row);
-                 if (prediction.failure) rows.resize(enough);
-                 return rows.size() < enough;
-               });
-  } else {
-    rows.resize(enough);
-  }
+  predictLog(stats, log, leewayFor(stats, log, tolerance), [&](std::size_t row, const Attempt& attempt) {
+    if (!attempt.made.matches(tolerance)) rows.push_back(row);
+    if (attempt.made.failure) rows.resize(enough);
+    return rows.size() < enough;
+  });
   return rows;
 }
 
 /// Movement is along the floor, unless the log has none of that; then a jump counts.
 void countFrames(Agreement& agreement, const GameLog& log) {
   const float still = std::max(0.01F, 2 * std::min(agreement.tolerance, 0.05F));
-  const auto travels = [&](const LogRow& row) { return length(row.velocity) > still; };
-  const bool lateral = std::any_of(log.rows.begin(), log.rows.end(), travels);
-  const auto moves = [&](const LogRow& row) { return lateral ? travels(row) : row.verticalVelocity > still; };
+  const auto travels = [&](std::size_t row) {
+    const LogRow& from = log.rows[row - 1];
+    const LogRow& to = log.rows[row];
+    return std::max({length(from.velocity), length(to.velocity), length(to.position - from.position) / to.input.dt}) >
+           still;
+  };
+  bool lateral = false;
+  for (std::size_t row = 1; row < log.rows.size(); ++row) lateral = lateral || travels(row);
+  auto compared = agreement.outcomes.begin();
   for (std::size_t row = 1; row < log.rows.size(); ++row) {
-    const RowUse use = log.rows[row].use;
-    if (use == RowUse::excluded) ++agreement.excluded;
-    if (use == RowUse::unmodelled) ++agreement.unmodelled;
-    if (moves(log.rows[row]) || moves(log.rows[row - 1]))
-      ++(use == RowUse::compared ? agreement.moving : agreement.movingLeftOut);
+    const LogRow& logged = log.rows[row];
+    if (logged.use == RowUse::excluded) ++agreement.excluded;
+    if (logged.use == RowUse::unmodelled) ++agreement.unmodelled;
+    const bool counts = compared != agreement.outcomes.end() && compared->row == row;
+    if (counts) ++compared;
+    if (lateral ? travels(row) : log.riseIn(row) > still) ++(counts ? agreement.moving : agreement.movingLeftOut);
   }
 }
 
@@ -140,21 +165,21 @@ FrameToExplain loggedFrame(const Stats& stats, const GameLog& log, float toleran
     fail("frame {} is not predicted: it is excluded, or in a state that the controller lacks; choose another",
          wanted + 1);
   }
-  if (log.rawStick) requireRawStickRange(stats);
   FrameToExplain frame{wanted + 1, logged.input, {}, LoggedFrame{logged.line}};
-  const Leeway leeway = leewayFor(stats, log, tolerance);
-  predictLog(stats, log, leeway, findInitialStates(stats, log, leeway),
-             [&](std::size_t row, const Prediction& prediction, const Predictor& predictor) {
-               if (row < wanted) return true;
-               frame.before = predictor.earlier();
-               frame.input.floor = prediction.floor;
-               frame.input.clock = prediction.clock;
-               frame.game->matches = prediction.matches(tolerance);
-               return false;
-             });
+  predictLog(stats, log, leewayFor(stats, log, tolerance), [&](std::size_t row, const Attempt& attempt) {
+    frame.before = attempt.before;
+    frame.input.floor = attempt.made.floor;
+    frame.input.clock = attempt.made.clock;
+    frame.game->matches = attempt.made.matches(tolerance);
+    return row < wanted;
+  });
   auto& values = frame.game->values;
   values = {{"vel_x", logged.velocity.x}, {"vel_z", logged.velocity.z}, {"speed", length(logged.velocity)}};
   if (log.has.verticalVelocity) values.emplace_back("vel_y", logged.verticalVelocity);
+  // The character begins where the log has it, but for its height, which counts from the floor.
+  if (log.has.x) values.emplace_back("pos_x", logged.position.x);
+  if (log.has.z) values.emplace_back("pos_z", logged.position.z);
+  if (log.has.height) values.emplace_back("pos_y", frame.before.height + (logged.height - log.rows[wanted - 1].height));
   if (log.has.facing) values.emplace_back("facing", logged.facing);
   if (log.has.grounded) values.emplace_back("grounded", logged.grounded ? 1 : 0);
   if (log.has.state) frame.game->state = logged.state;
@@ -162,53 +187,19 @@ FrameToExplain loggedFrame(const Stats& stats, const GameLog& log, float toleran
 }
 
 Agreement agreementOf(const Stats& stats, const GameLog& log, Leeway leeway) {
-  const float tolerance = leeway.tolerance;
-  if (log.rawStick) requireRawStickRange(stats);
   Agreement agreement;
-  agreement.tolerance = tolerance;
+  agreement.tolerance = leeway.tolerance;
+  agreement.speedUnit = log.speedUnit;
   agreement.ownFacing = leeway.ownFacing;
-  double squares = 0;
-  double squaresOfMatches = 0;
-  predictLog(
-      stats, log, leeway, findInitialStates(stats, log, leeway),
-      [&](std::size_t row, const Prediction& prediction, const Predictor& predictor) {
-        if (prediction.failure)
-          fail("frame {} (line {} of the log): {}", row + 1, log.rows[row].line, *prediction.failure);
-        const Body& body = prediction.body;
-        agreement.outcomes.push_back({row, prediction.matches(tolerance), prediction.error, body.velocity,
-                                      body.verticalVelocity, prediction.stateBefore, predictor.earlier().grounded});
-        const double error = prediction.error;
-        ++agreement.compared;
-        if (prediction.residual.excused && predictor.floorGuesses() == agreement.floorGuesses)
-          ++agreement.turnedLaunches;
-        agreement.floorGuesses = predictor.floorGuesses();
-        agreement.unseenLandings = predictor.unseenLandings();
-        if (prediction.residual.excused) ++agreement.excused;
-        squares += error * error;
-        agreement.worstError = std::max(agreement.worstError, prediction.error);
-        if (prediction.matches(tolerance)) {
-          ++agreement.matched;
-          squaresOfMatches += error * error;
-          if (predictor.tookOtherSide()) ++agreement.knifeEdges;
-          if (predictor.guessed() && predictor.revised().front().guess.isOfTime()) ++agreement.timerEdges;
-          if (log.has.facing && std::fabs(prediction.residual.facing) > kFacingTolerance * kFacingMissPerDegree)
-            ++agreement.facingMisses;
-        } else {
-          addMismatch(agreement.stretches, row, prediction);
-        }
-        return true;
-      });
-  const auto rootMean = [](double sum, std::size_t count) {
-    return count == 0 ? 0 : std::sqrt(sum / static_cast<double>(count));
-  };
-  agreement.rmsError = rootMean(squares, agreement.compared);
-  agreement.rmsErrorOfMatches = rootMean(squaresOfMatches, agreement.matched);
+  predictLog(stats, log, leeway, [&](std::size_t row, const Attempt& attempt) {
+    addOutcome(agreement, log, row, attempt);
+    return true;
+  });
   countFrames(agreement, log);
   return agreement;
 }
 
 Agreement verdictOf(const Stats& stats, const GameLog& log, float tolerance) {
-  if (log.rawStick) requireRawStickRange(stats);
   const Leeway leeway = leewayFor(stats, log, tolerance);
   Agreement agreement = agreementOf(stats, log, leeway);
   if (!agreement.passes() || agreement.excused == 0 || tolerance == 0) return agreement;
@@ -220,6 +211,14 @@ Agreement verdictOf(const Stats& stats, const GameLog& log, float tolerance) {
   agreement.rivalIsOnlyPossible = left > 0 && left + 1 == agreement.excused && (*stat)->is(trait::timer);
   agreement.rival = {*stat, roundestOf(objective, *stat)};
   return agreement;
+}
+
+double Agreement::rmsError(bool ofMatches) const {
+  double squares = 0;
+  for (const ComparedRow& frame : outcomes) {
+    if (frame.matches || !ofMatches) squares += static_cast<double>(frame.error) * frame.error;
+  }
+  return std::sqrt(squares / static_cast<double>(std::max<std::size_t>(ofMatches ? matched : compared, 1)));
 }
 
 RuleAdvice adviseOnRules(const Stats& stats, const GameLog& log, const Agreement& agreement) {

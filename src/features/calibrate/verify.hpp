@@ -6,46 +6,40 @@
 
 namespace locosim::calibration {
 
-/// Consecutive rows that do not match, with what was predicted for the worst of them.
-struct Stretch {
-  std::size_t firstRow;
-  std::size_t lastRow;
-  std::size_t worstRow = 0;
-  float error = -1;
-  Vec<float> velocity = {};
-  float verticalVelocity = 0;
-  State stateBefore = State::idle;
-  State state = State::idle;
-};
-
 /// What was predicted for a row that was compared.
 struct ComparedRow {
   std::size_t row;
   bool matches;
   float error;
+  float travel;  ///< See Residual.
   Vec<float> velocity;
   float verticalVelocity;
-  State stateBefore;
-  bool groundedBefore;
+  State stateBefore, state;
+  bool groundedBefore, grounded;
 };
 
-/// Frames add up as: the first, which only sets the start, `compared`, `excluded` and `unmodelled`.
+/// Consecutive rows that do not match.
+struct Stretch {
+  std::size_t firstRow;
+  std::size_t lastRow;
+  ComparedRow worst;
+};
+
+/// Frames add up as: the first, which only sets the start, `compared`, `excluded`, `unmodelled` and `groundUntold`.
 struct Agreement {
   float tolerance = 0;
+  std::string_view speedUnit;
   std::size_t compared = 0;
   std::size_t matched = 0;
   std::size_t excluded = 0;
   std::size_t unmodelled = 0;
+  std::size_t groundUntold = 0;    ///< Frames that match only on a ground that the log does not show.
   std::size_t knifeEdges = 0;      ///< Frames that match on the other side of a limit within rounding.
   std::size_t timerEdges = 0;      ///< Those of them at which a timer ends a frame sooner or later.
-  std::size_t floorGuesses = 0;    ///< Ledges and landings that the log does not state.
-  std::size_t unseenLandings = 0;  ///< Those of them that could make up for a wrong timer.
-  std::size_t excused = 0;         ///< Frames that match only with such a floor, or with a launch turned a little.
+  std::size_t excused = 0;         ///< See Residual.
   std::size_t turnedLaunches = 0;  ///< Those of them with a launch.
   std::size_t facingMisses = 0;    ///< Frames that match, but end with another facing than the logged one.
   float worstError = 0;
-  double rmsError = 0;
-  double rmsErrorOfMatches = 0;
   std::size_t moving = 0;         ///< Of those compared, the frames that begin or end with movement.
   std::size_t movingLeftOut = 0;  ///< The same, of the rest.
   std::vector<Stretch> stretches;
@@ -55,13 +49,13 @@ struct Agreement {
   std::optional<std::pair<StatId, float>> rival;
   bool rivalIsOnlyPossible = false;  ///< It is no likelier than the preset, so it is a warning.
 
-  [[nodiscard]] std::size_t frames() const { return compared + excluded + unmodelled; }
-  /// Frames were left out for their state, and those that remain only stand still.
-  [[nodiscard]] bool isGroundless() const { return unmodelled > 0 && moving == 0; }
+  [[nodiscard]] std::size_t frames() const { return compared + excluded + unmodelled + groundUntold; }
+  [[nodiscard]] double rmsError(bool ofMatches = false) const;
+  [[nodiscard]] bool isGroundless() const { return moving == 0; }
   [[nodiscard]] bool passes() const { return stretches.empty() && !isGroundless() && (!rival || rivalIsOnlyPossible); }
 };
 
-/// Throws Error if the log has a raw stick that the stats cannot read, or the controller fails on a frame.
+/// Throws Error if the controller fails on a frame.
 Agreement agreementOf(const Stats& stats, const GameLog& log, Leeway leeway);
 /// What `verify` says: the agreement, with nothing taken on trust that could hide a wrong stat.
 Agreement verdictOf(const Stats& stats, const GameLog& log, float tolerance);

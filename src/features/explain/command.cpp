@@ -37,16 +37,17 @@ Exit runExplain(const Arguments& arguments, FindLoggedFrame frameOfLog) {
     fail("explain needs --trace or --log, such as --trace zigzag");
   const FrameChoice choice = choiceFrom(arguments);
   const LoadedPreset preset = presetFrom(arguments);
+  rulesOf(preset.stats);  // refuses a controller that cannot say what it does
   const FrameToExplain frame = (arguments.has("--log") ? frameOfLog : frameOfTrace)(arguments, preset.stats, choice);
   const Destination to = destinationFrom(arguments, explainFormats());
-  writeReport(to, ExplainedFrame(preset.name, preset.stats, frame), explanationText, explanationJson);
+  writeReport(to, ExplainedFrame(preset, frame), explanationText, explanationJson);
   return Exit::done;
 }
 
 }  // namespace
 
-ExplainedFrame::ExplainedFrame(std::string presetName, const Stats& preset, FrameToExplain which)
-    : name(std::move(presetName)), stats(preset), frame(std::move(which)), after(frame.before) {
+ExplainedFrame::ExplainedFrame(const LoadedPreset& preset, FrameToExplain which)
+    : name(preset.name), title(preset.title()), stats(preset.stats), frame(std::move(which)), after(frame.before) {
   frame.input.surface = stats.surfaceOver(frame.input.surface);
   PreparedInput prepared{frame.input, rotationBy(frame.input.cameraYaw), {}};
   prepared.intent = stats.controller().readStick(stats, frame.input, prepared.camera);

@@ -2,16 +2,18 @@
 #pragma once
 
 #include "features/commands.hpp"
+#include "io/preset_file.hpp"
 #include "model/explanation.hpp"
 #include "text/table.hpp"
 
 namespace locosim::explaining {
 
 struct ExplainedFrame {
-  /// Plays the frame. The stats must outlive it.
-  ExplainedFrame(std::string presetName, const Stats& preset, FrameToExplain which);
+  /// Plays the frame. The preset must outlive it.
+  ExplainedFrame(const LoadedPreset& preset, FrameToExplain which);
 
   std::string name;
+  std::string title;
   const Stats& stats;
   FrameToExplain frame;
   Explanation explanation;

@@ -5,6 +5,7 @@
 #include "base/words.hpp"
 #include "features/explain/explain.hpp"
 #include "io/stat_values.hpp"
+#include "io/units.hpp"
 
 namespace locosim::explaining {
 namespace {
@@ -75,15 +76,16 @@ std::vector<Part> partsOf(const ExplainedFrame& explained) {
                           {"speed", length(before.velocity), length(after.velocity)},
                           {"facing", before.facing, after.facing},
                           {"grounded", before.grounded ? 1.0F : 0.0F, after.grounded ? 1.0F : 0.0F}};
-  // A prediction from a log keeps no true position.
-  if (!explained.frame.game) {
-    parts.insert(parts.end(), {{"pos_x", before.position.x, after.position.x},
-                               {"pos_y", before.height, after.height},
-                               {"pos_z", before.position.z, after.position.z}});
-    return parts;
+  const std::optional<LoggedFrame>& game = explained.frame.game;
+  for (const Part& part :
+       {Part{"pos_x", before.position.x, after.position.x}, Part{"pos_y", before.height, after.height},
+        Part{"pos_z", before.position.z, after.position.z}}) {
+    const auto isIt = [&](const auto& value) { return value.first == part.name; };
+    // A prediction from a log has a true position only where the log has.
+    if (!game || std::ranges::any_of(game->values, isIt)) parts.push_back(part);
   }
-  for (const auto& [name, value] : explained.frame.game->values)
-    std::ranges::find(parts, name, &Part::name)->logged = value;
+  if (!game) return parts;
+  for (const auto& [name, value] : game->values) std::ranges::find(parts, name, &Part::name)->logged = value;
   return parts;
 }
 
@@ -114,6 +116,12 @@ std::string inputWords(const Input& input) {
         surface.topSpeed, surface.turningDrag, surface.deceleration, surface.gravity));
   }
   return join(parts);
+}
+
+std::string unitWords(const Stats& stats) {
+  const Units units = Units::of(stats);
+  if (!units.inTiles) return "m/s";
+  return fmt::format("tiles/s. The script's stats and memory are in pixels, {} to a tile", roundedText(units.pixels));
 }
 
 std::string remarksText(const Explanation& explanation, Paint paint) {
@@ -195,9 +203,10 @@ void writeBody(JsonWriter& json, const ExplainedFrame& explained, State state, f
 std::string explanationText(const ExplainedFrame& explained, Paint paint) {
   const Input& input = explained.frame.input;
   std::string text =
-      paint(Tone::heading, fmt::format("Frame {} of {}", explained.frame.number, printable(explained.name)));
-  text += fmt::format(", ending at {} s, with dt {}\n{}\n", secondsText(input.endTime), roundedText(input.dt),
-                      wrapped("Input: " + inputWords(input) + ". Vectors are (x, z), in m/s."));
+      paint(Tone::heading, fmt::format("Frame {} of {}", explained.frame.number, printable(explained.title)));
+  text += fmt::format(
+      ", ending at {} s, with dt {}\n{}\n", secondsText(input.endTime), roundedText(input.dt),
+      wrapped("Input: " + inputWords(input) + ". Vectors are (x, z), in " + unitWords(explained.stats) + "."));
   if (!explained.explanation.remarks().empty()) text += remarksText(explained.explanation, paint) + '\n';
   if (!explained.stats.description().source.empty()) {
     std::vector<std::string> read;

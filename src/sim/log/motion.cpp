@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "base/maths.hpp"
+#include "sim/log/ground.hpp"
 #include "sim/measure/metrics.hpp"
 
 namespace locosim {
@@ -78,21 +79,12 @@ void LogMotion::findRate() {
   if (count > 0 && std::abs(count / seconds - kDefaultFps) > kChance) fps_ = std::max(1.0, std::round(count / seconds));
 }
 
-/// The ground is where the height stays the same for a while, which it does not at an apex. With no height, all is
-/// ground but the time after a jump.
 void LogMotion::inferGround(bool hasHeight) {
-  constexpr double kLongestJump = 2;   // seconds
-  constexpr double kLeastStay = 0.08;  // seconds, and more than the two frames that may straddle an apex
-  double landed = 0;
-  for (MotionFrame& frame : frames_) {
-    if ((frame.held & button::jump) != 0) landed = frame.time + kLongestJump;
-    frame.grounded = !hasHeight && frame.time >= landed;
-  }
-  for (std::size_t first = 0, end = 0; hasHeight && first < size(); first = end) {
-    while (end < size() && std::abs(frames_[end].height - frames_[first].height) <= kContactNoise / 2) ++end;
-    const bool stays = end - first > 2 && frames_[end - 1].time - frames_[first].time >= kLeastStay;
-    for (std::size_t i = first; i < end; ++i) frames_[i].grounded = stays;
-  }
+  std::vector<VerticalSample> samples;
+  for (const MotionFrame& frame : frames_)
+    samples.push_back({frame.time, frame.height, (frame.held & button::jump) != 0});
+  const LoggedGround ground = groundOf(samples, hasHeight ? GroundClue::height : GroundClue::none);
+  for (std::size_t i = 0; i < size(); ++i) frames_[i].grounded = ground.frames[i].grounded;
 }
 
 /// A wall only takes from a frame's movement. A tick of the game's own adds to it as well, and often.

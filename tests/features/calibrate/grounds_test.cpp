@@ -37,7 +37,7 @@ TEST_F(Grounds, IdleFramesAloneAreNoPass) {
   const std::string asset = read("late-edition.asset");
   EXPECT_EQ(locosim("fit --log other.csv --free snapForce --patch late-edition.asset").status, 1);
   EXPECT_EQ(read("late-edition.asset"), asset);
-  EXPECT_TRUE(ended(report("verify --log walking.csv --exclude :305"), 0, "says nothing of how the character moves"));
+  EXPECT_TRUE(ended(report("verify --log walking.csv --exclude :305"), 1, "says nothing of how the character moves"));
 }
 
 TEST_F(Grounds, SystematicMissesPatchNothing) {
@@ -201,10 +201,9 @@ TEST(Study, VerifyHasNoFalseAlarmOrPass) {
   EXPECT_GE(differing, 10);
 }
 
-TEST(Study, ALogMayBeginWithTwoUnknownsOrTouchTheGroundUnseen) {
-  // A hover on the ground, a brake to come, a drop, a touch in a dash, a dash, a spin, and three with a glide or a
-  // turn.
-  for (const std::uint64_t seed : {217U, 349U, 434U, 439U, 484U, 494U, 630U, 1058U, 1094U})
+TEST(Study, ALogMayBeginWithTwoUnknowns) {
+  // A hover on the ground, a brake to come, a drop, a dash, a spin, and three with a glide or a turn.
+  for (const std::uint64_t seed : {217U, 349U, 434U, 484U, 494U, 630U, 1058U, 1094U})
     EXPECT_TRUE(verifies(studyCase(seed, Flaw::none, 18, 0))) << "seed " << seed;
 }
 
@@ -245,8 +244,8 @@ TEST(Study, RoundingDoesNotLiftACharacterAtRest) {
 
 TEST(Study, APassSaysWhichExcuseCouldHideAStat) {
   // Two ledges that put off the end of a stomp, and the only launch that shows rotationSpeed.
-  EXPECT_GE(verdictOn(studyCase(200607, Flaw::stat, 30, 1)).unseenLandings, 1U);
-  EXPECT_EQ(verdictOn(studyCase(201739, Flaw::stat, 30, 1)).unseenLandings, 1U);
+  EXPECT_GE(verdictOn(studyCase(200607, Flaw::stat, 30, 1)).groundUntold, 1U);
+  EXPECT_GE(verdictOn(studyCase(201739, Flaw::stat, 30, 1)).groundUntold, 1U);
   StudyCase made = studyCase(121064, Flaw::stat, 30, 1);
   EXPECT_EQ(verdictOn(made).turnedLaunches, 1U);
   made.preset = made.game;

@@ -47,7 +47,7 @@ TEST(VerifyLog, MatchesTheGameThatWroteIt) {
     Random random(seed);
     const Stats game = randomStats(random);
     LogRecipe recipe{.seconds = 15, .skippedFrames = random.below(600)};
-    if (seed % 2 == 0) recipe.has = {true, true, true, true, true};
+    if (seed % 2 == 0) recipe.has = {true, true, true, true, true, true, true};
     EXPECT_EQ(mismatches(game, syntheticLog(game, recipe, random)), 0U) << "seed " << seed;
   }
 }

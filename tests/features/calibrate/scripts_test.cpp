@@ -28,7 +28,7 @@ calibration::LoggedResults columnsFor(std::uint64_t seed) {
                                                                 {.verticalVelocity = true},
                                                                 {.grounded = true},
                                                                 {},
-                                                                {true, true, true, true, true}}};
+                                                                {true, true, true, true, true, true, true}}};
   return kColumns[seed % kColumns.size()];
 }
 

@@ -65,7 +65,7 @@ inline StudyCase studyCase(std::uint64_t seed, Flaw flaw, double seconds, int wr
   }
   const std::string_view kind = kStudyLogs[seed % kStudyLogs.size()];
   LogRecipe recipe{.seconds = seconds, .skippedFrames = random.below(600), .fps = random.chance(0.3) ? 60.0 : 0};
-  if (kind == "every column") recipe.has = {true, true, true, true, true};
+  if (kind == "every column") recipe.has = {true, true, true, true, true, true, true};
   if (kind == "collisions") recipe.collisionChance = 0.003;
   recipe.has.grounded = !kind.starts_with("no grounded");
   recipe.rounding = kind.ends_with("four decimals") ? 1e-4 : 0;

@@ -33,12 +33,13 @@ TEST_F(Explain, TheValueThatItOffersTurnsTheTest) {
 TEST(Explanation, GivesTheRunsResultOnEveryFrameOfTheTour) {
   const LoadedTrace tour = loadTrace("tour");
   for (const float revision : {0.0F, 1.0F}) {
-    Stats stats;
+    LoadedPreset preset;
+    Stats& stats = preset.stats;
     stats[*stats.find("revision")] = revision;
     const std::unique_ptr<InputStream> inputs = tour.inputs->play(std::nullopt);
     Stepper stepper(stats);
     for (Input input; inputs->next(input);) {
-      const explaining::ExplainedFrame explained("p", stats, {stepper.frame().number + 1, input, stepper.body()});
+      const explaining::ExplainedFrame explained(preset, {stepper.frame().number + 1, input, stepper.body()});
       const Frame& frame = stepper.step(input);
       const auto json = nlohmann::json::parse(explanationJson(explained));
       ASSERT_EQ(explained.after.memory, stepper.body().memory) << frame.number;
