@@ -11,6 +11,7 @@ if ((${#names[@]} == 0)); then
 fi
 
 need "${build_packages[@]}" libnlopt-dev
+need_godot
 configure "$root/build" -DCMAKE_BUILD_TYPE=Release -DLOCOSIM_BENCHMARKS=ON
 compile "$root/build" locosim_cli "${names[@]/%/_bench}"
 

@@ -3,7 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ cmake make libcli11-dev nlohmann-json3-dev libfmt-dev libxsimd-dev libeigen3-dev libutfcpp-dev
-  libfast-float-dev liblua5.4-dev)
+  libfast-float-dev liblua5.4-dev libuv1-dev)
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -42,17 +42,17 @@ quietly() {
   log=$("$@" 2>&1 </dev/null) || { say "$log"; return 2; }
 }
 
-# lua_mirror: prints a value for LOCOSIM_MIRROR that holds Lua's source, which a cross build needs. Debian keeps the
-# release unchanged. If apt cannot get it, this prints nothing, and CMake then asks lua.org.
-lua_mirror() {
+# source_mirror: prints a value for LOCOSIM_MIRROR that holds the sources of Lua and libuv, which a cross build needs.
+# Debian keeps the releases unchanged. If apt cannot get them, this prints nothing, and CMake then asks their makers.
+source_mirror() {
   local folder=$root/build-cross/mirror
-  if [[ ! -s $folder/lua-5.4.4.tar.gz ]]; then
+  if [[ ! -s $folder/libuv-1.44.2.tar.gz ]]; then
     mkdir -p "$folder/lists/partial"
     echo 'deb-src http://deb.debian.org/debian bookworm main' >"$folder/sources.list"
     local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
       -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder")
-    (cd "$folder" && quietly "${apt[@]}" update && quietly "${apt[@]}" source --download-only --tar-only lua5.4 &&
-      mv lua5.4_5.4.4.orig.tar.gz lua-5.4.4.tar.gz) || return 0
+    (cd "$folder" && quietly "${apt[@]}" update && quietly "${apt[@]}" source --download-only --tar-only lua5.4 libuv1 &&
+      mv lua5.4_5.4.4.orig.tar.gz lua-5.4.4.tar.gz && mv libuv1_1.44.2.orig.tar.gz libuv-1.44.2.tar.gz) || return 0
   fi
   echo "$folder"
 }

@@ -56,7 +56,7 @@ status=0
 for build in "${builds[@]}"; do
   say "Building and running $build"
   describe "$build"
-  [[ ${options[*]} != *--toolchain* ]] || options+=("-DLOCOSIM_MIRROR=$(lua_mirror)")
+  [[ ${options[*]} != *--toolchain* ]] || options+=("-DLOCOSIM_MIRROR=$(source_mirror)")
   configure "$work/$build" "${options[@]}"
   compile "$work/$build" locosim_cli
   [[ $build != windows ]] || keep_wine_running

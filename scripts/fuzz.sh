@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# fuzz.sh [SECONDS [BUILD_FOLDER [TARGET...]]]: fuzzes each parser (asset, table, recording, script) for that long,
+# fuzz.sh [SECONDS [BUILD_FOLDER [TARGET...]]]: fuzzes each parser (asset, table, recording, script, godot) for that long,
 # 600 s unless given. A BUILD_FOLDER must be configured already, with clang, LOCOSIM_SANITIZE and LOCOSIM_FUZZ. SEED (1
 # unless set) seeds the mutations. An input that finds a fault is saved in the build folder, and the exit status is then 1.
 set -euo pipefail
@@ -9,7 +9,7 @@ source "$(dirname "$(readlink -f "$0")")/common.sh"
 seconds=${1:-600}
 folder=${2:-$root/build-fuzz}
 targets=("${@:3}")
-((${#targets[@]})) || targets=(asset table recording script)
+((${#targets[@]})) || targets=(asset table recording script godot)
 if [[ ! $seconds =~ ^[1-9][0-9]*$ ]]; then
   say "SECONDS must be a whole number above 0, but is \"$seconds\"."
   exit 2

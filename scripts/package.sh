@@ -19,7 +19,7 @@ case ${1:-} in
     need "${build_packages[@]}" g++-mingw-w64-x86-64-posix zip
     build=$root/build-cross/windows
     configure "$build" -DCMAKE_BUILD_TYPE=Release --toolchain "$root/scripts/cmake/toolchain-mingw.cmake" \
-      "-DLOCOSIM_MIRROR=$(lua_mirror)"
+      "-DLOCOSIM_MIRROR=$(source_mirror)"
     compile "$build" locosim_cli
     staged=$build/zip
     rm -rf "$staged"

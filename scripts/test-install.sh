@@ -64,7 +64,7 @@ try_fetch() {
   done
   tar -czf "$mirror/Eigen3-3.4.0.tar.gz" -C /usr/include eigen3/Eigen
   tar -czf "$mirror/utf8cpp-3.2.3.tar.gz" -C /usr/include utf8cpp
-  cp "$(lua_mirror)/lua-5.4.4.tar.gz" "$mirror"
+  cp "$(source_mirror)"/{lua-5.4.4,libuv-1.44.2}.tar.gz "$mirror"
   git init -q --bare -b main "$scratch/locosim.git"
   git -C "$scratch/locosim.git" fetch -q --update-shallow "$root" HEAD:main
   local options=(-DLOCOSIM_REPOSITORY="file://$scratch/locosim.git" -DLOCOSIM_FETCH=ON -DLOCOSIM_MIRROR="file://$mirror")

@@ -1,5 +1,5 @@
 # Each folder is a layer, and includes only those before it. Users of the library need only the first list.
-set(library_layers base model sim controllers io api)
+set(library_layers base model sim io controllers api)
 set(program_layers text picture command features)
 
 function(locosim_sources variable)
@@ -45,12 +45,12 @@ set_property(SOURCE ${kernels} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
              PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 # windows.h defines common words, such as near, as macros for all that follows it.
 if(WIN32)
-  set_property(SOURCE command/console.cpp io/files/paths.cpp io/files/places.cpp
+  set_property(SOURCE command/console.cpp io/files/paths.cpp io/files/places.cpp io/process.cpp
                PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  ${PROJECT_SOURCE_DIR}/presets/*.json ${PROJECT_SOURCE_DIR}/presets/*.lua *.lua *.html *.css *.js)
+  ${PROJECT_SOURCE_DIR}/presets/*.json ${PROJECT_SOURCE_DIR}/presets/*.lua *.lua *.gd *.html *.css *.js)
 list(JOIN embedded "|" embedded_list)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/)
 add_custom_command(OUTPUT embedded.cpp
@@ -96,15 +96,15 @@ if(LOCOSIM_FUZZ)
   locosim_compile_apart(locosim_parsers sources "io/|controllers/script/" -fsanitize=fuzzer-no-link)
 endif()
 
-# Users link this, and see only include/. Lua is inside it, so they need nothing else.
+# Users link this, and see only include/. Lua and libuv are inside it, so they need nothing else.
 add_library(locosim_library STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${kernels}
-            ${LOCOSIM_LUA_OBJECTS})
+            ${LOCOSIM_LUA_OBJECTS} ${LOCOSIM_UV_OBJECTS})
 add_library(locosim::locosim ALIAS locosim_library)
 set_target_properties(locosim_library PROPERTIES OUTPUT_NAME locosim EXPORT_NAME locosim)
 target_include_directories(locosim_library INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(locosim_library INTERFACE cxx_std_20)
-target_link_libraries(locosim_library PUBLIC Threads::Threads PRIVATE $<BUILD_INTERFACE:locosim_settings>)
+target_link_libraries(locosim_library PUBLIC Threads::Threads ${LOCOSIM_UV_SYSTEM_LIBRARIES} PRIVATE $<BUILD_INTERFACE:locosim_settings>)
 target_compile_options(locosim_library PRIVATE ${LOCOSIM_WARNINGS})
 
 # The program and the tests link this, and see src/ too.

@@ -9,8 +9,8 @@ namespace {
 using Architecture = Sandbox;
 
 /// Each includes only itself and those before it.
-const std::vector<std::string> kLayers{"locosim", "base", "model",   "sim",     "controllers", "io",
-                                       "api",     "text", "picture", "command", "features",    "cli"};
+const std::vector<std::string> kLayers{"locosim", "base", "model",   "sim",     "io",       "controllers",
+                                       "api",     "text", "picture", "command", "features", "cli"};
 
 std::size_t layerOf(const std::string& path) {
   const auto layer = std::find(kLayers.begin(), kLayers.end(), path.substr(0, path.find('/')));
@@ -48,6 +48,7 @@ TEST_F(Architecture, EachDependencyStaysInItsPlace) {
   EXPECT_EQ(foldersThatInclude("fast_float/"), "src/base\n");
   EXPECT_EQ(foldersThatInclude("utf8"), "src/base\nsrc/io/files\n");
   EXPECT_EQ(foldersThatInclude("Eigen/"), "src/base\n");
+  EXPECT_EQ(foldersThatInclude("uv.h"), "src/io\n");
 }
 
 // The sanitizers bring symbols of their own.

@@ -53,7 +53,7 @@ class Manual : public Sandbox {
   void follow(const std::string& page) {
     const std::vector<Shown> shown = commandsIn(page);
     EXPECT_FALSE(shown.empty()) << page;
-    outputOf("cp $PROJECT/docs/walkthrough/* .");
+    outputOf("cp -r $PROJECT/docs/walkthrough/* $PROJECT/tests/data/godot4/caves .");
     for (const Shown& step : shown) {
       const Result result = shell(step.command + " 2>&1");
       EXPECT_EQ(result.status, step.status) << step.command << '\n' << result.out;
@@ -83,6 +83,19 @@ TEST_F(Manual, OtherPagesAreTrue) {
     const std::string page = "docs/" + entry.path().filename().string();
     if (page.ends_with(".md") && page != "docs/walkthrough.md" && !commandsIn(page).empty()) follow(page);
   }
+}
+
+TEST_F(Manual, TheRecipeForGodotInCiWorks) {
+  write("steps.sh", outputOf("sed -n '/^```yaml/,/^```$/s/^    //p' $PROJECT/docs/godot.md | grep -v '^exit'"));
+  const Result result = shell(
+      R"(set -e; ln -s "$GODOT" godot; mkdir repo temp; export RUNNER_TEMP=$PWD/temp GITHUB_STEP_SUMMARY=$PWD/summary
+      cd repo; export GITHUB_WORKSPACE=$PWD; cp -r $PROJECT/tests/data/godot4/caves .; git init -q
+      commit() { git add -A; git -c user.name=a -c user.email=a@example.com commit -qm a; }
+      GODOT=../godot locosim check movement.json --init --preset caves/level.tscn; commit
+      sed -i 's/128.0/144.0/' caves/level.tscn; commit; unset GODOT; . ../steps.sh; exit "${failed:-0}")");
+  EXPECT_EQ(result.status, 1) << result.err;
+  EXPECT_TRUE(has(read("summary"), "top_speed"));
+  EXPECT_TRUE(has(read("summary"), "144"));
 }
 
 TEST_F(Manual, EveryExampleInTheHelpRuns) {

@@ -1,5 +1,5 @@
-# Every dependency is linked in, which keeps the program one file: Lua as objects, and the rest as headers alone. An
-# installed package of any version is preferred; otherwise a pinned release is fetched.
+# Every dependency is linked in, which keeps the program one file: Lua and libuv as objects, and the rest as headers
+# alone. An installed package of any version is preferred; otherwise a pinned release is fetched.
 include(FetchContent)
 find_package(Threads REQUIRED)
 option(LOCOSIM_FETCH "Fetch the pinned releases even where packages are installed" OFF)
@@ -63,18 +63,24 @@ if(TARGET CLI11::CLI11 AND NOT LOCOSIM_FETCH)
   set(LOCOSIM_CLI11 CLI11::CLI11)
 endif()
 
+# Sets `objects` to the members of a static library.
+function(locosim_unpack name library objects)
+  set(unpacked ${PROJECT_BINARY_DIR}/${name})
+  if(NOT EXISTS ${unpacked} OR ${library} IS_NEWER_THAN ${unpacked})
+    file(MAKE_DIRECTORY ${unpacked})
+    execute_process(COMMAND ${CMAKE_AR} x ${library} WORKING_DIRECTORY ${unpacked} COMMAND_ERROR_IS_FATAL ANY)
+  endif()
+  file(GLOB members ${unpacked}/*.o)
+  set(${objects} ${members} PARENT_SCOPE)
+endfunction()
+
 # Lua must be built as C++, so that its errors unwind destructors. Debian has it so.
 if(NOT LOCOSIM_FETCH AND NOT CMAKE_CROSSCOMPILING)
   find_library(LOCOSIM_LUA_LIBRARY liblua5.4-c++.a)
   find_path(LOCOSIM_LUA_HEADERS lua5.4/lua.h)
 endif()
 if(LOCOSIM_LUA_LIBRARY AND LOCOSIM_LUA_HEADERS)
-  set(unpacked ${PROJECT_BINARY_DIR}/lua)
-  if(NOT EXISTS ${unpacked} OR ${LOCOSIM_LUA_LIBRARY} IS_NEWER_THAN ${unpacked})
-    file(MAKE_DIRECTORY ${unpacked})
-    execute_process(COMMAND ${CMAKE_AR} x ${LOCOSIM_LUA_LIBRARY} WORKING_DIRECTORY ${unpacked} COMMAND_ERROR_IS_FATAL ANY)
-  endif()
-  file(GLOB LOCOSIM_LUA_OBJECTS ${unpacked}/*.o)
+  locosim_unpack(lua ${LOCOSIM_LUA_LIBRARY} LOCOSIM_LUA_OBJECTS)
   list(APPEND LOCOSIM_DEPENDENCY_HEADERS ${LOCOSIM_LUA_HEADERS}/lua5.4)
 else()
   locosim_fetch(lua 5.4.4 https://www.lua.org/ftp/lua-5.4.4.tar.gz lua
@@ -87,4 +93,21 @@ else()
   target_compile_options(locosim_lua PRIVATE -w ${LOCOSIM_EXACT_FLOATS})
   set(LOCOSIM_LUA_OBJECTS $<TARGET_OBJECTS:locosim_lua>)
   list(APPEND LOCOSIM_DEPENDENCY_HEADERS ${lua}/src)
+endif()
+
+# libuv starts a game's engine and talks to it. Its own project knows which sources each system needs.
+if(NOT LOCOSIM_FETCH AND NOT CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  find_library(LOCOSIM_UV_LIBRARY libuv_a.a)
+endif()
+if(LOCOSIM_UV_LIBRARY)
+  locosim_unpack(uv ${LOCOSIM_UV_LIBRARY} LOCOSIM_UV_OBJECTS)
+  set(LOCOSIM_UV_SYSTEM_LIBRARIES ${CMAKE_DL_LIBS} rt)
+else()
+  locosim_fetch(libuv 1.44.2 https://github.com/libuv/libuv/archive/refs/tags/v1.44.2.tar.gz uv)
+  add_subdirectory(${uv} ${PROJECT_BINARY_DIR}/uv EXCLUDE_FROM_ALL)
+  set_target_properties(uv_a PROPERTIES UNITY_BUILD OFF)
+  target_compile_options(uv_a PRIVATE -w)
+  get_target_property(LOCOSIM_UV_SYSTEM_LIBRARIES uv_a LINK_LIBRARIES)
+  set(LOCOSIM_UV_OBJECTS $<TARGET_OBJECTS:uv_a>)
+  list(APPEND LOCOSIM_DEPENDENCY_HEADERS ${uv}/include)
 endif()

@@ -25,7 +25,7 @@ void repeatPresetOption(const Command& command, std::vector<std::string>& words)
     return std::ranges::any_of(command.options, [&](const Option& one) { return one.repeatable && matches(one); });
   };
   if (!takes([](const Option& option) { return option.name() == "--preset"; })) return;
-  constexpr std::array<std::string_view, 4> kOnlyPresets{"asset", "prefab", "unity", "lua"};
+  constexpr std::array<std::string_view, 5> kOnlyPresets{"asset", "prefab", "unity", "lua", "tscn"};
   for (std::size_t i = 2; i < words.size(); ++i) {
     if (words[i - 2] != "--preset" || words[i].starts_with('-')) continue;
     if (!takes(std::mem_fn(&Option::isPositional)) || findName(kOnlyPresets, extensionOf(words[i])))

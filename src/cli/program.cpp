@@ -7,6 +7,7 @@
 #include "command/console.hpp"
 #include "features/commands.hpp"
 #include "io/files/output.hpp"
+#include "io/godot/preset.hpp"
 
 namespace locosim {
 namespace {
@@ -29,15 +30,26 @@ constexpr auto kCommands = std::to_array<Command (*)()>({
     converting::convertCommand,
 });
 
+/// Any command may come upon a scene, as a preset or inside one.
+Command withEngineOption(Command command) {
+  command.options.push_back(
+      {"--godot", "PATH", "The Godot 4 that plays a scene, and so runs its code; $GODOT unless given"});
+  command.run = [run = std::move(command.run)](const Arguments& arguments) {
+    godot::nameEngine(arguments.text("--godot").value_or(""));
+    return run(arguments);
+  };
+  return command;
+}
+
 std::vector<Command> allCommands() {
   std::vector<Command> commands;
-  for (const auto make : kCommands) commands.push_back(make());
+  for (const auto make : kCommands) commands.push_back(withEngineOption(make()));
   return commands;
 }
 
 Command commandNamed(const std::string& name) {
   for (const auto make : kCommands) {
-    if (Command command = make(); command.name == name) return command;
+    if (Command command = make(); command.name == name) return withEngineOption(command);
   }
   throw Error(unknownName("command", name, namesIn(allCommands())));
 }

@@ -13,7 +13,7 @@ namespace locosim {
 
 Option presetOption() {
   return {"--preset", "PRESET",
-          "A built-in name, a JSON file, a Unity asset or a Lua script; the platformer unless given"};
+          "A built-in name, a JSON file, a Godot scene, a Unity asset or a Lua script; the platformer unless given"};
 }
 
 Option setOption() { return repeatable({"--set", "NAME=VALUE", "Change a stat or a rule"}); }

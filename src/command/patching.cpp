@@ -7,6 +7,8 @@
 #include "command/console.hpp"
 #include "io/asset/asset.hpp"
 #include "io/files/output.hpp"
+#include "io/godot/patch.hpp"
+#include "io/godot/preset.hpp"
 #include "io/stat_values.hpp"
 
 namespace locosim {
@@ -31,6 +33,16 @@ std::string assignmentsText(const std::vector<StatId>& stats, const LoadedPreset
   for (const StatId stat : stats)
     parts.push_back(fmt::format("{} = {}", stat->name, statText(stat, preset.stats[stat])));
   return join(parts);
+}
+
+std::string changesText(const std::string& file, const std::vector<FieldChange>& changes) {
+  std::string text =
+      fmt::format("{}: {} changed", printable(file), changes.empty() ? "nothing" : counted(changes.size(), "field"));
+  for (const FieldChange& change : changes) {
+    text += fmt::format("\n  {}: {} -> {} (line {}{})", printable(change.key), printable(change.from), change.to,
+                        change.line, change.isNewOverride ? ", a new override" : "");
+  }
+  return text;
 }
 
 /// The command's preset as its files now have it, without --set. Nothing if it came down a pipe, which cannot be read
@@ -90,12 +102,7 @@ Patched patchAsset(const Arguments& arguments, const LoadedPreset& preset) {
   });
 
   std::string& report = patched.report;
-  report = fmt::format("{}: {} changed", printable(reference),
-                       patch.changes.empty() ? "nothing" : counted(patch.changes.size(), "field"));
-  for (const FieldChange& change : patch.changes) {
-    report += fmt::format("\n  {}: {} -> {} (line {}{})", printable(change.key), printable(change.from), change.to,
-                          change.line, change.isNewOverride ? ", a new override" : "");
-  }
+  report = changesText(reference, patch.changes);
   if (!patch.withoutField.empty()) report += "\n  It has no field for " + assignmentsText(patch.withoutField, preset);
   for (const StatId met : patch.rulesMet) std::erase(patch.rules, met);
   if (!patch.rules.empty())
@@ -116,6 +123,55 @@ LoadedPreset presetOfPatchedAsset(const Arguments& arguments, const Controller& 
   return loadAsset(reference, controller);
 }
 
+// A Godot project, or one of its files.
+
+bool patchesGodot(const Arguments& arguments) { return godot::isPatchTarget(*arguments.text("--patch")); }
+
+/// The scene or the resource that holds the character.
+std::string sceneToPatch(const Arguments& arguments, const LoadedPreset& preset) {
+  const std::string target = *arguments.text("--patch");
+  if (!preset.gameScene.empty()) return preset.gameScene;
+  if (godot::isGodotReference(target) && !preset.stats.description().source.empty()) return target;
+  refuseOption("--patch", target,
+               "this can be patched only for a character of a Godot project; give its scene as --preset, or name a "
+               "Unity asset's file");
+}
+
+/// Writes nothing.
+godot::ProjectPatch draftOfProjectPatch(const Arguments& arguments, const LoadedPreset& preset) {
+  return godot::patchOf(sceneToPatch(arguments, preset), *arguments.text("--patch"), preset);
+}
+
+Patched patchProject(const Arguments& arguments, const LoadedPreset& preset) {
+  const godot::ProjectPatch patch = draftOfProjectPatch(arguments, preset);
+  for (const godot::FilePatch& file : patch.files) requireReplaceable(file.file, Replace::assets);
+  Patched patched;
+  std::vector<std::string> reports;
+  try {
+    for (const godot::FilePatch& file : patch.files) {
+      editFile(file.file, Replace::assets, [&](const Source& /*unchanged*/) { return file.after; });
+      patched.originals.push_back({file.file, file.before});
+      reports.push_back(changesText(file.file, file.changes));
+    }
+  } catch (const Error&) {
+    patched.undo();
+    throw;
+  }
+  patched.report = reports.empty() ? changesText(*arguments.text("--patch"), {}) : join(reports, "\n");
+  if (!patch.withoutField.empty())
+    patched.report += "\n  The project has no place for " + assignmentsText(patch.withoutField, preset);
+  return patched;
+}
+
+LoadedPreset presetOfPatchedProject(const Arguments& arguments, const LoadedPreset& result) {
+  const std::string scene = sceneToPatch(arguments, result);
+  const Controller& controller = result.stats.controller();
+  if (controller.rules() != nullptr) return godot::readStatsFor(controller, scene, Lookup().notes);
+  LoadedPreset read;
+  read.stats = read.base.stats = Stats(godot::loadScene(scene, controller.description().actions, Lookup().notes));
+  return read;
+}
+
 // Any kind of target.
 
 void requireTargetName(const std::string& target) {
@@ -126,13 +182,14 @@ void requireTargetName(const std::string& target) {
 
 Patched writePatch(const Arguments& arguments, const LoadedPreset& preset) {
   requirePatchable(arguments, &preset);
-  return patchAsset(arguments, preset);
+  return patchesGodot(arguments) ? patchProject(arguments, preset) : patchAsset(arguments, preset);
 }
 
 /// The character as the game will now play it. Only what no file of the game can hold is taken from `result`: its
 /// stated rules and surface, its tick and its tiles. Stats pair by name, as changed files may make a new controller.
 Stats readBack(const Arguments& arguments, const LoadedPreset& result) {
-  const LoadedPreset read = presetOfPatchedAsset(arguments, result.stats.controller());
+  const LoadedPreset read = patchesGodot(arguments) ? presetOfPatchedProject(arguments, result)
+                                                    : presetOfPatchedAsset(arguments, result.stats.controller());
   const std::vector<StatId> notHeld = statsNotPatchable(arguments, result);
   Stats stats = read.stats;
   for (const StatId stat : result.stats.idsWithSurface()) {
@@ -167,23 +224,30 @@ std::string remarkOnDifference(const Arguments& arguments, const Stats& read, co
 
 }  // namespace
 
-Option patchOption() { return {"--patch", "ASSET", "Write the stats into this Unity asset, keeping every other byte"}; }
+Option patchOption() {
+  return {"--patch", "PATH",
+          "Write the stats into this Unity asset, or this Godot file or project folder, keeping every other byte"};
+}
 
 std::vector<std::string> presetReferences(const Arguments& arguments) {
   const std::optional<std::string> target = arguments.text("--patch");
   if (!target || arguments.has("--preset")) return arguments.all("--preset");
   requireTargetName(*target);
-  return {*target};
+  return {kindOfPath(*target) == PathKind::folder ? resolveIn(*target, "project.godot") : *target};
 }
 
 void requirePatchable(const Arguments& arguments, const LoadedPreset* preset) {
   if (!arguments.has("--patch")) return;
   requireTargetName(*arguments.text("--patch"));
-  requirePatchableAsset(arguments, preset != nullptr ? *preset : reloadedPreset(arguments));
+  const std::optional<LoadedPreset> meant = preset != nullptr ? *preset : reloadedPreset(arguments);
+  if (!patchesGodot(arguments)) return requirePatchableAsset(arguments, meant);
+  if (meant) draftOfProjectPatch(arguments, *meant);
 }
 
 std::vector<StatId> statsNotPatchable(const Arguments& arguments, const LoadedPreset& preset) {
-  return arguments.has("--patch") ? statsNotInAsset(arguments, preset) : std::vector<StatId>();
+  if (!arguments.has("--patch")) return {};
+  if (!patchesGodot(arguments)) return statsNotInAsset(arguments, preset);
+  return godot::statsWithoutPlace(sceneToPatch(arguments, preset), *arguments.text("--patch"), preset.stats);
 }
 
 void applyPatch(const Arguments& arguments, const LoadedPreset& preset) {

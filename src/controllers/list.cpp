@@ -1,12 +1,15 @@
 // The one file that knows what controllers there are.
 #include <deque>
+#include <map>
 #include <mutex>
 
 #include "base/embedded.hpp"
 #include "base/format.hpp"
 #include "base/words.hpp"
+#include "controllers/godot/scene.hpp"
 #include "controllers/platformer/platformer.hpp"
 #include "controllers/script/script.hpp"
+#include "io/process.hpp"
 
 namespace locosim {
 namespace {
@@ -18,6 +21,8 @@ constexpr std::string_view kScriptEnding = ".lua";
 struct Scripts {
   std::mutex mutex;
   std::deque<std::unique_ptr<Controller>> all;  ///< The newest first.
+  std::string engine;
+  std::map<std::string, const Controller*> scenes;  ///< By edition.
 };
 
 Scripts& scripts() {
@@ -67,6 +72,17 @@ const Controller& loadScript(const std::string& path, std::string text) {
 const Controller& keepController(std::unique_ptr<Controller> controller) {
   const std::lock_guard lock(scripts().mutex);
   return *scripts().all.emplace_front(std::move(controller));
+}
+
+void godot::nameEngine(std::string path) { scripts().engine = std::move(path); }
+
+const Controller& godot::loadScene(const std::string& reference, const NamedActions& actions, const Notes& notes) {
+  const std::lock_guard lock(scripts().mutex);
+  std::string engine = scripts().engine;
+  for (const char* variable : {"GODOT", "GODOT_BIN"}) engine = engine.empty() ? environmentValue(variable) : engine;
+  const Controller*& known = scripts().scenes[editionOfScene(reference, actions)];
+  if (known == nullptr) known = scripts().all.emplace_front(load(reference, actions, engine, notes)).get();
+  return *known;
 }
 
 void sendScriptOutputTo(std::function<void(const std::string&)> sink) { script::sendOutputTo(std::move(sink)); }

@@ -9,6 +9,7 @@
 #include "io/files/paths.hpp"
 #include "io/files/source.hpp"
 #include "io/files/text.hpp"
+#include "io/godot/preset.hpp"
 #include "io/stat_values.hpp"
 #include "model/controller.hpp"
 
@@ -78,13 +79,33 @@ const Controller& readScript(const Located& file) {
   return loadScript(file.path, readText(file.source));
 }
 
-const Controller& controllerNamed(JsonValue value, const Located& file) {
+godot::NamedActions actionsIn(JsonValue object) {
+  godot::NamedActions actions;
+  const std::vector<std::string_view> inputs = godot::inputNames();
+  for (const JsonValue member : membersOf(object, "\"actions\"")) {
+    const bool isUp = sameName(member.key(), "up");
+    const std::optional<std::size_t> input = findName(inputs, isUp                             ? "forward"
+                                                              : sameName(member.key(), "down") ? "back"
+                                                                                               : member.key());
+    if (!input) member.refuse(unknownName("input", member.key(), inputs));
+    if (std::ranges::count(actions, inputs[*input], &godot::NamedActions::value_type::first) > 0)
+      refuseRepeated(member, inputs[*input]);
+    actions.emplace_back(inputs[*input], textOf(member));
+  }
+  return actions;
+}
+
+const Controller& controllerNamed(JsonValue value, const Located& file, const godot::NamedActions& actions,
+                                  const Notes& notes) {
   const std::string reference = textOf(value);
+  if (godot::isGodotReference(reference))
+    return godot::loadScene(readAt(value, [&] { return locatePreset(reference, {folderOf(file.path)}); }).path, actions,
+                            notes);
   const std::vector<std::string_view> names = builtInControllers();
   if (const std::optional<std::size_t> index = findName(names, reference)) return *findController(names[*index]);
   if (extensionOf(reference) != "lua") {
-    value.refuse(
-        unknownName("controller", reference, names, fmt::format("name a .lua file, or one of {}", join(names))));
+    value.refuse(unknownName("controller", reference, names,
+                             fmt::format("name a .lua or .tscn file, or one of {}", join(names))));
   }
   return readScript(readAt(value, [&] { return locate(Shelf::presets, reference, {folderOf(file.path)}); }));
 }
@@ -102,6 +123,7 @@ class PresetReader {
       script.base.stats = script.stats;
       return script;
     }
+    if (godot::isGodotReference(file.path)) return readGodot(file, wanted);
     const FileKind kind = requireKind(file.source, {FileKind::json, FileKind::text, FileKind::unityAsset}, "a preset");
     if (kind == FileKind::text && (extension == "csv" || extension == "tsv")) {
       fail("{}: this is a table, not a preset; give it as --trace, or recover a preset from it with `locosim fit`",
@@ -110,7 +132,7 @@ class PresetReader {
     if (kind == FileKind::text && isGameCode(file.path)) {
       fail(
           "{}: a game's code is not read; translate its movement into a Lua script, as docs/scripts.md shows, or give "
-          "a Unity prefab or asset",
+          "a Godot scene or a Unity prefab",
           file.source.name());
     }
     // Other text is broken, and is best explained as what its name says it is.
@@ -123,16 +145,36 @@ class PresetReader {
   }
 
  private:
+  LoadedPreset readGodot(const Located& file, const Controller* wanted) {
+    if (wanted != nullptr && wanted->rules() != nullptr) return godot::readStatsFor(*wanted, file.path, notes_);
+    const Stats stats(godot::loadScene(file.path, {}, notes_));
+    return {.name = file.label,
+            .description = {},
+            .stats = stats,
+            .stated = {},
+            .base = {"", stats},
+            .gameScene = stats.description().path};
+  }
+
   LoadedPreset readJson(const Located& file, const Controller* wanted) {
     const JsonDocument document(file.source);
     requireKnownVersion(document.root());
     std::vector<JsonValue> statMembers;
     const auto keys = keysAmong(membersOf(document.root(), "a preset"), kPresetKeys, statMembers);
     LoadedPreset preset;
-    if (keys.contains("controller")) wanted = &controllerNamed(keys.at("controller"), file);
+    const bool isOfScene = keys.contains("controller") && godot::isGodotReference(textOf(keys.at("controller")));
+    const godot::NamedActions actions =
+        isOfScene && keys.contains("actions") ? actionsIn(keys.at("actions")) : godot::NamedActions();
+    if (keys.contains("controller")) wanted = &controllerNamed(keys.at("controller"), file, actions, notes_);
+    if (isOfScene) preset.gameScene = wanted->description().path;
     if (wanted != nullptr) preset.base.stats = Stats(*wanted);
     if (keys.contains("extends")) extend(preset, keys.at("extends"), file, wanted);
     preset.stats = preset.base.stats;
+    if (keys.contains("actions") && !isOfScene) {
+      if (!preset.stats.find("actions"))
+        keys.at("actions").refuse(R"("actions" goes with a "controller" that is a Godot scene; add one, or remove it)");
+      statMembers.push_back(keys.at("actions"));
+    }
     applySettings(keys, statMembers, preset.stats);
     applyMembers(statMembers, preset);
     preset.name = keys.contains("name") ? textOf(keys.at("name")) : "";
@@ -155,7 +197,10 @@ class PresetReader {
     const LoadedPreset loaded = read(base, wanted);
     preset.fromAsset = loaded.fromAsset;
     preset.otherFields = loaded.otherFields;
-    preset.base.path = extensionOf(AssetReference(base.path).path) == "lua" ? "" : base.path;
+    if (preset.gameScene.empty()) preset.gameScene = loaded.gameScene;
+    const bool isController = extensionOf(base.path) == "lua" || (loaded.stats.description().path == loaded.gameScene &&
+                                                                  godot::isGodotReference(base.path));
+    preset.base.path = isController ? "" : base.path;
     if (wanted == nullptr || &loaded.stats.controller() == wanted) {
       preset.base.stats = loaded.stats;
       return;
@@ -216,6 +261,11 @@ std::string presetJson(const LoadedPreset& preset, const std::optional<std::stri
   if (const Description& controller = preset.stats.description(); &preset.stats.controller() != &defaultController()) {
     json.key("controller")
         .text(controller.path.empty() ? controller.name : pathFrom(folderOf(linkedFrom.value_or("")), controller.path));
+  }
+  if (const auto& actions = preset.stats.description().actions; !actions.empty()) {
+    json.key("actions").beginObject(Layout::oneLine);
+    for (const auto& [input, action] : actions) action.empty() ? json.key(input).null() : json.key(input).text(action);
+    json.end();
   }
   if (links) json.key("extends").text(pathFrom(folderOf(*linkedFrom), base.path));
   writeSettings(json, preset.stats, base.stats);

@@ -17,9 +17,10 @@ inline constexpr auto kPresetKeys = std::to_array<Key>({
     kNameKey,
     kDescriptionKey,
     {"controller", KeyType::text,
-     "Whose stats these are: a built-in controller, or a Lua script relative to this file"},
+     "Whose stats these are: a built-in controller, or a Lua script or Godot scene relative to this file"},
+    {"actions", KeyType::nested, "For a Godot scene, the action of each input, such as jump or right; null for none"},
     {"extends", KeyType::text,
-     "The preset to start from: a built-in, or a preset or Unity asset relative to this file"},
+     "The preset to start from: a built-in, or a preset, Unity asset or Godot file relative to this file"},
     {"fixedFps", KeyType::number, "The game moves at this rate whatever it draws, so it is every command's default",
      kFpsBounds},
     {"tileSize", KeyType::number, "The character works in pixels, and a tile of so many takes the place of a metre",
@@ -27,7 +28,7 @@ inline constexpr auto kPresetKeys = std::to_array<Key>({
 });
 
 /// Those that may also stand in a set of stats.
-inline constexpr auto kSettingKeys = std::span(kPresetKeys).subspan<6, 2>();
+inline constexpr auto kSettingKeys = std::span(kPresetKeys).subspan<7, 2>();
 static_assert(kSettingKeys.front().name == "fixedFps" && kSettingKeys.back().name == "tileSize");
 
 /// Where a preset's other stats live.
@@ -47,6 +48,7 @@ struct LoadedPreset {
   std::string changes = {};  ///< What --set changed, as in "gravity=10, speed=7".
   /// Of its asset: the numbers that are no stats, but may bear on how the game moves. By their paths.
   std::map<std::string, std::string> otherFields = {};
+  std::string gameScene = {};  ///< The Godot scene or resource that its stats come from, if any.
 
   /// For the heading of a report or a page.
   [[nodiscard]] std::string title() const { return changes.empty() ? name : name + " with " + changes; }

@@ -75,9 +75,9 @@ void Sandbox::TearDown() { fs::remove_all(folder_); }
 
 Result Sandbox::shell(const std::string& command) const {
   std::ofstream(folder_ + "/command") << command << '\n';
-  const std::string line =
-      fmt::format(R"(cd "{}" && PATH="{}:$PATH" PROJECT="{}" bash ../command </dev/null >../out 2>../err)", path(""),
-                  fs::path(programPath()).parent_path().string(), LOCOSIM_ROOT);
+  const std::string line = fmt::format(
+      R"(cd "{}" && PATH="{}:$PATH" PROJECT="{}" XDG_CACHE_HOME="{}/cache" bash ../command </dev/null >../out 2>../err)",
+      path(""), fs::path(programPath()).parent_path().string(), LOCOSIM_ROOT, folder_);
   const int status = std::system(line.c_str());  // NOLINT(cert-env33-c,concurrency-mt-unsafe)
   return {WEXITSTATUS(status), contentsOf(folder_ + "/out"), contentsOf(folder_ + "/err")};
 }

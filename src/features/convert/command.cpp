@@ -25,6 +25,7 @@ Located locateEither(const std::string& reference) {
 }
 
 bool holdsTrace(const Located& file) {
+  if (hasGodotExtension(AssetReference(file.path).path)) return false;
   const Source& source = file.source;
   const FileKind kind = requireKind(source, {FileKind::json, FileKind::text, FileKind::unityAsset, FileKind::recording},
                                     "a preset or a trace");

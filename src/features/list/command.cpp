@@ -18,11 +18,11 @@ Formats listFormats() { return {Format::text, Format::json, Format::markdown}; }
 void describePreset(JsonWriter& json, const Stats& stats) {
   std::vector<Key> keys(kPresetKeys.begin(), kPresetKeys.end());
   std::erase_if(keys, [&](const Key& key) {
-    const bool yieldsToStat = key.name == "fixedFps" || key.name == "tileSize";
+    const bool yieldsToStat = key.name == "fixedFps" || key.name == "tileSize" || key.name == "actions";
     return yieldsToStat && stats.find(key.name);
   });
   describeObject(json, [&] {
-    addKeys(json, keys, {});
+    addKeys(json, keys, [](JsonWriter& actions, const Key& /*key*/) { actions.key("type").text("object"); });
     addStats(json, stats);
   });
 }

@@ -47,7 +47,7 @@ struct Operand {
   /// As Git gives the side on which a file does not exist.
   [[nodiscard]] bool isAbsent() const { return reference == "/dev/null" || lowercase(reference) == "nul"; }
   [[nodiscard]] bool isPreset() const {
-    if (!source || extensionOf(reference) == "lua") return true;
+    if (!source || extensionOf(reference) == "lua" || hasGodotExtension(reference)) return true;
     const FileKind kind = kindOfFile(*source);
     return kind == FileKind::unityAsset || (kind == FileKind::json && !isSavedRun(*source));
   }

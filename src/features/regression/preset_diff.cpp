@@ -124,6 +124,14 @@ void writeNumbers(JsonWriter& json, std::string_view key, const std::vector<Numb
   }
 }
 
+/// A digest of the code of a scene's character; empty for any other controller.
+std::string codeOfGame(const Description& controller) {
+  for (const auto& [topic, text] : controller.found) {
+    if (topic == "code") return text;
+  }
+  return {};
+}
+
 }  // namespace
 
 PresetDiff diffPresets(const LoadedPreset& before, const LoadedPreset& after, const Metrics& metrics,
@@ -136,7 +144,8 @@ PresetDiff diffPresets(const LoadedPreset& before, const LoadedPreset& after, co
   if (before.fromAsset && after.fromAsset) diff.fields = differencesOf(before.otherFields, after.otherFields);
   if (!first.source.empty() && !second.source.empty())
     diff.firstLines = firstDifferenceInCode(first.source, second.source);
-  diff.rulesDiffer = diff.firstLines || first.source.empty() != second.source.empty();
+  diff.rulesDiffer =
+      diff.firstLines || first.source.empty() != second.source.empty() || codeOfGame(first) != codeOfGame(second);
   diff.metricCount = metrics.size();
   for (const std::optional<double> asked : rates) {
     const RatePair fps{asked.value_or(before.stats.usualFps()), asked.value_or(after.stats.usualFps())};

@@ -144,7 +144,7 @@ float statOfField(StatId stat, const YamlField& field) {
 
 AssetReference::AssetReference(const std::string& reference, const std::string& folder) : path(reference) {
   for (std::size_t at = reference.find('#'); at != kNotFound; at = reference.find('#', at + 1)) {
-    if (!hasUnityExtension(reference.substr(0, at))) continue;
+    if (!hasUnityExtension(reference.substr(0, at)) && !hasGodotExtension(reference.substr(0, at))) continue;
     if (kindOfPath(resolveIn(folder, reference)) != PathKind::missing) return;
     path = reference.substr(0, at);
     character = reference.substr(at + 1);

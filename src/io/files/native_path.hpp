@@ -1,4 +1,4 @@
-// Between UTF-8 and the paths of the system. For src/io alone.
+// Between UTF-8 and the paths of the system. For what works on whole folders.
 #pragma once
 
 #include <filesystem>

@@ -48,6 +48,11 @@ bool hasUnityExtension(const std::string& path) {
   return extension == "asset" || extension == "prefab" || extension == "unity";
 }
 
+bool hasGodotExtension(const std::string& path) {
+  const std::string extension = extensionOf(path);
+  return extension == "tscn" || extension == "tres" || extension == "godot";
+}
+
 void requireReplaceable(const std::string& path, Replace replace) {
   if (path == "-" || namesOpenStream(path)) {
     if ((path != "-" && kindOfPath(path) != PathKind::file) || !wasOpenedAsInput(path)) return;
@@ -67,6 +72,13 @@ void requireReplaceable(const std::string& path, Replace replace) {
   if (kind == PathKind::missing) return;
   if (replace < Replace::assets && isUnityAsset(path)) {
     fail("{}: this is a Unity asset, which -o would destroy; write elsewhere, or edit its stats with --patch", name);
+  }
+  if (const std::string real = followLinks(path);
+      replace < Replace::assets && (hasGodotExtension(real) || extensionOf(real) == "gd")) {
+    fail(
+        "{}: this is a file of a Godot project, which -o would destroy; write elsewhere, or edit its stats with "
+        "--patch",
+        name);
   }
   if (replace < Replace::inputs && wasOpenedAsInput(path)) {
     fail("{}: this is also an input, which would be lost; write to another file", name);

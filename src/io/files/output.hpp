@@ -17,7 +17,7 @@ struct ClosedPipe : std::exception {};
 
 /// Which existing files an Output may take the place of. Each allows more than the one before.
 enum class Replace {
-  others,  ///< Not one of this command's inputs, and not a Unity asset.
+  others,  ///< Not one of this command's inputs, and not a file of a Unity or Godot project.
   inputs,  ///< For a new version of what was read, such as a tuned preset.
   assets,  ///< For --patch alone.
 };
@@ -66,6 +66,8 @@ class OutputClaims {
 
 /// Whether it is named as an asset, a prefab or a scene is.
 bool hasUnityExtension(const std::string& path);
+/// Whether it is named as a scene, a resource or the settings of a project are.
+bool hasGodotExtension(const std::string& path);
 /// Throws what an Output to this path would throw for what is there now, so that long work can fail first.
 void requireReplaceable(const std::string& path, Replace replace = Replace::others);
 /// A closed pipe is ignored, so that the caller's exit status stands.

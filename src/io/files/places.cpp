@@ -21,8 +21,6 @@
 namespace locosim {
 namespace {
 
-constexpr std::chrono::milliseconds kLongestWaitForLock(10000);
-
 [[noreturn]] void refuseBusyFile(const std::string& path) {
   fail("{}: another program is editing it; try again when that has finished", printable(path));
 }
@@ -94,8 +92,9 @@ FileHandle createLike(const std::string& path, const std::string& /*target*/) { 
 
 bool syncToDisk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
 
-EditLock::EditLock(const std::string& path) : mutex_(CreateMutexW(nullptr, FALSE, L"locosim-edit")) {
-  if (WaitForSingleObject(mutex_, static_cast<DWORD>(kLongestWaitForLock.count())) != WAIT_TIMEOUT) return;
+EditLock::EditLock(const std::string& path, std::chrono::milliseconds patience)
+    : mutex_(CreateMutexW(nullptr, FALSE, L"locosim-edit")) {
+  if (WaitForSingleObject(mutex_, static_cast<DWORD>(patience.count())) != WAIT_TIMEOUT) return;
   CloseHandle(mutex_);
   refuseBusyFile(path);
 }
@@ -129,9 +128,9 @@ FileHandle createLike(const std::string& path, const std::string& target) {
 bool syncToDisk(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP; }
 
 // The folder is locked, since each edit puts another file in this one's place.
-EditLock::EditLock(const std::string& path)
+EditLock::EditLock(const std::string& path, std::chrono::milliseconds patience)
     : folder_(open(folderOf(resolvedPath(path)).c_str(), O_RDONLY | O_CLOEXEC)) {
-  const auto deadline = std::chrono::steady_clock::now() + kLongestWaitForLock;
+  const auto deadline = std::chrono::steady_clock::now() + patience;
   while (folder_ >= 0 && flock(folder_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     if (std::chrono::steady_clock::now() > deadline) {
       close(folder_);

@@ -1,6 +1,7 @@
 // Which file a path means, however it is spelt, and how one file takes the place of another.
 #pragma once
 
+#include <chrono>
 #include <string>
 
 #include "io/files/paths.hpp"
@@ -25,7 +26,7 @@ bool syncToDisk(std::FILE* file);
 /// Keeps other locosim processes from editing a file while it lives. Throws Error if one does not finish.
 class EditLock {
  public:
-  explicit EditLock(const std::string& path);
+  explicit EditLock(const std::string& path, std::chrono::milliseconds patience = std::chrono::seconds(10));
   EditLock(const EditLock&) = delete;
   EditLock& operator=(const EditLock&) = delete;
   ~EditLock();

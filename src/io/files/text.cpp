@@ -149,8 +149,8 @@ FileKind requireKind(const Source& source, std::initializer_list<FileKind> accep
           name);
     case FileKind::godotResource:
       fail(
-          "{}: this is a Godot scene or resource, not {}; translate the character's movement into a Lua script and "
-          "copy its values there, as docs/scripts.md shows, or log some play for `locosim measure --log`",
+          "{}: this is a Godot scene or resource, not {}; give it as --preset, under a name that ends in .tscn or "
+          ".tres",
           name, wanted);
     case FileKind::lfsPointer:
       fail("{}: this is a Git LFS pointer, not the file itself; fetch it with `git lfs pull`", name);

@@ -1,0 +1,4 @@
+extends Node
+
+var tired := 0.0
+var visits := []
