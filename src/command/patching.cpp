@@ -64,7 +64,7 @@ void requireAssetName(const std::string& reference) {
 
 /// With the character that is meant.
 std::string assetToPatch(const Arguments& arguments) {
-  const std::string reference = *arguments.text("--patch");
+  std::string reference = *arguments.text("--patch");
   if (!arguments.has("--preset") && !arguments.has("input")) return reference;
   return patchTarget(reference, reloadedPreset(arguments).value_or(LoadedPreset()));
 }
@@ -129,7 +129,7 @@ bool patchesGodot(const Arguments& arguments) { return godot::isPatchTarget(*arg
 
 /// The scene or the resource that holds the character.
 std::string sceneToPatch(const Arguments& arguments, const LoadedPreset& preset) {
-  const std::string target = *arguments.text("--patch");
+  std::string target = *arguments.text("--patch");
   if (!preset.gameScene.empty()) return preset.gameScene;
   if (godot::isGodotReference(target) && !preset.stats.description().source.empty()) return target;
   refuseOption("--patch", target,

@@ -81,7 +81,7 @@ std::vector<std::string> referencesOf(const Object& node) {
 
 }  // namespace
 
-std::string withSimulatedClock(std::string text) {
+std::string withSimulatedClock(const std::string& text) {
   Splicer splicer(text);
   const std::string_view view = text;
   for (const auto& [call, simulated] : kClockCalls) {

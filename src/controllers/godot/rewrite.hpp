@@ -7,7 +7,7 @@ namespace locosim::godot {
 
 /// With the wall clock, the counts of frames and random seeds taken from LocosimHost. For a script, or for a scene that
 /// may have scripts built in.
-std::string withSimulatedClock(std::string text);
+std::string withSimulatedClock(const std::string& text);
 
 /// The script, with each literal of a variable or a constant taken from LocosimHost. So another value acts just as it
 /// would if it were typed there.

@@ -130,7 +130,7 @@ std::optional<std::string_view> Project::setting(std::string_view key) {
 
 std::string Project::mainScene() {
   const std::string named = unquoted(setting("application/run/main_scene").value_or(""));
-  const std::string path = named.starts_with("uid://") ? pathOfUid(named) : named;
+  std::string path = named.starts_with("uid://") ? pathOfUid(named) : named;
   if (path.empty()) fail("{}: it names no main scene; give a level's .tscn instead", printable(fileAt(kSettingsPath)));
   return path;
 }
