@@ -123,7 +123,7 @@ struct WatchedCharacter {
 
 Outcome<float> playDashAlone(const Stats& stats, double fps) {
   Player player = Player::atTopSpeed(stats, fps);
-  const std::optional<Dash> dash = playDash(player, stats.description(), {0, 1}, topSpeedOf(stats, false, fps));
+  const std::optional<Dash> dash = firstDash(player, stats.description(), topSpeedOf(stats, false, fps));
   if (!dash) return {};
   return {.frames = dash->ended ? 1.0F : 0.0F, .distance = dash->length, .applies = true};
 }

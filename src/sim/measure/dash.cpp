@@ -36,4 +36,12 @@ std::optional<Dash> playDash(Player& player, const Description& controller, Hand
   return dash;
 }
 
+std::optional<Dash> firstDash(Player& cruising, const Description& controller, float top) {
+  Player dashing = cruising;
+  if (const std::optional<Dash> dash = playDash(dashing, controller, {0, 1}, top)) return dash;
+  cruising.hold({0, 1}, cruising.framesIn(kFirstCooldown));
+  Player later = cruising;
+  return playDash(later, controller, {0, 1}, top);
+}
+
 }  // namespace locosim

@@ -141,8 +141,9 @@ std::optional<int> windowOf(const Feel& feel, Works works) {
 }
 
 /// At top speed, just off the ground.
-Player offLedge(const Feel& feel) {
+Player offLedge(const Feel& feel, double afterSeconds = 0) {
   Player player = atTopSpeed(feel);
+  if (afterSeconds > 0) player.hold({0, 1}, player.framesIn(afterSeconds));
   player.until(overAir(0, 1), [&] { return !player.now().grounded; });
   player.countFromHere();
   return player;
@@ -365,8 +366,7 @@ double dashInterval(const Feel& feel) {
   if (!respondsTo(feel.stats, button::dash)) return kDoesNotApply;
   const Description& controller = feel.stats.description();
   Player player = atTopSpeed(feel);
-  Player first = player;
-  const std::optional<Dash> dash = playDash(first, controller, {0, 1}, player.now().speed);
+  const std::optional<Dash> dash = firstDash(player, controller, player.now().speed);
   if (!dash) return kDoesNotApply;
   // Without a state for it, the next has begun if a press makes the character faster than it would be.
   const auto dashesAgain = [&](Player pressing) {
@@ -386,7 +386,8 @@ double airDashDistance(const Feel& feel) {
   constexpr int kMostDashes = 64;
   if (!respondsTo(feel.stats, button::dash)) return kDoesNotApply;
   const Description& controller = feel.stats.description();
-  Player player = offLedge(feel);
+  const bool isReady = matters(offLedge(feel), overAir(0, 1), button::dash);
+  Player player = offLedge(feel, isReady ? 0 : kFirstCooldown);
   const float top = player.now().speed;
   float covered = 0;
   for (int dashes = 0; dashes < kMostDashes; ++dashes) {

@@ -24,9 +24,10 @@ struct ButtonProbe {
   bool floor = true;
 };
 
-/// Most buttons act at once, so a glance comes first. Then on the ground, in a jump, and off a ledge.
-constexpr std::array<ButtonProbe, 4> kButtonProbes{
-    {{0.25, 0, 0.05}, {0.25, 0, 3}, {0.2, button::jump, 1.5}, {0.25, 0, 0.5, false}}};
+/// Most buttons act at once, so a glance comes first. Then on the ground, in a jump, off a ledge, and after any
+/// cooldown with which the character starts.
+constexpr std::array<ButtonProbe, 5> kButtonProbes{
+    {{0.25, 0, 0.05}, {0.25, 0, 3}, {0.2, button::jump, 1.5}, {0.25, 0, 0.5, false}, {3, 0, 0.05}}};
 
 /// Seconds in which letting go must show.
 constexpr double kAfterRelease = 0.3;

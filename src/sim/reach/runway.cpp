@@ -156,8 +156,12 @@ void Runway::extend(Flight& flight, const Frame& now, float edge) const {
   path.push_back({now.posZ - edge + width_, now.posY});
   const auto frame = static_cast<int>(path.size()) - 1;
   if (frame < longestGrounded_) return;
-  // One that keeps its own account of being grounded shows it by coming down from a jump, to stay at just that height.
   const auto isLevel = [](const Place& place) { return place.height == 0; };
+  if (frame == longestGrounded_ && std::ranges::all_of(path, isLevel) && !respondsTo(stats_, button::jump)) {
+    fail("{} neither jumps nor falls from an edge, like a character seen from above, so it has no gaps to judge",
+         printable(stats_.description().name));
+  }
+  // One that keeps its own account of being grounded shows it by coming down from a jump, to stay at just that height.
   const bool hasLanded = frame % longestGrounded_ == 0 &&
                          std::all_of(path.end() - longestGrounded_ / 3 - 1, path.end(), isLevel) &&
                          !std::ranges::all_of(path, isLevel);

@@ -117,6 +117,8 @@ TEST_F(OddFeel, ADashWithNoStateIsToldByItsSpeed) {
   EXPECT_EQ(figures("dash_distance", "--preset variant.lua"), "2.589") << "an impulse lasts until it has faded";
   writeVariant("if input.pressed.dash then body.position = body.position + input.direction * 4 end move(body)");
   EXPECT_EQ(figures("dash_distance", "--preset variant.lua"), "4.200") << "a blink";
+  writeVariant(R"(if input.pressed.dash and input.clock > 2 then body.velocity = input.direction * 15 end move(body))");
+  EXPECT_EQ(figures("dash_distance", "--preset variant.lua"), "2.589") << "it starts on a cooldown";
 }
 
 TEST_F(OddFeel, RestIsRelativeToTheSpeed) {

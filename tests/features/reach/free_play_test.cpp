@@ -199,6 +199,12 @@ TEST_F(Gates, FreePlayCopesWithAnyRateAndWithNoButtons) {
   EXPECT_TRUE(ended(locosim("reach --preset walker.lua --fps 5"), 0, "never leaves the ground"));
 }
 
+TEST_F(Gates, ACharacterSeenFromAboveHasNone) {
+  write("above.lua", "function step(body, input) body.velocity = input.direction; move(body) end");
+  for (const char* question : {"", "--gap 5", "--moves jump"})
+    EXPECT_TRUE(refused(locosim(fmt::format("reach --preset above.lua {}", question)), {"neither jumps nor falls"}));
+}
+
 TEST_F(Gates, OneThatHoldsSaysHowNearAndOfHowMany) {
   const Result result = gate("plain.lua", 1, 3);
   EXPECT_TRUE(ended(result, 0, " plays, climbs 1.84 m, which is 1.16 m too low"));
