@@ -66,7 +66,10 @@ Estimate estimateOf(const Objective& objective, StatId stat) {
   if (isUnset(stat, value)) return {stat, allowed(objective, stat, stat->whenSet) ? Evidence::none : Evidence::pinned};
   if (isCount(stat, value)) return estimateOfCount(objective, stat);
   if (isNumeric(stat)) {
-    const Range range = rangeOf(objective, stat);
+    Range range = rangeOf(objective, stat);
+    // Where another timer is on a knife edge, all are run on together, which shifts the range of this one.
+    if (stat->is(trait::timer) && range.low < range.high)
+      range = {range.low > kTimerSlack ? range.low - kTimerSlack : range.low, range.high + kTimerSlack};
     const bool noFloor = std::isinf(range.low) || (value == 0 && stat->bounds.low == 0);
     if (noFloor && std::isinf(range.high)) return {stat, Evidence::none};
     return {stat, range.low == range.high ? Evidence::pinned : Evidence::bounded, range};

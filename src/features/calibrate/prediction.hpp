@@ -82,6 +82,8 @@ struct Mismatch {
 };
 
 inline constexpr float kAnyFacing = 180;
+/// Seconds by which the game's timers may differ from sums of the logged dt.
+inline constexpr float kTimerSlack = 1e-3F;
 /// Frames within which a knife edge or a ground sensor shows.
 inline constexpr std::size_t kSoon = 3;
 

@@ -6,8 +6,6 @@
 namespace locosim::calibration {
 namespace {
 
-/// Seconds by which the game's timers may differ from sums of the logged dt.
-constexpr float kTimerSlack = 1e-3F;
 /// Frames missed in a row after which the state that is carried is in doubt.
 constexpr std::size_t kLostFrames = 40;
 /// Frames that are remembered, at least: enough for a dash.

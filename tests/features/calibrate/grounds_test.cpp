@@ -315,6 +315,14 @@ TEST(Study, FitLeavesLocalMinima) {
   }
 }
 
+TEST(Study, ATimersRangeAllowsForAnotherOnAKnifeEdge) {
+  StudyCase made = studyCase(600006, Flaw::none, 30, 0);
+  const StatId rest = statId("stompGroundTime");
+  made.preset[statId("stompAirTime")] = 0.82F;  // the game's is 0.81
+  made.preset[rest] = rest->defaultValue;
+  EXPECT_TRUE(calibration::fit(made.log, made.preset, {rest}, {}).estimates.front().range.holds(made.game[rest]));
+}
+
 TEST(Study, FitPatchesNoWrongValue) {
   for (const std::uint64_t seed : {0U, 1U, 2U}) {
     const StudyCase made = studyCase(seed, Flaw::stat, 12, 5);
