@@ -37,7 +37,6 @@ states = {"Idle", "Walking", "Roll", "Air"}
 function step(body, input, stats)
   body.velocity = input.direction * stats.speed
   if input.pressed.jump and body.grounded then body.vel_y = stats.lift end
-  if input.pressed.stomp and not input.floor then error("no stomp here") end
   body.vel_y = body.vel_y - 20 * input.dt
   move(body)
   body.state = not body.grounded and "Air" or input.held.run and "Roll" or input.tilt > 0 and "Walking" or "Idle"
@@ -87,8 +86,9 @@ TEST_F(ScriptedHero, FailsWhatDoesNotApplyAndInitPinsIt) {
 }
 
 TEST_F(ScriptedHero, HasAReachThatItsTraceReplays) {
-  const Result sheet = locosim("reach --preset t/hero.lua --rise 0 --traces out");
-  EXPECT_TRUE(ended(sheet, 0, "no stomp here"));
+  outputOf(R"(sed 's/^  move(body)/if input.pressed.stomp and not input.floor then error("no stomp here") end &/' \
+              t/hero.lua > failing.lua; mkdir out)");
+  EXPECT_TRUE(refused(locosim("reach --preset failing.lua --rise 0"), {"failing.lua:8", "no stomp here"}));
   for (const std::string preset : {"t/hero.lua", "quake3", "starter-assets", "unreal"}) {
     const std::string reach =
         outputOf("rm -r out; locosim reach --rise 0 --traces out --format csv --preset " + preset);
