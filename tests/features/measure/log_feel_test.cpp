@@ -260,7 +260,7 @@ TEST_F(FeelOfALog, AFlagMayBeTheOppositeOfOurs) {
 }
 
 TEST_F(FeelOfALog, AnEnginesLogGivesTheFeelOfItsRules) {
-  const CsvRow got = feelOf("--log $PROJECT/tests/data/godot/smooth.csv");
+  const CsvRow got = feelOf("--log $PROJECT/tests/data/calibrate/smooth.csv");
   // Speed eases by 7/60 of what is left in each frame, or by 11/60 without the stick; a jump leaves at 9.5 m/s.
   const std::map<std::string, double> want{{"top_speed", 5.5},
                                            {"run_top_speed", 9},

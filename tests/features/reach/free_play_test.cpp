@@ -103,7 +103,7 @@ class Gates : public Sandbox {
  protected:
   void SetUp() override {
     Sandbox::SetUp();
-    outputOf("cp $PROJECT/tests/data/faults/gates/* .");
+    outputOf("cp $PROJECT/tests/data/faults/{*.lua,gates/*} .");
   }
 
   /// plain.lua, with these lines before its `move`.

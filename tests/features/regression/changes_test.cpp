@@ -12,7 +12,7 @@ class Changes : public Sandbox {
  protected:
   void SetUp() override {
     Sandbox::SetUp();
-    outputOf("cd $PROJECT/tests/data; cp -r faults/changes/* games/*.lua unity/Walker.prefab $OLDPWD");
+    outputOf("cd $PROJECT/tests/data; cp -r faults/{*.lua,changes/*} games/*.lua unity/Walker.prefab $OLDPWD");
   }
 
   double measured(const std::string& preset, const std::string& metric) {
