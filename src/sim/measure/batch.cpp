@@ -5,7 +5,7 @@
 #include "sim/measure/dash.hpp"
 #include "sim/measure/metrics.hpp"
 #include "sim/measure/rest.hpp"
-#include "sim/play/flight.hpp"
+#include "sim/play/jump_watch.hpp"
 
 #if defined(LOCOSIM_X86_KERNELS) && defined(_MSC_VER)
 #include <intrin.h>
@@ -98,7 +98,7 @@ struct WatchedCharacter {
     bool operator[](State other) const { return state == other; }
   };
   In in;
-  Flight flight;
+  JumpWatch flight;
   In wasIn = in;
   float age = 0;
   Vec<float> position = {};
@@ -145,7 +145,7 @@ Outcome<float> watchAlone(const Stats& stats, const ManoeuvreJob& job, double fp
   const std::unique_ptr<Character> character =
       startsAtRest(move) ? beginAhead(stats, fps) : beginAtTopSpeed(stats, running, fps);
   ManoeuvreWatch<float> watch{move, top, move == Move::release ? topSpeedOf(stats, false, fps) : 0};
-  WatchedCharacter seen{{character->frame().state}, Flight(character->frame())};
+  WatchedCharacter seen{{character->frame().state}, JumpWatch(character->frame())};
   Rest rest(description, top);
   forEachInput(*job.cache, [&](const Input& input) {
     const Frame& frame =

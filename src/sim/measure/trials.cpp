@@ -6,7 +6,7 @@
 #include "base/bisection.hpp"
 #include "sim/measure/dash.hpp"
 #include "sim/measure/rest.hpp"
-#include "sim/play/flight.hpp"
+#include "sim/play/jump_watch.hpp"
 
 namespace locosim::trials {
 namespace {
@@ -54,14 +54,14 @@ Hands readyToJump(Player& player, const JumpTiming& jump, float push) {
 /// A character in a jump, as a value.
 struct Jumper {
   Player player;
-  Flight flight{player.now()};
+  JumpWatch flight{player.now()};
 
   void step(const Hands& hands) {
     player.step(hands);
     flight.take(player.now());
   }
-  /// As Player::until, for Flight::tookOff or Flight::landed.
-  int until(const Hands& hands, bool (Flight::*done)() const) {
+  /// As Player::until, for JumpWatch::tookOff or JumpWatch::landed.
+  int until(const Hands& hands, bool (JumpWatch::*done)() const) {
     return player.until(hands, [&] { return flight.take(player.now()) && (flight.*done)(); });
   }
 };
@@ -83,12 +83,12 @@ double bestOfPresses(const Feel& feel, Buttons button, bool forDistance) {
     return wasInAir && !from.flight.landed() ? std::optional(from) : std::nullopt;
   };
   const auto outcome = [&](Jumper from) {
-    const int frames = from.until(flying, &Flight::landed);
+    const int frames = from.until(flying, &JumpWatch::landed);
     return std::pair(forDistance ? from.player.now().posZ - from.flight.start() : from.player.highest, frames);
   };
 
   Jumper jumper{player};
-  if (jumper.until(flying, &Flight::tookOff) == 0 || jumper.flight.landed()) return 0;
+  if (jumper.until(flying, &JumpWatch::tookOff) == 0 || jumper.flight.landed()) return 0;
   for (int presses = 0; presses < kMostPresses; ++presses) {
     const auto [without, flight] = outcome(jumper);
     if (flight == 0) return kNever;

@@ -7,7 +7,7 @@
 #include "base/format.hpp"
 #include "base/maths.hpp"
 #include "base/words.hpp"
-#include "sim/play/flight.hpp"
+#include "sim/play/jump_watch.hpp"
 #include "sim/play/pace.hpp"
 #include "sim/play/player.hpp"
 #include "sim/play/run.hpp"
@@ -80,7 +80,7 @@ Axes findAxes(const Stats& stats) {
 
 /// The frames before that of the take-off, if there is one within `seconds`.
 std::optional<int> framesToTakeOff(Player& player, const Hands& hands, double seconds) {
-  Flight flight(player.now());
+  JumpWatch flight(player.now());
   for (int frames = 0; frames < player.framesIn(seconds); ++frames) {
     player.step(hands);
     if (flight.take(player.now())) return frames;

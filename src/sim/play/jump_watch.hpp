@@ -5,10 +5,10 @@
 
 namespace locosim {
 
-class Flight {
+class JumpWatch {
  public:
   /// From the last frame before the press.
-  explicit Flight(const Frame& standing) : ground_(standing.posY), start_(standing.posZ) {}
+  explicit JumpWatch(const Frame& standing) : ground_(standing.posY), start_(standing.posZ) {}
 
   /// Takes each frame in turn, and returns whether the character has taken off.
   bool take(const Frame& now) {
