@@ -20,6 +20,10 @@ constexpr std::uint64_t kFreeSeed = 1;
 constexpr double kFreeSeconds = 0.6;
 constexpr double kLeastFreeFrames = 9e4;
 constexpr double kMostFreeFrames = 5e6;
+/// Where one trick comes near a ledge, another may clear it, and a wrong no lets a gate hold. So a character that has
+/// tricks, and misses by less than this share of the way, is given so many times the effort.
+constexpr float kNearMiss = 0.2F;
+constexpr double kEffortOnNearMiss = 12;
 /// Above this rate, the budget grows no more.
 constexpr double kFinestRate = 240;
 /// Of the budget, at the most.
@@ -81,9 +85,9 @@ class Elites {
 };
 
 /// In frames. A play has more of them at a higher rate, and the search needs as many plays.
-double freeBudgetFor(const ReachQuestion& question) {
-  const double frames = kFreeSeconds / question.stats.description().cost.frame;
-  return std::clamp(frames, kLeastFreeFrames, kMostFreeFrames) * std::min(question.fps, kFinestRate) / kDefaultFps;
+double freeBudgetFor(const ReachQuestion& question, double effort) {
+  const double frames = effort * std::min(kFreeSeconds / question.stats.description().cost.frame, kMostFreeFrames);
+  return std::max(frames, kLeastFreeFrames) * std::min(question.fps, kFinestRate) / kDefaultFps;
 }
 
 float highestOf(std::span<const ChainReach> chains) {
@@ -110,31 +114,12 @@ class FreeSearch {
   }
 
   ChainReach run(FreeAim aim) {
-    const double budget = freeBudgetFor(question_);
-    const auto mayGoOn = [&](double until) {
-      const auto isCrossed = [](const Crossing& crossing) { return crossing.clearance >= 0; };
-      return runway_.spent() < until && (aim == FreeAim::best || !std::ranges::all_of(crossings_, isCrossed));
-    };
+    const double budget = freeBudgetFor(question_, 1);
     for (const FreePlay& play : firstPlays()) {
-      if (mayGoOn(budget * kOpeningShare)) tryPlay(play);
+      if (mayGoOn(budget * kOpeningShare, aim)) tryPlay(play);
     }
-    for (double onSequels = 0; mayGoOn(budget);) {
-      const double before = runway_.spent();
-      if (!sequels_.empty() && onSequels < before * kSequelShare) {
-        const FreePlay sequel = std::move(sequels_.back());
-        sequels_.pop_back();
-        tryPlay(sequel, true);
-        onSequels += runway_.spent() - before;
-        continue;
-      }
-      Elites& goal = *std::ranges::min_element(goals_, {}, &Elites::used);
-      const PlayedOut& parent = goal.pick(random_);
-      const PlayedOut& other = goals_[random_.below(goals_.size())].pick(random_);
-      const bool forHeight = &goal == &goals_[question_.rises.size()];
-      const bool isCutOff = parent.lastFrame >= runway_.chains().framesIn(kPatience);
-      tryPlay(variation_.vary(parent, *other.play), forHeight);
-      goal.charge((runway_.spent() - before) * (isCutOff && !forHeight ? kCutOffCharge : 1));
-    }
+    evolve(budget, aim);
+    if (tricksComeNear()) evolve(freeBudgetFor(question_, kEffortOnNearMiss), FreeAim::anyCrossing);
     std::vector<Window> windows;
     for (std::size_t rise = 0; rise < crossings_.size(); ++rise) windows.push_back(windowAt(rise));
     for (const ChainReach& reach : chains_) envelope_.take(reach);
@@ -168,6 +153,43 @@ class FreeSearch {
     }
     std::ranges::move(variation_.openings(), std::back_inserter(plays));
     return plays;
+  }
+
+  [[nodiscard]] bool mayGoOn(double budget, FreeAim aim) const {
+    const auto isCrossed = [](const Crossing& crossing) { return crossing.clearance >= 0; };
+    return runway_.spent() < budget && (aim == FreeAim::best || !std::ranges::all_of(crossings_, isCrossed));
+  }
+
+  void evolve(double budget, FreeAim aim) {
+    while (mayGoOn(budget, aim)) {
+      const double before = runway_.spent();
+      if (!sequels_.empty() && onSequels_ < before * kSequelShare) {
+        const FreePlay sequel = std::move(sequels_.back());
+        sequels_.pop_back();
+        tryPlay(sequel, true);
+        onSequels_ += runway_.spent() - before;
+        continue;
+      }
+      Elites& goal = *std::ranges::min_element(goals_, {}, &Elites::used);
+      const PlayedOut& parent = goal.pick(random_);
+      const PlayedOut& other = goals_[random_.below(goals_.size())].pick(random_);
+      const bool forHeight = &goal == &goals_[question_.rises.size()];
+      const bool isCutOff = parent.lastFrame >= runway_.chains().framesIn(kPatience);
+      tryPlay(variation_.vary(parent, *other.play), forHeight);
+      goal.charge((runway_.spent() - before) * (isCutOff && !forHeight ? kCutOffCharge : 1));
+    }
+  }
+
+  [[nodiscard]] bool tricksComeNear() const {
+    ChainReach found = envelope_.reachOf({});
+    found.windows.resize(crossings_.size());
+    for (std::size_t rise = 0; rise < crossings_.size(); ++rise) {
+      const Place ledge = question_.ledge(rise);
+      const float miss = -crossings_[rise].clearance;
+      if (miss > 0 && miss < kNearMiss * std::max(ledge.distance, ledge.height))
+        return beatsChains(found, chains_, question_);
+    }
+    return false;
   }
 
   /// A play that has turned back on the floor has its edge put where it first comes past that point again.
@@ -249,6 +271,7 @@ class FreeSearch {
   std::vector<Elites> goals_;        ///< Distance at each rise, height, and with a gap the clearance at each rise.
   std::vector<FreePlay> sequels_;    ///< Still to be played, from the last back.
   std::vector<Crossing> crossings_;  ///< With a gap, one for each rise.
+  double onSequels_ = 0;             ///< Frames.
 };
 
 }  // namespace

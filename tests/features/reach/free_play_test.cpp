@@ -199,6 +199,10 @@ TEST_F(Gates, FreePlayCopesWithAnyRateAndWithNoButtons) {
   EXPECT_TRUE(ended(locosim("reach --preset walker.lua --fps 5"), 0, "never leaves the ground"));
 }
 
+TEST_F(Gates, ATrickThatComesNearIsSearchedFurther) {
+  EXPECT_TRUE(ended(locosim("reach --gap 1 --rise 12.3"), 0, "Yes, free play"));
+}
+
 TEST_F(Gates, ACharacterSeenFromAboveHasNone) {
   write("above.lua", "function step(body, input) body.velocity = input.direction; move(body) end");
   for (const char* question : {"", "--gap 5", "--moves jump"})
