@@ -1,9 +1,10 @@
 // Finds when to press a chain's buttons: a coarse-to-fine grid search, with a pattern search (after Hooke and Jeeves)
 // where the finest grid costs too much.
 //
-// A timing is one frame number for each press. It is judged only by its finished flight, since an engine cannot look
-// one frame ahead for less. There are several goals, such as distance at each rise. Every flight is scored for all of
-// them, and the best timing so far for a goal is its leader. The search has three stages:
+// The character runs off an edge on frame 0, and a rise is a height above that edge. A timing is one frame number for
+// each press. It is judged only by its finished flight, since an engine cannot look one frame ahead for less. There are
+// several goals, such as distance at each rise. Every flight is scored for all of them, and the best timing so far for
+// a goal is its leader. Budgets count frames played. The search has three stages:
 //
 //   1. Play the seeds, which are good timings of this chain or of a shorter one.
 //   2. Play a grid of timings, as fine as a share of the budget allows. Its cost tells what every timing would cost.
@@ -22,8 +23,11 @@ struct Allowance {
   Budget most;
 };
 
-/// In the order of ReachEffort. A sheet scouts some fifty chains, and then searches about ten.
-constexpr std::array<Allowance, 3> kAllowances{{{0.22, {0, 2.4e4}}, {1.8, {2.5e6, 1.2e5}}, {8, {16e6, 6e5}}}};
+/// In the order of ReachEffort. A report scouts some fifty chains, and then searches about ten. A scout never plays
+/// every timing.
+constexpr std::array<Allowance, 3> kAllowances{{{0.22, {.whole = 0, .inPart = 2.4e4}},
+                                                {1.8, {.whole = 2.5e6, .inPart = 1.2e5}},
+                                                {8, {.whole = 16e6, .inPart = 6e5}}}};
 
 /// Of the budget. Seeds and grid only have to find the right hill, so half is left for climbing it.
 constexpr double kSeedShare = 0.25;
@@ -105,15 +109,15 @@ Coverage TimingSearch::run(const std::vector<Timing>& seeds, const Budget& budge
   const double until = atStart + budget.inPart;
   const double framesPerFlight = (beforeGrid - atStart) / static_cast<double>(log_.flights() - flightsAtStart);
   const int affordable = strideWithin(budget.inPart * kGridShare, framesPerFlight);
-  // That goes by the seeds, which are the longest flights, so the coarsest grid is begun anyway. It is given up once it
-  // has shown that every timing would cost too much.
+  // Good timings fly longest, so the seeds overstate what a grid costs, and the coarsest grid is begun anyway. It is
+  // given up once it has used its share of the budget for every timing, which then cannot fit.
   const int stride = affordable > 0 ? affordable : runway_.framesIn(kCoarsest);
-  double gridIfWholeFits = budget.whole;
-  for (int press = 0; press < free; ++press) gridIfWholeFits /= stride;
-  tryGrid(fixed_, stride, std::max(affordable > 0 ? until : 0, beforeGrid + gridIfWholeFits));
-  if (mayGoOn(beforeGrid + gridIfWholeFits)) {
+  double gridShareOfWhole = budget.whole;
+  for (int press = 0; press < free; ++press) gridShareOfWhole /= stride;
+  tryGrid(fixed_, stride, std::max(affordable > 0 ? until : 0, beforeGrid + gridShareOfWhole));
+  if (mayGoOn(beforeGrid + gridShareOfWhole)) {
     if (stride > 1) tryEveryTiming(fixed_);
-    // Earlier first presses are all alike, being over before the edge. One stands for them.
+    // A first press before the grid's range makes a move that is over before the edge. The earliest stands for all.
     if (fixed_.count == 0) tryEveryTiming({{{{runway_.earliestPress(), log_.chain.front()}}}, 1});
     return Coverage::whole;
   }
@@ -165,7 +169,8 @@ bool TimingSearch::tryTiming(const Timing& timing) {
   return leads;
 }
 
-/// Plays a seed. A press that it lacks is tried at as many even steps through its flight as `frames` pay for.
+/// Plays a seed. If it lacks only the last press, that is tried at as many even steps through its flight as `frames`
+/// pay for. Any other missing press comes as soon as it can.
 void TimingSearch::complete(const Timing& seed, double frames) {
   const Timing begun = inOrder(seed);
   if (leaders_.front().score >= enough_) return;
