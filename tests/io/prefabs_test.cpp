@@ -114,12 +114,14 @@ TEST_F(Prefabs, TheCodeBesideThemIsRefusedWithTheWayOn) {
   }
 }
 
-TEST_F(Prefabs, GodotsScenesAndResourcesAreRefusedWithTheWayOn) {
+TEST_F(Prefabs, GodotsFilesThatHoldNoCharacterAreRefusedWithTheWayOn) {
+  write("project.godot", "config_version=5\n");
   write("hero.tscn", "[gd_scene load_steps=2 format=3]\n\n[node name=\"Hero\"]\nspeed = 5.0\n");
   write("hero.tres", "[gd_resource type=\"Resource\" format=3]\n\n[resource]\nspeed = 5.0\n");
   for (const std::string name : {"hero.tscn", "hero.tres"}) {
-    for (const std::string command : {"measure --preset ", "convert ", "diff hero.tres ", "--trace "})
-      EXPECT_TRUE(refused(locosim(command + name), {"Godot", "Lua script"})) << command;
+    for (const std::string command : {"measure --preset ", "convert ", "diff hero.tres "})
+      EXPECT_TRUE(refused(locosim(command + name), {"scene", "Lua script"})) << command;
+    EXPECT_TRUE(refused(locosim("--trace " + name), {"Godot", "--preset"}));
   }
 }
 
