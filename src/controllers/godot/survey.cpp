@@ -41,7 +41,7 @@ class Surveyor {
     setup_.depth = found_.look.depth;
     read_ = actionsRead(project_, character_, found_.look);
     requireNamedActions();
-    if (!wake()) return std::nullopt;
+    if (!wake({input::right, input::forward}) && !wake({input::jump})) return std::nullopt;
     findView();
     findActions();
     findReadiness();
@@ -105,14 +105,14 @@ class Surveyor {
     return length(onFloor(effectOf(action), setup_.isTopDown)) > slack();
   }
 
-  /// Finds some way in which it answers to a direction, or to jump.
-  bool wake() {
+  /// Finds some wait and name with which it answers to one of these inputs.
+  bool wake(std::initializer_list<std::size_t> inputs) {
     const bool isNetworked = character_.says("multiplayer");
     for (const int settle : kSettleTicks) {
       // A game for several players moves only the character that is named after its peer, which is 1.
       for (const char* name : {"", "1"}) {
         std::tie(setup_.settle, setup_.name) = std::pair(settle, name);
-        for (const std::size_t input : {input::right, input::forward, input::jump}) {
+        for (const std::size_t input : inputs) {
           for (const std::string& action :
                isNetworked || setup_.name.empty() ? candidates(input) : std::vector<std::string>()) {
             if (distanceBetween(effectOf(action), {}) > slack()) return true;

@@ -42,7 +42,8 @@ TEST_F(UnrulyGame, NoResultDependsOnWhatWasPlayedBefore) {
   // A constant that is worked out from a stat follows it, and one that `match` needs is no stat.
   EXPECT_TRUE(has(outputOf("locosim measure --preset game/plain.tscn --set PACE=150 --metrics top_speed"), "3 m/s"));
   EXPECT_TRUE(refused(locosim("measure --preset game/plain.tscn --set UP=2"), {"unknown stat"}));
-  EXPECT_TRUE(has(outputOf("locosim measure --preset game/sleeps.tscn --metrics start_time"), "(1 frame)"));
+  const std::string woken = outputOf("locosim measure --preset game/sleeps.tscn --metrics top_speed,start_time");
+  for (const char* figure : {"2 m/s", "(1 frame)"}) EXPECT_TRUE(has(woken, figure));
   // At 2 m/s, a jump of 3 m/s is 20 m down after 2.35 s.
   const auto fall = rowsOf(outputOf("locosim reach --preset game/respawns.tscn --moves jump --rise -20 --format csv"));
   EXPECT_NEAR(std::stod(fall.at(0).at("reach")), 2 * 2.35 + 0.1, 0.1);
