@@ -82,7 +82,8 @@ try_windows() {
   zip=$("$root/scripts/package.sh" windows)
   unzip -q "$zip" -d "$folder"
   x86_64-w64-mingw32-objdump -p "$folder/locosim.exe" |
-    awk '/DLL Name/ {toupper($3) ~ /^(KERNEL32|MSVCRT|SHELL32)\.DLL$/ ? own++ : other++} END {exit !own || other}'
+    awk -v known='^(ADVAPI32|IPHLPAPI|KERNEL32|MSVCRT|PSAPI|SHELL32|USER32|USERENV|WS2_32)[.]DLL$' \
+      '/DLL Name/ {toupper($3) ~ known ? own++ : other++} END {exit !own || other}'
   local program=(env LC_ALL=C.UTF-8 "WINEPREFIX=$root/build-cross/wine" WINEDEBUG=-all "WINEDLLOVERRIDES=mscoree,mshtml=" wine "$folder/locosim.exe")
   does_main_job "${program[@]}"
   runs_scripts "${program[@]}"

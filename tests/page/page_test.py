@@ -205,7 +205,8 @@ class PageTest(unittest.TestCase):
           return second - first;
         })()""")
         arcs = self.box("#jump .s0"), self.box("#jump .s1")
-        for arc, height, length in zip(arcs, (3.183, float(after["jump_height"])), (6.24, float(after["jump_distance"]))):
+        heights, lengths = (3.183, float(after["jump_height"])), (6.24, float(after["jump_distance"]))
+        for arc, height, length in zip(arcs, heights, lengths):
             self.assertAlmostEqual(arc["height"] / tile, height, delta=0.05)
             self.assertAlmostEqual(arc["width"] / tile, length, delta=0.05)
         for side in ("left", "bottom"):
