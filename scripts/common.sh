@@ -42,13 +42,19 @@ quietly() {
   log=$("$@" 2>&1 </dev/null) || { say "$log"; return 2; }
 }
 
+# debian_archive: prints the address from which apt gets this machine's packages.
+debian_archive() {
+  # shellcheck disable=SC2016 # apt fills it in
+  apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -E '/debian/?$' | sed -n 1p
+}
+
 # source_mirror: prints a value for LOCOSIM_MIRROR that holds the sources of Lua and libuv, which a cross build needs.
 # Debian keeps the releases unchanged. If apt cannot get them, this prints nothing, and CMake then asks their makers.
 source_mirror() {
   local folder=$root/build-cross/mirror
   if [[ ! -s $folder/libuv-1.44.2.tar.gz ]]; then
     mkdir -p "$folder/lists/partial"
-    echo 'deb-src http://deb.debian.org/debian bookworm main' >"$folder/sources.list"
+    echo "deb-src $(debian_archive) bookworm main" >"$folder/sources.list"
     local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
       -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder")
     (cd "$folder" && quietly "${apt[@]}" update && quietly "${apt[@]}" source --download-only --tar-only lua5.4 libuv1 &&
@@ -72,10 +78,8 @@ need_godot() {
   need debian-archive-keyring
   mkdir -p "$folder/apt/lists/partial" "$folder/apt/archives/partial" "$folder/files"
   touch "$folder/apt/status"
-  local archive
-  # shellcheck disable=SC2016 # apt fills it in
-  archive=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -v security | sed -n 1p)
-  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $archive unstable main" >"$folder/apt/sources.list"
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(debian_archive) unstable main" \
+    >"$folder/apt/sources.list"
   local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/apt/sources.list" -o Dir::Etc::SourceParts=-
     -o "Dir::State::Lists=$folder/apt/lists" -o "Dir::State::Status=$folder/apt/status" -o "Dir::Cache=$folder/apt")
   quietly "${apt[@]}" update

@@ -339,7 +339,8 @@ class RemedySearch {
       for (const Change& rung : stretches[i]) {
         double& disturbance = changes.emplace_back(rung).disturbance;
         if (&rung == &sample) {
-          disturbance = wrecksFeel(check_, shifts[i]) ? kFailed : measured;
+          disturbance = measured;
+          if (wrecksFeel(check_, shifts[i])) disturbance = kFailed;
         } else {
           disturbance = already + (measured - already) * naturalLog(rung.factor) / naturalLog(sample.factor);
         }

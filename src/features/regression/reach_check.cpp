@@ -108,8 +108,8 @@ std::string outcomeWords(const ReachResult& result) {
     return fmt::format("crosses it with {} to spare and {}, as with {}", length(furthest->distance - wanted.gap), size,
                        timingWords(window.crossing.timing));
   }
-  const std::string lack = fmt::format("has {}, which is {} s less than {} s", size,
-                                       roundedText(wanted.window - result.seconds()), wanted.window);
+  std::string lack = fmt::format("has {}, which is {} s less than {} s", size,
+                                 roundedText(wanted.window - result.seconds()), wanted.window);
   if (window.crossing.play) return lack;
   return fmt::format("{}; the first press{} can come from {} to {}", lack, window.unused > 0 ? " that helps" : "",
                      pressWords(window.first), pressWords(window.last));
