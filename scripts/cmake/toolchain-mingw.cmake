@@ -5,3 +5,4 @@ set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
 set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
 set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 set(CMAKE_PROJECT_locosim_INCLUDE ${CMAKE_CURRENT_LIST_DIR}/toolchain-headers.cmake)
+set(CMAKE_CXX_FLAGS_INIT -Wa,-mbig-obj) # a batch of sources can have more sections than a plain object file holds
