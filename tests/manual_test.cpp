@@ -91,7 +91,7 @@ TEST_F(Manual, TheRecipeForGodotInCiWorks) {
       R"(set -e; ln -s "$GODOT" godot; mkdir repo temp; export RUNNER_TEMP=$PWD/temp GITHUB_STEP_SUMMARY=$PWD/summary
       cd repo; export GITHUB_WORKSPACE=$PWD; cp -r $PROJECT/tests/data/godot4/caves .; git init -q
       commit() { git add -A; git -c user.name=a -c user.email=a@example.com commit -qm a; }
-      GODOT=../godot locosim check movement.json --init --preset caves/level.tscn; commit
+      GODOT=../godot locosim check caves.json --init --preset caves/level.tscn; commit
       sed -i 's/128.0/144.0/' caves/level.tscn; commit; unset GODOT; . ../steps.sh; exit "${failed:-0}")");
   EXPECT_EQ(result.status, 1) << result.err;
   EXPECT_TRUE(has(read("summary"), "top_speed"));
