@@ -29,9 +29,10 @@ void timeCommands(const Places& places) {
   };
   report("the first import: {:.1f} s", locosim({"list", "stats"}));
 
-  // For one run, the engine's orders are kept, and their ticks are added up.
+  // For one run, the engine's orders are kept, and their ticks are added up. tee must not hold its output open.
   const std::string spy = places.scratch + "/spy";
-  std::ofstream(spy) << fmt::format("#!/bin/bash\nexec \"{}\" \"$@\" < <(exec tee \"{}\")\n", engine, tally);
+  std::ofstream(spy) << fmt::format("#!/bin/bash\nexec \"{}\" \"$@\" < <(exec tee -a \"{}\" 2>/dev/null)\n", engine,
+                                    tally);
   std::filesystem::permissions(spy, std::filesystem::perms::owner_all);
   locosim({"measure", "--godot", spy});
   std::ifstream orders(tally);
@@ -45,6 +46,7 @@ void timeCommands(const Places& places) {
     ticks += count;
   }
 
+  if (ticks == 0) throw std::runtime_error("the engine was given no ticks");
   costOf({engine, "--headless", "--path", bare, "--import"});
   std::vector<double> seconds;
   std::vector<double> ratios;
