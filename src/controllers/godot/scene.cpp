@@ -35,8 +35,7 @@ void requireEngine(const std::string& engine, const std::string& file) {
   if (engine.empty()) {
     fail(
         "{}: a scene is played by Godot itself, and the game's own code then runs on this machine; if you trust it, "
-        "set "
-        "GODOT to the path of Godot 4, or give --godot PATH",
+        "set GODOT to the path of Godot 4, or give --godot PATH",
         printable(file));
   }
   if (kindOfPath(engine) != PathKind::file)
@@ -151,7 +150,7 @@ class Scene final : public EngineController {
 
   void describe(const std::string& reference, const NamedActions& actions, const std::string& version) {
     const Object& body = character_->body;
-    const bool is2D = body.type.ends_with("2D");
+    const bool is2D = character_->is2D();
     const bool mustChoose = source_.characters.size() > 1 && AssetReference(reference).character.empty();
     description_.path = mustChoose ? source_.file + '#' + body.path : reference;
     description_.name = description_.path.substr(source_.file.find_last_of("/\\") + 1);

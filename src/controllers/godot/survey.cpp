@@ -26,11 +26,7 @@ double distanceBetween(const Point& a, const Point& b) {
 class Surveyor {
  public:
   Surveyor(Host& host, Project& project, const GameCharacter& character, const NamedActions& named)
-      : host_(host),
-        project_(project),
-        character_(character),
-        named_(named),
-        is2D_(character.body.type.ends_with("2D")) {
+      : host_(host), project_(project), character_(character), named_(named), is2D_(character.is2D()) {
     setup_ = {.scene = character.scene,
               .node = character.body.path,
               .actions = std::vector<std::string>(inputNames().size())};

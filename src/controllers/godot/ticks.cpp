@@ -10,6 +10,11 @@ namespace {
 /// Ticks for which a body may want to move and not, before something is taken to hold it.
 constexpr int kMostHeldTicks = 20;
 
+Order oneTickOf(Order order) {
+  order.ticks = 1;
+  return order;
+}
+
 class GodotEngine final : public Engine {
  public:
   GodotEngine(std::unique_ptr<Host> host, const Findings& found, const std::vector<GameStat>& stats)
@@ -24,7 +29,6 @@ class GodotEngine final : public Engine {
         setup.changes.emplace_back(&stats_[i], value);
     }
     host_->start(setup);
-    controller_ = &stats.controller();
     preset_ = stats;
     held_ = 0;
     unlockAt_ = 0;
@@ -36,14 +40,15 @@ class GodotEngine final : public Engine {
     std::vector<Order> orders;
     for (const Input& input : inputs) {
       const Order next = orderFor(input);
-      Order again = orders.empty() ? Order{.ticks = 0} : orders.back();
-      again.ticks = std::min(again.ticks, 1);
-      again == next&& next.tapped == 0 ? static_cast<void>(++orders.back().ticks) : orders.push_back(next);
+      if (!orders.empty() && next.tapped == 0 && oneTickOf(orders.back()) == next) {
+        ++orders.back().ticks;
+      } else {
+        orders.push_back(next);
+      }
     }
     // The last frame needs the velocity of the one before it.
     if (inputs.size() > 1) {
-      Order last = orders.back();
-      last.ticks = 1;
+      const Order last = oneTickOf(orders.back());
       if (--orders.back().ticks == 0) orders.pop_back();
       frameOf(host_->play(orders), inputs[inputs.size() - 2]);
       orders = {last};
@@ -112,9 +117,10 @@ class GodotEngine final : public Engine {
     const Vec<float> before = std::exchange(velocity_, flat(moving));
     const Vec<float> place = flat(sample.place);
     const bool rises = !found_.setup.isTopDown;
-    const Vec<float> direction = input.clock < unlockAt_
-                                     ? Vec<float>{}
-                                     : controller_->readStick(*preset_, input, rotationBy(input.cameraYaw)).direction;
+    const Vec<float> direction =
+        input.clock < unlockAt_
+            ? Vec<float>{}
+            : preset_->controller().readStick(*preset_, input, rotationBy(input.cameraYaw)).direction;
     const float along = dot(direction, velocity_);
     const Vec<float> turning = length(direction) > 0 ? velocity_ - direction * along : Vec<float>{};
     const float speed = length(velocity_);
@@ -143,7 +149,6 @@ class GodotEngine final : public Engine {
   std::unique_ptr<Host> host_;
   const Findings& found_;
   const std::vector<GameStat>& stats_;
-  const Controller* controller_ = nullptr;
   std::optional<Stats> preset_;
   Buttons held_ = 0;
   float unlockAt_ = 0;

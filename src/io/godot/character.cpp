@@ -93,7 +93,7 @@ class StatFinder {
   }
 
   void addGravity() {
-    const bool is2D = character_.body.type.ends_with("2D");
+    const bool is2D = character_.is2D();
     const std::string key = is2D ? "2d/default_gravity" : "3d/default_gravity";
     const auto reads = [](const ScriptFile* script) {
       return script->text.find("default_gravity") != kNotFound || script->code.find("get_gravity(") != kNotFound;

@@ -42,6 +42,7 @@ struct GameCharacter {
 
   /// Whether the code of any script has this text.
   [[nodiscard]] bool says(std::string_view text) const;
+  [[nodiscard]] bool is2D() const { return body.type.ends_with("2D"); }
 };
 
 /// The scene's bodies that have scripts. If some of them read input, only those. With `chosen`, the node of that name
