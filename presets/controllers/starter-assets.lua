@@ -16,6 +16,7 @@ stats = {
   analogMovement = {false, meaning = "The stick's tilt scales the speed"},
   view = {"third", choices = {"third", "first"}, rule = true, meaning = "Which of the two characters this is"},
   restHeight = {-0.01, unit = "m", max = 1e6, rule = true, meaning = "From the floor up to the pivot, when standing"},
+  capsuleRadius = {0.28, unit = "m", rule = true, meaning = "Of the CharacterController; it matters on a slope"},
   deadZone = {0.125, max = 0.999, rule = true, meaning = "Tilt of a raw stick that is ignored"},
   deadZoneMax = {0.925, rule = true, meaning = "Tilt at which a raw stick reads as full"},
 }
@@ -30,6 +31,9 @@ memory = {
 
 states = {"idle", "walk", "fall"}
 
+collider = {max_slope = 45} -- the CharacterController's slope limit
+
+local STEP_OFFSET = 0.25
 local DEGREES_PER_RADIAN = f(1 / f(math.pi / 180))
 
 local function angle_of(v) return f(f(math.atan(v.x, v.z)) * DEGREES_PER_RADIAN) end
@@ -65,7 +69,13 @@ end
 
 local function sense_ground(body, input, stats)
   local centre = f(f(body.pos_y + stats.restHeight) - stats.GroundedOffset)
-  body.near = input.floor and f(centre - body.floor_y) <= stats.GroundedRadius
+  local above = f(centre - body.floor_y)
+  if input.surface.slope ~= 0 then
+    -- The capsule touches a slope with its side, so it stands higher.
+    local cos = math.cos(math.rad(input.surface.slope))
+    above = (above + stats.capsuleRadius / cos - stats.capsuleRadius) * cos
+  end
+  body.near = input.floor and above <= stats.GroundedRadius
 end
 
 local function next_speed(speed, top, tilt, share)
@@ -100,6 +110,18 @@ local function direction_of_travel(body, input, stats, stick, pushed)
   return normalized(turn(vec(0, 1), body.heading))
 end
 
+--- The capsule is lifted and moved, and what is then still inside the plane is pushed back out. Returns the stride.
+local function climb(body, input, stride)
+  local sin, cos = math.sin(math.rad(input.surface.slope)), math.cos(math.rad(input.surface.slope))
+  local lift = body.vel_y > 0 and body.vel_y * input.dt or STEP_OFFSET
+  local deep = body.floor_y + stride.z * sin / cos - (body.pos_y + lift)
+  local is_pushed = input.floor and deep > 0
+  if is_pushed then stride = stride - vec(0, deep * sin * cos) end
+  body.floor_y = f(body.floor_y + stride.z * sin / cos)
+  if is_pushed then body.pos_y = body.floor_y - lift end
+  return stride
+end
+
 local function state_of(body)
   return not body.grounded and "fall" or dot(body.velocity, body.velocity) == 0 and "idle" or "walk"
 end
@@ -121,10 +143,13 @@ function step(body, input, stats)
   local tilt = stats.analogMovement and length(stick) or 1
   local speed = next_speed(length(body.velocity), top, tilt, f(input.dt * stats.SpeedChangeRate))
   local stride = direction_of_travel(body, input, stats, stick, pushed) * (speed * input.dt)
+  local is_level = input.surface.slope == 0
+  if not is_level then stride = climb(body, input, stride) end
 
   body.position, body.velocity = body.position + stride, stride / input.dt
   body.pos_y = f(body.pos_y + f(body.vel_y * input.dt))
   body.grounded = input.floor and body.pos_y <= body.floor_y
   if body.grounded then body.pos_y = body.floor_y end
+  body.grounded = body.grounded and (is_level or body.vel_y <= 0)
   body.state = state_of(body)
 end

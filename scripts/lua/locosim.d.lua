@@ -9,6 +9,18 @@ fixed_fps = nil
 ---@type number?
 tile_size = nil
 
+---The body's box, with its position at the middle of its feet. Without one it is a point.
+---@class Collider
+---@field width? number
+---@field height? number
+---@field max_slope? number The steepest floor, in degrees; 45 unless given
+---@field snap? number How far down a grounded body that is not rising follows the floor
+---@field step? number The tallest face that it walks up
+---@field keeps_speed? boolean Uphill, it keeps its whole horizontal step
+
+---@type Collider?
+collider = nil
+
 ---A vector on the floor, in float32. Its parts cannot be assigned.
 ---@class Vec
 ---@field x number To the right
@@ -29,6 +41,10 @@ tile_size = nil
 ---@field facing number Degrees clockwise from +z
 ---@field grounded boolean
 ---@field state string One of `states`
+---@field on_wall boolean The last `move` touched a wall
+---@field wall_normal Vec The horizontal part of that wall's normal
+---@field on_ceiling boolean
+---@field slope number Degrees by which the floor that it touched rises along forward
 
 ---@class Buttons
 ---@field run boolean
@@ -47,6 +63,7 @@ tile_size = nil
 ---@field top_speed number
 ---@field turning_drag number
 ---@field gravity number
+---@field slope number No multiplier, but surface.slope in degrees
 
 ---@class Input
 ---@field dt number Seconds that this frame lasts

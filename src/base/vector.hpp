@@ -76,6 +76,8 @@ Vec<Real> sinCosOfLanes(const Real& angles, SinCos (*sinCos)(double)) {
   return packed;
 }
 
+inline constexpr float kRadiansPerDegree = 0x1.1df46ap-6F;
+
 template <class Real>
 struct Rotation {
   Real cos = 1.0F;
@@ -85,7 +87,6 @@ struct Rotation {
 /// Clockwise, by way of the half angle as the engine's quaternions do it.
 template <class Real>
 Rotation<Real> rotationBy(const Real& degrees) {
-  constexpr float kRadiansPerDegree = 0x1.1df46ap-6F;
   const Vec<Real> half = sinCosOfLanes(degrees * kRadiansPerDegree * 0.5F, sinCosRadians);
   const Real twiceSin = half.x * 2.0F;
   return {1.0F - half.x * twiceSin, half.z * twiceSin};

@@ -76,6 +76,7 @@ StatId statNamed(const Stats& stats, std::string_view name) {
   const std::optional<StatId> stat = stats.find(name);
   if (!stat) throw Error(unknownStat(stats, name));
   if (std::ranges::count(surfaceStats(), *stat) > 0) requireSurface(stats.description(), *stat);
+  if (*stat == slopeStat()) requireWorld(stats.description(), World::slope);
   return *stat;
 }
 

@@ -45,7 +45,8 @@ Surface readSurface(JsonValue object) {
   return surface;
 }
 
-void addPlainStep(JsonValue object, PackedSteps& steps) {
+/// Returns whether it takes the floor away.
+bool addPlainStep(JsonValue object, PackedSteps& steps) {
   const JsonFields fields(object, kStepKeys, "a step");
   Step step;
   step.seconds = readLength(object, fields);
@@ -59,6 +60,7 @@ void addPlainStep(JsonValue object, PackedSteps& steps) {
   if (const std::optional<JsonValue> surface = fields.find("surface")) step.surface = readSurface(*surface);
   step.floor = fields.flag("floor");
   steps.add(step, fields.find("frames").has_value());
+  return step.floor == false;
 }
 
 bool isBlock(JsonValue object) {
@@ -79,6 +81,7 @@ struct StepReader {
   PackedSteps steps;
   std::vector<PackedSteps::Mark> starts{1};  ///< Of the item under way at each depth.
   std::optional<Error> problem;              ///< It waits for any in the syntax or the version, which may be its cause.
+  bool removesFloor = false;
 
   void take(JsonValue item, std::size_t depth) {
     if (problem) return;
@@ -89,7 +92,7 @@ struct StepReader {
         requireSteps(item, fields);
         steps.repeatFrom(starts.back(), static_cast<std::uint64_t>(fields.number("repeat").value_or(1)));
       } else {
-        addPlainStep(item, steps);
+        removesFloor = addPlainStep(item, steps) || removesFloor;
       }
     } catch (const Error& error) {
       problem = error;
@@ -103,6 +106,50 @@ Start readStart(JsonValue object) {
   const std::array<double, 2> velocity = fields.pair("velocity").value_or(std::array<double, 2>{});
   return {{static_cast<float>(velocity[0]), static_cast<float>(velocity[1])},
           reducedFacing(fields.number("facing").value_or(0))};
+}
+
+Piece readPiece(JsonValue object) {
+  const JsonFields fields(object, kPieceKeys, "a piece of a course");
+  std::vector<Piece> pieces;
+  for (const Piece::Kind kind : {Piece::Kind::floor, Piece::Kind::gap, Piece::Kind::rise}) {
+    if (const std::optional<double> size = fields.number(kPieceKeys.at(static_cast<std::size_t>(kind)).name))
+      pieces.push_back({kind, *size, fields.number("slope").value_or(0), fields.number("ceiling")});
+  }
+  if (pieces.size() != 1) object.refuse(R"(a piece of a course needs just one of "floor", "gap" and "rise")");
+  const Piece& piece = pieces.front();
+  if (piece.kind != Piece::Kind::floor && fields.find("slope"))
+    object.refuse(R"("slope" goes with "floor"; remove it)");
+  if (piece.kind == Piece::Kind::rise && piece.ceiling)
+    object.refuse(R"("ceiling" goes with "floor" or "gap"; remove it)");
+  return piece;
+}
+
+std::shared_ptr<const Course> readCourse(JsonValue list) {
+  const std::vector<JsonValue> items = itemsOf(list);
+  if (items.size() > kMostPieces)
+    list.refuse(fmt::format("a course may have up to {} pieces; shorten it", kMostPieces));
+  std::vector<Piece> pieces;
+  for (const JsonValue item : items) pieces.push_back(readPiece(item));
+  auto course = std::make_shared<const Course>(std::move(pieces));
+  for (const Solid& solid : course->solids()) {
+    const double begins = std::max(solid.from, 0.0);
+    const double ends = std::isfinite(solid.to) ? solid.to : begins;
+    if (std::max({ends, std::abs(solid.heightAt(begins)), std::abs(solid.heightAt(ends))}) > kLongestCourse)
+      list.refuse(
+          fmt::format("a course may reach up to {} from its start, along or up or down; shorten it", kLongestCourse));
+  }
+  return course;
+}
+
+void writeCourse(JsonWriter& json, const Course& course) {
+  json.key("course").beginArray();
+  for (const Piece& piece : course.pieces()) {
+    json.beginObject(Layout::oneLine).key(kPieceKeys.at(static_cast<std::size_t>(piece.kind)).name).number(piece.size);
+    if (piece.slope != 0) json.key("slope").number(piece.slope);
+    if (piece.ceiling) json.key("ceiling").number(*piece.ceiling);
+    json.end();
+  }
+  json.end();
 }
 
 /// For a value that sampling rounds to a float as it is. One that came from a float keeps its short spelling.
@@ -190,6 +237,12 @@ PackedTrace readPackedTrace(const Source& source) {
   trace.fps = fields.number("fps").value_or(kDefaultFps);
   trace.rawStick = fields.flag("rawStick").value_or(false);
   if (const std::optional<JsonValue> initial = fields.find("initial")) trace.start = readStart(*initial);
+  trace.start.slope = static_cast<float>(fields.number("slope").value_or(0));
+  if (const std::optional<JsonValue> course = fields.find("course")) trace.start.course = readCourse(*course);
+  if (trace.start.course && trace.start.slope != 0)
+    fields.find("slope")->refuse(R"(a course has slopes of its own; remove "slope")");
+  if (trace.start.course && reader.removesFloor)
+    fields.find("course")->refuse(R"(a course cannot be taken away; give it a "gap" in place of "floor": false)");
   requireSteps(document.root(), fields);
   if (reader.problem) throw Error(*reader.problem);
   return {std::move(trace), std::move(reader.steps)};
@@ -207,6 +260,8 @@ std::string traceJson(const StepTrace& trace) {
     json.key("velocity").beginArray().number(start.velocity.x).number(start.velocity.z).end();
     json.key("facing").number(start.facing).end();
   }
+  if (trace.start.slope != 0) json.key("slope").number(trace.start.slope);
+  if (trace.start.course) writeCourse(json, *trace.start.course);
   writeSteps(json, trace.steps, trace.fps);
   return json.end().result();
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/json/document.hpp"
+#include "model/course.hpp"
 #include "sim/trace/packed_steps.hpp"
 
 namespace locosim {
@@ -17,12 +18,26 @@ inline constexpr auto kTraceKeys = std::to_array<Key>({
     {"fps", KeyType::number, "Frames a second; 60 unless given", kFpsBounds},
     {"rawStick", KeyType::flag, "The stick is as the device reports it, before the engine's round dead zone"},
     {"initial", KeyType::nested, "How the character starts; at rest and facing +z unless given"},
+    {"slope",
+     KeyType::number,
+     "The floor rises by so many degrees along the character's forward, as with surface.slope",
+     {-kSteepestSlope, kSteepestSlope}},
+    {"course", KeyType::nested,
+     "Or the ground seen from the side, as pieces laid end to end from where the character starts"},
     {"steps", KeyType::nested, "The steps, in order"},
 });
 
 inline constexpr auto kInitialKeys = std::to_array<Key>({
     {"velocity", KeyType::pair, "[x, z] in m/s"},
     {"facing", KeyType::number, "Degrees clockwise from +z"},
+});
+
+inline constexpr auto kPieceKeys = std::to_array<Key>({
+    {"floor", KeyType::number, "A floor of this horizontal length", kPositive},
+    {"gap", KeyType::number, "Or a gap of this length, with no bottom", kPositive},
+    {"rise", KeyType::number, "Or a vertical face, up or down"},
+    {"slope", KeyType::number, "The floor rises by so many degrees", {-kSteepestSlope, kSteepestSlope}},
+    {"ceiling", KeyType::number, "A ceiling at this height above the floor or the gap", kPositive},
 });
 
 inline constexpr auto kStepKeys = std::to_array<Key>({

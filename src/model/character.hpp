@@ -12,12 +12,18 @@ namespace locosim {
 
 inline constexpr double kDefaultFps = 60;
 
-/// How a character begins. Only a controller with Rules can begin other than at rest.
+class Course;
+
+/// How a character begins, and on what. Only a controller with Rules can begin other than at rest.
 struct Start {
   Vec<float> velocity;
   float facing = 0;       ///< In (-180, 180].
   bool cruising = false;  ///< The velocity is its top speed, which it has been steering toward for a while.
   bool judged = false;    ///< It is to be measured, so motion that diverges is an error, which a plain run reproduces.
+  float slope = 0;        ///< As surface.slope, for a preset that has none.
+  std::shared_ptr<const Course> course = {};
+
+  [[nodiscard]] bool isLevel() const { return slope == 0 && !course; }
 };
 
 /// What the player does on a frame, and whether there is a floor.
@@ -43,7 +49,8 @@ class Character {
   /// Another character with the same past, which goes its own way from here. See Cost::replaysForks.
   [[nodiscard]] virtual std::unique_ptr<Character> fork() const = 0;
 
-  /// Positions along the ground count from where it is now.
+  /// Positions along the ground count from where it is now, and heights from any slope under it. It is not for
+  /// a character on a course.
   virtual void countFromHere() = 0;
   /// Frames, and the times of a trace, count from now. The character's own clock runs on, and a button that is held now
   /// is not pressed again.

@@ -98,6 +98,9 @@ enum class Axes {
   none,    ///< No input moves it.
 };
 
+/// The most that a controller models. Each takes in those before it.
+enum class World { level, slope, course };
+
 class Rules;
 
 struct Description {
@@ -127,12 +130,16 @@ struct Description {
   std::optional<AssetProfile> assets = {};
 
   std::optional<Axes> axes = {};  ///< Where they are known without playing.
+  World world = World::level;
+  float steepestSlope = 90;       ///< Degrees from which its rules are not known.
+  bool isJudgedOnGround = false;  ///< It meets that world as its game does, so metrics and checks may judge it there.
   // A preset's defaults, as in Stats.
   std::optional<double> fixedFps = {};
   std::optional<float> tileSize = {};
   bool takesTileSize = false;
   float pixelsInMetre = 0;  ///< Of a 2D game, where the preset has no tiles.
   float width = 0;          ///< Of the body along its way, in the controller's own units. A point has none.
+  float height = 0;
 
   Cost cost = {};
   std::string summary = {};
@@ -143,6 +150,8 @@ struct Description {
   std::vector<std::pair<std::string, std::string>> actions = {};
   const Rules* parent = nullptr;  ///< One whose stats come first in its own, in the same order.
 
+  /// A script that `move` slides along the ground.
+  [[nodiscard]] bool slides() const { return world == World::course && !source.empty(); }
   [[nodiscard]] bool has(State state) const { return std::count(states.begin(), states.end(), state) > 0; }
 };
 
@@ -192,11 +201,21 @@ inline float scaleOf(const Stats& stats) {
   return stats.tileSize.value_or(stats.description().pixelsInMetre > 0 ? stats.description().pixelsInMetre : 1);
 }
 
-/// In the game's own axes, as a trace plays it. What is measured begins by beginAhead instead.
-inline std::unique_ptr<Character> beginCharacter(const Stats& stats, double fps = kDefaultFps,
-                                                 const Start& start = {}) {
-  return stats.controller().begin(stats, start, fps);
+/// Whether the metrics and checks that need such a world apply.
+inline bool isJudgedOn(World world, const Stats& stats) {
+  return stats.description().isJudgedOnGround && stats.description().world >= world;
 }
+
+// Of the body, in metres or tiles.
+inline float bodyWidthOf(const Stats& stats) { return stats.description().width / scaleOf(stats); }
+inline float bodyHeightOf(const Stats& stats) { return stats.description().height / scaleOf(stats); }
+
+/// In the game's own axes, as a trace plays it. What is measured begins by beginAhead instead.
+std::unique_ptr<Character> beginCharacter(const Stats& stats, double fps = kDefaultFps, const Start& start = {});
+/// Throws Error if the controller does not model so much.
+void requireWorld(const Description& controller, World world);
+/// The stats with any slope that the start has. Throws Error if the controller does not model that ground.
+Stats onGroundOf(const Start& start, const Stats& stats);
 
 // These are defined by controllers/list.cpp, which alone knows what controllers there are.
 

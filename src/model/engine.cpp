@@ -4,6 +4,7 @@
 
 #include "base/format.hpp"
 #include "base/words.hpp"
+#include "model/course.hpp"
 
 namespace locosim {
 namespace {
@@ -22,12 +23,16 @@ std::uint64_t numberOfThread() {
 
 class EngineController::Replayed final : public Character {
  public:
-  Replayed(const EngineController& controller, const Stats& stats, double fps)
-      : Character(fps), controller_(controller), stats_(stats) {}
+  Replayed(const EngineController& controller, const Stats& stats, const Start& start, double fps)
+      : Character(fps), controller_(controller), stats_(stats), course_(start.course) {}
 
   [[nodiscard]] std::unique_ptr<Character> fork() const override { return std::make_unique<Replayed>(*this); }
 
   void countFromHere() override {
+    const float along = controller_.description().axes == Axes::sideOn ? frame_.posX : frame_.posZ;
+    const auto rise = static_cast<float>(planeAt(stats_.slope()).heightAt(along));
+    heightOfOrigin_ += rise;
+    frame_.posY -= rise;
     origin_ = position_;
     frame_.posX = frame_.posZ = 0;
   }
@@ -54,6 +59,7 @@ class EngineController::Replayed final : public Character {
     frame_.previousState = before;
     position_ = {frame_.posX, frame_.posZ};
     frame_.posX -= origin_.x;
+    frame_.posY -= heightOfOrigin_;
     frame_.posZ -= origin_.z;
   }
 
@@ -63,7 +69,7 @@ class EngineController::Replayed final : public Character {
     Running running = controller_.borrow(fps(), known);
     try {
       if (known == 0 || running.moment != known) {
-        running.engine->restart(stats_);
+        running.engine->restart(stats_, course_.get());
         missing = past_.size();
       }
       use(*running.engine, missing > 0 ? running.engine->play(std::span(past_).last(missing)) : frame_);
@@ -78,10 +84,12 @@ class EngineController::Replayed final : public Character {
 
   const EngineController& controller_;
   Stats stats_;
+  std::shared_ptr<const Course> course_;
   std::vector<Input> past_;
   std::uint64_t moment_ = 0;  ///< A fork shares it, and so can go on with the same engine.
   Vec<float> position_;
   Vec<float> origin_;
+  float heightOfOrigin_ = 0;
   mutable std::vector<float> memory_;
 };
 
@@ -90,7 +98,7 @@ std::unique_ptr<Character> EngineController::begin(const Stats& stats, const Sta
     fail("{} can only start at rest; take \"initial\" out of the trace, and begin it with a run-up",
          printable(description().name));
   }
-  return std::make_unique<Replayed>(*this, stats, fps);
+  return std::make_unique<Replayed>(*this, stats, start, fps);
 }
 
 void EngineController::adopt(std::unique_ptr<Engine> engine, double fps) { giveBack({std::move(engine), fps}); }

@@ -14,8 +14,8 @@ namespace locosim {
 class Engine {
  public:
   virtual ~Engine() = default;
-  /// With a fresh character, at rest.
-  virtual void restart(const Stats& stats) = 0;
+  /// With a fresh character, at rest. `course` may be null.
+  virtual void restart(const Stats& stats, const Course* course) = 0;
   /// Returns the last frame. Its number is not read.
   virtual Frame play(std::span<const Input> inputs) = 0;
   /// As Description::memory lists it.

@@ -1,5 +1,7 @@
 #include "model/rules.hpp"
 
+#include <tuple>
+
 #include "base/format.hpp"
 #include "base/maths.hpp"
 
@@ -42,16 +44,28 @@ bool prepareInput(PreparedInput& prepared, const Input& input, const Stats& stat
   return moved;
 }
 
+Vec<float> velocityShown(Vec<float> own, Vec<float> from, Vec<float> to, float dt) {
+  constexpr float kRounding = 4e-7F;  // of a float32, a few times over
+  const float slack = kRounding * length(to) + 1e-3F * length(to - from);
+  return length(to - from - own * dt) <= slack ? own : (to - from) / dt;
+}
+
 Stepper::Stepper(const Stats& stats, const Start& start, double fps)
     : Character(fps),
       rules_(rulesOf(stats)),
       stats_(std::make_shared<Stats>(stats)),
+      course_(start.course),
       body_(rules_.spawn(stats, start)) {
+  prepared_.course = course_.get();
   showBody();
 }
 
 void Stepper::countFromHere() {
   body_.position = {};
+  if (stats_->slope() != 0) {
+    body_.height -= body_.floorHeight - body_.floorBase;
+    body_.floorHeight = body_.floorBase;
+  }
   showBody();
 }
 
@@ -59,6 +73,7 @@ void Stepper::play() {
   prepareInput(prepared_, frame_.input, *stats_);
   if (stats_->hasSurface()) prepared_.input.surface = stats_->surfaceOver(frame_.input.surface);
   const Vec<float> velocityBefore = body_.velocity;
+  const Vec<float> positionBefore = body_.position;
   frame_.previousState = body_.state;
   StepResult result;
   try {
@@ -69,6 +84,10 @@ void Stepper::play() {
     throw StepFailure(fmt::format("{} (at frame {})", failure.what(), frame_.number));
   }
   showBody();
+  if (result.slid) {
+    const Vec<float> velocity = velocityShown(body_.velocity, positionBefore, body_.position, frame_.input.dt);
+    std::tie(frame_.speed, frame_.velX, frame_.velZ) = std::tuple(length(velocity), velocity.x, velocity.z);
+  }
   if (frame_.state != frame_.previousState) frame_.reason = result.reason;
   frame_.forwardSpeed = result.forwardSpeed;
   frame_.turningSpeed = length(result.turning);

@@ -6,21 +6,33 @@
 
 namespace locosim {
 
+/// Where a Body keeps what a script's `move` last touched.
+namespace contact {
+enum : std::size_t { onWall = kMostMemory, onCeiling, slope, wallNormalX, wallNormalZ, end };
+}
+
 /// The character between two frames. It is a plain value, which searches copy freely.
 struct Body {
   Vec<float> velocity;
   float verticalVelocity = 0;
   Vec<float> position;
   float height = 0;
-  float floorHeight = 0;
-  float facing = 0;  ///< Degrees in (-180, 180].
+  float floorHeight = 0;  ///< Under the body.
+  float floorBase = 0;    ///< The height of a slope at the origin. It changes when the floor comes back.
+  float facing = 0;       ///< Degrees in (-180, 180].
   State state = State::idle;
   bool grounded = true;
-  bool hadFloor = true;                     ///< On the last frame.
-  bool judged = false;                      ///< As in Start.
-  std::array<float, kMostMemory> memory{};  ///< As Description::memory lists it.
-  /// The seven lengths and speeds above as a script in pixels left them, since a trip through tiles may round.
-  std::array<float, 7> pixels{};
+  bool hadFloor = true;  ///< On the last frame.
+  bool judged = false;   ///< As in Start.
+  bool sideOn = false;   ///< A slope or a course runs along x, and not z.
+  /// As Description::memory lists it, and after the room for that, as `contact` does.
+  std::array<float, contact::end> memory{};
+  /// The eight lengths and speeds above as a script in pixels left them, since a trip through tiles may round.
+  std::array<float, 8> pixels{};
+
+  [[nodiscard]] float along() const { return sideOn ? position.x : position.z; }
+  /// Moves a plane of this gradient so that it is at `floorHeight` here.
+  void placeSlope(double gradient) { floorBase = static_cast<float>(floorHeight - gradient * along()); }
 };
 
 /// A frame's input with the stick already read, which presets that agree in their trait::readsStick stats can share.
@@ -28,6 +40,7 @@ struct PreparedInput {
   Input input;
   Rotation<float> camera;
   Intent<float> intent;
+  const Course* course = nullptr;
 };
 
 /// What a frame did, beyond what it left in the body.
@@ -37,7 +50,11 @@ struct StepResult {
   float forwardSpeed = 0;  ///< With `turning`, the velocity along and across `direction`; 0 unless it steered.
   Vec<float> turning;
   Reason reason = Reason::stopped;  ///< Holds only if the state changed.
+  bool slid = false;                ///< The ground may have let the body go less far than its velocity says.
 };
+
+/// The velocity to show after a frame in which the body slid from `from` to `to`: its own, unless it did not move so.
+Vec<float> velocityShown(Vec<float> own, Vec<float> from, Vec<float> to, float dt);
 
 class Explanation;
 
@@ -90,6 +107,7 @@ class Stepper final : public Character {
 
   const Rules& rules_;
   std::shared_ptr<const Stats> stats_;  ///< Forks share them.
+  std::shared_ptr<const Course> course_;
   Body body_;
   PreparedInput prepared_;
 };

@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "base/words.hpp"
 #include "model/controller.hpp"
+#include "model/course.hpp"
 
 namespace locosim {
 
@@ -23,6 +24,23 @@ const std::vector<StatId>& surfaceStats() {
   return ids;
 }
 
+StatId slopeStat() {
+  static constexpr StatInfo kSlope =
+      placedAt(kSlopeIndex, {.name = "surface.slope",
+                             .group = "surface",
+                             .unit = "deg",
+                             .meaning = "The floor rises by this much along the character's forward",
+                             .traits = trait::rule,
+                             .bounds = {-kSteepestSlope, kSteepestSlope}});
+  return StatId(kSlope);
+}
+
+Stats Stats::onSlope(float degrees) const {
+  Stats tilted = *this;
+  tilted.values_[kSlopeIndex] = degrees;
+  return tilted;
+}
+
 Surface Stats::surfaceOver(const Surface& ground) const {
   const float* own = values() + kMostOwnStats;
   return {ground.acceleration * own[0], ground.topSpeed * own[1], ground.turningDrag * own[2],
@@ -32,6 +50,7 @@ Surface Stats::surfaceOver(const Surface& ground) const {
 std::vector<StatId> Stats::idsWithSurface() const {
   std::vector<StatId> all = ids();
   all.insert(all.end(), surfaceStats().begin(), surfaceStats().end());
+  all.push_back(slopeStat());
   return all;
 }
 
@@ -42,7 +61,7 @@ Stats::Stats(const Controller& controller)
       tileSize(controller.description().tileSize),
       controller_(&controller) {
   for (const StatId stat : ids()) (*this)[stat] = stat->defaultValue;
-  std::fill(values_.begin() + kMostOwnStats, values_.end(), 1.0F);
+  std::fill(values_.begin() + kMostOwnStats, values_.begin() + kSlopeIndex, 1.0F);
 }
 
 double Stats::usualFps() const { return fixedFps.value_or(kDefaultFps); }
@@ -61,6 +80,7 @@ std::optional<StatId> Stats::find(std::string_view name) const {
   for (const StatId stat : surfaceStats()) {
     if (sameName(stat->name, name)) return stat;
   }
+  if (sameName(slopeStat()->name, name)) return slopeStat();
   for (const auto& [spelling, meant] : description().presetSpellings) {
     if (sameName(spelling, name)) return find(meant);
   }

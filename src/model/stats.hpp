@@ -41,6 +41,7 @@ inline constexpr StatTraits switchesMove = 1U << 8U;  ///< A flag that allows th
 inline constexpr StatTraits cap = 1U << 9U;           ///< A limit, which an asset may lift by making it infinite.
 /// Only some editions of the game have it, so a search changes it only when asked to, or when a log demands it.
 inline constexpr StatTraits optional = 1U << 10U;
+inline constexpr StatTraits onSlopes = 1U << 11U;  ///< It does nothing on a level floor.
 }  // namespace trait
 
 /// The value of a stat that may be left unset, and is.
@@ -95,12 +96,15 @@ inline bool isUnset(StatId stat, float value) { return stat->whenSet > 0 && valu
 inline bool isNumeric(StatId stat) { return stat->kind == StatKind::amount || stat->kind == StatKind::whole; }
 
 inline constexpr std::size_t kMostOwnStats = 160;
-/// A controller's own, and after the room for those, surfaceStats().
-inline constexpr std::size_t kMostStats = kMostOwnStats + 5;
+/// A controller's own, and after the room for those, surfaceStats() and slopeStat().
+inline constexpr std::size_t kMostStats = kMostOwnStats + 6;
+inline constexpr std::size_t kSlopeIndex = kMostStats - 1;
 
 /// `surface.acceleration` and the other multipliers of the ground, which every controller has besides its own stats.
 /// They act in every run and manoeuvre, on top of what a trace sets.
 const std::vector<StatId>& surfaceStats();
+/// `surface.slope`: the floor is an endless plane that rises along the character's forward by so many degrees.
+StatId slopeStat();
 
 /// A controller, and a value for each of its stats. Flags and choices are floats too, so that any of them can differ
 /// between the lanes of a batch.
@@ -114,9 +118,9 @@ class Stats {
   [[nodiscard]] const Controller& controller() const { return *controller_; }
   [[nodiscard]] const Description& description() const;
   [[nodiscard]] const std::vector<StatId>& ids() const;
-  /// Case and word separators do not matter. It finds surfaceStats() too, which are not among ids().
+  /// Case and word separators do not matter. It finds those of the surface too, which are not among ids().
   [[nodiscard]] std::optional<StatId> find(std::string_view name) const;
-  /// ids(), then surfaceStats().
+  /// ids(), then surfaceStats() and slopeStat().
   [[nodiscard]] std::vector<StatId> idsWithSurface() const;
   /// `ground` multiplied by surfaceStats().
   [[nodiscard]] Surface surfaceOver(const Surface& ground) const;
@@ -125,6 +129,9 @@ class Stats {
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): 1 has one form
     return std::memcmp(values() + kMostOwnStats, &kPlain, sizeof kPlain) != 0;
   }
+
+  [[nodiscard]] float slope() const { return values_[kSlopeIndex]; }
+  [[nodiscard]] Stats onSlope(float degrees) const;
 
   float& operator[](StatId stat) { return values_[stat.index()]; }
   float operator[](StatId stat) const { return values_[stat.index()]; }

@@ -38,11 +38,11 @@ TEST_F(Assets, ReadsEveryWayOfWritingAStatAndNoDecoy) {
     EXPECT_TRUE(has(result.out, part));
   }
   EXPECT_FALSE(has(result.out, "runningTopSpeed"));
-  EXPECT_EQ(
-      result.err,
-      "locosim: Hero.asset: read 12 stats, defaulted 47 (all of crouch); switched off, having no fields: dash, "
-      "backflip, spin, dive, stomp; the early revision is taken; the rules are assumed unless set (`locosim verify` "
-      "can tell); not read: \"runningTopSped\" (like runningTopSpeed)\n");
+  EXPECT_EQ(result.err,
+            "locosim: Hero.asset: read 12 stats, defaulted 47 (all of crouch); switched off, having no fields: dash, "
+            "backflip, spin, dive, stomp, slope; the early revision is taken; the rules are assumed unless set "
+            "(`locosim verify` "
+            "can tell); not read: \"runningTopSped\" (like runningTopSpeed)\n");
 }
 
 TEST_F(Assets, PlaysAsItsJsonDoesHoweverItIsSaved) {

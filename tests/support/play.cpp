@@ -71,7 +71,7 @@ Stats randomStats(Random& random) {
 Stats randomLaterStats(Random& random) {
   Stats stats = randomStats(random);
   for (const StatId stat : stats.ids()) {
-    if (stat.index() <= statId("overspeed").index()) continue;
+    if (stat.index() <= statId("overspeed").index() || stat->is(trait::onSlopes)) continue;
     if (!isNumeric(stat)) stats[stat] = random.chance(0.7) ? 1 : 0;
     if (isNumeric(stat) && random.chance(0.7))
       stats[stat] = nonZeroValue(stat, 0) * static_cast<float>(random.between(0.5, 2));

@@ -65,6 +65,16 @@ void writeChanges(JsonWriter& json, const Setup& setup) {
   json.end();
 }
 
+void writeGround(JsonWriter& json, const Ground& ground) {
+  json.key("ground").beginObject().key("ahead").beginArray().number(ground.ahead.x).number(ground.ahead.z).end();
+  json.key("gradient").number(ground.gradient).key("stance").number(ground.stance).key("solids").beginArray();
+  for (const Solid& solid : ground.solids) {
+    json.beginArray().number(solid.from).number(solid.heightAt(solid.from)).number(solid.to);
+    json.number(solid.heightAt(solid.to)).flag(solid.hangs).end();
+  }
+  json.end().end();
+}
+
 [[noreturn]] void refuseGone() {
   throw StepFailure("the character was taken out of the game, as by a death, a reload or a change of scene");
 }
@@ -94,6 +104,7 @@ void Host::sendSetup(const Setup& setup, bool looks) {
   json.key("settle").number(1.0 * setup.settle).key("top_down").flag(setup.isTopDown).key("looks").flag(looks);
   json.key("depth").number(setup.depth.value_or(std::nan("")));
   writeChanges(json, setup);
+  writeGround(json, setup.ground);
   const std::string_view text = json.end().result();
   std::string orders;
   for (std::size_t at = 0; at < text.size(); at += kBytesInLine) {
@@ -124,6 +135,7 @@ Look Host::look(const Setup& setup) {
   for (const JsonValue member : document.root().children()) {
     if (member.key() == "depth") look.depth = member.number();
     if (member.key() == "width") look.width = member.number();
+    if (member.key() == "height") look.height = member.number();
     if (member.key() == "has_shape") look.hasShape = member.number() != 0;
     if (member.key() == "tile_size") look.tileSize = member.number();
     if (member.key() == "variables") look.variables = textsOf(member);

@@ -1,10 +1,20 @@
 // One running engine, and the orders that host/host.gd takes.
 #pragma once
 
+#include "base/vector.hpp"
 #include "controllers/godot/copy.hpp"
 #include "locosim/frame.hpp"
+#include "model/course.hpp"
 
 namespace locosim::godot {
+
+/// A slope or a course, in the game's units.
+struct Ground {
+  Vec<float> ahead{1, 0};          ///< The way that it runs, along the floor.
+  double gradient = 0;             ///< Of an endless plane.
+  std::vector<Solid> solids = {};  ///< In the plane's place, if there are any. Each has ends.
+  double stance = 0;               ///< The height on which the character starts.
+};
 
 /// How a fresh character is made.
 struct Setup {
@@ -16,6 +26,7 @@ struct Setup {
   bool isTopDown = false;
   std::optional<double> depth = {};  ///< From its origin to its feet, once that is known.
   std::vector<std::pair<const GameStat*, float>> changes = {};
+  Ground ground = {};
 };
 
 /// Some ticks of the same input.
@@ -54,6 +65,7 @@ struct Sample {
 struct Look {
   double depth = 0;
   double width = 0;
+  double height = 0;
   bool hasShape = false;
   double tileSize = 0;
   std::vector<std::string> variables;

@@ -161,11 +161,14 @@ class Scene final : public EngineController {
     description_.readsSurface = false;
     description_.readsTilt = found_.readsTilt;
     description_.axes = found_.axes;
+    description_.world = found_.setup.isTopDown ? World::level : World::course;
+    description_.isJudgedOnGround = true;
     description_.fixedFps = fps_;
     description_.takesTileSize = is2D;
     description_.pixelsInMetre = is2D ? kPixelsInMetre : 0;
     if (is2D && found_.look.tileSize > 0) description_.tileSize = found_.look.tileSize;
     description_.width = static_cast<float>(found_.look.width);
+    description_.height = static_cast<float>(found_.look.height);
     description_.cost = kEngineCost;
     description_.actions = actions;
     description_.buttons = 0;

@@ -9,6 +9,8 @@ namespace {
 
 /// Ticks for which a body may want to move and not, before something is taken to hold it.
 constexpr int kMostHeldTicks = 20;
+/// Round feet are set a little above a slope, and drop onto it.
+constexpr int kTicksToFindSlope = 20;
 
 Order oneTickOf(Order order) {
   order.ticks = 1;
@@ -20,13 +22,18 @@ class GodotEngine final : public Engine {
   GodotEngine(std::unique_ptr<Host> host, const Findings& found, const std::vector<GameStat>& stats)
       : host_(std::move(host)), found_(found), stats_(stats) {}
 
-  void restart(const Stats& stats) override {
+  void restart(const Stats& stats, const Course* course) override {
     Setup setup = found_.setup;
     for (std::size_t i = 0; i < stats_.size(); ++i) {
       const float value = stats[stats.ids()[i]];
       // A setting stays as it was last set, so it is always given.
       if (value != static_cast<float>(stats_[i].value) || stats_[i].node.empty())
         setup.changes.emplace_back(&stats_[i], value);
+    }
+    isLevel_ = course == nullptr && stats.slope() == 0;
+    if (!isLevel_) {
+      setup.ground = groundFor(stats, course);
+      setup.settle += kTicksToFindSlope;
     }
     host_->start(setup);
     preset_ = stats;
@@ -66,6 +73,24 @@ class GodotEngine final : public Engine {
   }
 
  private:
+  [[nodiscard]] Ground groundFor(const Stats& stats, const Course* course) const {
+    // A collider has ends. Much further off, the engine's contacts would be coarse.
+    constexpr double kEndless = 500;
+    const double scale = scaleOf(stats);
+    const double half = found_.look.width / 2;
+    const Vec<float>& ahead = found_.ahead;
+    Ground ground{found_.axes == Axes::sideOn ? Vec<float>{ahead.z, -ahead.x} : ahead, planeAt(stats.slope()).gradient};
+    ground.stance = std::abs(ground.gradient) * half;
+    if (course == nullptr) return ground;
+    for (const Solid& solid : course->solids()) {
+      const double from = std::isfinite(solid.from) ? solid.from : solid.to - kEndless;
+      const double to = std::isfinite(solid.to) ? solid.to : solid.from + kEndless;
+      ground.solids.push_back({from * scale, to * scale, solid.intercept * scale, solid.gradient, solid.hangs});
+    }
+    ground.stance = scale * course->groundBetween(-half / scale, half / scale).value_or(0);
+    return ground;
+  }
+
   /// The game's camera stays as it is, so the trace's turns the stick instead.
   Order orderFor(const Input& input) {
     if (input.surface != Surface{} || preset_->hasSurface())
@@ -103,7 +128,7 @@ class GodotEngine final : public Engine {
     const double scale = scaleOf(*preset_);
     const bool isHeld =
         length(onFloor(sample.step, isTopDown)) == 0 && length(onFloor(sample.velocity, isTopDown)) > 0.1 * scale;
-    heldTicks_ = isHeld ? heldTicks_ + 1 : 0;
+    heldTicks_ = isHeld && isLevel_ ? heldTicks_ + 1 : 0;
     if (heldTicks_ > kMostHeldTicks)
       throw StepFailure("the game holds the character in place while it runs, as at the edge of the screen");
     if (!isTopDown && !input.floor && sample.step.y > scale && sample.velocity.y <= 0)
@@ -152,6 +177,7 @@ class GodotEngine final : public Engine {
   std::optional<Stats> preset_;
   Buttons held_ = 0;
   float unlockAt_ = 0;
+  bool isLevel_ = true;
   int heldTicks_ = 0;
   Vec<float> velocity_;
 };

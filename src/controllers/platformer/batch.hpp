@@ -21,7 +21,8 @@ class Batch {
     }
     for (std::size_t stat = 0; stat < kStatTable.size(); ++stat) {
       values_[stat] = varies[stat] != 0 ? gathered(stat) : Real(first[stat]);
-      const bool isLater = kStatTable[stat].is(trait::optional) || stat == Stat("revision").index;
+      const bool isLater = (kStatTable[stat].is(trait::optional) && !kStatTable[stat].is(trait::onSlopes)) ||
+                           stat == Stat("revision").index;
       stats_.hasLaterStats = stats_.hasLaterStats || (isLater && !all(values_[stat] == kStatTable[stat].defaultValue));
       stickVaries_ = stickVaries_ || (varies[stat] != 0 && kStatTable[stat].is(trait::readsStick));
     }

@@ -9,7 +9,8 @@ namespace {
 constexpr auto kUnsimulated = std::to_array<std::string_view>({
     "airDiveGroundDeceleration", "canHomingDash", "canRoll", "canRollCharge", "useHoldingTopSpeed"});
 constexpr auto kHarmless = std::to_array<std::string_view>({
-    "additionalFallDamage", "baseFallDamage", "canJumpWhileHolding", "canSmashEnemies", "canTakeFallDamage",
+    "additionalFallDamage", "airDiveSlopeDownwardForce", "airDiveSlopeUpwardForce", "slideForce",
+    "baseFallDamage", "canJumpWhileHolding", "canSmashEnemies", "canTakeFallDamage",
     "crouchHeight", "fallDamageInterval", "holdingTopSpeed", "jumpDamage", "jumpOnNormalDirection", "maxChargeForce",
     "minChargeForce", "minFallDurationToTakeDamage", "minFallSpeedToTakeDamage", "minGroundDistanceToDrag",
     "minReboundForce", "smashDamage", "smashDistance", "smashMinUpwardForce", "snapToPathForce", "spinAttackRadius",
@@ -21,9 +22,8 @@ constexpr auto kLaterOnly = std::to_array<std::string_view>({
 constexpr auto kGravity = std::to_array<std::string_view>({"gravity"});
 constexpr auto kNotInFirstEdition = std::to_array<std::string_view>({"fallGravity", "airAcceleration"});
 
-constexpr auto kOtherTopics =
-    std::to_array<std::string_view>({"climb", "grind", "homing", "hurt", "ledge", "pick", "pole", "push", "roll",
-                                     "slide", "slop", "swim", "wall", "water"});
+constexpr auto kOtherTopics = std::to_array<std::string_view>(
+    {"climb", "grind", "homing", "hurt", "ledge", "pick", "pole", "push", "roll", "slide", "swim", "wall", "water"});
 
 constexpr auto kEnemyFields =
     std::to_array<std::string_view>({"followAcceleration", "followTopSpeed", "spotRange", "waypointAcceleration",
@@ -120,6 +120,11 @@ std::vector<Lever> leverTable() {
   add("state-flicker", up, {"acceleration", "runningAcceleration"});
   add("state-flicker", down, {"brakeThreshold"});
   add("state-flicker", either, {"deadZone"});
+
+  add("slope-hop", toValue, {"applySlopeFactor"});
+  add("slope-hop", up, {"snapForce"});
+  add("slope-creep", toValue, {"applySlopeFactor"});
+  add("slope-creep", up, {"slopeFriction"});
   return levers;
 }
 
@@ -144,6 +149,9 @@ Description describe() {
                           .assets = AssetProfile{kCoreFields, kTelltales, kSharedWithEnemies, kEnemyFields,
                                                  kUnsimulated, kHarmless, kOtherTopics, editionTable()},
                           .axes = Axes::plane,
+                          .world = World::slope,
+                          .steepestSlope = 45,
+                          .isJudgedOnGround = true,
                           .cost = {.frame = 9e-8, .batchedFrame = 3e-9},
                           .summary = "PLAYER TWO's Platformer Project: twelve states, exact to the bit"};
   for (const StatInfo& stat : kStatTable) description.stats.emplace_back(stat);

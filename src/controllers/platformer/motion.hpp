@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/vector.hpp"
-#include "controllers/platformer/pawn.hpp"
+#include "controllers/platformer/slope.hpp"
 #include "locosim/frame.hpp"
 #include "model/stats.hpp"
 
@@ -148,6 +148,8 @@ void slow(Tick<Real>& t, Mask<Real> lanes, const Real& rate) {
 template <class Real>
 LOCOSIM_INLINE void rub(Tick<Real>& t, Mask<Real> lanes) {
   if (any(t.later)) lanes = lanes && !(t.later && t.input.clock < t.body.unlockAt);
+  if (t.onSlope() && any(steep(t, lanes) && t.stats["slopeFriction"] >= 0.0F))
+    return slow(t, lanes, t.stats["slopeFriction"]);
   slow(t, lanes, t.stats["friction"]);
 }
 

@@ -44,6 +44,7 @@ struct Pawn {
   Vec<Real> position;
   Real height = 0.0F;
   Real floorHeight = 0.0F;
+  Real slopeBase = 0.0F;      ///< The height of a sloping floor where z is 0.
   Real facing = 0.0F;         ///< Degrees in (-180, 180].
   Real facingResidue = 0.0F;  ///< What rounding dropped from `facing`, so that slow turns do not drift.
   Real age = 0.0F;            ///< Seconds in this state, as the frame began.
@@ -118,6 +119,14 @@ Pawn<Real> spawn(const Vec<Real>& velocity, float facing) {
   return character;
 }
 
+/// An endless floor that rises along +z.
+struct Plane {
+  float degrees;
+  float sin;
+  float cos;
+  float gradient;
+};
+
 /// One frame in progress.
 template <class Real>
 struct Tick {
@@ -129,8 +138,12 @@ struct Tick {
   bool tracksFacing = true;
   bool reportsSteering = true;  ///< Whether the caller reads `steered`, `forwardSpeed` or `turning`.
 
+  const Plane* slope = nullptr;  ///< Null on a level floor.
+
   Mask<Real> entered{};
   Mask<Real> later = stats.turnedOn("revision");
+
+  [[nodiscard]] LOCOSIM_INLINE bool onSlope() const { return kLaneCount<Real> == 1 && slope != nullptr; }
 
   /// As the rules read it. The later revision reads a very small one as zero. Valid until the velocity changes.
   [[nodiscard]] LOCOSIM_INLINE const Vec<Real>& velocity() const {

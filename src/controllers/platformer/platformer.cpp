@@ -13,6 +13,7 @@ LOCOSIM_INLINE void pairUp(AnyBody& body, AnyPawn& pawn, Visit visit) {
   visit(body.position, pawn.position);
   visit(body.height, pawn.height);
   visit(body.floorHeight, pawn.floorHeight);
+  visit(body.floorBase, pawn.slopeBase);
   visit(body.facing, pawn.facing);
   visit(body.grounded, pawn.grounded);
   visit(body.hadFloor, pawn.hadFloor);
@@ -45,6 +46,12 @@ LOCOSIM_INLINE StepResult apply(const StatsOf<float>& stats, const Input& input,
   pawn.allUnlockedAt = pawn.unlockAt;
 
   Tick<float> tick{stats, input, intent, pawn};
+  Plane plane{stats.values[kSlopeIndex], 0, 1, 0};
+  if (plane.degrees != 0) {
+    const Vec<float> angle = sinCosOfLanes(plane.degrees * kRadiansPerDegree, sinCosRadians);
+    plane = {plane.degrees, angle.x, angle.z, angle.x / angle.z};
+    tick.slope = &plane;
+  }
   act(tick);
 
   if (!pawn.jumpWaiting) pawn.jumpAt = kLongAgo;
@@ -83,6 +90,10 @@ class Platformer final : public Rules {
   }
 
   [[nodiscard]] bool playBatch(const BatchJob& job) const override {
+    // The lanes share their inputs, of which the ground is one.
+    const auto hasOwnGround = [](const Stats& preset) { return preset.hasSurface() || preset.slope() != 0; };
+    if (std::any_of(job.presets, job.presets + job.presetCount, hasOwnGround)) return false;
+    if (job.trace != nullptr && !job.trace->facts().start.isLevel()) return false;
     switch (job.instructionSet) {
 #ifdef LOCOSIM_X86_KERNELS
       case InstructionSet::avx512: playAvx512(job); break;
@@ -100,6 +111,7 @@ class Platformer final : public Rules {
     const StatsOf<float> stats{preset.values()};
     Input forward;
     forward.moveY = 1;
+    if (magnitude(preset.slope()) > kSteepAngle && stats.on("applySlopeFactor")) return false;
     return stats["minTopSpeed"] <= smaller(stats["topSpeed"], stats["runningTopSpeed"]) &&
            (!stats.on("applyInputMagnitude") || platformer::readStick(stats, forward, {}).tilt == 1);
   }

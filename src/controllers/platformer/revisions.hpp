@@ -73,6 +73,7 @@ void idle(Tick<Real>& t, Mask<Real> lanes) {
   tryJump(t, lanes);
   tryFall(t, lanes);
   trySpin(t, lanes);
+  lean(t, lanes, "applySlopeFactor");
   rub(t, lanes);
   const Mask<Real> resting = tryWalk(t, lanes, t.intent.pushed || t.intent.steering);
   if (t.heldFor(resting, "crouch", button::crouch)) enter(t, resting, State::crouch, Reason::crouchHeld);
@@ -86,6 +87,7 @@ void walk(Tick<Real>& t, Mask<Real> lanes) {
   tryFall(t, lanes);
   trySpin(t, lanes);
   tryDash(t, lanes);
+  lean(t, lanes, "applySlopeFactor");
   coast(t, lanes);
   if (const Mask<Real> steering = lanes && t.intent.steering; any(steering)) {
     const Mask<Real> braking = pushingBack(t, steering);
@@ -126,6 +128,7 @@ void idle(Tick<Real>& t, Mask<Real> lanes) {
   tryFall(t, lanes);
   tryCrouch(t, lanes);
   trySpin(t, lanes);
+  lean(t, lanes, "applySlopeFactor");
   rub(t, lanes);
   tryWalk(t, lanes, t.intent.steering);
   tryDash(t, lanes);
@@ -139,6 +142,7 @@ void walk(Tick<Real>& t, Mask<Real> lanes) {
   tryFall(t, lanes);
   trySpin(t, lanes);
   tryDash(t, lanes);
+  lean(t, lanes, "applySlopeFactor");
   coast(t, lanes);
   if (const Mask<Real> steering = lanes && t.intent.steering; any(steering)) {
     const Mask<Real> reversed = pushingBack(t, steering);

@@ -165,11 +165,21 @@ inline constexpr auto kStatTable = [] {
     {.name = "jumpBuffer", .group = "rule", .defaultValue = 0.15F, .unit = "s",
      .meaning = "Time for which a press of jump waits to be used", .traits = rule | timer | allowsJump,
      .inCode = "the constant that the input manager's GetJumpDown compares with"},
+
+    // These act only on a slope of over 20 degrees.
+    {"applySlopeFactor", "slope", flag, 1, "", "A steep slope pushes an idle or walking character downhill", onSlopes | optional | switchesMove},
+    {"slopeUpwardForce", "slope", amount, 25, "m/s^2", "That push, unless it is going downhill", onSlopes | optional},
+    {"slopeDownwardForce", "slope", amount, 28, "m/s^2", "That push, when it is", onSlopes | optional},
+    {.name = "slopeFriction", .group = "slope", .defaultValue = kUnset, .unit = "m/s^2",
+     .meaning = "Friction on a steep slope; friction if unset", .traits = onSlopes | optional, .whenSet = 18},
+    {"applyDiveSlopeFactor", "slope", flag, 1, "", "A steep slope pushes a dive downhill", onSlopes | optional | switchesMove},
+    {"airDiveSlopeFriction", "slope", amount, 12, "m/s^2", "Loss of speed in a dive's slide on a steep slope", onSlopes | optional},
   });
   // clang-format on
   const auto idleBecause = [&](std::string_view name, std::string_view reason) {
     for (StatInfo& stat : table) stat.whyIdle = stat.name == name ? reason : stat.whyIdle;
   };
+  for (StatInfo& stat : table) stat.whyIdle = stat.is(onSlopes) ? "it acts only on a surface.slope of over 20" : "";
   idleBecause("snapForce", "it holds the character to slopes, and the floor here is flat");
   idleBecause("snapToGroundWhenDashing", "it holds a dash to slopes, and the floor here is flat");
   idleBecause("canRunOnAir",

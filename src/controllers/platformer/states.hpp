@@ -87,6 +87,7 @@ template <class Real>
 void dive(Tick<Real>& t, Mask<Real> lanes) {
   applyGravity(t, lanes);
   tryJump(t, lanes);
+  lean(t, lanes, "applyDiveSlopeFactor");
   aim(t, lanes);
   const Mask<Real> sliding = t.onGround(lanes, "slide");
   if (!any(sliding)) return;
@@ -97,6 +98,7 @@ void dive(Tick<Real>& t, Mask<Real> lanes) {
     t.body.setVelocity(bending, turn(t.velocity(), rotationBy(degrees)));
     t.stats.note(bending, "bend", "{} turns the velocity by {} degrees", t.stats["airDiveRotationSpeed"], degrees);
   }
+  if (t.onSlope() && any(steep(t, sliding))) return slow(t, sliding, t.stats["airDiveSlopeFriction"]);
   slow(t, sliding, t.stats["airDiveFriction"]);
   leap(t, t.stopped(sliding, "hop"), t.stats["airDiveGroundLeapHeight"], Reason::leapt);
 }

@@ -12,7 +12,10 @@ inline constexpr float kGroundReach = 0.1F;
 template <class Real>
 LOCOSIM_INLINE void takeInput(Tick<Real>& t) {
   Pawn<Real>& body = t.body;
-  if (t.input.floor && !body.hadFloor) body.floorHeight = body.height;
+  if (t.input.floor && !body.hadFloor) {
+    body.floorHeight = body.height;
+    if (t.onSlope()) body.slopeBase = body.height - body.position.z * t.slope->gradient;
+  }
   body.hadFloor = t.input.floor;
   if (t.pressed(button::jump)) {
     body.jumpAt = t.input.clock;
@@ -59,6 +62,7 @@ LOCOSIM_INLINE void runStates(Tick<Real>& t) {
 template <class Real>
 LOCOSIM_INLINE void moveAlongFloor(Tick<Real>& t) {
   t.body.position = t.body.position + t.body.velocity * t.input.dt;
+  if (t.onSlope()) moveUpSlope(t);
 }
 
 template <class Real>
@@ -72,8 +76,9 @@ template <class Real>
 LOCOSIM_INLINE void findGround(Tick<Real>& t, Mask<Real> lanes) {
   Pawn<Real>& body = t.body;
   const Mask<Real> wasGrounded = body.grounded;
-  const Mask<Real> supported =
-      Mask<Real>(t.input.floor) && body.height - body.floorHeight <= kGroundReach && body.verticalVelocity <= 0.0F;
+  const Mask<Real> rests =
+      t.onSlope() ? restsOnSlope(t) : body.height - body.floorHeight <= kGroundReach && body.verticalVelocity <= 0.0F;
+  const Mask<Real> supported = Mask<Real>(t.input.floor) && rests;
   body.grounded = (lanes && supported) || (wasGrounded && !lanes);
   if (const Mask<Real> landed = body.grounded && !wasGrounded; any(landed)) {
     t.stats.note(landed, "ground", "{} m above the floor and not rising, the character is now on it",

@@ -67,12 +67,12 @@ BodyTable::BodyTable(Sandbox& sandbox, const Declarations& script)
 
   std::erase_if(fields_, [&](const Field& field) { return !sandbox.usage.uses(field.name); });
   for (Field& field : fields_) {
-    const bool isSet =
-        field.name == "position" || field.name == "pos_y" || field.name == "vel_y" || field.name == "grounded";
-    if (isSet) setByMove_.push_back(&field);
+    const bool isMoved = field.offset < offsetof(Body, facing) || field.offset == offsetof(Body, grounded);
+    const bool isContact = field.offset >= offsetof(Body, memory) + contact::onWall * sizeof(float);
+    if (isMoved || isContact) setByMove_.push_back(&field);
     if (!sandbox.usage.assigns(field.name)) continue;
     assignable_.push_back(&field);
-    if (isSet || field.name == "velocity" || field.name == "floor_y") readByMove_.push_back(&field);
+    if (isMoved || isContact) readByMove_.push_back(&field);
   }
 }
 
@@ -151,30 +151,31 @@ LOCOSIM_INLINE bool BodyTable::takeEach(const std::vector<Field*>& fields, int i
   return true;
 }
 
-LOCOSIM_INLINE bool BodyTable::moveBy(const Input& input, Body& body) {
-  body.position = body.position + body.velocity * input.dt;
-  body.height += body.verticalVelocity * input.dt;
-  body.grounded = input.floor && body.height <= body.floorHeight && body.verticalVelocity <= 0;
-  if (body.grounded) {
-    body.height = body.floorHeight;
-    body.verticalVelocity = 0;
+LOCOSIM_INLINE bool BodyTable::moveBy(const Moving& by, Body& body) {
+  const Input& input = by.prepared->input;
+  if (by.isLevel()) [[likely]] {
+    moveOnLevel(body, input.dt, input.floor);
+  } else {
+    moveAndSlide(body, input, script_.collider, {by.stats->slope(), by.prepared->course, scaleOf(*by.stats)});
   }
   if (isSane(body.position.x) && isSane(body.position.z) && isSane(body.height)) return true;
   problem_ = fmt::format("the position became {}; look for a speed that grows on every frame", kGrowsWithoutBound);
   return false;
 }
 
-bool BodyTable::take(int index, const Input* lastMove, Body& body) {
+bool BodyTable::take(int index, const Moving* lastMove, Body& body) {
   if (!takeEach(assignable_, index, body) || (lastMove != nullptr && !moveBy(*lastMove, body))) return false;
   if (body.facing <= -180 || body.facing > 180) body.facing = reducedFacing(body.facing);
   if (!script_.setsState) body.state = stateOfMotion(body, script_.description.restSpeed);
   return true;
 }
 
-bool BodyTable::move(int index, const Input& input, Body& body) {
+bool BodyTable::move(int index, const Moving& by, Body& body) {
   if (!takeEach(readByMove_, index, body)) return false;
-  const bool isWell = moveBy(input, body);
-  for (Field* field : setByMove_) write(index, *field, body);
+  const bool isWell = moveBy(by, body);
+  for (Field* field : setByMove_) {
+    if (field->offset != offsetof(Body, floorHeight) || !by.isLevel()) write(index, *field, body);
+  }
   return isWell;
 }
 

@@ -13,6 +13,14 @@ inline State stateOfMotion(const Body& body, float restSpeed) {
 /// Part of each problem that is a Divergence.
 inline constexpr std::string_view kGrowsWithoutBound = "too large, on its way to infinity";
 
+/// What `move` goes by.
+struct Moving {
+  const PreparedInput* prepared;
+  const Stats* stats;
+
+  [[nodiscard]] bool isLevel() const { return prepared->course == nullptr && stats->slope() == 0; }
+};
+
 class BodyTable {
  public:
   /// Pushes the table.
@@ -25,10 +33,10 @@ class BodyTable {
   /// Sets each field that does not hold its value already, in the table at `index`.
   void write(int index, const Body& body);
   /// move(body), on the table at `index` and on the Body. False if something is wrong.
-  bool move(int index, const Input& input, Body& body);
+  bool move(int index, const Moving& by, Body& body);
   /// Reads each field that the script can assign, from the table at `index`; then moves the Body alone by `lastMove`,
   /// if there is one. False if something is wrong.
-  bool take(int index, const Input* lastMove, Body& body);
+  bool take(int index, const Moving* lastMove, Body& body);
   /// What was wrong, after `move` or `take` gave false.
   [[nodiscard]] const std::string& problem() const { return problem_; }
   /// After a call that changed the table and was not taken.
@@ -52,7 +60,7 @@ class BodyTable {
   void push(const Field& field, const Body& body);
   LOCOSIM_INLINE bool take(int table, Field& field, Body& body);
   LOCOSIM_INLINE bool takeEach(const std::vector<Field*>& fields, int index, Body& body);
-  LOCOSIM_INLINE bool moveBy(const Input& input, Body& body);
+  LOCOSIM_INLINE bool moveBy(const Moving& by, Body& body);
   void refuse(const Field& field);
 
   lua_State* lua_;

@@ -5,6 +5,7 @@
 #include "base/format.hpp"
 #include "base/words.hpp"
 #include "controllers/script/review.hpp"
+#include "controllers/script/tokens.hpp"
 
 namespace locosim::script {
 namespace {
@@ -57,8 +58,14 @@ class Declarations::Reader {
     description_.fixedFps = setting("fixed_fps", kFpsBounds);
     description_.tileSize = setting("tile_size", kTileSizeBounds);
     description_.takesTileSize = true;
+    with("collider", [&] { readCollider(); });
+    if (sandbox_.usage.callsMove && !has("move") && description_.parent == nullptr) description_.world = World::course;
     with("stats", [&] { readStats(); });
     with("memory", [&] { readMemory(); });
+    for (const MemoryField& field : kContactFields) {
+      const bool isHidden = std::ranges::count(into_.memory, field.name, &MemoryField::name) > 0;
+      if (!isHidden && sandbox_.usage.mentioned.contains(field.name)) into_.memory.push_back(field);
+    }
     into_.setsState = with("states", [&] { readStates(); }) || description_.parent != nullptr;
     if (!into_.setsState) description_.states = {State::idle, State::walk, State::fall};
     into_.unlockSlot = description_.memory.size();
@@ -75,13 +82,10 @@ class Declarations::Reader {
  private:
   /// At the first line that assigns this name, since a value does not know its line.
   [[noreturn]] void refuse(const std::string& name, const std::string& problem) const {
-    const std::vector<std::string> lines = split(description_.source, '\n');
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-      const std::string_view code = std::string_view(lines[i]).substr(0, lines[i].find("--"));
-      for (std::size_t at = code.find(name); at != kNotFound && !name.empty(); at = code.find(name, at + 1)) {
-        const bool assigned = trimmed(code.substr(at + name.size())).find_first_of("=(") == 0;
-        if (assigned && (at == 0 || !isNameCharacter(code[at - 1]))) sandbox_.refuse(problem, static_cast<int>(i) + 1);
-      }
+    const std::vector<Token> tokens = tokensOf(description_.source);
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+      const std::string_view next = tokens[i + 1].spelling;
+      if (tokens[i].spelling == name && (next == "=" || next == "(")) sandbox_.refuse(problem, tokens[i].line);
     }
     sandbox_.refuse(problem);
   }
@@ -183,6 +187,8 @@ class Declarations::Reader {
               inherited.name));
     }
     description_.parent = &parent;
+    description_.world = inherited.world;
+    description_.steepestSlope = inherited.steepestSlope;
     description_.states = inherited.states;
     description_.memory = inherited.memory;
     description_.launchStates = inherited.launchStates;
@@ -197,6 +203,29 @@ class Declarations::Reader {
       description_.unknowns.emplace_back(unknown).limit =
           unknown.limit ? std::optional(own(*unknown.limit)) : std::nullopt;
     }
+  }
+
+  /// A global of that name with none of the keys is the script's own affair.
+  void readCollider() {
+    constexpr std::array<std::string_view, 6> kKeys{"width", "height", "max_slope", "snap", "step", "keeps_speed"};
+    constexpr Bounds kSize{0, 1e6};
+    if (!lua_istable(lua_, -1) || std::ranges::none_of(kKeys, [&](std::string_view key) { return has(key); })) return;
+    for (const std::string& key : keys()) {
+      if (std::ranges::count(kKeys, key) == 0) refuse(key, unknownName("key of collider", key, kKeys));
+    }
+    Collider& box = into_.collider;
+    box.width = setting("width", kSize).value_or(0);
+    box.height = setting("height", kSize).value_or(0);
+    box.maxSlope = setting("max_slope", {0, kSteepestSlope}).value_or(box.maxSlope);
+    box.snap = setting("snap", kSize).value_or(0);
+    box.step = setting("step", kSize).value_or(0);
+    with("keeps_speed", [&] {
+      require(LUA_TBOOLEAN, "keeps_speed", "true or false");
+      box.keepsSpeed = lua_toboolean(lua_, -1) != 0;
+    });
+    description_.width = static_cast<float>(box.width);
+    description_.height = static_cast<float>(box.height);
+    description_.isJudgedOnGround = true;
   }
 
   void readStats() {
@@ -315,6 +344,10 @@ Declarations::Declarations(Sandbox& sandbox, const std::string& name, const std:
   const Usage& usage = sandbox.usage;
   const Review review = reviewOf(*this);
   if (!review.slip.empty()) sandbox.refuse(review.slip, review.line);
+  if (description.world == World::level && review.surfaceFields.contains("slope")) {
+    description.world = World::slope;  // by rules of its own, which hold for what it takes to be a floor
+    description.steepestSlope = static_cast<float>(collider.maxSlope);
+  }
   description.unreadSurface = surfaceStats();
   std::erase_if(description.unreadSurface, [&](StatId multiplier) {
     const auto isIt = [&](std::string_view field) {

@@ -1,9 +1,10 @@
-// What a script's globals `stats`, `memory`, `states` and `inherits` say.
+// What a script's globals `stats`, `memory`, `states`, `collider` and `inherits` say.
 #pragma once
 
 #include <deque>
 
 #include "controllers/script/sandbox.hpp"
+#include "controllers/script/slide.hpp"
 #include "model/rules.hpp"
 
 namespace locosim::script {
@@ -16,6 +17,12 @@ struct MemoryField {
   FieldKind kind;
   std::size_t slot;  ///< A vec has the next too.
 };
+
+/// What `move` last touched. A name in `memory` hides one of these.
+inline constexpr std::array<MemoryField, 4> kContactFields{{{"on_wall", FieldKind::flag, contact::onWall},
+                                                            {"on_ceiling", FieldKind::flag, contact::onCeiling},
+                                                            {"slope", FieldKind::number, contact::slope},
+                                                            {"wall_normal", FieldKind::vec, contact::wallNormalX}}};
 
 /// A stat that the file read as it ran, when only the default was known.
 struct EarlyRead {
@@ -33,8 +40,9 @@ class Declarations {
   ~Declarations() = default;
 
   Description description;
-  std::vector<MemoryField> memory;
+  std::vector<MemoryField> memory;  ///< And then those of kContactFields that the script reads.
   std::vector<EarlyRead> earlyReads;
+  Collider collider;
   std::size_t unlockSlot = 0;  ///< Holds the clock at which a lock ends.
   bool setsState = false;      ///< Or else the state follows from each frame's result.
   bool hasStart = false;

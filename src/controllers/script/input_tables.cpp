@@ -11,7 +11,8 @@ InputTables::InputTables(Sandbox& sandbox, const Description& description)
       first_(lua_gettop(lua_) + 1),
       ids_(description.stats),
       usesClock_(sandbox.usage.uses("clock")),
-      usesStick_(sandbox.usage.uses("stick")) {
+      usesStick_(sandbox.usage.uses("stick")),
+      usesSlope_(sandbox.usage.mentioned.contains("slope")) {
   for (int table = kInput; table <= kStats; ++table) lua_createtable(lua_, 0, kRoomyTable);
   int table = kHeld;
   for (const char* name : {"held", "pressed", "released", "surface"}) {
@@ -19,6 +20,7 @@ InputTables::InputTables(Sandbox& sandbox, const Description& description)
     lua_setfield(lua_, inputIndex(), name);
   }
   setNumber(kInput, "clock", 0);
+  if (usesSlope_) setNumber(kSurface, "slope", 0);
   for (const Table buttons : {kHeld, kPressed, kReleased}) setButtons(buttons, 0, 0xFFU);
   writeStick({}, {}, false, true);
   writeRest({}, true);
@@ -26,6 +28,7 @@ InputTables::InputTables(Sandbox& sandbox, const Description& description)
 }
 
 void InputTables::write(const Stats& stats) {
+  if (usesSlope_ && stats.slope() != slope_) setNumber(kSurface, "slope", slope_ = stats.slope());
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a script can tell -0 from 0
   if (ids_.empty() || std::memcmp(values_.data(), stats.values(), ids_.size() * sizeof(float)) == 0) return;
   for (const StatId stat : ids_) {

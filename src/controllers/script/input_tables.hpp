@@ -42,6 +42,8 @@ class InputTables {
   std::vector<float> values_;
   bool usesClock_;
   bool usesStick_;
+  bool usesSlope_;
+  float slope_ = 0;
   Input input_;
   bool locked_ = false;
   Explanation* watcher_ = nullptr;

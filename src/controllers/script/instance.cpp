@@ -68,10 +68,11 @@ LOCOSIM_INLINE void Instance::play(int function, const Stats& stats, const Prepa
   if (!script_.earlyReads.empty()) [[unlikely]]
     requireEarlyReadsHold(stats);
   inputs_.write(stats);
-  stats_ = &stats;
-  prepared_ = prepared;
+  now_ = {prepared, &stats};
   // Most of a Body is memory that the script does not have.
   std::memcpy(static_cast<void*>(&before_), &body, offsetof(Body, memory) + (script_.unlockSlot + 1) * sizeof(float));
+  if (!script_.memory.empty() && script_.memory.back().slot >= contact::onWall)
+    std::copy(&body.memory[contact::onWall], body.memory.data() + contact::end, &before_.memory[contact::onWall]);
   try {
     call(function, body);
   } catch (const StepFailure&) {
@@ -116,7 +117,7 @@ void Instance::requireLerpsSettle(const Body& body) {
       return std::fabs(change.first - lerp.from) <= std::fabs(lerp.from) / 10 &&
              std::fabs(change.second - lerp.from - leap) < std::fabs(leap) / 4;
     };
-    if (std::fabs(lerp.from + leap - lerp.to) < kLeastOvershoot * scaleOf(*stats_)) continue;
+    if (std::fabs(lerp.from + leap - lerp.to) < kLeastOvershoot * scaleOf(*now_.stats)) continue;
     if (std::ranges::none_of(changes, isItsDoing)) continue;
     throw Divergence(sandbox_.placed(
         fmt::format("the motion diverges: this lerp has a weight of {}, and above 2 it overshoots by more on every "
@@ -159,7 +160,10 @@ void Instance::start(const Stats& stats, Body& body) { play(start_, stats, nullp
 
 StepResult Instance::step(const Stats& stats, const PreparedInput& prepared, Body& body) {
   const Input& input = prepared.input;
-  if (input.floor && !body.hadFloor) body.floorHeight = body.height;
+  if (input.floor && !body.hadFloor) {
+    body.floorHeight = body.height;
+    body.placeSlope(planeAt(stats.slope()).gradient);
+  }
   body.hadFloor = input.floor;
   float& unlockAt = body.memory[script_.unlockSlot];
   if (input.lock > 0) unlockAt = input.clock + input.lock;
@@ -176,7 +180,12 @@ StepResult Instance::step(const Stats& stats, const PreparedInput& prepared, Bod
   }
   const float along = dot(direction, body.velocity);
   const bool steered = direction.x != 0 || direction.z != 0;
-  return {direction, steered, along, steered ? body.velocity - direction * along : Vec<float>{}, Reason::scripted};
+  return {direction,
+          steered,
+          along,
+          steered ? body.velocity - direction * along : Vec<float>{},
+          Reason::scripted,
+          script_.description.slides() && !now_.isLevel()};
 }
 
 /// The frame is played twice, so that the watching cannot change its result.
@@ -201,7 +210,7 @@ void Instance::tellParent(Body& body) {
   if (body.grounded && !wasGrounded_) {
     Body landed = body;
     landed.grounded = false;
-    parent->land(*stats_, landed);
+    parent->land(*now_.stats, landed);
     body.memory = landed.memory;
   }
   const std::vector<MemoryInfo>& memory = parent->description().memory;
@@ -262,7 +271,7 @@ int Instance::lineThatCauses(const std::string& problem, int function, Body body
 
 inline Instance& Instance::of(lua_State* lua) {
   Instance* instance = *static_cast<Instance**>(lua_getextraspace(lua));
-  if (instance == nullptr || instance->prepared_ == nullptr)
+  if (instance == nullptr || instance->now_.prepared == nullptr)
     raise(lua, "move and super can be called only during step");
   return *instance;
 }
@@ -272,12 +281,11 @@ int Instance::move(lua_State* lua) {
   if (!self.table_.isAt(1)) raise(lua, "move takes the body, as in move(body)");
   lua_Debug caller;  // NOLINT(cppcoreguidelines-pro-type-member-init): only written
   if (self.sandbox_.usage.movesLast && lua_getstack(lua, 2, &caller) == 0) {
-    self.lastMove_ = &self.prepared_->input;
+    self.lastMove_ = &self.now_;
     return 0;
   }
   luaL_checkstack(lua, self.table_.room(), nullptr);
-  if (!self.table_.move(1, self.prepared_->input, *self.body_) && self.fault_.empty())
-    self.fault_ = self.table_.problem();
+  if (!self.table_.move(1, self.now_, *self.body_) && self.fault_.empty()) self.fault_ = self.table_.problem();
   return 0;
 }
 
@@ -317,7 +325,7 @@ int Instance::super(lua_State* lua) {
     raise(lua,
           "super would ignore this table; pass `input` itself, and any stats to replace after it, as in super(body, "
           "input, {friction = 0})");
-  Stats stats = *self.stats_;
+  Stats stats = *self.now_.stats;
   if (lua_toboolean(lua, 3) != 0) self.applyChanges(stats);
   Body& body = *self.body_;
   luaL_checkstack(lua, self.table_.room(), nullptr);
@@ -331,7 +339,7 @@ int Instance::super(lua_State* lua) {
                            "the platformer's, such as \"idle\"",
                            nameOf(body.state)));
   }
-  PreparedInput prepared = *self.prepared_;
+  PreparedInput prepared = *self.now_.prepared;
   prepared.intent = parent->readStick(stats, prepared.input, prepared.camera);
   self.inherited_ = self.explanation_ != nullptr ? parent->explain(stats, prepared, body, *self.explanation_)
                                                  : parent->step(stats, prepared, body);

@@ -67,13 +67,12 @@ class Instance {
   const void* inputAddress_ = nullptr;  ///< Of `input` as the script sees it.
 
   // Of the call in progress.
-  const Stats* stats_ = nullptr;
-  const PreparedInput* prepared_ = nullptr;  ///< Null in `start`.
+  Moving now_{};  ///< It has no input in `start`.
   Body* body_ = nullptr;
   Body before_;
-  const Input* lastMove_ = nullptr;  ///< Of a `move` that ended the frame, and so is left until the body is taken.
-  std::string fault_;                ///< What `move` or `super` found wrong with the body.
-  bool wasGrounded_ = false;         ///< With the next, as the inherited controller last knew it.
+  const Moving* lastMove_ = nullptr;  ///< Of a `move` that ended the frame, and so is left until the body is taken.
+  std::string fault_;                 ///< What `move` or `super` found wrong with the body.
+  bool wasGrounded_ = false;          ///< With the next, as the inherited controller last knew it.
   State wasIn_ = State::idle;
   std::optional<StepResult> inherited_;
   Explanation* explanation_ = nullptr;

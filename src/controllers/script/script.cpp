@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "controllers/script/instance.hpp"
+#include "sim/play/abilities.hpp"
 
 namespace locosim::script {
 namespace {
@@ -13,7 +14,7 @@ void inOwnUnits(const Stats& stats, Body& body, Act act) {
   if (!stats.tileSize) return act();
   const float tile = *stats.tileSize;
   const std::array lengths{&body.velocity.x, &body.velocity.z, &body.verticalVelocity, &body.position.x,
-                           &body.position.z, &body.height,     &body.floorHeight};
+                           &body.position.z, &body.height,     &body.floorHeight,      &body.floorBase};
   for (std::size_t i = 0; i < lengths.size(); ++i) {
     const bool isAsLeft = *lengths[i] == body.pixels[i] / tile;
     *lengths[i] = isAsLeft ? body.pixels[i] : *lengths[i] * tile;
@@ -45,6 +46,9 @@ class Script final : public Rules {
   [[nodiscard]] Body spawn(const Stats& stats, const Start& start) const override {
     Body body = Rules::spawn(stats, start);
     if (declared_->setsState && description().parent == nullptr) body.state = description().states.front();
+    if (start.course || stats.slope() != 0) body.sideOn = isSideOn(stats);
+    if (const double half = bodyWidthOf(stats) / 2; start.course)
+      body.height = body.floorHeight = static_cast<float>(start.course->groundBetween(-half, half).value_or(0));
     if (declared_->hasStart) inOwnUnits(stats, body, [&] { borrow()->start(stats, body); });
     return body;
   }

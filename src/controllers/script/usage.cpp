@@ -45,6 +45,7 @@ void readCode(std::span<const Instruction> code, std::span<const std::string_vie
     if (opcode == kGetTable) found.readsAny = true;
     if ((opcode == kGetUpvalueField || opcode == kGetField) && constants[code[0].c()] == "move" && !isLastCall(code))
       found.movesLast = false;
+    if (opcode == kGetUpvalueField && constants[code[0].c()] == "move") found.callsMove = true;
     if (!isInner) continue;
     if (opcode == kSetUpvalue) found.assignsOuterLocals = true;
     if (opcode == kSetTable) found.assignsAny = true;

@@ -18,6 +18,7 @@ struct Usage {
   bool assignsAny = false;
   bool assignsOuterLocals = false;  ///< Those declared outside the function that assigns them.
 
+  bool callsMove = false;
   bool movesLast = true;  ///< Each call of `move` is the last thing that its function does.
 
   [[nodiscard]] bool assigns(std::string_view name) const { return assignsAny || assigned.contains(name); }

@@ -41,8 +41,17 @@ std::string_view lackOfBoth(const Stats& stats) {
 std::string_view lackOfOtherRates(const Stats& stats) { return stats.fixedFps ? "the game moves on a fixed tick" : ""; }
 
 std::string_view lackOfSingleJump(const Stats& stats) {
-  if (!respondsTo(stats, button::jump)) return "jump does nothing";
   return jumpsInTheAir(stats) ? "the character is meant to jump in the air" : "";
+}
+
+std::string_view lackOfJump(const Stats& stats) { return respondsTo(stats, button::jump) ? "" : "jump does nothing"; }
+
+template <World Needed>
+std::string_view lackOf(const Stats& stats) {
+  if (isJudgedOn(Needed, stats)) return "";
+  if (stats.description().world >= Needed) return "the script declares no collider";
+  return Needed == World::slope ? "the controller does not model slopes"
+                                : "the controller does not model walls or ceilings";
 }
 
 template <auto First, auto Second>
@@ -127,7 +136,7 @@ const std::vector<FaultCheck>& faultChecks() {
     {"history", high, "%", 5, "Largest spread of a manoeuvre's result after standing, a jump or a fall", probeHistory,
      nullptr, nullptr, {}, true},
     {"late-jump", high, "jumps", 0, "Jumps that work after 5 s of falling from a ledge", probeLateJump,
-     lackOfSingleJump, nullptr, {}, true},
+     either<lackOfJump, lackOfSingleJump>, nullptr, {}, true},
     {"speed-exploit", medium, "%", 2, "Gain over running straight, of the fastest inputs found", probeSpeedExploit,
      nullptr, screenSpeedExploit, {"dash", "backflip", "glide"}},
     {"frame-rate", medium, "%", 5, "Largest spread of a feel metric from 30 to 240 fps", probeFrameRate,
@@ -138,6 +147,14 @@ const std::vector<FaultCheck>& faultChecks() {
      {"release"}},
     {"dead-zone", medium, "deg", 12, "Largest angle of the stick that is lost, by a snap to an axis or as dead travel",
      probeDeadZone, either<lackOfSecondAxis, lackOfTilt>},
+    {"slope-hop", medium, "%", 1, "Share of a walk or a run down a slope of up to 30 degrees that is off the ground",
+     probeSlopeHop, lackOf<World::slope>},
+    {"slope-creep", medium, "m/s", 0.01, "Speed of a slide down such a slope, while standing still", probeSlopeCreep,
+     lackOf<World::slope>},
+    {"ceiling-stick", medium, "s", 0.05, "Time for which a jump hangs under a ceiling", probeCeilingStick,
+     either<lackOf<World::course>, lackOfJump>, nullptr, {}, true},
+    {"wall-charge", medium, "%", 5, "Speed that is built up against a wall, or gained along one, of the top speed",
+     probeWallCharge, lackOf<World::course>, nullptr, {}, true},
     {"brake-cliff", low, "m/s", 1, "Speed lost by turning 3 degrees further", probeBrakeCliff,
      either<lackOfSecondAxis, lackOfBrake>, nullptr, {"brake", "reverse"}},
     {"state-flicker", low, "1/s", 2, "Returns a second to a state left within 0.25 s, under a noisy stick",

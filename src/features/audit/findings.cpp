@@ -237,6 +237,46 @@ class Narrator {
             "keep turning the way that the stick goes, and not the short way, while it circles"};
   }
 
+  [[nodiscard]] FindingWords slopeHop() const {
+    if (passed_) return {};
+    return {fmt::format("When {} downhill, the character leaves the ground on slopes from {} deg.",
+                        reading_.cases.front(), of("from_slope")),
+            fmt::format("A slope that falls by {} deg. Look at grounded.", of("worst_slope")),
+            "snap the character down to the floor, by as much as a frame at top speed drops"};
+  }
+
+  [[nodiscard]] FindingWords slopeCreep() const {
+    if (passed_) return {};
+    return {fmt::format("With the stick let go, the character slides down slopes from {} deg.", of("from_slope")),
+            fmt::format("A slope that falls by {} deg. Look at pos_{}.", of("worst_slope"), ahead_),
+            "stop the character on a slope while it has no speed of its own"};
+  }
+
+  [[nodiscard]] FindingWords ceilingStick() const {
+    if (passed_) return {};
+    return {fmt::format("A jump under a ceiling of {} goes on pushing up, and hangs there.", withUnit("ceiling")),
+            "A full jump under a ceiling. Look at pos_y.",
+            "end the jump, and its upward speed, when the head touches a ceiling"};
+  }
+
+  [[nodiscard]] FindingWords wallCharge() const {
+    if (passed_) return {};
+    if (reading_.cases.front() == "along") {
+      return {
+          fmt::format("With the stick {} deg off straight at a wall, the character goes along it at {}, and at {} in "
+                      "the open.",
+                      of("stick_angle"), withUnit("speed_along"), withUnit("speed_in_open")),
+          "The stick is held partly into a wall. Look at speed.",
+          "cap the whole speed, and not only its part along the stick"};
+    }
+    return {
+        fmt::format("After {} s of pushing against a wall, the speed on {} is up to {} from that after a rest there.",
+                    of("push_time"), reading_.cases.front(), withUnit("speed_apart")),
+        fmt::format("The stick is held against a face, before {}. Look at vel_{} then.", reading_.cases.front(),
+                    ahead_),
+        "take the speed from the velocity that the move leaves, and keep none of your own"};
+  }
+
  private:
   [[nodiscard]] std::string of(std::string_view name) const {
     const double value = withoutRounding(reading_.figure(name));
@@ -269,6 +309,10 @@ FindingWords wordsFor(const AuditResult& result, const Stats& stats) {
   if (id == "jerk") return narrator.jerk();
   if (id == "dead-zone") return narrator.deadZone();
   if (id == "spin-flip") return narrator.spinFlip();
+  if (id == "slope-hop") return narrator.slopeHop();
+  if (id == "slope-creep") return narrator.slopeCreep();
+  if (id == "ceiling-stick") return narrator.ceilingStick();
+  if (id == "wall-charge") return narrator.wallCharge();
   if (id == "stuck") return narrator.stuck();
   if (id == "overspeed") return narrator.overspeed();
   if (id == "stick-skew") return narrator.stickSkew();

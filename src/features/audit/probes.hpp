@@ -120,6 +120,10 @@ Reading probeJerk(const Stats& stats, const ProbeSettings& settings);
 Reading probeDeadZone(const Stats& stats, const ProbeSettings& settings);
 Reading probeSpinFlip(const Stats& stats, const ProbeSettings& settings);
 
+Reading probeSlopeHop(const Stats& stats, const ProbeSettings& settings);
+Reading probeSlopeCreep(const Stats& stats, const ProbeSettings& settings);
+Reading probeCeilingStick(const Stats& stats, const ProbeSettings& settings);
+Reading probeWallCharge(const Stats& stats, const ProbeSettings& settings);
 /// Whether jump does something to a character that has already jumped, and not yet landed.
 bool jumpsInTheAir(const Stats& stats);
 

@@ -26,6 +26,8 @@ Option logToleranceOption(std::string_view byDefault) {
 
 GameLog gameLogFrom(const Arguments& arguments, const Stats& stats) {
   rulesOf(stats);  // refuses a controller that cannot step from a logged frame
+  if (onGroundOf({}, stats).slope() != 0 && stats.description().slides())
+    fail("a log does not say how move(body) slid, so it cannot be checked on a slope; --exclude those frames instead");
   std::vector<Exclusion> exclusions;
   for (const std::string& text : arguments.list("--exclude")) {
     exclusions.push_back(readOption("--exclude", text, [&] { return parseExclusion(text); }));

@@ -1,5 +1,7 @@
 #include "features/calibrate/prediction.hpp"
 
+#include "model/course.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <utility>
@@ -68,6 +70,7 @@ Prediction predict(const Stats& stats, const Body& before, const GameLog& log, s
   prediction.floor = prepared.input.floor = hasFloor(before, log, row);
   prediction.clock = prepared.input.clock += lateBy;
   prepared.input.surface = stats.surfaceOver(logged.input.surface);
+  if (stats.slope() != 0) body.placeSlope(planeAt(stats.slope()).gradient);
   StepResult result;
   try {
     result = controller.step(stats, prepared, body);

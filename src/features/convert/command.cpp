@@ -99,7 +99,9 @@ StepTrace stepTraceOf(const Arguments& arguments, const LoadedTrace& trace, cons
   converted.name = trace.name;
   converted.description = trace.description;
   converted.fps = fps;
-  converted.start = cut.from > 0 ? Start{} : facts.start;
+  if (cut.from > 0 && facts.start.course)
+    fail("{}: its course is laid out from where it starts, so that cannot be cut off; leave out --from", fileName);
+  converted.start = cut.from > 0 ? Start{.velocity = {}, .slope = facts.start.slope} : facts.start;
   if (arguments.has("--preset") || arguments.has("--set")) {
     converted.start = startAfter(stats, *trace.inputs, fpsFrom(arguments), cut.from);
   } else if (cut.from > 0) {

@@ -127,7 +127,8 @@ Start startAfter(const Stats& stats, const InputSource& trace, std::optional<dou
   Run run(stats, trace, fps);
   for (const Frame* frame = nullptr;
        (frame = run.next()) != nullptr && frame->input.endTime <= seconds + kSampleSlack;) {
-    start = {{frame->velX, frame->velZ}, frame->facing};
+    start.velocity = {frame->velX, frame->velZ};
+    start.facing = frame->facing;
   }
   return start;
 }

@@ -20,10 +20,12 @@ FrameToExplain frameOfTrace(const Arguments& arguments, const Stats& stats, cons
   if (trace.inputs->facts().rawStick) requireRawStickRange(stats);
   if (trace.inputs->facts().setsSurface) requireSurface(stats.description());
   const std::unique_ptr<InputStream> inputs = trace.inputs->play(rateOfTrace(stats, *trace.inputs, fpsFrom(arguments)));
-  Stepper stepper(stats, trace.inputs->facts().start);
+  const Start start = trace.inputs->facts().start;
+  Stepper stepper(onGroundOf(start, stats), start);
   for (Input input; inputs->next(input); stepper.step(input)) {
     const std::uint64_t number = stepper.frame().number + 1;
-    if (choice.isReachedBy(number, input)) return {number, input, stepper.body()};
+    if (choice.isReachedBy(number, input))
+      return {.number = number, .input = input, .before = stepper.body(), .start = start};
   }
   fail("the trace ends with frame {}, at {} s; choose one up to there", stepper.frame().number,
        secondsText(stepper.frame().input.endTime));
@@ -47,9 +49,13 @@ Exit runExplain(const Arguments& arguments, FindLoggedFrame frameOfLog) {
 }  // namespace
 
 ExplainedFrame::ExplainedFrame(const LoadedPreset& preset, FrameToExplain which)
-    : name(preset.name), title(preset.title()), stats(preset.stats), frame(std::move(which)), after(frame.before) {
+    : name(preset.name),
+      title(preset.title()),
+      stats(onGroundOf(which.start, preset.stats)),
+      frame(std::move(which)),
+      after(frame.before) {
   frame.input.surface = stats.surfaceOver(frame.input.surface);
-  PreparedInput prepared{frame.input, rotationBy(frame.input.cameraYaw), {}};
+  PreparedInput prepared{frame.input, rotationBy(frame.input.cameraYaw), {}, frame.start.course.get()};
   prepared.intent = stats.controller().readStick(stats, frame.input, prepared.camera);
   result = rulesOf(stats).explain(stats, prepared, after, explanation);
 }

@@ -9,12 +9,12 @@
 namespace locosim::explaining {
 
 struct ExplainedFrame {
-  /// Plays the frame. The preset must outlive it.
+  /// Plays the frame.
   ExplainedFrame(const LoadedPreset& preset, FrameToExplain which);
 
   std::string name;
   std::string title;
-  const Stats& stats;
+  Stats stats;
   FrameToExplain frame;
   Explanation explanation;
   Body after;

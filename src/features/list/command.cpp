@@ -29,6 +29,7 @@ void describePreset(JsonWriter& json, const Stats& stats) {
 
 void describeTracePart(JsonWriter& json, const Key& key) {
   if (key.name == "initial") return describeKeys(json, kInitialKeys);
+  if (key.name == "course") return describeList(json, [&] { describeKeys(json, kPieceKeys); });
   if (key.name == "surface") return describeKeys(json, kSurfaceKeys);
   describeList(json, [&] { json.key("$ref").text("#/definitions/step"); });
 }

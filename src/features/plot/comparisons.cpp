@@ -166,7 +166,8 @@ std::string statsTable(const PlottedRuns& runs, const Controller& controller, co
   Comparison comparison("stat", labels);
   for (const StatId stat : presets[0].idsWithSurface()) {
     // A surface is no part of the character, so it is listed only where there is one.
-    if (stat.index() >= kMostOwnStats && std::ranges::none_of(presets, &Stats::hasSurface)) break;
+    const auto hasGround = [](const Stats& stats) { return stats.hasSurface() || stats.slope() != 0; };
+    if (stat.index() >= kMostOwnStats && std::ranges::none_of(presets, hasGround)) break;
     const bool differs =
         std::ranges::any_of(presets, [&](const Stats& stats) { return stats[stat] != presets[0][stat]; });
     std::string cells;

@@ -38,6 +38,7 @@ function extentOf(map, column, view, shown) {
       [low, high] = [Math.min(low, value), Math.max(high, value)];
     }
   }
+  if (column === map.up) high += map.headroom;
   const size = Math.max(high - low, data.inTiles ? 2 : 0.25, Math.abs(high) * 1e-5);
   return { middle: (low + high) / 2, size, covered: high - low };
 }
@@ -91,6 +92,20 @@ function drawMapGrid(map) {
     shape(svg, "text", "small end", { x, y: clamp(toPixel(map.y, tick) + 4, 11, bottom) }, tickText(tick));
   }
   shape(svg, "rect", "axis", { x: left, y: 0.5, width: right - left, height: bottom });
+}
+
+// Each is cut to the map, at the places where it crosses the top and the bottom too.
+function drawSolids(map) {
+  const [[left, right], [low, high]] = [map.x, map.y];
+  for (const [begins, ends, intercept, gradient, hangs] of map.solids) {
+    const [from, to] = [Math.max(begins, left), Math.min(ends, right)];
+    if (from >= to) continue;
+    const crossings = gradient === 0 ? [] : [low, high].map((edge) => clamp((edge - intercept) / gradient, from, to));
+    const surface = [from, to, ...crossings].sort((a, b) => a - b).map((x) => [x, intercept + gradient * x]);
+    const corners = [[from, hangs ? high : low], ...surface, [to, hangs ? high : low]];
+    const points = corners.map(([x, y]) => [toPixel(map.x, x), toPixel(map.y, clamp(y, low, high))]);
+    shape(map.svg, "path", "solid", { d: `M${points.join("L")}` });
+  }
 }
 
 function drawTrail(map, run, view) {
@@ -149,6 +164,7 @@ function drawPaths(view) {
     map.marks = [];
     if (runsOn(map).length === 0) continue;
     fitMap(map, view, width - 1, height - MAP_LABEL_ROOM);
+    drawSolids(map);
     drawMapGrid(map);
     for (const run of runsOn(map)) drawTrail(map, run, view);
     for (const run of map.isJump ? [] : runsOn(map)) drawMarks(map, run, view);

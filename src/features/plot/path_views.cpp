@@ -76,6 +76,7 @@ class ViewPainter {
         const Point values = valuesOf(run, print);
         across_.include(values.x);
         up_.include(values.y);
+        up_.include(values.y + view.headroom);
       }
     }
   }
@@ -99,6 +100,7 @@ class ViewPainter {
   double draw(Svg& svg, const Box& panel) {
     fitTo(panel);
     drawHeading(svg, panel, view_.title, scaleWords(panel));
+    if (view_.kind == ViewKind::side) drawSolids(svg);
     drawGround(svg, panel);
     labelLeft(svg, panel, y_.ticks());
     nameLeft(svg, panel, y_.ticks(), withUnit(view_.up.name, unitIn(runs_, "m")));
@@ -176,6 +178,26 @@ class ViewPainter {
       drawGrid(svg, panel, x_.ticks(), y_.ticks());  // which marks the floor
     }
     svg.rectangle(panel, "axis");
+  }
+
+  /// Each is cut to the panel, at the places where it crosses the top and the bottom too.
+  void drawSolids(Svg& svg) const {
+    for (const Solid& solid : solidsOf(runs_, view_)) {
+      const double from = std::max(solid.from, x_.values.low);
+      const double to = std::min(solid.to, x_.values.high);
+      if (from >= to) continue;
+      std::vector<double> corners{from, to};
+      for (const double edge : {y_.values.low, y_.values.high}) {
+        if (solid.gradient != 0) corners.push_back(std::clamp((edge - solid.intercept) / solid.gradient, from, to));
+      }
+      std::ranges::sort(corners);
+      const double back = solid.hangs ? y_.to : y_.from;
+      Shape shape;
+      shape.moveTo({x_.at(from), back});
+      for (const double along : corners)
+        shape.lineTo({x_.at(along), y_.at(std::clamp(solid.heightAt(along), y_.values.low, y_.values.high))});
+      svg.path(shape.lineTo({x_.at(to), back}), "solid");
+    }
   }
 
   void drawTrail(Svg& svg, std::size_t run) const {
@@ -263,19 +285,24 @@ bool leavesTheGround(const PlottedRun& run) {
 
 std::vector<PathView> pathViewsOf(const PlottedRuns& runs) {
   constexpr PathView::Axis kRight{"pos_x", &Footprint::x, "x, right"};
+  constexpr PathView::Axis kForward{"pos_z", &Footprint::z, "z, forward"};
   constexpr PathView::Axis kUp{"pos_y", &Footprint::y, "height"};
   // A path that can turn is unrolled, so that a jump keeps its shape whichever way it heads.
   constexpr PathView::Axis kAlong{"travelled", &Footprint::travelled, "along the path"};
   const bool allSideOn = std::ranges::all_of(runs, &PlottedRun::sideOn);
-  PathView above{ViewKind::above, "path", "Path from above", kRight, {"pos_z", &Footprint::z, "z, forward"}};
+  const bool hasGround = std::ranges::any_of(runs, [](const PlottedRun& run) { return !run.ground.empty(); });
+  PathView above{ViewKind::above, "path", "Path from above", kRight, kForward};
   PathView side{ViewKind::side, "side", "Path from the side", allSideOn ? kRight : kAlong, kUp};
+  if (hasGround && std::ranges::none_of(runs, &PlottedRun::sideOn)) side.across = kForward;
   PathView jump{ViewKind::jump, "jump", "Longest jump", {kAlong.column, kAlong.value, "from the take-off"}, kUp};
-  bool needsSide = false;
+  bool needsSide = hasGround;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const PlottedRun& run = runs[i];
     if (run.has("pos_x") && run.has("pos_z")) above.runs.push_back(i);
     if (!run.has("pos_x") || !run.has("pos_y")) continue;
     side.runs.push_back(i);
+    if (std::ranges::any_of(run.ground, &Solid::hangs))
+      side.headroom = std::max<double>(side.headroom, bodyHeightOf(*run.stats));
     needsSide = needsSide || run.sideOn || leavesTheGround(run);
     if (run.outline.longestJump.length() > 0) jump.runs.push_back(i);
   }
@@ -283,6 +310,18 @@ std::vector<PathView> pathViewsOf(const PlottedRuns& runs) {
   if (!needsSide) views.resize(1, above);
   std::erase_if(views, [](const PathView& view) { return view.runs.empty(); });
   return views;
+}
+
+std::vector<Solid> solidsOf(const PlottedRuns& runs, const PathView& view) {
+  // An unrolled path does not lie over its ground.
+  if (view.kind != ViewKind::side || view.across.value == &Footprint::travelled) return {};
+  std::vector<Solid> solids;
+  for (auto run = view.runs.begin(); run != view.runs.end(); ++run) {
+    const std::vector<Solid>& ground = runs[*run].ground;
+    if (std::none_of(view.runs.begin(), run, [&](std::size_t other) { return runs[other].ground == ground; }))
+      solids.insert(solids.end(), ground.begin(), ground.end());
+  }
+  return solids;
 }
 
 std::string tileWords(const PlottedRuns& runs) {

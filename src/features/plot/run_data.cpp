@@ -55,9 +55,14 @@ void writePath(JsonWriter& json, const std::vector<Footprint>& path) {
                {"travelled", &Footprint::travelled}});
 }
 
-void writeView(JsonWriter& json, const PathView& view) {
+void writeView(JsonWriter& json, const PlottedRuns& runs, const PathView& view) {
   json.beginObject().key("id").text(view.id).key("across").text(view.across.column).key("up").text(view.up.column);
-  json.key("runs").beginArray();
+  json.key("headroom").number(view.headroom).key("solids").beginArray();
+  for (const Solid& solid : solidsOf(runs, view)) {
+    json.beginArray().number(std::max(solid.from, -kMaxMagnitude)).number(std::min(solid.to, kMaxMagnitude));
+    json.number(solid.intercept).number(solid.gradient).flag(solid.hangs).end();
+  }
+  json.end().key("runs").beginArray();
   for (const std::size_t run : view.runs) json.count(run);
   json.end().end();
 }
@@ -114,7 +119,7 @@ std::string runData(const PlottedRuns& runs, const RunFigure& figure) {
   json.end().key("panels").beginArray();
   for (const TimePanels::Panel& panel : panels.drawn) writePanel(json, panel);
   json.end().key("inTiles").flag(!tileWords(runs).empty()).key("views").beginArray();
-  for (const PathView& view : figure.views) writeView(json, view);
+  for (const PathView& view : figure.views) writeView(json, runs, view);
   json.end().key("runs").beginArray();
   for (std::size_t i = 0; i < runs.size(); ++i) writeRun(json, runs[i], i, panels);
   return json.end().end().result();

@@ -6,6 +6,7 @@
 #include "base/numbers.hpp"
 #include "features/plot/run_outline.hpp"
 #include "io/units.hpp"
+#include "model/course.hpp"
 #include "picture/chart.hpp"
 #include "sim/measure/columns.hpp"
 
@@ -24,6 +25,7 @@ struct PlottedRun {
   bool sideOn = false;     ///< It then has no columns of a second axis.
   bool simulated = false;  ///< All such runs of a picture played the same trace.
   bool hasReasons = false;
+  std::vector<Solid> ground = {};  ///< Of a slope or a course.
   std::vector<std::string> caveats = {};
   std::map<State, std::string> colours = {};  ///< Of its states, as colourStates gives them.
 
@@ -127,10 +129,13 @@ struct PathView {
   Axis across;
   Axis up;
   std::vector<std::size_t> runs = {};  ///< Those that it shows.
+  double headroom = 0;                 ///< Above the path, so that a ceiling which stops the body shows.
 };
 
 /// From above unless all are side-on, from the side if one is or leaves the ground, and the longest jump of each.
 std::vector<PathView> pathViewsOf(const PlottedRuns& runs);
+/// The slopes or the course to draw in it, each once.
+std::vector<Solid> solidsOf(const PlottedRuns& runs, const PathView& view);
 /// Such as "tiles of 16 px"; empty unless all the runs have tiles.
 std::string tileWords(const PlottedRuns& runs);
 /// Such as "3.5 tiles (56 px) high, 6 tiles (96 px) long".

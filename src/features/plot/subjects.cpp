@@ -93,6 +93,7 @@ PlottedRun readRun(const Arguments& arguments, const Source& file, const std::st
   }
   run.outline = outlineWithin(frames, arguments, runCount, file.name());
   run.hasReasons = saved.json && saved.json->listsTransitions();
+  if (run.stats && run.stats->slope() != 0) run.ground = {planeAt(run.stats->slope())};
   run.caveats = frames.caveats();
   run.units = saved.json ? saved.json->units() : ofPreset;
   run.sideOn = run.stats ? isSideOn(*run.stats) : log->isSideOn();
@@ -114,6 +115,9 @@ PlottedRun playRun(const Arguments& arguments, const LoadedPreset& preset, const
                  .sideOn = isSideOn(preset.stats),
                  .simulated = true,
                  .hasReasons = true};
+  const Start start = trace.facts().start;
+  if (start.course) run.ground = start.course->solids();
+  if (const float slope = onGroundOf(start, preset.stats).slope(); slope != 0) run.ground = {planeAt(slope)};
   noteIdleForward(preset.stats, trace);
   return run;
 }

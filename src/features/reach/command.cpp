@@ -13,6 +13,7 @@
 #include "io/files/output.hpp"
 #include "io/trace_json.hpp"
 #include "sim/measure/evaluator.hpp"
+#include "sim/measure/world_trials.hpp"
 
 namespace locosim::reaching {
 namespace {
@@ -178,7 +179,7 @@ void writeTraces(const Sheet& sheet, const std::string& folder) {
     const Runway runway = question.runwayFor({});
     for (const ChainReach& reach : sheet.jumpers[i].chains) {
       const auto add = [&](const std::string& what, const ReachPoint& point) {
-        StepTrace trace = point.traceOn(runway);
+        StepTrace trace = inOwnAxes(question.stats, point.traceOn(runway));
         trace.name = traceStem(sheet, i, reach.chain) + '-' + what;
         trace.description =
             fmt::format("Ends {0} {2} past the edge at a height of {1} {2}: {3}", floatText(point.distance),
@@ -220,7 +221,11 @@ Exit runReach(const Arguments& arguments) {
     dropNeedlessChains(sheet);
     addFreePlay(sheet, threads);
   }
-  for (const Jumper& jumper : sheet.jumpers) requireAnswer(jumper);
+  for (Jumper& jumper : sheet.jumpers) {
+    const ReachQuestion& question = jumper.question;
+    jumper.leavesOutWalls = !question.gap && !isNever(trials::wallJumpHeight({question.stats, question.fps, {}}));
+    requireAnswer(jumper);
+  }
   if (const std::optional<std::string> folder = arguments.text("--traces")) writeTraces(sheet, *folder);
   switch (to.format) {
     case Format::csv: writeWholeFile(to.path, sheetCsv(sheet)); break;
@@ -244,7 +249,7 @@ Command reachCommand() {
       "The character runs off the edge of a floor, and the timings of each chain of moves are tried. Without --moves, "
       "so is free play: any run-up, buttons, stick and camera. The sheet gives the widest gap at each rise, and the "
       "highest ledge. With --gap it says what clears that jump, and its window: the frames on which the first press "
-      "can come. There is no wall or ledge grab.\n"
+      "can come. For a body with a size, the far side of a gap is a wall that it may jump from.\n"
       "With --gap, the exit status is 1 unless some chain clears it for every preset, rate and rise.",
       {repeatable(presetOption()),
        setOption(),

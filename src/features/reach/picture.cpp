@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "base/words.hpp"
 #include "features/reach/sheet.hpp"
+#include "model/course.hpp"
 
 namespace locosim::reaching {
 namespace {
@@ -42,6 +43,9 @@ SideView viewOf(const Sheet& sheet, const std::vector<Chain>& chains, const Box&
   Interval up{0, 1};
   for (const double rise : sheet.question().rises) up.include(rise);
   for (const Jumper& jumper : sheet.jumpers) {
+    for (const Climb* climb : jumper.climbs()) {
+      for (const Place& place : climb->path) up.include(place.height);
+    }
     for (const ChainReach& reach : jumper.chains) {
       if (reach.envelope.empty() || std::ranges::count(chains, reach.chain) == 0) continue;
       across.include(reach.envelope.back().distance);
@@ -72,7 +76,10 @@ AxisTicks gridLinesOf(const AxisScale& axis, const Units& units) {
 void drawGround(Svg& svg, const SideView& view, const ReachQuestion& question, const Units& units) {
   const Box& panel = view.panel;
   const Point edge = view.at(0, 0);
-  svg.rectangle({panel.left, edge.y, edge.x, panel.bottom}, "never-band", "The floor, and its edge");
+  const double rampStart = edge.y + (edge.x - panel.left) * planeAt(question.stats.slope()).gradient;
+  Shape floor;
+  floor.moveTo({panel.left, std::clamp(rampStart, panel.top, panel.bottom)}).lineTo(edge);
+  svg.path(floor.lineTo({edge.x, panel.bottom}).lineTo({panel.left, panel.bottom}), "never-band");
   for (const double rise : question.gap ? question.rises : std::vector<double>()) {
     const Point ledge = view.at(*question.gap, rise);
     svg.rectangle({ledge.x, ledge.y, panel.right, panel.bottom}, "never-band",
@@ -87,11 +94,23 @@ std::string styleOf(std::size_t colour, std::size_t jumper) {
 }
 
 void drawEnvelope(Svg& svg, const SideView& view, const ChainReach& reach, const std::string& style) {
-  if (reach.envelope.empty()) return;
+  if (reach.envelope.empty() || reach.envelope.front().climb) return;
   Shape shape;
   shape.moveTo(view.at(0, reach.envelope.front().height));
   for (const ReachPoint& point : reach.envelope) shape.lineTo(view.at(point.distance, point.height));
   svg.path(shape, style);
+}
+
+void drawClimbs(Svg& svg, const SideView& view, const Sheet& sheet, const std::vector<Chain>& chains) {
+  const auto colour = static_cast<std::size_t>(std::ranges::find(chains, Chain()) - chains.begin());
+  for (std::size_t i = 0; i < sheet.jumpers.size(); ++i) {
+    for (const Climb* climb : sheet.jumpers[i].climbs()) {
+      Shape shape;
+      shape.moveTo(view.at(0, 0));
+      for (const Place& place : climb->path) shape.lineTo(view.at(place.distance, place.height));
+      svg.path(shape, styleOf(colour, i));
+    }
+  }
 }
 
 /// Returns the y below it.
@@ -114,6 +133,7 @@ double drawSideView(Svg& svg, const Sheet& sheet, double left, double right, dou
         drawEnvelope(svg, view, *reach, styleOf(colour, i));
     }
   }
+  drawClimbs(svg, view, sheet, chains);
   if (const std::optional<double> gap = sheet.question().gap) {
     for (const double rise : sheet.question().rises) svg.circle(view.at(*gap, rise), 4, "start");
     const double y = view.panel.bottom - 4;
@@ -128,8 +148,12 @@ double drawSideView(Svg& svg, const Sheet& sheet, double left, double right, dou
 std::string howToRead(const Sheet& sheet) {
   const std::size_t drawn = chainsDrawn(sheet).size();
   const std::size_t all = sheet.chains().size();
+  const auto hasNoClimb = [](const Jumper& jumper) { return jumper.climbs().empty(); };
   return "Each line is the furthest that a chain gets at each height, over its timings. A ledge whose corner is under "
          "the line is within reach." +
+         std::string(std::ranges::all_of(sheet.jumpers, hasNoClimb)
+                         ? ""
+                         : " A line that climbs the face is the path of one play.") +
          (drawn < all ? fmt::format(" {} of the {} chains are drawn; name others to see them.", drawn, all) : "");
 }
 

@@ -13,6 +13,9 @@ namespace {
 /// A window of no more frames than this is mostly luck.
 constexpr int kTightWindow = 2;
 constexpr std::size_t kMostChangesTold = 4;
+constexpr std::string_view kWallsLeftOut =
+    "These figures are for a ledge with nothing under it. The character can jump from a wall, so give --gap and --rise "
+    "to ask about a ledge that has a face.";
 
 std::size_t complexityOf(const Chain& chain) { return chain.empty() ? kLongestChain + 1 : chain.size(); }
 
@@ -55,6 +58,9 @@ TextCell verdictOf(const Jumper& jumper, std::size_t index) {
   const std::string jump = fmt::format("{} {}", length(gap), riseWords(rise, jumper.units()));
   if (const ChainReach* reach = jumper.simplestAcross(index)) {
     const Window& window = reach->windows[index];
+    if (window.crossing.climb)
+      return {fmt::format("{}Yes, {} clears {}.", prefixOf(jumper), movesWords(*reach, &window.crossing), jump),
+              Tone::good};
     const bool tight = window.frames <= kTightWindow && !window.crossing.play;
     return {fmt::format("{}Yes{}, {} clears {}, with a window of {}{}.", prefixOf(jumper), tight ? " (barely)" : "",
                         movesWords(*reach, &window.crossing), jump, tight ? "only " : "",
@@ -254,6 +260,16 @@ const ChainReach* Jumper::simplestAcross(std::size_t rise) const {
   return simplest;
 }
 
+std::vector<const Climb*> Jumper::climbs() const {
+  std::vector<const Climb*> found;
+  for (const ChainReach& reach : chains) {
+    for (const Window& window : reach.windows) {
+      if (window.crossing.climb) found.push_back(window.crossing.climb.get());
+    }
+  }
+  return found;
+}
+
 bool Jumper::clearsWithEase() const {
   for (std::size_t rise = 0; question.gap && rise < question.rises.size(); ++rise) {
     const auto isEasy = [&](const ChainReach& reach) { return reach.windows[rise].frames > kTightWindow; };
@@ -323,6 +339,7 @@ std::vector<TextCell> answersOf(const Sheet& sheet) {
       answers.emplace_back(prefixOf(jumper) + "The character never leaves the ground: no move lifts it.",
                            Tone::changed);
     }
+    if (jumper.leavesOutWalls) answers.emplace_back(prefixOf(jumper) + std::string(kWallsLeftOut), Tone::changed);
     const auto aloft =
         std::ranges::find_if(jumper.chains, [](const ChainReach& reach) { return reach.staysUp.has_value(); });
     if (aloft == jumper.chains.end()) continue;
@@ -356,7 +373,10 @@ std::vector<std::string> caveatsOf(const Sheet& sheet, bool besideGrid) {
       if (!reach.searchedWhole || (reach.staysUp && !besideGrid)) addOnce(partial, chainText(reach.chain));
     }
   }
-  if (sheet.jumpers.front().find({}) != nullptr) {
+  const auto climbs = [](const Jumper& jumper) { return !jumper.climbs().empty(); };
+  if (std::ranges::any_of(sheet.jumpers, climbs)) {
+    caveats.emplace_back("The wall jumps were played on a real course. --traces DIR writes them out.");
+  } else if (sheet.jumpers.front().find({}) != nullptr) {
     caveats.push_back(fmt::format(
         "Free play is the best of {} with any run-up, buttons, stick and camera. --traces DIR writes them out.",
         counted(freePlays, "play")));
@@ -364,6 +384,7 @@ std::vector<std::string> caveatsOf(const Sheet& sheet, bool besideGrid) {
     caveats.push_back(fmt::format("None of {} with any run-up, buttons, stick and camera did better.",
                                   counted(freePlays, "free play")));
   }
+  if (!besideGrid && std::ranges::any_of(sheet.jumpers, &Jumper::leavesOutWalls)) caveats.emplace_back(kWallsLeftOut);
   if (partial.empty()) return caveats;
   const std::string which = besideGrid                          ? "* "
                             : partial.size() > kMostChangesTold ? "The longer chains: "

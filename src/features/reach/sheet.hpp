@@ -22,13 +22,15 @@ struct Jumper {
   ReachQuestion question;
   std::vector<ChainReach> chains = {};
   FoundChains scouted = {};
-  std::size_t freePlays = 0;  ///< That were tried, whether or not they have a row.
+  std::size_t freePlays = 0;    ///< That were tried, whether or not they have a row.
+  bool leavesOutWalls = false;  ///< It can jump from a wall, and the question has no gap to put one behind.
 
   [[nodiscard]] Units units() const { return Units::of(question.stats); }
   /// Null if it is not among them.
   [[nodiscard]] const ChainReach* find(const Chain& chain) const;
   /// The chain of fewest presses that clears the gap at the rise of this index; null if none does.
   [[nodiscard]] const ChainReach* simplestAcross(std::size_t rise) const;
+  [[nodiscard]] std::vector<const Climb*> climbs() const;
   /// Whether there is a gap, and at each rise some chain clears it by more than luck.
   [[nodiscard]] bool clearsWithEase() const;
 };

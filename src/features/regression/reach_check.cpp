@@ -143,7 +143,7 @@ ReachResult checkReach(const ReachDemand& wanted, const Stats& stats, double fps
   if (result.holds()) return result;
   if (!wanted.clears && result.window().frames > 0) {
     const Runway runway(stats, fps, result.wanted.running ? button::run : 0, {});
-    result.trace = onOneLine(traceJson(result.window().crossing.traceOn(runway)));
+    result.trace = onOneLine(traceJson(inOwnAxes(stats, result.window().crossing.traceOn(runway))));
   }
   if (stats.fixedFps) return result;
   result.passesAt.emplace();

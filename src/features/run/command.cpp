@@ -96,7 +96,7 @@ Exit runRun(const Arguments& arguments) {
   if (arguments.has("--summary")) {
     output.write(summaryOf(totalsOfMotion(run, preset.stats, *trace.inputs, arguments), destination.format, style));
   } else if (destination.format == Format::json) {
-    writeRunJson(run, preset.stats, style, output);
+    writeRunJson(run, onGroundOf(trace.inputs->facts().start, preset.stats), style, output);
   } else {
     writeRunCsv(run, style, output);
   }

@@ -137,6 +137,7 @@ Exit runSweep(const Arguments& arguments) {
   for (const StatId multiplier : surfaceStats()) {
     if (isVaried(multiplier)) requireSurface(base.description(), multiplier);
   }
+  if (isVaried(slopeStat())) requireWorld(base.description(), World::slope);
   const Metrics shown = metricsFrom(arguments, trace ? traceMetrics() : feelMetrics());
   const Survey survey{shown, trace ? trace->inputs.get() : nullptr, fpsFrom(arguments), instructionSetFrom(arguments)};
   SweepPlan plan{base, rows.get(), survey, shardFrom(arguments), threadsFrom(arguments)};

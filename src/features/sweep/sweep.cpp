@@ -106,16 +106,19 @@ std::uint64_t blockSizeFor(const SweepPlan& plan, std::uint64_t rows) {
 void requirePlayable(const SweepPlan& plan) {
   const InputSource* trace = plan.survey.trace;
   const bool raw = trace != nullptr && trace->facts().rawStick;
+  const Start start = trace != nullptr ? trace->facts().start : Start{};
   std::optional<double> fastest;
   Stats stats = plan.base;
   std::vector<double> row(plan.rows->variables().size());
   const auto examineRow = [&] {
     fastest = std::max(fastest, applyRow(plan, row.data(), stats));
     if (raw) requireRawStickRange(stats);
+    onGroundOf(start, stats);
   };
   if (const std::vector<Axis>& axes = plan.rows->axes(); axes.size() == row.size()) {
-    // The hardest corner: the widest dead zone, the least room above it, and the most frames.
+    // The hardest corner: the widest dead zone, the least room above it, the steepest slope, and the most frames.
     std::transform(axes.begin(), axes.end(), row.begin(), [](const Axis& axis) {
+      if (axis.variable().stat == slopeStat()) return std::max(-axis.low(), axis.high());
       return axis.variable().stat && !(*axis.variable().stat)->above.empty() ? axis.low() : axis.high();
     });
     examineRow();

@@ -64,7 +64,6 @@ std::string remarksOnOtherFields(const StatsComponent& component, const FieldNam
   const std::vector<std::string_view> lacking = statsLacking(component, names);
   std::vector<std::string> unsimulated;
   std::vector<std::string> alike;
-  bool slopes = false;
   YamlFields fields(component.object->document);
   for (int examined = 0; examined < kMostExamined;) {
     const std::optional<YamlField> field = fields.next();
@@ -78,14 +77,12 @@ std::string remarksOnOtherFields(const StatsComponent& component, const FieldNam
         alike.push_back(fmt::format("{} (like {})", inQuotes(field->key), printable(used.key)));
     } else if (names.isOutOfScope(field->key)) {
       if (names.isUnsimulated(field->key, field->value)) unsimulated.push_back(printable(field->key));
-      slopes = slopes || bareName(field->key).starts_with("slop");
     } else if (const std::optional<std::string_view> near = nearestName(lacking, bareName(field->key))) {
       alike.push_back(fmt::format("{} (like {})", inQuotes(field->key), *near));
     } else if (mayAffectMovement(*field)) {
       unsimulated.push_back(printable(field->key));
     }
   }
-  if (slopes) unsimulated.emplace_back("the slope fields");
   return (unsimulated.empty() ? "" : "; not simulated: " + join(unsimulated)) +
          (alike.empty() ? "" : "; not read: " + join(alike));
 }

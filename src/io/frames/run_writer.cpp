@@ -108,7 +108,9 @@ void writeRunJson(FrameStream& frames, const Stats& stats, const RunStyle& style
   if (stats.find("fixedFps")) settings.fixedFps.reset();
   if (stats.find("tileSize")) settings.tileSize.reset();
   writeSettings(preset, settings, Stats());
-  writeStats(preset, stats, statsThatDiffer(stats, Stats(stats.controller())));
+  std::vector<StatId> changed = statsThatDiffer(stats, Stats(stats.controller()));
+  std::erase_if(changed, [&](StatId stat) { return stat->is(trait::onSlopes) && stats.slope() == 0; });
+  writeStats(preset, stats, changed);
   output.write(fmt::format("{{\n\"version\": {},\n\"preset\": {},\n\"frames\": [", kFormatVersion,
                            trimmed(preset.end().result())));
 

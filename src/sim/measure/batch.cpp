@@ -152,6 +152,7 @@ Outcome<float> watchAlone(const Stats& stats, const ManoeuvreJob& job, double fp
         character->step(withCharge(input, character->frame().number, static_cast<std::uint64_t>(charge)));
     // Without a state for it, a glide is the time with the button held.
     seen.take(frame, move == Move::glide && !description.has(State::glide) ? State::glide : frame.state);
+    if (isJump && stats.slope() != 0) seen.height -= seen.flight.startHeight();
     watch.restSpeed = rest.limitFor(move == Move::turn ? frame.velZ : frame.speed);
     return (isJump && !seen.flight.tookOff()) || watch.observe(input, seen);
   });
@@ -167,7 +168,9 @@ Outcome<float> playManoeuvreAlone(const Stats& stats, const ManoeuvreJob& job, d
   const std::optional<JumpTiming> jump = move == Move::jump ? jumpTimingOf(stats, fps) : JumpTiming{};
   Outcome<float> outcome = watchAlone(stats, job, fps, jump ? jump->charge : 0);
   const bool needsTop = move != Move::hop && move != Move::backflip && move != Move::glide;
-  if (!needsTop || stats.description().topSpeed || hasTopSpeed(stats, running, fps)) return outcome;
+  const bool isLevel = stats.slope() == 0;
+  if (!needsTop || (isLevel && stats.description().topSpeed)) return outcome;
+  if (hasTopSpeed(stats, running, fps) && (isLevel || topSpeedOf(stats, running, fps) > 0)) return outcome;
   // What is done at top speed is never, for a character that has none. A jump still has its time and its height.
   outcome.distance = outcome.lowestSpeed = static_cast<float>(kNever);
   if (move != Move::jump) outcome.frames = 0;
@@ -241,11 +244,9 @@ const std::vector<InstructionSet>& availableInstructionSets() {
 }
 
 void playBatch(const BatchJob& job) {
-  // Lanes share their inputs, and the surface is one of those.
-  const bool sharesInputs = std::none_of(job.presets, job.presets + job.presetCount, std::mem_fn(&Stats::hasSurface));
   if (job.presetCount == 0) return;
   const Controller& controller = job.presets[0].controller();
-  const bool played = sharesInputs && controller.playBatch(job);
+  const bool played = controller.playBatch(job);
   for (std::size_t row = 0; row < job.presetCount; ++row) {
     // A batch starts its manoeuvres at the stated speeds.
     if (played && (job.manoeuvreCount == 0 || controller.keepsStatedSpeeds(job.presets[row]))) continue;

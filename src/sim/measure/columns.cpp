@@ -9,6 +9,7 @@
 #include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "model/names.hpp"
+#include "model/rules.hpp"
 
 namespace locosim {
 namespace {
@@ -96,6 +97,18 @@ constexpr auto kColumnTable = [] {
   // clang-format on
 }();
 
+constexpr Column contactColumn(std::string_view name, ColumnKind kind, std::string_view unit, std::string_view meaning,
+                               std::size_t slot) {
+  return {name, kind, unit, meaning, nullptr, nullptr, slot};
+}
+
+constexpr std::array kContactColumns{
+    contactColumn("on_wall", ColumnKind::flag, "", "Whether the last move touched a wall", contact::onWall),
+    contactColumn("on_ceiling", ColumnKind::flag, "", "Whether it touched a ceiling", contact::onCeiling),
+    contactColumn("slope", ColumnKind::number, "deg", "Of the floor that it touched", contact::slope),
+    contactColumn("wall_normal_x", ColumnKind::number, "", "That wall's normal, to the right", contact::wallNormalX),
+    contactColumn("wall_normal_z", ColumnKind::number, "", "That wall's normal, forward", contact::wallNormalZ)};
+
 Columns firstColumns(std::size_t count) {
   Columns columns;
   for (const Column& column : columnTable().first(count)) columns.push_back(&column);
@@ -105,6 +118,8 @@ Columns firstColumns(std::size_t count) {
 Columns columnsMeantBy(const std::string& name, const Columns& more) {
   if (sameName(name, "all")) return firstColumns(kColumnTable.size());
   if (sameName(name, "default")) return defaultColumns();
+  if (sameName(name, "wall_normal") && std::ranges::count(more, &kContactColumns.back()) > 0)
+    return {&kContactColumns.back() - 1, &kContactColumns.back()};
   Columns known = firstColumns(kColumnTable.size());
   known.insert(known.end(), more.begin(), more.end());
   if (const std::optional<std::size_t> index = findName(namesIn(known), name)) return {known[*index]};
@@ -160,6 +175,9 @@ Columns outputOnlyColumns(const Description& controller) {
     columns.push_back(
         &made.try_emplace(&memory, Column{memory.name, kind, "", "From the script's memory", nullptr, nullptr, slot})
              .first->second);
+  }
+  for (const Column& column : kContactColumns) {
+    if (controller.slides() && std::ranges::count(columns, column.name, &Column::name) == 0) columns.push_back(&column);
   }
   return columns;
 }

@@ -18,6 +18,7 @@ bool isAmount(StatId stat) {
 }
 
 bool gameHas(const Stats& stats, StatId stat) {
+  if (stat->is(trait::onSlopes)) return stats.slope() != 0;
   if (!stat->is(trait::optional) || stats[stat] != stat->defaultValue) return true;
   const std::optional<AssetProfile>& assets = stats.description().assets;
   // An edition's first rule is its revision.

@@ -12,7 +12,8 @@ std::size_t presetsAtOnce(const Stats& stats);
 bool isAmount(StatId stat);
 /// Such as a surface's, which is no part of the character.
 inline bool isOfTheWorld(StatId stat) { return stat->is(trait::rule) && stat->group != "rule"; }
-/// False for a trait::optional stat, unless its value or the preset's revision shows that the game has it.
+/// False for a trait::optional stat, unless its value or the preset's revision shows that the game has it. One
+/// that acts on slopes counts only on a slope.
 bool gameHas(const Stats& stats, StatId stat);
 
 Metrics topSpeeds();

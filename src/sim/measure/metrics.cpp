@@ -5,6 +5,7 @@
 #include "base/format.hpp"
 #include "base/words.hpp"
 #include "sim/measure/trials.hpp"
+#include "sim/measure/world_trials.hpp"
 #include "sim/play/run.hpp"
 
 namespace locosim {
@@ -182,6 +183,12 @@ constexpr auto kMetricTable = std::to_array<Metric>({
   trial("stomp_time", "s", "From a stomp at the top of a jump until it is over", trials::stompTime),
   trial("stomp_hop_height", "m", "Highest point of the hop that ends a stomp", trials::stompHopHeight),
   trial("jump_delay", "s", "From the press of jump to the take-off of a full jump", trials::jumpDelay),
+  trial("max_slope", "deg", "Steepest slope that the character walks up, to a degree", trials::maxSlope),
+  trial("max_step", "m", "Tallest face that the character walks over", trials::maxStep),
+  trial("wall_slide_speed", "m/s", "Fastest fall along a wall, with the stick toward it, if that slows the fall",
+        trials::wallSlideSpeed),
+  trial("wall_jump_height", "m", "Height gained by a jump from a wall", trials::wallJumpHeight),
+  trial("wall_climb", "m", "Height gained with each jump on a single wall, at the best timing", trials::wallClimb),
 });
 // clang-format on
 

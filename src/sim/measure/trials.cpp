@@ -203,6 +203,7 @@ double hopAfter(const Feel& feel, State state, Buttons button) {
   std::optional<Player> player = plunging(feel, state, button);
   if (!player) return kDoesNotApply;
   if (player->untilOutOf(state, {}) == 0) return kNever;
+  player->countFromHere();
   player->highest = player->now().posY;
   const int frames = player->untilLanding({});
   return valueIf(frames, player->highest);

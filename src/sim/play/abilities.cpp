@@ -155,8 +155,10 @@ class Abilities {
     running = running && (stats.description().buttons & button::run) != 0;
     return kept(speeds_, {running, fps}, [&] {
       Peak peak = stats.description().topSpeed ? Peak(kSteadyIfStated) : Peak();
-      playWhile(stats, forwardFromRest(running, fps),
-                [&](const Frame& frame) { return peak.take(frame.speed, frame.input.endTime); });
+      playWhile(stats, forwardFromRest(running, fps), [&](const Frame& frame) {
+        const bool slidesBack = stats.slope() != 0 && frame.posZ < 0;
+        return peak.take(slidesBack ? 0 : frame.speed, frame.input.endTime);
+      });
       return peak;
     });
   }
@@ -240,6 +242,11 @@ std::shared_ptr<Abilities> abilitiesOf(const Stats& stats) {
   return slot.abilities;
 }
 
+/// What a character reads, and how it reports its motion, are best seen on a level floor.
+std::shared_ptr<Abilities> levelAbilitiesOf(const Stats& stats) {
+  return stats.slope() == 0 ? abilitiesOf(stats) : abilitiesOf(stats.onSlope(0));
+}
+
 std::optional<float> statedSpeed(const Stats& stats, bool running) {
   const std::optional<StatId> top = running ? stats.description().runTopSpeed : stats.description().topSpeed;
   if (!top || !stats.controller().keepsStatedSpeeds(stats)) return std::nullopt;
@@ -257,7 +264,7 @@ bool Peak::take(float value, double seconds) {
 
 Axes axesOf(const Stats& stats) {
   const std::optional<Axes> known = stats.description().axes;
-  return known ? *known : abilitiesOf(stats)->axes();
+  return known ? *known : levelAbilitiesOf(stats)->axes();
 }
 
 void requireMotion(const Stats& stats) {
@@ -271,19 +278,22 @@ void requireMotion(const Stats& stats) {
 bool misreportsItsMotion(const Stats& stats, double fps) {
   // A controller that states its speeds moves by them.
   if (stats.description().topSpeed) return false;
-  const Misreport misreport = abilitiesOf(stats)->misreport(fps);
+  const Misreport misreport = levelAbilitiesOf(stats)->misreport(fps);
   return misreport.alongGround || misreport.vertical;
 }
 
 std::unique_ptr<Character> beginMeasured(const Stats& stats, double fps, const Start& start) {
   if (!misreportsItsMotion(stats, fps)) return beginCharacter(stats, fps, start);
-  const Misreport misreport = abilitiesOf(stats)->misreport(fps);
+  const Misreport misreport = levelAbilitiesOf(stats)->misreport(fps);
   return goingByItsMotion(beginCharacter(stats, fps, start), misreport);
 }
 
 std::unique_ptr<Character> beginAhead(const Stats& stats, double fps, const Start& start) {
-  if (isSideOn(stats)) return turnedToGoForward(beginMeasured(stats, fps, {.velocity = {}, .judged = true}));
-  return beginMeasured(stats, fps, {start.velocity, start.facing, start.cruising, true});
+  const bool sideOn = isSideOn(stats);
+  Start judged = sideOn ? Start{.velocity = {}, .slope = start.slope, .course = start.course} : start;
+  judged.judged = true;
+  std::unique_ptr<Character> character = beginMeasured(stats, fps, judged);
+  return sideOn ? turnedToGoForward(std::move(character)) : std::move(character);
 }
 
 StepTrace inOwnAxes(const Stats& stats, StepTrace trace) {
@@ -293,7 +303,7 @@ StepTrace inOwnAxes(const Stats& stats, StepTrace trace) {
 
 bool respondsTo(const Stats& stats, Buttons button) {
   if (const std::optional<Buttons> read = stats.controller().buttonsRead(stats)) return (*read & button) != 0;
-  return (stats.description().buttons & button) != 0 && abilitiesOf(stats)->respondsTo(button);
+  return (stats.description().buttons & button) != 0 && levelAbilitiesOf(stats)->respondsTo(button);
 }
 
 std::optional<JumpTiming> jumpTimingOf(const Stats& stats, double fps) {

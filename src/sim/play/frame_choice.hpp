@@ -34,6 +34,7 @@ struct FrameToExplain {
   Input input;
   Body before;
   std::optional<LoggedFrame> game = {};
+  Start start = {};  ///< Of the trace, for its ground.
 };
 
 }  // namespace locosim

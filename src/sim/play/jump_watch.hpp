@@ -1,6 +1,8 @@
 // A jump as it is seen from outside: it may wind up before it leaves the ground, and rebound as it lands.
 #pragma once
 
+#include <tuple>
+
 #include "locosim/frame.hpp"
 
 namespace locosim {
@@ -14,7 +16,7 @@ class JumpWatch {
   bool take(const Frame& now) {
     // A ground sensor may go on feeling the floor, and a jump of no height shows only in the state.
     tookOff_ = tookOff_ || !now.grounded || (now.velY > 0 && now.posY > ground_) || now.state == State::fall;
-    if (!tookOff_) start_ = now.posZ;
+    if (!tookOff_) std::tie(start_, startHeight_) = std::pair(now.posZ, now.posY);
     const bool isDown = now.posY <= ground_;
     const bool rebounds = falling_ && now.velY > 0 && (now.grounded || isDown);
     landed_ = tookOff_ && (rebounds || (now.grounded && now.velY <= 0 && (wasInAir_ || isDown)));
@@ -28,10 +30,12 @@ class JumpWatch {
   [[nodiscard]] bool landed() const { return landed_; }
   /// Along z, as the frame of the take-off began.
   [[nodiscard]] float start() const { return start_; }
+  [[nodiscard]] float startHeight() const { return startHeight_; }
 
  private:
   float ground_;
   float start_;
+  float startHeight_ = ground_;
   bool tookOff_ = false;
   bool wasInAir_ = false;
   bool falling_ = false;

@@ -71,6 +71,7 @@ class PacedCharacter final : public Character {
   void countFromHere() override {
     real_->countFromHere();
     frame_.posX = real_->frame().posX;
+    frame_.posY = real_->frame().posY;
     frame_.posZ = real_->frame().posZ;
   }
 

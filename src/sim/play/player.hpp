@@ -30,6 +30,8 @@ class Player {
 
   void step(const Hands& hands) { highest = std::max(highest, character_->step(hands).posY); }
 
+  void play(const Input& input) { highest = std::max(highest, character_->step(input).posY); }
+
   void hold(const Hands& hands, int frames) {
     while (frames-- > 0) step(hands);
   }

@@ -46,7 +46,8 @@ Attempt FreeRunway::fly(const FreePlay& play, bool forHeight) {
     }
     if (frame >= 0) runway_.extend(attempt.flight, now, edge);
     const bool fallsFreely = climb <= std::min(0.0F, lastClimb);
-    if (frame > 0 && fallsFreely && now.posY < lowest_ - (frame > quietFrom ? 0 : depth_)) break;
+    if (frame > 0 && fallsFreely && attempt.flight.path.back().height < lowest_ - (frame > quietFrom ? 0 : depth_))
+      break;
     if (frame > peakFrame + longestDip) break;
     lastClimb = climb;
   }

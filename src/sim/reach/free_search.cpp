@@ -233,9 +233,10 @@ class FreeSearch {
 
   std::optional<ReachPoint> crossingBy(const FreePlay& play, std::size_t rise) {
     const Attempt attempt = runway_.fly(play);
-    if (attempt.overrun > 0 || clearanceOf(attempt.flight, question_.ledge(rise)) < 0) return std::nullopt;
+    const std::optional<std::size_t> frame = attempt.flight.frameOnto(question_.ledge(rise));
+    if (attempt.overrun > 0 || !frame) return std::nullopt;
     envelope_.take(attempt.flight);
-    return pointOf(attempt.flight, attempt.flight.frameAcross(question_.ledge(rise).distance));
+    return pointOf(attempt.flight, *frame);
   }
 
   /// The frames by which the whole play may come early or late, once it has lost each gesture that it does not need. A
@@ -277,7 +278,15 @@ class FreeSearch {
 }  // namespace
 
 ChainReach freeReachOf(const ReachQuestion& question, std::span<const ChainReach> chains, FreeAim aim) {
-  return FreeSearch(question, chains).run(aim);
+  // A climb settles a gap for much less than a search does.
+  ChainReach climbs = climbsOf(question, chains);
+  const auto isCleared = [](const Window& window) { return window.frames > 0; };
+  if (question.gap && std::ranges::all_of(climbs.windows, isCleared)) return climbs;
+  ChainReach free = FreeSearch(question, chains).run(aim);
+  for (std::size_t rise = 0; rise < climbs.windows.size(); ++rise) {
+    if (!isCleared(free.windows[rise])) free.windows[rise] = climbs.windows[rise];
+  }
+  return free;
 }
 
 bool beatsChains(const ChainReach& free, std::span<const ChainReach> chains, const ReachQuestion& question) {

@@ -19,11 +19,10 @@ const Flight& Logbook::fly(const Timing& timing) {
 }
 
 void Logbook::noteCrossing(const Flight& flight) {
-  const std::size_t across = flight.frameAcross(static_cast<float>(*question.gap));
   const int firstPress = flight.timing.front().frame;
-  if (across == flight.path.size() || firstPress > static_cast<int>(across)) return;
   for (std::size_t rise = 0; rise < question.rises.size(); ++rise) {
-    if (flight.path[across].height < static_cast<float>(question.rises[rise])) continue;
+    const std::size_t across = flight.frameOnto(question.ledge(rise)).value_or(flight.path.size());
+    if (across == flight.path.size() || firstPress > static_cast<int>(across)) continue;
     Crossings& known = crossings(rise, firstPress);
     if (!known.any) known.any = pointOf(flight, across);
     if (!known.aloft && firstPress < 0 && flight.lastOnFloor <= firstPress) known.aloft = pointOf(flight, across);

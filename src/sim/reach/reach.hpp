@@ -36,6 +36,13 @@ struct ReachQuestion {
   }
 };
 
+/// A play on a real course, which gets onto the ledge by jumps from its face.
+struct Climb {
+  StepTrace trace;
+  std::vector<Place> path;  ///< From the edge on.
+  int wallJumps = 0;
+};
+
 /// The end of a frame that was played.
 struct ReachPoint {
   float distance = 0;  ///< Past the edge.
@@ -43,10 +50,11 @@ struct ReachPoint {
   int frame = 0;
   Timing timing;
   std::shared_ptr<const FreePlay> play = {};  ///< If it is no timing of a chain.
+  std::shared_ptr<const Climb> climb = {};    ///< If it takes jumps from the far face. The play is then empty.
 
-  /// Ends on that frame.
+  /// Ends on that frame. Forward is the way ahead.
   [[nodiscard]] StepTrace traceOn(const Runway& runway) const {
-    return play ? runway.traceOf(*play, frame) : runway.traceOf(timing, frame);
+    return climb ? climb->trace : play ? runway.traceOf(*play, frame) : runway.traceOf(timing, frame);
   }
 };
 
@@ -109,6 +117,9 @@ enum class FreeAim { best, anyCrossing };
 /// turned. `chains` are those found for the same question. Each of their timings is a play too, so the result is never
 /// worse.
 ChainReach freeReachOf(const ReachQuestion& question, std::span<const ChainReach> chains, FreeAim aim = FreeAim::best);
+/// As a free play, with a window of one frame at each rise that no chain clears and a Climb does. Each climb begins as
+/// one of the chains does.
+ChainReach climbsOf(const ReachQuestion& question, std::span<const ChainReach> chains);
 /// Whether it answers the question better than all of them, by enough to show.
 bool beatsChains(const ChainReach& free, std::span<const ChainReach> chains, const ReachQuestion& question);
 

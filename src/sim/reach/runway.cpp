@@ -4,6 +4,7 @@
 
 #include "base/format.hpp"
 #include "base/words.hpp"
+#include "model/course.hpp"
 #include "sim/reach/free_play.hpp"
 
 namespace locosim {
@@ -39,8 +40,16 @@ std::size_t Flight::frameAcross(float gap) const {
   return static_cast<std::size_t>(std::ranges::find_if(path, isAcross) - path.begin());
 }
 
+std::optional<std::size_t> Flight::frameOnto(const Place& ledge) const {
+  for (std::size_t frame = frameAcross(ledge.distance); frame < path.size(); ++frame) {
+    if (path[frame].distance >= ledge.distance && path[frame].height >= ledge.height) return frame;
+    if (!slidesUp) break;
+  }
+  return std::nullopt;
+}
+
 float clearanceOf(const Flight& flight, const Place& ledge) {
-  const std::size_t across = flight.frameAcross(ledge.distance);
+  const std::size_t across = flight.slidesUp ? flight.path.size() : flight.frameAcross(ledge.distance);
   float best = std::numeric_limits<float>::lowest();
   for (const Place& place : std::span(flight.path).first(std::min(across + 1, flight.path.size())))
     best = std::max(best, std::min(place.distance - ledge.distance, place.height - ledge.height));
@@ -56,7 +65,8 @@ Runway::Runway(const Stats& stats, double fps, Buttons alwaysHeld, const Chain& 
     : stats_(stats),
       fps_(fps),
       alwaysHeld_(alwaysHeld),
-      width_(stats.description().width / scaleOf(stats)),
+      width_(bodyWidthOf(stats)),
+      gradient_(static_cast<float>(planeAt(stats.slope()).gradient)),
       lead_(framesIn(kLeastLead)),
       longestGrounded_(framesIn(kLongestGrounded)),
       startsAfresh_(stats.description().cost.replaysForks) {
@@ -144,7 +154,7 @@ const Flight& Runway::fly(const Timing& timing, const FlightLimit& limit) {
     const float pressesLeft = static_cast<float>(limit.presses) - static_cast<float>(next - timing.begin());
     const float hopeless = limit.lowest - lift_ * std::max(0.0F, pressesLeft);
     const bool windsUp = next != timing.begin() && runner.frame < std::prev(next)->frame + windUp_;
-    if (now.posY < hopeless && now.velY <= 0 && !windsUp && runner.frame >= limit.notBefore) break;
+    if (flight_.path.back().height < hopeless && now.velY <= 0 && !windsUp && runner.frame >= limit.notBefore) break;
   }
   flight_.lastFrame = runner.frame;
   flight_.lastOnFloor = runner.lastOnFloor;
@@ -153,7 +163,8 @@ const Flight& Runway::fly(const Timing& timing, const FlightLimit& limit) {
 
 void Runway::extend(Flight& flight, const Frame& now, float edge) const {
   std::vector<Place>& path = flight.path;
-  path.push_back({now.posZ - edge + width_, now.posY});
+  path.push_back({now.posZ - edge + width_, now.posY - gradient_ * edge});
+  flight.slidesUp = width_ > 0;
   const auto frame = static_cast<int>(path.size()) - 1;
   if (frame < longestGrounded_) return;
   const auto isLevel = [](const Place& place) { return place.height == 0; };
@@ -184,7 +195,7 @@ StepTrace Runway::traceOf(const FreePlay& play, int lastFrame) const {
       trace.steps.back().seconds = framesIn(trace.steps.back().seconds + step->seconds) / fps_;
     }
   }
-  return inOwnAxes(stats_, std::move(trace));
+  return trace;
 }
 
 StepTrace Runway::traceOf(const Timing& timing, int lastFrame) const {
@@ -197,7 +208,7 @@ StepTrace Runway::traceOf(const Timing& timing, int lastFrame) const {
     if (first == 1) trace.steps.back().floor = false;
     first = frame + 1;
   }
-  return inOwnAxes(stats_, std::move(trace));
+  return trace;
 }
 
 }  // namespace locosim

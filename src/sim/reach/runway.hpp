@@ -54,10 +54,13 @@ struct Flight {
   std::vector<Place> path;  ///< By frame, from the edge on.
   std::size_t shared = 0;   ///< So many of those places were taken over from the flight before.
   int lastFrame = 0;
-  int lastOnFloor = 0;  ///< The last frame up to the edge that ended on the floor.
+  int lastOnFloor = 0;    ///< The last frame up to the edge that ended on the floor.
+  bool slidesUp = false;  ///< The body has a size, so it may meet the ledge's face too low, and rise along it.
 
   /// The first frame that ends at or past the gap, or else the size of the path.
   [[nodiscard]] std::size_t frameAcross(float gap) const;
+  /// That on which it gets onto the ledge, if it does.
+  [[nodiscard]] std::optional<std::size_t> frameOnto(const Place& ledge) const;
 };
 
 /// Metres by which the flight clears the ledge's corner. If it does not, minus those by which it comes nearest.
@@ -92,7 +95,7 @@ class Runway {
   void extend(Flight& flight, const Frame& now, float edge) const;
   /// The next flight shares no places with those so far.
   void forgetFlights() { forks_.clear(); }
-  /// Plays just as `fly` does, up to that frame, in the game's own axes.
+  /// Plays just as `fly` does, up to that frame, with forward as the way ahead.
   [[nodiscard]] StepTrace traceOf(const Timing& timing, int lastFrame) const;
   [[nodiscard]] StepTrace traceOf(const FreePlay& play, int lastFrame) const;
 
@@ -129,6 +132,7 @@ class Runway {
   float topSpeed_;
   float runUp_;  ///< Seconds.
   float width_;
+  float gradient_;  ///< Of the floor up to the edge.
   Start start_;
   int lead_;
   float lift_ = 0;

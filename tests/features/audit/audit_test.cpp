@@ -266,7 +266,7 @@ TEST_F(Audit, AllowAndThresholdsDecideTheExitStatus) {
 
 TEST_F(Audit, ThreadsChangeNothing) {
   const Result one = locosim("audit --budget 100 --threads 1");
-  EXPECT_TRUE(has(one.out, "9 findings"));
+  EXPECT_TRUE(has(one.out, "10 findings"));
   EXPECT_EQ(locosim("audit --budget 100 --threads 3").out, one.out);
 }
 

@@ -24,7 +24,8 @@ inline StatId statOf(const Stats& stats, std::string_view name) { return stats.f
 
 /// Whether games vary it: an amount that is in use by default.
 inline bool variesInStudy(StatId stat) {
-  return isContinuous(stat) && !stat->is(trait::rule) && stat->defaultValue != 0 && !isUnset(stat, stat->defaultValue);
+  return isContinuous(stat) && !stat->is(trait::rule | trait::onSlopes) && stat->defaultValue != 0 &&
+         !isUnset(stat, stat->defaultValue);
 }
 
 inline float twoDecimals(double value) { return static_cast<float>(std::round(value * 100) / 100); }
@@ -57,7 +58,7 @@ inline StudyCase studyCase(std::uint64_t seed, Flaw flaw, double seconds, int wr
   const Stats game = studyGame(random);
   StudyCase made{game, game};
   for (int left = flaw == Flaw::stat ? wrongStats : 0; left > 0;) {
-    const StatId stat = game.ids()[random.below(game.ids().size())];
+    const StatId stat = game.ids()[random.below(statOf(game, "applySlopeFactor").index())];
     if (!variesInStudy(stat) && stat->kind != StatKind::choice) continue;
     const double factor = 1 + random.between(0.05, 0.4) * (random.chance(0.5) ? 1 : -1);
     made.preset[stat] = isContinuous(stat) ? twoDecimals(game[stat] * factor) : otherValuesOf(stat, game[stat]).front();

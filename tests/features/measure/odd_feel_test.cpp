@@ -170,7 +170,8 @@ TEST_F(OddFeel, AMoveThatIsSwitchedOffDoesNotApply) {
 }
 
 TEST_F(OddFeel, AScriptThatOnlyCallsSuperIsThePlatformer) {
-  write("heir.lua", "inherits = 'platformer'\nfunction step(body, input) super(body, input) end");
+  write("heir.lua",
+        "inherits = 'platformer'\ncollider = {width = 0}\nfunction step(body, input) super(body, input) end");
   for (const std::string flags :
        {"", "--fps 30", "--set revision=later", "--set canJump=false --set canGroundDash=false --set friction=0.4"}) {
     const auto rows =

@@ -172,10 +172,11 @@ TEST_F(Changes, TuneSaysWhenNoStatMovesAMetric) {
 }
 
 TEST_F(Changes, DiffNamesFieldsThatAreNoStats) {
+  outputOf("sed -i s/slopeUpwardForce/windForce/ slope-a.asset slope-b.asset");
   EXPECT_EQ(report("diff slope-a.asset slope-b.asset", 1)["fields"],
-            nlohmann::json::parse(R"([{"field": "slopeUpwardForce", "expected": "20", "actual": "500"}])"));
+            nlohmann::json::parse(R"([{"field": "windForce", "expected": "20", "actual": "500"}])"));
   write("b.json", R"({"extends": "slope-b.asset"})");
-  EXPECT_TRUE(ended(locosim("diff slope-a.asset b.json"), 1, "slopeUpwardForce"));
+  EXPECT_TRUE(ended(locosim("diff slope-a.asset b.json"), 1, "windForce"));
   const Result scaled = locosim("diff Walker.prefab scaled.prefab");
   for (const char* part : {"m_LocalScale", "restHeight"}) EXPECT_TRUE(ended(scaled, 1, part));
 

@@ -35,6 +35,7 @@ static func variables(body: Node) -> Dictionary:
 ## round feet, until the edge is too steep to be a floor.
 static func outline_of(body: Node) -> Dictionary:
 	var outline := {"depth": 0.0, "width": 0.0, "has_shape": false}
+	var top := -INF
 	for holder: int in body.get_shape_owners():
 		for index: int in 0 if body.is_shape_owner_disabled(holder) else body.shape_owner_get_shape_count(holder):
 			var shape: Resource = body.shape_owner_get_shape(holder, index)
@@ -42,11 +43,13 @@ static func outline_of(body: Node) -> Dictionary:
 			var box: Variant = body.shape_owner_get_transform(holder) * local
 			var scale: Variant = body.global_scale.abs() if body is Node2D else body.global_basis.get_scale().abs()
 			var depth: float = (box.end.y if body is Node2D else -box.position.y) * scale.y
+			top = maxf(top, box.size.y * scale.y - depth)
 			if outline.has_shape and depth <= outline.depth:
 				continue
 			var is_round := shape.get_class().trim_suffix("2D").trim_suffix("3D") in ["CapsuleShape", "CircleShape", "SphereShape"]
 			var steepest: float = body.floor_max_angle if "floor_max_angle" in body else PI / 4
 			outline = {"depth": depth, "width": box.size.x * scale.x * (sin(steepest) if is_round else 1.0), "has_shape": true}
+	outline.height = maxf(top + outline.depth, 0.0)
 	return outline
 
 

@@ -1,7 +1,8 @@
-## A fresh instance of a scene, in which the character stands on an endless level floor and nothing else is solid.
+## A fresh instance of a scene, in which the character stands on our ground and nothing else is solid.
 ## Vectors here are in the game's own units, with y up and z away from the viewer; in 2D, z is 0.
 extends RefCounted
 
+const Ground := preload("ground.gd")
 const Look := preload("look.gd")
 const Snapshot := preload("snapshot.gd")
 ## A character that has fallen this far is lifted by as much, so that it never gets to where the game would respawn it.
@@ -21,6 +22,7 @@ var _autoloads: Array[Node] = []
 var _packed := {}  # by path; they keep their resources loaded
 var _is_2d := false
 var _floor: Node
+var _ground: Ground
 var _floor_layers := 0
 var _has_floor := false
 var _is_top_down := false
@@ -30,6 +32,7 @@ var _lifted := 0.0
 var _place := Vector3.ZERO
 var _step := Vector3.ZERO
 var _grounded := false
+var _knows_floor := false  # its is_on_floor has been true
 
 
 func _init(tree: SceneTree) -> void:
@@ -61,6 +64,7 @@ func build(setup: Dictionary) -> void:
 	if setup.name != "":
 		body.name = setup.name
 	_enter()
+	_ground = Ground.new(setup.ground, _is_2d)
 	_lay_floor(setup.depth if setup.depth != null else Look.outline_of(body).depth)
 
 
@@ -71,7 +75,7 @@ func set_floor(wanted: bool) -> void:
 	_has_floor = wanted
 	_floor.collision_layer = _floor_layers if wanted else 0
 	if wanted:
-		_put(_floor, Vector3(0.0, _place.y - _stance, 0.0))
+		_put(_floor, _place + Vector3.DOWN * _stance)
 
 
 ## Call it after each tick.
@@ -81,23 +85,25 @@ func observe() -> void:
 	var before := _place
 	_place = _place_of(body)
 	_step = _place - before
-	var is_near := _has_floor and _place.y - _place_of(_floor).y < _stance + (NEAR_2D if _is_2d else NEAR_3D)
-	var knows: bool = body.has_method("is_on_floor") and body.motion_mode == CharacterBody2D.MOTION_MODE_GROUNDED
+	var is_on_floor: bool = body.has_method("is_on_floor") and body.is_on_floor()
+	_knows_floor = _knows_floor or is_on_floor
 	# is_on_floor flickers in a game that stops pressing down, and stays false in one that has a sensor of its own.
-	_grounded = _is_top_down or (knows and body.is_on_floor()) or (is_near and (_grounded or _step.y == 0.0 or not knows))
+	var may_stand := not _knows_floor or (_grounded and _ground.is_level())
+	_grounded = _is_top_down or is_on_floor or (may_stand and _has_floor and _is_near_floor())
 	var lift := LIFT_2D if _is_2d else LIFT_3D
 	var sunk := floorf((_origin.y - _place.y) / lift) * lift
-	if sunk > 0.0 and not _has_floor and not _is_top_down:
+	if sunk > 0.0 and not _is_top_down and not _ground.is_course():
 		_lifted += sunk
 		_put(body, _place + Vector3.UP * sunk)
+		_put(_floor, _place_of(_floor) + Vector3.UP * sunk)
 		_place = _place_of(body)
 
 
 func count_from_here() -> void:
-	_origin = _place
+	_origin = _place + Vector3.DOWN * (_ground.stance if _ground.is_course() else 0.0)
 	_lifted = 0.0
 	if _grounded and not is_gone():
-		_stance = _place.y - _place_of(_floor).y
+		_stance = _height_above_plane()
 
 
 func is_gone() -> bool:
@@ -110,7 +116,7 @@ func sample() -> PackedFloat64Array:
 	if is_gone():
 		return PackedFloat64Array()
 	var height := _place.y - _origin.y - _lifted
-	if _grounded and not _is_top_down and _has_floor:
+	if _grounded and not _is_top_down and _has_floor and _ground.is_level():
 		var near := NEAR_2D if _is_2d else NEAR_3D
 		var standing := _place_of(_floor).y + _stance - _origin.y - _lifted
 		height = snappedf(standing, near / 64.0) if absf(height - standing) < near else height
@@ -175,20 +181,31 @@ func _enter() -> void:
 func _lay_floor(depth: float) -> void:
 	if is_gone():
 		return
-	_floor = StaticBody2D.new() if _is_2d else StaticBody3D.new()
-	var shape: Node = CollisionShape2D.new() if _is_2d else CollisionShape3D.new()
-	shape.shape = WorldBoundaryShape2D.new() if _is_2d else WorldBoundaryShape3D.new()
-	_floor.add_child(shape)
+	_floor = _ground.make_body()
 	_floor_layers = maxi(body.collision_mask, 1)
 	_floor.collision_layer = 0
 	_floor.collision_mask = 0
 	_tree.root.add_child(_floor)
+	if not _ground.is_level():
+		_put(body, _place_of(body) + Vector3.UP * _ground.depth())  # so that its lowest part trips no respawn
 	_place = _place_of(body)
-	_stance = depth + (body.safe_margin if "safe_margin" in body else 0.0)
+	_knows_floor = false
+	_stance = depth + _ground.stance + (body.safe_margin if "safe_margin" in body else 0.0)
 	_has_floor = false
 	_grounded = false
 	set_floor(true)
 	count_from_here()
+
+
+func _height_above_plane() -> float:
+	var offset := _place - _place_of(_floor)
+	return offset.y - _ground.gradient * offset.dot(_ground.ahead)
+
+
+func _is_near_floor() -> bool:
+	if _ground.is_course():
+		return body.test_move(body.global_transform, Vector2.DOWN * NEAR_2D if _is_2d else Vector3.DOWN * NEAR_3D)
+	return _height_above_plane() < _stance + (NEAR_2D if _is_2d else NEAR_3D)
 
 
 func _make_harmless(node: Node) -> void:

@@ -1,0 +1,115 @@
+// The far side of a gap as a wall. Chains are flown past an edge with nothing beyond it, so a character that can jump
+// from a wall is also played on a real course: as a chain goes, up to the face, and then up that.
+#include <algorithm>
+
+#include "model/course.hpp"
+#include "sim/measure/world_trials.hpp"
+#include "sim/play/climber.hpp"
+#include "sim/play/run.hpp"
+#include "sim/reach/free_play.hpp"
+#include "sim/reach/reach.hpp"
+
+namespace locosim {
+namespace {
+
+/// Metres or tiles below the lower edge at which a climb is given up.
+constexpr double kDeepestClimb = 50;
+constexpr int kMostWallJumps = 1000;
+/// Seconds for which the stick is let go after a wall jump, each tried in turn: some games kick less if it is.
+constexpr std::array<double, 4> kLettingGo{0, 0.05, 0.12, 0.25};
+
+/// The same steps, with a course in place of the floor that they take away. Returns where that floor ends.
+double layCourse(StepTrace& trace, const ReachQuestion& question, const Place& ledge) {
+  float lastOverFloor = 0;
+  playWhile(question.stats, trace, [&](const Frame& frame) {
+    if (frame.input.floor) lastOverFloor = frame.posZ;
+    return frame.input.floor;
+  });
+  const double edge = std::max(lastOverFloor - bodyWidthOf(question.stats) / 2 + kTouching / 2, kTouching);
+  for (Step& step : trace.steps) step.floor.reset();
+  const Piece runUp{Piece::Kind::floor, edge, question.stats.slope()};
+  trace.start.course = startOn({runUp, Piece::gapOf(ledge.distance), Piece::riseOf(ledge.height)}).course;
+  return edge;
+}
+
+void append(StepTrace& trace, const std::vector<Hands>& frames) {
+  for (auto first = frames.begin(); first != frames.end();) {
+    const auto differs = [&](const Hands& hands) { return hands.held != first->held || hands.y != first->y; };
+    const auto end = std::find_if(first, frames.end(), differs);
+    trace.steps.push_back(Step::hold(static_cast<double>(end - first) / trace.fps, 0, first->y, first->held));
+    first = end;
+  }
+}
+
+std::optional<Climb> climbAfter(StepTrace trace, const ReachQuestion& question, const Place& ledge) {
+  const Stats level = question.stats.onSlope(0);
+  const double edge = layCourse(trace, question, ledge);
+  const Solid& top = trace.start.course->solids().back();
+  const auto wall = static_cast<float>(top.from - bodyWidthOf(level) / 2);
+  Player approach(level, question.fps, trace.start);
+  Sampler sampler(trace, question.fps);
+  for (Input input; sampler.next(input);) approach.play(input);
+
+  for (const double lettingGo : kLettingGo) {
+    Climber climber(approach, wall, question.gait(), lettingGo);
+    const auto isUp = [&] { return climber.now().posY >= top.intercept - kTouching; };
+    int jumps = 0;
+    while (jumps < kMostWallJumps && !(jumps > 0 && isUp()) &&
+           climber.now().posY > top.intercept - std::max<double>(ledge.height, 0) - kDeepestClimb &&
+           climber.jumpFromWall()) {
+      ++jumps;
+      // The last jump may throw it clear of the ledge, and it has to come back.
+      for (int left = framesIn(kPatience, question.fps); left > 0 && isUp() && !climber.now().grounded; --left)
+        climber.step({0, 1, question.gait()});
+    }
+    if (jumps == 0 || !isUp() || !climber.now().grounded || climber.now().posZ <= wall) continue;
+    append(trace, climber.hands);
+    Climb climb{trace, {}, jumps};
+    playWhile(level, trace, [&](const Frame& frame) {
+      const Place front{static_cast<float>(frame.posZ + bodyWidthOf(level) / 2 - edge),
+                        static_cast<float>(frame.posY - top.intercept + ledge.height)};
+      if (front.distance >= 0) climb.path.push_back(front);
+      return true;
+    });
+    return climb;
+  }
+  return std::nullopt;
+}
+
+/// The highest that gets as far as the face, or else the furthest.
+const ReachPoint& bestToward(const ChainReach& reach, float gap) {
+  const auto found =
+      std::ranges::find_if(reach.envelope, [&](const ReachPoint& point) { return point.distance >= gap; });
+  return found != reach.envelope.end() ? *found : reach.envelope.back();
+}
+
+}  // namespace
+
+ChainReach climbsOf(const ReachQuestion& question, std::span<const ChainReach> chains) {
+  ChainReach climbs{.chain = {}, .windows = std::vector<Window>(question.gap ? question.rises.size() : 0)};
+  if (!question.gap || isNever(trials::wallJumpHeight({question.stats, question.fps, {}}))) return climbs;
+  const Runway runway = question.runwayFor({});
+  for (std::size_t rise = 0; rise < question.rises.size(); ++rise) {
+    const Place ledge = question.ledge(rise);
+    const auto clears = [&](const ChainReach& reach) { return reach.windows[rise].frames > 0; };
+    if (ledge.distance + std::abs(ledge.height) > kLongestCourse / 2 || std::ranges::any_of(chains, clears)) continue;
+    for (const ChainReach& reach : chains) {
+      if (reach.envelope.empty() || climbs.windows[rise].frames > 0) continue;
+      ++climbs.plays;
+      std::optional<Climb> climb = climbAfter(bestToward(reach, ledge.distance).traceOn(runway), question, ledge);
+      if (!climb) continue;
+      const ReachPoint end{ledge.distance,
+                           ledge.height,
+                           0,
+                           {},
+                           std::make_shared<FreePlay>(),
+                           std::make_shared<Climb>(std::move(*climb))};
+      climbs.windows[rise] = {.frames = 1, .crossing = end};
+      climbs.envelope.push_back(end);
+    }
+  }
+  std::ranges::sort(climbs.envelope, std::greater(), &ReachPoint::height);
+  return climbs;
+}
+
+}  // namespace locosim
