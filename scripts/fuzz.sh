@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# fuzz.sh [SECONDS [BUILD_FOLDER [TARGET...]]]: fuzzes each parser (asset, table, recording, script, godot) for that long,
+# fuzz.sh [SECONDS [BUILD_FOLDER [TARGET...]]]: fuzzes each parser (asset, table, recording, script, lanes, godot) for that long,
 # 600 s unless given. A BUILD_FOLDER must be configured already, with clang, LOCOSIM_SANITIZE and LOCOSIM_FUZZ. SEED (1
 # unless set) seeds the mutations. An input that finds a fault is saved in the build folder, and the exit status is then 1.
 set -euo pipefail
@@ -9,7 +9,7 @@ source "$(dirname "$(readlink -f "$0")")/common.sh"
 seconds=${1:-600}
 folder=${2:-$root/build-fuzz}
 targets=("${@:3}")
-((${#targets[@]})) || targets=(asset table recording script godot)
+((${#targets[@]})) || targets=(asset table recording script lanes godot)
 if [[ ! $seconds =~ ^[1-9][0-9]*$ ]]; then
   say "SECONDS must be a whole number above 0, but is \"$seconds\"."
   exit 2
@@ -28,7 +28,7 @@ for target in "${targets[@]}"; do
   mkdir -p "$work/corpus"
   # A script that has been loaded stays for the life of the process, so those are fuzzed in a series of short ones.
   options=()
-  [[ $target != script ]] || options=(-detect_leaks=0 -rss_limit_mb=4096 -fork=1 -ignore_ooms=1 -ignore_timeouts=0)
+  [[ $target != script && $target != lanes ]] || options=(-detect_leaks=0 -rss_limit_mb=4096 -fork=1 -ignore_ooms=1 -ignore_timeouts=0)
   if ! "$folder/tests/fuzz/${target}_fuzz" -seed="${SEED:-1}" -max_total_time="$seconds" -max_len=4096 -timeout=20 \
     "${options[@]}" -artifact_prefix="$work/" "$work/corpus" "$root/tests/fuzz/corpus/$target" 2>"$work/log"; then
     tail -n 60 "$work/log" >&2

@@ -14,17 +14,21 @@ endfunction()
 locosim_sources(sources ${library_layers})
 locosim_sources(program_sources ${program_layers})
 
-# The platformer's lanes are compiled once for each instruction set of the target.
+# The platformer's lanes, and the interpreter of lowered scripts, are compiled once for each instruction set of the target.
 set(lanes controllers/platformer/kernels)
+set(interpreters controllers/script/lanes/kernels)
+set(kernels ${interpreters}/plain.cpp)
 list(FILTER sources EXCLUDE REGEX /kernels/)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  set(kernels ${lanes}/sse2.cpp ${lanes}/avx2.cpp ${lanes}/avx512.cpp)
-  set_property(SOURCE sim/measure/batch.cpp controllers/platformer/platformer.cpp PROPERTY COMPILE_DEFINITIONS LOCOSIM_X86_KERNELS)
+  set(avx2_kernels ${lanes}/avx2.cpp ${interpreters}/avx2.cpp)
+  list(APPEND kernels ${lanes}/sse2.cpp ${avx2_kernels} ${lanes}/avx512.cpp)
+  set_property(SOURCE sim/measure/batch.cpp controllers/platformer/platformer.cpp controllers/script/lanes/machine.cpp
+               PROPERTY COMPILE_DEFINITIONS LOCOSIM_X86_KERNELS)
   if(MSVC)
-    set_property(SOURCE ${lanes}/avx2.cpp PROPERTY COMPILE_OPTIONS /arch:AVX2)
+    set_property(SOURCE ${avx2_kernels} PROPERTY COMPILE_OPTIONS /arch:AVX2)
     set_property(SOURCE ${lanes}/avx512.cpp PROPERTY COMPILE_OPTIONS /arch:AVX512)
   else()
-    set_property(SOURCE ${lanes}/avx2.cpp PROPERTY COMPILE_OPTIONS -mavx2 -mbmi)
+    set_property(SOURCE ${avx2_kernels} PROPERTY COMPILE_OPTIONS -mavx2 -mbmi)
     set_property(SOURCE ${lanes}/avx512.cpp PROPERTY COMPILE_OPTIONS -mavx512f -mavx512dq -mavx512bw -mavx512cd -mbmi)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
@@ -36,8 +40,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     set_property(SOURCE ${kernels} APPEND PROPERTY COMPILE_OPTIONS -Wa,-muse-unaligned-vector-move)
   endif()
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
-  set(kernels ${lanes}/neon.cpp)
+  list(APPEND kernels ${lanes}/neon.cpp)
   set_property(SOURCE sim/measure/batch.cpp controllers/platformer/platformer.cpp PROPERTY COMPILE_DEFINITIONS LOCOSIM_ARM_KERNELS)
+endif()
+
+if(NOT MSVC)
+  # Nothing reads the floating-point flags, and GCC vectorises floor only if it is told so.
+  set_property(SOURCE ${interpreters}/plain.cpp ${interpreters}/avx2.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)
 endif()
 
 # Each kernel has flags of its own.
@@ -90,6 +99,10 @@ locosim_sources(cli_sources cli)
 locosim_compile_apart(locosim_options cli_sources "cli/(help|parser|program)" ${lightly})
 target_link_libraries(locosim_options PRIVATE ${LOCOSIM_CLI11})
 target_compile_definitions(locosim_options PRIVATE LOCOSIM_VERSION="${PROJECT_VERSION}")
+
+# Lowering runs once for a script too.
+locosim_compile_apart(locosim_lowering sources
+  "controllers/script/lanes/(builder|frame|intrinsics|loops|lowering|program|values)" ${lightly})
 
 # The parsers report their coverage to libFuzzer. In other programs, the sanitizers' runtime takes those calls.
 if(LOCOSIM_FUZZ)

@@ -70,7 +70,8 @@ TEST_F(Architecture, AvxKernelsShareNoCode) {
   EXPECT_EQ(
       outputOf(
           R"sh(find "$(dirname "$(command -v locosim)")/src" -name 'avx*.o' -exec nm -C {} + | awk '$2 ~ /^[TW]$/ {print $3}' | sort -u)sh"),
-      "locosim::platformer::playAvx2(locosim::BatchJob\nlocosim::platformer::playAvx512(locosim::BatchJob\n");
+      "locosim::platformer::playAvx2(locosim::BatchJob\nlocosim::platformer::playAvx512(locosim::BatchJob\n"
+      "locosim::script::lanes::interpretWithAvx2(locosim::script::lanes::Registers&,\n");
 }
 #endif
 #endif

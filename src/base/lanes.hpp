@@ -44,6 +44,7 @@ LOCOSIM_INLINE bool any(bool lanes) { return lanes; }
 LOCOSIM_INLINE bool all(bool lanes) { return lanes; }
 LOCOSIM_INLINE bool holdsIn(bool lanes, std::size_t /*lane*/) { return lanes; }
 LOCOSIM_INLINE float select(bool lanes, float yes, float no) { return lanes ? yes : no; }
+LOCOSIM_INLINE double select(bool lanes, double yes, double no) { return lanes ? yes : no; }
 LOCOSIM_INLINE float squareRoot(float value) { return std::sqrt(value); }
 LOCOSIM_INLINE LaneValues<float> unpack(float value) { return {value}; }
 LOCOSIM_INLINE void pack(const LaneValues<float>& values, float& into) { into = values[0]; }

@@ -170,6 +170,25 @@ class Divergence : public StepFailure {
 };
 
 struct BatchJob;
+enum class InstructionSet;
+
+inline constexpr std::size_t kLargestCohort = 128;
+
+/// Presets that are measured together. While it lives, the characters that its thread begins for them may share their
+/// work. No result depends on it.
+class Cohort {
+ public:
+  virtual ~Cohort() = default;
+  /// Fills in the totals of the job's trace, as a character's own velocities give them. Returns for which presets.
+  virtual std::vector<bool> playTrace(const BatchJob& job) = 0;
+};
+
+/// Whether a script is played for many presets at once.
+struct LanesReport {
+  bool runsOnLanes;
+  std::string remark;   ///< The lines that are left to Lua.
+  std::string listing;  ///< Of the lowered program.
+};
 
 /// It lives as long as the process, and any number of threads may use it at once.
 class Controller {
@@ -189,6 +208,13 @@ class Controller {
                                                 const Rotation<float>& camera) const;
   /// Plays a whole batch at once; or returns false, and its presets are stepped one by one.
   [[nodiscard]] virtual bool playBatch(const BatchJob& /*job*/) const { return false; }
+  /// Of up to kLargestCohort presets, which must outlive it. It may be null.
+  [[nodiscard]] virtual std::unique_ptr<Cohort> gather(std::span<const Stats> /*presets*/,
+                                                       InstructionSet /*set*/) const {
+    return nullptr;
+  }
+  /// Nothing unless it is a script.
+  [[nodiscard]] virtual std::optional<LanesReport> lanes() const { return std::nullopt; }
   /// False if other stats make the character walk or run at another speed than Description::topSpeed and runTopSpeed
   /// say.
   [[nodiscard]] virtual bool keepsStatedSpeeds(const Stats& /*stats*/) const { return true; }

@@ -7,6 +7,13 @@
 
 namespace locosim {
 
+void Body::countFromHere(bool onSlope) {
+  position = {};
+  if (!onSlope) return;
+  height -= floorHeight - floorBase;
+  floorHeight = floorBase;
+}
+
 std::unique_ptr<Character> Rules::begin(const Stats& stats, const Start& start, double fps) const {
   return std::make_unique<Stepper>(stats, start, fps);
 }
@@ -44,12 +51,6 @@ bool prepareInput(PreparedInput& prepared, const Input& input, const Stats& stat
   return moved;
 }
 
-Vec<float> velocityShown(Vec<float> own, Vec<float> from, Vec<float> to, float dt) {
-  constexpr float kRounding = 4e-7F;  // of a float32, a few times over
-  const float slack = kRounding * length(to) + 1e-3F * length(to - from);
-  return length(to - from - own * dt) <= slack ? own : (to - from) / dt;
-}
-
 Stepper::Stepper(const Stats& stats, const Start& start, double fps)
     : Character(fps),
       rules_(rulesOf(stats)),
@@ -61,11 +62,7 @@ Stepper::Stepper(const Stats& stats, const Start& start, double fps)
 }
 
 void Stepper::countFromHere() {
-  body_.position = {};
-  if (stats_->slope() != 0) {
-    body_.height -= body_.floorHeight - body_.floorBase;
-    body_.floorHeight = body_.floorBase;
-  }
+  body_.countFromHere(stats_->slope() != 0);
   showBody();
 }
 
@@ -77,7 +74,7 @@ void Stepper::play() {
   frame_.previousState = body_.state;
   StepResult result;
   try {
-    result = rules_.step(*stats_, prepared_, body_);
+    result = advance(*stats_, prepared_, body_);
   } catch (const Divergence& failure) {
     throw Divergence(fmt::format("{} (at frame {})", failure.what(), frame_.number));
   } catch (const StepFailure& failure) {

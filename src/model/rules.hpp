@@ -31,6 +31,7 @@ struct Body {
   std::array<float, 8> pixels{};
 
   [[nodiscard]] float along() const { return sideOn ? position.x : position.z; }
+  void countFromHere(bool onSlope);
   /// Moves a plane of this gradient so that it is at `floorHeight` here.
   void placeSlope(double gradient) { floorBase = static_cast<float>(floorHeight - gradient * along()); }
 };
@@ -54,13 +55,18 @@ struct StepResult {
 };
 
 /// The velocity to show after a frame in which the body slid from `from` to `to`: its own, unless it did not move so.
-Vec<float> velocityShown(Vec<float> own, Vec<float> from, Vec<float> to, float dt);
+template <class Real>
+Vec<Real> velocityShown(const Vec<Real>& own, const Vec<Real>& from, const Vec<Real>& to, const Real& dt) {
+  constexpr float kRounding = 4e-7F;  // of a float32, a few times over
+  const Real slack = kRounding * length(to) + 1e-3F * length(to - from);
+  return select(length(to - from - own * dt) <= slack, own, (to - from) / dt);
+}
 
 class Explanation;
 
 class Rules : public Controller {
  public:
-  [[nodiscard]] std::unique_ptr<Character> begin(const Stats& stats, const Start& start, double fps) const final;
+  [[nodiscard]] std::unique_ptr<Character> begin(const Stats& stats, const Start& start, double fps) const override;
   [[nodiscard]] const Rules* rules() const final { return this; }
 
   /// Throws StepFailure, as spawn may.
@@ -89,7 +95,7 @@ const Rules& rulesOf(const Stats& stats);
 bool prepareInput(PreparedInput& prepared, const Input& input, const Stats& stats);
 
 /// The Character of a controller with Rules. A fork is a copy.
-class Stepper final : public Character {
+class Stepper : public Character {
  public:
   explicit Stepper(const Stats& stats, const Start& start = {}, double fps = kDefaultFps);
 
@@ -101,8 +107,14 @@ class Stepper final : public Character {
   /// To move the character between frames, as a collision does.
   Body& body() { return body_; }
 
+ protected:
+  /// As Rules::step.
+  virtual StepResult advance(const Stats& stats, const PreparedInput& prepared, Body& body) {
+    return rules_.step(stats, prepared, body);
+  }
+
  private:
-  void play() override;
+  void play() final;
   void showBody();
 
   const Rules& rules_;

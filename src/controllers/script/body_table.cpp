@@ -23,8 +23,7 @@ void setPart(Body& body, std::size_t offset, const Value& value) {
   std::memcpy(reinterpret_cast<char*>(&body) + offset, &value, sizeof value);
 }
 
-/// So that speeds and sums stay finite too.
-bool isSane(double value) { return std::fabs(value) <= 1e15; }
+bool isSane(double value) { return std::fabs(value) <= kLargestSane; }
 
 std::string problemWith(lua_State* lua, int index, std::string_view field, std::string_view expected) {
   if (kindAt(lua, index) != expected) return mustBe(fmt::format("body.{}", field), expected, kindAt(lua, index));
@@ -38,21 +37,22 @@ std::string problemWith(lua_State* lua, int index, std::string_view field, std::
 
 }  // namespace
 
-BodyTable::BodyTable(Sandbox& sandbox, const Declarations& script)
-    : lua_(sandbox.lua), script_(script), fields_{{"velocity", Kind::vec, offsetof(Body, velocity)},
-                                                  {"position", Kind::vec, offsetof(Body, position)},
-                                                  {"vel_y", Kind::number, offsetof(Body, verticalVelocity)},
-                                                  {"pos_y", Kind::number, offsetof(Body, height)},
-                                                  {"floor_y", Kind::number, offsetof(Body, floorHeight)},
-                                                  {"facing", Kind::number, offsetof(Body, facing)},
-                                                  {"grounded", Kind::boolean, offsetof(Body, grounded)},
-                                                  {"state", Kind::state, offsetof(Body, state)}} {
+std::vector<BodyField> bodyFieldsOf(const Declarations& script) {
+  using enum BodyField::Kind;
+  std::vector<BodyField> fields{
+      {"velocity", vec, offsetof(Body, velocity)},         {"position", vec, offsetof(Body, position)},
+      {"vel_y", number, offsetof(Body, verticalVelocity)}, {"pos_y", number, offsetof(Body, height)},
+      {"floor_y", number, offsetof(Body, floorHeight)},    {"facing", number, offsetof(Body, facing)},
+      {"grounded", boolean, offsetof(Body, grounded)},     {"state", state, offsetof(Body, state)}};
   for (const MemoryField& field : script.memory) {
-    const Kind kind = field.kind == FieldKind::vec    ? Kind::vec
-                      : field.kind == FieldKind::flag ? Kind::flag
-                                                      : Kind::number;
-    fields_.push_back({std::string(field.name), kind, offsetof(Body, memory) + field.slot * sizeof(float)});
+    const BodyField::Kind kind = field.kind == FieldKind::vec ? vec : field.kind == FieldKind::flag ? flag : number;
+    fields.push_back({std::string(field.name), kind, offsetof(Body, memory) + field.slot * sizeof(float)});
   }
+  return fields;
+}
+
+BodyTable::BodyTable(Sandbox& sandbox, const Declarations& script) : lua_(sandbox.lua), script_(script) {
+  for (const BodyField& field : bodyFieldsOf(script)) fields_.push_back({field});
   for (const State state : script.description.states) {
     stateWords_.push_back(lua_pushstring(lua_, std::string(nameOf(state)).c_str()));
     stateRefs_.push_back(luaL_ref(lua_, LUA_REGISTRYINDEX));
@@ -67,12 +67,10 @@ BodyTable::BodyTable(Sandbox& sandbox, const Declarations& script)
 
   std::erase_if(fields_, [&](const Field& field) { return !sandbox.usage.uses(field.name); });
   for (Field& field : fields_) {
-    const bool isMoved = field.offset < offsetof(Body, facing) || field.offset == offsetof(Body, grounded);
-    const bool isContact = field.offset >= offsetof(Body, memory) + contact::onWall * sizeof(float);
-    if (isMoved || isContact) setByMove_.push_back(&field);
+    if (field.isMoved()) setByMove_.push_back(&field);
     if (!sandbox.usage.assigns(field.name)) continue;
     assignable_.push_back(&field);
-    if (isMoved || isContact) readByMove_.push_back(&field);
+    if (field.isMoved()) readByMove_.push_back(&field);
   }
 }
 

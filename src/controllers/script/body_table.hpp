@@ -13,6 +13,24 @@ inline State stateOfMotion(const Body& body, float restSpeed) {
 /// Part of each problem that is a Divergence.
 inline constexpr std::string_view kGrowsWithoutBound = "too large, on its way to infinity";
 
+/// So that speeds and sums stay finite too.
+inline constexpr double kLargestSane = 1e15;
+
+struct BodyField {
+  enum class Kind { number, flag, vec, boolean, state };  ///< A flag is kept as a float, and a boolean as itself.
+  std::string name;
+  Kind kind;
+  std::size_t offset;  ///< In a Body.
+
+  /// `move` reads or sets it.
+  [[nodiscard]] bool isMoved() const {
+    return offset < offsetof(Body, facing) || offset == offsetof(Body, grounded) ||
+           offset >= offsetof(Body, memory) + contact::onWall * sizeof(float);
+  }
+};
+
+std::vector<BodyField> bodyFieldsOf(const Declarations& script);
+
 /// What `move` goes by.
 struct Moving {
   const PreparedInput* prepared;
@@ -43,14 +61,11 @@ class BodyTable {
   void forget();
 
  private:
-  enum class Kind { number, flag, vec, boolean, state };
+  using Kind = BodyField::Kind;
   /// The bits of no value that a Body can hold.
   static constexpr std::uint64_t kUnknown = ~std::uint64_t{0};
 
-  struct Field {
-    std::string name;
-    Kind kind;
-    std::size_t offset;             ///< In a Body.
+  struct Field : BodyField {
     std::uint64_t held = kUnknown;  ///< The bytes of the Body that the table's value stands for exactly.
     int nameRef = 0;                ///< In Lua's registry.
   };

@@ -73,12 +73,10 @@ void InputTables::writeRest(const Input& input, bool whole) {
   if (input.pressed != input_.pressed) setButtons(kPressed, input.pressed, input.pressed ^ input_.pressed);
   if (input.released != input_.released) setButtons(kReleased, input.released, input.released ^ input_.released);
   if (whole || input.surface != input_.surface) {
-    setNumber(kSurface, "acceleration", input.surface.acceleration);
-    setNumber(kSurface, "deceleration", input.surface.deceleration);
-    setNumber(kSurface, "gravity", input.surface.gravity);
-    // As a trace spells them, and as the rest of `input` would.
-    for (const char* name : {"topSpeed", "top_speed"}) setNumber(kSurface, name, input.surface.topSpeed);
-    for (const char* name : {"turningDrag", "turning_drag"}) setNumber(kSurface, name, input.surface.turningDrag);
+    const auto multipliers = std::bit_cast<std::array<float, kSurfaceFields.size()>>(input.surface);
+    for (std::size_t i = 0; i < multipliers.size(); ++i) {
+      for (const char* name : kSurfaceFields.at(i)) setNumber(kSurface, name, multipliers.at(i));
+    }
   }
 }
 

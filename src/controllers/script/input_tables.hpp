@@ -6,6 +6,13 @@
 
 namespace locosim::script {
 
+/// The names of each of surfaceStats() in `input.surface`: as a trace spells it, and as the rest of `input` would.
+inline constexpr std::array<std::array<const char*, 2>, 5> kSurfaceFields{{{"acceleration", "acceleration"},
+                                                                           {"topSpeed", "top_speed"},
+                                                                           {"turningDrag", "turning_drag"},
+                                                                           {"deceleration", "deceleration"},
+                                                                           {"gravity", "gravity"}}};
+
 /// Each function sets only what has changed since it was last called.
 class InputTables {
  public:

@@ -7,6 +7,7 @@
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
+#include "controllers/script/arithmetic.hpp"
 
 namespace locosim::script {
 namespace {
@@ -39,7 +40,9 @@ Instance::Instance(const std::string& name, const std::string& path, std::string
   contentsOfRef_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
   lua_pushvalue(lua_, tableAt_);
   tableRef_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
-  top_ = step_ = lua_gettop(lua_);
+  step_ = lua_gettop(lua_);
+  lua_getfield(lua_, Sandbox::kWorld, "library");
+  top_ = libraryAt_ = lua_gettop(lua_);
   start_ = step_ - 1;
   statsAt_ = step_ - 2;
   inputAt_ = step_ - 3;
@@ -178,14 +181,18 @@ StepResult Instance::step(const Stats& stats, const PreparedInput& prepared, Bod
     if (body.state != wasIn_) inherited_->reason = Reason::scripted;
     return *inherited_;
   }
-  const float along = dot(direction, body.velocity);
-  const bool steered = direction.x != 0 || direction.z != 0;
+  return resultOf(script_, now_, body);
+}
+
+StepResult resultOf(const Declarations& script, const Moving& frame, const Body& body) {
+  const bool isLocked = frame.prepared->input.clock < body.memory[script.unlockSlot];
+  const Vec<float> direction = isLocked ? Vec<float>{} : frame.prepared->intent.direction;
   return {direction,
-          steered,
-          along,
-          steered ? body.velocity - direction * along : Vec<float>{},
+          direction.x != 0 || direction.z != 0,
+          dot(direction, body.velocity),
+          turningOf(body.velocity, direction),
           Reason::scripted,
-          script_.description.slides() && !now_.isLevel()};
+          !frame.isLevel() && script.description.slides()};
 }
 
 /// The frame is played twice, so that the watching cannot change its result.

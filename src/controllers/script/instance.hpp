@@ -8,6 +8,9 @@
 
 namespace locosim::script {
 
+/// Of a frame that has been played.
+StepResult resultOf(const Declarations& script, const Moving& frame, const Body& body);
+
 class Instance {
  public:
   /// With `declared` empty, it reads the declarations into it. Throws Error.
@@ -19,6 +22,16 @@ class Instance {
   StepResult step(const Stats& stats, const PreparedInput& prepared, Body& body);
 
   StepResult explain(const Stats& stats, const PreparedInput& prepared, Body& body, Explanation& into);
+
+  /// The script as its file left it. The numbers are places on Lua's stack.
+  struct Sealed {
+    lua_State* lua;
+    int step;
+    int library;
+    int stats;  ///< The table behind every view of them.
+    const Usage& usage;
+  };
+  [[nodiscard]] Sealed sealed() const { return {lua_, step_, libraryAt_, inputs_.statsIndex(), sandbox_.usage}; }
 
   std::atomic<bool> busy = true;
 
@@ -61,6 +74,7 @@ class Instance {
   int statsAt_ = 0;
   int start_ = 0;
   int step_ = 0;
+  int libraryAt_ = 0;
   int top_ = 0;
   int tableRef_ = 0;
   int contentsOfRef_ = 0;

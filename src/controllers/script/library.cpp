@@ -1,10 +1,10 @@
 // The functions that a script may call on vectors and numbers. A vec is float32, and a number is Lua's double.
 #include <algorithm>
-#include <numbers>
 
 #include "base/format.hpp"
 #include "base/maths.hpp"
 #include "base/words.hpp"
+#include "controllers/script/arithmetic.hpp"
 #include "controllers/script/sandbox.hpp"
 #include "controllers/script/tokens.hpp"
 
@@ -46,19 +46,6 @@ struct Call {
   }
 };
 
-constexpr double kNotANumber = std::numeric_limits<double>::quiet_NaN();
-
-/// Far beyond any angle that a game has, the answer is only kept finite.
-SinCos sinCosOf(double radians) {
-  if (!std::isfinite(radians)) return {kNotANumber, kNotANumber};
-  return sinCosRadians(std::fabs(radians) < 1e8 ? radians : std::fmod(radians, 2 * std::numbers::pi));
-}
-
-double logarithmOf(double value) {
-  if (value > 0) return std::isinf(value) ? value : naturalLog(value);
-  return value == 0 ? -std::numeric_limits<double>::infinity() : kNotANumber;
-}
-
 int field(lua_State* lua) {
   std::size_t size = 0;
   const char* name = lua_tolstring(lua, 2, &size);
@@ -82,37 +69,28 @@ int lerp(lua_State* lua) {
   const double weight = call.number(3);
   if (const std::optional<Vector> from = vecIfAt(lua, 1)) {
     const Vector to = call.vec(2);
-    if (weight > 2) [[unlikely]] {
+    if (weight > kWildWeight) [[unlikely]] {
       Sandbox::noteWildLerp(lua, {from->x, to.x, weight});
       Sandbox::noteWildLerp(lua, {from->z, to.z, weight});
     }
-    return call.give(*from + (to - *from) * narrowed(weight));
+    return call.give(lerped(*from, to, narrowed(weight)));
   }
   const double from = call.number(1);
   const double to = call.number(2);
-  if (weight > 2) [[unlikely]]
+  if (weight > kWildWeight) [[unlikely]]
     Sandbox::noteWildLerp(lua, {from, to, weight});
-  return call.give(from + (to - from) * weight);
+  return call.give(lerped(from, to, weight));
 }
 
 int moveToward(lua_State* lua) {
   const Call call{lua, "move_toward(a, b, most) takes two numbers or two vec, and a number"};
-  if (!isVec(lua, 1)) {
-    const double gap = call.number(2) - call.number(1);
-    const double most = call.number(3);
-    return call.give(std::fabs(gap) <= most ? call.number(2) : call.number(1) + (gap < 0 ? -most : most));
-  }
-  const Vector gap = call.vec(2) - vecAt(lua, 1);
-  const float size = length(gap);
-  const float most = call.single(3);
-  return call.give(size <= most || size == 0 ? vecAt(lua, 2) : vecAt(lua, 1) + gap / size * most);
+  if (!isVec(lua, 1)) return call.give(movedToward(call.number(1), call.number(2), call.number(3)));
+  return call.give(movedToward(vecAt(lua, 1), call.vec(2), call.single(3)));
 }
 
 int turnBy(lua_State* lua) {
   const Call call{lua, "turn(v, degrees) takes a vec and a number"};
-  const float degrees = call.single(2);
-  if (!std::isfinite(degrees)) return call.give(call.vec(1) * static_cast<float>(kNotANumber));
-  return call.give(turn(call.vec(1), rotationBy(std::fabs(degrees) < 1e8F ? degrees : std::fmod(degrees, 360.0F))));
+  return call.give(turn(call.vec(1), turnOf(call.single(2))));
 }
 
 int logarithm(lua_State* lua) {
@@ -132,32 +110,7 @@ int ofNumber(lua_State* lua) {
   return call.give(Function(call.number(1)));
 }
 
-double sine(double x) { return sinCosOf(x).sin; }
-double cosine(double x) { return sinCosOf(x).cos; }
-double tangent(double x) { return sine(x) / cosine(x); }
-double arcSine(double x) { return arcTangent(x, std::sqrt((1 - x) * (1 + x))); }
-double arcCosine(double x) { return arcTangent(std::sqrt((1 - x) * (1 + x)), x); }
-double power(double x) { return std::isnan(x) ? x : exponential(std::clamp(x, -800.0, 800.0)); }
 double rounded(double x) { return narrowed(x); }
-
-/// As the C library's pow, to one part in 10^11. A result that is a whole number is exact.
-double raised(double base, double exponent) {
-  constexpr double kMostSquared = 1024;
-  const bool isWhole = exponent == std::floor(exponent);
-  if (isWhole && std::fabs(exponent) <= kMostSquared) {
-    double product = 1;
-    for (auto left = static_cast<unsigned>(std::fabs(exponent)); left > 0; left /= 2, base *= base) {
-      if (left % 2 == 1) product *= base;
-    }
-    return exponent < 0 ? 1 / product : product;
-  }
-  if (exponent == 0.5) return std::sqrt(base);
-  if (base < 0 && !isWhole) return kNotANumber;
-  const double size = std::fabs(base) == 1 ? 1 : power(exponent * logarithmOf(std::fabs(base)));
-  const double whole = std::round(size);
-  const bool isNegative = base < 0 && std::fabs(std::fmod(exponent, 2)) == 1;
-  return (isNegative ? -1 : 1) * (std::fabs(size - whole) < size * 1e-12 ? whole : size);
-}
 
 /// `x ^ mark ^ y` calls this twice in a row: with the mark and y, which it keeps, and then with x and the mark.
 int raiseToPower(lua_State* lua) {
@@ -196,10 +149,7 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
      return c.give(Vector{c.single(1), c.single(2)}); }},
   {"length", [](lua_State* lua) { const Call c{lua, "length(v) takes a vec"}; return c.give(length(c.vec(1))); }},
   {"dot", [](lua_State* lua) { const Call c{lua, "dot(a, b) takes two vec"}; return c.give(dot(c.vec(1), c.vec(2))); }},
-  {"unit", [](lua_State* lua) {
-     const Call c{lua, "unit(v) takes a vec"};
-     const float size = length(c.vec(1));
-     return c.give(size == 0 ? Vector{} : c.vec(1) / size); }},
+  {"unit", [](lua_State* lua) { const Call c{lua, "unit(v) takes a vec"}; return c.give(unitOf(c.vec(1))); }},
   {"cap", [](lua_State* lua) {
      const Call c{lua, "cap(v, most) takes a vec and a number"}; return c.give(cap(c.vec(1), c.single(2))); }},
   {"turn", turnBy},
@@ -211,7 +161,7 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
   {"move_toward", moveToward},
   {"clamp", [](lua_State* lua) {
      const Call c{lua, "clamp(x, low, high) takes three numbers (for a vec, there is cap)"};
-     return c.give(std::min(std::max(c.number(1), c.number(2)), c.number(3))); }},
+     return c.give(clamped(c.number(1), c.number(2), c.number(3))); }},
   {"float32", ofNumber<rounded>},
   {"dead_zone", [](lua_State* lua) {
      const Call c{lua, "dead_zone(v, low, high) takes a vec and two numbers"};
@@ -222,7 +172,7 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
 /// Those that the C library would give otherwise on each machine.
 constexpr auto kMaths = std::to_array<luaL_Reg>({
   {"sin", ofNumber<sine>}, {"cos", ofNumber<cosine>}, {"tan", ofNumber<tangent>}, {"asin", ofNumber<arcSine>},
-  {"acos", ofNumber<arcCosine>}, {"atan", arcTangentOf}, {"exp", ofNumber<power>}, {"log", logarithm}, {},
+  {"acos", ofNumber<arcCosine>}, {"atan", arcTangentOf}, {"exp", ofNumber<powerOfE>}, {"log", logarithm}, {},
 });
 // clang-format on
 

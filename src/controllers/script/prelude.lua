@@ -234,7 +234,7 @@ end
 
 setmetatable(library, {__index = function(_, key) error(host.unknown_global(tostring(key), keys_of(library))) end})
 local globals = setmetatable(host.roomy, {__metatable = false, __index = library})
-local world = {globals = globals, early_reads = {}} -- the line on which the file first reads each stat
+local world = {globals = globals, library = library, early_reads = {}} -- the line on which the file first reads each stat
 
 --- While the file runs, `stats` holds only the defaults, so it notes which of them are read.
 local function watch(stats)

@@ -42,8 +42,8 @@ inline constexpr int kRoomyTable = 256;
 
 /// Beyond the range of a float, an infinity.
 inline float narrowed(double value) {
-  constexpr double kLargest = std::numeric_limits<float>::max();
-  return static_cast<float>(std::fabs(value) > kLargest ? value * std::numeric_limits<double>::infinity() : value);
+  constexpr double kLargest = 0x1.ffffffp127;  // half way from the largest float to 2^128
+  return static_cast<float>(std::fabs(value) >= kLargest ? value * std::numeric_limits<double>::infinity() : value);
 }
 
 /// Such as "a vec" or "nil".

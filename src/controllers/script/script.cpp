@@ -2,29 +2,13 @@
 
 #include <algorithm>
 
-#include "controllers/script/instance.hpp"
+#include "base/format.hpp"
+#include "controllers/script/lanes/cohort.hpp"
+#include "controllers/script/own_units.hpp"
 #include "sim/play/abilities.hpp"
 
 namespace locosim::script {
 namespace {
-
-/// Calls `act` with the body in the script's own units, which are pixels if it has tiles.
-template <class Act>
-void inOwnUnits(const Stats& stats, Body& body, Act act) {
-  if (!stats.tileSize) return act();
-  const float tile = *stats.tileSize;
-  const std::array lengths{&body.velocity.x, &body.velocity.z, &body.verticalVelocity, &body.position.x,
-                           &body.position.z, &body.height,     &body.floorHeight,      &body.floorBase};
-  for (std::size_t i = 0; i < lengths.size(); ++i) {
-    const bool isAsLeft = *lengths[i] == body.pixels[i] / tile;
-    *lengths[i] = isAsLeft ? body.pixels[i] : *lengths[i] * tile;
-  }
-  act();
-  for (std::size_t i = 0; i < lengths.size(); ++i) {
-    body.pixels[i] = *lengths[i];
-    *lengths[i] /= tile;
-  }
-}
 
 class Script final : public Rules {
  public:
@@ -35,12 +19,33 @@ class Script final : public Rules {
 
   [[nodiscard]] const Description& description() const override { return declared_->description; }
 
+  [[nodiscard]] std::unique_ptr<Character> begin(const Stats& stats, const Start& start, double fps) const override {
+    std::unique_ptr<Character> member = lanes::beginInCohort(stats, start, fps);
+    return member ? std::move(member) : Rules::begin(stats, start, fps);
+  }
+
+  [[nodiscard]] std::unique_ptr<Cohort> gather(std::span<const Stats> presets, InstructionSet set) const override {
+    return lanes::cohortOf(*declared_, presets, set, [this](const lanes::Purpose& purpose) {
+      const std::optional<lanes::Program>& program = loweredFor(purpose).program;
+      return program ? &*program : nullptr;
+    });
+  }
+
+  [[nodiscard]] std::optional<LanesReport> lanes() const override {
+    const lanes::Lowered& lowered = loweredFor({description().tileSize});
+    std::vector<std::string> lines;
+    for (const auto& [line, reason] : lowered.detours)
+      lines.push_back(line > 0 ? fmt::format("line {} has {}", line, reason) : reason);
+    return LanesReport{lowered.program.has_value(), join(lines, "; "),
+                       lowered.program ? listingOf(*lowered.program) : ""};
+  }
+
   StepResult step(const Stats& stats, const PreparedInput& prepared, Body& body) const override {
-    return played(stats, body, [&] { return borrow()->step(stats, prepared, body); });
+    return playedInOwnUnits(*declared_, stats, body, [&] { return borrow()->step(stats, prepared, body); });
   }
 
   StepResult explain(const Stats& stats, const PreparedInput& prepared, Body& body, Explanation& into) const override {
-    return played(stats, body, [&] { return borrow()->explain(stats, prepared, body, into); });
+    return playedInOwnUnits(*declared_, stats, body, [&] { return borrow()->explain(stats, prepared, body, into); });
   }
 
   [[nodiscard]] Body spawn(const Stats& stats, const Start& start) const override {
@@ -66,15 +71,13 @@ class Script final : public Rules {
   }
 
  private:
-  template <class Play>
-  StepResult played(const Stats& stats, Body& body, Play play) const {
-    if (!stats.tileSize) return play();
-    StepResult result;
-    inOwnUnits(stats, body, [&] { result = play(); });
-    result.forwardSpeed /= *stats.tileSize;
-    result.turning = result.turning / *stats.tileSize;
-    if (!declared_->setsState) body.state = stateOfMotion(body, description().restSpeed);
-    return result;
+  /// It is lowered when it is first needed, so a single run never pays for that.
+  const lanes::Lowered& loweredFor(const lanes::Purpose& purpose) const {
+    const std::lock_guard lock(lowering_);
+    for (const auto& [known, lowered] : lowered_) {
+      if (known == purpose) return lowered;
+    }
+    return lowered_.emplace_back(purpose, lanes::lowerFrame(borrow()->sealed(), *declared_, purpose)).second;
   }
 
   struct GiveBack {
@@ -103,6 +106,8 @@ class Script final : public Rules {
 
   std::string source_;
   mutable std::unique_ptr<Declarations> declared_;
+  mutable std::mutex lowering_;
+  mutable std::deque<std::pair<lanes::Purpose, lanes::Lowered>> lowered_;
   mutable std::mutex mutex_;
   mutable std::vector<std::unique_ptr<Instance>> instances_;
 };

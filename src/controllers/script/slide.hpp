@@ -24,13 +24,14 @@ struct Terrain {
   double scale;          ///< The script's units in a metre or a tile.
 };
 
-LOCOSIM_INLINE void moveOnLevel(Body& body, float dt, bool floor) {
+/// For a Body, or lanes of its members.
+template <class Moved, class Real>
+LOCOSIM_INLINE void moveOnLevel(Moved& body, const Real& dt, Mask<Real> floor) {
   body.position = body.position + body.velocity * dt;
   body.height = body.height + body.verticalVelocity * dt;
-  body.grounded = floor && body.height <= body.floorHeight && body.verticalVelocity <= 0;
-  if (!body.grounded) return;
-  body.height = body.floorHeight;
-  body.verticalVelocity = 0;
+  body.grounded = floor && body.height <= body.floorHeight && body.verticalVelocity <= 0.0F;
+  assign(body.grounded, body.height, body.floorHeight);
+  assign(body.grounded, body.verticalVelocity, 0.0F);
 }
 
 /// The body never ends inside a solid, and never passes through one. What it touched is left in its `contact` slots.

@@ -99,6 +99,13 @@ CatalogueSection settingsOf(const Stats& stats) {
   section.rows.push_back({{"sideOn"},
                           sideOn ? flagEntry(*sideOn) : CatalogueEntry("unknown", "null"),
                           {"Right moves it and forward does not. This is found by playing"}});
+  if (const std::optional<LanesReport> lanes = stats.controller().lanes()) {
+    const std::string meaning =
+        !lanes->runsOnLanes     ? "Presets are played one at a time, since " + lanes->remark
+        : lanes->remark.empty() ? "Many presets are played at once"
+                                : "Many presets are played at once, but for any that gets to where " + lanes->remark;
+    section.rows.push_back({{"onLanes"}, flagEntry(lanes->runsOnLanes), {meaning}});
+  }
   return section;
 }
 

@@ -66,6 +66,14 @@ std::string schemaJson(std::string_view name, const Stats& stats, Describer desc
 
 Exit runList(const Arguments& arguments, Describer describeSuite) {
   const Stats stats = presetFrom(arguments).stats;
+  if (arguments.has("--lowered")) {
+    arguments.refuseAny({"--schema", "--format"}, "does not go with --lowered; leave it out");
+    const std::optional<LanesReport> lanes = stats.controller().lanes();
+    if (!lanes) fail("--lowered is for a script; give one as --preset");
+    if (!lanes->runsOnLanes) fail("{} cannot be lowered, since {}", printable(stats.description().name), lanes->remark);
+    writeWholeFile(destinationFrom(arguments, {Format::text}).path, lanes->listing);
+    return Exit::done;
+  }
   if (const std::optional<std::string> schema = arguments.text("--schema")) {
     if (arguments.has("what")) fail("--schema does not go with a list; give one of them");
     writeWholeFile(destinationFrom(arguments, {Format::json}).path, schemaJson(*schema, stats, describeSuite));
@@ -87,6 +95,7 @@ Command listCommand(void (*describeSuite)(JsonWriter&, const Stats&)) {
                        "controllers, presets, traces, stats, steps, columns, metrics or reasons; all unless given"}),
            {"--schema", "NAME", "Write the JSON Schema of a preset, a trace or a suite, for an editor"},
            {"--preset", "PRESET", "Show this preset's settings, and the stats and columns of its controller"},
+           {"--lowered", "", "Write the program that plays a script for many presets at once"},
            formatOption(listFormats()),
            outputOption()},
           {"locosim list presets traces", "locosim list stats --format json",

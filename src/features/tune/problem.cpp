@@ -123,7 +123,9 @@ SpanMeter::SpanMeter(const TuneRequest& request, Metrics metrics, double keptSec
     : metrics_(std::move(metrics)),
       presetsPerTask_(presetsAtOnce(request.base)),
       // A batch of manoeuvres takes less time than starting a thread.
-      threads_(request.trace != nullptr || presetsPerTask_ < kWidestBatch ? request.threads : 1) {
+      threads_(request.trace != nullptr || request.base.controller().lanes() || presetsPerTask_ < kWidestBatch
+                   ? request.threads
+                   : 1) {
   for (const std::optional<double> fps : request.rates) {
     const Survey survey{.metrics = metrics_, .trace = request.trace, .fps = fps, .keptSeconds = keptSeconds};
     evaluators_.emplace_back(survey, request.base);

@@ -177,9 +177,10 @@ Outcome<float> playManoeuvreAlone(const Stats& stats, const ManoeuvreJob& job, d
   return outcome;
 }
 
-void playAlone(const BatchJob& job, std::size_t row) {
+void playAlone(const BatchJob& job, std::size_t row, bool hasTotals) {
   const Stats& stats = job.presets[row];
-  if (job.trace != nullptr) job.totals[row] = playTraceAlone(stats, *job.trace, job.fps);
+  if (job.trace != nullptr && (!hasTotals || misreportsItsMotion(stats, job.fps)))
+    job.totals[row] = playTraceAlone(stats, *job.trace, job.fps);
   for (const ManoeuvreJob& one : std::span(job.manoeuvres, job.manoeuvreCount))
     one.outcomes[row] = playManoeuvreAlone(stats, one, job.fps);
 }
@@ -247,11 +248,13 @@ void playBatch(const BatchJob& job) {
   if (job.presetCount == 0) return;
   const Controller& controller = job.presets[0].controller();
   const bool played = controller.playBatch(job);
+  const std::vector<bool> hasTotals =
+      job.cohort != nullptr && job.trace != nullptr ? job.cohort->playTrace(job) : std::vector<bool>();
   for (std::size_t row = 0; row < job.presetCount; ++row) {
     // A batch starts its manoeuvres at the stated speeds.
     if (played && (job.manoeuvreCount == 0 || controller.keepsStatedSpeeds(job.presets[row]))) continue;
     try {
-      playAlone(job, row);
+      playAlone(job, row, !hasTotals.empty() && hasTotals[row]);
     } catch (StepFailure& failure) {
       failure.preset = job.presets + row;
       if (job.failed == nullptr) throw;

@@ -95,7 +95,8 @@ struct BatchJob {
   std::size_t manoeuvreCount;
   double fps;  ///< Of the manoeuvres.
   InstructionSet instructionSet;
-  char* failed = nullptr;  ///< If given, a flag for each preset takes the place of StepFailure.
+  char* failed = nullptr;    ///< If given, a flag for each preset takes the place of StepFailure.
+  Cohort* cohort = nullptr;  ///< Of just these presets, if there is one.
 };
 
 /// Presets in the widest batch. Work handed out in multiples of it leaves no lane idle.

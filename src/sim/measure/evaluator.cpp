@@ -47,8 +47,19 @@ Evaluator::Evaluator(Survey survey, const Stats& typical) : survey_(std::move(su
 
 std::vector<double> Evaluator::evaluate(std::span<const Stats> presets, const Metrics& metrics,
                                         bool passesOverFailures) const {
+  std::vector<double> values;
+  values.reserve(presets.size() * metrics.size());
+  for (std::size_t first = 0; first < presets.size(); first += kLargestCohort)
+    addValues(presets.subspan(first, std::min(kLargestCohort, presets.size() - first)), metrics, passesOverFailures,
+              values);
+  return values;
+}
+
+void Evaluator::addValues(std::span<const Stats> presets, const Metrics& metrics, bool passesOverFailures,
+                          std::vector<double>& values) const {
   const std::size_t count = presets.size();
-  if (count == 0) return {};
+  const InstructionSet set = survey_.instructionSet.value_or(fastestFor(count));
+  const std::unique_ptr<Cohort> cohort = presets.front().controller().gather(presets, set);
   const InputCache* trace = trace_ && std::ranges::any_of(metrics, &Metric::needsTrace) ? &*trace_ : nullptr;
   if (trace != nullptr && trace->facts().rawStick) std::ranges::for_each(presets, requireRawStickRange);
   TotalsNeeded needs;
@@ -71,12 +82,10 @@ std::vector<double> Evaluator::evaluate(std::span<const Stats> presets, const Me
   }
   const double fps = survey_.feelFps(presets.front());
   std::vector<char> failed(count);
-  playBatch({presets.data(), count, trace, needs, totals.data(), jobs.data(), jobs.size(), fps,
-             survey_.instructionSet.value_or(fastestFor(count)), passesOverFailures ? failed.data() : nullptr});
+  playBatch({presets.data(), count, trace, needs, totals.data(), jobs.data(), jobs.size(), fps, set,
+             passesOverFailures ? failed.data() : nullptr, cohort.get()});
 
   const Outcome<float> none;
-  std::vector<double> values;
-  values.reserve(count * metrics.size());
   for (std::size_t row = 0; row < count; ++row) {
     for (std::size_t column = 0; column < metrics.size(); ++column) {
       const Metric& metric = *metrics[column];
@@ -95,7 +104,6 @@ std::vector<double> Evaluator::evaluate(std::span<const Stats> presets, const Me
       }
     }
   }
-  return values;
 }
 
 std::vector<double> measure(Survey survey, const Stats& stats) {

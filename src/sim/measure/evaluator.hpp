@@ -52,6 +52,10 @@ class Evaluator {
     InputCache cache;
   };
 
+  /// For up to kLargestCohort presets.
+  void addValues(std::span<const Stats> presets, const Metrics& metrics, bool passesOverFailures,
+                 std::vector<double>& values) const;
+
   Survey survey_;
   std::optional<InputCache> trace_;
   std::deque<CachedManoeuvre> manoeuvres_;  ///< A deque, because each cache points at the trace beside it.

@@ -9,7 +9,8 @@ namespace locosim {
 
 std::size_t presetsAtOnce(const Stats& stats) {
   const Cost& cost = stats.description().cost;
-  return cost.batchedFrame < cost.frame ? kWidestBatch : 1;
+  const std::optional<LanesReport> lanes = stats.controller().lanes();
+  return cost.batchedFrame < cost.frame || (lanes && lanes->runsOnLanes) ? kWidestBatch : 1;
 }
 
 bool isAmount(StatId stat) {

@@ -5,7 +5,7 @@
 
 namespace locosim {
 
-/// How many presets are worth handing to the controller together, by the Cost that it states. No answer depends on it.
+/// How many presets are worth handing to the controller together. No answer depends on it.
 std::size_t presetsAtOnce(const Stats& stats);
 
 /// A whole number as large as a speed of 320 is an amount in all but its kind.

@@ -63,6 +63,8 @@ struct TotalsNeeded {
   bool turning = false;
   bool height = false;
   bool changes = false;
+
+  bool operator==(const TotalsNeeded&) const = default;
 };
 
 }  // namespace locosim

@@ -234,7 +234,7 @@ std::shared_ptr<Abilities> abilitiesOf(const Stats& stats) {
     std::mutex mutex;
     std::shared_ptr<Abilities> abilities;
   };
-  static std::array<Slot, 127> slots;
+  static std::array<Slot, 509> slots;
   const std::string_view bytes(reinterpret_cast<const char*>(stats.values()), kMostStats * sizeof(float));
   Slot& slot = slots.at(std::hash<std::string_view>()(bytes) % slots.size());
   const std::lock_guard lock(slot.mutex);

@@ -1,0 +1,112 @@
+#include "controllers/script/lanes/machine.hpp"
+
+#include <algorithm>
+
+namespace locosim::script::lanes {
+namespace {
+
+/// In chunks of floats.
+std::size_t roomFor(const Instruction& instruction) {
+  const bool givesNone = (instruction.op >= Op::less && instruction.op <= Op::equal) || instruction.op == Op::bound;
+  if (givesNone || instruction.type < Type::single) return 0;
+  const bool isUniform = instruction.op == Op::constant || instruction.op == Op::input;
+  const bool isKept = instruction.op == Op::phi || instruction.op == Op::slot;
+  return (instruction.type == Type::number ? 2 : 1) * (isKept ? 2 : 1) * (isUniform ? 1 : kLanes / kChunkLanes);
+}
+
+template <class Plain>
+Plain& laneIn(void* buffer, std::size_t lane) {
+  return static_cast<Chunk<Plain>*>(buffer)[lane / kChunkLanes].lanes[lane % kChunkLanes];
+}
+
+}  // namespace
+
+float readSlot(const Slot& slot, const void* home) {
+  const void* place = static_cast<const char*>(home) + slot.offset;
+  if (slot.form == Slot::Form::single) return *static_cast<const float*>(place);
+  if (slot.form == Slot::Form::state) return static_cast<float>(*static_cast<const State*>(place));
+  return *static_cast<const bool*>(place) ? 1 : 0;
+}
+
+void writeSlot(const Slot& slot, void* home, float value) {
+  void* place = static_cast<char*>(home) + slot.offset;
+  if (slot.form == Slot::Form::single) *static_cast<float*>(place) = value;
+  if (slot.form == Slot::Form::state) *static_cast<State*>(place) = static_cast<State>(static_cast<int>(value));
+  if (slot.form == Slot::Form::boolean) *static_cast<bool*>(place) = value != 0;
+}
+
+Machine::Machine(const Program& program, const Declarations& script, std::span<const Stats> presets,
+                 [[maybe_unused]] InstructionSet set)
+    : program_(program), script_(script), count_(presets.size()), scale_(scaleOf(presets.front())) {
+#ifdef LOCOSIM_X86_KERNELS
+  if (set <= InstructionSet::avx2) interpret_ = interpretWithAvx2;
+#endif
+  static constexpr Chunk<double> kZeros{};
+  const std::size_t size = program.code.size();
+  std::size_t room = 0;
+  for (const Instruction& instruction : program.code) room += roomFor(instruction);
+  memory_ = std::make_unique_for_overwrite<Chunk<float>[]>(room);  // NOLINT(modernize-avoid-c-arrays)
+  room = 0;
+  for (const Instruction& instruction : program.code)
+    buffers_.push_back(memory_.get() + std::exchange(room, room + roomFor(instruction)));
+  nextViews_ = views_ = std::vector<View>(size, {&kZeros, 0});
+  nextFlags_ = flags_ = std::vector<Bits>(size);
+  for (std::size_t lane = 0; lane < kLanes; ++lane) addLane(flags_[kTrue], lane);
+  for (std::size_t lane = 0; lane < count_; ++lane) addLane(live(), lane);
+  const auto slotsEnd = static_cast<Id>(kLive + 1 + program.slots.size());
+  registers_ = {program.code.data(),
+                views_.data(),
+                flags_.data(),
+                buffers_.data(),
+                nextViews_.data(),
+                nextFlags_.data(),
+                (count_ + kChunkLanes - 1) / kChunkLanes,
+                slotsEnd,
+                nullptr,
+                oneByOne,
+                this};
+  load(Slot::Home::stats, [&](std::size_t lane) { return presets[lane].values(); });
+  interpret_(registers_, slotsEnd);
+}
+
+void Machine::oneByOne(Registers& registers, Id id, const Bits& lanes) {
+  Machine& self = *static_cast<Machine*>(registers.machine);
+  registers.code[id].op == Op::call ? self.call(id, lanes) : self.slideEach(id, lanes);
+}
+
+/// Neighbours often agree, so a result is not worked out twice running.
+void Machine::call(Id id, const Bits& lanes) {
+  const Instruction& now = program_.code[id];
+  const std::size_t stride = views_[now.a].stride | views_[now.b].stride;
+  std::optional<std::array<std::uint64_t, 2>> last;
+  double result = 0;
+  for (std::size_t lane = 0; lane < kChunkLanes * (stride != 0 ? chunkCount() : 1); ++lane) {
+    if (stride != 0 ? hasLane(lanes, lane) : lane == 0) {
+      const std::array operands{laneOf<double>(views_[now.a], lane), laneOf<double>(views_[now.b], lane)};
+      const auto bits = std::bit_cast<std::array<std::uint64_t, 2>>(operands);
+      if (std::exchange(last, bits) != bits) result = now.function(operands[0], operands[1]);
+    }
+    laneIn<double>(buffers_[id], lane) = result;
+  }
+  views_[id] = {buffers_[id], stride};
+}
+
+void Machine::slideEach(Id id, const Bits& lanes) {
+  const Instruction& now = program_.code[id];
+  const auto offset = static_cast<std::size_t>(now.value);
+  const bool isFlag = offset == offsetof(Body, grounded) || offset == offsetof(Body, sideOn);
+  const Slot member{Slot::Home::body, offset, isFlag ? Slot::Form::boolean : Slot::Form::single};
+  sliding_.resize(chunkCount() * kChunkLanes);
+  for (std::size_t lane = 0; lane < sliding_.size(); ++lane) {
+    if (now.op == Op::take) laneIn<float>(buffers_[id], lane) = readSlot(member, &sliding_[lane]);
+    if (!hasLane(lanes, lane)) continue;
+    if (now.op == Op::pass) writeSlot(member, &sliding_[lane], laneOf(views_[now.a], lane));
+    if (now.op == Op::slide) {
+      moveAndSlide(sliding_[lane], static_cast<const PreparedInput*>(registers_.input)->input, script_.collider,
+                   {laneOf(views_[now.a], lane), nullptr, scale_});
+    }
+  }
+  if (now.op == Op::take) views_[id] = {buffers_[id], 1};
+}
+
+}  // namespace locosim::script::lanes

@@ -1,0 +1,134 @@
+#include "controllers/script/lanes/program.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/format.hpp"
+
+namespace locosim::script::lanes {
+namespace {
+
+bool hasEffect(Op op) {
+  return (op >= Op::fail && op <= Op::repeat && op != Op::phi) || op == Op::pass || op == Op::slide;
+}
+
+std::vector<bool> liveIn(const Builder& built, const std::vector<Slot>& slots) {
+  std::vector<Id> needed{kFalse, kTrue, kLive};
+  for (const Slot& slot : slots) {
+    if (slot.isWanted) needed.push_back(slot.id);
+  }
+  for (Id id = 0; id < built.code.size(); ++id) {
+    if (hasEffect(built.code[id].op)) needed.push_back(id);
+  }
+  std::vector<bool> live(built.code.size());
+  while (!needed.empty()) {
+    const Id id = needed.back();
+    needed.pop_back();
+    if (live[id]) continue;
+    live[id] = true;
+    const Definition& made = built.code[id];
+    needed.insert(needed.end(), {made.a, made.b, made.c, made.mask, built.paths[built.paths[made.path].parent].mask});
+  }
+  return live;
+}
+
+class Scheduler {
+ public:
+  Scheduler(const Builder& built, std::vector<bool> live)
+      : built_(built), live_(std::move(live)), places_(live_.size()) {}
+
+  Program run(std::vector<Slot> slots) {
+    placeEach([](const Definition& made, Id id) { return id <= kLive || made.op == Op::slot; });
+    placeEach([](const Definition& made, Id /*id*/) { return made.isInvariant; });
+    program_.code.push_back({Op::end});
+    program_.frame = here();
+    placeEach([](const Definition& /*made*/, Id /*id*/) { return true; });
+    enter(0);
+    program_.code.insert(program_.code.end(), {{Op::commit}, {Op::end}});
+    for (Instruction& instruction : program_.code) {
+      for (Id* operand : {&instruction.a, &instruction.c, &instruction.mask}) *operand = places_[*operand];
+      if (instruction.op != Op::skip) instruction.b = places_[instruction.b];
+    }
+    std::erase_if(slots, [&](const Slot& slot) { return places_[slot.id] == kFalse; });
+    for (Slot& slot : slots) slot.id = places_[slot.id];
+    program_.slots = std::move(slots);
+    return std::move(program_);
+  }
+
+ private:
+  [[nodiscard]] Id here() const { return static_cast<Id>(program_.code.size()); }
+
+  template <class Belongs>
+  void placeEach(Belongs belongs) {
+    for (Id id = 0; id < built_.code.size(); ++id) {
+      const Definition& made = built_.code[id];
+      if (!live_[id] || !belongs(made, id)) continue;
+      live_[id] = false;
+      enter(made.path);
+      places_[id] = here();
+      program_.code.push_back(made);
+    }
+  }
+
+  /// Ends the skips of the paths that this one is not within, and begins its own.
+  void enter(PathId path) {
+    for (; !open_.empty() && !built_.isWithin(path, open_.back().first); open_.pop_back())
+      program_.code[open_.back().second].b = here();
+    if (path == (open_.empty() ? 0 : open_.back().first)) return;
+    enter(built_.paths[path].parent);
+    open_.emplace_back(path, here());
+    program_.code.push_back({.op = Op::skip, .mask = built_.paths[path].mask});
+  }
+
+  const Builder& built_;
+  std::vector<bool> live_;  ///< And not yet placed.
+  std::vector<Id> places_;
+  std::vector<std::pair<PathId, Id>> open_;
+  Program program_;
+};
+
+std::string operandsOf(const Instruction& instruction) {
+  switch (instruction.op) {
+    case Op::constant:
+    case Op::input:
+    case Op::take: return fmt::format("{}", instruction.value);
+    case Op::skip: return fmt::format("to {} if no %{}", instruction.b, instruction.mask);
+    case Op::bound: return fmt::format("%{} by {:g} where %{}", instruction.a, instruction.value, instruction.b);
+    case Op::select: return fmt::format("%{} ? %{} : %{}", instruction.c, instruction.a, instruction.b);
+    default: break;
+  }
+  std::string words;
+  for (const Id operand : {instruction.a, instruction.b})
+    words += operand != kFalse ? fmt::format("%{} ", operand) : "";
+  return words;
+}
+
+}  // namespace
+
+Program scheduled(const Builder& built, std::vector<Slot> slots) {
+  return Scheduler(built, liveIn(built, slots)).run(std::move(slots));
+}
+
+std::string listingOf(const Program& program) {
+  constexpr std::array kTypes{"", "flag", "f32", "f64"};
+  constexpr std::array<std::string_view, static_cast<std::size_t>(Op::end) + 1> kOps{
+      "constant", "live", "slot",      "input",   "add",    "subtract", "multiply", "divide", "scale",
+      "shrink",   "root", "magnitude", "floor",   "widen",  "narrow",   "call",     "less",   "less-or-equal",
+      "equal",    "both", "either",    "but-not", "select", "fail",     "bound",    "loop",   "phi",
+      "repeat",   "skip", "pass",      "slide",   "take",   "commit",   "end"};
+  std::string text;
+  for (Id id = 0; id < program.code.size(); ++id) {
+    const Instruction& instruction = program.code[id];
+    const auto slot = std::ranges::find(program.slots, id, &Slot::id);
+    const std::string remark = slot != program.slots.end() ? slot->name
+                               : instruction.line > 0      ? fmt::format("line {}", instruction.line)
+                                                           : "";
+    if (id == 0 || id == program.frame) text += id == 0 ? "once:\n" : "each frame:\n";
+    text += fmt::format("{:5}  {:4} {:13} {:28}{}", id, kTypes.at(static_cast<std::size_t>(instruction.type)),
+                        kOps.at(static_cast<std::size_t>(instruction.op)), operandsOf(instruction), remark);
+    text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
+  }
+  return text;
+}
+
+}  // namespace locosim::script::lanes
