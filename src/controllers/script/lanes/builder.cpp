@@ -53,6 +53,7 @@ Id Builder::constant(Type type, double value) {
 
 Id Builder::emit(Op op, Id a, Id b, Id c) {
   if (op == Op::select && (a == b || c <= kTrue)) return c == kTrue ? a : b;
+  if (op == Op::select && code[c].op == Op::butNot && code[c].a == kTrue) return emit(op, b, a, code[c].b);
   if (typeOf(a) == Type::flag) {
     const std::optional<Id> simpler = simplifiedFlag(op, a, b, c);
     return simpler ? *simpler : numbered({op, Type::flag, a, b, c});
@@ -148,11 +149,12 @@ void Builder::bound(Id value, double most, Id where) {
 
 Id Builder::append(const Instruction& instruction) {
   const bool isPure = instruction.op >= Op::add && instruction.op <= Op::select;
-  const auto isInvariant = [&](Id operand) { return code[operand].isInvariant; };
-  Definition made{instruction, path, instruction.op == Op::constant, givesPlainZero(instruction)};
-  if (isPure) made.isInvariant = isInvariant(made.a) && isInvariant(made.b) && isInvariant(made.c);
-  if (made.isInvariant) made.path = 0;
-  made.mask = paths[made.path].mask;
+  Definition made{instruction, path, instruction.op == Op::constant ? Pace::batch : Pace::frame, givesPlainZero(instruction)};
+  if (isPure) made.pace = std::max({code[made.a].pace, code[made.b].pace, code[made.c].pace});
+  // A call is too slow to be made just in case.
+  if (made.op == Op::call && made.pace == Pace::input && path != 0) made.pace = Pace::frame;
+  if (made.pace != Pace::frame) made.path = 0;
+  made.mask = made.pace == Pace::frame ? paths[made.path].mask : kTrue;
   made.line = line;
   code.push_back(made);
   return static_cast<Id>(code.size() - 1);

@@ -21,9 +21,16 @@ struct Path {
   std::vector<PathId> parts = {};  ///< Of a join that is not the whole of its parent.
 };
 
+/// How often a value has to be worked out.
+enum class Pace {
+  batch,  ///< It depends on stats alone.
+  input,  ///< And on what the player does, which mostly stays the same for many frames.
+  frame,
+};
+
 struct Definition : Instruction {
   PathId path = 0;
-  bool isInvariant = false;   ///< It depends on stats alone, so once for a batch is enough.
+  Pace pace = Pace::frame;
   bool hasPlainZero = false;  ///< It is never -0.
 };
 

@@ -19,19 +19,17 @@ static_assert(kLanes == kLargestCohort);
 /// Beyond this, characters go on in Lua.
 constexpr std::size_t kMostBytesOfTrie = std::size_t{24} << 20U;
 
+constexpr float kNeverLocked = -std::numeric_limits<float>::infinity();
+
 /// The lanes after some inputs.
 struct Node {
   std::optional<Input> input;  ///< The last. Without one, positions count from here.
   Bits live;
+  float unlockAt;
   const View* slots;  ///< Those of the body.
   Node* firstChild = nullptr;
   Node* sibling = nullptr;
 };
-
-bool playsAlike(const Input& a, const Input& b) {
-  constexpr std::size_t kSize = offsetof(Input, rawStick) + sizeof a.rawStick - offsetof(Input, clock);
-  return std::memcmp(&a.clock, &b.clock, kSize) == 0;
-}
 
 class ScriptCohort;
 thread_local ScriptCohort* threadsCohort = nullptr;
@@ -63,10 +61,11 @@ class ScriptCohort final : public Cohort {
     const Totals<float> none;
     machine.load(Slot::Home::totals, [&](std::size_t /*lane*/) { return &none; });
     double seconds = 0;
+    float unlockAt = kNeverLocked;
     InputCacheReader reader(*job.trace);
     for (InputCacheReader::Block block = reader.next(); block.first != block.end; block = reader.next()) {
       for (const CachedInput& frame : std::span(block.first, block.end)) {
-        machine.step(frame);
+        machine.step(frame, unlockAt);
         seconds += static_cast<double>(frame.input.dt);
         if (std::ranges::count(machine.live().words, 0) == std::ssize(machine.live().words)) return played;
       }
@@ -109,7 +108,7 @@ class ScriptCohort final : public Cohort {
     Node*& root = roots_.at(judged ? 1 : 0);
     if (root == nullptr) {
       spawn(*machine_, {.velocity = {}, .judged = judged});
-      root = keep(nullptr, std::nullopt);
+      root = keep(nullptr, std::nullopt, kNeverLocked);
     }
     return root;
   }
@@ -117,18 +116,19 @@ class ScriptCohort final : public Cohort {
   /// After a frame; or with no input, after countFromHere. Null if there is no more room.
   Node* next(Node& from, const PreparedInput* prepared) {
     for (Node* child = from.firstChild; child != nullptr; child = child->sibling) {
-      if (prepared != nullptr ? child->input && playsAlike(*child->input, prepared->input) : !child->input)
+      if (prepared != nullptr ? child->input && areAlikeFrom(offsetof(Input, clock), *child->input, prepared->input) : !child->input)
         return child;
     }
     if (bytes_ > kMostBytesOfTrie) return nullptr;
     machine_->live() = from.live;
     if (prepared == nullptr) {
       countFromHere(from);
-      return keep(&from, std::nullopt);
+      return keep(&from, std::nullopt, from.unlockAt);
     }
     for (std::size_t i = 0; i < slots_.size(); ++i) machine_->view(slots_[i]) = from.slots[i];
-    machine_->step(*prepared);
-    return keep(&from, prepared->input);
+    float unlockAt = from.unlockAt;
+    machine_->step(*prepared, unlockAt);
+    return keep(&from, prepared->input, unlockAt);
   }
 
   /// In the script's own units.
@@ -193,15 +193,16 @@ class ScriptCohort final : public Cohort {
   }
 
   /// The machine as it is now. What a frame left alone is shared with the parent.
-  Node* keep(Node* parent, const std::optional<Input>& input) {
+  Node* keep(Node* parent, const std::optional<Input>& input, float unlockAt) {
     View* views = allocate<View>(slots_.size());
     for (std::size_t i = 0; i < slots_.size(); ++i) {
       views[i] = machine_->view(slots_[i]);
-      if (parent != nullptr && views[i].chunks == parent->slots[i].chunks) continue;
-      const std::size_t count = views[i].stride != 0 ? machine_->chunkCount() : 1;
-      views[i].chunks = std::memcpy(allocate<Chunk<float>>(count), views[i].chunks, count * sizeof(Chunk<float>));
+      if (parent != nullptr && views[i].bits == parent->slots[i].bits) continue;
+      const std::size_t count = views[i].stride() != 0 ? machine_->chunkCount() : 1;
+      void* copy = std::memcpy(allocate<Chunk<float>>(count), views[i].chunks(), count * sizeof(Chunk<float>));
+      views[i] = View::of(copy, views[i].stride());
     }
-    Node* node = std::construct_at(allocate<Node>(1), Node{input, machine_->live(), views});
+    Node* node = std::construct_at(allocate<Node>(1), Node{input, machine_->live(), unlockAt, views});
     if (parent != nullptr) node->sibling = std::exchange(parent->firstChild, node);
     return node;
   }

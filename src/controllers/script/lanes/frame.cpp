@@ -114,7 +114,7 @@ class FrameLowering final : public FrameHost {
   Single addSlot(Slot slot) {
     slot.id = builder_.append({Op::slot, Type::single});
     builder_.code.back().b = slot.id;
-    builder_.code.back().isInvariant = slot.home == Slot::Home::stats;
+    if (slot.home == Slot::Home::stats) builder_.code.back().pace = Pace::batch;
     slots_.push_back(slot);
     return Single::of(slot.id);
   }
@@ -196,27 +196,25 @@ class FrameLowering final : public FrameHost {
     if (purpose_.hasSlope) slope_ = statOf(slopeStat());
   }
 
-  Single inputAt(std::size_t offset) {
-    return Single::of(builder_.append({.op = Op::input, .type = Type::single, .value = static_cast<double>(offset)}));
+  Id addInput(Type type, std::size_t place) {
+    const Id id = builder_.append({.op = Op::input, .type = type, .value = static_cast<double>(place)});
+    if (type == Type::flag || place != offsetof(Input, clock)) builder_.code.back().pace = Pace::input;
+    return id;
   }
-  Flag inputBit(std::size_t offset, std::size_t bit = 0) {
-    return Flag::of(
-        builder_.append({.op = Op::input, .type = Type::flag, .value = static_cast<double>(8 * offset + bit)}));
-  }
+  Single inputAt(std::size_t offset) { return Single::of(addInput(Type::single, offset)); }
+  Flag inputBit(std::size_t offset, std::size_t bit = 0) { return Flag::of(addInput(Type::flag, 8 * offset + bit)); }
 
   void defineNumber(const Case& table, const std::string& name, Single value) {
     heap_.define(table, name, {Case::of(widened(value.withPlainZero()))});
   }
 
   void declareInput() {
-    static_assert(offsetof(PreparedInput, input) == 0);
+    static_assert(offsetof(FrameInput, input) == 0);
     const Single clock = inputAt(offsetof(Input, clock));
-    const Single lock = inputAt(offsetof(Input, lock));
-    put(unlockOffset(), select(lock > 0.0F, clock + lock, at(unlockOffset())));
-    const Flag isLocked = clock < at(unlockOffset());
+    put(unlockOffset(), inputAt(offsetof(FrameInput, unlockAt)));
+    const Flag isLocked = inputBit(offsetof(FrameInput, isLocked));
     const Vec<Single> stick{inputAt(offsetof(Input, moveX)), inputAt(offsetof(Input, moveY))};
-    const Vec<Single> asked{inputAt(offsetof(PreparedInput, intent.direction.x)),
-                            inputAt(offsetof(PreparedInput, intent.direction.z))};
+    const Vec<Single> asked{inputAt(offsetof(FrameInput, direction.x)), inputAt(offsetof(FrameInput, direction.z))};
     direction_ = select(isLocked, Vec<Single>{}, asked);
     dt_ = inputAt(offsetof(Input, dt));
     hasFloor_ = inputBit(offsetof(Input, floor));
@@ -330,15 +328,19 @@ class FrameLowering final : public FrameHost {
   }
 
   void settle() {
+    if (at(offsetof(Body, facing)).id != begun_.at(offsetof(Body, facing)).id) reduceFacing();
+    if (script_.setsState) return;
+    const Flag rests = length(inTiles(vecAt(offsetof(Body, velocity)))) <= script_.description.restSpeed;
+    put(offsetof(Body, state), select(flagAt(offsetof(Body, grounded)),
+                                      select(rests, codeOf(State::idle), codeOf(State::walk)), codeOf(State::fall)));
+  }
+
+  void reduceFacing() {
     const Single facing = at(offsetof(Body, facing));
     Single reduced = facing;
     const Flag isOut = onlyWhere(facing <= -180.0F || facing > 180.0F,
                                  [&] { reduced = rounded(called<reducedAngle>(widened(facing))); });
     put(offsetof(Body, facing), select(isOut, reduced, facing));
-    if (script_.setsState) return;
-    const Flag rests = length(inTiles(vecAt(offsetof(Body, velocity)))) <= script_.description.restSpeed;
-    put(offsetof(Body, state), select(flagAt(offsetof(Body, grounded)),
-                                      select(rests, codeOf(State::idle), codeOf(State::walk)), codeOf(State::fall)));
   }
 
   /// As Stepper::play shows a frame, and addFrame adds it.

@@ -12,10 +12,6 @@
 
 namespace locosim::script::lanes {
 
-/// Fewer lose to the cost of each instruction, and more to the first-level cache.
-inline constexpr std::size_t kLanes = 128;
-inline constexpr std::size_t kChunkLanes = 16;
-
 // NOLINTBEGIN(modernize-avoid-c-arrays): the members of std::array are functions
 template <class Plain>
 struct alignas(64) Chunk {
@@ -29,8 +25,16 @@ struct Bits {
 
 /// Where a value is. It may be another instruction's, so that a `select` that all lanes agree on copies nothing.
 struct View {
-  const void* chunks;
-  std::size_t stride;  ///< In chunks: 1, or 0 if all lanes are alike.
+  /// The address of its chunks, plus 1 unless all lanes are alike. One word is read back soonest.
+  std::uintptr_t bits;
+
+  static LOCOSIM_INLINE View of(const void* chunks, std::size_t stride) { return {reinterpret_cast<std::uintptr_t>(chunks) + stride}; }
+  /// In chunks.
+  [[nodiscard]] LOCOSIM_INLINE std::size_t stride() const { return bits & 1U; }
+  template <class Plain = float>
+  [[nodiscard]] LOCOSIM_INLINE const Chunk<Plain>* chunks() const {
+    return reinterpret_cast<const Chunk<Plain>*>(bits & ~std::uintptr_t{1});  // NOLINT(performance-no-int-to-ptr)
+  }
 };
 
 /// The arrays have an item for each instruction.
@@ -38,13 +42,15 @@ struct Registers {
   const Instruction* code;
   View* views;
   Bits* flags;
-  void** buffers;  ///< A phi or a slot has room for two values, so that the next can be written while the last is read.
+  /// A phi or a slot has room for two values, so that the next can be written while the last is read.
+  Chunk<float>* memory;
+  const Id* cleared;
   View* nextViews;
   Bits* nextFlags;
   std::size_t chunkCount;
   Id slotsEnd;
   const void* input;
-  /// Does an instruction that works a lane at a time, for these lanes. A value goes into its buffer.
+  /// Does an instruction that works a lane at a time, for these lanes.
   void (*oneByOne)(Registers&, Id, const Bits&);
   void* machine;
 };
@@ -52,6 +58,12 @@ struct Registers {
 /// From `first` to the next Op::end. The lanes that fail are cleared in flags[kLive].
 void interpretPlainly(Registers& registers, Id first);
 void interpretWithAvx2(Registers& registers, Id first);
+
+#if defined(__GNUC__)
+#define LOCOSIM_UNROLLED _Pragma("GCC unroll 16")
+#else
+#define LOCOSIM_UNROLLED
+#endif
 
 /// `Isa` compares the lanes of two chunks, and blends them.
 template <class Isa>
@@ -65,7 +77,7 @@ class Interpreter {
   static constexpr std::size_t kWords = kLanes / 64;
 
   explicit Interpreter(Registers& registers)
-      : registers_(registers), code_(registers.code), views_(registers.views), flags_(registers.flags) {}
+      : registers_(registers), code_(registers.code), views_(registers.views), flags_(registers.flags), memory_(registers.memory), chunkCount_(registers.chunkCount) {}
 
   static constexpr int caseOf(Op op, Type type) { return static_cast<int>(op) * 4 + static_cast<int>(type); }
 
@@ -162,19 +174,19 @@ class Interpreter {
   }
 
   template <class Plain>
-  static LOCOSIM_INLINE const Chunk<Plain>* chunksOf(const View& view) {
-    return static_cast<const Chunk<Plain>*>(view.chunks);
+  [[nodiscard]] LOCOSIM_INLINE Chunk<Plain>* roomOf(Id id) const {
+    return reinterpret_cast<Chunk<Plain>*>(memory_ + code_[id].room);
   }
 
-  /// Calls `make` for each chunk of the instruction's value, with a chunk of each operand.
-  template <class Out, class In, class Make>
-  LOCOSIM_INLINE void write(Id id, const View a, const View b, std::size_t stride, Make make) {
-    auto* const out = static_cast<Chunk<Out>*>(registers_.buffers[id]);
-    const Chunk<In>* left = chunksOf<In>(a);
-    const Chunk<In>* right = chunksOf<In>(b);
-    const std::size_t count = stride != 0 ? registers_.chunkCount : 1;
-    for (std::size_t i = 0; i < count; ++i, left += a.stride, right += b.stride) make(out[i], *left, *right, i);
-    views_[id] = {out, stride};
+  /// Calls `visit` with each chunk of the two values, of which one at least varies.
+  template <class Plain, class Visit>
+  LOCOSIM_INLINE void eachChunk(const View a, const View b, Visit visit) const {
+    const Chunk<Plain>* left = a.chunks<Plain>();
+    const Chunk<Plain>* right = b.chunks<Plain>();
+    LOCOSIM_UNROLLED for (std::size_t i = 0; i < kChunks; ++i, left += a.stride(), right += b.stride()) {
+      if (i == chunkCount_) break;
+      visit(i, *left, *right);
+    }
   }
 
   template <class Out, class In, class Function>
@@ -188,10 +200,11 @@ class Interpreter {
     using Out = decltype(function(In{}, In{}));
     const View a = views_[code_[id].a];
     const View b = isUnary ? a : views_[code_[id].b];
-    write<Out, In>(id, a, b, a.stride | b.stride,
-                   [&](Chunk<Out>& out, const Chunk<In>& x, const Chunk<In>& y, std::size_t) {
-                     eachLane(out.lanes, x.lanes, y.lanes, function);
-                   });
+    Chunk<Out>* const out = roomOf<Out>(id);
+    const auto one = [&](std::size_t i, const Chunk<In>& x, const Chunk<In>& y) { eachLane(out[i].lanes, x.lanes, y.lanes, function); };
+    const std::size_t stride = a.stride() | b.stride();
+    stride == 0 ? one(0, *a.chunks<In>(), *b.chunks<In>()) : eachChunk<In>(a, b, one);
+    views_[id] = View::of(out, stride);
   }
 
   template <class In, class Function>
@@ -202,23 +215,19 @@ class Interpreter {
 
   template <class Plain, class Given>
   LOCOSIM_INLINE void fill(Id id, Given value) {
-    auto* const out = static_cast<Chunk<Plain>*>(registers_.buffers[id]);
+    Chunk<Plain>* const out = roomOf<Plain>(id);
     for (Plain& lane : out->lanes) lane = static_cast<Plain>(value);
-    views_[id] = {out, 0};
+    views_[id] = View::of(out, 0);
   }
 
   /// `test` gives a bit for each lane of two chunks.
   template <class Plain, class Test>
   [[nodiscard]] LOCOSIM_INLINE Bits bitsWhere(const View a, const View b, Test test) const {
-    const Chunk<Plain>* left = chunksOf<Plain>(a);
-    const Chunk<Plain>* right = chunksOf<Plain>(b);
-    if ((a.stride | b.stride) == 0) return flags_[test(*left, *right) & 1U];
+    if ((a.stride() | b.stride()) == 0) return flags_[test(*a.chunks<Plain>(), *b.chunks<Plain>()) & 1U];
     Bits bits{};
-    std::size_t chunk = 0;
-    for (std::uint64_t& word : bits.words) {
-      for (std::size_t shift = 0; shift < 64 && chunk < registers_.chunkCount; shift += kChunkLanes, ++chunk)
-        word |= std::uint64_t{test(left[chunk * a.stride], right[chunk * b.stride])} << shift;
-    }
+    eachChunk<Plain>(a, b, [&](std::size_t i, const Chunk<Plain>& x, const Chunk<Plain>& y) {
+      bits.words[i * kChunkLanes / 64] |= std::uint64_t{test(x, y)} << i * kChunkLanes % 64;
+    });
     return bits;
   }
 
@@ -231,8 +240,14 @@ class Interpreter {
   template <class Plain>
   LOCOSIM_INLINE void bound(Id /*id*/, const Instruction& now) {
     const auto most = static_cast<Plain>(now.value);
-    const auto test = [&](const Chunk<Plain>& a, const Chunk<Plain>& /*same*/) { return Isa::within(a, most); };
-    fail(butNot(both(flags_[now.b], flags_[now.mask]), bitsWhere<Plain>(views_[now.a], views_[now.a], test)));
+    const View view = views_[now.a];
+    if (Isa::areWithin(view.chunks<Plain>(), view.stride() != 0 ? chunkCount_ : 1, most)) [[likely]] return;
+    Bits beyond{};
+    for (std::size_t lane = 0; lane < chunkCount_ * kChunkLanes; ++lane) {
+      const Plain value = view.chunks<Plain>()[lane / kChunkLanes * view.stride()].lanes[lane % kChunkLanes];
+      if (!(sizeOf(value) <= most)) beyond.words[lane / 64] |= std::uint64_t{1} << lane % 64;
+    }
+    fail(both(both(flags_[now.b], flags_[now.mask]), beyond));
   }
 
   template <class Plain>
@@ -243,20 +258,20 @@ class Interpreter {
     } else if (isEmpty(both(flags_[now.mask], where))) {
       views_[id] = views_[now.b];
     } else {
-      write<Plain, Plain>(
-          id, views_[now.a], views_[now.b], 1, [&](auto& out, const auto& a, const auto& b, std::size_t chunk) {
-            Isa::blend(out, a, b,
-                       static_cast<std::uint16_t>(where.words[chunk * kChunkLanes / 64] >> chunk * kChunkLanes % 64));
-          });
+      Chunk<Plain>* const out = roomOf<Plain>(id);
+      eachChunk<Plain>(views_[now.a], views_[now.b], [&](std::size_t i, const Chunk<Plain>& a, const Chunk<Plain>& b) {
+        Isa::blend(out[i], a, b, static_cast<std::uint16_t>(where.words[i * kChunkLanes / 64] >> i * kChunkLanes % 64));
+      });
+      views_[id] = View::of(out, 1);
     }
   }
 
   LOCOSIM_INLINE void fail(const Bits& lanes) { flags_[kLive] = butNot(flags_[kLive], lanes); }
 
-  /// Returns the instruction before the next. The masks of the paths that are skipped are read where those join others.
+  /// Returns the instruction before the next.
   LOCOSIM_INLINE Id skip(Id id, const Instruction& now) {
     if (!isEmpty(flags_[now.mask])) return id;
-    std::memset(flags_ + id, 0, (now.b - id) * sizeof(Bits));
+    for (Id i = now.a; i < now.c; ++i) flags_[registers_.cleared[i]] = {};
     return now.b - 1;
   }
 
@@ -279,18 +294,18 @@ class Interpreter {
     for (Id id = first; id < end; ++id) {
       const Instruction& phi = code_[id];
       const View next = registers_.nextViews[id] = views_[phi.b];
-      registers_.nextFlags[id] = flags_[phi.b];
-      if (phi.type == Type::flag || next.chunks == views_[id].chunks) continue;
+      if (phi.type == Type::flag) registers_.nextFlags[id] = flags_[phi.b];
+      if (phi.type == Type::flag || next.bits == views_[id].bits) continue;
       const std::size_t width = phi.type == Type::number ? 2 : 1;
-      auto* to = static_cast<Chunk<float>*>(registers_.buffers[id]);
-      if (to == views_[id].chunks) to += width * kLanes / kChunkLanes;
-      const std::size_t count = width * (next.stride != 0 ? registers_.chunkCount : 1);
-      for (std::size_t i = 0; i < count; ++i) Isa::copy(to[i], chunksOf<float>(next)[i]);
-      registers_.nextViews[id].chunks = to;
+      Chunk<float>* to = roomOf<float>(id);
+      if (to == views_[id].chunks()) to += width * kChunks;
+      const std::size_t count = width * (next.stride() != 0 ? chunkCount_ : 1);
+      for (std::size_t i = 0; i < count; ++i) Isa::copy(to[i], next.chunks()[i]);
+      registers_.nextViews[id] = View::of(to, next.stride());
     }
     for (Id id = first; id < end; ++id) {
       views_[id] = registers_.nextViews[id];
-      flags_[id] = registers_.nextFlags[id];
+      if (code_[id].type == Type::flag) flags_[id] = registers_.nextFlags[id];
     }
   }
 
@@ -298,6 +313,8 @@ class Interpreter {
   const Instruction* code_;
   View* views_;
   Bits* flags_;
+  Chunk<float>* memory_;
+  std::size_t chunkCount_;
   std::int64_t fuel_ = kFuel;
 };
 

@@ -14,6 +14,12 @@ inline constexpr Id kTrue = 1;
 /// The lanes that have not failed.
 inline constexpr Id kLive = 2;
 
+/// Fewer lose to the cost of each instruction, and more to the first-level cache.
+inline constexpr std::size_t kLanes = 128;
+/// A value that is the same in every lane is kept as one chunk.
+inline constexpr std::size_t kChunkLanes = 16;
+inline constexpr std::uint32_t kChunks = kLanes / kChunkLanes;
+
 /// A single is a float32, as the parts of a vec are. A number is Lua's double, and holds its integers too.
 enum class Type : std::uint8_t { none, flag, single, number };
 
@@ -21,7 +27,7 @@ enum class Type : std::uint8_t { none, flag, single, number };
 enum class Op : std::uint8_t {
   constant, live,
   slot,    // kept from frame to frame; `b` is its next value
-  input,   // the float at byte `value` of the frame's input; or for a flag, bit value % 8 of byte value / 8
+  input,   // the float at byte `value` of the FrameInput; or for a flag, bit value % 8 of byte value / 8
   // These have no effect but their value.
   add, subtract, multiply, divide,
   scale, shrink,  // multiply and divide, with -0 made 0, as a vec has it
@@ -37,7 +43,7 @@ enum class Op : std::uint8_t {
   loop,
   phi,            // follows its loop: a at first, and then b
   repeat,         // loop b, if any lane has a
-  skip,           // to b, if the path has no lane
+  skip,           // to b, if the path has no lane. It then clears the flags that Program::cleared has from a to c
   // A move along a slope, a lane at a time. `value` is the offset of a member of a Body.
   pass, slide, take,
   commit,         // each slot takes its next value
@@ -54,6 +60,7 @@ struct Instruction {
   double value = 0;
   double (*function)(double, double) = nullptr;
   Id mask = kLive;  ///< The lanes of its path. Its value means nothing in the others.
+  std::uint32_t room = 0;  ///< Where its value is written, in chunks of singles.
   int line = 0;     ///< Of the script.
 };
 

@@ -5,15 +5,6 @@
 namespace locosim::script::lanes {
 namespace {
 
-/// In chunks of floats.
-std::size_t roomFor(const Instruction& instruction) {
-  const bool givesNone = (instruction.op >= Op::less && instruction.op <= Op::equal) || instruction.op == Op::bound;
-  if (givesNone || instruction.type < Type::single) return 0;
-  const bool isUniform = instruction.op == Op::constant || instruction.op == Op::input;
-  const bool isKept = instruction.op == Op::phi || instruction.op == Op::slot;
-  return (instruction.type == Type::number ? 2 : 1) * (isKept ? 2 : 1) * (isUniform ? 1 : kLanes / kChunkLanes);
-}
-
 template <class Plain>
 Plain& laneIn(void* buffer, std::size_t lane) {
   return static_cast<Chunk<Plain>*>(buffer)[lane / kChunkLanes].lanes[lane % kChunkLanes];
@@ -43,30 +34,35 @@ Machine::Machine(const Program& program, const Declarations& script, std::span<c
 #endif
   static constexpr Chunk<double> kZeros{};
   const std::size_t size = program.code.size();
-  std::size_t room = 0;
-  for (const Instruction& instruction : program.code) room += roomFor(instruction);
-  memory_ = std::make_unique_for_overwrite<Chunk<float>[]>(room);  // NOLINT(modernize-avoid-c-arrays)
-  room = 0;
-  for (const Instruction& instruction : program.code)
-    buffers_.push_back(memory_.get() + std::exchange(room, room + roomFor(instruction)));
-  nextViews_ = views_ = std::vector<View>(size, {&kZeros, 0});
+  memory_ = std::make_unique_for_overwrite<Chunk<float>[]>(program.room);  // NOLINT(modernize-avoid-c-arrays)
+  nextViews_ = views_ = std::vector<View>(size, View::of(&kZeros, 0));
   nextFlags_ = flags_ = std::vector<Bits>(size);
-  for (std::size_t lane = 0; lane < kLanes; ++lane) addLane(flags_[kTrue], lane);
-  for (std::size_t lane = 0; lane < count_; ++lane) addLane(live(), lane);
+  for (std::size_t lane = 0; lane < count_; ++lane) addLane(flags_[kTrue], lane);
+  live() = flags_[kTrue];
   const auto slotsEnd = static_cast<Id>(kLive + 1 + program.slots.size());
   registers_ = {program.code.data(),
                 views_.data(),
                 flags_.data(),
-                buffers_.data(),
+                memory_.get(), program.cleared.data(),
                 nextViews_.data(),
                 nextFlags_.data(),
                 (count_ + kChunkLanes - 1) / kChunkLanes,
-                slotsEnd,
-                nullptr,
+                slotsEnd, &input_,
                 oneByOne,
                 this};
   load(Slot::Home::stats, [&](std::size_t lane) { return presets[lane].values(); });
   interpret_(registers_, slotsEnd);
+}
+
+void Machine::step(const PreparedInput& prepared, float& unlockAt) {
+  const Input& input = prepared.input;
+  if (input.lock > 0) unlockAt = input.clock + input.lock;
+  const bool isLocked = input.clock < unlockAt;
+  // No frame has the dt of 0 with which this begins.
+  const bool isSame = areAlikeFrom(offsetof(Input, dt), input, input_.input) && unlockAt == input_.unlockAt && isLocked == input_.isLocked;
+  if (!isSame) input_ = {input, prepared.intent.direction, unlockAt, isLocked};
+  input_.input.clock = input.clock;
+  interpret_(registers_, isSame ? program_.frame : program_.onInput);
 }
 
 void Machine::oneByOne(Registers& registers, Id id, const Bits& lanes) {
@@ -77,7 +73,7 @@ void Machine::oneByOne(Registers& registers, Id id, const Bits& lanes) {
 /// Neighbours often agree, so a result is not worked out twice running.
 void Machine::call(Id id, const Bits& lanes) {
   const Instruction& now = program_.code[id];
-  const std::size_t stride = views_[now.a].stride | views_[now.b].stride;
+  const std::size_t stride = views_[now.a].stride() | views_[now.b].stride();
   std::optional<std::array<std::uint64_t, 2>> last;
   double result = 0;
   for (std::size_t lane = 0; lane < kChunkLanes * (stride != 0 ? chunkCount() : 1); ++lane) {
@@ -86,9 +82,9 @@ void Machine::call(Id id, const Bits& lanes) {
       const auto bits = std::bit_cast<std::array<std::uint64_t, 2>>(operands);
       if (std::exchange(last, bits) != bits) result = now.function(operands[0], operands[1]);
     }
-    laneIn<double>(buffers_[id], lane) = result;
+    laneIn<double>(roomOf(id), lane) = result;
   }
-  views_[id] = {buffers_[id], stride};
+  views_[id] = View::of(roomOf(id), stride);
 }
 
 void Machine::slideEach(Id id, const Bits& lanes) {
@@ -98,15 +94,15 @@ void Machine::slideEach(Id id, const Bits& lanes) {
   const Slot member{Slot::Home::body, offset, isFlag ? Slot::Form::boolean : Slot::Form::single};
   sliding_.resize(chunkCount() * kChunkLanes);
   for (std::size_t lane = 0; lane < sliding_.size(); ++lane) {
-    if (now.op == Op::take) laneIn<float>(buffers_[id], lane) = readSlot(member, &sliding_[lane]);
+    if (now.op == Op::take) laneIn<float>(roomOf(id), lane) = readSlot(member, &sliding_[lane]);
     if (!hasLane(lanes, lane)) continue;
     if (now.op == Op::pass) writeSlot(member, &sliding_[lane], laneOf(views_[now.a], lane));
     if (now.op == Op::slide) {
-      moveAndSlide(sliding_[lane], static_cast<const PreparedInput*>(registers_.input)->input, script_.collider,
+      moveAndSlide(sliding_[lane], input_.input, script_.collider,
                    {laneOf(views_[now.a], lane), nullptr, scale_});
     }
   }
-  if (now.op == Op::take) views_[id] = {buffers_[id], 1};
+  if (now.op == Op::take) views_[id] = View::of(roomOf(id), 1);
 }
 
 }  // namespace locosim::script::lanes

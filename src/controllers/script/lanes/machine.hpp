@@ -16,7 +16,13 @@ inline void addLane(Bits& bits, std::size_t lane) { bits.words[lane / 64] |= std
 
 template <class Plain = float>
 Plain laneOf(const View& view, std::size_t lane) {
-  return static_cast<const Chunk<Plain>*>(view.chunks)[lane / kChunkLanes * view.stride].lanes[lane % kChunkLanes];
+  return view.chunks<Plain>()[lane / kChunkLanes * view.stride()].lanes[lane % kChunkLanes];
+}
+
+/// In every bit, from the member at this offset on.
+inline bool areAlikeFrom(std::size_t offset, const Input& a, const Input& b) {
+  constexpr std::size_t kEnd = offsetof(Input, rawStick) + sizeof a.rawStick;
+  return std::memcmp(reinterpret_cast<const char*>(&a) + offset, reinterpret_cast<const char*>(&b) + offset, kEnd - offset) == 0;
 }
 
 // A slot's value in the struct that is its home.
@@ -36,22 +42,19 @@ class Machine {
   void load(Slot::Home home, HomeOf homeOf) {
     for (const Slot& slot : program_.slots) {
       if (slot.home != home) continue;
-      auto* chunks = static_cast<Chunk<float>*>(buffers_[slot.id]);
+      auto* chunks = static_cast<Chunk<float>*>(roomOf(slot.id));
       std::size_t stride = 0;
       for (std::size_t lane = 0; lane < chunkCount() * kChunkLanes; ++lane) {
         const float value = readSlot(slot, homeOf(std::min(lane, count_ - 1)));
         chunks[lane / kChunkLanes].lanes[lane % kChunkLanes] = value;
         if (std::bit_cast<std::uint32_t>(value) != std::bit_cast<std::uint32_t>(chunks->lanes[0])) stride = 1;
       }
-      view(slot) = {chunks, stride};
+      view(slot) = View::of(chunks, stride);
     }
   }
 
-  /// One frame, for the lanes that are live.
-  void step(const PreparedInput& input) {
-    registers_.input = &input;
-    interpret_(registers_, program_.frame);
-  }
+  /// One frame, for the lanes that are live. `unlockAt` is the clock at which the last lock ends, and is kept up to date.
+  void step(const PreparedInput& prepared, float& unlockAt);
 
   /// It may be pointed at any memory that stays as it is.
   View& view(const Slot& slot) { return views_[slot.id]; }
@@ -60,6 +63,7 @@ class Machine {
 
  private:
   static void oneByOne(Registers& registers, Id id, const Bits& lanes);
+  [[nodiscard]] void* roomOf(Id id) const { return memory_.get() + program_.code[id].room; }
   void call(Id id, const Bits& lanes);
   void slideEach(Id id, const Bits& lanes);
 
@@ -69,12 +73,12 @@ class Machine {
   float scale_;
   void (*interpret_)(Registers&, Id) = interpretPlainly;
   std::unique_ptr<Chunk<float>[]> memory_;  // NOLINT(modernize-avoid-c-arrays): most of it is never touched
-  std::vector<void*> buffers_;
   std::vector<View> views_;
   std::vector<View> nextViews_;
   std::vector<Bits> flags_;
   std::vector<Bits> nextFlags_;
   std::vector<Body> sliding_;
+  FrameInput input_{};
   Registers registers_{};
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/format.hpp"
 
@@ -39,8 +40,10 @@ class Scheduler {
 
   Program run(std::vector<Slot> slots) {
     placeEach([](const Definition& made, Id id) { return id <= kLive || made.op == Op::slot; });
-    placeEach([](const Definition& made, Id /*id*/) { return made.isInvariant; });
+    placeEach([](const Definition& made, Id /*id*/) { return made.pace == Pace::batch; });
     program_.code.push_back({Op::end});
+    program_.onInput = here();
+    placeEach([](const Definition& made, Id /*id*/) { return made.pace == Pace::input; });
     program_.frame = here();
     placeEach([](const Definition& /*made*/, Id /*id*/) { return true; });
     enter(0);
@@ -87,6 +90,71 @@ class Scheduler {
   Program program_;
 };
 
+/// The last instruction that may read each value, perhaps as that of a select or a phi, which need not copy it.
+std::vector<Id> lastUsesIn(const Program& program) {
+  const auto size = static_cast<Id>(program.code.size());
+  std::vector<Id> last(size);
+  for (const Slot& slot : program.slots) last[program.code[slot.id].b] = size;
+  std::vector<std::pair<Id, Id>> loops;  // around the instruction in hand, the outermost first
+  for (Id id = size; id-- > 0;) {
+    const Instruction& now = program.code[id];
+    while (!loops.empty() && loops.back().first > id) loops.pop_back();
+    if (now.op == Op::repeat) {
+      loops.emplace_back(now.b, id);
+      for (Id phi = now.b + 1; program.code[phi].op == Op::phi; ++phi) last[program.code[phi].b] = std::max(last[program.code[phi].b], id);
+    }
+    const auto use = [&](Id value, Id until) {
+      const auto around = std::ranges::find_if(loops, [&](const auto& loop) { return loop.first > value; });
+      last[value] = std::max({last[value], until, around != loops.end() ? around->second : 0});
+    };
+    const bool passesOn = (now.op == Op::select || now.op == Op::phi) && now.type != Type::flag;
+    for (const Id value : {now.a, now.op == Op::skip ? kFalse : now.b}) use(value, passesOn ? std::max(id, last[id]) : id);
+    for (const Id value : {now.c, now.mask}) use(value, id);
+  }
+  return last;
+}
+
+/// The mask of a path that was skipped is still read where that joins another.
+void listClearedFlags(Program& program, const std::vector<Id>& lastUses) {
+  for (Id id = 0; id < program.code.size(); ++id) {
+    Instruction& skip = program.code[id];
+    if (skip.op != Op::skip) continue;
+    skip.a = static_cast<Id>(program.cleared.size());
+    for (Id inner = id + 1; inner < skip.b; ++inner) {
+      if (program.code[inner].type == Type::flag && lastUses[inner] >= skip.b) program.cleared.push_back(inner);
+    }
+    skip.c = static_cast<Id>(program.cleared.size());
+  }
+}
+
+/// In chunks of singles.
+std::uint32_t roomFor(const Instruction& instruction) {
+  const bool givesNone = (instruction.op >= Op::less && instruction.op <= Op::equal) || instruction.op == Op::bound || instruction.op == Op::pass;
+  if (givesNone || instruction.type < Type::single) return 0;
+  const bool isUniform = instruction.op == Op::constant || instruction.op == Op::input;
+  const bool isKept = instruction.op == Op::phi || instruction.op == Op::slot;
+  return (instruction.type == Type::number ? 2 : 1) * (isKept ? 2 : 1) * (isUniform ? 1 : kChunks);
+}
+
+/// By a linear scan, so that a frame's values stay in the first-level cache. Phis and what is hoisted keep their own.
+void allocate(Program& program, const std::vector<Id>& lastUses) {
+  std::map<std::uint32_t, std::vector<std::uint32_t>> unused;  // by size
+  std::multimap<Id, Id> inUse;                                 // by last use
+  for (Id id = 0; id < program.code.size(); ++id) {
+    for (; !inUse.empty() && inUse.begin()->first < id; inUse.erase(inUse.begin())) {
+      const Instruction& over = program.code[inUse.begin()->second];
+      unused[roomFor(over)].push_back(over.room);
+    }
+    Instruction& now = program.code[id];
+    const bool shares = id >= program.frame && now.op != Op::phi;
+    std::vector<std::uint32_t>& rooms = unused[roomFor(now)];
+    if (!shares || rooms.empty()) rooms.push_back(std::exchange(program.room, program.room + roomFor(now)));
+    now.room = rooms.back();
+    rooms.pop_back();
+    if (shares) inUse.emplace(lastUses[id], id);
+  }
+}
+
 std::string operandsOf(const Instruction& instruction) {
   switch (instruction.op) {
     case Op::constant:
@@ -106,7 +174,12 @@ std::string operandsOf(const Instruction& instruction) {
 }  // namespace
 
 Program scheduled(const Builder& built, std::vector<Slot> slots) {
-  return Scheduler(built, liveIn(built, slots)).run(std::move(slots));
+  Scheduler scheduler(built, liveIn(built, slots));
+  Program program = scheduler.run(std::move(slots));
+  const std::vector<Id> lastUses = lastUsesIn(program);
+  listClearedFlags(program, lastUses);
+  allocate(program, lastUses);
+  return program;
 }
 
 std::string listingOf(const Program& program) {
@@ -123,7 +196,7 @@ std::string listingOf(const Program& program) {
     const std::string remark = slot != program.slots.end() ? slot->name
                                : instruction.line > 0      ? fmt::format("line {}", instruction.line)
                                                            : "";
-    if (id == 0 || id == program.frame) text += id == 0 ? "once:\n" : "each frame:\n";
+    text += id == 0 ? "once:\n" : id == program.frame ? "each frame:\n" : id == program.onInput ? "when the input changes:\n" : "";
     text += fmt::format("{:5}  {:4} {:13} {:28}{}", id, kTypes.at(static_cast<std::size_t>(instruction.type)),
                         kOps.at(static_cast<std::size_t>(instruction.op)), operandsOf(instruction), remark);
     text.erase(text.find_last_not_of(' ') + 1).push_back('\n');

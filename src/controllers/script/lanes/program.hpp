@@ -4,9 +4,19 @@
 #include <string>
 #include <vector>
 
+#include "base/vector.hpp"
 #include "controllers/script/lanes/builder.hpp"
+#include "locosim/frame.hpp"
 
 namespace locosim::script::lanes {
+
+/// What a program reads of a frame. It is the same for every lane.
+struct FrameInput {
+  Input input;
+  Vec<float> direction;
+  float unlockAt;  ///< The clock at which the last lock ends.
+  bool isLocked;
+};
 
 /// A float for each lane, which the host gives to the program or takes from it.
 struct Slot {
@@ -20,14 +30,18 @@ struct Slot {
   bool isWanted = false;  ///< By the host, whether or not the program reads it.
 };
 
-/// First come the slots, then what is worked out once for a batch, up to Op::end; and then the frame.
+/// First come the slots, and then a part for each Pace. The first part ends in Op::end, and so does the last.
 struct Program {
   std::vector<Instruction> code;
   std::vector<Slot> slots;
+  std::vector<Id> cleared;  ///< By skips.
+  Id onInput = 0;
   Id frame = 0;
+  std::uint32_t room = 0;  ///< For all values, in chunks of singles.
 };
 
-/// Removes dead code, hoists what is invariant out of the frame, and has each path skipped if it has no lane.
+/// Removes dead code, hoists what is invariant out of the frame, has each path skipped if it has no lane, and allocates
+/// the room for each value.
 Program scheduled(const Builder& built, std::vector<Slot> slots);
 
 /// A line for each instruction.

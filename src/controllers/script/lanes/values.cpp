@@ -30,6 +30,8 @@ std::optional<std::pair<Sort, double>> keyFor(const Case& key) {
   return number ? std::optional(std::pair(key.sort, *number)) : std::nullopt;
 }
 
+Case integerOrUnknown(double value) { return std::fabs(value) <= kLargestInteger ? Case::integer(value) : Case{Sort::unknown}; }
+
 bool mayBeNil(const Value& value) { return std::ranges::count(value, Sort::nil, &Case::sort) > 0; }
 
 }  // namespace
@@ -170,9 +172,7 @@ Case Heap::fromConstant(const Constant& constant) {
   if (const auto* number = std::get_if<double>(&constant)) return Case::of(Number(*number));
   if (const auto* words = std::get_if<std::string>(&constant)) return text(*words);
   const auto* whole = std::get_if<std::int64_t>(&constant);
-  if (whole == nullptr) return {};
-  const auto number = static_cast<double>(*whole);
-  return std::fabs(number) <= kLargestInteger ? Case::integer(number) : Case{Sort::unknown};
+  return whole != nullptr ? integerOrUnknown(static_cast<double>(*whole)) : Case{};
 }
 
 int Heap::keep() {
@@ -203,8 +203,8 @@ Case Heap::imported() {
   } else if (type == LUA_TLIGHTUSERDATA) {
     made = Case::of(Vec<Single>{vecAt(lua_, -1).x, vecAt(lua_, -1).z});
   } else if (type == LUA_TNUMBER) {
-    made = fromConstant(lua_isinteger(lua_, -1) != 0 ? Constant(std::int64_t{lua_tointeger(lua_, -1)})
-                                                     : lua_tonumber(lua_, -1));
+    const double number = lua_tonumber(lua_, -1);
+    made = lua_isinteger(lua_, -1) != 0 ? integerOrUnknown(number) : Case::of(Number(number));
   } else if (type == LUA_TSTRING) {
     made = text({lua_tostring(lua_, -1), lua_rawlen(lua_, -1)});
   } else if (type == LUA_TBOOLEAN) {

@@ -37,18 +37,17 @@ struct Avx2Chunks {
     });
   }
 
-  static LOCOSIM_INLINE unsigned within(const Chunk<float>& a, float most) {
-    return bitsOf<float>([&](std::size_t lane) {
-      const __m256 size = _mm256_andnot_ps(_mm256_set1_ps(-0.0F), _mm256_load_ps(a.lanes + lane));
-      return _mm256_movemask_ps(_mm256_cmp_ps(size, _mm256_set1_ps(most), _CMP_LE_OQ));
-    });
-  }
-
-  static LOCOSIM_INLINE unsigned within(const Chunk<double>& a, double most) {
-    return bitsOf<double>([&](std::size_t lane) {
-      const __m256d size = _mm256_andnot_pd(_mm256_set1_pd(-0.0), _mm256_load_pd(a.lanes + lane));
-      return _mm256_movemask_pd(_mm256_cmp_pd(size, _mm256_set1_pd(most), _CMP_LE_OQ));
-    });
+  /// Without their signs, floats are in the order of their bits, with NaN last; and so are the high halves of doubles.
+  template <class Plain>
+  static LOCOSIM_INLINE bool areWithin(const Chunk<Plain>* chunks, std::size_t count, Plain most) {
+    constexpr bool kIsSingle = sizeof(Plain) == sizeof(float);
+    const __m256i size = kIsSingle ? _mm256_set1_epi32(INT32_MAX) : _mm256_set1_epi64x(std::int64_t{INT32_MAX} << 32U);
+    __m256i largest = _mm256_setzero_si256();
+    for (const auto* part = reinterpret_cast<const __m256i*>(chunks); part != reinterpret_cast<const __m256i*>(chunks + count); part += 2)
+      largest = _mm256_max_epi32(largest, _mm256_max_epi32(_mm256_and_si256(part[0], size), _mm256_and_si256(part[1], size)));
+    std::int32_t limit = 0;
+    std::memcpy(&limit, reinterpret_cast<const char*>(&most + 1) - sizeof limit, sizeof limit);
+    return _mm256_movemask_epi8(_mm256_cmpgt_epi32(_mm256_set1_epi32(limit), largest)) == -1;
   }
 
   /// A blend reads only the sign, so each lane's bit is shifted there.

@@ -1,4 +1,6 @@
 // For SSE2 and NEON, the compiler's own vectors do.
+#include <algorithm>
+
 #include "controllers/script/lanes/interpreter.hpp"
 
 namespace locosim::script::lanes {
@@ -17,11 +19,9 @@ struct PlainChunks {
   }
 
   template <class Plain>
-  static unsigned within(const Chunk<Plain>& a, Plain most) {
-    unsigned bits = 0;
-    for (std::size_t lane = 0; lane < kChunkLanes; ++lane)
-      bits |= static_cast<unsigned>(std::fabs(a.lanes[lane]) <= most) << lane;
-    return bits;
+  static bool areWithin(const Chunk<Plain>* chunks, std::size_t count, Plain most) {
+    const auto isWithin = [&](Plain value) { return std::fabs(value) <= most; };
+    return std::all_of(chunks, chunks + count, [&](const Chunk<Plain>& chunk) { return std::ranges::all_of(chunk.lanes, isWithin); });
   }
 
   template <class Plain>
