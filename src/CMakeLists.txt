@@ -46,9 +46,8 @@ endif()
 
 if(NOT MSVC)
   # Nothing reads the floating-point flags, and GCC vectorises floor only if it is told so.
-  # Masks that were written a word at a time are slow to read back as vectors.
-  set_property(SOURCE ${interpreters}/plain.cpp ${interpreters}/avx2.cpp APPEND PROPERTY COMPILE_OPTIONS
-               -fno-trapping-math -fno-tree-slp-vectorize)
+  
+  set_property(SOURCE ${interpreters}/plain.cpp ${interpreters}/avx2.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)
 endif()
 
 # Each kernel has flags of its own.

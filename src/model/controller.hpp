@@ -172,7 +172,7 @@ class Divergence : public StepFailure {
 struct BatchJob;
 enum class InstructionSet;
 
-inline constexpr std::size_t kLargestCohort = 128;
+inline constexpr std::size_t kLargestCohort = 256;
 
 /// Presets that are measured together. While it lives, the characters that its thread begins for them may share their
 /// work. No result depends on it.

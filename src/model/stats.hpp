@@ -138,6 +138,12 @@ class Stats {
   /// In the order of the table.
   [[nodiscard]] LOCOSIM_INLINE const float* values() const { return values_.data(); }
   bool operator==(const Stats&) const = default;
+  /// To the bit, since a script can tell -0 from 0. It is quicker too.
+  [[nodiscard]] bool isSameAs(const Stats& other) const {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
+    return std::memcmp(&values_, &other.values_, sizeof values_) == 0 && controller_ == other.controller_ &&
+           fixedFps == other.fixedFps && tileSize == other.tileSize;
+  }
 
   /// The rate of a command that is given none, and has no trace.
   [[nodiscard]] double usualFps() const;

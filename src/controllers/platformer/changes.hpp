@@ -83,7 +83,12 @@ void changeState(Tick<Real>& t, Mask<Real> lanes, State state, Reason reason) {
 
 template <class Real>
 LOCOSIM_INLINE void enter(Tick<Real>& t, Mask<Real> lanes, State state, Reason reason) {
-  if (any(lanes)) changeState(t, lanes, state, reason);
+  // Only Walkers plays a part of a batch, and it gives up a frame in which any lane enters a state.
+  if constexpr (requires { requires std::is_same_v<Real, typename Real::Part>; }) {
+    t.entered = t.entered || lanes;
+  } else if (any(lanes)) {
+    changeState(t, lanes, state, reason);
+  }
 }
 
 template <class Real>

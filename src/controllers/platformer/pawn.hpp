@@ -44,7 +44,6 @@ struct Pawn {
   Vec<Real> position;
   Real height = 0.0F;
   Real floorHeight = 0.0F;
-  Real slopeBase = 0.0F;      ///< The height of a sloping floor where z is 0.
   Real facing = 0.0F;         ///< Degrees in (-180, 180].
   Real facingResidue = 0.0F;  ///< What rounding dropped from `facing`, so that slow turns do not drift.
   Real age = 0.0F;            ///< Seconds in this state, as the frame began.
@@ -125,6 +124,7 @@ struct Plane {
   float sin;
   float cos;
   float gradient;
+  float& base;  ///< Its height where z is 0.
 };
 
 /// One frame in progress.

@@ -13,7 +13,6 @@ LOCOSIM_INLINE void pairUp(AnyBody& body, AnyPawn& pawn, Visit visit) {
   visit(body.position, pawn.position);
   visit(body.height, pawn.height);
   visit(body.floorHeight, pawn.floorHeight);
-  visit(body.floorBase, pawn.slopeBase);
   visit(body.facing, pawn.facing);
   visit(body.grounded, pawn.grounded);
   visit(body.hadFloor, pawn.hadFloor);
@@ -46,10 +45,12 @@ LOCOSIM_INLINE StepResult apply(const StatsOf<float>& stats, const Input& input,
   pawn.allUnlockedAt = pawn.unlockAt;
 
   Tick<float> tick{stats, input, intent, pawn};
-  Plane plane{stats.values[kSlopeIndex], 0, 1, 0};
+  Plane plane{stats.values[kSlopeIndex], 0, 1, 0, body.floorBase};
   if (plane.degrees != 0) {
     const Vec<float> angle = sinCosOfLanes(plane.degrees * kRadiansPerDegree, sinCosRadians);
-    plane = {plane.degrees, angle.x, angle.z, angle.x / angle.z};
+    plane.sin = angle.x;
+    plane.cos = angle.z;
+    plane.gradient = angle.x / angle.z;
     tick.slope = &plane;
   }
   act(tick);

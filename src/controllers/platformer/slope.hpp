@@ -42,10 +42,10 @@ void moveUpSlope(Tick<Real>& t) {
   const Real early = select(body.verticalVelocity > 0.0F, rise, Real(kEarlyStep));
   const Real later = select(body.grounded, select(body.verticalVelocity >= 0.0F, rise, Real(kLaterStep)), Real(0.0F));
   const Real lift = select(t.later, later, early);
-  const Real deep = body.slopeBase + body.position.z * plane.gradient - (body.height + lift);
+  const Real deep = plane.base + body.position.z * plane.gradient - (body.height + lift);
   const Mask<Real> pushed = Mask<Real>(t.input.floor) && deep > 0.0F;
   assign(pushed, body.position.z, body.position.z - deep * plane.sin * plane.cos);
-  body.floorHeight = body.slopeBase + body.position.z * plane.gradient;
+  body.floorHeight = plane.base + body.position.z * plane.gradient;
   assign(pushed, body.height, body.floorHeight - lift);
 }
 

@@ -14,7 +14,7 @@ LOCOSIM_INLINE void takeInput(Tick<Real>& t) {
   Pawn<Real>& body = t.body;
   if (t.input.floor && !body.hadFloor) {
     body.floorHeight = body.height;
-    if (t.onSlope()) body.slopeBase = body.height - body.position.z * t.slope->gradient;
+    if (t.onSlope()) t.slope->base = unpack(body.height - body.position.z * t.slope->gradient)[0];
   }
   body.hadFloor = t.input.floor;
   if (t.pressed(button::jump)) {

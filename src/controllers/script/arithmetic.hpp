@@ -21,7 +21,7 @@ template <class Real>
 Vec<Real> movedToward(const Vec<Real>& from, const Vec<Real>& to, const Real& most) {
   const Vec<Real> gap = to - from;
   const Real size = length(gap);
-  const Mask<Real> arrives = size <= most || size == 0.0F;
+  const Mask<Real> arrives = size <= larger(most, Real(0.0F));
   return all(arrives) ? to : select(arrives, to, from + gap / size * most);
 }
 

@@ -91,7 +91,7 @@ SweepBlock evaluateBlock(const SweepPlan& plan, EvaluatorCache& evaluators, std:
 /// Enough to fill the lanes at each rate, and few enough that every thread gets many blocks.
 std::uint64_t blockSizeFor(const SweepPlan& plan, std::uint64_t rows) {
   constexpr std::uint64_t kBlocksPerThread = 32;
-  constexpr std::uint64_t kMostBatches = 4;
+  constexpr std::uint64_t kMostBatches = 2;
   constexpr std::uint64_t kMostRates = 8;
   std::uint64_t rates = 1;
   for (const Axis& axis : plan.rows->axes()) {

@@ -149,7 +149,8 @@ void Builder::bound(Id value, double most, Id where) {
 
 Id Builder::append(const Instruction& instruction) {
   const bool isPure = instruction.op >= Op::add && instruction.op <= Op::select;
-  Definition made{instruction, path, instruction.op == Op::constant ? Pace::batch : Pace::frame, givesPlainZero(instruction)};
+  Definition made{instruction, path, instruction.op == Op::constant ? Pace::batch : Pace::frame,
+                  givesPlainZero(instruction)};
   if (isPure) made.pace = std::max({code[made.a].pace, code[made.b].pace, code[made.c].pace});
   // A call is too slow to be made just in case.
   if (made.op == Op::call && made.pace == Pace::input && path != 0) made.pace = Pace::frame;

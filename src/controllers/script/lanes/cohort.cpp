@@ -74,7 +74,7 @@ class ScriptCohort final : public Cohort {
       played[lane] = hasLane(machine.live(), lane);
       Totals<float>& totals = job.totals[lane];
       for (const Slot& slot : program->slots) {
-        const float value = laneOf(machine.view(slot), lane);
+        const float value = machine.view(slot).at(lane);
         if (slot.isWanted)
           writeSlot(slot, slot.home == Slot::Home::body ? static_cast<void*>(&bodies[lane]) : &totals, value);
       }
@@ -86,11 +86,8 @@ class ScriptCohort final : public Cohort {
 
   /// They are mostly asked for in order.
   std::optional<std::size_t> laneFor(const Stats& stats) {
-    if (&stats.controller() != &presets_.front().controller() || stats.tileSize != presets_.front().tileSize)
-      return std::nullopt;
     for (std::size_t tried = 0; tried < presets_.size(); ++tried, lastLane_ = (lastLane_ + 1) % presets_.size()) {
-      // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a script can tell -0 from 0
-      if (std::memcmp(stats.values(), presets_[lastLane_].values(), kMostStats * sizeof(float)) == 0) return lastLane_;
+      if (stats.isSameAs(presets_[lastLane_])) return lastLane_;
     }
     return std::nullopt;
   }
@@ -116,7 +113,8 @@ class ScriptCohort final : public Cohort {
   /// After a frame; or with no input, after countFromHere. Null if there is no more room.
   Node* next(Node& from, const PreparedInput* prepared) {
     for (Node* child = from.firstChild; child != nullptr; child = child->sibling) {
-      if (prepared != nullptr ? child->input && areAlikeFrom(offsetof(Input, clock), *child->input, prepared->input) : !child->input)
+      if (prepared != nullptr ? child->input && areAlikeFrom(offsetof(Input, clock), *child->input, prepared->input)
+                              : !child->input)
         return child;
     }
     if (bytes_ > kMostBytesOfTrie) return nullptr;
@@ -133,7 +131,7 @@ class ScriptCohort final : public Cohort {
 
   /// In the script's own units.
   void read(const Node& node, std::size_t lane, Body& body) const {
-    for (std::size_t i = 0; i < slots_.size(); ++i) writeSlot(slots_[i], &body, laneOf(node.slots[i], lane));
+    for (std::size_t i = 0; i < slots_.size(); ++i) writeSlot(slots_[i], &body, node.slots[i].at(lane));
   }
 
   const Declarations& declared;
@@ -198,9 +196,9 @@ class ScriptCohort final : public Cohort {
     for (std::size_t i = 0; i < slots_.size(); ++i) {
       views[i] = machine_->view(slots_[i]);
       if (parent != nullptr && views[i].bits == parent->slots[i].bits) continue;
-      const std::size_t count = views[i].stride() != 0 ? machine_->chunkCount() : 1;
+      const std::size_t count = views[i].varies() ? machine_->chunkCount() : 1;
       void* copy = std::memcpy(allocate<Chunk<float>>(count), views[i].chunks(), count * sizeof(Chunk<float>));
-      views[i] = View::of(copy, views[i].stride());
+      views[i] = View::of(copy, views[i].varies());
     }
     Node* node = std::construct_at(allocate<Node>(1), Node{input, machine_->live(), unlockAt, views});
     if (parent != nullptr) node->sibling = std::exchange(parent->firstChild, node);

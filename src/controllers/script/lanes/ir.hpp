@@ -15,8 +15,8 @@ inline constexpr Id kTrue = 1;
 inline constexpr Id kLive = 2;
 
 /// Fewer lose to the cost of each instruction, and more to the first-level cache.
-inline constexpr std::size_t kLanes = 128;
-/// A value that is the same in every lane is kept as one chunk.
+inline constexpr std::size_t kLanes = 256;
+/// Lanes are loaded and stored so many at a time.
 inline constexpr std::size_t kChunkLanes = 16;
 inline constexpr std::uint32_t kChunks = kLanes / kChunkLanes;
 
@@ -34,6 +34,8 @@ enum class Op : std::uint8_t {
   root, magnitude,
   floor,          // which never gives -0 either
   widen, narrow,
+  multiplyAdd,    // a * b + c, rounded twice
+  length,         // of the vec (a, b)
   call,           // function(a, b), a lane at a time
   less, lessOrEqual, equal, both, either, butNot,
   select,         // a where c, and else b
@@ -59,9 +61,9 @@ struct Instruction {
   Id c = kFalse;
   double value = 0;
   double (*function)(double, double) = nullptr;
-  Id mask = kLive;  ///< The lanes of its path. Its value means nothing in the others.
+  Id mask = kLive;         ///< The lanes of its path. Its value means nothing in the others.
   std::uint32_t room = 0;  ///< Where its value is written, in chunks of singles.
-  int line = 0;     ///< Of the script.
+  int line = 0;            ///< Of the script.
 };
 
 }  // namespace locosim::script::lanes

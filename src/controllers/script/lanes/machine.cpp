@@ -34,8 +34,9 @@ Machine::Machine(const Program& program, const Declarations& script, std::span<c
 #endif
   static constexpr Chunk<double> kZeros{};
   const std::size_t size = program.code.size();
-  memory_ = std::make_unique_for_overwrite<Chunk<float>[]>(program.room);  // NOLINT(modernize-avoid-c-arrays)
-  nextViews_ = views_ = std::vector<View>(size, View::of(&kZeros, 0));
+  memory_ = std::make_unique_for_overwrite<Chunk<float>[]>(
+      2 * std::size_t{program.room});  // NOLINT(modernize-avoid-c-arrays)
+  nextViews_ = views_ = std::vector<View>(size, View::of(&kZeros, false));
   nextFlags_ = flags_ = std::vector<Bits>(size);
   for (std::size_t lane = 0; lane < count_; ++lane) addLane(flags_[kTrue], lane);
   live() = flags_[kTrue];
@@ -43,11 +44,17 @@ Machine::Machine(const Program& program, const Declarations& script, std::span<c
   registers_ = {program.code.data(),
                 views_.data(),
                 flags_.data(),
-                memory_.get(), program.cleared.data(),
+                memory_.get(),
+                memory_.get(),
+                memory_.get() + program.room,
+                program.frameRoom,
+                program.room - program.frameRoom,
+                program.cleared.data(),
                 nextViews_.data(),
                 nextFlags_.data(),
                 (count_ + kChunkLanes - 1) / kChunkLanes,
-                slotsEnd, &input_,
+                program.changingEnd,
+                &input_,
                 oneByOne,
                 this};
   load(Slot::Home::stats, [&](std::size_t lane) { return presets[lane].values(); });
@@ -59,9 +66,11 @@ void Machine::step(const PreparedInput& prepared, float& unlockAt) {
   if (input.lock > 0) unlockAt = input.clock + input.lock;
   const bool isLocked = input.clock < unlockAt;
   // No frame has the dt of 0 with which this begins.
-  const bool isSame = areAlikeFrom(offsetof(Input, dt), input, input_.input) && unlockAt == input_.unlockAt && isLocked == input_.isLocked;
+  const bool isSame = areAlikeFrom(offsetof(Input, dt), input, input_.input) && unlockAt == input_.unlockAt &&
+                      isLocked == input_.isLocked;
   if (!isSame) input_ = {input, prepared.intent.direction, unlockAt, isLocked};
   input_.input.clock = input.clock;
+  std::swap(registers_.memory, registers_.lastMemory);
   interpret_(registers_, isSame ? program_.frame : program_.onInput);
 }
 
@@ -73,18 +82,18 @@ void Machine::oneByOne(Registers& registers, Id id, const Bits& lanes) {
 /// Neighbours often agree, so a result is not worked out twice running.
 void Machine::call(Id id, const Bits& lanes) {
   const Instruction& now = program_.code[id];
-  const std::size_t stride = views_[now.a].stride() | views_[now.b].stride();
+  const bool varies = views_[now.a].varies() || views_[now.b].varies();
   std::optional<std::array<std::uint64_t, 2>> last;
   double result = 0;
-  for (std::size_t lane = 0; lane < kChunkLanes * (stride != 0 ? chunkCount() : 1); ++lane) {
-    if (stride != 0 ? hasLane(lanes, lane) : lane == 0) {
-      const std::array operands{laneOf<double>(views_[now.a], lane), laneOf<double>(views_[now.b], lane)};
+  for (std::size_t lane = 0; lane < (varies ? chunkCount() * kChunkLanes : 1); ++lane) {
+    if (!varies || hasLane(lanes, lane)) {
+      const std::array operands{views_[now.a].at<double>(lane), views_[now.b].at<double>(lane)};
       const auto bits = std::bit_cast<std::array<std::uint64_t, 2>>(operands);
       if (std::exchange(last, bits) != bits) result = now.function(operands[0], operands[1]);
     }
     laneIn<double>(roomOf(id), lane) = result;
   }
-  views_[id] = View::of(roomOf(id), stride);
+  views_[id] = View::of(roomOf(id), varies);
 }
 
 void Machine::slideEach(Id id, const Bits& lanes) {
@@ -96,13 +105,12 @@ void Machine::slideEach(Id id, const Bits& lanes) {
   for (std::size_t lane = 0; lane < sliding_.size(); ++lane) {
     if (now.op == Op::take) laneIn<float>(roomOf(id), lane) = readSlot(member, &sliding_[lane]);
     if (!hasLane(lanes, lane)) continue;
-    if (now.op == Op::pass) writeSlot(member, &sliding_[lane], laneOf(views_[now.a], lane));
+    if (now.op == Op::pass) writeSlot(member, &sliding_[lane], views_[now.a].at(lane));
     if (now.op == Op::slide) {
-      moveAndSlide(sliding_[lane], input_.input, script_.collider,
-                   {laneOf(views_[now.a], lane), nullptr, scale_});
+      moveAndSlide(sliding_[lane], input_.input, script_.collider, {views_[now.a].at(lane), nullptr, scale_});
     }
   }
-  if (now.op == Op::take) views_[id] = View::of(roomOf(id), 1);
+  if (now.op == Op::take) views_[id] = View::of(roomOf(id), true);
 }
 
 }  // namespace locosim::script::lanes

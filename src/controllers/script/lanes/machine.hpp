@@ -14,15 +14,11 @@ namespace locosim::script::lanes {
 inline bool hasLane(const Bits& bits, std::size_t lane) { return (bits.words[lane / 64] >> lane % 64 & 1U) != 0; }
 inline void addLane(Bits& bits, std::size_t lane) { bits.words[lane / 64] |= std::uint64_t{1} << lane % 64; }
 
-template <class Plain = float>
-Plain laneOf(const View& view, std::size_t lane) {
-  return view.chunks<Plain>()[lane / kChunkLanes * view.stride()].lanes[lane % kChunkLanes];
-}
-
 /// In every bit, from the member at this offset on.
 inline bool areAlikeFrom(std::size_t offset, const Input& a, const Input& b) {
   constexpr std::size_t kEnd = offsetof(Input, rawStick) + sizeof a.rawStick;
-  return std::memcmp(reinterpret_cast<const char*>(&a) + offset, reinterpret_cast<const char*>(&b) + offset, kEnd - offset) == 0;
+  return std::memcmp(reinterpret_cast<const char*>(&a) + offset, reinterpret_cast<const char*>(&b) + offset,
+                     kEnd - offset) == 0;
 }
 
 // A slot's value in the struct that is its home.
@@ -42,18 +38,19 @@ class Machine {
   void load(Slot::Home home, HomeOf homeOf) {
     for (const Slot& slot : program_.slots) {
       if (slot.home != home) continue;
-      auto* chunks = static_cast<Chunk<float>*>(roomOf(slot.id));
-      std::size_t stride = 0;
+      auto* chunks = memory_.get() + program_.code[slot.id].room;
+      bool varies = false;
       for (std::size_t lane = 0; lane < chunkCount() * kChunkLanes; ++lane) {
         const float value = readSlot(slot, homeOf(std::min(lane, count_ - 1)));
         chunks[lane / kChunkLanes].lanes[lane % kChunkLanes] = value;
-        if (std::bit_cast<std::uint32_t>(value) != std::bit_cast<std::uint32_t>(chunks->lanes[0])) stride = 1;
+        if (std::bit_cast<std::uint32_t>(value) != std::bit_cast<std::uint32_t>(chunks->lanes[0])) varies = true;
       }
-      view(slot) = View::of(chunks, stride);
+      view(slot) = View::of(chunks, varies);
     }
   }
 
-  /// One frame, for the lanes that are live. `unlockAt` is the clock at which the last lock ends, and is kept up to date.
+  /// One frame, for the lanes that are live. `unlockAt` is the clock at which the last lock ends, and is kept up to
+  /// date.
   void step(const PreparedInput& prepared, float& unlockAt);
 
   /// It may be pointed at any memory that stays as it is.
@@ -63,7 +60,7 @@ class Machine {
 
  private:
   static void oneByOne(Registers& registers, Id id, const Bits& lanes);
-  [[nodiscard]] void* roomOf(Id id) const { return memory_.get() + program_.code[id].room; }
+  [[nodiscard]] void* roomOf(Id id) const { return registers_.memory + program_.code[id].room; }
   void call(Id id, const Bits& lanes);
   void slideEach(Id id, const Bits& lanes);
 

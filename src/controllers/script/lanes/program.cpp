@@ -33,13 +33,37 @@ std::vector<bool> liveIn(const Builder& built, const std::vector<Slot>& slots) {
   return live;
 }
 
+/// Most of the time goes on loads and stores, so a product that is used once is not stored. It is left dead.
+void fuse(std::vector<Definition>& code, const std::vector<bool>& live) {
+  std::vector<int> uses(code.size());
+  for (Id id = 0; id < code.size(); ++id) {
+    for (const Id operand : {code[id].a, code[id].b, code[id].c}) uses[operand] += live[id] ? 1 : 0;
+  }
+  for (Definition& made : code) {
+    const auto feedsIt = [&](Id id, Op op) {
+      return code[id].op == op && uses[id] == 1 && code[id].pace == made.pace && code[id].path == made.path;
+    };
+    const auto become = [&](Op op, Id a, Id b, Id c) {
+      std::tie(made.op, made.a, made.b, made.c) = std::tuple(op, a, b, c);
+    };
+    if (made.op == Op::add && feedsIt(made.b, Op::multiply)) std::swap(made.a, made.b);
+    const Instruction first = code[made.a];
+    if (made.op == Op::add && feedsIt(made.a, Op::multiply)) become(Op::multiplyAdd, first.a, first.b, made.b);
+    if (made.op == Op::root && feedsIt(made.a, Op::multiplyAdd) && first.a == first.b &&
+        feedsIt(first.c, Op::multiply) && code[first.c].a == code[first.c].b)
+      become(Op::length, first.a, code[first.c].a, kFalse);
+  }
+}
+
 class Scheduler {
  public:
   Scheduler(const Builder& built, std::vector<bool> live)
       : built_(built), live_(std::move(live)), places_(live_.size()) {}
 
   Program run(std::vector<Slot> slots) {
-    placeEach([](const Definition& made, Id id) { return id <= kLive || made.op == Op::slot; });
+    placeEach([](const Definition& made, Id id) { return id <= kLive || (made.op == Op::slot && made.b != id); });
+    program_.changingEnd = here();
+    placeEach([](const Definition& made, Id /*id*/) { return made.op == Op::slot; });
     placeEach([](const Definition& made, Id /*id*/) { return made.pace == Pace::batch; });
     program_.code.push_back({Op::end});
     program_.onInput = here();
@@ -101,14 +125,16 @@ std::vector<Id> lastUsesIn(const Program& program) {
     while (!loops.empty() && loops.back().first > id) loops.pop_back();
     if (now.op == Op::repeat) {
       loops.emplace_back(now.b, id);
-      for (Id phi = now.b + 1; program.code[phi].op == Op::phi; ++phi) last[program.code[phi].b] = std::max(last[program.code[phi].b], id);
+      for (Id phi = now.b + 1; program.code[phi].op == Op::phi; ++phi)
+        last[program.code[phi].b] = std::max(last[program.code[phi].b], id);
     }
     const auto use = [&](Id value, Id until) {
       const auto around = std::ranges::find_if(loops, [&](const auto& loop) { return loop.first > value; });
       last[value] = std::max({last[value], until, around != loops.end() ? around->second : 0});
     };
     const bool passesOn = (now.op == Op::select || now.op == Op::phi) && now.type != Type::flag;
-    for (const Id value : {now.a, now.op == Op::skip ? kFalse : now.b}) use(value, passesOn ? std::max(id, last[id]) : id);
+    for (const Id value : {now.a, now.op == Op::skip ? kFalse : now.b})
+      use(value, passesOn ? std::max(id, last[id]) : id);
     for (const Id value : {now.c, now.mask}) use(value, id);
   }
   return last;
@@ -129,7 +155,8 @@ void listClearedFlags(Program& program, const std::vector<Id>& lastUses) {
 
 /// In chunks of singles.
 std::uint32_t roomFor(const Instruction& instruction) {
-  const bool givesNone = (instruction.op >= Op::less && instruction.op <= Op::equal) || instruction.op == Op::bound || instruction.op == Op::pass;
+  const bool givesNone = (instruction.op >= Op::less && instruction.op <= Op::equal) || instruction.op == Op::bound ||
+                         instruction.op == Op::pass;
   if (givesNone || instruction.type < Type::single) return 0;
   const bool isUniform = instruction.op == Op::constant || instruction.op == Op::input;
   const bool isKept = instruction.op == Op::phi || instruction.op == Op::slot;
@@ -145,6 +172,7 @@ void allocate(Program& program, const std::vector<Id>& lastUses) {
       const Instruction& over = program.code[inUse.begin()->second];
       unused[roomFor(over)].push_back(over.room);
     }
+    if (id == program.frame) program.frameRoom = program.room;
     Instruction& now = program.code[id];
     const bool shares = id >= program.frame && now.op != Op::phi;
     std::vector<std::uint32_t>& rooms = unused[roomFor(now)];
@@ -166,14 +194,15 @@ std::string operandsOf(const Instruction& instruction) {
     default: break;
   }
   std::string words;
-  for (const Id operand : {instruction.a, instruction.b})
+  for (const Id operand : {instruction.a, instruction.b, instruction.c})
     words += operand != kFalse ? fmt::format("%{} ", operand) : "";
   return words;
 }
 
 }  // namespace
 
-Program scheduled(const Builder& built, std::vector<Slot> slots) {
+Program scheduled(Builder& built, std::vector<Slot> slots) {
+  fuse(built.code, liveIn(built, slots));
   Scheduler scheduler(built, liveIn(built, slots));
   Program program = scheduler.run(std::move(slots));
   const std::vector<Id> lastUses = lastUsesIn(program);
@@ -185,10 +214,10 @@ Program scheduled(const Builder& built, std::vector<Slot> slots) {
 std::string listingOf(const Program& program) {
   constexpr std::array kTypes{"", "flag", "f32", "f64"};
   constexpr std::array<std::string_view, static_cast<std::size_t>(Op::end) + 1> kOps{
-      "constant", "live", "slot",      "input",   "add",    "subtract", "multiply", "divide", "scale",
-      "shrink",   "root", "magnitude", "floor",   "widen",  "narrow",   "call",     "less",   "less-or-equal",
-      "equal",    "both", "either",    "but-not", "select", "fail",     "bound",    "loop",   "phi",
-      "repeat",   "skip", "pass",      "slide",   "take",   "commit",   "end"};
+      "constant", "live",          "slot",      "input", "add",    "subtract", "multiply",     "divide", "scale",
+      "shrink",   "root",          "magnitude", "floor", "widen",  "narrow",   "multiply-add", "length", "call",
+      "less",     "less-or-equal", "equal",     "both",  "either", "but-not",  "select",       "fail",   "bound",
+      "loop",     "phi",           "repeat",    "skip",  "pass",   "slide",    "take",         "commit", "end"};
   std::string text;
   for (Id id = 0; id < program.code.size(); ++id) {
     const Instruction& instruction = program.code[id];
@@ -196,7 +225,10 @@ std::string listingOf(const Program& program) {
     const std::string remark = slot != program.slots.end() ? slot->name
                                : instruction.line > 0      ? fmt::format("line {}", instruction.line)
                                                            : "";
-    text += id == 0 ? "once:\n" : id == program.frame ? "each frame:\n" : id == program.onInput ? "when the input changes:\n" : "";
+    text += id == 0                 ? "once:\n"
+            : id == program.frame   ? "each frame:\n"
+            : id == program.onInput ? "when the input changes:\n"
+                                    : "";
     text += fmt::format("{:5}  {:4} {:13} {:28}{}", id, kTypes.at(static_cast<std::size_t>(instruction.type)),
                         kOps.at(static_cast<std::size_t>(instruction.op)), operandsOf(instruction), remark);
     text.erase(text.find_last_not_of(' ') + 1).push_back('\n');

@@ -35,14 +35,17 @@ struct Program {
   std::vector<Instruction> code;
   std::vector<Slot> slots;
   std::vector<Id> cleared;  ///< By skips.
+  Id changingEnd = 0;       ///< Of the slots that a frame may change.
   Id onInput = 0;
   Id frame = 0;
-  std::uint32_t room = 0;  ///< For all values, in chunks of singles.
+  // In chunks of singles. What the frame works out comes last, and the machine has that room twice.
+  std::uint32_t frameRoom = 0;
+  std::uint32_t room = 0;
 };
 
-/// Removes dead code, hoists what is invariant out of the frame, has each path skipped if it has no lane, and allocates
-/// the room for each value.
-Program scheduled(const Builder& built, std::vector<Slot> slots);
+/// Fuses products, removes dead code, hoists what is invariant out of the frame, has each path skipped if it has no
+/// lane, and allocates the room for each value.
+Program scheduled(Builder& built, std::vector<Slot> slots);
 
 /// A line for each instruction.
 std::string listingOf(const Program& program);

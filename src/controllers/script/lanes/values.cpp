@@ -30,7 +30,9 @@ std::optional<std::pair<Sort, double>> keyFor(const Case& key) {
   return number ? std::optional(std::pair(key.sort, *number)) : std::nullopt;
 }
 
-Case integerOrUnknown(double value) { return std::fabs(value) <= kLargestInteger ? Case::integer(value) : Case{Sort::unknown}; }
+Case integerOrUnknown(double value) {
+  return std::fabs(value) <= kLargestInteger ? Case::integer(value) : Case{Sort::unknown};
+}
 
 bool mayBeNil(const Value& value) { return std::ranges::count(value, Sort::nil, &Case::sort) > 0; }
 

@@ -6,74 +6,104 @@
 namespace locosim::script::lanes {
 namespace {
 
+/// Two registers as one of twice the size. Comparing two of them gives a bit for each lane.
+template <class Half>
+struct Pair {
+  static constexpr int kCount = 2 * Half::kCount;
+  Half low;
+  Half high;
+
+  static Pair load(const auto* from) { return {Half::load(from), Half::load(from + Half::kCount)}; }
+  static Pair broadcast(auto value) { return {Half::broadcast(value), Half::broadcast(value)}; }
+  void store(auto* to) const {
+    low.store(to);
+    high.store(to + Half::kCount);
+  }
+  friend Pair operator+(Pair a, Pair b) { return {a.low + b.low, a.high + b.high}; }
+  friend Pair operator-(Pair a, Pair b) { return {a.low - b.low, a.high - b.high}; }
+  friend Pair operator*(Pair a, Pair b) { return {a.low * b.low, a.high * b.high}; }
+  friend Pair operator/(Pair a, Pair b) { return {a.low / b.low, a.high / b.high}; }
+  friend int operator<(Pair a, Pair b) { return (a.low < b.low) | (a.high < b.high) << Half::kCount; }
+  friend int operator<=(Pair a, Pair b) { return (a.low <= b.low) | (a.high <= b.high) << Half::kCount; }
+  friend int operator==(Pair a, Pair b) { return (a.low == b.low) | (a.high == b.high) << Half::kCount; }
+  friend Pair rootOf(Pair a) { return {rootOf(a.low), rootOf(a.high)}; }
+  friend Pair sizeOf(Pair a) { return {sizeOf(a.low), sizeOf(a.high)}; }
+  friend Pair floorOf(Pair a) { return {floorOf(a.low), floorOf(a.high)}; }
+  friend Pair blend(int bits, Pair a, Pair b) { return {blend(bits, a.low, b.low), blend(bits >> Half::kCount, a.high, b.high)}; }
+};
+
+template <class Half>
+auto wider(Pair<Half> a) -> Pair<decltype(wider(a.low))> { return {wider(a.low), wider(a.high)}; }
+
+template <class Half>
+auto narrower(Pair<Pair<Half>> a) -> Pair<decltype(narrower(a.low))> { return {narrower(a.low), narrower(a.high)}; }
+
+// Each operation is written for a register of either type, and Pair doubles it up to a chunk.
+#define LOCOSIM_REGISTER(Name, Plain, Native, suffix, lanes)                                                        \
+  struct Name {                                                                                                     \
+    static constexpr int kCount = lanes;                                                                            \
+    Native v;                                                                                                       \
+    static Name load(const Plain* from) { return {_mm256_load_##suffix(from)}; }                                    \
+    static Name broadcast(Plain value) { return {_mm256_set1_##suffix(value)}; }                                    \
+    void store(Plain* to) const { _mm256_store_##suffix(to, v); }                                                   \
+    friend Name operator+(Name a, Name b) { return {_mm256_add_##suffix(a.v, b.v)}; }                               \
+    friend Name operator-(Name a, Name b) { return {_mm256_sub_##suffix(a.v, b.v)}; }                               \
+    friend Name operator*(Name a, Name b) { return {_mm256_mul_##suffix(a.v, b.v)}; }                               \
+    friend Name operator/(Name a, Name b) { return {_mm256_div_##suffix(a.v, b.v)}; }                               \
+    friend int operator<(Name a, Name b) { return _mm256_movemask_##suffix(_mm256_cmp_##suffix(a.v, b.v, _CMP_LT_OQ)); }  \
+    friend int operator<=(Name a, Name b) { return _mm256_movemask_##suffix(_mm256_cmp_##suffix(a.v, b.v, _CMP_LE_OQ)); } \
+    friend int operator==(Name a, Name b) { return _mm256_movemask_##suffix(_mm256_cmp_##suffix(a.v, b.v, _CMP_EQ_OQ)); } \
+    friend Name rootOf(Name a) { return {_mm256_sqrt_##suffix(a.v)}; }                                              \
+    friend Name sizeOf(Name a) { return {_mm256_andnot_##suffix(_mm256_set1_##suffix(-0.0), a.v)}; }                \
+    friend Name floorOf(Name a) { return {_mm256_floor_##suffix(a.v)}; }                                            \
+  }
+LOCOSIM_REGISTER(Singles, float, __m256, ps, 8);
+LOCOSIM_REGISTER(Doubles, double, __m256d, pd, 4);
+#undef LOCOSIM_REGISTER
+
+// A blend reads only the sign, so each lane's bit is shifted there.
+Singles blend(int bits, Singles a, Singles b) {
+  const __m256i signs = _mm256_sllv_epi32(_mm256_set1_epi32(bits), _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24));
+  return {_mm256_blendv_ps(b.v, a.v, _mm256_castsi256_ps(signs))};
+}
+
+Doubles blend(int bits, Doubles a, Doubles b) {
+  const __m256i signs = _mm256_sllv_epi64(_mm256_set1_epi64x(bits), _mm256_setr_epi64x(63, 62, 61, 60));
+  return {_mm256_blendv_pd(b.v, a.v, _mm256_castsi256_pd(signs))};
+}
+
+Pair<Doubles> wider(Singles a) {
+  return {{_mm256_cvtps_pd(_mm256_castps256_ps128(a.v))}, {_mm256_cvtps_pd(_mm256_extractf128_ps(a.v, 1))}};
+}
+
+Singles narrower(Pair<Doubles> a) { return {_mm256_set_m128(_mm256_cvtpd_ps(a.high.v), _mm256_cvtpd_ps(a.low.v))}; }
+
 struct Avx2Chunks {
-  template <Op op>
-  static constexpr int kPredicate = op == Op::less    ? _CMP_LT_OQ
-                                    : op == Op::equal ? _CMP_EQ_OQ
-                                                      : _CMP_LE_OQ;
+  using Set = __m256i;
+  static_assert(sizeof(Set) == sizeof(Bits));
 
-  /// `test` is given the first lane of each register of a chunk.
-  template <class Plain, class Test>
-  static LOCOSIM_INLINE unsigned bitsOf(Test test) {
-    unsigned bits = 0;
-    for (std::size_t lane = 0; lane < kChunkLanes; lane += sizeof(__m256) / sizeof(Plain))
-      bits |= static_cast<unsigned>(test(lane)) << lane;
-    return bits;
-  }
+  static Set load(const Bits& bits) { return _mm256_load_si256(reinterpret_cast<const Set*>(&bits)); }
+  static void store(Bits& to, Set lanes) { _mm256_store_si256(reinterpret_cast<Set*>(&to), lanes); }
+  static bool isEmpty(Set a) { return _mm256_testz_si256(a, a) != 0; }
+  static Set both(Set a, Set b) { return _mm256_and_si256(a, b); }
+  static Set either(Set a, Set b) { return _mm256_or_si256(a, b); }
+  static Set butNot(Set a, Set b) { return _mm256_andnot_si256(b, a); }
 
-  template <Op op>
-  static LOCOSIM_INLINE unsigned compare(const Chunk<float>& a, const Chunk<float>& b) {
-    return bitsOf<float>([&](std::size_t lane) {
-      return _mm256_movemask_ps(
-          _mm256_cmp_ps(_mm256_load_ps(a.lanes + lane), _mm256_load_ps(b.lanes + lane), kPredicate<op>));
-    });
-  }
-
-  template <Op op>
-  static LOCOSIM_INLINE unsigned compare(const Chunk<double>& a, const Chunk<double>& b) {
-    return bitsOf<double>([&](std::size_t lane) {
-      return _mm256_movemask_pd(
-          _mm256_cmp_pd(_mm256_load_pd(a.lanes + lane), _mm256_load_pd(b.lanes + lane), kPredicate<op>));
-    });
-  }
+  template <class Plain>
+  using Held = std::conditional_t<sizeof(Plain) == sizeof(float), Pair<Singles>, Pair<Pair<Doubles>>>;
 
   /// Without their signs, floats are in the order of their bits, with NaN last; and so are the high halves of doubles.
   template <class Plain>
-  static LOCOSIM_INLINE bool areWithin(const Chunk<Plain>* chunks, std::size_t count, Plain most) {
+  static bool areWithin(const Chunk<Plain>* chunks, std::size_t count, Plain most) {
     constexpr bool kIsSingle = sizeof(Plain) == sizeof(float);
     const __m256i size = kIsSingle ? _mm256_set1_epi32(INT32_MAX) : _mm256_set1_epi64x(std::int64_t{INT32_MAX} << 32U);
     __m256i largest = _mm256_setzero_si256();
-    for (const auto* part = reinterpret_cast<const __m256i*>(chunks); part != reinterpret_cast<const __m256i*>(chunks + count); part += 2)
+    const auto* const end = reinterpret_cast<const __m256i*>(chunks + count);
+    for (const auto* part = reinterpret_cast<const __m256i*>(chunks); part != end; part += 2)
       largest = _mm256_max_epi32(largest, _mm256_max_epi32(_mm256_and_si256(part[0], size), _mm256_and_si256(part[1], size)));
     std::int32_t limit = 0;
     std::memcpy(&limit, reinterpret_cast<const char*>(&most + 1) - sizeof limit, sizeof limit);
     return _mm256_movemask_epi8(_mm256_cmpgt_epi32(_mm256_set1_epi32(limit), largest)) == -1;
-  }
-
-  /// A blend reads only the sign, so each lane's bit is shifted there.
-  static LOCOSIM_INLINE void blend(Chunk<float>& out, const Chunk<float>& a, const Chunk<float>& b, int bits) {
-    for (int lane = 0; lane < static_cast<int>(kChunkLanes); lane += 8) {
-      const __m256i shifts =
-          _mm256_sub_epi32(_mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24), _mm256_set1_epi32(lane));
-      const __m256 where = _mm256_castsi256_ps(_mm256_sllv_epi32(_mm256_set1_epi32(bits), shifts));
-      _mm256_store_ps(out.lanes + lane,
-                      _mm256_blendv_ps(_mm256_load_ps(b.lanes + lane), _mm256_load_ps(a.lanes + lane), where));
-    }
-  }
-
-  static LOCOSIM_INLINE void blend(Chunk<double>& out, const Chunk<double>& a, const Chunk<double>& b, int bits) {
-    for (int lane = 0; lane < static_cast<int>(kChunkLanes); lane += 4) {
-      const __m256i shifts = _mm256_sub_epi64(_mm256_setr_epi64x(63, 62, 61, 60), _mm256_set1_epi64x(lane));
-      const __m256d where = _mm256_castsi256_pd(_mm256_sllv_epi64(_mm256_set1_epi64x(bits), shifts));
-      _mm256_store_pd(out.lanes + lane,
-                      _mm256_blendv_pd(_mm256_load_pd(b.lanes + lane), _mm256_load_pd(a.lanes + lane), where));
-    }
-  }
-
-  /// Left to itself, GCC copies in halves of a register, and the next whole load then stalls.
-  static LOCOSIM_INLINE void copy(Chunk<float>& to, const Chunk<float>& from) {
-    for (std::size_t lane = 0; lane < kChunkLanes; lane += 8)
-      _mm256_store_ps(to.lanes + lane, _mm256_load_ps(from.lanes + lane));
   }
 };
 
