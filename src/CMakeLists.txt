@@ -44,12 +44,6 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   set_property(SOURCE sim/measure/batch.cpp controllers/platformer/platformer.cpp PROPERTY COMPILE_DEFINITIONS LOCOSIM_ARM_KERNELS)
 endif()
 
-if(NOT MSVC)
-  # Nothing reads the floating-point flags, and GCC vectorises floor only if it is told so.
-  
-  set_property(SOURCE ${interpreters}/plain.cpp ${interpreters}/avx2.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)
-endif()
-
 # Each kernel has flags of its own.
 set_property(SOURCE ${kernels} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
              PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

@@ -172,7 +172,7 @@ class Divergence : public StepFailure {
 struct BatchJob;
 enum class InstructionSet;
 
-inline constexpr std::size_t kLargestCohort = 256;
+inline constexpr std::size_t kLargestCohort = 512;
 
 /// Presets that are measured together. While it lives, the characters that its thread begins for them may share their
 /// work. No result depends on it.
@@ -186,8 +186,8 @@ class Cohort {
 /// Whether a script is played for many presets at once.
 struct LanesReport {
   bool runsOnLanes;
-  std::string remark;   ///< The lines that are left to Lua.
-  std::string listing;  ///< Of the lowered program.
+  std::string remark;                    ///< The lines that are left to Lua.
+  std::function<std::string()> listing;  ///< Of the lowered program, if there is one.
 };
 
 /// It lives as long as the process, and any number of threads may use it at once.

@@ -37,7 +37,7 @@ class Script final : public Rules {
     for (const auto& [line, reason] : lowered.detours)
       lines.push_back(line > 0 ? fmt::format("line {} has {}", line, reason) : reason);
     return LanesReport{lowered.program.has_value(), join(lines, "; "),
-                       lowered.program ? listingOf(*lowered.program) : ""};
+                       [&] { return listingOf(lowered.program.value()); }};
   }
 
   StepResult step(const Stats& stats, const PreparedInput& prepared, Body& body) const override {

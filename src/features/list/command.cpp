@@ -71,7 +71,7 @@ Exit runList(const Arguments& arguments, Describer describeSuite) {
     const std::optional<LanesReport> lanes = stats.controller().lanes();
     if (!lanes) fail("--lowered is for a script; give one as --preset");
     if (!lanes->runsOnLanes) fail("{} cannot be lowered, since {}", printable(stats.description().name), lanes->remark);
-    writeWholeFile(destinationFrom(arguments, {Format::text}).path, lanes->listing);
+    writeWholeFile(destinationFrom(arguments, {Format::text}).path, lanes->listing());
     return Exit::done;
   }
   if (const std::optional<std::string> schema = arguments.text("--schema")) {

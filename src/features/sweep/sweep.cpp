@@ -91,14 +91,17 @@ SweepBlock evaluateBlock(const SweepPlan& plan, EvaluatorCache& evaluators, std:
 /// Enough to fill the lanes at each rate, and few enough that every thread gets many blocks.
 std::uint64_t blockSizeFor(const SweepPlan& plan, std::uint64_t rows) {
   constexpr std::uint64_t kBlocksPerThread = 32;
-  constexpr std::uint64_t kMostBatches = 2;
+  constexpr std::uint64_t kMostBatches = kLargestCohort / kWidestBatch;
   constexpr std::uint64_t kMostRates = 8;
   std::uint64_t rates = 1;
   for (const Axis& axis : plan.rows->axes()) {
     if (!axis.variable().stat) rates = std::min(axis.size(), kMostRates);
   }
-  const std::uint64_t smallest = kLargestCohort * rates;
-  return smallest * std::clamp<std::uint64_t>(rows / (smallest * kBlocksPerThread * plan.threads), 1, kMostBatches);
+  const std::uint64_t smallest = kWidestBatch * rates;
+  // A script on lanes gains more by a large batch than by an even share of the work.
+  const std::optional<LanesReport> lanes = plan.base.controller().lanes();
+  const std::uint64_t blocks = plan.threads * (lanes && lanes->runsOnLanes ? 1 : kBlocksPerThread);
+  return smallest * std::clamp<std::uint64_t>(rows / (smallest * blocks), 1, kMostBatches);
 }
 
 }  // namespace

@@ -13,6 +13,8 @@ constexpr std::size_t kKeptTraceFrames = 32768;
 constexpr double kMostKeptManoeuvreFrames = 1024;
 /// A frame of a batch takes about as long as three of one preset, however many of its lanes are idle.
 constexpr std::size_t kFewestForLanes = 3;
+/// A cohort keeps each frame of a manoeuvre, so a larger one would run out of room.
+constexpr std::size_t kCohortForFeel = 128;
 
 }  // namespace
 
@@ -49,9 +51,9 @@ std::vector<double> Evaluator::evaluate(std::span<const Stats> presets, const Me
                                         bool passesOverFailures) const {
   std::vector<double> values;
   values.reserve(presets.size() * metrics.size());
-  for (std::size_t first = 0; first < presets.size(); first += kLargestCohort)
-    addValues(presets.subspan(first, std::min(kLargestCohort, presets.size() - first)), metrics, passesOverFailures,
-              values);
+  const std::size_t atOnce = std::ranges::all_of(metrics, &Metric::needsTrace) ? kLargestCohort : kCohortForFeel;
+  for (std::size_t first = 0; first < presets.size(); first += atOnce)
+    addValues(presets.subspan(first, std::min(atOnce, presets.size() - first)), metrics, passesOverFailures, values);
   return values;
 }
 

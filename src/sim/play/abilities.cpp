@@ -234,11 +234,13 @@ std::shared_ptr<Abilities> abilitiesOf(const Stats& stats) {
     std::mutex mutex;
     std::shared_ptr<Abilities> abilities;
   };
-  static std::array<Slot, 1021> slots;
+  static std::array<Slot, 509> slots;
   const auto hashOf = [&](std::size_t first, std::size_t count) {
-    return std::hash<std::string_view>()({reinterpret_cast<const char*>(stats.values() + first), count * sizeof(float)});
+    return std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(stats.values() + first), count * sizeof(float)});
   };
-  Slot& slot = slots.at((hashOf(0, stats.ids().size()) ^ hashOf(kMostOwnStats, kMostStats - kMostOwnStats)) % slots.size());
+  Slot& slot =
+      slots.at((hashOf(0, stats.ids().size()) ^ hashOf(kMostOwnStats, kMostStats - kMostOwnStats)) % slots.size());
   const std::lock_guard lock(slot.mutex);
   if (!slot.abilities || !slot.abilities->stats.isSameAs(stats)) slot.abilities = std::make_shared<Abilities>(stats);
   return slot.abilities;

@@ -146,10 +146,12 @@ class ScriptCohort final : public Cohort {
   /// Gives each lane its first body, and returns them. One that Lua would refuse is not live.
   std::vector<Body> spawn(Machine& machine, const Start& start) {
     isSpawning_ = true;
+    std::optional<Stats> tilted;
     std::vector<Body> bodies(presets_.size());
     machine.live() = {};
     for (std::size_t lane = 0; lane < presets_.size(); ++lane) try {
-        const Stats stats = onGroundOf(start, presets_[lane]);
+        const bool isLevel = start.isLevel() && presets_[lane].slope() == 0;
+        const Stats& stats = isLevel ? presets_[lane] : tilted.emplace(onGroundOf(start, presets_[lane]));
         Body body = rulesOf(stats).spawn(stats, start);
         inOwnUnits(stats, body, [&] { bodies[lane] = body; });
         const auto isChanged = [&](const EarlyRead& read) { return stats[read.stat] != read.stat->defaultValue; };

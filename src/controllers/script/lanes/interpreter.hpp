@@ -31,7 +31,9 @@ struct View {
   /// The address of its chunks, plus 1 if it varies; or else only the first lane is set. One word is read back soonest.
   std::uintptr_t bits;
 
-  static LOCOSIM_INLINE View of(const void* chunks, bool varies) { return {reinterpret_cast<std::uintptr_t>(chunks) + (varies ? 1 : 0)}; }
+  static LOCOSIM_INLINE View of(const void* chunks, bool varies) {
+    return {reinterpret_cast<std::uintptr_t>(chunks) + (varies ? 1 : 0)};
+  }
   [[nodiscard]] LOCOSIM_INLINE bool varies() const { return (bits & 1U) != 0; }
   template <class Plain = float>
   [[nodiscard]] LOCOSIM_INLINE Plain at(std::size_t lane) const {
@@ -199,13 +201,14 @@ class Interpreter {
       }
     };
     const Chunk<Plain>* const chunks = views_[first].template chunks<Plain>();
-    if (views_[first].varies()) return with([chunks](std::size_t index) { return Held<Plain>::load(chunks[index].lanes); });
+    if (views_[first].varies())
+      return with([chunks](std::size_t index) { return Held<Plain>::load(chunks[index].lanes); });
     with([alike = Held<Plain>::broadcast(chunks->lanes[0])](std::size_t /*index*/) { return alike; });
   }
 
   template <class... Ids>
   [[nodiscard]] LOCOSIM_INLINE bool varies(Ids... ids) const {
-    return (views_[ids].varies() | ...);
+    return ((views_[ids].bits | ...) & 1U) != 0;
   }
 
   /// `function` takes plain values, or chunks as the Isa holds them.
@@ -231,7 +234,8 @@ class Interpreter {
   LOCOSIM_INLINE void compare(std::size_t id, Relation relation, Id a, Id b) {
     if (!varies(a, b)) {
       // The hints here and in `select` keep these as branches, which the processor can run ahead of.
-      if (relation(firstOf<Plain>(a), firstOf<Plain>(b))) [[likely]] return setFlag(id, flag(kTrue));
+      if (relation(firstOf<Plain>(a), firstOf<Plain>(b))) [[likely]]
+        return setFlag(id, flag(kTrue));
       return setFlag(id, flag(kFalse));
     }
     auto* const bits = reinterpret_cast<char*>(flags_ + id);
@@ -248,10 +252,12 @@ class Interpreter {
   LOCOSIM_INLINE void bound(std::size_t /*id*/, const Instruction& now) {
     const auto most = static_cast<Plain>(now.value);
     const Chunk<Plain>* const chunks = views_[now.a].template chunks<Plain>();
-    if (varies(now.a) ? Isa::areWithin(chunks, chunkCount_, most) : sizeOf(chunks->lanes[0]) <= most) [[likely]] return;
+    if (varies(now.a) ? Isa::areWithin(chunks, chunkCount_, most) : sizeOf(chunks->lanes[0]) <= most) [[likely]]
+      return;
     Bits beyond{};
     for (std::size_t lane = 0; lane < chunkCount_ * kChunkLanes; ++lane) {
-      if (!(sizeOf(views_[now.a].template at<Plain>(lane)) <= most)) beyond.words[lane / 64] |= std::uint64_t{1} << lane % 64;
+      if (!(sizeOf(views_[now.a].template at<Plain>(lane)) <= most))
+        beyond.words[lane / 64] |= std::uint64_t{1} << lane % 64;
     }
     fail(Isa::both(onPath(now, now.b), Isa::load(beyond)));
   }
@@ -308,7 +314,8 @@ class Interpreter {
       const View next = registers_.nextViews[id] = views_[phi.b];
       if (phi.type == Type::flag) Isa::store(registers_.nextFlags[id], flag(phi.b));
       const auto isInFrame = [&](const Chunk<float>* half) {
-        return next.bits - View::of(half + registers_.frameRoom, false).bits < registers_.frameSize * sizeof(Chunk<float>);
+        return next.bits - View::of(half + registers_.frameRoom, false).bits <
+               registers_.frameSize * sizeof(Chunk<float>);
       };
       const bool stays = endsFrame && isInFrame(registers_.lastMemory)
                              ? false
@@ -319,7 +326,8 @@ class Interpreter {
       if (to == views_[id].chunks()) to += width * kChunks;
       if (!next.varies() && width == 1) to->lanes[0] = next.at(0);
       if (!next.varies() && width == 2) std::memmove(to, next.chunks(), sizeof(double));
-      for (std::size_t i = 0; next.varies() && i < width * chunkCount_; ++i) Held<float>::load(next.chunks()[i].lanes).store(to[i].lanes);
+      for (std::size_t i = 0; next.varies() && i < width * chunkCount_; ++i)
+        Held<float>::load(next.chunks()[i].lanes).store(to[i].lanes);
       registers_.nextViews[id] = View::of(to, next.varies());
     }
     for (std::size_t id = first; id < end; ++id) {

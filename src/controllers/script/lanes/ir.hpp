@@ -14,8 +14,8 @@ inline constexpr Id kTrue = 1;
 /// The lanes that have not failed.
 inline constexpr Id kLive = 2;
 
-/// Fewer lose to the cost of each instruction, and more to the first-level cache.
-inline constexpr std::size_t kLanes = 256;
+/// Fewer lose to the cost of each instruction, and more to the cache.
+inline constexpr std::size_t kLanes = 512;
 /// Lanes are loaded and stored so many at a time.
 inline constexpr std::size_t kChunkLanes = 16;
 inline constexpr std::uint32_t kChunks = kLanes / kChunkLanes;

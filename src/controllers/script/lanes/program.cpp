@@ -229,7 +229,7 @@ std::string listingOf(const Program& program) {
             : id == program.frame   ? "each frame:\n"
             : id == program.onInput ? "when the input changes:\n"
                                     : "";
-    text += fmt::format("{:5}  {:4} {:13} {:28}{}", id, kTypes.at(static_cast<std::size_t>(instruction.type)),
+    text += fmt::format("{:5}  {:4} {:13} {:31} {}", id, kTypes.at(static_cast<std::size_t>(instruction.type)),
                         kOps.at(static_cast<std::size_t>(instruction.op)), operandsOf(instruction), remark);
     text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
   }

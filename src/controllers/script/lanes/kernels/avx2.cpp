@@ -29,33 +29,45 @@ struct Pair {
   friend Pair rootOf(Pair a) { return {rootOf(a.low), rootOf(a.high)}; }
   friend Pair sizeOf(Pair a) { return {sizeOf(a.low), sizeOf(a.high)}; }
   friend Pair floorOf(Pair a) { return {floorOf(a.low), floorOf(a.high)}; }
-  friend Pair blend(int bits, Pair a, Pair b) { return {blend(bits, a.low, b.low), blend(bits >> Half::kCount, a.high, b.high)}; }
+  friend Pair blend(int bits, Pair a, Pair b) {
+    return {blend(bits, a.low, b.low), blend(bits >> Half::kCount, a.high, b.high)};
+  }
 };
 
 template <class Half>
-auto wider(Pair<Half> a) -> Pair<decltype(wider(a.low))> { return {wider(a.low), wider(a.high)}; }
+auto wider(Pair<Half> a) -> Pair<decltype(wider(a.low))> {
+  return {wider(a.low), wider(a.high)};
+}
 
 template <class Half>
-auto narrower(Pair<Pair<Half>> a) -> Pair<decltype(narrower(a.low))> { return {narrower(a.low), narrower(a.high)}; }
+auto narrower(Pair<Pair<Half>> a) -> Pair<decltype(narrower(a.low))> {
+  return {narrower(a.low), narrower(a.high)};
+}
 
 // Each operation is written for a register of either type, and Pair doubles it up to a chunk.
-#define LOCOSIM_REGISTER(Name, Plain, Native, suffix, lanes)                                                        \
-  struct Name {                                                                                                     \
-    static constexpr int kCount = lanes;                                                                            \
-    Native v;                                                                                                       \
-    static Name load(const Plain* from) { return {_mm256_load_##suffix(from)}; }                                    \
-    static Name broadcast(Plain value) { return {_mm256_set1_##suffix(value)}; }                                    \
-    void store(Plain* to) const { _mm256_store_##suffix(to, v); }                                                   \
-    friend Name operator+(Name a, Name b) { return {_mm256_add_##suffix(a.v, b.v)}; }                               \
-    friend Name operator-(Name a, Name b) { return {_mm256_sub_##suffix(a.v, b.v)}; }                               \
-    friend Name operator*(Name a, Name b) { return {_mm256_mul_##suffix(a.v, b.v)}; }                               \
-    friend Name operator/(Name a, Name b) { return {_mm256_div_##suffix(a.v, b.v)}; }                               \
-    friend int operator<(Name a, Name b) { return _mm256_movemask_##suffix(_mm256_cmp_##suffix(a.v, b.v, _CMP_LT_OQ)); }  \
-    friend int operator<=(Name a, Name b) { return _mm256_movemask_##suffix(_mm256_cmp_##suffix(a.v, b.v, _CMP_LE_OQ)); } \
-    friend int operator==(Name a, Name b) { return _mm256_movemask_##suffix(_mm256_cmp_##suffix(a.v, b.v, _CMP_EQ_OQ)); } \
-    friend Name rootOf(Name a) { return {_mm256_sqrt_##suffix(a.v)}; }                                              \
-    friend Name sizeOf(Name a) { return {_mm256_andnot_##suffix(_mm256_set1_##suffix(-0.0), a.v)}; }                \
-    friend Name floorOf(Name a) { return {_mm256_floor_##suffix(a.v)}; }                                            \
+#define LOCOSIM_REGISTER(Name, Plain, Native, suffix, lanes)                                         \
+  struct Name {                                                                                      \
+    static constexpr int kCount = lanes;                                                             \
+    Native v;                                                                                        \
+    static Name load(const Plain* from) { return {_mm256_load_##suffix(from)}; }                     \
+    static Name broadcast(Plain value) { return {_mm256_set1_##suffix(value)}; }                     \
+    void store(Plain* to) const { _mm256_store_##suffix(to, v); }                                    \
+    friend Name operator+(Name a, Name b) { return {_mm256_add_##suffix(a.v, b.v)}; }                \
+    friend Name operator-(Name a, Name b) { return {_mm256_sub_##suffix(a.v, b.v)}; }                \
+    friend Name operator*(Name a, Name b) { return {_mm256_mul_##suffix(a.v, b.v)}; }                \
+    friend Name operator/(Name a, Name b) { return {_mm256_div_##suffix(a.v, b.v)}; }                \
+    friend int operator<(Name a, Name b) {                                                           \
+      return _mm256_movemask_##suffix(_mm256_cmp_##suffix(a.v, b.v, _CMP_LT_OQ));                    \
+    }                                                                                                \
+    friend int operator<=(Name a, Name b) {                                                          \
+      return _mm256_movemask_##suffix(_mm256_cmp_##suffix(a.v, b.v, _CMP_LE_OQ));                    \
+    }                                                                                                \
+    friend int operator==(Name a, Name b) {                                                          \
+      return _mm256_movemask_##suffix(_mm256_cmp_##suffix(a.v, b.v, _CMP_EQ_OQ));                    \
+    }                                                                                                \
+    friend Name rootOf(Name a) { return {_mm256_sqrt_##suffix(a.v)}; }                               \
+    friend Name sizeOf(Name a) { return {_mm256_andnot_##suffix(_mm256_set1_##suffix(-0.0), a.v)}; } \
+    friend Name floorOf(Name a) { return {_mm256_floor_##suffix(a.v)}; }                             \
   }
 LOCOSIM_REGISTER(Singles, float, __m256, ps, 8);
 LOCOSIM_REGISTER(Doubles, double, __m256d, pd, 4);
@@ -79,15 +91,25 @@ Pair<Doubles> wider(Singles a) {
 Singles narrower(Pair<Doubles> a) { return {_mm256_set_m128(_mm256_cvtpd_ps(a.high.v), _mm256_cvtpd_ps(a.low.v))}; }
 
 struct Avx2Chunks {
-  using Set = __m256i;
+  struct Set {
+    __m256i low;
+    __m256i high;
+  };
   static_assert(sizeof(Set) == sizeof(Bits));
 
-  static Set load(const Bits& bits) { return _mm256_load_si256(reinterpret_cast<const Set*>(&bits)); }
-  static void store(Bits& to, Set lanes) { _mm256_store_si256(reinterpret_cast<Set*>(&to), lanes); }
-  static bool isEmpty(Set a) { return _mm256_testz_si256(a, a) != 0; }
-  static Set both(Set a, Set b) { return _mm256_and_si256(a, b); }
-  static Set either(Set a, Set b) { return _mm256_or_si256(a, b); }
-  static Set butNot(Set a, Set b) { return _mm256_andnot_si256(b, a); }
+  static Set load(const Bits& bits) {
+    return {reinterpret_cast<const __m256i*>(&bits)[0], reinterpret_cast<const __m256i*>(&bits)[1]};
+  }
+  static void store(Bits& to, Set lanes) {
+    reinterpret_cast<__m256i*>(&to)[0] = lanes.low;
+    reinterpret_cast<__m256i*>(&to)[1] = lanes.high;
+  }
+  static bool isEmpty(Set a) {
+    return _mm256_testz_si256(a.low, a.low) != 0 && _mm256_testz_si256(a.high, a.high) != 0;
+  }
+  static Set both(Set a, Set b) { return {_mm256_and_si256(a.low, b.low), _mm256_and_si256(a.high, b.high)}; }
+  static Set either(Set a, Set b) { return {_mm256_or_si256(a.low, b.low), _mm256_or_si256(a.high, b.high)}; }
+  static Set butNot(Set a, Set b) { return {_mm256_andnot_si256(b.low, a.low), _mm256_andnot_si256(b.high, a.high)}; }
 
   template <class Plain>
   using Held = std::conditional_t<sizeof(Plain) == sizeof(float), Pair<Singles>, Pair<Pair<Doubles>>>;
@@ -100,7 +122,8 @@ struct Avx2Chunks {
     __m256i largest = _mm256_setzero_si256();
     const auto* const end = reinterpret_cast<const __m256i*>(chunks + count);
     for (const auto* part = reinterpret_cast<const __m256i*>(chunks); part != end; part += 2)
-      largest = _mm256_max_epi32(largest, _mm256_max_epi32(_mm256_and_si256(part[0], size), _mm256_and_si256(part[1], size)));
+      largest =
+          _mm256_max_epi32(largest, _mm256_max_epi32(_mm256_and_si256(part[0], size), _mm256_and_si256(part[1], size)));
     std::int32_t limit = 0;
     std::memcpy(&limit, reinterpret_cast<const char*>(&most + 1) - sizeof limit, sizeof limit);
     return _mm256_movemask_epi8(_mm256_cmpgt_epi32(_mm256_set1_epi32(limit), largest)) == -1;

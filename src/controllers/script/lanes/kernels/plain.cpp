@@ -21,28 +21,56 @@ struct Lanes {
     for (std::size_t i = 0; i < kChunkLanes; ++i) all |= static_cast<int>(holdsAt(i)) << i;
     return all;
   }
-  static Lanes load(const Plain* from) { return made([&](std::size_t i) { return from[i]; }); }
-  static Lanes broadcast(Plain value) { return made([&](std::size_t /*i*/) { return value; }); }
+  static Lanes load(const Plain* from) {
+    return made([&](std::size_t i) { return from[i]; });
+  }
+  static Lanes broadcast(Plain value) {
+    return made([&](std::size_t /*i*/) { return value; });
+  }
   void store(Plain* to) const { std::memcpy(to, values.data(), sizeof values); }
   Plain operator[](std::size_t i) const { return values[i]; }
 
-  friend Lanes operator+(const Lanes& a, const Lanes& b) { return made([&](std::size_t i) { return a[i] + b[i]; }); }
-  friend Lanes operator-(const Lanes& a, const Lanes& b) { return made([&](std::size_t i) { return a[i] - b[i]; }); }
-  friend Lanes operator*(const Lanes& a, const Lanes& b) { return made([&](std::size_t i) { return a[i] * b[i]; }); }
-  friend Lanes operator/(const Lanes& a, const Lanes& b) { return made([&](std::size_t i) { return a[i] / b[i]; }); }
-  friend int operator<(const Lanes& a, const Lanes& b) { return bits([&](std::size_t i) { return a[i] < b[i]; }); }
-  friend int operator<=(const Lanes& a, const Lanes& b) { return bits([&](std::size_t i) { return a[i] <= b[i]; }); }
-  friend int operator==(const Lanes& a, const Lanes& b) { return bits([&](std::size_t i) { return a[i] == b[i]; }); }
-  friend Lanes rootOf(const Lanes& a) { return made([&](std::size_t i) { return std::sqrt(a[i]); }); }
-  friend Lanes sizeOf(const Lanes& a) { return made([&](std::size_t i) { return std::fabs(a[i]); }); }
-  friend Lanes floorOf(const Lanes& a) { return made([&](std::size_t i) { return std::floor(a[i]); }); }
+  friend Lanes operator+(const Lanes& a, const Lanes& b) {
+    return made([&](std::size_t i) { return a[i] + b[i]; });
+  }
+  friend Lanes operator-(const Lanes& a, const Lanes& b) {
+    return made([&](std::size_t i) { return a[i] - b[i]; });
+  }
+  friend Lanes operator*(const Lanes& a, const Lanes& b) {
+    return made([&](std::size_t i) { return a[i] * b[i]; });
+  }
+  friend Lanes operator/(const Lanes& a, const Lanes& b) {
+    return made([&](std::size_t i) { return a[i] / b[i]; });
+  }
+  friend int operator<(const Lanes& a, const Lanes& b) {
+    return bits([&](std::size_t i) { return a[i] < b[i]; });
+  }
+  friend int operator<=(const Lanes& a, const Lanes& b) {
+    return bits([&](std::size_t i) { return a[i] <= b[i]; });
+  }
+  friend int operator==(const Lanes& a, const Lanes& b) {
+    return bits([&](std::size_t i) { return a[i] == b[i]; });
+  }
+  friend Lanes rootOf(const Lanes& a) {
+    return made([&](std::size_t i) { return std::sqrt(a[i]); });
+  }
+  friend Lanes sizeOf(const Lanes& a) {
+    return made([&](std::size_t i) { return std::fabs(a[i]); });
+  }
+  friend Lanes floorOf(const Lanes& a) {
+    return made([&](std::size_t i) { return std::floor(a[i]); });
+  }
   friend Lanes blend(unsigned where, const Lanes& a, const Lanes& b) {
     return made([&](std::size_t i) { return (where >> i & 1U) != 0 ? a[i] : b[i]; });
   }
 };
 
-Lanes<double> wider(const Lanes<float>& a) { return Lanes<double>::made([&](std::size_t i) { return static_cast<double>(a[i]); }); }
-Lanes<float> narrower(const Lanes<double>& a) { return Lanes<float>::made([&](std::size_t i) { return static_cast<float>(a[i]); }); }
+Lanes<double> wider(const Lanes<float>& a) {
+  return Lanes<double>::made([&](std::size_t i) { return static_cast<double>(a[i]); });
+}
+Lanes<float> narrower(const Lanes<double>& a) {
+  return Lanes<float>::made([&](std::size_t i) { return static_cast<float>(a[i]); });
+}
 
 struct PlainChunks {
   using Set = Bits;
