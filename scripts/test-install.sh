@@ -29,6 +29,14 @@ runs_scripts() {
   done
 }
 
+# runs_scene PROGRAM...: and so does a Godot scene.
+runs_scene() {
+  local run=(--preset "$root/tests/data/godot4/first-steps/hero.tscn" --trace side)
+  need_godot
+  XDG_CACHE_HOME=$scratch "$root/build/locosim" "${run[@]}" -o "$scratch/scene.csv"
+  XDG_CACHE_HOME=$scratch "$@" "${run[@]}" | cmp - "$scratch/scene.csv"
+}
+
 # example_works FOLDER CMAKE OPTION...
 example_works() {
   local folder=$1
@@ -48,6 +56,7 @@ try_packages() {
     unpacked=$(echo "$unpacked"/*)
     does_main_job "$unpacked/bin/locosim"
     runs_scripts "$unpacked/bin/locosim"
+    runs_scene "$unpacked/bin/locosim"
     [[ -s $unpacked/share/doc/locosim/LICENSE && -s $unpacked/share/doc/locosim/docs/notices.md ]]
   done <"$scratch/packages"
   example_works "$scratch/found" -DCMAKE_PREFIX_PATH="$unpacked"
@@ -72,6 +81,7 @@ try_fetch() {
   example_works "$scratch/fetched" "${options[@]}" -DLOCOSIM_CHECKSUMS=OFF
   compile "$scratch/fetched" locosim_cli
   runs_scripts "$scratch/fetched/_deps/locosim-build/locosim"
+  runs_scene "$scratch/fetched/_deps/locosim-build/locosim"
   # The compiler's own record shows that the fetched headers were used, not the installed ones.
   grep -rqs --include='*.o.d' locosim_fmt-src/include/fmt/format.h "$scratch"
 }

@@ -86,6 +86,8 @@ endfunction()
 # Code that reads options, words reports and draws runs once, so it is optimised less, which shortens a first build.
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT MSVC)
   set(lightly -O1)
+elseif(LOCOSIM_SANITIZE)
+  set(lightly -O0)
 endif()
 locosim_compile_apart(locosim_presentation program_sources
   "(picture|command|features/(list|plot|regression))/|features/.*(report|picture|commands?)\\.cpp" ${lightly})

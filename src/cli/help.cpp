@@ -7,6 +7,9 @@
 namespace locosim {
 namespace {
 
+constexpr auto kRareOptions = std::to_array<std::string_view>(
+    {"--bind", "--device", "--isa", "--lowered", "--raw-stick", "--shard", "--threads"});
+
 std::string signatureOf(const Option& option) {
   if (option.isPositional()) return option.value + (option.repeatable ? "..." : "");
   return join(split(option.names, ',')) + (option.value.empty() ? "" : " " + option.value);
@@ -50,11 +53,15 @@ std::string commandHelp(const Command& command, Paint paint) {
   if (!command.details.empty()) {
     for (const std::string& paragraph : split(command.details, '\n')) text += wrapped(paragraph) + '\n';
   }
-  text += paint(Tone::heading, "Options:") + '\n';
+  std::string usual;
+  std::string rare;
   for (const Option& option : command.options) {
     const bool saysRepeat = option.repeatable && !option.isPositional();
-    text += definition(signatureOf(option), option.help + (saysRepeat ? " (repeatable)" : ""), 26);
+    (findName(kRareOptions, option.name()) ? rare : usual) +=
+        definition(signatureOf(option), option.help + (saysRepeat ? " (repeatable)" : ""), 26);
   }
+  text += paint(Tone::heading, "Options:") + '\n' + usual;
+  if (!rare.empty()) text += '\n' + paint(Tone::heading, "Options that few need:") + '\n' + rare;
   text += '\n' + paint(Tone::heading, "Examples:") + '\n';
   for (const std::string& example : command.examples) text += "  " + example + '\n';
   return text;

@@ -36,10 +36,16 @@ double thresholdOf(const Arguments& arguments, const FaultCheck& check) {
   return threshold;
 }
 
-std::vector<AuditItem> itemsFrom(const Arguments& arguments) {
+/// Slopes and walls are no part of a script that declares no collider, so its report does not speak of them.
+bool isUsualFor(const FaultCheck& check, const Stats& stats) {
+  constexpr std::array kOfTheWorld{probeSlopeHop, probeSlopeCreep, probeCeilingStick, probeWallCharge};
+  return stats.description().isJudgedOnGround || std::ranges::count(kOfTheWorld, check.probe) == 0;
+}
+
+std::vector<AuditItem> itemsFrom(const Arguments& arguments, const Stats& stats) {
   std::vector<AuditItem> items;
   for (const FaultCheck& check : faultChecks()) {
-    if (arguments.has("--only") && !listsCheck(arguments, "--only", check)) continue;
+    if (arguments.has("--only") ? !listsCheck(arguments, "--only", check) : !isUsualFor(check, stats)) continue;
     items.push_back({&check, thresholdOf(arguments, check), listsCheck(arguments, "--allow", check)});
   }
   return items;
@@ -94,13 +100,14 @@ Exit runAudit(const Arguments& arguments) {
   // So that nothing is played at another tick than the one that is audited.
   if (preset.stats.fixedFps) preset.stats.fixedFps = fpsFrom(arguments).value_or(*preset.stats.fixedFps);
   arguments.refuseTogether("--all", "--only");
-  const AuditRequest request{preset.stats, itemsFrom(arguments), settingsFrom(arguments, preset.stats),
+  const AuditRequest request{preset.stats, itemsFrom(arguments, preset.stats), settingsFrom(arguments, preset.stats),
                              assumedRulesOf(preset), threadsFrom(arguments)};
   const Destination to = destinationFrom(arguments, auditFormats());
   AuditReport report{preset.name, preset.title(), preset.stats, request.settings, auditWithProgress(request), {}};
   for (const FaultCheck& check : faultChecks()) {
     const auto isOfIt = [&](const AuditResult& result) { return result.item.check == &check; };
-    if (std::ranges::none_of(report.results, isOfIt)) report.notRun.push_back(check.name);
+    if (isUsualFor(check, preset.stats) && std::ranges::none_of(report.results, isOfIt))
+      report.notRun.push_back(check.name);
   }
   if (const std::optional<std::string> folder = arguments.text("--traces")) writeTraces(*folder, report);
   writeReport(to, report, auditText, auditJson);

@@ -1,4 +1,5 @@
 #include "features/measure/measure.hpp"
+#include "sim/measure/leeway.hpp"
 
 #include <algorithm>
 
@@ -30,11 +31,9 @@ std::vector<float> valuesToTry(StatId stat, const Stats& stats, Factors factors)
   return values;
 }
 
-std::vector<Effect> effectsOf(StatId stat, const std::vector<float>& values, const Stats& stats,
-                              const Evaluator& evaluator, const std::vector<double>& baseline) {
-  std::vector<Stats> presets(values.size(), stats);
-  for (std::size_t i = 0; i < values.size(); ++i) presets[i][stat] = values[i];
-  const std::vector<double> results = evaluator.evaluate(presets);
+/// `results` has the metrics for each of the values in turn.
+std::vector<Effect> effectsOf(StatId stat, const std::vector<float>& values, const double* results,
+                              const std::vector<double>& baseline) {
   std::vector<Effect> effects;
   for (std::size_t metric = 0; metric < baseline.size(); ++metric) {
     Effect effect{stat, metric, {}};
@@ -51,12 +50,22 @@ struct Neighbourhood {
   Neighbourhood(const Survey& survey, const Stats& centre)
       : stats(centre), evaluator(survey, centre), baseline(evaluator.evaluate({&centre, 1})) {}
 
-  /// Of the smallest change that has any.
-  [[nodiscard]] std::vector<Effect> effects(StatId stat, std::span<const Factors> changes = kChanges) const {
-    std::vector<Effect> found;
-    for (const Factors factors : changes) {
-      found = effectsOf(stat, valuesToTry(stat, stats, factors), stats, evaluator, baseline);
-      if (!found.empty() || !isContinuous(stat)) break;
+  /// For each stat, those of the smallest change that has any. All the stats are played together.
+  [[nodiscard]] std::vector<std::vector<Effect>> effects(std::span<const StatId> some,
+                                                         std::span<const Factors> changes = kChanges) const {
+    std::vector<std::vector<Effect>> found(some.size());
+    for (const Factors& factors : changes) {
+      std::vector<std::vector<float>> values(some.size());
+      std::vector<Stats> presets;
+      for (std::size_t i = 0; i < some.size(); ++i) {
+        if (found[i].empty() && (isContinuous(some[i]) || &factors == changes.data()))
+          values[i] = valuesToTry(some[i], stats, factors);
+        for (const float value : values[i]) presets.emplace_back(stats)[some[i]] = value;
+      }
+      const std::vector<double> results = evaluator.evaluate(presets);
+      for (std::size_t i = 0, row = 0; i < some.size(); row += values[i++].size()) {
+        if (!values[i].empty()) found[i] = effectsOf(some[i], values[i], &results[row * baseline.size()], baseline);
+      }
     }
     return found;
   }
@@ -72,11 +81,15 @@ std::vector<std::string> reasonsFor(const std::vector<StatId>& idle, Survey surv
   survey.metrics = everyFeelMetric();
   const auto explain = [&](const Stats& centre, const auto& words) {
     if (std::ranges::none_of(reasons, &std::string::empty)) return;
-    const Neighbourhood around(survey, centre);
+    std::vector<StatId> open;
     for (std::size_t i = 0; i < idle.size(); ++i) {
-      if (!reasons[i].empty() || centre[idle[i]] != stats[idle[i]]) continue;
-      const std::vector<Effect> effects = around.effects(idle[i], std::span(kChanges).last(1));
-      if (!effects.empty()) reasons[i] = words(survey.metrics[effects.front().metric]->name);
+      if (reasons[i].empty() && centre[idle[i]] == stats[idle[i]]) open.push_back(idle[i]);
+    }
+    for (const std::vector<Effect>& effects :
+         Neighbourhood(survey, centre).effects(open, std::span(kChanges).last(1))) {
+      if (effects.empty()) continue;
+      const auto i = static_cast<std::size_t>(std::ranges::find(idle, effects.front().stat) - idle.begin());
+      reasons[i] = words(survey.metrics[effects.front().metric]->name);
     }
   };
   explain(stats, [](std::string_view metric) { return fmt::format("it moves {}, which was not asked for", metric); });
@@ -104,11 +117,15 @@ Sensitivity sensitivityOf(const Survey& survey, const Stats& stats) {
   lenient.passesOverFailures = true;
   const Neighbourhood around(lenient, stats);
   Progress progress(stats.ids().size(), true, "stats");
-  for (const StatId stat : stats.ids()) {
-    const std::vector<Effect> effects = around.effects(stat);
-    if (effects.empty()) result.idle.push_back(stat);
-    result.effects.insert(result.effects.end(), effects.begin(), effects.end());
-    progress.advance(1);
+  const std::size_t atOnce = presetsAtOnce(stats);
+  for (std::size_t first = 0; first < stats.ids().size(); first += atOnce) {
+    const auto some = std::span(stats.ids()).subspan(first, std::min(atOnce, stats.ids().size() - first));
+    const std::vector<std::vector<Effect>> effects = around.effects(some);
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      if (effects[i].empty()) result.idle.push_back(some[i]);
+      result.effects.insert(result.effects.end(), effects[i].begin(), effects[i].end());
+    }
+    progress.advance(some.size());
   }
   result.reasons = reasonsFor(result.idle, lenient, stats);
   return result;

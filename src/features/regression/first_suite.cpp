@@ -22,6 +22,8 @@ void writeExpectation(JsonWriter& json, const Metric& metric, double value, doub
   }
 }
 
+bool isOfGround(const Metric& metric) { return metric.name.starts_with("max_") || metric.name.starts_with("wall_"); }
+
 /// Adds them to the case that is open.
 void writeChecks(JsonWriter& json, const Stats& stats, std::optional<double> fps, double percent) {
   requireMotion(stats);
@@ -37,7 +39,11 @@ void writeChecks(JsonWriter& json, const Stats& stats, std::optional<double> fps
   }
   const std::vector<double> values = measure(survey, stats);
   json.key("expect").beginObject();
-  for (std::size_t i = 0; i < values.size(); ++i) writeExpectation(json, *survey.metrics[i], values[i], percent);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    // That a move is absent is worth guarding, but not that a world is.
+    if (!isOfGround(*survey.metrics[i]) || !doesNotApply(values[i]))
+      writeExpectation(json, *survey.metrics[i], values[i], percent);
+  }
   json.end();
 }
 

@@ -137,8 +137,9 @@ class Abilities {
   const Misreport& misreport(double fps) {
     return kept(misreports_, fps, [&] {
       try {
-        if (axesOf(stats) == Axes::none) return Misreport{};
-        return findMisreport(*beginCharacter(stats, fps), isSideOn(stats) ? Hands{1, 0} : Hands{0, 1},
+        const Axes found = stats.description().axes ? *stats.description().axes : axes();
+        if (found == Axes::none) return Misreport{};
+        return findMisreport(*beginCharacter(stats, fps), found == Axes::sideOn ? Hands{1, 0} : Hands{0, 1},
                              stats.description().buttons & button::dash);
       } catch (const StepFailure&) {
         return Misreport{};  // it is thrown again if these inputs are ever asked for

@@ -188,7 +188,7 @@ TEST_F(Audit, EveryCheckRunsUnlessOnlyLeavesItOut) {
   const std::string waived =
       "audit --preset repaired --budget 100 --allow speed-exploit,frame-rate,snapback,brake-cliff,state-flicker";
   const Result usual = locosim(waived);
-  EXPECT_TRUE(ended(usual, 1, "3 findings"));
+  EXPECT_TRUE(ended(usual, 1, "5 findings"));
   EXPECT_EQ(locosim(waived + " --all").out, usual.out);
   const auto notRun = nlohmann::json::parse(outputOf("locosim audit --only stuck,history --format json"))["not_run"];
   EXPECT_EQ(notRun.size(), auditing::faultChecks().size() - 2);
