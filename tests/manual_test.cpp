@@ -74,8 +74,13 @@ TEST_F(Manual, ReadmeIsTrue) { follow("README.md"); }
 
 TEST_F(Manual, WalkthroughIsTrue) { follow("docs/walkthrough.md"); }
 
-TEST_F(Manual, ThePageOn2DGamesShowsItsWholeScript) {
-  EXPECT_TRUE(has(contentsOf(projectPath("docs/2d.md")), contentsOf(projectPath("docs/walkthrough/player.lua"))));
+TEST_F(Manual, PagesShowTheirWholeFiles) {
+  const auto shows = [](const std::string& page, const std::string& file) {
+    return has(contentsOf(projectPath("docs/" + page)), contentsOf(projectPath("docs/walkthrough/" + file)));
+  };
+  EXPECT_TRUE(shows("2d.md", "player.lua"));
+  EXPECT_TRUE(shows("world.md", "climber.lua"));
+  EXPECT_TRUE(shows("world.md", "course.json"));
 }
 
 TEST_F(Manual, OtherPagesAreTrue) {
@@ -85,15 +90,22 @@ TEST_F(Manual, OtherPagesAreTrue) {
   }
 }
 
-TEST_F(Manual, TheRecipeForGodotInCiWorks) {
-  write("steps.sh", outputOf("sed -n '/^```yaml/,/^```$/s/^    //p' $PROJECT/docs/godot.md | grep -v '^exit'"));
+TEST_F(Manual, TheRecipeForGitHubWorks) {
+  for (const std::string page : {"regression", "godot"})
+    write(page + ".sh", outputOf("sed -n '/^```yaml/,/^```$/s/^    //p' $PROJECT/docs/" + page + ".md"));
+  // As on a runner, the checkout holds one commit and each step has a shell of its own.
   const Result result = shell(
-      R"(set -e; ln -s "$GODOT" godot; mkdir repo temp; export RUNNER_TEMP=$PWD/temp GITHUB_STEP_SUMMARY=$PWD/summary
-      cd repo; export GITHUB_WORKSPACE=$PWD; cp -r $PROJECT/tests/data/godot4/caves .; git init -q
+      R"(set -e; mkdir origin temp; export RUNNER_TEMP=$PWD/temp GITHUB_STEP_SUMMARY=$PWD/summary
+      echo earlier > summary; cd origin; cp -r $PROJECT/tests/data/godot4/caves .; git init -q
       commit() { git add -A; git -c user.name=a -c user.email=a@example.com commit -qm a; }
-      GODOT=../godot locosim check caves.json --init --preset caves/level.tscn; commit
-      sed -i 's/128.0/144.0/' caves/level.tscn; commit; unset GODOT; . ../steps.sh; exit "${failed:-0}")");
-  EXPECT_EQ(result.status, 1) << result.err;
+      locosim check movement.json --init --preset caves/level.tscn; commit
+      sed -i 's/128.0/144.0/' caves/level.tscn; commit
+      git clone -q --depth 1 "file://$PWD" ../checkout; cd ../checkout
+      sh -e ../regression.sh || echo $? > ../status; sh -e ../godot.sh)");
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_EQ(read("status"), "1\n");
+  EXPECT_TRUE(has(read("checkout/movement.xml"), "<failure"));
+  EXPECT_TRUE(read("summary").starts_with("earlier\n"));
   EXPECT_TRUE(has(read("summary"), "top_speed"));
   EXPECT_TRUE(has(read("summary"), "144"));
 }

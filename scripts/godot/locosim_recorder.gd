@@ -1,5 +1,5 @@
 # Writes a frame log for locosim from a running Godot 3 game, in 2D or 3D. Add it to a Node under the player, and call
-# record once a frame, after the character has moved. Godot 4 has locosim_recorder_4.gd. See docs/scripts.md.
+# record once a frame, after the character has moved. Godot 4 has locosim_recorder_4.gd. See docs/logs.md.
 extends Node
 
 const HEADER = "clock,dt,move_x,move_y,camera_yaw,vel_x,vel_y,vel_z,pos_x,pos_y,pos_z,%sbuttons,pressed,released,grounded"

@@ -1,5 +1,5 @@
 ## Writes a frame log for locosim from a running Godot 4 game, in 2D or 3D. Attach it to a Node directly under the
-## CharacterBody2D or CharacterBody3D, and it writes a row after each physics tick. See docs/scripts.md.
+## CharacterBody2D or CharacterBody3D, and it writes a row after each physics tick. See docs/logs.md.
 extends Node
 
 ## For each direction and button, the actions that are looked for, in this order.
