@@ -1,4 +1,4 @@
-// How often verify and fit are wrong, on seeded logs whose truth is known. docs/verify.md gives the method.
+// How often verify and fit are wrong, on seeded logs whose truth is known. docs/trust.md gives the method.
 #pragma once
 
 #include "features/calibrate/fit.hpp"
