@@ -179,7 +179,7 @@ inline constexpr std::size_t kLargestCohort = 512;
 class Cohort {
  public:
   virtual ~Cohort() = default;
-  /// Fills in the totals of the job's trace, as a character's own velocities give them. Returns for which presets.
+  /// Fills in the totals of the job's trace. Returns for which presets; the rest must be played alone.
   virtual std::vector<bool> playTrace(const BatchJob& job) = 0;
 };
 

@@ -1,4 +1,4 @@
-// PLAYER TWO's Platformer Project: twelve states on a flat floor, exact to the bit.
+// PLAYER TWO's Platformer Project: twelve states on a level floor or one slope, exact to the bit.
 #pragma once
 
 #include "model/rules.hpp"

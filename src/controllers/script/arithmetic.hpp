@@ -17,12 +17,20 @@ Value lerped(const Value& from, const Value& to, const Weight& weight) {
   return from + (to - from) * weight;
 }
 
+/// Lanes have their own, which skips `act` in a frame where none needs it.
+template <class Act>
+void onlyWhere(bool condition, Act act) {
+  if (condition) act();
+}
+
 template <class Real>
 Vec<Real> movedToward(const Vec<Real>& from, const Vec<Real>& to, const Real& most) {
   const Vec<Real> gap = to - from;
   const Real size = length(gap);
   const Mask<Real> arrives = size <= larger(most, Real(0.0F));
-  return all(arrives) ? to : select(arrives, to, from + gap / size * most);
+  Vec<Real> nearer = to;
+  onlyWhere(!arrives, [&] { nearer = from + gap / size * most; });
+  return select(arrives, to, nearer);
 }
 
 template <class Number>

@@ -42,14 +42,21 @@ std::string rateTable(const AuditResult& result, Paint paint) {
 std::string movesWords(const std::vector<FeelShift>& moves, const Units& units) {
   constexpr std::size_t kMostSpelledOut = 3;
   std::vector<std::string> parts;
+  std::vector<std::string> lost;
   for (const FeelShift& shift : moves) {
     const Metric& metric = *shift.metric;
+    if (doesNotApply(shift.after)) {
+      lost.emplace_back(metric.name);
+      continue;
+    }
     parts.push_back(parts.size() < kMostSpelledOut
                         ? fmt::format("{} from {} to {}", metric.name, metricWords(metric, shift.before, units),
                                       metricWords(metric, shift.after, units))
                         : fmt::format("{} ({})", metric.name, changeWords(metric, shift.before, shift.after, units)));
   }
-  return parts.empty() ? "It moves no feel metric." : fmt::format("It moves {}.", join(parts));
+  const std::string moved = parts.empty() ? "" : fmt::format("It moves {}.", join(parts));
+  if (lost.empty()) return parts.empty() ? "It moves no feel metric." : moved;
+  return fmt::format("It takes away the move that has {}.{}{}", join(lost), parts.empty() ? "" : " ", moved);
 }
 
 std::string assumptionText(const AuditResult& result, const Stats& stats) {

@@ -179,8 +179,7 @@ Outcome<float> playManoeuvreAlone(const Stats& stats, const ManoeuvreJob& job, d
 
 void playAlone(const BatchJob& job, std::size_t row, bool hasTotals) {
   const Stats& stats = job.presets[row];
-  if (job.trace != nullptr && (!hasTotals || misreportsItsMotion(stats, job.fps)))
-    job.totals[row] = playTraceAlone(stats, *job.trace, job.fps);
+  if (job.trace != nullptr && !hasTotals) job.totals[row] = playTraceAlone(stats, *job.trace, job.fps);
   for (const ManoeuvreJob& one : std::span(job.manoeuvres, job.manoeuvreCount))
     one.outcomes[row] = playManoeuvreAlone(stats, one, job.fps);
 }

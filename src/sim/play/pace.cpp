@@ -36,6 +36,7 @@ bool velocityHolds(Character& character, const Hands& hands, Motion (*read)(cons
   Vec<float> moved;
   Vec<float> told;
   float path = 0;
+  float rounding = 0;  // a crawl may be too slow to change a position
   int frames = 0;
   bool allExplained = true;
   for (double waited = 0; frames * static_cast<double>(dt) < kLongLook && waited < patience;) {
@@ -52,8 +53,10 @@ bool velocityHolds(Character& character, const Hands& hands, Motion (*read)(cons
     moved = moved + step;
     told = told + now.velocity * dt;
     path += length(step);
+    rounding += 4 * std::numeric_limits<float>::epsilon() * length(now.position);
   }
-  return allExplained || length(moved - told) <= std::max(kMostApart, 2 * dt / static_cast<float>(kLongLook)) * path;
+  return allExplained ||
+         length(moved - told) <= std::max(kMostApart, 2 * dt / static_cast<float>(kLongLook)) * path + rounding;
 }
 
 class PacedCharacter final : public Character {

@@ -109,6 +109,29 @@ TEST_F(LaneCommands, SweepsHaveTheSameRows) {
   expectAsInLua("sweep --preset rule.lua --trace zigzag --vary speed=0:5:1 --metrics distance,top_speed");
 }
 
+TEST_F(LaneCommands, AVelocityThatIsNotTheMotionIsFoundOnThemToo) {
+  for (const char* rule :
+       {"move(body)", "move(body) body.velocity = body.velocity / 2 do return end",
+        "if stats.speed > 4 then move(body) end", "body.pos_y = body.pos_y + input.dt",
+        "body.velocity = body.velocity * 1e-30 ^ input.clock", "body.velocity = body.velocity * 1e6"}) {
+    writeRule(rule);
+    expectAsInLua("sweep --preset rule.lua --trace zigzag --vary speed=0.5:6:1 --metrics all");
+  }
+}
+
+TEST_F(LaneCommands, TuneAndAuditAnswerAsWithoutThem) {
+  outputOf(
+      "mkdir on off && cp $PROJECT/docs/walkthrough/hero.lua on && "
+      "sed \"s/^  move(body)/  move(body) local _ = ('a'):len()/\" on/hero.lua > off/hero.lua");
+  EXPECT_TRUE(ended(locosim("list stats --preset off/hero.lua"), 0, "one at a time"));
+  for (const std::string command : {"locosim tune --preset hero.lua --target jump_height=2 --target stop_time=0.1",
+                                    "(locosim audit --preset hero.lua || true)"}) {
+    const std::string onLanes = outputOf("cd on && " + command);
+    EXPECT_TRUE(has(onLanes, "jump")) << command;
+    EXPECT_EQ(onLanes, outputOf("cd off && " + command));
+  }
+}
+
 TEST_F(LaneCommands, AnErrorInOneLaneIsLuasOwn) {
   const std::string sweep = "sweep --preset rule.lua --trace zigzag --vary speed=1:9:1";
   for (const char* rule :

@@ -20,6 +20,7 @@ double folded(Op op, double a, double b) {
     case Op::subtract: return a - b;
     case Op::multiply: return a * b;
     case Op::divide: return a / b;
+    case Op::larger: return a > b ? a : b;
     case Op::root: return std::sqrt(a);
     case Op::magnitude: return std::fabs(a);
     case Op::floor: return std::floor(a) + 0.0;
@@ -41,7 +42,9 @@ Builder::Builder() {
   append({Op::live, Type::flag});
 }
 
-Type Builder::typeOf(Id value) const { return isComparison(code[value].op) ? Type::flag : code[value].type; }
+Type Builder::typeOf(Id value) const {
+  return isComparison(code[value].op) || code[value].op == Op::bound ? Type::flag : code[value].type;
+}
 
 std::optional<double> Builder::constantOf(Id value) const {
   return code[value].op == Op::constant ? std::optional(code[value].value) : std::nullopt;
@@ -141,10 +144,10 @@ void Builder::failWhere(Id condition) {
   if (condition != kFalse) numbered({Op::fail, Type::none, condition});
 }
 
-void Builder::bound(Id value, double most, Id where) {
-  if (where == kFalse || std::fabs(constantOf(value).value_or(2 * most)) <= most) return;
+Id Builder::bound(Id value, double most, Id where) {
+  if (where == kFalse || std::fabs(constantOf(value).value_or(most)) <= kModest) return kFalse;
   if (code[value].op == Op::widen) value = code[value].a;
-  numbered({.op = Op::bound, .type = typeOf(value), .a = value, .b = where, .value = most});
+  return numbered({.op = Op::bound, .type = typeOf(value), .a = value, .b = where, .value = most});
 }
 
 Id Builder::append(const Instruction& instruction) {

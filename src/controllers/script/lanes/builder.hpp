@@ -51,7 +51,7 @@ class Builder {
   /// The same value, with -0 made 0.
   Id withPlainZero(Id value);
   void failWhere(Id condition);
-  void bound(Id value, double most, Id where = kTrue);
+  Id bound(Id value, double most, Id where = kTrue);
 
   /// The two sides of the present path: the one where the condition holds, and the next.
   PathId fork(Id condition);

@@ -10,6 +10,7 @@
 
 #include "controllers/script/lanes/machine.hpp"
 #include "controllers/script/own_units.hpp"
+#include "sim/play/abilities.hpp"
 
 namespace locosim::script::lanes {
 namespace {
@@ -71,7 +72,8 @@ class ScriptCohort final : public Cohort {
       }
     }
     for (std::size_t lane = 0; lane < presets.size(); ++lane) {
-      played[lane] = hasLane(machine.live(), lane);
+      played[lane] = hasLane(machine.live(), lane) &&
+                     (program->movesByItsVelocity || !misreportsItsMotion(presets_[lane], job.fps));
       Totals<float>& totals = job.totals[lane];
       for (const Slot& slot : program->slots) {
         const float value = machine.view(slot).at(lane);

@@ -16,6 +16,11 @@ static_assert(std::endian::native == std::endian::little, "buttons are read from
 
 /// Under what BodyTable refuses, even once it is rounded. Lua judges the rest.
 constexpr double kSurelySane = kLargestSane / 2;
+/// In so many seconds, a modest speed goes too short a way to change a float32 near kSurelySane.
+constexpr float kLongestModestMove = 8;
+constexpr std::array kPlaceMembers{offsetof(Body, position), offsetof(Body, position.z), offsetof(Body, height)};
+constexpr std::array kSpeedMembers{offsetof(Body, velocity), offsetof(Body, velocity.z),
+                                   offsetof(Body, verticalVelocity)};
 
 double gradientOf(double degrees) { return planeAt(degrees).gradient; }
 double reducedAngle(double degrees) { return reducedFacing(degrees); }
@@ -38,6 +43,9 @@ struct MovedBody {
   Flag grounded;
 };
 
+/// The values of a Body, by the offsets of its members.
+using Members = std::map<std::size_t, Single>;
+
 class FrameLowering final : public FrameHost {
  public:
   FrameLowering(const Instance::Sealed& sealed, const Declarations& script, const Purpose& purpose)
@@ -47,7 +55,12 @@ class FrameLowering final : public FrameHost {
     if (script_.description.parent != nullptr)
       return {std::nullopt, {{lineOfInherits(script_), "inherits, and the platformer is no script"}}};
     try {
-      if (lowerAll()) return {scheduled(builder_, slots_), heap_.detours};
+      if (lowerAll()) {
+        const bool isPlain = movesByItsVelocity();
+        Program program = scheduled(builder_, slots_);
+        program.movesByItsVelocity = isPlain;
+        return {std::move(program), heap_.detours};
+      }
     } catch (const Detour&) {
       // The body is never left as it should be.
     } catch (const TooLarge&) {
@@ -62,11 +75,15 @@ class FrameLowering final : public FrameHost {
     for (const BodyField& field : fields_) {
       if (field.isMoved()) take(field);
     }
+    Flag isFar = dt_ > kLongestModestMove || !(slope_ == 0.0F);
+    for (const std::size_t offset : kSpeedMembers)
+      isFar = isFar || Flag::of(builder_.bound(at(offset).id, kSurelySane));
+    const Members before = members_;
     MovedBody moved{vecAt(offsetof(Body, velocity)),      vecAt(offsetof(Body, position)),
                     at(offsetof(Body, verticalVelocity)), at(offsetof(Body, height)),
                     at(offsetof(Body, floorHeight)),      flagAt(offsetof(Body, grounded))};
     const Flag slides = !(slope_ == 0.0F);
-    std::map<std::size_t, Single> slid;
+    Members slid;
     onlyWhere(slides, [&] { slid = slide(); });
     moveOnLevel(moved, dt_, hasFloor_);
     putVec(offsetof(Body, position), moved.position);
@@ -74,8 +91,10 @@ class FrameLowering final : public FrameHost {
     put(offsetof(Body, height), moved.height);
     put(offsetof(Body, grounded), asSingle(moved.grounded));
     for (const auto& [offset, value] : slid) put(offset, select(slides, value, at(offset)));
-    for (const std::size_t offset : {offsetof(Body, position), offsetof(Body, position.z), offsetof(Body, height)})
-      builder_.bound(at(offset).id, kSurelySane);
+    onlyWhere(isFar, [&] {
+      for (const std::size_t offset : kPlaceMembers) builder_.bound(at(offset).id, kSurelySane);
+    });
+    if (!firstMove_ && builder_.path == 0) firstMove_.emplace(before, members_);
     for (const BodyField& field : fields_) {
       const Cell cell = cells_.at(field.name);
       const bool isOnlyRead = field.offset == offsetof(Body, floorHeight);
@@ -111,6 +130,19 @@ class FrameLowering final : public FrameHost {
     return true;
   }
 
+  /// Whether every frame ends just as one `move` from where it began would leave it.
+  bool movesByItsVelocity() {
+    if (purpose_.hasSlope || !firstMove_ || std::ranges::count(builder_.code, Op::fail, &Instruction::op) > 0)
+      return false;
+    const auto isAs = [](const Members& one, const Members& other) {
+      return [&](std::size_t offset) { return one.at(offset).id == other.at(offset).id; };
+    };
+    const auto& [before, after] = *firstMove_;
+    return std::ranges::all_of(kPlaceMembers, isAs(begun_, before)) &&
+           std::ranges::all_of(kPlaceMembers, isAs(after, members_)) &&
+           std::ranges::all_of(kSpeedMembers, isAs(after, members_));
+  }
+
   Single addSlot(Slot slot) {
     slot.id = builder_.append({Op::slot, Type::single});
     builder_.code.back().b = slot.id;
@@ -119,7 +151,7 @@ class FrameLowering final : public FrameHost {
     return Single::of(slot.id);
   }
 
-  // The Body, by the offsets of its members. These hold what was last taken from the table, on whatever path that was.
+  // These hold what was last taken from the table, on whatever path that was.
   [[nodiscard]] Single at(std::size_t offset) const { return members_.at(offset); }
   [[nodiscard]] Vec<Single> vecAt(std::size_t offset) const { return {at(offset), at(offset + sizeof(float))}; }
   [[nodiscard]] Flag flagAt(std::size_t offset) const {
@@ -302,7 +334,7 @@ class FrameLowering final : public FrameHost {
   }
 
   /// What moveAndSlide leaves in the members that it sets.
-  std::map<std::size_t, Single> slide() {
+  Members slide() {
     std::vector<const Slot*> moved;
     for (const Slot& slot : slots_) {
       const bool isSet = BodyField{"", {}, slot.offset}.isMoved() || slot.offset == offsetof(Body, sideOn);
@@ -312,7 +344,7 @@ class FrameLowering final : public FrameHost {
       builder_.append(
           {.op = Op::pass, .type = Type::single, .a = at(slot->offset).id, .value = static_cast<double>(slot->offset)});
     builder_.append({Op::slide, Type::none, slope_.id});
-    std::map<std::size_t, Single> results;
+    Members results;
     for (const Slot* slot : moved) {
       if (slot->offset == offsetof(Body, floorBase) || slot->offset == offsetof(Body, sideOn)) continue;
       results.emplace(slot->offset,
@@ -377,7 +409,7 @@ class FrameLowering final : public FrameHost {
   }
 
   void keepPeak(std::size_t offset, const std::string& name, Single value) {
-    keep(offset, name, [&](Single peak) { return larger(value, peak); });
+    keep(offset, name, [&](Single peak) { return value.with(Op::larger, peak.id); });
   }
 
   void keepSum(std::size_t offset, const std::string& name, Flag where, Single amount) {
@@ -402,8 +434,9 @@ class FrameLowering final : public FrameHost {
   Case input_ = heap_.newTable(Table::Access::readOnly);
   std::map<std::string, Cell> cells_;  ///< Of the table `body`.
   std::vector<Slot> slots_;
-  std::map<std::size_t, Single> members_;
-  std::map<std::size_t, Single> begun_;  ///< Those, as `step` is called.
+  Members members_;
+  Members begun_;                                         ///< Those, as `step` is called.
+  std::optional<std::pair<Members, Members>> firstMove_;  ///< Before and after.
   Single slope_ = 0.0F;
   Single dt_ = 0.0F;
   Vec<Single> direction_;

@@ -79,6 +79,8 @@ static LOCOSIM_INLINE float sizeOf(float a) { return fabsf(a); }
 static LOCOSIM_INLINE double sizeOf(double a) { return fabs(a); }
 static LOCOSIM_INLINE float floorOf(float a) { return floorf(a); }
 static LOCOSIM_INLINE double floorOf(double a) { return floor(a); }
+static LOCOSIM_INLINE float largerOf(float a, float b) { return a > b ? a : b; }
+static LOCOSIM_INLINE double largerOf(double a, double b) { return a > b ? a : b; }
 static LOCOSIM_INLINE double wider(float a) { return a; }
 static LOCOSIM_INLINE float narrower(double a) { return static_cast<float>(a); }
 
@@ -124,6 +126,9 @@ class Interpreter {
         LOCOSIM_BOTH_TYPES(scale, map, [](auto a, auto b) { return a * b + decltype(a){}; }, now.a, now.b);
         LOCOSIM_BOTH_TYPES(shrink, map, [](auto a, auto b) { return a / b + decltype(a){}; }, now.a, now.b);
         LOCOSIM_BOTH_TYPES(multiplyAdd, map, [](auto a, auto b, auto c) { return a * b + c; }, now.a, now.b, now.c);
+        LOCOSIM_BOTH_TYPES(multiplySubtract, map, [](auto a, auto b, auto c) { return a * b - c; }, now.a, now.b, now.c);
+        LOCOSIM_BOTH_TYPES(subtractTwice, map, [](auto a, auto b, auto c) { return a - b - c; }, now.a, now.b, now.c);
+        LOCOSIM_BOTH_TYPES(larger, map, [](auto a, auto b) { return largerOf(a, b); }, now.a, now.b);
         LOCOSIM_BOTH_TYPES(length, map, [](auto a, auto b) { return rootOf(a * a + b * b); }, now.a, now.b);
         LOCOSIM_BOTH_TYPES(root, map, [](auto a) { return rootOf(a); }, now.a);
         LOCOSIM_BOTH_TYPES(magnitude, map, [](auto a) { return sizeOf(a); }, now.a);
@@ -181,7 +186,7 @@ class Interpreter {
 
   template <class Plain>
   [[nodiscard]] LOCOSIM_INLINE Chunk<Plain>* roomOf(std::size_t id) const {
-    return reinterpret_cast<Chunk<Plain>*>(memory_ + code_[id].room);
+    return reinterpret_cast<Chunk<Plain>*>((code_[id].takesTurns ? memory_ : registers_.fixedMemory) + code_[id].room);
   }
 
   template <class Plain>
@@ -249,11 +254,14 @@ class Interpreter {
   }
 
   template <class Plain>
-  LOCOSIM_INLINE void bound(std::size_t /*id*/, const Instruction& now) {
-    const auto most = static_cast<Plain>(now.value);
+  LOCOSIM_INLINE void bound(std::size_t id, const Instruction& now) {
+    const auto modest = static_cast<Plain>(kModest);
     const Chunk<Plain>* const chunks = views_[now.a].template chunks<Plain>();
-    if (varies(now.a) ? Isa::areWithin(chunks, chunkCount_, most) : sizeOf(chunks->lanes[0]) <= most) [[likely]]
-      return;
+    if (varies(now.a) ? Isa::areWithin(chunks, chunkCount_, modest) : sizeOf(chunks->lanes[0]) <= modest) [[likely]]
+      return setFlag(id, flag(kFalse));
+    setFlag(id, flag(kTrue));
+    const auto most = static_cast<Plain>(now.value);
+    if (varies(now.a) ? Isa::areWithin(chunks, chunkCount_, most) : sizeOf(chunks->lanes[0]) <= most) return;
     Bits beyond{};
     for (std::size_t lane = 0; lane < chunkCount_ * kChunkLanes; ++lane) {
       if (!(sizeOf(views_[now.a].template at<Plain>(lane)) <= most))

@@ -20,6 +20,9 @@ inline constexpr std::size_t kLanes = 512;
 inline constexpr std::size_t kChunkLanes = 16;
 inline constexpr std::uint32_t kChunks = kLanes / kChunkLanes;
 
+/// Below every bound, and above the speeds of any game.
+inline constexpr double kModest = 1e6;
+
 /// A single is a float32, as the parts of a vec are. A number is Lua's double, and holds its integers too.
 enum class Type : std::uint8_t { none, flag, single, number };
 
@@ -34,14 +37,15 @@ enum class Op : std::uint8_t {
   root, magnitude,
   floor,          // which never gives -0 either
   widen, narrow,
-  multiplyAdd,    // a * b + c, rounded twice
+  larger,         // a if it is above b, and else b
+  multiplyAdd, multiplySubtract, subtractTwice,  // a * b + c, a * b - c and a - b - c, each rounded twice
   length,         // of the vec (a, b)
   call,           // function(a, b), a lane at a time
   less, lessOrEqual, equal, both, either, butNot,
   select,         // a where c, and else b
   // The lanes that fail are left to Lua.
   fail,           // where a
-  bound,          // where b, unless the size of a is at most `value`
+  bound,          // where b, unless the size of a is at most `value`. It gives whether any may be above kModest
   loop,
   phi,            // follows its loop: a at first, and then b
   repeat,         // loop b, if any lane has a
@@ -61,9 +65,10 @@ struct Instruction {
   Id c = kFalse;
   double value = 0;
   double (*function)(double, double) = nullptr;
-  Id mask = kLive;         ///< The lanes of its path. Its value means nothing in the others.
-  std::uint32_t room = 0;  ///< Where its value is written, in chunks of singles.
-  int line = 0;            ///< Of the script.
+  Id mask = kLive;          ///< The lanes of its path. Its value means nothing in the others.
+  std::uint32_t room = 0;   ///< Where its value is written, in chunks of singles.
+  bool takesTurns = false;  ///< Whether the next frame may read its value, and so must write elsewhere.
+  int line = 0;             ///< Of the script.
 };
 
 }  // namespace locosim::script::lanes

@@ -13,6 +13,9 @@ bool hasEffect(Op op) {
   return (op >= Op::fail && op <= Op::repeat && op != Op::phi) || op == Op::pass || op == Op::slide;
 }
 
+/// Whether each lane of its operands is read before that lane of its value is written.
+bool worksInPlace(Op op) { return op >= Op::add && op <= Op::select && op != Op::call; }
+
 std::vector<bool> liveIn(const Builder& built, const std::vector<Slot>& slots) {
   std::vector<Id> needed{kFalse, kTrue, kLive};
   for (const Slot& slot : slots) {
@@ -33,7 +36,8 @@ std::vector<bool> liveIn(const Builder& built, const std::vector<Slot>& slots) {
   return live;
 }
 
-/// Most of the time goes on loads and stores, so a product that is used once is not stored. It is left dead.
+/// Most of the time goes on loads and stores, so a product or a difference that is used once is not stored. It is left
+/// dead.
 void fuse(std::vector<Definition>& code, const std::vector<bool>& live) {
   std::vector<int> uses(code.size());
   for (Id id = 0; id < code.size(); ++id) {
@@ -49,6 +53,8 @@ void fuse(std::vector<Definition>& code, const std::vector<bool>& live) {
     if (made.op == Op::add && feedsIt(made.b, Op::multiply)) std::swap(made.a, made.b);
     const Instruction first = code[made.a];
     if (made.op == Op::add && feedsIt(made.a, Op::multiply)) become(Op::multiplyAdd, first.a, first.b, made.b);
+    if (made.op == Op::subtract && (feedsIt(made.a, Op::multiply) || feedsIt(made.a, Op::subtract)))
+      become(first.op == Op::multiply ? Op::multiplySubtract : Op::subtractTwice, first.a, first.b, made.b);
     if (made.op == Op::root && feedsIt(made.a, Op::multiplyAdd) && first.a == first.b &&
         feedsIt(first.c, Op::multiply) && code[first.c].a == code[first.c].b)
       become(Op::length, first.a, code[first.c].a, kFalse);
@@ -163,18 +169,36 @@ std::uint32_t roomFor(const Instruction& instruction) {
   return (instruction.type == Type::number ? 2 : 1) * (isKept ? 2 : 1) * (isUniform ? 1 : kChunks);
 }
 
+/// A slot's next value is written over the last, if nothing reads that any more.
+std::map<Id, Id> slotsUpdatedInPlace(const Program& program, const std::vector<Id>& lastUses) {
+  std::map<Id, Id> slotOf;
+  for (const Slot& slot : program.slots) {
+    const Id next = program.code[slot.id].b;
+    if (next >= program.frame && worksInPlace(program.code[next].op) && lastUses[slot.id] <= next)
+      slotOf.emplace(next, slot.id);
+  }
+  return slotOf;
+}
+
 /// By a linear scan, so that a frame's values stay in the first-level cache. Phis and what is hoisted keep their own.
 void allocate(Program& program, const std::vector<Id>& lastUses) {
+  const std::map<Id, Id> slotOf = slotsUpdatedInPlace(program, lastUses);
   std::map<std::uint32_t, std::vector<std::uint32_t>> unused;  // by size
   std::multimap<Id, Id> inUse;                                 // by last use
   for (Id id = 0; id < program.code.size(); ++id) {
-    for (; !inUse.empty() && inUse.begin()->first < id; inUse.erase(inUse.begin())) {
+    Instruction& now = program.code[id];
+    const Id firstNeeded = worksInPlace(now.op) ? id + 1 : id;
+    for (; !inUse.empty() && inUse.begin()->first < firstNeeded; inUse.erase(inUse.begin())) {
       const Instruction& over = program.code[inUse.begin()->second];
       unused[roomFor(over)].push_back(over.room);
     }
     if (id == program.frame) program.frameRoom = program.room;
-    Instruction& now = program.code[id];
-    const bool shares = id >= program.frame && now.op != Op::phi;
+    if (slotOf.contains(id)) {
+      now.room = program.code[slotOf.at(id)].room;
+      continue;
+    }
+    now.takesTurns = id >= program.frame && (now.op == Op::phi || lastUses[id] == program.code.size());
+    const bool shares = id >= program.frame && !now.takesTurns;
     std::vector<std::uint32_t>& rooms = unused[roomFor(now)];
     if (!shares || rooms.empty()) rooms.push_back(std::exchange(program.room, program.room + roomFor(now)));
     now.room = rooms.back();
@@ -214,10 +238,13 @@ Program scheduled(Builder& built, std::vector<Slot> slots) {
 std::string listingOf(const Program& program) {
   constexpr std::array kTypes{"", "flag", "f32", "f64"};
   constexpr std::array<std::string_view, static_cast<std::size_t>(Op::end) + 1> kOps{
-      "constant", "live",          "slot",      "input", "add",    "subtract", "multiply",     "divide", "scale",
-      "shrink",   "root",          "magnitude", "floor", "widen",  "narrow",   "multiply-add", "length", "call",
-      "less",     "less-or-equal", "equal",     "both",  "either", "but-not",  "select",       "fail",   "bound",
-      "loop",     "phi",           "repeat",    "skip",  "pass",   "slide",    "take",         "commit", "end"};
+      "constant",       "live",   "slot",    "input",  "add",           "subtract",
+      "multiply",       "divide", "scale",   "shrink", "root",          "magnitude",
+      "floor",          "widen",  "narrow",  "larger", "multiply-add",  "multiply-subtract",
+      "subtract-twice", "length", "call",    "less",   "less-or-equal", "equal",
+      "both",           "either", "but-not", "select", "fail",          "bound",
+      "loop",           "phi",    "repeat",  "skip",   "pass",          "slide",
+      "take",           "commit", "end"};
   std::string text;
   for (Id id = 0; id < program.code.size(); ++id) {
     const Instruction& instruction = program.code[id];
@@ -229,7 +256,7 @@ std::string listingOf(const Program& program) {
             : id == program.frame   ? "each frame:\n"
             : id == program.onInput ? "when the input changes:\n"
                                     : "";
-    text += fmt::format("{:5}  {:4} {:13} {:31} {}", id, kTypes.at(static_cast<std::size_t>(instruction.type)),
+    text += fmt::format("{:5}  {:4} {:17} {:31} {}", id, kTypes.at(static_cast<std::size_t>(instruction.type)),
                         kOps.at(static_cast<std::size_t>(instruction.op)), operandsOf(instruction), remark);
     text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
   }

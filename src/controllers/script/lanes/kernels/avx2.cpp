@@ -26,6 +26,7 @@ struct Pair {
   friend int operator<(Pair a, Pair b) { return (a.low < b.low) | (a.high < b.high) << Half::kCount; }
   friend int operator<=(Pair a, Pair b) { return (a.low <= b.low) | (a.high <= b.high) << Half::kCount; }
   friend int operator==(Pair a, Pair b) { return (a.low == b.low) | (a.high == b.high) << Half::kCount; }
+  friend Pair largerOf(Pair a, Pair b) { return {largerOf(a.low, b.low), largerOf(a.high, b.high)}; }
   friend Pair rootOf(Pair a) { return {rootOf(a.low), rootOf(a.high)}; }
   friend Pair sizeOf(Pair a) { return {sizeOf(a.low), sizeOf(a.high)}; }
   friend Pair floorOf(Pair a) { return {floorOf(a.low), floorOf(a.high)}; }
@@ -65,6 +66,7 @@ auto narrower(Pair<Pair<Half>> a) -> Pair<decltype(narrower(a.low))> {
     friend int operator==(Name a, Name b) {                                                          \
       return _mm256_movemask_##suffix(_mm256_cmp_##suffix(a.v, b.v, _CMP_EQ_OQ));                    \
     }                                                                                                \
+    friend Name largerOf(Name a, Name b) { return {_mm256_max_##suffix(a.v, b.v)}; }                 \
     friend Name rootOf(Name a) { return {_mm256_sqrt_##suffix(a.v)}; }                               \
     friend Name sizeOf(Name a) { return {_mm256_andnot_##suffix(_mm256_set1_##suffix(-0.0), a.v)}; } \
     friend Name floorOf(Name a) { return {_mm256_floor_##suffix(a.v)}; }                             \

@@ -51,6 +51,9 @@ struct Lanes {
   friend int operator==(const Lanes& a, const Lanes& b) {
     return bits([&](std::size_t i) { return a[i] == b[i]; });
   }
+  friend Lanes largerOf(const Lanes& a, const Lanes& b) {
+    return made([&](std::size_t i) { return a[i] > b[i] ? a[i] : b[i]; });
+  }
   friend Lanes rootOf(const Lanes& a) {
     return made([&](std::size_t i) { return std::sqrt(a[i]); });
   }
