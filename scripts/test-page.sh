@@ -4,6 +4,6 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(readlink -f "$0")")/common.sh"
 
-need chromium python3 fonts-dejavu-core
+need chromium python3 fonts-dejavu-core poppler-utils
 (($#)) || build_program
 LOCOSIM=$(readlink -f "${1:-$root/build/locosim}") exec python3 -B "$root/tests/page/page_test.py"

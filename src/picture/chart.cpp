@@ -50,7 +50,7 @@ std::string endFigure(Svg& svg, double width, double top, const std::vector<std:
   }
   return svg.element(width, y + 20,
                      standalone ? fmt::format("{}. {}", standalone->caption.title, label) : std::string(label),
-                     standalone ? styleSheet("picture/figure", standalone->theme) : "");
+                     standalone ? styleSheet("picture/figure", standalone->theme, true) : "");
 }
 
 std::string lineStyle(std::size_t series, bool dashed) {
@@ -76,11 +76,13 @@ double drawSwatches(Svg& svg, const std::vector<LegendEntry>& entries, double le
   Flow flow{{left, top, right, top}, 17};
   for (const LegendEntry& entry : entries) {
     const Point at = flow.place(14 + textWidth(entry.label, kSmallType), 8);
-    if (entry.takesFocus)
-      svg.markup(fmt::format(R"(<g tabindex="0" role="img" aria-label="{}">)", escaped(entry.label)));
+    if (entry.isButton) {
+      svg.markup(fmt::format(R"(<g tabindex="0" role="button" aria-label="{}">)", escaped(entry.label)));
+      svg.rectangle({at.x - 3, at.y - 8.5, flow.next.x - 5, at.y + 8.5}, "button");
+    }
     svg.rectangle({at.x, at.y - 5, at.x + 10, at.y + 5}, entry.style);
     svg.text({at.x + 14, at.y + 4}, "small", entry.label);
-    if (entry.takesFocus) svg.markup("</g>");
+    if (entry.isButton) svg.markup("</g>");
   }
   return flow.bottom();
 }

@@ -38,7 +38,7 @@ std::string dotStyle(std::size_t series);
 struct LegendEntry {
   std::string label;
   std::string style;
-  bool takesFocus = false;  ///< Its swatch does, from the keyboard.
+  bool isButton = false;  ///< For the script of a page.
 };
 
 /// A sample of each series' line, in as many rows as they need. A single series needs none.

@@ -19,12 +19,13 @@ std::string_view asset(std::string_view path) {
   fail("{} was not compiled in; build the program again", wanted);
 }
 
-std::string styleSheet(std::string_view name, Theme theme) {
+std::string styleSheet(std::string_view name, Theme theme, bool printsGround) {
   const std::string_view light = asset(fmt::format("{}.css", name));
   const std::string_view dark = asset(fmt::format("{}_dark.css", name));
-  if (theme == Theme::automatic)
-    return fmt::format("{}@media screen and (prefers-color-scheme: dark) {{\n{}}}\n", light, dark);
-  return fmt::format("{}{}", light, theme == Theme::dark ? dark : "");
+  if (theme == Theme::light) return std::string(light);
+  if (theme == Theme::dark && printsGround) return fmt::format("{}{}", light, dark);
+  return fmt::format("{}@media screen{} {{\n{}}}\n", light,
+                     theme == Theme::dark ? "" : " and (prefers-color-scheme: dark)", dark);
 }
 
 std::string filled(std::string_view pattern, std::initializer_list<std::pair<std::string_view, std::string>> parts) {
@@ -47,12 +48,13 @@ std::string classOf(std::string_view style) { return style.empty() ? "" : fmt::f
 }  // namespace
 
 std::string page(const Standalone& standalone, const std::string& body) {
-  return filled(asset("picture/page.html"), {{"title", escaped(standalone.caption.title)},
-                                             {"subtitle", escaped(standalone.caption.subtitle)},
-                                             {"styles", styleSheet("picture/figure", standalone.theme) +
-                                                            styleSheet("picture/page", standalone.theme)},
-                                             {"script", std::string(asset("picture/page.js"))},
-                                             {"body", body}});
+  return filled(
+      asset("picture/page.html"),
+      {{"title", escaped(standalone.caption.title)},
+       {"subtitle", escaped(standalone.caption.subtitle)},
+       {"styles", styleSheet("picture/figure", standalone.theme) + styleSheet("picture/page", standalone.theme)},
+       {"script", std::string(asset("picture/page.js")).append(asset("picture/tables.js"))},
+       {"body", body}});
 }
 
 std::string section(std::string_view id, std::string_view headingText, std::string_view introText,

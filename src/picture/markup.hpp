@@ -18,8 +18,8 @@ std::string typesetUnit(std::string_view unit);
 
 /// A file under src/, such as "picture/page.css".
 std::string_view asset(std::string_view path);
-/// The style sheet NAME.css, and NAME_dark.css as the theme asks.
-std::string styleSheet(std::string_view name, Theme theme);
+/// The style sheet NAME.css, and NAME_dark.css as the theme asks. A page prints without its ground, and so in light.
+std::string styleSheet(std::string_view name, Theme theme, bool printsGround = false);
 /// Puts markup in the place of each {{name}}. What is put in is not searched for further names.
 std::string filled(std::string_view pattern, std::initializer_list<std::pair<std::string_view, std::string>> parts);
 

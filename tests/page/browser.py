@@ -1,5 +1,6 @@
 """Drives headless Chromium through its debugging pipe, which needs no package and opens no port."""
 
+import base64
 import fcntl
 import json
 import os
@@ -135,6 +136,17 @@ class Browser:
             self.call("Input.dispatchMouseEvent", type="mouseMoved", x=to_x, y=y, button="left")
         self.call("Input.dispatchMouseEvent", type="mouseReleased", x=to_x or x, y=y, button="left", clickCount=1)
 
+    def double_click(self, x, y):
+        for count in (1, 2):
+            for kind in ("mousePressed", "mouseReleased"):
+                self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=count)
+
+    def print_to(self, path, inches, margin):
+        """As a reader would: on paper of that width and height, without backgrounds."""
+        margins = {f"margin{side}": margin for side in ("Top", "Bottom", "Left", "Right")}
+        pdf = self.call("Page.printToPDF", paperWidth=inches[0], paperHeight=inches[1], **margins)
+        path.write_bytes(base64.b64decode(pdf["data"]))
+
     def wheel(self, x, y, down, modifiers=0):
         self.call("Input.dispatchMouseEvent", type="mouseWheel", x=x, y=y, deltaX=0, deltaY=down, modifiers=modifiers)
         self.settle()
@@ -142,11 +154,13 @@ class Browser:
     def touch(self, *fingers):
         """Each finger is (x, y, across, down): where it lands, and how far it moves."""
         steps = 4 if any(finger[2:] != (0, 0) for finger in fingers) else 0
+        # The events are dated so that a finger which moved rests before it lifts, since a fling swallows the next tap.
+        began = time.time() - (0.2 if steps else 0)
         for step in range(steps + 1):
             share = step / max(steps, 1)
             points = [{"id": i, "x": x + share * across, "y": y + share * down}
                       for i, (x, y, across, down) in enumerate(fingers)]
-            self.call("Input.dispatchTouchEvent", type="touchMove" if step else "touchStart", touchPoints=points)
-        time.sleep(0.12 if steps else 0)  # to rest before lifting, since a fling would swallow the next tap
+            self.call("Input.dispatchTouchEvent", type="touchMove" if step else "touchStart", touchPoints=points,
+                      timestamp=began + step / 100)
         self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
         self.settle()

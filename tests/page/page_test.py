@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import pathlib
+import re
 import shutil
 import subprocess
 import tempfile
@@ -16,6 +17,9 @@ from browser import CTRL, SHIFT, Browser
 AFTER = "--preset run --trace zigzag --after runningTurningDrag=40"
 ARCS = "--preset pixel.lua --trace side --after jump_speed=300"
 PHONE = {"width": 375, "height": 667, "touch": True}
+FOUR = "--preset default --preset heavy --preset run --preset icy --trace tour"
+CAVES = "--preset caves.lua --trace ramp.json"
+PAPERS = {"A4": (8.27, 11.69), "Letter": (8.5, 11)}
 AWKWARD_NAME = '</script><b>&"'
 DATA = pathlib.Path(__file__).resolve().parents[1] / "data"
 LOG = DATA / "logs/play.csv"
@@ -57,7 +61,8 @@ class PageTest(unittest.TestCase):
         scratch = tempfile.TemporaryDirectory()
         cls.addClassCleanup(scratch.cleanup)
         cls.folder = pathlib.Path(scratch.name)
-        shutil.copy(DATA / "games/pixel.lua", cls.folder)
+        for name in ("pixel.lua", "caves.lua", "ramp.json"):
+            shutil.copy(DATA / "games" / name, cls.folder)
         cls.numbers = itertools.count()
         cls.browser = Browser()
         cls.addClassCleanup(cls.browser.close)
@@ -76,10 +81,10 @@ class PageTest(unittest.TestCase):
     def write(self, name, value):
         (self.folder / name).write_text(json.dumps(value))
 
-    def show(self, arguments, name="page.html", **how):
+    def show(self, arguments, name="page.html", command="plot", **how):
         # A new name each time, since an address that differs only after "#" loads nothing.
         name = f"{next(self.numbers)}-{name}"
-        self.size = len(self.locosim(f"plot {arguments} --format {name.split('.')[1]}", name))
+        self.size = len(self.locosim(f"{command} {arguments} --format {name.split('.')[1]}", name))
         self.browser.open(self.folder / name, **how)
         self.assertEqual(self.browser.requests, [(self.folder / name).as_uri()])
 
@@ -91,7 +96,7 @@ class PageTest(unittest.TestCase):
 
     def assert_shows(self, shown, frame):
         shown = {column: text for column, text in shown.items() if column != "reason"}
-        self.assertEqual(len(shown), 13)
+        self.assertEqual(len(shown), 14)
         self.assertEqual(shown, {column: frame[column] for column in shown})
 
     def middle(self, selector):
@@ -100,6 +105,12 @@ class PageTest(unittest.TestCase):
 
     def text(self, selector):
         return self.browser.evaluate(f"document.querySelector('{selector}').innerText")
+
+    def texts(self, selector):
+        return self.browser.evaluate(f"[...document.querySelectorAll('{selector}')].map((one) => one.textContent)")
+
+    def tap(self, x, y):
+        self.browser.touch((x, y, 0, 0))
 
     def count(self, selector):
         return self.browser.evaluate(f"document.querySelectorAll('{selector}').length")
@@ -431,7 +442,7 @@ class PageTest(unittest.TestCase):
 
     def test_what_is_in_the_address_stays_text(self):
         self.sweep_map()
-        names = ["frame", "run", "from", "to", "only", "exact", "x", "y", "sort", "filter"]
+        names = ["frame", "run", "from", "to", "only", "exact", "x", "y", "sort", "filter", "panels"]
         for arguments in ["--trace jump", "map.csv"]:
             for value in ["%zz", "-1e300", "__proto__", AWKWARD_NAME]:
                 fragment = "&".join(f"{name}={urllib.parse.quote(value, safe='%')}" for name in names)
@@ -477,21 +488,284 @@ class PageTest(unittest.TestCase):
         self.browser.evaluate("document.querySelectorAll('text').forEach((text) => (text.style.fontSize = '40px'))")
         self.assertNotEqual(self.browser.evaluate(LABEL_FAULTS), [])
 
-    def test_the_reach_page_fits_a_phone_and_isolates_a_chain(self):
-        for question in ("--gap 9 --rise 1", "--preset default --preset icy", ""):
-            name = f"{next(self.numbers)}-reach.html"
-            self.locosim(f"reach --set multiJumps=2 {question} --format html", name)
-            self.browser.open(self.folder / name, **PHONE)
-            self.assertEqual(self.browser.evaluate(PHONE_FAULTS), [], question)
-        self.browser.open(self.folder / name)
-        seen = "[...document.querySelectorAll('.at-wide path.line')].filter((l) => getComputedStyle(l).opacity > 0.5)"
-        self.assertGreater(self.browser.evaluate(seen + ".length"), 1)
-        self.browser.point_at(*self.middle(".at-wide .f1"))
-        self.assertEqual(self.browser.evaluate(seen + ".map((line) => line.classList[1])"), ["s1"])
-        self.browser.point_at(0, 0)
-        for line in ("s0", "s1"):
-            self.browser.press("Tab")
-            self.assertEqual(self.browser.evaluate(seen + ".map((line) => line.classList[1])"), [line])
+    def test_memory_and_a_files_own_columns_are_in_the_readout(self):
+        columns = "--columns default,coyote,can_dash,on_wall"
+        frames = self.frames(f"{CAVES} {columns}")
+        for name in ("saved.csv", "saved.json"):
+            self.locosim(f"run {CAVES} {columns} -o {name}")
+        for arguments in (CAVES, "saved.csv", "saved.json"):
+            self.show(arguments, fragment="#exact=1")
+            for frame in (frames[85], frames[-20]):
+                self.browser.evaluate(f"pin({frame['frame']} - 1)")
+                shown = self.browser.evaluate(READOUT)[0]
+                for name in ("coyote", "can_dash", "on_wall"):
+                    self.assertEqual(shown[name], frame[name], arguments)
+
+    def test_any_field_can_have_a_panel(self):
+        self.show(f"{CAVES} --columns coyote,vel_x")
+        titles = "[...document.querySelectorAll('#panels h4')].map((heading) => heading.firstChild.data)"
+        self.assertEqual(self.browser.evaluate(titles)[-3:], ["coyote", "vel_x", "Inputs"])
+        self.browser.click(*self.middle("#more summary"))
+        box = f"#more label:nth-of-type({self.texts('#more label').index(' buffer') + 1}) input"
+        place = self.middle(box)
+        self.browser.click(*place)
+        self.assertEqual(self.middle(box), place)
+        self.browser.reload()
+        self.assertEqual(self.browser.evaluate(titles)[0], "buffer")
+        lowest = min(float(frame["buffer"]) for frame in self.frames(f"{CAVES} --columns buffer"))
+        bottom = self.box("#panels .line")["bottom"] - self.box("#panels .figure")["top"] - 7
+        self.assertAlmostEqual(self.browser.evaluate(f"toValue(cursor.dots[0].y, {bottom})"), lowest, delta=0.05)
+
+    def test_a_course_is_drawn_under_the_path(self):
+        self.show(CAVES)
+        solids = self.browser.evaluate("""[...document.querySelectorAll("#side .solid")].map((solid) => {
+          const { x, y, width, height } = solid.getBBox();
+          const [map] = pathViews;
+          return [toValue(map.x, x), toValue(map.x, x + width), toValue(map.y, y), toValue(map.y, y + height)];
+        })""")
+        tops = [[round(value, 1) for value in solid[:3]] for solid in solids]
+        self.assertIn([3, 8, 1.8], tops)  # the ramp
+        self.assertIn([8, 12, 4.3], [[round(solid[i], 1) for i in (0, 1, 3)] for solid in solids])  # the ceiling
+        self.assertEqual([top for top in tops if top[0] < 15.5 < top[1]], [])  # the gap
+
+    def test_every_mark_belongs_to_a_run_that_is_shown(self):
+        self.show(FOUR, fragment="#only=2")
+        self.assertEqual(self.texts("#panels .top"), ["run 7", "walk 5"])
+        self.assertEqual((self.count("#panels .limit"), self.count("#panels .limit.s1")), (2, 2))
+        link = '[data-run="3"] tr:nth-child(3) .moment button'
+        self.scroll_to(link.replace("(3)", "(1)"))
+        self.browser.evaluate("scrollBy(0, -100)")
+        self.browser.click(*self.middle(link))
+        self.assertEqual((self.address()["only"], self.text(".entering:not([hidden]) .run")), ("4", "icy"))
+        self.show("--trace tour --set canRun=false")
+        self.assertEqual(self.texts("#panels .top"), ["walk 6"])
+
+        for trace in ("jump", "circle"):
+            self.locosim(f"run --trace {trace} -o {trace}.csv")
+        self.show("jump.csv circle.csv", fragment="#only=2")
+        self.assertIn("in circle.csv", self.text("#panels"))
+        self.assertNotIn("in jump.csv", self.text("#panels"))
+        self.show("--preset caves.lua --trace side --to 9 --set surface.slope=5 --after surface.slope=20")
+        self.assertEqual((self.count("#side .solid.s0"), self.count("#side .solid.s1")), (1, 1))
+        self.browser.click(*self.middle("#legend button"))
+        self.assertEqual(self.count("#side .solid"), 1)
+
+    def test_a_step_is_a_frame_of_the_run_that_is_shown(self):
+        self.show("--trace jump --fps 30,240", fragment="#only=1&frame=10")
+        self.browser.press("ArrowRight")
+        self.assertEqual(self.frame(), 11)
+
+    def test_repeated_taps_at_one_spot_each_step_once(self):
+        for arguments, first in [("--trace tour", 141), (CAVES, 76), (FOUR, 141)]:
+            self.show(arguments, fragment=f"#frame={first}", **PHONE)
+            for scroll in ("", "byId('plots').scrollIntoView(false); scrollBy(0, 100)"):
+                self.browser.evaluate(f"pin({first} - 1); {scroll}")
+                place = self.middle("[data-key=ArrowRight]")
+                for _ in range(5):
+                    self.tap(*place)
+                self.assertEqual(self.frame(), first + 5, arguments)
+                tops = self.browser.evaluate("""[...stops.keys()].filter((stop) => stop % 7 === 0).map((stop) => {
+                  moveCursor(stop);
+                  return byId("play").getBoundingClientRect().top + " " + byId("cursor").offsetHeight;
+                })""")
+                self.assertEqual(len(set(tops)), 1, arguments)
+        place = self.middle("#exact")
+        self.tap(*place)
+        self.assertEqual((self.address()["exact"], self.middle("#exact")), ("1", place))
+
+        self.show(self.sweep_lines(), **PHONE)
+        place = self.middle("[data-key=ArrowRight]")
+        for _ in range(5):
+            self.tap(*place)
+        self.assertEqual((self.address(), self.middle("[data-key=ArrowRight]")), ({"x": "10"}, place))
+
+    def test_on_a_phone_the_plots_are_near_and_runs_keep_their_dashes(self):
+        self.show(FOUR, **PHONE)
+        self.assert_in_sight("#ruler")
+        dashes = self.browser.evaluate("""[...document.querySelector("#panels .figure").querySelectorAll(".line")]
+          .map((line) => getComputedStyle(line).strokeDasharray)""")
+        self.assertEqual(len(set(dashes)), 4)
+
+    def test_on_a_phone_a_sweeps_stats_stay_beside_any_metric(self):
+        self.locosim("sweep --vary runningTurningDrag=10,20 --vary runningTopSpeed=6,7 --metrics feel -o wide.csv")
+        self.show("wide.csv", **PHONE)
+        self.scroll_to("#values1")
+        self.browser.evaluate("document.querySelector('#values1 .scroll').scrollLeft = 1e4")
+        for cell in (":first-child", ":nth-child(2)", ":last-child"):
+            self.assert_in_sight(f"#values1 tbody tr > {cell}")
+        # No number is half hidden under them.
+        self.assertAlmostEqual(self.box("#values1 td:last-child")["left"], self.box("#values1 .stat + .stat")["right"],
+                               delta=1)
+
+    def test_a_step_or_an_unpinning_keeps_the_view_that_has_left_the_cursor(self):
+        self.show("--trace zigzag")
+        for key, frame in [("ArrowRight", 240), ("ArrowLeft", 300), ("]", 253), ("Escape", 30)]:
+            self.browser.evaluate("pin(29); setView(4, 1)")
+            self.browser.press(key)
+            self.assertEqual((self.view(), self.frame()), ([4, 1], frame), key)
+
+    def test_a_double_click_shows_all_and_keeps_the_pin_but_two_taps_only_pin(self):
+        self.show("--trace zigzag", fragment="#frame=130&from=2&to=3")
+        self.browser.double_click(*self.place_of(2.8))
+        self.assertEqual(self.address(), {"frame": "130"})
+        self.show("--trace zigzag", fragment="#frame=130&from=2&to=3", **PHONE)
+        for _ in range(3):
+            self.tap(*self.place_of(2.8))
+        self.assertEqual((self.frame(), self.view()), (168, [2, 1]))
+
+    def test_a_zoom_rescales_the_values(self):
+        self.show("--trace tour")
+        self.assertEqual(self.browser.evaluate("cursor.dots[0].y.slice(0, 2)"), [0, 25])
+        self.browser.evaluate("setView(0.2, 0.4)")
+        self.assertLess(self.browser.evaluate("cursor.dots[0].y[1]"), 8)
+        self.assertGreater(self.box("#panels .line")["height"], 110)
+        self.assertEqual(self.browser.evaluate(LABEL_FAULTS), [])
+
+    def test_a_table_unfolds_where_it_is(self):
+        self.show(FOUR, height=768)
+        self.browser.evaluate("document.querySelector('#totals summary').scrollIntoView({block: 'center'})")
+        self.assertGreater(self.browser.evaluate("document.querySelector('#numbers > .stack').scrollTop"), 100)
+        x, y = self.middle("#totals summary")
+        for is_open in (1, 0):
+            self.browser.click(x, y)
+            self.assertEqual(self.count("#totals [open]"), is_open)
+            self.assertAlmostEqual(self.middle("#totals summary")[1], y, delta=1)
+
+    def filtered(self, text):
+        """The stats of the rows that are left, and what the page says that it does not understand."""
+        self.browser.evaluate("document.querySelector('#values1 input').select()")
+        self.browser.call("Input.insertText", text=text)
+        stats = self.texts("#values1 tbody th")
+        return list(zip(stats[::2], stats[1::2])), self.texts(".fault")[0]
+
+    def test_the_filter_compares_values_and_says_what_it_does_not_understand(self):
+        rows = [((row["friction"], row["topSpeed"]), float(row["stop_distance"])) for row in self.sweep_map()]
+        self.show("map.csv")
+        self.browser.evaluate("document.querySelector('#values1 input').scrollIntoView({block: 'center'})")
+        place = self.middle("#values1 input")
+        self.browser.click(*place)
+        exact = rows[100][1]
+        for text, holds in [("stop<1.5", lambda _, value: value < 1.5),
+                            ("friction==9", lambda stats, _: stats[0] == "9"),
+                            ("friction != 9 and topSpeed=4, stop_distance>1",
+                             lambda stats, value: stats[0] != "9" and stats[1] == "4" and value > 1),
+                            ("1 < stop_distance < 1.5", lambda _, value: 1 < value < 1.5),
+                            (f"stop_distance={exact}", lambda _, value: value == exact),
+                            (f"stop_distance<{exact}", lambda _, value: value < exact)]:
+            wanted = [stats for stats, value in rows if holds(stats, value)]
+            self.assertGreater(len(wanted), 0)
+            self.assertEqual(self.filtered(text), (wanted, ""), text)
+            self.assertEqual(self.middle("#values1 input"), place, text)
+        for text, advice in [("friction=8-10", "8:10"), ("friction<1,5", "1.5"), ("slide<1", "friction, topSpeed"),
+                             ("friction<", "missing"), ("friction=>3", ">="), ("or", "every"), ("9", "condition")]:
+            kept, fault = self.filtered(text)
+            self.assertEqual(len(kept), len(rows), text)
+            self.assertIn(f"“{text}” is not understood", fault)
+            self.assertIn(advice, fault)
+
+    def test_a_table_that_is_left_out_is_said_to_be(self):
+        self.locosim("sweep --vary friction=1:40:1 --vary topSpeed=1:30:1 --metrics stop_distance -o large.csv")
+        self.show("large.csv")
+        self.assertIn("Its 1200 rows are not listed", self.text("#values1"))
+
+    def test_a_heat_maps_colours_suit_its_cells_and_its_contours_are_round(self):
+        self.locosim("sweep --vary runningTurningDrag=4:60:2 --vary runningTopSpeed=6:12:0.5 "
+                     "--metrics run_turn_time -o turn.csv")
+        self.show("turn.csv")
+        self.assertEqual(self.texts(".wide .contour-label"), ["0.2", "0.5", "1", "2"])
+        # Viridis is this dark in the lowest fifth alone.
+        dark = self.browser.evaluate("""(() => {
+          const [left, top, right, bottom] = data.panels[0].box;
+          const tiles = [...document.querySelectorAll(".wide .tile")]
+            .filter((tile) => parseInt(tile.getAttribute("fill").slice(3, 5), 16) < 0x44);
+          const middleOf = (i) => new DOMPoint(left + (right - left) * (i % 29 + 0.5) / 29,
+                                               top + (bottom - top) * (Math.floor(i / 29) + 0.5) / 13);
+          return [...Array(377).keys()].filter((i) => tiles.some((tile) => tile.isPointInFill(middleOf(i)))).length;
+        })()""")
+        self.assertTrue(30 < dark < 377 / 2, dark)
+
+    def two_reaches(self, **how):
+        if not (self.folder / "two.html").exists():
+            self.locosim("reach --preset default --preset floaty --fps 15 --theme dark -o two.html")
+        self.browser.open(self.folder / "two.html", **how)
+
+    def test_reach_draws_and_tells_each_characters_widest_and_highest(self):
+        self.two_reaches()
+        rows = [line.split("\t") for line in self.browser.evaluate("""[...document.querySelectorAll("tbody tr")]
+          .map((row) => [...row.cells].map((cell) => cell.textContent.replace(/ [(*].*/, "")).join("\\t"))""")]
+        drawn = self.browser.evaluate("""[...document.querySelectorAll(".at-wide svg")].flatMap((svg) =>
+          [...svg.querySelectorAll(".line:not(.sample)")].map((line) =>
+            svg.querySelector(`[role=button]:has(.f${line.classList[1][1]})`).ariaLabel + " " + line.classList[2]))""")
+        headings = self.texts("thead th")
+        self.assertGreater(len(rows), 2 * len(drawn))
+        for index, preset in enumerate(["default", "floaty"]):
+            for word, heading in [("widest", "0 m"), ("highest", "highest")]:
+                figures = {row[0]: float(row[headings.index(heading)]) for row in rows if row[1] == preset}
+                told = re.search(rf"{word} is ([\d.]+) m", self.texts("#answer p")[index])
+                self.assertAlmostEqual(float(told[1]), max(figures.values()), delta=0.06)
+                for _ in ("with free play", "and without"):
+                    best = max(figures.values())
+                    self.assertTrue(any(f"{chain} d{index}" in drawn for chain in figures if figures[chain] == best))
+                    figures.pop("free play", None)
+        self.assertEqual(self.browser.evaluate(LABEL_FAULTS), [])
+        self.assert_in_sight("#side .at-wide")
+        self.assertEqual(self.count(".overflows"), 0)
+
+    def test_the_reach_page_fits_a_phone_and_a_second_tap_on_a_chain_shows_all(self):
+        self.two_reaches(**PHONE)
+        self.assertEqual(self.browser.evaluate(PHONE_FAULTS), [])
+        self.show("--preset default --preset icy --moves jump --moves jump,dash --gap 5", command="reach", **PHONE)
+        self.assertEqual(self.browser.evaluate(PHONE_FAULTS), [])
+        seen = """[...document.querySelectorAll(".at-narrow .line")].filter((l) => getComputedStyle(l).opacity > 0.5)
+          .map((line) => line.classList[1]).sort()"""
+        everything = ["s0", "s0", "s1", "s1", "sample", "sample"]
+        self.scroll_to("#side")
+        for lines in (everything[2:], everything):
+            self.tap(*self.middle(".at-narrow .f1"))
+            self.assertEqual(self.browser.evaluate(seen), lines)
+        self.browser.press("Tab", SHIFT)
+        self.browser.press("Enter")
+        self.assertEqual(self.browser.evaluate(seen), ["s0", "s0", "sample", "sample"])
+
+    def printed(self, paper, margin):
+        """The text of each page, laid out as it is on the paper."""
+        self.browser.print_to(self.folder / "page.pdf", PAPERS[paper], margin)
+        text = subprocess.check_output(["pdftotext", "-layout", self.folder / "page.pdf", "-"], text=True)
+        return text.split("\f")[:-1]
+
+    def test_a_reach_sheet_prints_whole_in_dark_ink_with_headings_on_every_page(self):
+        self.two_reaches(scheme="dark")
+        figures = re.findall(r"\d+\.\d\d", " ".join(self.texts("td")))
+        for paper, margin in itertools.product(PAPERS, (0.4, 1)):
+            with self.subTest(paper=paper, margin=margin):
+                pages = itertools.dropwhile(lambda page: "The widest gap" not in page, self.printed(paper, margin))
+                pages = [page for page in pages if re.search(r"\d\.\d\d", page)]
+                self.assertGreater(len(pages), 1)
+                for page in pages:
+                    self.assertRegex(page, r"moves +for +-3 m .* \+6 m +highest")
+                sheet = "".join(pages)
+                self.assertCountEqual(re.findall(r"\d+\.\d\d", sheet[sheet.index(" highest\n"):]), figures)
+                self.assertIn("in brackets is the change from default", " ".join(sheet.split()))
+        # The top of the first page has only the heading.
+        top = subprocess.check_output("pdftoppm -gray -l 1 -r 72 -H 95 page.pdf".split(), cwd=self.folder)
+        self.assertLess(min(top[20:]), 60)
+
+    def test_a_gaps_table_a_sweep_and_a_run_print_whole(self):
+        self.locosim("sweep --vary gravity=30:50:10 --metrics feel -o feel.csv")
+        for paper in PAPERS:
+            self.show("--preset default --preset run --moves jump,dash --gap 12 --rise 1", command="reach")
+            text = " ".join("".join(self.printed(paper, 1)).split())
+            for words in ["The window is how long", "+7 to +9 is 7 to 9 frames after", "first press (frame)",
+                          self.texts("td:last-child")[-1]]:
+                self.assertIn(words, text)
+            self.show("feel.csv")
+            last_row = [cell.split()[0] for cell in self.texts("#values1 tr:last-child > td")]
+            self.assertRegex("".join(self.printed(paper, 1)), r"\b50 .*" + ".*".join(map(re.escape, last_row[-4:])))
+            self.show(AFTER)
+            text = "".join(self.printed(paper, 1))
+            for words in ["Path from above", "glide_ratio", "reversed-stick"]:
+                self.assertIn(words, text)
+            self.assertEqual(self.count("details[open]"), 0)
 
 
 if __name__ == "__main__":

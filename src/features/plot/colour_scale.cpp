@@ -13,25 +13,35 @@ ColourScale::ColourScale(std::vector<double> values) {
   constexpr std::size_t kFewValues = 8;
   constexpr int kLogSteps = 48;
   std::sort(values.begin(), values.end());
-  // Float rounding must not use up colours, and no scale can part values that are alike.
-  std::vector<double> distinct;
-  for (const double value : values) {
-    if (distinct.empty() || movedNoticeably(distinct.back(), value)) distinct.push_back(value);
+  // Float rounding must not use up colours. No scale can part cells that are alike, so a plateau counts only in part.
+  const std::size_t mostAlike = std::max<std::size_t>(values.size() / 4, 1);
+  std::vector<double> counted;
+  std::vector<Knot> ranks;
+  for (auto first = values.begin(); first != values.end();) {
+    const auto end = std::find_if(first, values.end(), [&](double value) { return movedNoticeably(*first, value); });
+    const std::size_t count = std::min(static_cast<std::size_t>(end - first), mostAlike);
+    ranks.push_back({*first, static_cast<double>(2 * counted.size() + count)});
+    counted.insert(counted.end(), count, *first);
+    first = end;
   }
-  knots_ = {values.empty() ? 0 : values.front()};
-  if (distinct.size() < 2) return;
-  distinct.back() = values.back();
-  knots_.push_back(values.back());
-  if (distinct.size() < kFewValues || !crowds(distinct, 0.2)) return;
+  knots_ = {{values.empty() ? 0 : values.front(), 0}};
+  if (ranks.size() < 2) return;
+  knots_.push_back({values.back(), 1});
+  if (ranks.size() < kFewValues || !crowds(counted, 0.2)) return;
   if (values.front() > 0) {
     kind_ = "log scale";
     const double span = naturalLog(values.back()) - naturalLog(values.front());
-    for (int step = 1; step < kLogSteps; ++step)
-      knots_.insert(knots_.end() - 1, values.front() * exponential(span * step / kLogSteps));
-    if (!crowds(distinct, 0.12)) return;
+    for (int step = 1; step < kLogSteps; ++step) {
+      const double fraction = static_cast<double>(step) / kLogSteps;
+      knots_.insert(knots_.end() - 1, {values.front() * exponential(span * fraction), fraction});
+    }
+    if (!crowds(counted, 0.15)) return;
   }
   kind_ = "by rank";
-  knots_ = distinct;
+  knots_ = ranks;
+  knots_.back().value = values.back();
+  for (Knot& knot : knots_)
+    knot.fraction = (knot.fraction - ranks.front().fraction) / (ranks.back().fraction - ranks.front().fraction);
 }
 
 /// Whether over half of them fall in that share of the colours.
@@ -45,38 +55,40 @@ bool ColourScale::crowds(const std::vector<double>& sorted, double share) const 
 
 double ColourScale::fractionOf(double value) const {
   if (knots_.size() == 1) return 0.5;
-  const auto above = std::upper_bound(knots_.begin() + 1, knots_.end() - 1, value);
-  const double along = std::clamp((value - above[-1]) / (*above - above[-1]), 0.0, 1.0);
-  return (static_cast<double>(above - knots_.begin() - 1) + along) / static_cast<double>(knots_.size() - 1);
-}
-
-double ColourScale::valueAt(double fraction) const {
-  const double place = fraction * static_cast<double>(knots_.size() - 1);
-  const auto below = static_cast<std::size_t>(place);
-  return knots_[below] + (place - static_cast<double>(below)) * (knots_[below + 1] - knots_[below]);
+  const auto above = std::ranges::upper_bound(knots_.begin() + 1, knots_.end() - 1, value, {}, &Knot::value);
+  const Knot& below = above[-1];
+  const double along = std::clamp((value - below.value) / (above->value - below.value), 0.0, 1.0);
+  return along == 1 ? above->fraction : below.fraction + along * (above->fraction - below.fraction);
 }
 
 std::vector<double> ColourScale::levels(bool whole) const {
-  constexpr double kLeeway = 0.06;
+  constexpr std::size_t kEnough = 3;
   std::vector<double> levels;
   if (knots_.size() == 1) return levels;
-  const double evenStep = std::max(roundStep((high() - low()) / 7), whole ? 1.0 : 0.0);
-  if (kind_.empty()) {
-    for (int i = 1; i <= 7; ++i) levels.push_back((std::floor(low() / evenStep) + i) * evenStep);
-  } else {
-    for (const double fraction : {0.2, 0.4, 0.6, 0.8}) {
-      const double step =
-          std::max(roundStep((valueAt(fraction + kLeeway) - valueAt(fraction - kLeeway)) / 2.5), whole ? 1.0 : 0.0);
-      levels.push_back(std::round(valueAt(fraction) / step) * step);
+  if (low() < 1 && high() > 1) levels.push_back(1);
+  // The roundest are offered first, and each needs room for its label beside those before it.
+  const auto offer = [&](double level) {
+    const double fraction = fractionOf(level);
+    const auto isNear = [&](double other) { return std::abs(fractionOf(other) - fraction) < 0.1; };
+    const bool fits = fraction > kLabelRoom && fraction < 1 - kLabelRoom && std::ranges::none_of(levels, isNear);
+    if (fits && (!whole || level == std::round(level))) levels.push_back(level);
+  };
+  if (!kind_.empty()) {
+    offer(0);
+    for (const double factor : {1, 5, 2, -1, -5, -2}) {
+      for (std::int64_t millionths = 1; millionths <= 1'000'000'000'000'000; millionths *= 10)
+        offer(factor * static_cast<double>(millionths) / 1e6);
     }
   }
-  // Each needs room for its label beside the others.
-  std::vector<double> kept;
-  for (const double level : levels) {
-    const double fraction = fractionOf(level);
-    if (fraction > (kept.empty() ? 0 : fractionOf(kept.back())) + 0.07 && fraction < 0.93) kept.push_back(level);
+  // Even steps suit a linear scale, and any other where its values lie between two of those.
+  double step = std::max(roundStep((high() - low()) / 7), whole ? 1.0 : 0.0);
+  for (int pass = 0; pass < 8 && (levels.size() < kEnough || (pass == 0 && kind_.empty())); ++pass) {
+    for (std::int64_t count = std::llround(low() / step); static_cast<double>(count) * step < high(); ++count)
+      offer(static_cast<double>(count) * step);
+    step = roundStep(step / 2.6);
   }
-  return kept;
+  std::ranges::sort(levels);
+  return levels;
 }
 
 }  // namespace locosim::plotting

@@ -62,6 +62,7 @@ Command plotCommand() {
               fpsListOption(),
               {"--from", "SECONDS", "Leave out what comes before this time"},
               {"--to", "SECONDS", "Leave out what comes after this time"},
+              {"--columns", "A,B", "Give each of these a panel, such as vel_y or a name in a script's memory"},
               {"--metrics", "A,B", "The metrics of a sweep to draw; all that change unless given"},
               repeatable({"--where", "CONDITION", "Draw only such rows of a sweep: NAME=value or NAME=low:high"}),
               {"--title", "TEXT", "The heading"},

@@ -54,7 +54,7 @@ class Comparison {
 /// A column of a table of metrics. A value is missing where a file lacks what it is measured from.
 struct Measured {
   std::string label;
-  Units units;
+  const PlottedRun& run;
   std::vector<std::optional<double>> values;
 };
 
@@ -70,11 +70,12 @@ Comparison compared(const Metrics& metrics, const std::vector<Measured>& columns
     bool changed = false;
     for (const Measured& column : columns) {
       const std::optional<double>& value = column.values[i];
+      const Metric metric = asPlotted(*metrics[i], column.run.namesUnit);
       const bool lacks = acrossControllers && value && doesNotApply(*value);
       if (!before || (acrossControllers && value && doesNotApply(*before))) before = value;
       const std::string mark =
-          before && value && !lacks ? changeMark(changeWords(*metrics[i], *before, *value, column.units)) : "";
-      cells += fmt::format("<td>{}{}</td>", value ? wordsFor(*metrics[i], *value, column.units) : "–", mark);
+          before && value && !lacks ? changeMark(changeWords(metric, *before, *value, column.run.units)) : "";
+      cells += fmt::format("<td>{}{}</td>", value ? wordsFor(metric, *value, column.run.units) : "–", mark);
       changed = changed || !mark.empty();
     }
     if (before)
@@ -113,7 +114,7 @@ std::string feelTable(const PlottedRuns& runs) {
   for (std::size_t i = 0; i < runs.size(); ++i) {
     if (!runs[i].stats) continue;
     const std::vector<double> values = measure({metrics, nullptr, rateOf(runs[i])}, *runs[i].stats);
-    columns.push_back({runLabel(runs, i), runs[i].units, {values.begin(), values.end()}});
+    columns.push_back({runLabel(runs, i), runs[i], {values.begin(), values.end()}});
     const std::string rate = roundedText(rateOf(runs[i]), 6);
     if (std::ranges::count(rates, rate) == 0) rates.push_back(rate);
   }
@@ -133,7 +134,7 @@ std::string totalsTable(const PlottedRuns& runs) {
   std::vector<Measured> columns;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const Metrics known = metricsKnownFrom(runs[i].columns);
-    Measured& column = columns.emplace_back(Measured{runLabel(runs, i), runs[i].units, {}});
+    Measured& column = columns.emplace_back(Measured{runLabel(runs, i), runs[i], {}});
     for (const Metric* metric : metrics) {
       const bool isKnown = std::ranges::count(known, metric) > 0;
       column.values.push_back(isKnown ? std::optional(metric->ofRun(runs[i].outline.totals)) : std::nullopt);

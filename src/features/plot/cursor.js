@@ -1,6 +1,7 @@
-// The cursor and the view: what moves them, the readout of the frame, and their place in the address.
-/* global address, element, data, byId, clamp, toPixel, toValue, firstFrom, nearest, numberText, onGestures, onKeys,
-   followChoices, runs, frameAt, drawTimePanels, pathViews, drawPaths, markPaths, timeOnPath */
+// The cursor and the view: what moves them, and their place in the address.
+/* global address, element, data, byId, clamp, toPixel, toValue, firstFrom, nearest, onGestures, onKeys, followChoices,
+   runs, frameAt, drawTimePanels, pathViews, drawPaths, markPaths, timeOnPath, readoutColumns, showReadout,
+   fitReadout */
 
 // The cursor stops wherever any run has a frame.
 const stops = new Float64Array(runs.flatMap((run) => [...run.frames.time]))
@@ -11,38 +12,19 @@ const leastSpan = Math.min(wholeSpan, (8 * wholeSpan) / stops.length);
 const view = { from: data.from, to: data.to };
 const cursor = { stop: 0, pinned: false, animation: null, dots: [] };
 
-const readoutColumns = [...document.querySelectorAll("#cursor thead th + th")].map((th) => th.firstChild.data.trim());
-document.querySelectorAll("#cursor tbody tr").forEach((row, index) => {
-  const cells = readoutColumns.map((column) => row.appendChild(element("td", { className: column })));
-  for (const cell of cells.filter(({ className }) => !["state", "reason"].includes(className))) {
-    cell.dataset.label = cell.className.replace(/_speed|pos_/, "");
-  }
-  Object.assign(runs[index], { row, cells });
+const isInView = (time) => time >= view.from && time <= view.to;
+const endsFrameAt = ({ frames }, time) => frames.time[firstFrom(frames.time, time)] === time;
+
+// Any number of the readout can be given a panel, unless a run is so long that only some of its frames are here.
+const addable = readoutColumns.filter(({ column, isQuantity }) => {
+  const isDrawn = (panel) => panel.lines.some((line) => [column, `field:${column}`].includes(line.column));
+  return isQuantity && !data.panels.some(isDrawn) && runs.every((run) => run.whole);
 });
-
-function cellText(run, column, i) {
-  if (i === null || !run.has(column)) return "–";
-  const value = run.frames[column][i];
-  if (column === "frame") return String(value);
-  if (column === "time") return String(byId("exact").checked ? value : +value.toFixed(4));
-  if (column === "state") return run.states[value].name;
-  if (column === "reason") return run.frames.entered[i] > 0 ? data.reasons[value][0] : "start";
-  if (column === "buttons") return data.buttons.filter((_, bit) => (value >> bit) & 1).join("+");
-  return numberText(value, column === "facing" ? 1 : 3);
-}
-
-function showReadout(run, i) {
-  run.cells.forEach((cell, c) => (cell.textContent = cellText(run, readoutColumns[c], i)));
-  const reason = run.row.querySelector(".reason");
-  const entered = run.hasReasons && run.frames.entered[i];
-  if (reason) reason.title = entered ? `Frame ${entered}: ${data.reasons[run.frames.reason[i]][1]}` : "";
-  run.row.classList.toggle("entering", i !== null && run.frames.entered[i] === run.frames.frame[i]);
-}
+const boxes = addable.map(() => element("input", { type: "checkbox" }));
 
 function showCursor() {
   const time = stops[cursor.stop];
   const indices = runs.map((run) => frameAt(run, time));
-  const isInView = (at) => at >= view.from && at <= view.to;
   byId("slider").value = cursor.stop;
   byId("slider").setAttribute("aria-valuetext", `${time} seconds`);
   byId("pin").setAttribute("aria-pressed", cursor.pinned);
@@ -52,8 +34,8 @@ function showCursor() {
   for (const run of runs) showReadout(run, indices[run.index]);
   for (const { run, column, y, dot } of cursor.dots) {
     const [{ frames }, i] = [runs[run], indices[run]];
-    const inGap = column.endsWith("_speed") && !frames.forward_speed[i] && !frames.turning_speed[i];
-    const drawn = i !== null && !inGap && isInView(frames.time[i]);
+    const inGap = isNaN((runs[run].whole ? runs[run].outline.line(column) : frames)[column][i]);
+    const drawn = !inGap && isInView(frames.time[i]);
     dot.style.display = drawn ? "" : "none";
     const place = [toPixel(view.x, frames.time[i]), toPixel(y, frames[column][i])];
     if (drawn) dot.setAttribute("transform", `translate(${place})`);
@@ -62,18 +44,22 @@ function showCursor() {
 }
 
 function showView() {
-  cursor.dots = drawTimePanels(view);
+  cursor.dots = drawTimePanels(view, addable.filter((_, i) => boxes[i].checked));
   drawPaths(view);
   showCursor();
+}
+
+function showAll() {
+  fitReadout();
+  showView();
 }
 
 // A frame is named by its number, in the first run that has one ending at the cursor.
 function remember(canWait) {
   const time = stops[cursor.stop];
-  const run = runs.find(({ frames }) => frames.time[firstFrom(frames.time, time)] === time);
-  const isZoomed = view.to - view.from < wholeSpan * (1 - 1e-9);
+  const run = runs.find((one) => endsFrameAt(one, time));
   const frame = cursor.pinned ? run.frames.frame[firstFrom(run.frames.time, time)] : null;
-  const [from, to] = [view.from, view.to].map((end) => (isZoomed ? +end.toFixed(6) : null));
+  const [from, to] = [view.from, view.to].map((end) => (view.isZoomed ? +end.toFixed(6) : null));
   address.set({ frame, run: cursor.pinned && run.index > 0 ? run.index + 1 : null, from, to }, canWait);
 }
 
@@ -82,6 +68,7 @@ function placeView(from, span) {
   view.from = clamp(from, data.from, data.to - span);
   // The slack keeps the last frame, whose time is rounded, in view.
   view.to = view.from + span > data.to - 1e-6 ? Math.max(data.to, stops.at(-1)) : view.from + span;
+  view.isZoomed = span < wholeSpan * (1 - 1e-9);
 }
 
 function setView(from, span, canWait) {
@@ -103,7 +90,7 @@ const pan = (share, canWait) => setView(view.from + share * (view.to - view.from
 function moveCursor(stop) {
   cursor.stop = clamp(stop, 0, stops.length - 1);
   const time = stops[cursor.stop];
-  if (time >= view.from && time <= view.to) return showCursor();
+  if (isInView(time)) return showCursor();
   placeView(time - (view.to - view.from) / 2, view.to - view.from);
   showView();
 }
@@ -114,15 +101,38 @@ function pause() {
   byId("play").textContent = "Play";
 }
 
-function pin(stop, canWait, pinned = true) {
+function pin(stop, canWait) {
   pause();
-  cursor.pinned = pinned;
+  cursor.pinned = true;
   moveCursor(stop);
   remember(canWait);
 }
 
+// The view stays, wherever the cursor is.
+function setPinned(pinned) {
+  pause();
+  cursor.pinned = pinned;
+  showCursor();
+  remember();
+}
+
+// The stop that a move in that direction begins from. If a zoom or a pan has left the cursor behind, it is the one
+// just outside the view, so that the move enters the view and does not throw it back.
+function originOf(direction) {
+  if (isInView(stops[cursor.stop])) return cursor.stop;
+  const last = firstFrom(stops, view.to);
+  return direction > 0 ? firstFrom(stops, view.from) - 1 : last + (stops[last] <= view.to);
+}
+
+// To the next frame of a run that is shown.
+function step(direction, canWait) {
+  let stop = originOf(direction) + direction;
+  while (stop in stops && !runs.some((run) => run.shown && endsFrameAt(run, stops[stop]))) stop += direction;
+  pin(stop in stops ? stop : cursor.stop, canWait);
+}
+
 function play() {
-  const from = stops[cursor.stop === stops.length - 1 ? 0 : cursor.stop];
+  const from = stops[(originOf(1) + 1) % stops.length];
   const started = performance.now();
   const advance = () => {
     moveCursor(firstFrom(stops, from + (performance.now() - started) / 1000));
@@ -141,7 +151,8 @@ function stopAt({ x }) {
 
 function pinChange(direction, canWait) {
   const times = runs.flatMap((run) => (run.shown ? run.changes.map((i) => run.frames.time[i]) : []));
-  const next = times.sort((a, b) => direction * (a - b)).find((time) => direction * (time - stops[cursor.stop]) > 0);
+  const from = stops[originOf(direction)] ?? -direction * Infinity;
+  const next = times.sort((a, b) => direction * (a - b)).find((time) => direction * (time - from) > 0);
   if (next !== undefined) pin(nearest(stops, next), canWait);
 }
 
@@ -151,9 +162,17 @@ function pinch([a, b], [oldA, oldB]) {
   setView(toValue(view.x, (oldA.x + oldB.x) / 2) - share * clamp(span, leastSpan, wholeSpan), span, true);
 }
 
+// A double click begins with two clicks, so the cursor before each of the last two is kept, to go back to.
+const beforeTaps = [];
+function tapTime(at) {
+  beforeTaps.unshift({ stop: cursor.stop, pinned: cursor.pinned, isTouch: at.isTouch });
+  beforeTaps.length = 2;
+  pin(stopAt(at));
+}
+
 onGestures(byId("panels"), {
   hover: (at) => cursor.pinned || cursor.animation !== null || moveCursor(stopAt(at)),
-  tap: (at) => pin(stopAt(at)),
+  tap: tapTime,
   drag(at, from) {
     if (at.isTouch) return pin(stopAt(at), true);
     const [left, right] = [Math.min(at.x, from.x), Math.max(at.x, from.x)].map((x) => clamp(x, view.x[2], view.x[3]));
@@ -168,7 +187,7 @@ onGestures(byId("panels"), {
   pinch,
 });
 onGestures(byId("ruler"), {
-  tap: (at) => pin(stopAt(at)),
+  tap: tapTime,
   drag: (at, _, before) => pan((before.x - at.x) / (view.x[3] - view.x[2]), true),
   drop: () => remember(),
   pinch,
@@ -181,7 +200,12 @@ for (const map of pathViews) {
     },
   });
 }
-byId("times").addEventListener("dblclick", () => setView(data.from, wholeSpan));
+byId("times").addEventListener("dblclick", () => {
+  const before = beforeTaps[1];
+  if (!before || before.isTouch) return;
+  [cursor.stop, cursor.pinned] = [before.stop, before.pinned];
+  setView(data.from, wholeSpan);
+});
 // A plain wheel over the panels still scrolls the page. A pinch on a touchpad comes as a wheel with Ctrl.
 byId("times").addEventListener("wheel", (event) => {
   const [across, down] = [event.deltaX, event.deltaY].map((delta) => delta * (event.deltaMode === 0 ? 1 : 30));
@@ -192,8 +216,8 @@ byId("times").addEventListener("wheel", (event) => {
   event.preventDefault();
 }, { passive: false });
 onKeys({
-  ArrowLeft: (repeats) => pin(cursor.stop - 1, repeats),
-  ArrowRight: (repeats) => pin(cursor.stop + 1, repeats),
+  ArrowLeft: (repeats) => step(-1, repeats),
+  ArrowRight: (repeats) => step(1, repeats),
   Home: () => pin(0),
   End: () => pin(stops.length - 1),
   "[": (repeats) => pinChange(-1, repeats),
@@ -204,24 +228,26 @@ onKeys({
   "=": (repeats) => zoom(2, repeats),
   "-": (repeats) => zoom(0.5, repeats),
   0: () => setView(data.from, wholeSpan),
-  Escape: () => pin(cursor.stop, false, false),
+  Escape: () => setPinned(false),
 });
 byId("slider").max = stops.length - 1;
 byId("slider").addEventListener("input", () => pin(Number(byId("slider").value), true));
 byId("play").addEventListener("click", () => (cursor.animation === null ? play() : pin(cursor.stop)));
-byId("pin").addEventListener("click", () => pin(cursor.stop, false, !cursor.pinned));
+byId("pin").addEventListener("click", () => setPinned(!cursor.pinned));
 
 addEventListener("DOMContentLoaded", () => {
   for (const cell of document.querySelectorAll(".moment")) {
     const time = Number(cell.textContent);
+    const run = runs[cell.closest("[data-run]").dataset.run];
     const onclick = () => {
+      if (!run.shown) choose({ only: run.index + 1 });
       pin(nearest(stops, time));
       byId("plots").scrollIntoView();
       byId("plots").focus({ preventScroll: true });
     };
     cell.replaceChildren(element("button", { title: "Put the cursor here", onclick }, cell.textContent));
   }
-  const refit = () => view.width === byId("panels").clientWidth || showView();
+  const refit = () => view.width === byId("panels").clientWidth || showAll();
   new ResizeObserver(() => requestAnimationFrame(refit)).observe(byId("panels"));
   refit();
   if (cursor.pinned || address.number("from") !== null) byId("plots").scrollIntoView();
@@ -245,7 +271,15 @@ function readAddress() {
   cursor.stop = firstFrom(stops, cursor.pinned ? frames.time[nearest(frames.frame, frame)] : view.from);
 }
 address.follow(readAddress);
-followChoices((isShown) => {
+const choose = followChoices((isShown) => {
   for (const run of runs) run.row.hidden = !(run.shown = isShown(run.index));
-  showView();
+  for (const size of document.querySelectorAll(".size")) size.classList.toggle("unseen", !isShown(size.dataset.run));
+  boxes.forEach((box, i) => (box.checked = address.text("panels").split(" ").includes(String(i + 1))));
+  showAll();
+});
+
+byId("more").hidden = addable.length === 0;
+byId("more").append(...addable.map(({ name }, i) => element("label", {}, boxes[i], ` ${name}`)));
+byId("more").addEventListener("change", () => {
+  choose({ panels: boxes.flatMap((box, i) => (box.checked ? [i + 1] : [])).join(" ") });
 });

@@ -182,7 +182,9 @@ SweepPanel drawHeatMap(Svg& svg, const SweepOutline& sweep, std::size_t metric, 
     key.push_back({panel.bottom - colours.fractionOf(value) * panel.height(), levelText(value, colours)});
   };
   addToKey(colours.low());
-  std::ranges::for_each(levels, addToKey);
+  for (const double level : levels) {
+    if (std::abs(colours.fractionOf(level) - 0.5) < 0.5 - ColourScale::kLabelRoom) addToKey(level);
+  }
   if (colours.high() > colours.low()) addToKey(colours.high());
   const AxisTicks up = cellTicks(sweep.axes[1], panel.bottom, panel.top);
   panel.left += widestLabel(up) + 28;

@@ -77,6 +77,8 @@ void PackedFrames::add(const TracedFrame& frame) {
   times_.addSeconds(input.endTime);
   for (std::size_t i = 0; i < floats.size(); ++i) floats_[i].addFloat(floats[i]);
   for (std::size_t i = 0; i < wholes.size(); ++i) wholes_[i].add(wholes[i]);
+  fields_.resize(frame.fields.size());
+  for (std::size_t i = 0; i < fields_.size(); ++i) fields_[i].addFloat(frame.fields[i]);
 }
 
 void PackedFrames::write(JsonWriter& json) const {
@@ -84,6 +86,8 @@ void PackedFrames::write(JsonWriter& json) const {
   for (std::size_t i = 0; i < floats_.size(); ++i) json.key(kFloatColumns[i]).text(floats_[i].text());
   json.end().key("wholes").beginObject();
   for (std::size_t i = 0; i < wholes_.size(); ++i) json.key(kWholeColumns[i]).text(wholes_[i].text());
+  json.end().key("fields").beginArray();
+  for (const PackedNumbers& field : fields_) json.text(field.text());
   json.end().end();
 }
 
@@ -91,6 +95,7 @@ std::size_t PackedFrames::bytes() const {
   std::size_t sum = times_.bytes();
   for (const PackedNumbers& column : floats_) sum += column.bytes();
   for (const PackedNumbers& column : wholes_) sum += column.bytes();
+  for (const PackedNumbers& column : fields_) sum += column.bytes();
   return sum;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "io/json/writer.hpp"
 #include "locosim/frame.hpp"
@@ -35,6 +36,7 @@ class PackedNumbers {
 struct TracedFrame : Frame {
   std::uint64_t entered = 0;  ///< The number of the frame that made that change; 0 before the first.
   float travelled = 0;        ///< Along the ground, since the first frame that is plotted.
+  std::vector<float> fields = {};
 };
 
 /// A tap shorter than a frame is pressed and never held.
@@ -43,7 +45,7 @@ inline Buttons buttonsDown(const Input& input) { return input.held | input.press
 class PackedFrames {
  public:
   void add(const TracedFrame& frame);
-  /// As an object with a key for each column.
+  /// As an object with a key for each column, and a list of the fields.
   void write(JsonWriter& json) const;
   [[nodiscard]] std::size_t bytes() const;
 
@@ -51,6 +53,7 @@ class PackedFrames {
   PackedNumbers times_;
   std::array<PackedNumbers, 11> floats_;
   std::array<PackedNumbers, 8> wholes_;
+  std::vector<PackedNumbers> fields_;
 };
 
 }  // namespace locosim::plotting

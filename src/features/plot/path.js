@@ -1,5 +1,5 @@
 // Draws the views of the path, for the stretch of time in view, and the character in each.
-/* global data, runs, byId, shape, clamp, toPixel, rangeOf, ticksOf, tickText */
+/* global data, runs, byId, shape, clamp, toPixel, rangeOf, ticksOf, tickText, roundStep */
 /* exported pathViews, drawPaths, markPaths, timeOnPath */
 
 const ARROW_LENGTH = 56; // for full tilt, or the highest speed
@@ -41,12 +41,6 @@ function extentOf(map, column, view, shown) {
   if (column === map.up) high += map.headroom;
   const size = Math.max(high - low, data.inTiles ? 2 : 0.25, Math.abs(high) * 1e-5);
   return { middle: (low + high) / 2, size, covered: high - low };
-}
-
-// The least of 1, 2 or 5 times a power of ten that is no less than `least`.
-function roundStep(least) {
-  const power = 10 ** Math.floor(Math.log10(least));
-  return power * [1, 2, 5, 10].find((factor) => factor * power >= least);
 }
 
 // `rise` is in pixels, for a path that fills the width. A side view with jumps too low to see is stretched upward.
@@ -94,17 +88,24 @@ function drawMapGrid(map) {
   shape(svg, "rect", "axis", { x: left, y: 0.5, width: right - left, height: bottom });
 }
 
+// Where the runs differ in their ground, each has it outlined in its colour.
+function drawGrounds(map) {
+  const shown = runsOn(map);
+  if (new Set(shown.map((run) => String(run.ground))).size === 1) drawSolids(map, shown[0].ground, "solid");
+  else for (const run of shown) drawSolids(map, run.ground, `solid own s${run.index}`);
+}
+
 // Each is cut to the map, at the places where it crosses the top and the bottom too.
-function drawSolids(map) {
+function drawSolids(map, solids, style) {
   const [[left, right], [low, high]] = [map.x, map.y];
-  for (const [begins, ends, intercept, gradient, hangs] of map.solids) {
+  for (const [begins, ends, intercept, gradient, hangs] of solids) {
     const [from, to] = [Math.max(begins, left), Math.min(ends, right)];
     if (from >= to) continue;
     const crossings = gradient === 0 ? [] : [low, high].map((edge) => clamp((edge - intercept) / gradient, from, to));
     const surface = [from, to, ...crossings].sort((a, b) => a - b).map((x) => [x, intercept + gradient * x]);
     const corners = [[from, hangs ? high : low], ...surface, [to, hangs ? high : low]];
     const points = corners.map(([x, y]) => [toPixel(map.x, x), toPixel(map.y, clamp(y, low, high))]);
-    shape(map.svg, "path", "solid", { d: `M${points.join("L")}` });
+    shape(map.svg, "path", style, { d: `M${points.join("L")}` });
   }
 }
 
@@ -121,8 +122,7 @@ function drawTrail(map, run, view) {
     travelled += length;
     if (travelled > 56 * (facings.length + 1)) facings.push([x, y, i]);
   }
-  const style = points.length > 1500 ? `line dense s${run.index}` : `line ${run.style}`;
-  shape(svg, "path", `trail ${style}`, { d: `M${points.join("L")}` });
+  shape(svg, "path", `trail line ${run.style}${points.length > 1500 ? " dense" : ""}`, { d: `M${points.join("L")}` });
   if (map.isJump) return;
   for (const [x, y, i] of map.isAbove && run.whole && run.has("facing") && facings.length <= 60 ? facings : []) {
     const transform = `translate(${x} ${y}) rotate(${path.facing[i]})`;
@@ -164,7 +164,7 @@ function drawPaths(view) {
     map.marks = [];
     if (runsOn(map).length === 0) continue;
     fitMap(map, view, width - 1, height - MAP_LABEL_ROOM);
-    drawSolids(map);
+    if (map.showsGround) drawGrounds(map);
     drawMapGrid(map);
     for (const run of runsOn(map)) drawTrail(map, run, view);
     for (const run of map.isJump ? [] : runsOn(map)) drawMarks(map, run, view);

@@ -100,7 +100,7 @@ class ViewPainter {
   double draw(Svg& svg, const Box& panel) {
     fitTo(panel);
     drawHeading(svg, panel, view_.title, scaleWords(panel));
-    if (view_.kind == ViewKind::side) drawSolids(svg);
+    if (view_.showsGround()) drawGrounds(svg);
     drawGround(svg, panel);
     labelLeft(svg, panel, y_.ticks());
     nameLeft(svg, panel, y_.ticks(), withUnit(view_.up.name, unitIn(runs_, "m")));
@@ -180,9 +180,19 @@ class ViewPainter {
     svg.rectangle(panel, "axis");
   }
 
+  /// Where the runs differ in their ground, each has it outlined in its colour.
+  void drawGrounds(Svg& svg) const {
+    const std::vector<Solid>& first = runs_[view_.runs.front()].ground;
+    if (std::ranges::all_of(view_.runs, [&](std::size_t run) { return runs_[run].ground == first; })) {
+      drawSolids(svg, first, "solid");
+      return;
+    }
+    for (const std::size_t run : view_.runs) drawSolids(svg, runs_[run].ground, fmt::format("solid own s{}", run));
+  }
+
   /// Each is cut to the panel, at the places where it crosses the top and the bottom too.
-  void drawSolids(Svg& svg) const {
-    for (const Solid& solid : solidsOf(runs_, view_)) {
+  void drawSolids(Svg& svg, const std::vector<Solid>& solids, std::string_view style) const {
+    for (const Solid& solid : solids) {
       const double from = std::max(solid.from, x_.values.low);
       const double to = std::min(solid.to, x_.values.high);
       if (from >= to) continue;
@@ -196,7 +206,7 @@ class ViewPainter {
       shape.moveTo({x_.at(from), back});
       for (const double along : corners)
         shape.lineTo({x_.at(along), y_.at(std::clamp(solid.heightAt(along), y_.values.low, y_.values.high))});
-      svg.path(shape.lineTo({x_.at(to), back}), "solid");
+      svg.path(shape.lineTo({x_.at(to), back}), style);
     }
   }
 
@@ -312,18 +322,6 @@ std::vector<PathView> pathViewsOf(const PlottedRuns& runs) {
   return views;
 }
 
-std::vector<Solid> solidsOf(const PlottedRuns& runs, const PathView& view) {
-  // An unrolled path does not lie over its ground.
-  if (view.kind != ViewKind::side || view.across.value == &Footprint::travelled) return {};
-  std::vector<Solid> solids;
-  for (auto run = view.runs.begin(); run != view.runs.end(); ++run) {
-    const std::vector<Solid>& ground = runs[*run].ground;
-    if (std::none_of(view.runs.begin(), run, [&](std::size_t other) { return runs[other].ground == ground; }))
-      solids.insert(solids.end(), ground.begin(), ground.end());
-  }
-  return solids;
-}
-
 std::string tileWords(const PlottedRuns& runs) {
   if (!std::ranges::all_of(runs, &Units::inTiles, &PlottedRun::units)) return {};
   const Units& first = runs.front().units;
@@ -333,8 +331,9 @@ std::string tileWords(const PlottedRuns& runs) {
 
 std::string jumpWords(const PlottedRun& run) {
   const Arc& jump = run.outline.longestJump;
-  return fmt::format("{} high, {} long", metricWordsInFull(metricNamed("jump_height"), jump.height, run.units),
-                     metricWordsInFull(metricNamed("jump_distance"), jump.length(), run.units));
+  const Metric length = asPlotted(metricNamed("jump_distance"), run.namesUnit);
+  return fmt::format("{} high, {} long", metricWordsInFull(length, jump.height, run.units),
+                     metricWordsInFull(length, jump.length(), run.units));
 }
 
 Box drawPathViews(Svg& svg, const PlottedRuns& runs, const std::vector<PathView>& views, const Box& room) {

@@ -1,7 +1,7 @@
 // What the pages of runs and of sweeps share: their data, numbers as text, drawing, gestures, keys and the legend.
-/* global address */
-/* exported data, byId, clamp, toPixel, toValue, firstFrom, nearest, unpack, unpackFloats, numberText, shape,
-   onGestures, onKeys, followChoices */
+/* global address, keepingPlace */
+/* exported data, byId, clamp, toPixel, toValue, firstFrom, nearest, unpack, unpackFloats, numberText, EXACT_WIDTH,
+   shape, onGestures, onKeys, followChoices */
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 byId("plots").classList.add("scripted");
@@ -65,6 +65,7 @@ function exactText(value) {
   return isPlain ? String(short) : short.toExponential().replace(/([+-])(\d)$/, "$10$2");
 }
 
+const EXACT_WIDTH = "-1.2345678e-05".length;
 const numberText = (value, decimals) => (byId("exact").checked ? exactText(value) : String(+value.toFixed(decimals)));
 
 // Adds an SVG element to `parent`.
@@ -129,6 +130,7 @@ function onKeys(actions) {
 }
 
 // The legend, and the switch for exact values. `show` is told whether each series is to be seen.
+// Returns a function that changes the choices in the address.
 function followChoices(show) {
   const buttons = [...document.querySelectorAll("#legend button")];
   const read = () => {
@@ -141,9 +143,9 @@ function followChoices(show) {
     address.set(values);
     read();
   };
-  buttons.forEach((button, i) => {
-    button.addEventListener("click", () => choose({ only: address.number("only") === i + 1 ? null : i + 1 }));
-  });
-  byId("exact").addEventListener("change", () => choose({ exact: byId("exact").checked ? 1 : null }));
+  const onPick = (control, values) => (control.onclick = () => keepingPlace(control, () => choose(values())));
+  buttons.forEach((button, i) => onPick(button, () => ({ only: address.number("only") === i + 1 ? null : i + 1 })));
+  onPick(byId("exact"), () => ({ exact: byId("exact").checked ? 1 : null }));
   address.follow(read);
+  return choose;
 }

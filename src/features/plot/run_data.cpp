@@ -8,7 +8,19 @@
 namespace locosim::plotting {
 namespace {
 
-void writePanel(JsonWriter& json, const TimePanels::Panel& panel) {
+/// The key of its values in a series.
+std::string keyOf(const PlottedRun& run, Channel channel) {
+  const auto index = static_cast<std::size_t>(channel);
+  return index < kChannelCount ? std::string(columnOf(channel)) : fieldKey(run.fields[index - kChannelCount]);
+}
+
+void writeIndices(JsonWriter& json, const std::vector<std::size_t>& indices) {
+  json.beginArray();
+  for (const std::size_t index : indices) json.count(index);
+  json.end();
+}
+
+void writePanel(JsonWriter& json, const PlottedRuns& runs, const TimePanels::Panel& panel) {
   json.beginObject().key("title").text(panel.title).key("unit").text(printable(panel.unit));
   if (const std::optional<AxisScale>& scale = panel.scale) {
     json.key("scale").beginArray().number(scale->values.low).number(scale->values.high);
@@ -18,17 +30,17 @@ void writePanel(JsonWriter& json, const TimePanels::Panel& panel) {
   }
   json.key("lines").beginArray();
   for (const TimePanels::Line& line : panel.lines) {
-    json.beginObject().key("run").count(line.run).key("column").text(columnOf(line.channel));
-    json.key("style").text(line.style).key("label").text(line.label);
-    json.key("isInput").flag(line.channel >= Channel::moveX).end();
+    json.beginObject().key("run").count(line.run).key("column").text(keyOf(runs[line.run], line.channel));
+    json.key("style").text(line.style).key("label").text(line.label).end();
   }
   json.end().key("tops").beginArray();
   for (const TopSpeed& top : panel.tops) {
     json.beginObject().key("value").number(top.value).key("label").text(top.label());
-    if (top.run) json.key("run").count(*top.run);
+    writeIndices(json.key("runs"), top.runs);
     json.end();
   }
   json.end().key("tinted").flag(panel.tinted);
+  if (!panel.inputsOf.empty()) writeIndices(json.key("inputsOf"), panel.inputsOf);
   if (panel.buttonsOf) json.key("buttonsOf").count(*panel.buttonsOf);
   json.end();
 }
@@ -55,16 +67,11 @@ void writePath(JsonWriter& json, const std::vector<Footprint>& path) {
                {"travelled", &Footprint::travelled}});
 }
 
-void writeView(JsonWriter& json, const PlottedRuns& runs, const PathView& view) {
+void writeView(JsonWriter& json, const PathView& view) {
   json.beginObject().key("id").text(view.id).key("across").text(view.across.column).key("up").text(view.up.column);
-  json.key("headroom").number(view.headroom).key("solids").beginArray();
-  for (const Solid& solid : solidsOf(runs, view)) {
-    json.beginArray().number(std::max(solid.from, -kMaxMagnitude)).number(std::min(solid.to, kMaxMagnitude));
-    json.number(solid.intercept).number(solid.gradient).flag(solid.hangs).end();
-  }
-  json.end().key("runs").beginArray();
-  for (const std::size_t run : view.runs) json.count(run);
-  json.end().end();
+  json.key("headroom").number(view.headroom).key("showsGround").flag(view.showsGround());
+  writeIndices(json.key("runs"), view.runs);
+  json.end();
 }
 
 void writeSpans(JsonWriter& json, const Spans& spans) {
@@ -77,12 +84,14 @@ void writeSpans(JsonWriter& json, const Spans& spans) {
 }
 
 /// For a run with too many frames to draw from: what the panels show of it.
-void writeOutline(JsonWriter& json, const RunOutline& run, std::size_t index, const TimePanels& panels) {
+void writeOutline(JsonWriter& json, const PlottedRun& plotted, std::size_t index, const TimePanels& panels) {
+  const RunOutline& run = plotted.outline;
   json.beginObject().key("stride").count(run.stride).key("lines").beginObject();
   for (const TimePanels::Panel& panel : panels.drawn) {
     for (const TimePanels::Line& line : panel.lines) {
-      const std::string_view column = columnOf(line.channel);
-      if (line.run == index) writeSeries(json.key(column), run.line(line.channel), {{column, &Sample::value}});
+      if (line.run != index) continue;
+      const std::string column = keyOf(plotted, line.channel);
+      writeSeries(json.key(column), run.line(line.channel), {{column, &Sample::value}});
     }
   }
   writePath(json.end().key("path"), run.path);
@@ -101,13 +110,22 @@ void writeRun(JsonWriter& json, const PlottedRun& run, std::size_t index, const 
     json.key(std::to_string(static_cast<int>(state))).beginObject();
     json.key("name").text(printable(nameOf(state))).key("colour").text(colour).end();
   }
+  json.end().key("ground").beginArray();
+  for (const Solid& solid : run.ground) {
+    json.beginArray().number(std::max(solid.from, -kMaxMagnitude)).number(std::min(solid.to, kMaxMagnitude));
+    json.number(solid.intercept).number(solid.gradient).flag(solid.hangs).end();
+  }
+  json.end().key("fields").beginArray();
+  for (const Field& field : run.fields) json.text(fieldKey(field));
   run.outline.frames.write(json.end().key("frames"));
   writePath(json.key("jump"), run.outline.longestJump.path);
-  if (!run.outline.whole) writeOutline(json.key("outline"), run.outline, index, panels);
+  if (!run.outline.whole) writeOutline(json.key("outline"), run, index, panels);
   json.end();
 }
 
 }  // namespace
+
+std::string fieldKey(const Field& field) { return "field:" + printable(field.name); }
 
 std::string runData(const PlottedRuns& runs, const RunFigure& figure) {
   const TimePanels& panels = figure.panels;
@@ -117,9 +135,9 @@ std::string runData(const PlottedRuns& runs, const RunFigure& figure) {
   json.key("buttons").texts(kButtonNames).key("reasons").beginArray();
   for (const ReasonInfo& reason : kReasonTable) json.texts(std::array{reason.name, reason.meaning});
   json.end().key("panels").beginArray();
-  for (const TimePanels::Panel& panel : panels.drawn) writePanel(json, panel);
+  for (const TimePanels::Panel& panel : panels.drawn) writePanel(json, runs, panel);
   json.end().key("inTiles").flag(!tileWords(runs).empty()).key("views").beginArray();
-  for (const PathView& view : figure.views) writeView(json, runs, view);
+  for (const PathView& view : figure.views) writeView(json, view);
   json.end().key("runs").beginArray();
   for (std::size_t i = 0; i < runs.size(); ++i) writeRun(json, runs[i], i, panels);
   return json.end().end().result();

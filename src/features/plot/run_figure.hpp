@@ -4,7 +4,9 @@
 #include <algorithm>
 
 #include "base/numbers.hpp"
+#include "features/plot/fields.hpp"
 #include "features/plot/run_outline.hpp"
+#include "features/plot/unnamed_units.hpp"
 #include "io/units.hpp"
 #include "model/course.hpp"
 #include "picture/chart.hpp"
@@ -22,6 +24,8 @@ struct PlottedRun {
   std::optional<double> fps = {};      ///< Of a simulated run, unless its trace has uneven frames.
   std::optional<double> feelFps = {};  ///< Where it was asked for, or the preset has a fixed tick.
   Units units = {};
+  bool namesUnit = true;
+  Fields fields = {};      ///< As its outline has them.
   bool sideOn = false;     ///< It then has no columns of a second axis.
   bool simulated = false;  ///< All such runs of a picture played the same trace.
   bool hasReasons = false;
@@ -34,6 +38,9 @@ struct PlottedRun {
   [[nodiscard]] bool has(std::string_view column) const {
     return std::ranges::count(columns, column, &Column::name) > 0;
   }
+
+  /// Nothing if it lacks the field, or that holds no number.
+  [[nodiscard]] std::optional<Channel> channelOf(std::string_view field) const;
 };
 
 using PlottedRuns = std::vector<PlottedRun>;
@@ -45,7 +52,7 @@ inline bool anyHas(const PlottedRuns& runs, std::string_view column) {
 /// A unit of the tables, as these runs have it: "m/s", "tiles/s", or "m/s or tiles/s".
 std::string unitIn(const PlottedRuns& runs, std::string_view unit);
 
-/// Dashes would hide the spikes in lines as dense as those of a long run.
+/// In a figure, dashes would hide the spikes in lines as dense as those of a long run.
 inline bool drawnDashed(const PlottedRuns& runs) {
   return std::ranges::all_of(runs, [](const PlottedRun& run) { return run.outline.frameCount <= 8000; });
 }
@@ -58,12 +65,12 @@ inline std::string weighted(const std::string& lineStyle, const RunOutline& run)
 /// The twelve states have a colour each. Any others get one that no other state of the picture has, while those last.
 void colourStates(PlottedRuns& runs);
 
-/// A level line on the speed panel.
+/// A level line on the speed panel. Its dots take the colours of its runs in turn.
 struct TopSpeed {
   float value;
   bool running;
-  std::string_view source;         ///< The stat that states it, if one does.
-  std::optional<std::size_t> run;  ///< None if several share it.
+  std::string_view source;  ///< The stat that states it, if one does.
+  std::vector<std::size_t> runs;
 
   [[nodiscard]] std::string label() const { return (running ? "run " : "walk ") + roundedText(value); }
 };
@@ -82,13 +89,14 @@ struct TimePanels {
     std::string_view label = {};
   };
   struct Panel {
-    std::string_view title;
+    std::string title;
     std::string unit = {};
     std::optional<AxisScale> scale = {};  ///< The strips of states have none.
     std::vector<Line> lines = {};
     std::vector<TopSpeed> tops = {};
     bool tinted = false;
     std::optional<std::size_t> buttonsOf = {};  ///< The run whose buttons are below it.
+    std::vector<std::size_t> inputsOf = {};     ///< The runs that had the inputs which it shows.
   };
 
   Box box;  ///< Around all the panels.
@@ -130,12 +138,13 @@ struct PathView {
   Axis up;
   std::vector<std::size_t> runs = {};  ///< Those that it shows.
   double headroom = 0;                 ///< Above the path, so that a ceiling which stops the body shows.
+
+  /// An unrolled path does not lie over its slope or its course.
+  [[nodiscard]] bool showsGround() const { return kind == Kind::side && across.value != &Footprint::travelled; }
 };
 
 /// From above unless all are side-on, from the side if one is or leaves the ground, and the longest jump of each.
 std::vector<PathView> pathViewsOf(const PlottedRuns& runs);
-/// The slopes or the course to draw in it, each once.
-std::vector<Solid> solidsOf(const PlottedRuns& runs, const PathView& view);
 /// Such as "tiles of 16 px"; empty unless all the runs have tiles.
 std::string tileWords(const PlottedRuns& runs);
 /// Such as "3.5 tiles (56 px) high, 6 tiles (96 px) long".

@@ -55,19 +55,22 @@ std::array<float, kChannelCount> channelsOf(const Frame& frame) {
 struct Bucket {
   explicit Bucket(const TracedFrame& frame) : fastest(frame) {
     const std::array<float, kChannelCount> values = channelsOf(frame);
-    for (std::size_t i = 0; i < kChannelCount; ++i) lines[i].low = lines[i].high = {frame.input.endTime, values[i]};
+    lines.resize(kChannelCount + frame.fields.size());
+    for (std::size_t i = 0; i < lines.size(); ++i)
+      lines[i].low =
+          lines[i].high = {frame.input.endTime, i < kChannelCount ? values[i] : frame.fields[i - kChannelCount]};
     across.low = across.high = ahead.low = ahead.high = up.low = up.high = footprintOf(frame);
   }
 
   void absorb(const Bucket& later) {
-    for (std::size_t i = 0; i < kChannelCount; ++i) lines[i].absorb(later.lines[i]);
+    for (std::size_t i = 0; i < lines.size(); ++i) lines[i].absorb(later.lines[i]);
     across.absorb(later.across);
     ahead.absorb(later.ahead);
     up.absorb(later.up);
     if (later.fastest.speed > fastest.speed) fastest = later.fastest;
   }
 
-  std::array<Extremes<Sample, &Sample::value>, kChannelCount> lines{};
+  std::vector<Extremes<Sample, &Sample::value>> lines;
   Extremes<Footprint, &Footprint::x> across{};
   Extremes<Footprint, &Footprint::z> ahead{};
   Extremes<Footprint, &Footprint::y> up{};
@@ -108,8 +111,9 @@ class Outliner {
   RunOutline finish() && {
     if (outline_.frameCount == 0) return {};
     if (!outline_.whole) thinFrames();
+    outline_.lines.resize(stretches_.front().lines.size());
     for (const Bucket& stretch : stretches_) {
-      for (std::size_t i = 0; i < kChannelCount; ++i) {
+      for (std::size_t i = 0; i < stretch.lines.size(); ++i) {
         appendInOrder(std::array{stretch.lines[i].low, stretch.lines[i].high}, outline_.lines[i]);
       }
       appendInOrder(std::array{stretch.across.low, stretch.across.high, stretch.ahead.low, stretch.ahead.high,
@@ -211,6 +215,7 @@ RunOutline outlineOf(FrameStream& frames, Span window, std::size_t runCount) {
     const Reason reason = changed ? frame->reason : traced.reason;
     traced = {*frame, changed ? frame->number : traced.entered};
     traced.reason = reason;
+    traced.fields.assign(frames.memory().begin(), frames.memory().end());
     if (frame->input.endTime > window.from + kSampleSlack) outliner.add(traced);
   }
   return std::move(outliner).finish();

@@ -36,6 +36,7 @@ class Spans {
   double slack_ = 0;
 };
 
+/// The fields of a run are numbered after these.
 enum class Channel { speed, forwardSpeed, turningSpeed, height, moveX, moveY, cameraYaw };
 inline constexpr std::size_t kChannelCount = 7;
 
@@ -78,7 +79,7 @@ struct RunOutline {
   std::uint64_t frameCount = 0;
   std::uint64_t stride = 1;
   Span time{};
-  std::array<std::vector<Sample>, kChannelCount> lines;
+  std::vector<std::vector<Sample>> lines;  ///< By channel.
   std::vector<Footprint> path;
   Arc longestJump;
   std::map<State, Spans> states;
@@ -102,7 +103,7 @@ struct RunOutline {
 inline constexpr Span kAllTime{-std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
 
 /// Of the frames that end after `window.from` and by `window.to`; their times must not fall. The room for detail is
-/// shared among `runCount` runs, which keeps the size of a picture bounded too.
+/// shared among `runCount` runs, which keeps the size of a picture bounded too. Their memory is taken as the fields.
 RunOutline outlineOf(FrameStream& frames, Span window = kAllTime, std::size_t runCount = 1);
 
 }  // namespace locosim::plotting

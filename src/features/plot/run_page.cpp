@@ -39,7 +39,8 @@ std::string transitionsSection(const PlottedRuns& runs) {
     const RunOutline& outline = runs[i].outline;
     const std::string count = counted(outline.transitionCount, "transition");
     const bool isWhole = outline.transitions.size() == outline.transitionCount;
-    lists += fmt::format("<div><h3>{} <span class=\"aside\">{}</span></h3>\n{}</div>\n", runLabel(runs, i),
+    lists += fmt::format("<div data-run=\"{}\"><h3>{} <span class=\"aside\">{}</span></h3>\n{}</div>\n", i,
+                         runLabel(runs, i),
                          isWhole ? count : fmt::format("the first {} of {}", outline.transitions.size(), count),
                          transitionTable(runs[i]));
   }
@@ -96,12 +97,22 @@ constexpr auto kReadout =
 /// The script fills in its cells.
 std::string readoutTable(const PlottedRuns& runs) {
   std::string headings = columnHeading("run");
+  std::vector<std::string_view> listed;
+  const auto add = [&](std::string_view name, std::string_view key, std::string_view unit) {
+    listed.push_back(name);
+    headings += fmt::format(R"(<th scope="col" data-column="{}">{} <span class="aside">{}</span></th>)", escaped(key),
+                            escaped(fitted(name, kSmallType, 200)), unitIn(runs, unit));
+  };
   for (const std::string_view name : kReadout) {
     const Column* column = name == "reason" ? nullptr : findColumn(name);
     const auto hasIt = [&](const PlottedRun& run) { return column != nullptr ? run.has(name) : run.hasReasons; };
-    if (std::ranges::none_of(runs, hasIt)) continue;
-    headings += columnHeading(
-        fmt::format("{} <span class=\"aside\">{}</span>", name, column != nullptr ? unitIn(runs, column->unit) : ""));
+    if (std::ranges::any_of(runs, hasIt)) add(name, name, column != nullptr ? column->unit : "");
+  }
+  for (const PlottedRun& run : runs) {
+    for (const Field& field : run.fields) {
+      if (std::ranges::count(listed, field.name) == 0 && run.channelOf(field.name))
+        add(field.name, fieldKey(field), field.unit());
+    }
   }
   std::string rows;
   for (std::size_t i = 0; i < runs.size(); ++i) rows += row(rowHeading(runLabel(runs, i)));
@@ -116,7 +127,8 @@ std::string viewsMarkup(const PlottedRuns& runs, const std::vector<PathView>& vi
     const std::string_view axes = view.kind == PathView::Kind::above ? "x is right and z forward" : view.across.name;
     std::string sizes;
     for (const std::size_t run : view.kind == PathView::Kind::jump ? view.runs : std::vector<std::size_t>())
-      sizes += fmt::format("<p class=\"size\">{} {}</p>\n", runLabel(runs, run), jumpWords(runs[run]));
+      sizes +=
+          fmt::format("<p class=\"size\" data-run=\"{}\">{} {}</p>\n", run, runLabel(runs, run), jumpWords(runs[run]));
     markup += filled(asset("features/plot/view.html"), {{"id", std::string(view.id)},
                                                         {"title", std::string(view.title)},
                                                         {"unit", unit},
@@ -135,9 +147,9 @@ std::string plotsSection(const PlottedRuns& runs) {
                  {"legend", legendButtons(labels)},
                  {"views", viewsMarkup(runs, figure.views)},
                  {"readout", readoutTable(runs)},
-                 {"scripts", scripts(runData(runs, figure),
-                                     {"features/plot/plot.js", "features/plot/runs.js", "features/plot/time_panels.js",
-                                      "features/plot/path.js", "features/plot/cursor.js"})}});
+                 {"scripts", scripts(runData(runs, figure), {"features/plot/plot.js", "features/plot/runs.js",
+                                                             "features/plot/time_panels.js", "features/plot/path.js",
+                                                             "features/plot/readout.js", "features/plot/cursor.js"})}});
 }
 
 }  // namespace
@@ -157,7 +169,7 @@ std::string legendButtons(const std::vector<std::string>& labels) {
 }
 
 std::string runLabel(const PlottedRuns& runs, std::size_t index) {
-  return seriesLabel(runs[index].name, lineStyle(index, drawnDashed(runs)));
+  return seriesLabel(runs[index].name, lineStyle(index, true));
 }
 
 std::string runPage(const PlottedRuns& runs, const Standalone& standalone) {

@@ -1,11 +1,12 @@
 // The runs, unpacked. A series is an object with an array for `time` and for each column.
 /* global data, unpack, unpackFloats, firstFrom, nearest */
-/* exported runs, frameAt, rangeOf, ticksOf, tickText */
+/* exported runs, frameAt, rangeOf, ticksOf, tickText, roundStep */
 
-function seriesOf({ time, floats, wholes = {} }) {
+function seriesOf({ time, floats, wholes = {}, fields = [] }, fieldKeys) {
   const series = { time: new Float64Array(unpack(time)).map((microseconds) => microseconds / 1e6) };
   for (const [name, text] of Object.entries(floats)) series[name] = unpackFloats(text);
   for (const [name, text] of Object.entries(wholes)) series[name] = unpack(text);
+  fields.forEach((text, i) => (series[fieldKeys[i]] = unpackFloats(text)));
   return series;
 }
 
@@ -48,7 +49,7 @@ function unpackOutline(outline) {
 }
 
 const runs = data.runs.map((run, index) => {
-  const frames = seriesOf(run.frames);
+  const frames = seriesOf(run.frames, run.fields);
   return {
     ...run,
     index,
@@ -61,7 +62,7 @@ const runs = data.runs.map((run, index) => {
     outline: run.outline ? unpackOutline(run.outline) : outlineOf(run, frames),
     // The indices of the frames that changed state.
     changes: frames.frame.flatMap((number, i) => (frames.entered[i] === number ? [i] : [])),
-    has: (column) => (column === "reason" ? run.hasReasons : run.columns.includes(column)),
+    has: (column) => (column === "reason" ? run.hasReasons : [...run.columns, ...run.fields].includes(column)),
   };
 });
 
@@ -74,6 +75,12 @@ function frameAt(run, time) {
 const rangeOf = ({ time }, { from, to }) => [Math.max(firstFrom(time, from) - 1, 0), firstFrom(time, to)];
 
 const tickText = (value) => String(Number(value.toPrecision(10))).replace(/^-/, "−");
+
+// The least of 1, 2 or 5 times a power of ten that is no less than `least`.
+function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * [1, 2, 5, 10].find((factor) => factor * power >= least);
+}
 
 // Round values along a scale, with room for their labels. One scale can be given the step of another.
 function ticksOf([low, high, from, to], step = 0) {

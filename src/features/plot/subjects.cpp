@@ -62,13 +62,44 @@ std::vector<LoadedPreset> withAfters(const Arguments& arguments, const std::vect
   return presets;
 }
 
-RunOutline outlineWithin(FrameStream& frames, const Arguments& arguments, std::size_t runCount,
-                         const std::string& name) {
-  RunOutline outline = outlineOf(frames, windowFrom(arguments), runCount);
-  if (outline.frameCount > 0) return outline;
+/// What the runs of a plot share.
+struct Plotting {
+  const Arguments& arguments;
+  std::size_t runCount;
+  std::vector<std::string> fieldNames = {};  ///< All that --columns could name in the runs so far.
+};
+
+/// Gives the run its fields and its outline. `log` is that of the frames, if they are read.
+void outlineRun(Plotting& plot, PlottedRun& run, FrameStream& frames, const Fields& fields, const FrameLog* log) {
+  const Arguments& arguments = plot.arguments;
+  run.fields = chosenFields(fields, arguments.list("--columns"));
+  FieldStream withFields(frames, run.fields, log);
+  run.outline = outlineOf(withFields, windowFrom(arguments), plot.runCount);
+  for (const Field& field : fields) plot.fieldNames.push_back(field.name);
+  if (run.outline.frameCount > 0) return;
+  const std::string name = log != nullptr ? log->name() : "the trace";
   if (!arguments.has("--from") && !arguments.has("--to"))
     fail("{}: it holds no frames, so there is nothing to plot", name);
   fail("{}: no frame ends between --from and --to; they are seconds from the start, so widen them", name);
+}
+
+void requireNamedFields(const Plotting& plot, const PlottedRuns& runs) {
+  const std::vector<std::string_view> known(plot.fieldNames.begin(), plot.fieldNames.end());
+  for (const std::string& name : plot.arguments.list("--columns")) {
+    const std::optional<std::size_t> index = findName(known, name);
+    if (!index)
+      fail("--columns: {}", unknownName("column of numbers", name, known,
+                                        "give one from `locosim list columns`, a script's memory or the file"));
+    if (std::ranges::none_of(runs, [&](const PlottedRun& run) { return run.channelOf(known[*index]).has_value(); }))
+      fail("--columns: {} holds no numbers, so it cannot have a panel; leave it out", inQuotes(name));
+  }
+}
+
+/// The reader of logs says that it ignores a file's own columns, but a plot shows their values.
+void noteOfLog(const std::string& words) {
+  constexpr std::string_view kIgnored = ": ignored the column";
+  const std::size_t at = words.find(kIgnored);
+  note(at == kNotFound ? words : std::string(words).replace(at, kIgnored.size(), ": found no meaning for the column"));
 }
 
 /// Every panel, view and table that needs a second axis is then left out, as for a file that lacks it.
@@ -77,11 +108,10 @@ void dropSecondAxis(PlottedRun& run) {
   std::erase_if(run.columns, [&](const Column* column) { return std::ranges::count(kSecondAxis, column->name) > 0; });
 }
 
-/// A table does not say what its lengths are, so it has those of the preset.
-PlottedRun readRun(const Arguments& arguments, const Source& file, const std::string& name, const Units& ofPreset,
-                   std::size_t runCount) {
-  const FrameFile saved = FrameFile::open(file, tableOptionsFrom(arguments), "a saved run or a log");
-  const std::shared_ptr<const FrameLog> log = FrameLog::open(saved, note);
+/// A table does not say what its lengths are, so it has those of the preset, if there is one.
+PlottedRun readRun(Plotting& plot, const Source& file, const std::string& name, const Units& ofPreset) {
+  const FrameFile saved = FrameFile::open(file, tableOptionsFrom(plot.arguments), "a saved run or a log");
+  const std::shared_ptr<const FrameLog> log = FrameLog::open(saved, noteOfLog);
   CompletedLog frames(*log, {.prefersTime = true});
   PlottedRun run{name, {}, frames.columns(), saved.json ? saved.json->preset() : std::nullopt};
   constexpr std::array<std::string_view, 5> kResults{"speed", "state", "pos_y", "forward_speed", "turning_speed"};
@@ -91,22 +121,22 @@ PlottedRun readRun(const Arguments& arguments, const Source& file, const std::st
         "inputs with --trace {0}",
         file.name());
   }
-  run.outline = outlineWithin(frames, arguments, runCount, file.name());
+  outlineRun(plot, run, frames, fieldsOf(*log, run.columns), log.get());
   run.hasReasons = saved.json && saved.json->listsTransitions();
   if (run.stats && run.stats->slope() != 0) run.ground = {planeAt(run.stats->slope())};
   run.caveats = frames.caveats();
   run.units = saved.json ? saved.json->units() : ofPreset;
+  run.namesUnit = saved.json || plot.arguments.has("--preset") || plot.arguments.has("--trace");
   run.sideOn = run.stats ? isSideOn(*run.stats) : log->isSideOn();
   if (frames.teleports().count > 0) run.outline.longestJump = {};  // it may be a fall and a respawn
   return run;
 }
 
-PlottedRun playRun(const Arguments& arguments, const LoadedPreset& preset, const InputSource& trace,
-                   std::optional<double> fps, std::size_t runCount) {
+PlottedRun playRun(Plotting& plot, const LoadedPreset& preset, const InputSource& trace, std::optional<double> fps) {
   Run frames(preset.stats, trace, fps);
   const std::optional<double> rate = rateOfTrace(preset.stats, trace, fps);
   PlottedRun run{.name = preset.name,
-                 .outline = outlineWithin(frames, arguments, runCount, "the trace"),
+                 .outline = {},
                  .columns = defaultColumns(),
                  .stats = preset.stats,
                  .fps = rate ? rate : trace.facts().fps,
@@ -118,6 +148,7 @@ PlottedRun playRun(const Arguments& arguments, const LoadedPreset& preset, const
   const Start start = trace.facts().start;
   if (start.course) run.ground = start.course->solids();
   if (const float slope = onGroundOf(start, preset.stats).slope(); slope != 0) run.ground = {planeAt(slope)};
+  outlineRun(plot, run, frames, fieldsOf(preset.stats.description(), !run.ground.empty()), nullptr);
   noteIdleForward(preset.stats, trace);
   return run;
 }
@@ -277,20 +308,20 @@ std::string plotRuns(const Arguments& arguments, const std::vector<Source>& file
   const std::vector<LoadedPreset> given = trace ? named : std::vector<LoadedPreset>();
   const std::vector<LoadedPreset> presets = withAfters(arguments, given);
   const std::vector<std::optional<double>> rates = ratesFrom(arguments);
-  const std::size_t runCount = files.size() + presets.size() * rates.size();
-  requireFewEnough(runCount, "runs");
+  Plotting plot{arguments, files.size() + presets.size() * rates.size()};
+  requireFewEnough(plot.runCount, "runs");
 
   PlottedRuns runs;
   const std::vector<std::string> names = fileLabels(files);
-  for (std::size_t i = 0; i < files.size(); ++i)
-    runs.push_back(readRun(arguments, files[i], names[i], ofPreset, runCount));
+  for (std::size_t i = 0; i < files.size(); ++i) runs.push_back(readRun(plot, files[i], names[i], ofPreset));
   for (const LoadedPreset& preset : presets) {
     for (const std::optional<double> fps : rates) {
-      runs.push_back(playRun(arguments, preset, *trace->inputs, fps, runCount));
+      runs.push_back(playRun(plot, preset, *trace->inputs, fps));
       if (rates.size() > 1)
         runs.back().name = fmt::format("{}{} fps", presets.size() > 1 ? preset.name + ", " : "", *fps);
     }
   }
+  requireNamedFields(plot, runs);
   for (PlottedRun& run : runs) {
     if (run.sideOn) dropSecondAxis(run);
   }
@@ -301,18 +332,22 @@ std::string plotRuns(const Arguments& arguments, const std::vector<Source>& file
 }
 
 std::string plotSweeps(const Arguments& arguments, const std::vector<SweepTable>& tables, Format format) {
-  arguments.refuseAny(
-      {"--trace", "--set", "--after", "--fps", "--from", "--to", "--map", "--raw-stick", "--bind", "--device"},
-      fmt::format("is for runs, but {} is a sweep; leave it out", tables[0].name()));
+  arguments.refuseAny({"--trace", "--set", "--after", "--fps", "--from", "--to", "--columns", "--map", "--raw-stick",
+                       "--bind", "--device"},
+                      fmt::format("is for runs, but {} is a sweep; leave it out", tables[0].name()));
 
   requireFewEnough(tables.size(), "sweeps");
   const Metrics metrics = metricsFrom(arguments, tables[0].metrics());
+  const bool namesUnit = arguments.has("--preset") || std::ranges::all_of(tables, &SweepTable::knowsItsStats);
+  std::vector<Metric> plotted;
+  for (const Metric* metric : metrics) plotted.push_back(asPlotted(*metric, namesUnit));
   const std::vector<std::string> names = fileLabels(tables);
   PlottedSweeps sweeps;
   for (std::size_t i = 0; i < tables.size(); ++i) {
     sweeps.push_back({names[i], outlineOfTable(arguments, tables[i], metrics)});
     SweepOutline& sweep = sweeps.back().outline;
     sweep.units = tables[i].units();
+    for (std::size_t metric = 0; metric < plotted.size(); ++metric) sweep.metrics[metric] = &plotted[metric];
     requireDrawable(arguments, tables[i], sweep);
     if (tables.size() > 1 &&
         (sweep.axes.size() > 1 || !areAlike(sweep.axes[0].variable, sweeps[0].outline.axes[0].variable))) {

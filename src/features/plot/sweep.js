@@ -1,6 +1,6 @@
 // The cursor of a sweep: one cell, marked in every panel, with its values.
-/* global address, element, data, byId, clamp, toPixel, toValue, nearest, unpackFloats, numberText, shape, onGestures,
-   onKeys, followChoices */
+/* global address, element, data, byId, clamp, toPixel, toValue, nearest, unpackFloats, numberText, EXACT_WIDTH,
+   shape, onGestures, onKeys, followChoices */
 
 const sweeps = data.sweeps.map(({ axes, metrics }, index) => ({
   index,
@@ -49,14 +49,21 @@ function markPanel({ mark, metric, x, box: [left, top, right, bottom] }) {
   });
 }
 
+// Each value has the room of its widest, so that nothing moves from cell to cell.
 function readingOf(sweep) {
-  const pair = (name, value) => element("span", {}, element("span", { className: "aside" }, name), ` ${value}`);
+  const pair = (name, value, width) => {
+    const style = `width: ${name.length + 1 + width}ch`;
+    return element("span", { style }, element("span", { className: "aside" }, name), ` ${value}`);
+  };
   const place = indicesIn(sweep).map((index, i) => {
     const { name, binned, values } = sweep.axes[i];
-    return element("b", {}, pair(name, (binned ? "near " : "") + values[index][1]));
+    const texts = values.map(([, text]) => (binned ? "near " : "") + text);
+    return element("b", {}, pair(name, texts[index], Math.max(...texts.map((text) => text.length))));
   });
+  const digits = byId("exact").checked ? EXACT_WIDTH : 7;
+  const values = sweep.metrics.map(({ name, unit }) => pair(name, valueText(sweep, name), digits + unit.length));
   const label = document.querySelectorAll("#legend .run")[sweep.index]?.cloneNode(true) ?? "";
-  return element("p", {}, label, ...place, ...sweep.metrics.map(({ name }) => pair(name, valueText(sweep, name))));
+  return element("p", {}, label, ...place, ...values);
 }
 
 function showCursor() {

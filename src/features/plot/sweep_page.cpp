@@ -11,12 +11,26 @@ namespace {
 
 constexpr std::uint64_t kMostRows = 1000;
 
+/// Its title has every digit, for the pointer and for the filter.
+std::string valueCell(std::string_view element, const std::string& text, const std::string& exactText) {
+  return fmt::format(R"(<{0}{1}{2}>{3}</{0}>)", element, element == "th" ? R"( scope="row" class="stat")" : "",
+                     exactText.empty() ? "" : fmt::format(R"( title="{}")", escaped(exactText)), escaped(text));
+}
+
 std::string valuesTable(const SweepOutline& sweep) {
-  std::string headings;
-  for (const SweepAxis& axis : sweep.axes) {
-    if (axis.binned || sweep.rowCount > kMostRows) return {};
-    headings += columnHeading(escaped(variableLabel(axis.variable)));
+  if (sweep.rowCount > kMostRows || std::ranges::any_of(sweep.axes, &SweepAxis::binned)) {
+    return fmt::format(
+        "<p>Its {} are not listed, since {}. The CSV has them all, and --where plots a part of them.</p>\n",
+        counted(sweep.rowCount, "row"),
+        sweep.rowCount > kMostRows ? fmt::format("a page holds {} at most", kMostRows)
+                                   : "the plots gather them into bins");
   }
+  const auto statCell = [](const SweepAxis& axis, std::size_t index) {
+    return valueCell("th", valueLabel(axis.variable, axis.values[index]),
+                     variableText(axis.variable, axis.values[index]));
+  };
+  std::string headings;
+  for (const SweepAxis& axis : sweep.axes) headings += columnHeading(escaped(variableLabel(axis.variable)), "stat");
   for (const Metric* metric : sweep.metrics) headings += columnHeading(escaped(metric->name));
   const SweepAxis& across = sweep.axes.front();
   const SweepAxis& up = sweep.axes.back();
@@ -24,12 +38,12 @@ std::string valuesTable(const SweepOutline& sweep) {
   for (std::size_t x = 0; x < across.values.size(); ++x) {
     for (std::size_t index = x; index < sweep.cells[0].size(); index += across.values.size()) {
       if (sweep.cells[0][index].count + sweep.cells[0][index].nevers == 0) continue;
-      std::string cells = rowHeading(escaped(valueLabel(across.variable, across.values[x])));
-      if (sweep.axes.size() == 2)
-        cells += rowHeading(escaped(valueLabel(up.variable, up.values[index / across.values.size()])));
+      std::string cells = statCell(across, x);
+      if (sweep.axes.size() == 2) cells += statCell(up, index / across.values.size());
       for (std::size_t i = 0; i < sweep.metrics.size(); ++i) {
         const SweepCell& value = sweep.cells[i][index];
-        cells += cell(metricWords(*sweep.metrics[i], value.count > 0 ? value.mean() : kNever, sweep.units));
+        cells += valueCell("td", metricWords(*sweep.metrics[i], value.count > 0 ? value.mean() : kNever, sweep.units),
+                           value.count > 0 ? doubleText(value.mean()) : "");
       }
       rows += row(cells);
     }

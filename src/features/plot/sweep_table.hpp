@@ -20,6 +20,8 @@ class SweepTable {
   [[nodiscard]] const Metrics& metrics() const { return metrics_; }
   /// Those of the preset that it was opened with.
   [[nodiscard]] const Units& units() const { return units_; }
+  /// Whether they are all that preset's.
+  [[nodiscard]] bool knowsItsStats() const { return seen_.empty(); }
   /// Where a variable or a metric is in a row. Throws Error, with a suggestion, if the table lacks it.
   [[nodiscard]] std::size_t indexOf(std::string_view name) const;
   /// Of this one of its metrics, whose name a script's stat may share.

@@ -1,5 +1,6 @@
 // The panels that share the time axis.
 #include <bit>
+#include <set>
 
 #include "base/format.hpp"
 #include "base/numbers.hpp"
@@ -45,35 +46,29 @@ Shape shapeOf(const std::vector<Sample>& line, const AxisScale& time, const Axis
   return shape;
 }
 
-/// The fastest first. The running one counts if run is ever held. One far above any speed reached is left out.
+/// The fastest first. The running one counts if run is ever held and changes it. One far above any speed reached is
+/// left out.
 std::vector<TopSpeed> topSpeedsOf(const PlottedRuns& runs) {
   constexpr float kFarAbove = 100;
   float peak = 0;
   for (const PlottedRun& run : runs) peak = std::max(peak, run.outline.totals.peakSpeed);
   std::vector<TopSpeed> tops;
-  const auto add = [&](const TopSpeed& top) {
-    if (peak > 0 && top.value > kFarAbove * peak) return;
-    const auto same = std::ranges::find(tops, top.value, &TopSpeed::value);
-    if (same == tops.end()) {
-      tops.push_back(top);
-    } else {
-      *same = {top.value, same->running && top.running, (same->running ? top : *same).source,
-               same->run == top.run ? top.run : std::nullopt};
-    }
-  };
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const std::optional<Stats>& stats = runs[i].stats;
     if (!stats) continue;
-    const std::optional<std::size_t> owner = runs.size() > 1 ? std::optional(i) : std::nullopt;
+    const auto speedOf = [&](bool running) { return topSpeedOf(*stats, running, runs[i].fps.value_or(kDefaultFps)); };
     const auto addGait = [&](bool running, std::optional<StatId> stat) {
-      add({topSpeedOf(*stats, running, runs[i].fps.value_or(kDefaultFps)), running, stat ? (*stat)->name : "top speed",
-           owner});
+      const TopSpeed top{speedOf(running), running, stat ? (*stat)->name : "top speed", {}};
+      if (peak > 0 && top.value > kFarAbove * peak) return;
+      const auto same = std::ranges::find(tops, top.label(), &TopSpeed::label);
+      (same == tops.end() ? tops.emplace_back(top) : *same).runs.push_back(i);
     };
     addGait(false, stats->description().topSpeed);
     const Spans& runHeld = runs[i].outline.buttons[static_cast<std::size_t>(std::countr_zero(button::run))];
-    if (!runHeld.all().empty()) addGait(true, stats->description().runTopSpeed);
+    if (!runHeld.all().empty() && respondsTo(*stats, button::run) && speedOf(true) != speedOf(false))
+      addGait(true, stats->description().runTopSpeed);
   }
-  std::ranges::sort(tops, std::greater(), &TopSpeed::value);
+  std::ranges::stable_sort(tops, std::greater(), &TopSpeed::value);
   return tops;
 }
 
@@ -87,7 +82,10 @@ void drawTopSpeeds(Svg& svg, const std::vector<TopSpeed>& tops, const Box& panel
     const double lowest = panel.bottom + 6 - kLineHeight * static_cast<double>(tops.size() - 1 - i);
     labelY = std::max(std::min(y, lowest), labelY + kLineHeight);
     const Shape line = Shape().moveTo({panel.left, y}).lineTo({panel.right, y}).lineTo({panel.right + 9, labelY});
-    svg.path(line, top.run ? fmt::format("limit s{}", *top.run) : "limit");
+    for (std::size_t turn = 0; turn < top.runs.size(); ++turn) {
+      svg.markup(fmt::format(R"(<path class="limit s{}" stroke-dasharray="2 {}" stroke-dashoffset="{}" d="{}"/>)",
+                             top.runs[turn], 5 * top.runs.size() - 2, 5 * turn, line.data()));
+    }
     svg.text({panel.right + 12, labelY + 4}, "small", top.label(), top.source);
   }
 }
@@ -107,8 +105,14 @@ class Painter {
     }
     if (const Interval interval = intervalIn(kHeight); interval.size() > 0 || isAllThereIs(kHeight))
       drawQuantity(kHeight, interval, 0);
-    const std::vector<const PlottedRun*> players = runsWithOwnInputs();
-    for (const PlottedRun* run : players) drawInputs(*run, players.size() > 1);
+    std::set<std::string_view> named;
+    for (const PlottedRun& run : runs_) {
+      for (const Field& field : run.fields) {
+        if (field.hasPanel && named.insert(field.name).second) drawField(field);
+      }
+    }
+    const std::vector<std::vector<std::size_t>> groups = runsByInputs();
+    for (const std::vector<std::size_t>& group : groups) drawInputs(group, groups.size() > 1);
   }
 
  private:
@@ -130,7 +134,7 @@ class Painter {
     drawHeading(svg_, panel, title, unit);
     drawGrid(svg_, panel, panels_.ticks, scale.ticks());
     labelLeft(svg_, panel, scale.ticks());
-    panels_.drawn.push_back({title, std::string(unit), scale});
+    panels_.drawn.push_back({std::string(title), std::string(unit), scale});
   }
 
   /// With a dot for each frame where they are far apart.
@@ -190,22 +194,41 @@ class Painter {
     drawLines(quantity, scale);
   }
 
-  [[nodiscard]] std::vector<const PlottedRun*> runsWithOwnInputs() const {
-    std::vector<const PlottedRun*> players;
-    for (auto run = runs_.begin(); run != runs_.end(); ++run) {
-      const auto playedAlike = [&](const PlottedRun& other) {
-        return (run->simulated && other.simulated) ||
-               (hasInputs(other) && run->outline.inputsHash == other.outline.inputsHash);
-      };
-      if (hasInputs(*run) && std::none_of(runs_.begin(), run, playedAlike)) players.push_back(&*run);
+  /// With a line for each run that has it.
+  void drawField(const Field& field) {
+    Interval interval{0, 0};
+    for (const PlottedRun& run : runs_) {
+      if (const auto channel = run.channelOf(field.name)) interval = intervalOf(run.outline.line(*channel), interval);
     }
-    return players;
+    const Box panel = panels_.addPanel(kHeight.height);
+    const AxisScale scale = AxisScale::rounded(interval.atLeast(0), panel.bottom, panel.top, kTickSpacing);
+    drawAxes(panel, fitted(field.name, kPlainType * kBoldness, 240), unitIn(runs_, field.unit()), scale);
+    for (std::size_t i = 0; i < runs_.size(); ++i) {
+      if (const auto channel = runs_[i].channelOf(field.name)) drawLine(i, *channel, scale);
+    }
   }
 
-  void drawInputs(const PlottedRun& run, bool named) {
+  /// Those that had the same inputs are together.
+  [[nodiscard]] std::vector<std::vector<std::size_t>> runsByInputs() const {
+    std::vector<std::vector<std::size_t>> groups;
+    for (std::size_t i = 0; i < runs_.size(); ++i) {
+      if (!hasInputs(runs_[i])) continue;
+      const auto playedAlike = [&](std::size_t other) {
+        return (runs_[i].simulated && runs_[other].simulated) ||
+               runs_[i].outline.inputsHash == runs_[other].outline.inputsHash;
+      };
+      const auto group =
+          std::ranges::find_if(groups, [&](const auto& others) { return std::ranges::any_of(others, playedAlike); });
+      (group == groups.end() ? groups.emplace_back() : *group).push_back(i);
+    }
+    return groups;
+  }
+
+  void drawInputs(const std::vector<std::size_t>& group, bool named) {
+    const std::size_t index = group.front();
+    const PlottedRun& run = runs_[index];
     const std::string whose = !named ? "" : run.simulated ? ", in the trace" : ", in " + run.name;
     const RunOutline& outline = run.outline;
-    const auto index = static_cast<std::size_t>(&run - runs_.data());
     const Box panel = panels_.addPanel(56);
     const Interval tilt = intervalOf(outline.line(Channel::moveX), intervalOf(outline.line(Channel::moveY), {-1, 1}));
     const AxisScale scale = AxisScale::rounded(tilt, panel.bottom, panel.top, kTickSpacing);
@@ -220,6 +243,7 @@ class Painter {
     drawAxis(Channel::moveY, "stick-y", panel.middle().y - 8, "stick y");
     drawButtons(svg_, panels_, outline);
     panels_.drawn.back().buttonsOf = index;
+    panels_.drawn.back().inputsOf = group;
 
     if (intervalOf(outline.line(Channel::cameraYaw), {0, 0}).size() == 0) return;
     const Box camera = panels_.addPanel(48);
@@ -228,6 +252,7 @@ class Painter {
                                              : AxisScale::rounded(turn, camera.bottom, camera.top, kTickSpacing);
     drawAxes(camera, "Camera", "degrees" + whose, yaw);
     drawInput({index, Channel::cameraYaw, "line stick-y"}, yaw);
+    panels_.drawn.back().inputsOf = group;
   }
 
   Svg& svg_;

@@ -1,5 +1,5 @@
 // Draws the panels that share the time axis, at the width of the window and for the stretch of time in view.
-/* global data, runs, element, byId, shape, clamp, toPixel, rangeOf, ticksOf, tickText */
+/* global data, runs, element, byId, shape, clamp, toPixel, rangeOf, ticksOf, tickText, roundStep */
 /* exported drawTimePanels */
 
 const LEFT_ROOM = 52;
@@ -74,7 +74,7 @@ function drawStrips(svg, view, key) {
     for (const { name, colour } of Object.values(run.states)) named.set(name, colour);
     top += height + 3;
   }
-  for (const [name, colour] of named) key(name, `in-${colour}`, "M2 0h10v10H2z");
+  for (const [name, colour] of named) shape(key(name), "path", `in-${colour}`, { d: "M2 0h10v10H2z" });
   return top;
 }
 
@@ -89,27 +89,54 @@ function drawButtons(svg, run, view, top) {
   return top;
 }
 
-// Labelled to the right of the panel if there is room, or else in its heading.
+// Labelled to the right of the panel if there is room, or else in its heading. The dots of a line take the colours of
+// its runs in turn.
 function drawTopSpeeds(svg, panel, view, key) {
-  const [, , left, right] = view.x;
-  const tops = panel.tops.filter((top) => runs[top.run]?.shown ?? true);
+  const [[, , left, right], [low, high, height]] = [view.x, panel.scale];
+  const ofShown = (top) => ({ ...top, runs: top.runs.filter((run) => runs[run].shown) });
+  const tops = panel.tops.map(ofShown).filter((top) => top.runs.length > 0);
   const labelsFit = view.width - right > 60 && tops.length <= 8;
+  const dotted = (parent, top, d) => top.runs.forEach((run, turn) => {
+    const dashes = { "stroke-dasharray": `2 ${5 * top.runs.length - 2}`, "stroke-dashoffset": 5 * turn };
+    shape(parent, "path", `limit s${run}`, { d, ...dashes });
+  });
+  for (const top of labelsFit ? [] : tops) dotted(key(top.label, Math.max(16, 5 * top.runs.length)), top, "M0 5h40");
   let labelY = -Infinity;
-  tops.forEach(({ value, label, run }, i) => {
-    const [y, style] = [toPixel(panel.scale, value), run === undefined ? "limit" : `limit s${run}`];
-    labelY = Math.max(Math.min(y, panel.scale[2] - 13 * (tops.length - 1 - i)), labelY + 13);
-    shape(svg, "path", style, { d: `M${left} ${y}H${right}${labelsFit ? `L${right + 7} ${labelY}` : ""}` });
-    if (labelsFit) shape(svg, "text", "small", { x: right + 9, y: labelY + 4 }, label);
-    else key(label, style, "M0 5h13");
+  tops.filter(({ value }) => value >= low && value <= high * (1 + 1e-6)).forEach((top, i, drawn) => {
+    const y = toPixel(panel.scale, top.value);
+    labelY = Math.max(Math.min(y, height - 13 * (drawn.length - 1 - i)), labelY + 13);
+    dotted(svg, top, `M${left} ${y}H${right}${labelsFit ? `L${right + 7} ${labelY}` : ""}`);
+    if (labelsFit) shape(svg, "text", "small top", { x: right + 9, y: labelY + 4 }, top.label);
   });
 }
 
-function drawLine(svg, { run: index, column, style, isInput }, y, view) {
+// The panel with a scale that fits what is in view. It stops at a fiftieth of its whole scale, or rounding errors
+// would fill it.
+function fittedTo(view, panel, height) {
+  let [low, high] = [Infinity, -Infinity];
+  for (const { run, column } of panel.lines.filter((line) => runs[line.run].shown)) {
+    const series = runs[run].outline.line(column);
+    for (let [i, last] = rangeOf(series, view); i <= last; ++i) {
+      const value = series[column][i];
+      if (!isNaN(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    }
+  }
+  if (low > high) [low, high] = panel.scale ?? [0, 1];
+  const least = Math.max(panel.scale ? (panel.scale[1] - panel.scale[0]) / 50 : 0, Math.abs(high) * 1e-4);
+  const size = Math.max(high - low, least) || 1;
+  const spare = Math.min((size - (high - low)) / 2, low < 0 ? Infinity : low);
+  const step = roundStep(size / (height / 19 - 1.5));
+  const ends = [Math.floor((low - spare) / step + 1e-4), Math.ceil((low - spare + size) / step - 1e-4)];
+  const scale = [...ends.map((count) => count * step), height, 0];
+  return { ...panel, scale, ticks: ticksOf(scale, step).ticks.map((tick) => [toPixel(scale, tick), tickText(tick)]) };
+}
+
+function drawLine(svg, { run: index, column, style }, isInput, y, view) {
   const run = runs[index];
   const series = run.outline.line(column);
   const [first, last] = rangeOf(series, view);
   const spacing = (view.x[3] - view.x[2]) / (last - first + 1);
-  const look = isInput ? style : spacing < 0.4 ? `${style} dense` : `line ${run.style}`;
+  const look = isInput ? style : `line ${run.style}${spacing < 0.4 ? " dense" : ""}`;
   shape(svg, "path", look, { d: lineThrough(series, column, view, y, isInput && run.whole && run) });
   for (let i = first; i <= last && spacing > 7 && run.whole && !isInput; ++i) {
     const [cx, cy] = [toPixel(view.x, series.time[i]), toPixel(y, series[column][i])];
@@ -132,10 +159,11 @@ function drawQuantity(svg, panel, view, ticks, key, dots) {
   // An inner svg element cuts off what reaches beyond the view.
   const box = { x: left - 3, y: -6, width: right - left + 6, height: height + 12 };
   const inside = shape(svg, "svg", "", { ...box, viewBox: Object.values(box).join(" ") });
-  for (const line of panel.lines.filter((one) => one.isInput || runs[one.run].shown)) {
-    drawLine(inside, line, panel.scale, view);
-    if (line.label) key(line.label, line.style, "M1 5h11");
-    if (line.isInput) continue;
+  const isInput = "inputsOf" in panel;
+  for (const line of panel.lines.filter((one) => isInput || runs[one.run].shown)) {
+    drawLine(inside, line, isInput, panel.scale, view);
+    if (line.label) shape(key(line.label), "path", line.style, { d: "M1 5h11" });
+    if (isInput) continue;
     dots.push({ ...line, y: panel.scale, dot: shape(svg, "circle", `cursor f${line.run}`, { r: 4.5 }) });
   }
   drawTopSpeeds(svg, panel, view, key);
@@ -155,22 +183,32 @@ function drawRuler(view, ticks, width) {
   }
 }
 
-// Gives the view its `width` and its scale `x`, and returns the cursor's dots.
-function drawTimePanels(view) {
+// Gives the view its `width` and its scale `x`, and returns the cursor's dots. `added` are the columns that the reader
+// has given a panel.
+function drawTimePanels(view, added) {
   const width = (view.width = Math.max(byId("panels").clientWidth, 200));
   const longest = Math.max(0, ...data.panels[0].tops.map((top) => top.label.length));
   view.x = [view.from, view.to, LEFT_ROOM, width - 14 - (width > 520 && longest > 0 ? Math.max(7 * longest, 50) : 0)];
   const { ticks } = ticksOf(view.x);
   const dots = [];
   drawRuler(view, ticks, width);
-  const parts = data.panels.map((panel) => {
+  const own = added.map(({ column, name, unit }) => {
+    const lines = runs.filter((run) => run.has(column)).map((run) => ({ run: run.index, column }));
+    return fittedTo(view, { title: name, unit, lines, tops: [] }, 80);
+  });
+  const usual = data.panels.filter((panel) => panel.inputsOf?.some((run) => runs[run].shown) ?? true);
+  const follows = (panel) => view.isZoomed && panel.scale && !panel.inputsOf;
+  const zoomed = (panel) => (follows(panel) ? fittedTo(view, panel, panel.scale[2]) : panel);
+  const parts = [...own, ...usual.map(zoomed)].map((panel) => {
     const heading = element("h4", {}, panel.title, element("span", { className: "aside" }, panel.unit));
     const part = element("div", {}, heading);
     const svg = shape(part, "svg", "figure", { width, role: "img", "aria-label": panel.title });
-    const key = (words, style, d) => {
+    // Returns the element in which to draw its sample.
+    const key = (words, sampleWidth = 16) => {
       const entry = heading.appendChild(element("span", { className: "aside" }));
-      shape(shape(entry, "svg", "", { width: 16, height: 10 }), "path", style, { d });
+      const sample = shape(entry, "svg", "", { width: sampleWidth, height: 10 });
       entry.append(words);
+      return sample;
     };
     const bottom = panel.scale ? drawQuantity(svg, panel, view, ticks, key, dots) : drawStrips(svg, view, key) - 6;
     svg.setAttribute("height", bottom + 14);

@@ -12,21 +12,62 @@ namespace locosim::reaching {
 namespace {
 
 constexpr double kTallest = 520;
-constexpr double kLabelRoom = 40;
+constexpr double kLabelRoom = 50;
 /// Below the lowest line, for the length of the gap.
 constexpr double kFootRoom = 26;
-/// The figure is drawn at each of these widths, and page.css shows one, so that its type is never scaled down.
+/// The figure is drawn at each of these widths, and reach.css shows one, so that its type is never scaled down.
 constexpr std::array<std::pair<std::string_view, double>, 3> kPageWidths{
     {{"wide", kFigureWidth}, {"medium", 640}, {"narrow", 320}}};
 
-/// The shortest, since a long one would shrink the rest; but always the simplest that clears the gap.
+/// The distance and the height that these chains get to.
+Point extentOf(const Sheet& sheet, const std::vector<Chain>& chains) {
+  Point extent{std::max(1.0, sheet.question().gap.value_or(0) * 1.15), 1};
+  for (const Jumper& jumper : sheet.jumpers) {
+    for (const ChainReach& reach : jumper.chains) {
+      if (reach.envelope.empty() || std::ranges::count(chains, reach.chain) == 0) continue;
+      extent = {std::max<double>(extent.x, reach.envelope.back().distance),
+                std::max<double>(extent.y, reach.highest())};
+    }
+  }
+  return extent;
+}
+
+/// Each jumper's widest and highest, and the simplest that clears each gap. The shortest take any room that is left.
 std::vector<Chain> chainsDrawn(const Sheet& sheet) {
-  std::vector<Chain> chains = sheet.chains();
-  if (chains.size() <= kMostSeries) return chains;
-  chains.resize(sheet.jumpers.size() > 1 ? kMostSeries / 2 : kMostSeries);
-  const ChainReach* needed = sheet.question().gap ? sheet.jumpers.back().simplestAcross(0) : nullptr;
-  if (needed != nullptr && std::ranges::count(chains, needed->chain) == 0) chains.back() = needed->chain;
-  return chains;
+  std::vector<Chain> all = sheet.chains();
+  if (all.size() <= kMostSeries) return all;
+  std::vector<Chain> kept{all.front()};
+  if (all.back().empty()) kept.emplace_back();
+  for (const Jumper& jumper : sheet.jumpers) {
+    addOnce(kept, jumper.furthestAt(sheet.plainestRise(), true).chain);
+    addOnce(kept, jumper.highest(true).chain);
+    for (std::size_t rise = 0; sheet.question().gap && rise < sheet.question().rises.size(); ++rise) {
+      if (const ChainReach* needed = jumper.simplestAcross(rise)) addOnce(kept, needed->chain);
+    }
+  }
+  const std::size_t room = sheet.jumpers.size() > 1 ? kMostSeries - 2 : kMostSeries;
+  for (auto chain = all.begin(); kept.size() < room; ++chain) addOnce(kept, *chain);
+  std::erase_if(all, [&](const Chain& chain) { return std::ranges::count(kept, chain) == 0; });
+  return all;
+}
+
+/// The chains of each view. There are more if the colours run out, or if free play would dwarf the rest.
+std::vector<std::vector<Chain>> chainsByView(const Sheet& sheet) {
+  constexpr double kDwarfs = 2;
+  std::vector<std::vector<Chain>> views(1);
+  for (const Chain& chain : chainsDrawn(sheet)) {
+    const Point others = extentOf(sheet, views.back());
+    const Point own = extentOf(sheet, {chain});
+    const bool dwarfs = chain.empty() && std::max(own.x, own.y) > kDwarfs * std::max(others.x, others.y);
+    if (views.back().size() == kMostSeries || (dwarfs && !views.back().empty())) views.emplace_back();
+    views.back().push_back(chain);
+  }
+  return views;
+}
+
+/// None unless free play is among the chains.
+std::vector<const Climb*> climbsAmong(const Jumper& jumper, const std::vector<Chain>& chains) {
+  return chains.back().empty() ? jumper.climbs() : std::vector<const Climb*>();
 }
 
 /// A metre is as long across as it is up.
@@ -39,17 +80,13 @@ struct SideView {
 };
 
 SideView viewOf(const Sheet& sheet, const std::vector<Chain>& chains, const Box& room) {
-  Interval across{0, std::max(1.0, sheet.question().gap.value_or(0) * 1.15)};
-  Interval up{0, 1};
+  const Point extent = extentOf(sheet, chains);
+  Interval across{0, extent.x};
+  Interval up{0, extent.y};
   for (const double rise : sheet.question().rises) up.include(rise);
   for (const Jumper& jumper : sheet.jumpers) {
-    for (const Climb* climb : jumper.climbs()) {
+    for (const Climb* climb : climbsAmong(jumper, chains)) {
       for (const Place& place : climb->path) up.include(place.height);
-    }
-    for (const ChainReach& reach : jumper.chains) {
-      if (reach.envelope.empty() || std::ranges::count(chains, reach.chain) == 0) continue;
-      across.include(reach.envelope.back().distance);
-      up.include(reach.envelope.front().height);
     }
   }
   const double margin = std::max(across.size(), up.size()) / 25;
@@ -59,8 +96,12 @@ SideView viewOf(const Sheet& sheet, const std::vector<Chain>& chains, const Box&
   across.high = across.low + room.width() / scale;
   up.low = std::min(up.low, up.low + margin - kFootRoom / scale);
   const Box panel{room.left, room.top, room.right, room.top + up.size() * scale};
-  const double step = std::max(roundStep(30 / scale), sheet.units().inTiles ? 1.0 : 0.0);
-  return {panel, {across, panel.left, panel.right, step}, {up, panel.bottom, panel.top, step}};
+  const auto stepFor = [&](double spacing) {
+    return std::max(roundStep(spacing / scale), sheet.units().inTiles ? 1.0 : 0.0);
+  };
+  // A low view would have no height labelled.
+  const double stepUp = stepFor(up.high < stepFor(30) ? 14 : 30);
+  return {panel, {across, panel.left, panel.right, stepFor(30)}, {up, panel.bottom, panel.top, stepUp}};
 }
 
 /// One for each tile, where they are large enough to tell apart.
@@ -102,25 +143,25 @@ void drawEnvelope(Svg& svg, const SideView& view, const ChainReach& reach, const
 }
 
 void drawClimbs(Svg& svg, const SideView& view, const Sheet& sheet, const std::vector<Chain>& chains) {
-  const auto colour = static_cast<std::size_t>(std::ranges::find(chains, Chain()) - chains.begin());
   for (std::size_t i = 0; i < sheet.jumpers.size(); ++i) {
-    for (const Climb* climb : sheet.jumpers[i].climbs()) {
+    for (const Climb* climb : climbsAmong(sheet.jumpers[i], chains)) {
       Shape shape;
       shape.moveTo(view.at(0, 0));
       for (const Place& place : climb->path) shape.lineTo(view.at(place.distance, place.height));
-      svg.path(shape, styleOf(colour, i));
+      svg.path(shape, styleOf(chains.size() - 1, i));
     }
   }
 }
 
 /// Returns the y below it.
-double drawSideView(Svg& svg, const Sheet& sheet, double left, double right, double top, bool onPage) {
-  const std::vector<Chain> chains = chainsDrawn(sheet);
+double drawSideView(Svg& svg, const Sheet& sheet, const std::vector<Chain>& chains, const Box& room, bool onPage) {
+  const double left = room.left;
+  const double right = room.right;
   std::vector<LegendEntry> legend;
   for (const Chain& chain : chains) legend.push_back({chainText(chain), dotStyle(legend.size()), onPage});
-  top = drawSwatches(svg, legend, left, right, top);
+  double top = drawSwatches(svg, legend, left, right, room.top);
   for (std::size_t i = 0; sheet.jumpers.size() > 1 && i < sheet.jumpers.size(); ++i, top += 17) {
-    svg.line({left, top + 8}, {left + 30, top + 8}, styleOf(3, i));
+    svg.line({left, top + 8}, {left + 30, top + 8}, fmt::format("line sample stick-x d{}", i % kMostSeries));
     svg.text({left + 38, top + 12}, "small", fitted(sheet.jumpers[i].label, kSmallType, right - left - 38));
   }
   const SideView view = viewOf(sheet, chains, {left + kLabelRoom, top + 10, right, 0});
@@ -154,7 +195,27 @@ std::string howToRead(const Sheet& sheet) {
          std::string(std::ranges::all_of(sheet.jumpers, hasNoClimb)
                          ? ""
                          : " A line that climbs the face is the path of one play.") +
-         (drawn < all ? fmt::format(" {} of the {} chains are drawn; name others to see them.", drawn, all) : "");
+         (drawn < all ? fmt::format(" {} of the {} chains are drawn, with each character's widest and highest; name "
+                                    "others with --moves.",
+                                    drawn, all)
+                      : "") +
+         (chainsByView(sheet).size() > 1 ? " Each view has its own key and its own scale." : "");
+}
+
+std::string howToReadTables(const Sheet& sheet) {
+  std::vector<std::string> words{"A chain such as jump,dash is those buttons, pressed in that order."};
+  if (sheet.question().gap) {
+    words.emplace_back(
+        "The window is how long the player has for the first press, in frames and in seconds. “First press” says when "
+        "that is, in frames from the last one over the floor: +7 to +9 is 7 to 9 frames after it, and a minus is "
+        "before it.");
+  }
+  if (sheet.jumpers.size() > sheet.rateCount) {
+    words.push_back(
+        fmt::format("A signed figure in brackets is the change from {}.", printable(sheet.jumpers.front().preset)));
+  }
+  for (const std::string& caveat : caveatsOf(sheet, true)) words.push_back(caveat);
+  return join(words, " ");
 }
 
 constexpr std::string_view kViewLabel = "The reach of each chain of moves, from the side and to scale";
@@ -211,7 +272,8 @@ std::string sheetSvg(const Sheet& sheet, const Standalone& standalone) {
     for (const std::string& line : fittedLines(answer.text, kPlainType, kFigureWidth - 2 * kMargin, 3))
       svg.text({kMargin, top += 18}, "plain", line);
   }
-  top = drawSideView(svg, sheet, kMargin, kFigureWidth - kMargin, top + 14, false);
+  for (const std::vector<Chain>& chains : chainsByView(sheet))
+    top = drawSideView(svg, sheet, chains, {kMargin, top + 14, kFigureWidth - kMargin, 0}, false);
   std::vector<std::string> notes = caveatsOf(sheet, false);
   notes.insert(notes.begin(), howToRead(sheet));
   return endFigure(svg, kFigureWidth, top, notes, kViewLabel, standalone);
@@ -224,16 +286,21 @@ std::string sheetPage(const Sheet& sheet, const Standalone& standalone) {
     body += fmt::format("<p class=\"{}\">{}</p>\n", toneClass(answer.tone), escaped(answer.text));
   body += "</section>\n";
   std::string figures;
-  for (const auto& [name, width] : kPageWidths) {
-    Svg svg;
-    const double bottom = drawSideView(svg, sheet, 0, width - 8, 4, true);
-    figures += fmt::format("<div class=\"at-{}\">{}</div>\n", name, svg.element(width, bottom + 4, kViewLabel));
+  for (const std::vector<Chain>& chains : chainsByView(sheet)) {
+    figures += "<div class=\"chains\">\n";
+    for (const auto& [name, width] : kPageWidths) {
+      Svg svg;
+      const double bottom = drawSideView(svg, sheet, chains, {4, 4, width - 8, 0}, true);
+      figures += fmt::format("<div class=\"at-{}\">{}</div>\n", name, svg.element(width, bottom + 4, kViewLabel));
+    }
+    figures += "</div>\n";
   }
+  figures += fmt::format("<script>\n{}</script>\n", asset("features/reach/reach.js"));
   body += section("side", "From the side", howToRead(sheet), figures);
   std::size_t number = 0;
   for (const Grid& grid : gridsOf(sheet)) {
     body += section(fmt::format("reach-{}{}", sheet.question().gap ? "gap" : "sheet", ++number), grid.title,
-                    join(caveatsOf(sheet, true), " "), foldedTableOf(grid, sheet));
+                    howToReadTables(sheet), foldedTableOf(grid, sheet));
   }
   return page(standalone, body);
 }

@@ -40,17 +40,6 @@ double distanceAt(const ChainReach& reach, double rise) {
 
 std::string figureText(double length) { return isNever(length) ? "never" : fixedText(length, 2); }
 
-/// Of equals, the first.
-const ChainReach& furthestAt(const Jumper& jumper, double rise) {
-  return *std::ranges::max_element(jumper.chains, {}, [&](const ChainReach& reach) {
-    return reach.at(rise) != nullptr ? std::optional(distanceAt(reach, rise)) : std::nullopt;
-  });
-}
-
-const ChainReach& highestIn(const Jumper& jumper) {
-  return *std::ranges::max_element(jumper.chains, {}, &ChainReach::highest);
-}
-
 TextCell verdictOf(const Jumper& jumper, std::size_t index) {
   const double rise = jumper.question.rises[index];
   const double gap = jumper.question.gap.value_or(0);
@@ -67,8 +56,8 @@ TextCell verdictOf(const Jumper& jumper, std::size_t index) {
                         windowWords(window, jumper.question.fps)),
             tight ? Tone::changed : Tone::good};
   }
-  const ChainReach& furthest = furthestAt(jumper, rise);
-  const ChainReach& highest = highestIn(jumper);
+  const ChainReach& furthest = jumper.furthestAt(rise);
+  const ChainReach& highest = jumper.highest();
   const double distance = distanceAt(furthest, rise);
   std::string why =
       fmt::format("The nearest is {}, {} short", movesWords(furthest, furthest.at(rise)), length(gap - distance));
@@ -96,25 +85,21 @@ void addRateWarnings(std::span<const Jumper> rates, std::size_t index, bool name
   }
 }
 
-/// The rise nearest to level ground.
-double plainestRise(const ReachQuestion& question) {
-  return std::ranges::min(question.rises, {}, [](double rise) { return std::abs(rise); });
-}
-
-std::string summaryOf(const Jumper& jumper) {
-  const double rise = plainestRise(jumper.question);
+/// With `isCompared`, it names the widest and the highest even where the first chain is that.
+std::string summaryOf(const Jumper& jumper, double rise, bool isCompared) {
+  const bool namesBoth = isCompared && jumper.chains.size() > 1;
   const ChainReach& first = jumper.chains.front();
-  const ChainReach& furthest = furthestAt(jumper, rise);
-  const ChainReach& highest = highestIn(jumper);
+  const ChainReach& furthest = jumper.furthestAt(rise);
+  const ChainReach& highest = jumper.highest();
   const auto length = [&](double value) { return lengthWordsInFull(value, jumper.units()); };
   const auto crossing = [&](const ChainReach& reach) {
     return reach.at(rise) != nullptr ? length(distanceAt(reach, rise)) : "nothing";
   };
   std::string words = fmt::format("{}{} crosses {} {}, and climbs {}.", prefixOf(jumper), chainText(first.chain),
                                   crossing(first), riseWords(rise, jumper.units()), length(first.highest()));
-  if (&furthest != &first)
+  if (namesBoth || &furthest != &first)
     words += fmt::format(" The widest is {}, by {}.", crossing(furthest), movesWords(furthest, furthest.at(rise)));
-  if (&highest != &first)
+  if (namesBoth || &highest != &first)
     words += fmt::format(" The highest is {}, by {}.", length(highest.highest()),
                          movesWords(highest, highest.at(highest.highest())));
   return words;
@@ -124,10 +109,8 @@ std::string summaryOf(const Jumper& jumper) {
 std::string changeOf(const ChainReach* before, const ChainReach* after, const Sheet& sheet) {
   const ReachQuestion& question = sheet.question();
   const Units units = sheet.units();
-  if (before == nullptr || after == nullptr)
-    return before == after ? "" : after != nullptr ? "now adds something" : "no longer adds anything";
   std::vector<double> rises = question.rises;
-  rises.insert(rises.begin(), plainestRise(question));
+  rises.insert(rises.begin(), sheet.plainestRise());
   for (const double rise : rises) {
     const std::string was = figureText(distanceAt(*before, rise));
     const std::string is = figureText(distanceAt(*after, rise));
@@ -143,7 +126,12 @@ std::string changeOf(const ChainReach* before, const ChainReach* after, const Sh
 TextCell changesOf(const Sheet& sheet, const Jumper& before, const Jumper& after) {
   std::vector<std::string> changes;
   for (const Chain& chain : sheet.chains()) {
-    const std::string change = changeOf(before.find(chain), after.find(chain), sheet);
+    const ChainReach* was = before.find(chain);
+    const ChainReach* is = after.find(chain);
+    if (was == nullptr && is == nullptr) continue;
+    const std::string change = was == nullptr  ? "helps only " + after.label
+                               : is == nullptr ? "helps only " + before.label
+                                               : changeOf(was, is, sheet);
     if (!change.empty()) changes.push_back(chainText(chain) + ' ' + change);
   }
   const std::string pair = fmt::format("From {} to {}", before.label, after.label);
@@ -260,6 +248,19 @@ const ChainReach* Jumper::simplestAcross(std::size_t rise) const {
   return simplest;
 }
 
+const ChainReach& Jumper::furthestAt(double rise, bool chainsOnly) const {
+  return *std::ranges::max_element(chains, {}, [&](const ChainReach& reach) {
+    const bool counts = reach.at(rise) != nullptr && !(chainsOnly && reach.chain.empty());
+    return counts ? std::optional(distanceAt(reach, rise)) : std::nullopt;
+  });
+}
+
+const ChainReach& Jumper::highest(bool chainsOnly) const {
+  return *std::ranges::max_element(chains, {}, [&](const ChainReach& reach) {
+    return chainsOnly && reach.chain.empty() ? std::nullopt : std::optional(reach.highest());
+  });
+}
+
 std::vector<const Climb*> Jumper::climbs() const {
   std::vector<const Climb*> found;
   for (const ChainReach& reach : chains) {
@@ -276,6 +277,10 @@ bool Jumper::clearsWithEase() const {
     if (std::ranges::none_of(chains, isEasy)) return false;
   }
   return question.gap.has_value();
+}
+
+double Sheet::plainestRise() const {
+  return std::ranges::min(question().rises, {}, [](double rise) { return std::abs(rise); });
 }
 
 Units Sheet::units() const {
@@ -328,14 +333,13 @@ std::vector<TextCell> answersOf(const Sheet& sheet) {
     }
   }
   if (!sheet.question().gap) {
-    for (std::size_t i = sheet.rateCount; i < jumpers.size(); ++i) {
+    for (const Jumper& jumper : jumpers)
+      answers.emplace_back(summaryOf(jumper, sheet.plainestRise(), jumpers.size() > sheet.rateCount));
+    for (std::size_t i = sheet.rateCount; i < jumpers.size(); ++i)
       answers.push_back(changesOf(sheet, jumpers[i % sheet.rateCount], jumpers[i]));
-    }
-    for (std::size_t i = 0; i < sheet.rateCount && jumpers.size() == sheet.rateCount; ++i)
-      answers.emplace_back(summaryOf(jumpers[i]));
   }
   for (const Jumper& jumper : jumpers) {
-    if (highestIn(jumper).highest() <= 0) {
+    if (jumper.highest().highest() <= 0) {
       answers.emplace_back(prefixOf(jumper) + "The character never leaves the ground: no move lifts it.",
                            Tone::changed);
     }

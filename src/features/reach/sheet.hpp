@@ -30,6 +30,9 @@ struct Jumper {
   [[nodiscard]] const ChainReach* find(const Chain& chain) const;
   /// The chain of fewest presses that clears the gap at the rise of this index; null if none does.
   [[nodiscard]] const ChainReach* simplestAcross(std::size_t rise) const;
+  /// Of equals, the first. With `chainsOnly`, free play does not count.
+  [[nodiscard]] const ChainReach& furthestAt(double rise, bool chainsOnly = false) const;
+  [[nodiscard]] const ChainReach& highest(bool chainsOnly = false) const;
   [[nodiscard]] std::vector<const Climb*> climbs() const;
   /// Whether there is a gap, and at each rise some chain clears it by more than luck.
   [[nodiscard]] bool clearsWithEase() const;
@@ -40,6 +43,8 @@ struct Sheet {
   std::size_t rateCount = 1;
 
   [[nodiscard]] const ReachQuestion& question() const { return jumpers.front().question; }
+  /// The rise nearest to level ground.
+  [[nodiscard]] double plainestRise() const;
   /// What the jumpers agree on: tiles if all have them, and pixels if all have as many in one.
   [[nodiscard]] Units units() const;
   /// Those of any jumper, the shortest first, and free play last.

@@ -133,6 +133,17 @@ TEST(ColourScale, SpreadsAnyValuesOverTheColours) {
   EXPECT_TRUE(ColourScale({2, 2.0000001}).levels(false).empty());
 }
 
+TEST(ColourScale, GoesByTheCellsWhereManyShareAValue) {
+  // Times in whole frames: each value is there, but most cells have the lowest few.
+  std::vector<double> values;
+  for (int frames = 6; frames <= 120; ++frames)
+    values.insert(values.end(), static_cast<std::size_t>(1 + 6000 / (frames * frames)), frames / 60.0);
+  const ColourScale colours(values);
+  EXPECT_LT(2 * std::ranges::count_if(values, [&](double v) { return colours.fractionOf(v) < 0.2; }),
+            std::ssize(values));
+  EXPECT_EQ(colours.levels(false), (std::vector<double>{0.2, 0.5, 1}));
+}
+
 /// Every pair of whole numbers below the two counts, with x + 10 y as the metric, or never at the origin.
 SweepOutline outlineOfGrid(int across, int up) {
   return outlineOfSweep({{test::statId("gravity")}, {test::statId("topSpeed")}}, {&metricNamed("distance")},

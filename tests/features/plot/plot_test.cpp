@@ -212,7 +212,7 @@ TEST_F(Plot, ASweepIsALineOrAHeatMap) {
   EXPECT_TRUE(refused(locosim("plot cube.csv"), {"cube.csv", "gravity, fps, canSpin", "--where canSpin=false"}));
   const std::string map = wordsIn("cube.csv --where canSpin=false");
   for (const char* words : {"jump_height by gravity and fps", "3.95", "3.09"}) EXPECT_TRUE(has(map, words));
-  EXPECT_TRUE(has(outputOf("locosim plot cube.csv --where canSpin=false --format html"), "<td>3.945 m</td>"));
+  EXPECT_TRUE(has(outputOf("locosim plot cube.csv --where canSpin=false --format html"), ">3.945 m</td>"));
 }
 
 TEST_F(Plot, AHeatMapOfSkewedValuesHasALogScaleWithItsEndsAndContoursLabelled) {
@@ -222,9 +222,9 @@ TEST_F(Plot, AHeatMapOfSkewedValuesHasALogScaleWithItsEndsAndContoursLabelled) {
   const auto labels = [&](const std::string& style) {
     return outputOf("xmllint --xpath \"//*[contains(@class, '" + style + "')]/text()\" plot.svg | xargs");
   };
-  EXPECT_EQ(labels("bar-label"), "0.155 0.6 2 10 30 112\n");
-  EXPECT_EQ(labels("contour-label"), "0.6 2 10 30\n");
-  EXPECT_EQ(countOf(read("plot.svg"), "<path class=\"contour"), 4U);
+  EXPECT_EQ(labels("bar-label"), "0.155 0.5 1 2 5 10 20 50 112\n");
+  EXPECT_EQ(labels("contour-label"), "0.5 1 2 5 10 20 50\n");
+  EXPECT_EQ(countOf(read("plot.svg"), "<path class=\"contour"), 7U);
 }
 
 TEST_F(Plot, ASweepOfAnyControllerIsKnownByItsColumns) {
@@ -303,7 +303,9 @@ TEST_F(PlotOfAGame, ASideOnRunIsSeenFromTheSideAlone) {
   outputOf("locosim --preset side.lua --trace side --columns dt,move_x,vel_x,vel_y,grounded -o log.csv");
   for (const char* arguments : {"--preset side.lua --trace side", "run.json", "run.csv", "log.csv"}) {
     const std::string words = wordsIn(arguments);
-    for (const char* part : {"Path from the side", "x, right (m)", "1.763 m high, 4.6 m long"})
+    const std::string unit = has(arguments, ".csv") ? "units" : "m";
+    for (const std::string& part : {std::string("Path from the side"), "x, right (" + unit + ')',
+                                    fmt::format("1.763 {0} high, 4.6 {0} long", unit)})
       EXPECT_TRUE(has(words, part)) << arguments;
     const std::string page = pageOf(arguments);
     for (const char* part : {"Path from above", "Turning speed", ">The stick<", ">pos_z ", "final_z"})
@@ -324,7 +326,7 @@ TEST_F(PlotOfAGame, AJumpKeepsItsShapeWhicheverWayItHeads) {
   write("north.csv", header + "1,0,0,0,1\n1,0,0,5,1\n1,0,5,10,0\n1,0,0,15,1\n");
   write("southwest.csv", header + "1,0,0,0,1\n1,-3,0,-4,1\n1,-6,5,-8,0\n1,-9,0,-12,1\n");
   for (const char* log : {"north.csv", "southwest.csv"}) {
-    EXPECT_TRUE(has(wordsIn(log), "5 m high, 10 m long"));
+    EXPECT_TRUE(has(wordsIn(log), "5 units high, 10 units long"));
     EXPECT_EQ(countOf(pathsOf("line s0"), "l110-110l110 110"), 2U);  // in the whole path, and in the jump alone
   }
 }
@@ -355,8 +357,37 @@ TEST_F(PlotOfAGame, APresetInTilesSaysTilesEverywhere) {
   for (const char* part : {"jump_distancetiles", "jump_height 3.183 tiles"}) EXPECT_TRUE(has(line, part));
   EXPECT_TRUE(has(wordsIn("map.csv --preset pixel.lua --where jump_distance=90px:"), "1 row of map.csv"));
   const std::string page = pageOf("map.csv --preset pixel.lua");
-  for (const char* part : {"<td>6.24 tiles</td>", "6.24 tiles (99.84 px)", R"("unit": "tiles")"})
+  for (const char* part : {">6.24 tiles</td>", "6.24 tiles (99.84 px)", R"("unit": "tiles")"})
     EXPECT_TRUE(has(page, part));
+}
+
+TEST_F(PlotOfAGame, ACsvAloneClaimsNoUnitOfLength) {
+  outputOf("locosim --preset pixel.lua --trace side -o run.csv");
+  outputOf("locosim sweep --preset pixel.lua --vary jump_speed=200,260 --metrics jump_height -o line.csv");
+  for (const char* file : {"run.csv", "line.csv"}) {
+    EXPECT_TRUE(has(pageOf(file), "3.183 units")) << file;
+    for (const char* part : {"m/s", "(m)", ">m<", " m<", " m "}) EXPECT_FALSE(has(pageOf(file), part)) << file;
+  }
+}
+
+TEST_F(PlotOfAGame, ColumnsGivesAPanelToMemoryOrToAFilesOwnColumn) {
+  const std::string words = wordsIn("--preset caves.lua --trace ramp.json --columns Coyote,vel_x");
+  EXPECT_TRUE(has(words, "vel_xtiles/s"));
+  EXPECT_LT(words.find("coyote"), words.find("vel_x"));
+  write("own.csv", "dt;speed;<b>;remark\n0,5;1;2,5;a\n0;1;99;b\n0,5;1;;c\n0,5;1;40;d\n");
+  EXPECT_TRUE(has(wordsIn("own.csv --columns '<b>'"), "<b>"));
+  EXPECT_EQ(countOf(read("plot.svg"), "<circle"), 5U);  // three speeds, and two values about a gap
+  EXPECT_FALSE(has(pageOf("own.csv"), "<b>"));
+  EXPECT_FALSE(has(locosim("plot own.csv -o plot.svg").err, "ignored"));
+  EXPECT_TRUE(refused(locosim("plot own.csv --columns remark -o plot.svg"), {"\"remark\" holds no numbers"}));
+  EXPECT_TRUE(refused(locosim("plot --preset caves.lua --trace side --columns coyot -o plot.svg"), {"\"coyote\""}));
+}
+
+TEST_F(Plot, ATopSpeedIsTrueOfEachRunWhoseColourItHas) {
+  const std::string words = wordsIn("--preset heavy --preset icy --trace tour");
+  for (const char* label : {"walk 5", "run 7", "walk 7", "run 9"}) EXPECT_TRUE(has(words, label));
+  for (const char* style : {"limit s0", "limit s1"}) EXPECT_EQ(countOf(read("plot.svg"), style), 2U);
+  EXPECT_FALSE(has(wordsIn("--trace tour --set canRun=false"), "run 7.5"));
 }
 
 TEST_F(PlotOfAGame, EachPresetPlaysAtItsOwnTick) {

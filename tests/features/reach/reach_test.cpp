@@ -153,6 +153,25 @@ TEST_F(Reach, DrawsTwoPresetsAndOpensWithWhatChanged) {
   EXPECT_EQ(outputOf(both + "--threads 1"), outputOf(both + "--threads 3"));
 }
 
+TEST_F(Reach, TheHeadlineGivesEachPresetsRecordsAndNoMoveThatItLacks) {
+  const std::string script = R"(stats = {jumps = 1}
+    memory = {used = 0}
+    function step(body, input, stats)
+      body.velocity, body.vel_y = input.direction * 5, body.vel_y - 20 * input.dt
+      if body.grounded then body.used = 0 end
+      if input.pressed.jump and (body.grounded or (body.used == 1 and stats.jumps > 1)) then
+        body.vel_y, body.used = 8, body.used + 1
+      end
+      move(body)
+    end)";
+  write("single.lua", script);
+  write("double.json", R"({"controller": "single.lua", "jumps": 2})");
+  const std::string page = outputOf("locosim reach --preset double.json --preset single.lua --fps 20 --format html");
+  EXPECT_TRUE(has(page, "jump,jump helps only double"));
+  EXPECT_TRUE(has(page, "The highest is 3.6 m, by jump,jump."));
+  EXPECT_TRUE(has(page, "single: jump crosses"));
+}
+
 TEST_F(Reach, RefusesBadInput) {
   EXPECT_TRUE(refused(locosim("reach --moves jump,dahs"), {"--moves", "did you mean \"dash\""}));
   EXPECT_TRUE(refused(locosim("reach --moves run,jump"), {"leave it out"}));
