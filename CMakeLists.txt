@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(locosim VERSION 1.1.0 DESCRIPTION "Simulates and tunes a game character's movement" LANGUAGES CXX)
+project(locosim VERSION 1.2.0 DESCRIPTION "Simulates and tunes a game character's movement" LANGUAGES CXX)
 
 option(LOCOSIM_TESTS "Build the tests, which need GoogleTest" OFF)
 option(LOCOSIM_BENCHMARKS "Build the benchmarks, which need NLopt" OFF)

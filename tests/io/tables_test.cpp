@@ -61,7 +61,7 @@ TEST_F(Tables, AFrameLogKeepsItsOwnFramesAndSkipsPauses) {
             "1,0.25,0,0.25,jump, 2,0.75,0.25,0.5,, 3,0.875,0.75,0.125,,jump");
   const Result result = tried(log);
   EXPECT_TRUE(has(result.err, "skipped 1 row with a dt of 0"));
-  EXPECT_TRUE(has(result.err, "ignored the column \"ping\""));
+  EXPECT_TRUE(has(result.err, "found no meaning for the column \"ping\""));
   EXPECT_EQ(linesOf(result.err).size(), 2U);
 }
 

@@ -95,13 +95,6 @@ void requireNamedFields(const Plotting& plot, const PlottedRuns& runs) {
   }
 }
 
-/// The reader of logs says that it ignores a file's own columns, but a plot shows their values.
-void noteOfLog(const std::string& words) {
-  constexpr std::string_view kIgnored = ": ignored the column";
-  const std::size_t at = words.find(kIgnored);
-  note(at == kNotFound ? words : std::string(words).replace(at, kIgnored.size(), ": found no meaning for the column"));
-}
-
 /// Every panel, view and table that needs a second axis is then left out, as for a file that lacks it.
 void dropSecondAxis(PlottedRun& run) {
   constexpr std::array<std::string_view, 4> kSecondAxis{"pos_z", "turning_speed", "turning_x", "turning_z"};
@@ -111,7 +104,7 @@ void dropSecondAxis(PlottedRun& run) {
 /// A table does not say what its lengths are, so it has those of the preset, if there is one.
 PlottedRun readRun(Plotting& plot, const Source& file, const std::string& name, const Units& ofPreset) {
   const FrameFile saved = FrameFile::open(file, tableOptionsFrom(plot.arguments), "a saved run or a log");
-  const std::shared_ptr<const FrameLog> log = FrameLog::open(saved, noteOfLog);
+  const std::shared_ptr<const FrameLog> log = FrameLog::open(saved, note);
   CompletedLog frames(*log, {.prefersTime = true});
   PlottedRun run{name, {}, frames.columns(), saved.json ? saved.json->preset() : std::nullopt};
   constexpr std::array<std::string_view, 5> kResults{"speed", "state", "pos_y", "forward_speed", "turning_speed"};

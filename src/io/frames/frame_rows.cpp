@@ -145,7 +145,7 @@ void FrameRows::noteIgnored(const Notes& notes) const {
                        inQuotes(fmt::format("{}={}", *near, ignored_[i])));
     break;
   }
-  notes(fmt::format("{}: ignored the column{} {}; {}{}", table_->place(), ignored_.size() == 1 ? "" : "s",
+  notes(fmt::format("{}: found no meaning for the column{} {}; {}{}", table_->place(), ignored_.size() == 1 ? "" : "s",
                     someOf(ignored_), hint, encodingAdvice(someOf(ignored_))));
 }
 
