@@ -34,12 +34,19 @@ std::optional<std::string> numberAsWritten(std::string_view value) {
   return number ? std::optional(doubleText(*number)) : std::nullopt;
 }
 
-/// By path, with overrides applied.
+/// By path, with overrides applied. Those past the first thousands have one checksum, which keeps memory flat.
 std::map<std::string, std::string> numbersOf(const UnityObject& object) {
+  constexpr std::size_t kMostNamed = 10'000;
   std::map<std::string, std::string> numbers;
+  std::uint64_t checksum = 0;
   const auto add = [&](const std::string& path, std::string_view value) {
-    if (const std::optional<std::string> number = numberAsWritten(value); number && mayBearOnMovement(path))
+    const std::optional<std::string> number = numberAsWritten(value);
+    if (!number || !mayBearOnMovement(path)) return;
+    if (numbers.size() < kMostNamed || numbers.contains(path)) {
       numbers[path] = *number;
+      return;
+    }
+    for (const unsigned char letter : path + '=' + *number) checksum = checksum * 1'000'003 + letter;
   };
   PropertyPaths paths;
   for (YamlFields fields(object.document); const std::optional<YamlField> field = fields.next();) {
@@ -52,6 +59,7 @@ std::map<std::string, std::string> numbersOf(const UnityObject& object) {
       add(fmt::format("{}.{}", path, axis), mapMember(object.document, field->value, axis));
   }
   for (const PlacedField& placed : object.overrides) add(std::string(placed.field.key), placed.field.value);
+  if (checksum != 0) numbers["(checksum of further fields)"] = fmt::format("{:016x}", checksum);
   return numbers;
 }
 

@@ -187,6 +187,16 @@ TEST_F(Changes, DiffNamesFieldsThatAreNoStats) {
     EXPECT_TRUE(ended(locosim("diff c.asset d.asset"), 1, part));
 }
 
+TEST_F(Changes, DiffSeesTheLastOfVeryManyFields) {
+  std::string fields = read("slope-a.asset");
+  for (int i = 0; i < 11'000; ++i) fields += fmt::format("  field{}: 1\n", i);
+  write("c.asset", fields + "  last: 1\n");
+  write("d.asset", fields + "  last: 2\n");
+  write("e.asset", fields + "  last: 1.0\n");
+  EXPECT_TRUE(ended(locosim("diff c.asset d.asset"), 1, "checksum of further fields"));
+  EXPECT_EQ(locosim("diff c.asset e.asset").status, 0);
+}
+
 TEST_F(Changes, DiffSeesOtherRules) {
   EXPECT_TRUE(ended(locosim("diff plain.lua launcher.lua"), 1, "The rules differ"));
   EXPECT_TRUE(ended(locosim("diff plain.lua launcher.lua"), 1, "line 8"));
