@@ -46,7 +46,7 @@ std::map<std::string, std::string> numbersOf(const UnityObject& object) {
       numbers[path] = *number;
       return;
     }
-    for (const unsigned char letter : path + '=' + *number) checksum = checksum * 1'000'003 + letter;
+    for (const char letter : path + '=' + *number) checksum = checksum * 1'000'003 + static_cast<unsigned char>(letter);
   };
   PropertyPaths paths;
   for (YamlFields fields(object.document); const std::optional<YamlField> field = fields.next();) {
