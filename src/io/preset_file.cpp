@@ -37,8 +37,8 @@ void applyMembers(const std::vector<JsonValue>& members, LoadedPreset& preset) {
     if (seen[stat->index()]) refuseRepeated(member, (*stat)->name);
     seen.set(stat->index());
     preset.set(*stat, statOf(*stat, member));
-    if ((*stat)->group == "surface" && preset.stats[*stat] != 1)
-      readAt(member, [&] { requireSurface(preset.stats.description(), *stat); });
+    if ((*stat)->group == "surface" && preset.stats[*stat] != (*stat)->defaultValue)
+      readAt(member, [&] { return statNamed(preset.stats, (*stat)->name); });
   }
 }
 

@@ -64,7 +64,9 @@ std::string unknownStat(const Stats& stats, std::string_view name, std::vector<s
         meant ? fmt::format(" The stat behind it is {}{}", (*meant)->name, statWords(*meant)) : "");
   }
   for (const StatId stat : stats.idsWithSurface()) otherNames.push_back(stat->name);
-  const std::optional<std::string_view> near = meant ? (*meant)->name : nearestName(otherNames, name);
+  const std::optional<StatId> ofSurface = stats.find("surface." + std::string(name));
+  std::optional<std::string_view> near = meant ? (*meant)->name : nearestName(otherNames, name);
+  if (!near && ofSurface) near = (*ofSurface)->name;
   if (!near || !lookalikeAdvice(name).empty())
     return unknownName("stat", name, {}, "`locosim list stats` shows them all");
   const std::optional<StatId> stat = stats.find(*near);

@@ -115,6 +115,8 @@ Piece readPiece(JsonValue object) {
     if (const std::optional<double> size = fields.number(kPieceKeys.at(static_cast<std::size_t>(kind)).name))
       pieces.push_back({kind, *size, fields.number("slope").value_or(0), fields.number("ceiling")});
   }
+  if (pieces.empty() && fields.find("ceiling"))
+    object.refuse(R"(a ceiling goes on a floor or a gap, as in {"floor": 3, "ceiling": 2})");
   if (pieces.size() != 1) object.refuse(R"(a piece of a course needs just one of "floor", "gap" and "rise")");
   const Piece& piece = pieces.front();
   if (piece.kind != Piece::Kind::floor && fields.find("slope"))

@@ -67,6 +67,30 @@ TEST_F(SlopeCommands, FindTheSteepestThatIsWalkedUp) {
   EXPECT_TRUE(ended(locosim("tune --target 'max_slope>=30' --free acceleration"), 0, "acceleration"));
 }
 
+TEST_F(SlopeCommands, ASlopeThatStopsItCountsThoughSteeperOnesDoNot) {
+  // The push is 25 times the cosine: 23.49 just past 20 degrees, and 23.34 at 21.
+  const std::string measure = "locosim measure --metrics max_slope --format csv --no-header --set acceleration=";
+  EXPECT_EQ(outputOf(measure + "22"), "default,60,20\n");
+  EXPECT_EQ(outputOf(measure + "23.45"), "default,60,20\n");
+  EXPECT_EQ(outputOf(measure + "24"), "default,60,45\n");
+}
+
+TEST_F(SlopeCommands, AStopDownhillBeginsOnTheGround) {
+  const auto rows =
+      rowsOf(outputOf("locosim sweep --set revision=later --vary surface.slope=0,-20,-40 --metrics stop_distance"));
+  for (const CsvRow& row : rows)
+    EXPECT_NEAR(std::stod(row.at("stop_distance")), std::stod(rows[0].at("stop_distance")), 1e-3);
+}
+
+TEST_F(SlopeCommands, APresetFileTakesASlopeAsAFlagDoes) {
+  write("ramp.json", R"({"controller": "starter-assets", "surface.slope": 30})");
+  const std::string run = "locosim --trace jump --preset ";
+  EXPECT_EQ(outputOf(run + "ramp.json"), outputOf(run + "starter-assets --set surface.slope=30"));
+  write("ramp.json", R"({"controller": "quake3", "surface.slope": 30})");
+  EXPECT_TRUE(refused(locosim("--trace jump --preset ramp.json"), {"ramp.json", "slope"}));
+  EXPECT_TRUE(refused(locosim("measure --set slope=30"), {"surface.slope"}));
+}
+
 TEST_F(SlopeCommands, ASweepHasEachManoeuvreOnItsSlope) {
   const auto rows = rowsOf(outputOf(
       "locosim sweep --vary surface.slope=-15,0,15,30 --metrics top_speed,stop_distance,jump_height,jump_distance"));

@@ -112,7 +112,6 @@ class Platformer final : public Rules {
     const StatsOf<float> stats{preset.values()};
     Input forward;
     forward.moveY = 1;
-    if (magnitude(preset.slope()) > kSteepAngle && stats.on("applySlopeFactor")) return false;
     return stats["minTopSpeed"] <= smaller(stats["topSpeed"], stats["runningTopSpeed"]) &&
            (!stats.on("applyInputMagnitude") || platformer::readStick(stats, forward, {}).tilt == 1);
   }

@@ -34,6 +34,7 @@ class Excerpt final : public FrameStream {
     return frame != nullptr && frame->input.endTime <= to_ + FrameChoice::kRounding ? frame : nullptr;
   }
   [[nodiscard]] std::span<const float> memory() const override { return whole_.memory(); }
+  [[nodiscard]] bool wentForward() const { return wentForward_; }
   [[nodiscard]] bool ignoredForward() const { return pushedForward_ && !wentForward_; }
 
  private:
@@ -105,6 +106,8 @@ Exit runRun(const Arguments& arguments) {
   if (trace.inputs->facts().setsSurface && !preset.stats.description().readsSurface)
     note("the controller never reads input.surface, so it crosses the trace's surfaces as plain ground");
   if (run.ignoredForward()) noteIdleForward(preset.stats, *trace.inputs);
+  if (trace.inputs->facts().start.course && !run.wentForward() && !isSideOn(preset.stats))
+    note("for this character the course runs forward, as with \"move\": [0, 1], and this run never went that way");
   return Exit::done;
 }
 

@@ -183,7 +183,7 @@ constexpr auto kMetricTable = std::to_array<Metric>({
   trial("stomp_time", "s", "From a stomp at the top of a jump until it is over", trials::stompTime),
   trial("stomp_hop_height", "m", "Highest point of the hop that ends a stomp", trials::stompHopHeight),
   trial("jump_delay", "s", "From the press of jump to the take-off of a full jump", trials::jumpDelay),
-  trial("max_slope", "deg", "Steepest slope that the character walks up, to a degree", trials::maxSlope),
+  trial("max_slope", "deg", "Every slope up to this one is walked up from rest; in whole degrees", trials::maxSlope),
   trial("max_step", "m", "Tallest face that the character walks over", trials::maxStep),
   trial("wall_slide_speed", "m/s", "Fastest fall along a wall, with the stick toward it, if that slows the fall",
         trials::wallSlideSpeed),

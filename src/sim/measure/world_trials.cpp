@@ -57,7 +57,7 @@ std::vector<Climber::Jump> wallJumps(const Stats& stats, double fps, std::size_t
 double maxSlope(const Feel& feel) {
   if (!isJudgedOn(World::slope, feel.stats)) return kDoesNotApply;
   const float limit = std::min(feel.stats.description().steepestSlope, static_cast<float>(kSteepestSlope));
-  const auto walksUp = [&](int degrees) {
+  const auto walksUp = [&](double degrees) {
     constexpr float kLeastGain = 0.02F;  // in the last second
     Player player(feel.stats.onSlope(0), feel.fps,
                   {.velocity = {}, .slope = std::min(static_cast<float>(degrees), limit - 0.01F)});
@@ -66,7 +66,14 @@ double maxSlope(const Feel& feel) {
     player.hold(kAhead, player.framesIn(1));
     return player.now().posZ > before + kLeastGain;
   };
-  return bisect(0, static_cast<int>(limit) + 1, 1, walksUp);
+  const int steepest = bisect(0, static_cast<int>(limit) + 1, 1, walksUp);
+  // A gentler one may still stop it: the platformer pushes hardest just past the angle at which it begins to.
+  constexpr double kJustPast = 0.01;
+  const int stride = feel.stats.description().cost.replaysForks ? 5 : 1;
+  for (int gentler = stride; gentler < steepest; gentler += stride) {
+    if (!walksUp(gentler + kJustPast)) return bisect(gentler - stride, gentler + 1, 1, walksUp);
+  }
+  return steepest;
 }
 
 double maxStep(const Feel& feel) {

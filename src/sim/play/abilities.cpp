@@ -254,7 +254,8 @@ std::shared_ptr<Abilities> levelAbilitiesOf(const Stats& stats) {
 
 std::optional<float> statedSpeed(const Stats& stats, bool running) {
   const std::optional<StatId> top = running ? stats.description().runTopSpeed : stats.description().topSpeed;
-  if (!top || !stats.controller().keepsStatedSpeeds(stats)) return std::nullopt;
+  // Set down on a slope at full speed, a character would leave the ground, so there it takes a run-up.
+  if (!top || stats.slope() != 0 || !stats.controller().keepsStatedSpeeds(stats)) return std::nullopt;
   return stats[*top] * stats.surfaceOver({}).topSpeed;
 }
 

@@ -29,12 +29,22 @@ class Climber {
   /// Nothing if it is on the ground first, or the press does not lift it.
   std::optional<Jump> jumpFromWall() {
     constexpr double kLongestReturn = 3;
+    constexpr int kMostFramesEarly = 2;
     for (int left = player_.framesIn(kLongestReturn); now().posZ < wall_ - kTouching || isHeld() || player_.rising();
          --left) {
       if (left == 0 || player_.now().grounded) return std::nullopt;
       step({0, 1, gait_});
     }
-    return player_.now().grounded ? std::nullopt : jump();
+    // It may be near the wall a frame or two before the game has it touch.
+    for (int early = kMostFramesEarly; !player_.now().grounded; --early) {
+      const Player before = player_;
+      const std::size_t played = hands.size();
+      if (const std::optional<Jump> made = jump(); made || early == 0) return made;
+      player_ = before;
+      hands.resize(played);
+      step({0, 1, gait_});
+    }
+    return std::nullopt;
   }
 
   /// To its highest point.

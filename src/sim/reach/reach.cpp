@@ -69,6 +69,9 @@ std::vector<Buttons> buttonsToTry(const Stats& stats, Buttons first) {
 }
 
 const ReachPoint* ChainReach::at(double rise) const {
+  for (const Window& window : windows) {
+    if (window.crossing.climb && window.crossing.height == static_cast<float>(rise)) return &window.crossing;
+  }
   const auto isHighEnough = [&](const ReachPoint& point) { return point.height >= static_cast<float>(rise); };
   const auto found = std::find_if(envelope.rbegin(), envelope.rend(), isHighEnough);
   return found == envelope.rend() ? nullptr : &*found;

@@ -205,6 +205,16 @@ TEST_F(Courses, AWallJumpBreaksAGateAndItsTraceEndsOnTheLedge) {
   EXPECT_TRUE(ended(locosim("reach --preset caves.lua --moves jump"), 0, "can jump from a wall"));
 }
 
+TEST_F(Courses, AWallIsClimbedFromBelowItsEdgeWhereverTheLastFrameEnds) {
+  outputOf("cp $PROJECT/docs/walkthrough/*.lua $PROJECT/docs/walkthrough/course.json .");
+  for (const std::string gap : {"5.2", "5.25", "6", "9"})
+    EXPECT_TRUE(ended(locosim("reach --preset climber.lua --gap " + gap), 0, "on the far face")) << gap;
+  const auto rows = rowsOf(outputOf("locosim reach --preset climber.lua --gap 3 --rise 1,5 --format csv"));
+  EXPECT_EQ(rows.back().at("reach"), "3");
+  EXPECT_TRUE(has(locosim("--preset hero.lua --trace course.json").err, "the course runs forward"));
+  EXPECT_EQ(locosim("--preset climber.lua --trace course.json").err, "");
+}
+
 TEST_F(Courses, ABodyWithASizeCrossesMoreAndSlidesUpAFace) {
   writeWalker("");
   outputOf("tail -n +2 walker.lua > point.lua");

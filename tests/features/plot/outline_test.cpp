@@ -137,7 +137,7 @@ TEST(ColourScale, GoesByTheCellsWhereManyShareAValue) {
   // Times in whole frames: each value is there, but most cells have the lowest few.
   std::vector<double> values;
   for (int frames = 6; frames <= 120; ++frames)
-    values.insert(values.end(), static_cast<std::size_t>(1 + 6000 / (frames * frames)), frames / 60.0);
+    values.insert(values.end(), 1 + static_cast<std::size_t>(6000 / (frames * frames)), frames / 60.0);
   const ColourScale colours(values);
   EXPECT_LT(2 * std::ranges::count_if(values, [&](double v) { return colours.fractionOf(v) < 0.2; }),
             std::ssize(values));

@@ -161,7 +161,7 @@ void resumeAll(Heap& heap, std::vector<Snapshot> snapshots) {
 Arrivals lowerLoop(Heap& heap, std::size_t header, LoopKind kind, const std::function<Arrivals()>& iterate) {
   constexpr std::size_t kRoomForUnrolling = 2000;  // instructions
   Arrivals leaving;
-  const auto leave = [&](Arrivals more) {
+  const auto leave = [&](Arrivals&& more) {
     for (auto& [target, snapshots] : more) std::ranges::move(snapshots, std::back_inserter(leaving[target]));
   };
   for (int left = kind == LoopKind::walk ? 256 : 16; left > 0; --left) {

@@ -46,6 +46,7 @@ auto narrower(Pair<Pair<Half>> a) -> Pair<decltype(narrower(a.low))> {
 }
 
 // Each operation is written for a register of either type, and Pair doubles it up to a chunk.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define LOCOSIM_REGISTER(Name, Plain, Native, suffix, lanes)                                         \
   struct Name {                                                                                      \
     static constexpr int kCount = lanes;                                                             \
@@ -71,6 +72,7 @@ auto narrower(Pair<Pair<Half>> a) -> Pair<decltype(narrower(a.low))> {
     friend Name sizeOf(Name a) { return {_mm256_andnot_##suffix(_mm256_set1_##suffix(-0.0), a.v)}; } \
     friend Name floorOf(Name a) { return {_mm256_floor_##suffix(a.v)}; }                             \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 LOCOSIM_REGISTER(Singles, float, __m256, ps, 8);
 LOCOSIM_REGISTER(Doubles, double, __m256d, pd, 4);
 #undef LOCOSIM_REGISTER
