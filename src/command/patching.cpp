@@ -105,6 +105,7 @@ Patched patchAsset(const Arguments& arguments, const LoadedPreset& preset) {
   report = changesText(reference, patch.changes);
   if (!patch.withoutField.empty()) report += "\n  It has no field for " + assignmentsText(patch.withoutField, preset);
   for (const StatId met : patch.rulesMet) std::erase(patch.rules, met);
+  std::erase_if(patch.rules, [](StatId stat) { return stat->group == "surface"; });
   if (!patch.rules.empty())
     report += "\n  Rules are code changes, since no asset holds them: " + assignmentsText(patch.rules, preset);
   return patched;

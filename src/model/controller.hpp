@@ -179,8 +179,12 @@ inline constexpr std::size_t kLargestCohort = 512;
 class Cohort {
  public:
   virtual ~Cohort() = default;
-  /// Fills in the totals of the job's trace. Returns for which presets; the rest must be played alone.
-  virtual std::vector<bool> playTrace(const BatchJob& job) = 0;
+  struct Played {
+    std::vector<bool> presets;
+    bool movesByItsVelocity = false;  ///< With any stats, so that none need be probed for it.
+  };
+  /// Fills in the totals of the job's trace, as a character's own velocities give them.
+  virtual Played playTrace(const BatchJob& job) = 0;
 };
 
 /// Whether a script is played for many presets at once.

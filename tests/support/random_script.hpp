@@ -244,8 +244,17 @@ inline LaneComparison compareLanes(const std::vector<Stats>& presets, const Step
   const StepSource source(trace);
   const InputCache cache(source, trace.fps, presets.front(), 1000);
   std::vector<Totals<float>> totals(presets.size());
-  const std::vector<bool> played = cohort->playTrace(
-      {presets.data(), presets.size(), &cache, {true, true, true, true}, totals.data(), nullptr, 0, trace.fps, set});
+  const std::vector<bool> played = cohort
+                                       ->playTrace({presets.data(),
+                                                    presets.size(),
+                                                    &cache,
+                                                    {true, true, true, true},
+                                                    totals.data(),
+                                                    nullptr,
+                                                    0,
+                                                    trace.fps,
+                                                    set})
+                                       .presets;
   for (std::size_t lane = 0; lane < presets.size(); ++lane) {
     const auto& [frames, expected] = inLua[lane];
     const std::vector<std::string> shared = bitsOfRun(presets[lane], trace).first;

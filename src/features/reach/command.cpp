@@ -223,7 +223,12 @@ Exit runReach(const Arguments& arguments) {
   }
   for (Jumper& jumper : sheet.jumpers) {
     const ReachQuestion& question = jumper.question;
-    jumper.leavesOutWalls = !question.gap && !isNever(trials::wallJumpHeight({question.stats, question.fps, {}}));
+    bool misses = false;
+    for (std::size_t rise = 0; question.gap && rise < question.rises.size(); ++rise)
+      misses = misses || jumper.simplestAcross(rise) == nullptr;
+    jumper.leavesOutWalls = question.gap
+                                ? arguments.has("--moves") && isJudgedOn(World::course, question.stats) && misses
+                                : !isNever(trials::wallJumpHeight({question.stats, question.fps, {}}));
     requireAnswer(jumper);
   }
   if (const std::optional<std::string> folder = arguments.text("--traces")) writeTraces(sheet, *folder);

@@ -13,9 +13,13 @@ namespace {
 /// A window of no more frames than this is mostly luck.
 constexpr int kTightWindow = 2;
 constexpr std::size_t kMostChangesTold = 4;
-constexpr std::string_view kWallsLeftOut =
-    "These figures are for a ledge with nothing under it. The character can jump from a wall, so give --gap and --rise "
-    "to ask about a ledge that has a face.";
+
+std::string_view wallsLeftOut(const ReachQuestion& question) {
+  if (question.gap)
+    return "Only those moves were tried. Leave out --moves to try wall jumps and the corner of the ledge too.";
+  return "These figures are for a ledge with nothing under it. The character can jump from a wall, so give --gap and "
+         "--rise to ask about a ledge that has a face.";
+}
 
 std::size_t complexityOf(const Chain& chain) { return chain.empty() ? kLongestChain + 1 : chain.size(); }
 
@@ -343,7 +347,8 @@ std::vector<TextCell> answersOf(const Sheet& sheet) {
       answers.emplace_back(prefixOf(jumper) + "The character never leaves the ground: no move lifts it.",
                            Tone::changed);
     }
-    if (jumper.leavesOutWalls) answers.emplace_back(prefixOf(jumper) + std::string(kWallsLeftOut), Tone::changed);
+    if (jumper.leavesOutWalls)
+      answers.emplace_back(prefixOf(jumper) + std::string(wallsLeftOut(jumper.question)), Tone::changed);
     const auto aloft =
         std::ranges::find_if(jumper.chains, [](const ChainReach& reach) { return reach.staysUp.has_value(); });
     if (aloft == jumper.chains.end()) continue;
@@ -379,7 +384,7 @@ std::vector<std::string> caveatsOf(const Sheet& sheet, bool besideGrid) {
   }
   const auto climbs = [](const Jumper& jumper) { return !jumper.climbs().empty(); };
   if (std::ranges::any_of(sheet.jumpers, climbs)) {
-    caveats.emplace_back("The wall jumps were played on a real course. --traces DIR writes them out.");
+    caveats.emplace_back("The way up the far side was played on a real course. --traces DIR writes it out.");
   } else if (sheet.jumpers.front().find({}) != nullptr) {
     caveats.push_back(fmt::format(
         "Free play is the best of {} with any run-up, buttons, stick and camera. --traces DIR writes them out.",
@@ -388,7 +393,8 @@ std::vector<std::string> caveatsOf(const Sheet& sheet, bool besideGrid) {
     caveats.push_back(fmt::format("None of {} with any run-up, buttons, stick and camera did better.",
                                   counted(freePlays, "free play")));
   }
-  if (!besideGrid && std::ranges::any_of(sheet.jumpers, &Jumper::leavesOutWalls)) caveats.emplace_back(kWallsLeftOut);
+  if (!besideGrid && std::ranges::any_of(sheet.jumpers, &Jumper::leavesOutWalls))
+    caveats.emplace_back(wallsLeftOut(sheet.jumpers.front().question));
   if (partial.empty()) return caveats;
   const std::string which = besideGrid                          ? "* "
                             : partial.size() > kMostChangesTold ? "The longer chains: "

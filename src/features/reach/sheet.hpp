@@ -23,7 +23,7 @@ struct Jumper {
   std::vector<ChainReach> chains = {};
   FoundChains scouted = {};
   std::size_t freePlays = 0;    ///< That were tried, whether or not they have a row.
-  bool leavesOutWalls = false;  ///< It can jump from a wall, and the question has no gap to put one behind.
+  bool leavesOutWalls = false;  ///< The far side's face might change the answer, and was not played.
 
   [[nodiscard]] Units units() const { return Units::of(question.stats); }
   /// Null if it is not among them.

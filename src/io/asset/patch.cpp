@@ -85,7 +85,7 @@ AssetPatch patchedAsset(const AssetFile& asset, const LoadedPreset& preset) {
 
   AssetPatch patch;
   std::vector<AssetEdit> edits;
-  for (const StatId stat : preset.stats.ids()) {
+  for (const StatId stat : preset.stats.idsWithSurface()) {
     const std::optional<StatField>& field = component.fields[stat.index()];
     if (!preset.stated[stat.index()]) continue;
     if (!field) {

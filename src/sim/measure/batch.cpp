@@ -247,13 +247,15 @@ void playBatch(const BatchJob& job) {
   if (job.presetCount == 0) return;
   const Controller& controller = job.presets[0].controller();
   const bool played = controller.playBatch(job);
-  const std::vector<bool> hasTotals =
-      job.cohort != nullptr && job.trace != nullptr ? job.cohort->playTrace(job) : std::vector<bool>();
+  const Cohort::Played together =
+      job.cohort != nullptr && job.trace != nullptr ? job.cohort->playTrace(job) : Cohort::Played();
   for (std::size_t row = 0; row < job.presetCount; ++row) {
     // A batch starts its manoeuvres at the stated speeds.
     if (played && (job.manoeuvreCount == 0 || controller.keepsStatedSpeeds(job.presets[row]))) continue;
     try {
-      playAlone(job, row, !hasTotals.empty() && hasTotals[row]);
+      const bool hasTotals = !together.presets.empty() && together.presets[row] &&
+                             (together.movesByItsVelocity || !misreportsItsMotion(job.presets[row], job.fps));
+      playAlone(job, row, hasTotals);
     } catch (StepFailure& failure) {
       failure.preset = job.presets + row;
       if (job.failed == nullptr) throw;

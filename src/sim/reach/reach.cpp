@@ -79,6 +79,7 @@ const ReachPoint* ChainReach::at(double rise) const {
 
 std::string movesWords(const ChainReach& reach, const ReachPoint* point) {
   if (point == nullptr || !point->play) return chainText(reach.chain);
+  if (point->climb && point->climb->wallJumps == 0) return "free play (over the corner of the ledge)";
   if (point->climb) return fmt::format("free play ({} on the far face)", counted(point->climb->wallJumps, "wall jump"));
   return fmt::format("{} ({})", chainText(reach.chain), playWords(*point->play));
 }

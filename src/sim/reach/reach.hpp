@@ -36,7 +36,7 @@ struct ReachQuestion {
   }
 };
 
-/// A play on a real course, which gets onto the ledge by jumps from its face.
+/// A play on a real course, which gets onto the ledge over its corner, or by jumps from its face.
 struct Climb {
   StepTrace trace;
   std::vector<Place> path;  ///< From the edge on.
@@ -50,7 +50,7 @@ struct ReachPoint {
   int frame = 0;
   Timing timing;
   std::shared_ptr<const FreePlay> play = {};  ///< If it is no timing of a chain.
-  std::shared_ptr<const Climb> climb = {};    ///< If it takes jumps from the far face. The play is then empty.
+  std::shared_ptr<const Climb> climb = {};    ///< If it was played on a course. The play is then empty.
 
   /// Ends on that frame. Forward is the way ahead.
   [[nodiscard]] StepTrace traceOn(const Runway& runway) const {

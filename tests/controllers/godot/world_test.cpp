@@ -23,6 +23,15 @@ class GodotWorld : public Sandbox {
   }
 };
 
+TEST_F(GodotWorld, ACapsuleRidesOverACornerAndJumpsFromAWall) {
+  outputOf(
+      R"(sed -i 's/type="RectangleShape2D"/type="CapsuleShape2D"/; s/^size = Vector2(12, 22)/radius = 6.0\nheight = 22.0/' player.tscn)");
+  const double height = std::stod(measured("--metrics jump_height").at(0).at("jump_height"));
+  const Result result = locosim(fmt::format("reach --preset level.tscn --gap 2 --rise {:.3f},8", height + 0.04));
+  for (const char* way : {"over the corner of the ledge", "wall jumps on the far face"})
+    EXPECT_TRUE(ended(result, 0, way));
+}
+
 TEST_F(GodotWorld, CavesAndItsTranslationHaveTheKnownAnswers) {
   const auto both = measured("--metrics max_slope,max_step,wall_slide_speed,wall_jump_height,wall_climb");
   for (const CsvRow& row : both) {

@@ -211,6 +211,7 @@ TEST_F(Courses, AWallIsClimbedFromBelowItsEdgeWhereverTheLastFrameEnds) {
     EXPECT_TRUE(ended(locosim("reach --preset climber.lua --gap " + gap), 0, "on the far face")) << gap;
   const auto rows = rowsOf(outputOf("locosim reach --preset climber.lua --gap 3 --rise 1,5 --format csv"));
   EXPECT_EQ(rows.back().at("reach"), "3");
+  EXPECT_TRUE(ended(locosim("reach --preset climber.lua --gap 2 --rise 8 --moves jump"), 1, "Leave out --moves"));
   EXPECT_TRUE(has(locosim("--preset hero.lua --trace course.json").err, "the course runs forward"));
   EXPECT_EQ(locosim("--preset climber.lua --trace course.json").err, "");
 }

@@ -10,7 +10,6 @@
 
 #include "controllers/script/lanes/machine.hpp"
 #include "controllers/script/own_units.hpp"
-#include "sim/play/abilities.hpp"
 
 namespace locosim::script::lanes {
 namespace {
@@ -47,8 +46,8 @@ class ScriptCohort final : public Cohort {
   ScriptCohort& operator=(const ScriptCohort&) = delete;
   ~ScriptCohort() override { threadsCohort = outer_; }
 
-  std::vector<bool> playTrace(const BatchJob& job) override {
-    std::vector<bool> played(presets_.size());
+  Played playTrace(const BatchJob& job) override {
+    Played played{std::vector<bool>(presets_.size())};
     const Start& start = job.trace->facts().start;
     std::vector<Stats> tilted;
     for (const Stats& preset : start.slope != 0 ? presets_ : presets_.first(0))
@@ -57,6 +56,7 @@ class ScriptCohort final : public Cohort {
     const Program* program = start.course ? nullptr : programFor_(purposeOf(presets, job.needs));
     if (program == nullptr) return played;
 
+    played.movesByItsVelocity = program->movesByItsVelocity;
     Machine machine(*program, declared, presets, set_);
     std::vector<Body> bodies = spawn(machine, start);
     const Totals<float> none;
@@ -72,8 +72,7 @@ class ScriptCohort final : public Cohort {
       }
     }
     for (std::size_t lane = 0; lane < presets.size(); ++lane) {
-      played[lane] = hasLane(machine.live(), lane) &&
-                     (program->movesByItsVelocity || !misreportsItsMotion(presets_[lane], job.fps));
+      played.presets[lane] = hasLane(machine.live(), lane);
       Totals<float>& totals = job.totals[lane];
       for (const Slot& slot : program->slots) {
         const float value = machine.view(slot).at(lane);

@@ -41,7 +41,7 @@ struct Program {
   // In chunks of singles. What the frame works out comes last, and the machine has that room twice.
   std::uint32_t frameRoom = 0;
   std::uint32_t room = 0;
-  bool movesByItsVelocity = false;  ///< With any stats, so that no preset need be probed for it.
+  bool movesByItsVelocity = false;  ///< As Cohort::Played has it.
 };
 
 /// Fuses products, removes dead code, hoists what is invariant out of the frame, has each path skipped if it has no
