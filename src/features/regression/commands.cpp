@@ -161,8 +161,9 @@ Exit runCheck(const Arguments& arguments) {
   const Destination to = destinationFrom(arguments, regressionFormats());
 
   const SuiteResult result = runSuite(suite, arguments.has("--update"));
+  const bool showsErrors = to.format == Format::text && to.path == "-" && isTerminal(stdout);
   for (const CaseResult& test : result.cases) {
-    if (test.error) note(titleOf(test) + ": " + *test.error);
+    if (test.error && !showsErrors) note(titleOf(test) + ": " + *test.error);
   }
   writeReport(to, result, suiteText, suiteJson, suiteMarkdown);
   if (const auto path = arguments.text("--junit")) writeWholeFile(*path, suiteJUnit(result));

@@ -108,6 +108,7 @@ std::string outcomeWords(const ReachResult& result) {
     return fmt::format("crosses it with {} to spare and {}, as with {}", length(furthest->distance - wanted.gap), size,
                        timingWords(window.crossing.timing));
   }
+  if (result.holds()) return "crosses it with " + size;
   std::string lack = fmt::format("has {}, which is {} s less than {} s", size,
                                  roundedText(wanted.window - result.seconds()), wanted.window);
   if (window.crossing.play) return lack;
@@ -155,7 +156,7 @@ ReachResult checkReach(const ReachDemand& wanted, const Stats& stats, double fps
 
 std::vector<std::string> reachFindings(const ReachResult& result) {
   const ReachDemand& wanted = result.wanted;
-  if (result.holds() && wanted.clears) return {};
+  if (result.holds() && wanted.clears && wanted.chain) return {};
   const std::string tries =
       result.window().frames > 0 ? "" : fmt::format(", the best of {},", counted(result.plays, "play"));
   std::string words =

@@ -140,7 +140,13 @@ class SuiteReader {
     if (test.rates.empty()) test.rates.emplace_back();
     for (const JsonValue expect : fields.findBoth("expect"))
       addExpectations(expect, test.trace != nullptr, test.expectations);
-    if (const std::optional<JsonValue> reach = fields.find("reach")) test.reach = readReach(*reach);
+    if (const std::optional<JsonValue> reach = fields.find("reach")) {
+      test.reach = readReach(*reach);
+      if (test.trace && !test.trace->facts().start.isLevel()) {
+        reach->refuse(R"("reach" lays its own ground, so it would ignore the course or slope of the "trace"; )"
+                      "give it a case without that trace");
+      }
+    }
     test.style = readStyle(fields);
     test.rules = readRules(fields);
     if (!fields.find("golden")) requireSenseWithoutGolden(object, fields.own, test);

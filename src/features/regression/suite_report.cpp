@@ -210,7 +210,12 @@ std::string suiteText(const SuiteResult& suite, Paint paint) {
   text += fmt::format("\n{}.\n", paint(allPassed ? Tone::good : Tone::bad, totalsOf(suite)));
   if (std::ranges::none_of(suite.cases, goldenDiffers)) return text;
   if (explicable.size() > kMostExplained) text += "--filter NAME explains any other case. ";
-  return text + "If the change is intended, --update writes the goldens anew.\n";
+  std::vector<std::string> spared;
+  for (const CaseResult& result : suite.cases) {
+    if (result.golden && !result.golden->isReplaceable) spared.push_back(printable(result.golden->label));
+  }
+  return fmt::format("{}If the change is intended, {}--update writes the goldens anew.\n", text,
+                     spared.empty() ? "" : fmt::format("delete {}, and then ", join(spared)));
 }
 
 std::string suiteJson(const SuiteResult& suite) {

@@ -29,9 +29,12 @@ void writeGolden(const std::string& path, const SuiteCase& test, std::optional<d
 
 GoldenResult checkGolden(const GoldenFile& file, const SuiteCase& test, std::optional<double> fps) {
   if (kindOfPath(file.path) == PathKind::missing) return {file.label, GoldenStatus::missing};
-  RunDiff diff = diffWithGolden(Source::inspect(file.path), test, fps, test.rules);
-  const GoldenStatus status = diff.same() ? GoldenStatus::matches : GoldenStatus::differs;
-  return {file.label, status, std::move(diff)};
+  const Source source = Source::inspect(file.path);
+  RunDiff diff = diffWithGolden(source, test, fps, test.rules);
+  if (diff.same()) return {file.label, GoldenStatus::matches, std::move(diff)};
+  const bool isReplaceable =
+      isOwnRun(source, test, std::nullopt) || isOwnRun(source, test, diffWithGolden(source, test, fps, DiffRules()));
+  return {file.label, GoldenStatus::differs, std::move(diff), isReplaceable};
 }
 
 GoldenResult updateGolden(const GoldenFile& file, const SuiteCase& test, std::optional<double> fps) {

@@ -13,6 +13,7 @@ struct GoldenResult {
   std::string label;
   GoldenStatus status = GoldenStatus::missing;
   std::optional<RunDiff> diff = {};  ///< Nothing if there was no readable golden.
+  bool isReplaceable = true;         ///< By --update.
 };
 
 struct ExpectationResult {
@@ -40,7 +41,8 @@ struct ReachResult {
 };
 
 ReachResult checkReach(const ReachDemand& wanted, const Stats& stats, double fps);
-/// By how much it fails and what decides that, or how near a gate that holds is to failing. Otherwise none.
+/// By how much it fails and what decides that, how near a gate that holds is to failing, or what makes a jump whose
+/// moves are not named. Otherwise none.
 std::vector<std::string> reachFindings(const ReachResult& result);
 
 /// Whether --update may replace this file. `diff` is against the case's run, if the file could be read.

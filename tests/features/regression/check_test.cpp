@@ -230,6 +230,48 @@ TEST_F(Check, AJumpThatLandsBeforeTheEdgeWidensNoWindow) {
   EXPECT_EQ(check().status, 0);
 }
 
+TEST_F(Check, AJumpWithoutMovesSaysWhatMakesIt) {
+  suite(R"({"name": "a", "reach": {"gap": 3}})");
+  EXPECT_TRUE(ended(check(), 0, "jump crosses it with a window of"));
+}
+
+TEST_F(Check, AJumpIsRefusedBesideGroundThatItWouldIgnore) {
+  suite(R"({"name": "a", "trace": "ground.json", "reach": {"gap": 3, "moves": "jump"}})");
+  for (const std::string ground : {R"("slope": 10)", R"("course": [{"floor": 3, "ceiling": 1.7}])"}) {
+    write("t/ground.json", R"({"steps": [{"seconds": 1}], )" + ground + "}");
+    EXPECT_TRUE(refused(check(), {"t/suite.json:1", "lays its own ground"})) << ground;
+  }
+  write("t/ground.json", R"({"steps": [{"seconds": 1}]})");
+  EXPECT_EQ(check().status, 0);
+}
+
+TEST_F(Check, AGoldenThatUpdateWouldSpareIsToBeDeleted) {
+  const auto withColumns = [&](const std::string& columns) {
+    suite(R"({"name": "a", "trace": "jump", "golden": "a.csv", "columns": ")" + columns + "\"}");
+  };
+  withColumns("time,speed");
+  update();
+  withColumns("time,speed,pos_y");
+  EXPECT_TRUE(ended(check(), 1, "intended, --update writes"));
+  update();
+  withColumns("time,speed");
+  EXPECT_TRUE(ended(check(), 1, "intended, delete a.csv, and then --update writes"));
+  const Result onTerminal = shell("script -qec 'locosim check t/suite.json --update' /dev/null");
+  EXPECT_TRUE(ended(onTerminal, 2, "left as it is"));
+  EXPECT_EQ(onTerminal.out.find("left as it is"), onTerminal.out.rfind("left as it is"));
+}
+
+TEST_F(Check, TheRecipeForGitHubKeepsTheExitStatus) {
+  outputOf("sed -n '/--markdown report.md/,/exit /p' $PROJECT/docs/regression.md > step.sh");
+  const auto statusWith = [&](const std::string& keys) {
+    write("movement.json", R"({"cases": [{"name": "a", "expect": {"jump_height": {"min": 9}})" + keys + "}]}");
+    return shell("GITHUB_STEP_SUMMARY=summary bash -e step.sh").status;
+  };
+  EXPECT_EQ(statusWith(R"(, "preset": "absent.lua")"), 2);
+  EXPECT_EQ(statusWith(""), 1);
+  EXPECT_TRUE(has(read("summary"), "1 failed"));
+}
+
 TEST_F(Check, AGateMustStopTheFasterGait) {
   write("t/hero.json", R"({"controller": "starter-assets", "MoveSpeed": 6.5})");
   suite(R"({"name": "gate", "preset": "hero.json", "reach": {"gap": 4.6, "clears": false}})");
