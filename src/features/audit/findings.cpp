@@ -126,10 +126,11 @@ class Narrator {
   [[nodiscard]] FindingWords topSpeed() const {
     constexpr double kLikeDt = 4;  // of the 8 by which the frames differ
     const double ratio = reading_.figure("top_speed_at_30_fps") / reading_.figure("top_speed_at_240_fps");
-    FindingWords words{fmt::format("The top speed depends on the rate: {} at 30 fps and {} at 240.",
-                                   withUnit("top_speed_at_30_fps"), withUnit("top_speed_at_240_fps")),
-                       "The stick is held forward. Play it with --fps 30 and with --fps 240; look at speed.",
-                       ratio < 1 / kLikeDt ? kMissingDt : "move the character on a fixed time step"};
+    FindingWords words{
+        fmt::format("The top speed depends on the rate: {} at 30 fps and {} at 240.", withUnit("top_speed_at_30_fps"),
+                    withUnit("top_speed_at_240_fps")),
+        "The stick is held forward. Play it with --fps 30 and with --fps 240; look at speed in the last second.",
+        ratio < 1 / kLikeDt ? kMissingDt : "move the character on a fixed time step"};
     if (ratio > kLikeDt) {
       words.summary += " The goal is multiplied by dt, or else a drag is not.";
       words.inCode = "leave dt out of the goal speed, and multiply by exp(-rate * dt) for a drag";
@@ -147,8 +148,9 @@ class Narrator {
                                    withUnit("at_slower_fps"), of("slower_fps"), withUnit("at_faster_fps"),
                                    of("faster_fps"), shaken->metric->name,
                                    isNever(shaken->hitch) ? "" : fmt::format(" by {}%", roundedText(shaken->hitch, 3))),
-                       fmt::format("The manoeuvre of {}. Play it with --fps {} and with --fps {}.", metric,
-                                   of("slower_fps"), of("faster_fps")),
+                       fmt::format("Play it with --fps {} and with --fps {}. {} is {}, from {} s until {}.",
+                                   of("slower_fps"), of("faster_fps"), metric, readingWords(metricNamed(metric)),
+                                   of("lead_in"), endWords(metricNamed(metric).manoeuvre->move)),
                        "move the character on a fixed time step, or by the mean of its velocities at the start and the "
                        "end of each frame"};
     constexpr double kLikeMissingDt = 200;
@@ -160,8 +162,10 @@ class Narrator {
                                  atLowRate ? "at 30 fps" : "in a hitch");
     words.inCode = kSafeLerp;
     if (reading_.size > reading_.figure("spread"))
-      words.inTrace = fmt::format("A {}. Play it with --fps 30 and with --fps 240; look at vel_{} and facing.",
-                                  reading_.cases.back(), ahead_);
+      words.inTrace = fmt::format(
+          "A {}. Play it with --fps 30 and with --fps 240; look at vel_{} and facing in the four frames after any "
+          "run-up.",
+          reading_.cases.back(), ahead_);
     return words;
   }
 
@@ -239,16 +243,19 @@ class Narrator {
 
   [[nodiscard]] FindingWords slopeHop() const {
     if (passed_) return {};
-    return {fmt::format("When {} downhill, the character leaves the ground on slopes from {} deg.",
-                        reading_.cases.front(), of("from_slope")),
+    return {fmt::format("When {} downhill, the character leaves the ground on slopes of over {} deg.",
+                        reading_.cases.front(), of("steepest_sound_slope")),
             fmt::format("A slope that falls by {} deg. Look at grounded.", of("worst_slope")),
             "snap the character down to the floor, by as much as a frame at top speed drops"};
   }
 
   [[nodiscard]] FindingWords slopeCreep() const {
     if (passed_) return {};
-    return {fmt::format("With the stick let go, the character slides down slopes from {} deg.", of("from_slope")),
-            fmt::format("A slope that falls by {} deg. Look at pos_{}.", of("worst_slope"), ahead_),
+    return {fmt::format("With the stick let go, the character slides down slopes of over {} deg.",
+                        of("steepest_sound_slope")),
+            fmt::format("A slope that falls by {} deg. The size is the mean speed from frame {} to the end: the change "
+                        "in pos_{} over that in time.",
+                        of("worst_slope"), of("from_frame"), ahead_),
             "stop the character on a slope while it has no speed of its own"};
   }
 
@@ -278,6 +285,26 @@ class Narrator {
   }
 
  private:
+  /// How to read a manoeuvre's metric from the columns of its replay.
+  [[nodiscard]] std::string readingWords(const Metric& metric) const {
+    if (metric.kind == MetricKind::time) return "the change in time";
+    if (metric.name.ends_with("height")) return "the highest pos_y";
+    if (metric.name.ends_with("min_speed")) return "the lowest speed";
+    return metric.name == "glide_ratio" ? "the last speed over -vel_y" : fmt::format("the change in pos_{}", ahead_);
+  }
+
+  [[nodiscard]] std::string endWords(Move move) const {
+    switch (move) {
+      case Move::start: return "speed is 99% of its top";
+      case Move::stop: return "the character is at rest";
+      case Move::reverse: return fmt::format("vel_{} is 99% of its top the other way", ahead_);
+      case Move::turn: return "vel_z is gone";
+      case Move::dash: return "state leaves dash";
+      case Move::glide: return fmt::format("it has glided for {} s", kGlideSettles);
+      default: return "it lands";
+    }
+  }
+
   [[nodiscard]] std::string of(std::string_view name) const {
     const double value = withoutRounding(reading_.figure(name));
     return isNever(value) ? "never" : value == std::floor(value) ? fixedText(value, 0) : roundedText(value, 3);

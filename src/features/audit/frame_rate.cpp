@@ -332,7 +332,10 @@ Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings) {
   const Reading topSpeed = changeOfTopSpeed(stats);
   // A goal that changes with the length of the frame only looks like an overshoot.
   const Overshoot overshoot = topSpeed.cases.empty() ? overshootOf(stats) : Overshoot{};
-  reading.trace = traceOf(stats, *metrics[worst]->manoeuvre);
+  const Manoeuvre manoeuvre = *metrics[worst]->manoeuvre;
+  const double leadIn =
+      startsAtRest(manoeuvre.move) ? 0 : leadInSeconds(stats, manoeuvre.running ? button::run : 0, {});
+  reading.trace = traceOf(stats, manoeuvre);
   reading.cases = {metrics[worst]->name};
   reading.figures = {{"at_30_fps", values.front(), unit},
                      {"at_240_fps", values.back(), unit},
@@ -342,7 +345,8 @@ Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings) {
                      {"at_faster_fps", values[faster], unit},
                      {"spread", reading.size, "%"},
                      {"overshoot_at_30_fps", overshoot.slow, "%"},
-                     {"overshoot_in_hitch", overshoot.hitch, "%"}};
+                     {"overshoot_in_hitch", overshoot.hitch, "%"},
+                     {"lead_in", leadIn, "s"}};
   if (overshoot.easing) reading.cases.push_back(overshoot.easing->name);
   if (overshoot.easing && overshoot.slow > reading.size) {
     reading.size = overshoot.slow;

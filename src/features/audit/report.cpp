@@ -17,8 +17,19 @@ std::string_view nameOf(Severity severity) {
   return severity == Severity::high ? "high" : severity == Severity::medium ? "medium" : "low";
 }
 
-std::string amountWords(double value, std::string_view unit, const Units& units) {
-  const std::string number = roundedText(withoutRounding(value), 3);
+constexpr int kUsualDigits = 3;
+
+/// As many as show that a fault is above its threshold.
+int digitsFor(const AuditResult& result) {
+  int digits = kUsualDigits;
+  while (result.isFault() && digits < kMaxDecimals &&
+         roundedText(result.reading.size, digits) == roundedText(result.item.threshold, digits))
+    ++digits;
+  return digits;
+}
+
+std::string amountWords(double value, std::string_view unit, const Units& units, int digits = kUsualDigits) {
+  const std::string number = roundedText(value, digits);
   if (unit == "%") return number + "%";
   if (unit == "1/s") return number + " a second";
   if (value == 1 && (unit == "situations" || unit == "frames" || unit == "jumps")) unit.remove_suffix(1);
@@ -43,10 +54,15 @@ std::string movesWords(const std::vector<FeelShift>& moves, const Units& units) 
   constexpr std::size_t kMostSpelledOut = 3;
   std::vector<std::string> parts;
   std::vector<std::string> lost;
+  std::vector<std::string> gained;
   for (const FeelShift& shift : moves) {
     const Metric& metric = *shift.metric;
     if (doesNotApply(shift.after)) {
       lost.emplace_back(metric.name);
+      continue;
+    }
+    if (doesNotApply(shift.before)) {
+      gained.push_back(fmt::format("{} ({})", metric.name, metricWords(metric, shift.after, units)));
       continue;
     }
     parts.push_back(parts.size() < kMostSpelledOut
@@ -54,9 +70,11 @@ std::string movesWords(const std::vector<FeelShift>& moves, const Units& units) 
                                       metricWords(metric, shift.after, units))
                         : fmt::format("{} ({})", metric.name, changeWords(metric, shift.before, shift.after, units)));
   }
-  const std::string moved = parts.empty() ? "" : fmt::format("It moves {}.", join(parts));
-  if (lost.empty()) return parts.empty() ? "It moves no feel metric." : moved;
-  return fmt::format("It takes away the move that has {}.{}{}", join(lost), parts.empty() ? "" : " ", moved);
+  std::vector<std::string> sentences;
+  if (!lost.empty()) sentences.push_back(fmt::format("It removes the movement measured by {}.", join(lost)));
+  if (!gained.empty()) sentences.push_back(fmt::format("It adds the movement measured by {}.", join(gained)));
+  if (!parts.empty()) sentences.push_back(fmt::format("It moves {}.", join(parts)));
+  return sentences.empty() ? "It moves no feel metric." : join(sentences, " ");
 }
 
 std::string assumptionText(const AuditResult& result, const Stats& stats) {
@@ -72,7 +90,8 @@ std::string assumptionText(const AuditResult& result, const Stats& stats) {
   return text;
 }
 
-std::string changeOfStatsWords(const AuditResult& result, const Stats& stats) {
+std::string changeOfStatsWords(const AuditResult& result, const AuditReport& report) {
+  const Stats& stats = report.stats;
   const Remedy& remedy = result.remedy;
   const Units units = Units::of(stats);
   std::vector<std::string> changes;
@@ -81,28 +100,30 @@ std::string changeOfStatsWords(const AuditResult& result, const Stats& stats) {
         fmt::format("{}={} (now {})", stat->name, statText(stat, (*remedy.stats)[stat]), statText(stat, stats[stat])));
   }
   const std::vector<std::string_view> brings = namesIn(result.brings);
-  return fmt::format("{}. Tried: it leaves {}{}. {}", join(changes),
-                     amountWords(remedy.size, result.item.check->unit, units),
-                     brings.empty() ? "" : ", but brings " + join(brings, " and "), movesWords(remedy.moves, units));
+  return fmt::format("{}. Tried: it leaves {}{}. {}{}", join(changes),
+                     amountWords(withoutRounding(remedy.size), result.item.check->unit, units),
+                     brings.empty() ? "" : ", but brings " + join(brings, " and "), movesWords(remedy.moves, units),
+                     report.notRun.empty() ? "" : " It was not tried against the checks that --only leaves out.");
 }
 
-std::string remedyWords(const AuditResult& result, const Stats& stats) {
-  const FindingWords words = wordsFor(result, stats);
+std::string remedyWords(const AuditResult& result, const AuditReport& report) {
+  const FindingWords words = wordsFor(result, report.stats);
   const Remedy& remedy = result.remedy;
   // Stats can only shrink a dependence on the frame rate, so there the change of code comes first.
   if (result.item.check->probe == probeFrameRate ||
       (!remedy.stats && remedy.changesTried == 0 && !words.inCode.empty())) {
     return fmt::format("{}{} the code: {}.{}", words.question, words.question.empty() ? "Change" : " If not, change",
-                       words.inCode, remedy.stats ? " Or set " + changeOfStatsWords(result, stats) : "");
+                       words.inCode, remedy.stats ? " Or set " + changeOfStatsWords(result, report) : "");
   }
-  if (remedy.stats) return changeOfStatsWords(result, stats);
+  if (remedy.stats) return changeOfStatsWords(result, report);
   return fmt::format(
       "No stat or rule removes it, of {} tried, without moving another metric by over a third.{}",
       counted(remedy.changesTried, "change"),
       words.inCode.empty() ? "" : fmt::format(" It may take a change of code, such as to {}.", words.inCode));
 }
 
-std::string resultText(const AuditResult& result, const Stats& stats, Paint paint) {
+std::string resultText(const AuditResult& result, const AuditReport& report, Paint paint) {
+  const Stats& stats = report.stats;
   const FaultCheck& check = *result.item.check;
   if (result.standing == Standing::doesNotApply) {
     return fmt::format("{} {}: {}\n", paint(Tone::quiet, "[does not apply]"),
@@ -112,21 +133,23 @@ std::string resultText(const AuditResult& result, const Stats& stats, Paint pain
   const bool passed = result.standing == Standing::passed;
   const std::string label(found ? nameOf(check.severity) : passed ? "passed" : "allowed");
   const Units units = Units::of(stats);
-  const std::string pixels = units.inPixels(withoutRounding(result.reading.size), check.unit);
+  const double size = passed ? withoutRounding(result.reading.size) : result.reading.size;
+  const int digits = digitsFor(result);
+  const std::string pixels = units.inPixels(size, check.unit);
   std::string text =
       fmt::format("{} {}: {} ({}threshold {})\n",
                   paint(found    ? Tone::bad
                         : passed ? Tone::good
                                  : Tone::quiet,
                         "[" + label + "]"),
-                  paint(Tone::heading, std::string(check.name)), amountWords(result.reading.size, check.unit, units),
-                  pixels.empty() ? "" : pixels + "; ", amountWords(result.item.threshold, check.unit, units));
+                  paint(Tone::heading, std::string(check.name)), amountWords(size, check.unit, units, digits),
+                  pixels.empty() ? "" : pixels + "; ", amountWords(result.item.threshold, check.unit, units, digits));
   if (result.standing == Standing::allowed) return text;
   if (const std::string summary = wordsFor(result, stats).summary; !summary.empty()) text += wrapped(summary, kIndent);
   if (passed) return text;
 
   return text + rateTable(result, paint) + assumptionText(result, stats) +
-         wrapped("Remedy: " + remedyWords(result, stats), kIndent) + "\n";
+         wrapped("Remedy: " + remedyWords(result, report), kIndent) + "\n";
 }
 
 void writeMeasured(JsonWriter& json, double value) { json.number(static_cast<float>(value)); }
@@ -149,8 +172,9 @@ void writeDetails(JsonWriter& json, const Reading& reading) {
   json.end();
 }
 
-void writeRemedy(JsonWriter& json, const AuditResult& result, const Stats& stats) {
-  json.key("advice").text(remedyWords(result, stats)).key("remedy");
+void writeRemedy(JsonWriter& json, const AuditResult& result, const AuditReport& report) {
+  const Stats& stats = report.stats;
+  json.key("advice").text(remedyWords(result, report)).key("remedy");
   if (!result.remedy.stats) {
     json.null();
     return;
@@ -187,7 +211,7 @@ void writeResults(JsonWriter& json, const AuditReport& report, Standing standing
     json.key("meaning").text(check.sizeMeaning).key("summary").text(wordsFor(result, report.stats).summary);
     writeDetails(json, result.reading);
     if (result.isFault()) writeAssumptions(json, result, report.stats);
-    if (result.isFault()) writeRemedy(json, result, report.stats);
+    if (result.isFault()) writeRemedy(json, result, report);
     json.end();
   }
   json.end();
@@ -207,7 +231,7 @@ std::string auditText(const AuditReport& report, Paint paint) {
   text += "\n\n";
   for (const Standing standing : {Standing::found, Standing::allowed, Standing::passed, Standing::doesNotApply}) {
     for (const AuditResult& result : report.results) {
-      if (result.standing == standing) text += resultText(result, report.stats, paint);
+      if (result.standing == standing) text += resultText(result, report, paint);
     }
   }
   if (text.ends_with("\n\n")) text.pop_back();

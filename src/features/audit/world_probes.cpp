@@ -37,7 +37,11 @@ Reading worstSlope(const Stats& stats, const ProbeSettings& settings, const Step
   }
   if (!faulty || settings.sizeOnly) return reading;
   const float from = bisect(*faulty, sound, 0.05F, [&](float degrees) { return sizeAt(degrees) > least; });
-  reading.figures = {{"from_slope", roundedTo(from, 10), "deg"}, {"worst_slope", -reading.trace.start.slope, "deg"}};
+  const double edge = roundedTo(from, 10);
+  const bool edgeIsSound = edge == 0 || sizeAt(static_cast<float>(edge)) <= least;
+  reading.figures = {{"from_slope", edge, "deg"},
+                     {"steepest_sound_slope", edgeIsSound ? edge : edge - 0.1, "deg"},
+                     {"worst_slope", -reading.trace.start.slope, "deg"}};
   return reading;
 }
 
@@ -129,12 +133,16 @@ Reading probeSlopeHop(const Stats& stats, const ProbeSettings& settings) {
 }
 
 Reading probeSlopeCreep(const Stats& stats, const ProbeSettings& settings) {
+  constexpr double kSeconds = 2;
   // A body may take a moment to settle.
-  const auto lateSpeed = [](const std::vector<Frame>& frames) {
-    const Frame& from = frames[frames.size() / 2];
+  const auto settled = static_cast<std::size_t>(framesIn(kSeconds, settings.fps) / 2);
+  const auto lateSpeed = [&](const std::vector<Frame>& frames) {
+    const Frame& from = frames[settled];
     return std::abs(frames.back().posZ - from.posZ) / (frames.back().input.endTime - from.input.endTime);
   };
-  return worstSlope(stats.onSlope(0), settings, Step::hold(2, 0, 0), 0.01, lateSpeed);
+  Reading reading = worstSlope(stats.onSlope(0), settings, Step::hold(kSeconds, 0, 0), 0.01, lateSpeed);
+  reading.figures.push_back({"from_frame", static_cast<double>(settled + 1), ""});
+  return reading;
 }
 
 Reading probeCeilingStick(const Stats& stats, const ProbeSettings& settings) {
