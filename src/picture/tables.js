@@ -5,6 +5,9 @@
 function fitTables() {
   for (const table of document.querySelectorAll(".scroll > table:not(.dock *)")) {
     const box = table.parentElement;
+    // Meanings give up their column before a table scrolls sideways. They still show under the pointer.
+    table.classList.remove("tight");
+    table.classList.toggle("tight", table.offsetWidth > box.offsetWidth);
     const fits = table.offsetWidth <= box.offsetWidth;
     box.classList.toggle("fits", fits && !box.closest(".cards"));
     box.classList.toggle("overflows", !fits);

@@ -621,6 +621,13 @@ class PageTest(unittest.TestCase):
         self.assertGreater(self.box("#panels .line")["height"], 110)
         self.assertEqual(self.browser.evaluate(LABEL_FAULTS), [])
 
+    def test_what_changed_is_whole_and_leaves_room_for_the_plots(self):
+        self.show(AFTER, width=1200)
+        self.assertEqual(self.count("#numbers .overflows"), 0)
+        self.show("--trace jump --fps 30,60,240", width=1200, height=2000)
+        self.assertLess(self.box("#totals")["bottom"], self.box("#numbers > .stack")["bottom"])
+        self.assertLess(self.box("#plots")["top"], 620)
+
     def test_a_table_unfolds_where_it_is(self):
         self.show(FOUR, height=768)
         self.browser.evaluate("document.querySelector('#totals summary').scrollIntoView({block: 'center'})")

@@ -196,7 +196,10 @@ std::string numbersSection(const PlottedRuns& runs) {
   const bool isPair = runs.size() == 2 && runs[0].stats && runs[1].stats;
   const std::size_t differing = isPair ? statsThatDiffer(*runs[0].stats, *runs[1].stats).size() : 0;
   std::array<std::string, 2> columns{feelTable(runs), totalsTable(runs)};
-  if (differing > 0 && differing <= kFewStats) {
+  if (runs.size() > 2 && std::ranges::count(runs, runs[0].stats, &PlottedRun::stats) == std::ssize(runs)) {
+    // A change of rate moves nearly every feel metric a little, which would bury the totals below them.
+    columns = {columns[1], columns[0] + statsTables(runs)};
+  } else if (differing > 0 && differing <= kFewStats) {
     columns[0].insert(0, statsTables(runs));
   } else {
     columns[1] += statsTables(runs);

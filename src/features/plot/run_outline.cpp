@@ -209,8 +209,10 @@ void Spans::append(Span span) {
 RunOutline outlineOf(FrameStream& frames, Span window, std::size_t runCount) {
   Outliner outliner(runCount);
   TracedFrame traced;
+  double end = 0;
   while (const Frame* frame = frames.next()) {
-    if (frame->input.endTime > window.to + kSampleSlack) break;
+    end = frame->input.endTime;
+    if (end > window.to + kSampleSlack) break;
     const bool changed = frame->state != frame->previousState;
     const Reason reason = changed ? frame->reason : traced.reason;
     traced = {*frame, changed ? frame->number : traced.entered};
@@ -218,7 +220,11 @@ RunOutline outlineOf(FrameStream& frames, Span window, std::size_t runCount) {
     traced.fields.assign(frames.memory().begin(), frames.memory().end());
     if (frame->input.endTime > window.from + kSampleSlack) outliner.add(traced);
   }
-  return std::move(outliner).finish();
+  RunOutline outline = std::move(outliner).finish();
+  if (outline.frameCount > 0) return outline;
+  while (const Frame* frame = frames.next()) end = frame->input.endTime;
+  outline.time = {0, end};
+  return outline;
 }
 
 }  // namespace locosim::plotting

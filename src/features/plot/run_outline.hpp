@@ -104,6 +104,7 @@ inline constexpr Span kAllTime{-std::numeric_limits<double>::infinity(), std::nu
 
 /// Of the frames that end after `window.from` and by `window.to`; their times must not fall. The room for detail is
 /// shared among `runCount` runs, which keeps the size of a picture bounded too. Their memory is taken as the fields.
+/// If no frame is in the window, `time` is that of the whole run.
 RunOutline outlineOf(FrameStream& frames, Span window = kAllTime, std::size_t runCount = 1);
 
 }  // namespace locosim::plotting

@@ -1,5 +1,7 @@
 #include "features/plot/pages.hpp"
 
+#include <set>
+
 #include "base/format.hpp"
 #include "base/intervals.hpp"
 #include "base/numbers.hpp"
@@ -57,7 +59,12 @@ std::vector<LoadedPreset> withAfters(const Arguments& arguments, const std::vect
     if (given.size() == 1) presets.back().name = "before";
     presets.push_back(preset);
     presets.back().name = given.size() == 1 ? "after" : preset.name + ", after";
-    applySetOptions(arguments, presets.back(), "--after");
+    try {
+      applySetOptions(arguments, presets.back(), "--after");
+    } catch (const Error& error) {
+      if (given.size() == 1) throw;
+      fail("{}: {}", printable(preset.name), error.what());
+    }
   }
   return presets;
 }
@@ -80,16 +87,18 @@ void outlineRun(Plotting& plot, PlottedRun& run, FrameStream& frames, const Fiel
   const std::string name = log != nullptr ? log->name() : "the trace";
   if (!arguments.has("--from") && !arguments.has("--to"))
     fail("{}: it holds no frames, so there is nothing to plot", name);
-  fail("{}: no frame ends between --from and --to; they are seconds from the start, so widen them", name);
+  fail("{}: no frame ends between --from and --to; they are seconds from the start, and it lasts {} s, so widen them",
+       name, secondsText(run.outline.time.to));
 }
 
 void requireNamedFields(const Plotting& plot, const PlottedRuns& runs) {
   const std::vector<std::string_view> known(plot.fieldNames.begin(), plot.fieldNames.end());
+  const std::string_view advice = plot.arguments.has("--trace")
+                                      ? "give one from `locosim list columns`, a script's memory or the file"
+                                      : "give one that the file holds, or save the run again with it in --columns";
   for (const std::string& name : plot.arguments.list("--columns")) {
     const std::optional<std::size_t> index = findName(known, name);
-    if (!index)
-      fail("--columns: {}", unknownName("column of numbers", name, known,
-                                        "give one from `locosim list columns`, a script's memory or the file"));
+    if (!index) fail("--columns: {}", unknownName("column of numbers", name, known, advice));
     if (std::ranges::none_of(runs, [&](const PlottedRun& run) { return run.channelOf(known[*index]).has_value(); }))
       fail("--columns: {} holds no numbers, so it cannot have a panel; leave it out", inQuotes(name));
   }
@@ -146,15 +155,27 @@ PlottedRun playRun(Plotting& plot, const LoadedPreset& preset, const InputSource
   return run;
 }
 
-/// With no trace to play, a preset can only say that the files are in tiles.
-void requireSomethingToDraw(const Arguments& arguments, const std::vector<Source>& files, const Units& ofPreset) {
+/// Tables share the axes of the runs that name their unit, so they take that unit if there is only one.
+void shareUnit(PlottedRuns& runs) {
+  const auto named = std::ranges::find_if(runs, &PlottedRun::namesUnit);
+  const auto differs = [&](const PlottedRun& run) { return run.namesUnit && run.units != named->units; };
+  if (named == runs.end() || std::ranges::any_of(runs, differs)) return;
+  for (PlottedRun& run : runs) {
+    run.units = named->units;
+    run.namesUnit = true;
+  }
+}
+
+/// With no trace to play, a preset can only give the files their unit.
+void requireSomethingToDraw(const Arguments& arguments, const std::vector<Source>& files) {
   if (arguments.has("--trace")) return;
   if (files.empty())
     fail("plot needs --trace or a file; for example: locosim plot --preset run --trace zigzag -o run.svg");
   const std::string advice =
       fmt::format("needs inputs to play; add --trace, such as --trace {} to replay that file's", files[0].name());
   arguments.refuseAny({"--set", "--after", "--fps", "--bind", "--device"}, advice);
-  if (ofPreset == Units() || arguments.all("--preset").size() > 1) arguments.refuseAny({"--preset"}, advice);
+  if (arguments.all("--preset").size() > 1) arguments.refuseAny({"--preset"}, advice);
+  if (arguments.has("--preset")) note("--preset gives only the unit here; to be drawn too, it " + advice);
 }
 
 /// Such as "50 fps", or "side at 60 fps, pixel at 50 fps". The legend has the rates that --fps listed.
@@ -228,6 +249,23 @@ Filter filterFrom(const std::string& where, const SweepTable& table) {
   return {table.indexOf(condition.name), condition.range};
 }
 
+/// Such as "fps is 30, 60", or for many values "friction is 2 to 30".
+std::string valuesWords(const SweepTable& table, std::size_t index) {
+  constexpr std::size_t kMostListed = 12;
+  std::set<double> values;
+  table.visitRows([&](std::span<const double> row) {
+    if (!isNever(row[index])) values.insert(row[index]);
+    if (values.size() > kMostListed + 1) values.erase(std::next(values.begin()));
+  });
+  const std::size_t stats = table.variables().size();
+  std::vector<std::string> words;
+  for (const double value : values)
+    words.push_back(index < stats ? variableText(table.variables()[index], value) : doubleText(value));
+  const std::string_view name = index < stats ? table.variables()[index].name() : table.metrics()[index - stats]->name;
+  if (words.size() > kMostListed) return fmt::format("{} is {} to {}", name, words.front(), words.back());
+  return fmt::format("{} is {}", name, words.empty() ? "empty" : join(words));
+}
+
 SweepOutline outlineOfTable(const Arguments& arguments, const SweepTable& table, const Metrics& metrics) {
   std::vector<Filter> filters;
   for (const std::string& where : arguments.all("--where")) {
@@ -237,7 +275,7 @@ SweepOutline outlineOfTable(const Arguments& arguments, const SweepTable& table,
   for (std::size_t i = 0; i < table.variables().size(); ++i) kept.push_back(i);
   for (const Metric* metric : metrics) kept.push_back(table.indexOf(*metric));
   std::vector<double> chosen(kept.size());
-  return outlineOfSweep(table.variables(), metrics, [&](const SweepRowVisitor& visit) {
+  SweepOutline outline = outlineOfSweep(table.variables(), metrics, [&](const SweepRowVisitor& visit) {
     table.visitRows([&](std::span<const double> row) {
       const auto holds = [&](const Filter& filter) { return filter.range.holds(row[filter.index]); };
       if (!std::ranges::all_of(filters, holds)) return;
@@ -245,6 +283,11 @@ SweepOutline outlineOfTable(const Arguments& arguments, const SweepTable& table,
       visit(chosen);
     });
   });
+  if (outline.rowCount > 0) return outline;
+  if (filters.empty()) fail("{}: the sweep has no rows to plot", table.name());
+  std::vector<std::string> present;
+  for (const Filter& filter : filters) present.push_back(valuesWords(table, filter.index));
+  fail("{}: no row meets every --where, so loosen them; there, {}", table.name(), printable(join(present, "; ")));
 }
 
 std::string axisNames(const SweepOutline& sweep, std::string_view separator) {
@@ -253,11 +296,7 @@ std::string axisNames(const SweepOutline& sweep, std::string_view separator) {
   return join(names, separator);
 }
 
-void requireDrawable(const Arguments& arguments, const SweepTable& table, const SweepOutline& sweep) {
-  if (sweep.rowCount == 0) {
-    fail("{}: {}", table.name(),
-         arguments.has("--where") ? "no row meets every --where; loosen them" : "the sweep has no rows to plot");
-  }
+void requireDrawable(const SweepTable& table, const SweepOutline& sweep) {
   if (sweep.axes.size() <= 2) return;
   const SweepAxis& last = sweep.axes.back();
   fail("{}: it varies {}, and a plot shows one or two; {}", table.name(), axisNames(sweep, ", "),
@@ -294,7 +333,7 @@ std::string plotRuns(const Arguments& arguments, const std::vector<Source>& file
   arguments.refuseAny({"--metrics", "--where"}, "is for a sweep's CSV, and none was given; leave it out");
   const std::vector<LoadedPreset> named = presetsFrom(arguments);
   const Units ofPreset = Units::of(named[0].stats);
-  requireSomethingToDraw(arguments, files, ofPreset);
+  requireSomethingToDraw(arguments, files);
 
   // traceFrom refuses --map without --trace, but here it may be for the files.
   const std::optional<LoadedTrace> trace = arguments.has("--trace") ? traceFrom(arguments) : std::nullopt;
@@ -315,6 +354,7 @@ std::string plotRuns(const Arguments& arguments, const std::vector<Source>& file
     }
   }
   requireNamedFields(plot, runs);
+  shareUnit(runs);
   for (PlottedRun& run : runs) {
     if (run.sideOn) dropSecondAxis(run);
   }
@@ -341,7 +381,7 @@ std::string plotSweeps(const Arguments& arguments, const std::vector<SweepTable>
     SweepOutline& sweep = sweeps.back().outline;
     sweep.units = tables[i].units();
     for (std::size_t metric = 0; metric < plotted.size(); ++metric) sweep.metrics[metric] = &plotted[metric];
-    requireDrawable(arguments, tables[i], sweep);
+    requireDrawable(tables[i], sweep);
     if (tables.size() > 1 &&
         (sweep.axes.size() > 1 || !areAlike(sweep.axes[0].variable, sweeps[0].outline.axes[0].variable))) {
       fail("{}: it varies {}, but sweeps overlay only if all vary the same one stat; plot it alone", tables[i].name(),

@@ -370,6 +370,18 @@ TEST_F(PlotOfAGame, ACsvAloneClaimsNoUnitOfLength) {
   }
 }
 
+TEST_F(PlotOfAGame, ATableTakesTheUnitOfAPresetOrOfASavedRun) {
+  outputOf("locosim --preset side.lua --trace side -o m.csv; locosim --preset side.lua --trace side -o m.json");
+  outputOf("locosim --preset pixel.lua --trace side -o t.csv; locosim --preset pixel.lua --trace side -o t.json");
+  for (const auto& [arguments, height] : std::map<std::string, std::string>{
+           {"m.csv --preset side.lua", "1.763 m"}, {"m.csv m.json", "1.763 m"}, {"t.csv t.json", "3.183 tiles"}}) {
+    const std::string words = wordsIn(arguments);
+    EXPECT_TRUE(has(words, height)) << arguments;
+    EXPECT_FALSE(has(words, "units")) << arguments;
+  }
+  EXPECT_TRUE(has(wordsIn("t.csv m.json t.json"), "units/s"));
+}
+
 TEST_F(PlotOfAGame, ColumnsGivesAPanelToMemoryOrToAFilesOwnColumn) {
   const std::string words = wordsIn("--preset caves.lua --trace ramp.json --columns Coyote,vel_x");
   EXPECT_TRUE(has(words, "vel_xtiles/s"));
@@ -442,10 +454,13 @@ TEST_F(Plot, RefusesWhatItCannotDrawAndWritesNothing) {
   const std::vector<std::string> before = files();
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "needs --trace or a file"},
-      {"run.csv --preset icy", "--trace run.csv"},
+      {"run.csv --preset icy --preset run", "--trace run.csv"},
+      {"run.csv --columns coyote", "one that the file holds"},
+      {"run.csv --from 0.001 --to 0.002", "it lasts 4.5 s"},
+      {"--trace jump --preset default --preset unreal --after turningDrag=1", "unreal: --after"},
       {"run.csv sweep.csv", "plot them apart"},
       {"run.csv --where fps=60", "is for a sweep"},
-      {"run.csv --from 900", "no frame ends between"},
+      {"run.csv --from 900", "it lasts 4.5 s"},
       {"run.csv --from 2 --to 1", "earlier time first"},
       {"run.csv --theme pink", "auto, light, dark"},
       {"inputs.csv", "--trace inputs.csv"},
@@ -453,7 +468,7 @@ TEST_F(Plot, RefusesWhatItCannotDrawAndWritesNothing) {
       {"bad.csv", "bad.csv:3"},
       {"sweep.csv --fps 30", "is for runs"},
       {"sweep.csv --metrics distance", "it has gravity, jump_height"},
-      {"sweep.csv --where gravity=1", "no row meets"},
+      {"sweep.csv --where gravity=1 --where jump_height=9", "gravity is 30, 40; jump_height is 3, 4"},
       {"--trace jump --after gravty=1", "did you mean \"gravity\""},
       {"--trace jump --fps 1,2,3,4,5,6,7,8,9", "9 runs"},
   };
