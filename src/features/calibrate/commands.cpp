@@ -20,6 +20,8 @@ Option excludeOption() {
   return repeatable({"--exclude", "FROM:TO", "Leave out these frames, as in 120:180, or seconds, as in 2s:3.5s"});
 }
 
+Option rowRateOption() { return {"--fps", "RATE", "Rows a second, for a log with neither dt nor time"}; }
+
 Option logToleranceOption(std::string_view byDefault) {
   return {"--tolerance", "M/S", fmt::format("How far each axis of the velocity may be off; {}", byDefault)};
 }
@@ -32,7 +34,10 @@ GameLog gameLogFrom(const Arguments& arguments, const Stats& stats) {
   for (const std::string& text : arguments.list("--exclude")) {
     exclusions.push_back(readOption("--exclude", text, [&] { return parseExclusion(text); }));
   }
-  return readGameLog(*logFrom(arguments), stats, exclusions, note);
+  const std::shared_ptr<const FrameLog> file = logFrom(arguments);
+  if (file->has("dt") || file->has("time"))
+    arguments.refuseTogether("--log", "--fps", "the log has its own times; to ignore them, add --map dt= --map time=");
+  return readGameLog(*file, stats, exclusions, note);
 }
 
 std::optional<float> logToleranceFrom(const Arguments& arguments) {
@@ -77,9 +82,10 @@ std::vector<StatId> freeStatsFrom(const Arguments& arguments, const Stats& stats
 Exit patchWithFit(const Arguments& arguments, const Fit& found, const Stats& start) {
   const Patch patch = patchOf(found, start, arguments.has("--free"));
   if (patch.refused) {
-    note(
-        "the fit is poor, so the asset was not changed; leave out walls and slopes with --exclude, or name with "
-        "--free the stats that the misses do not touch");
+    note(found.dtIsInDoubt
+             ? "dt has too few digits, so the asset was not changed; log it in full, or give the game's rate"
+             : "the fit is poor, so the asset was not changed; leave out walls and slopes with --exclude, or name with "
+               "--free the stats that the misses do not touch");
     return Exit::answerIsNo;
   }
   LoadedPreset changes;
@@ -130,26 +136,27 @@ FrameToExplain frameOfLog(const Arguments& arguments, const Stats& stats, const 
 }
 
 Command verifyCommand() {
-  return {"verify",
-          "Check that a preset moves as your game did in a log",
-          "Each frame is predicted from the logged frame before it, so errors do not pile up. One frame beyond the "
-          "tolerance gives exit status 1. The log needs dt, the inputs, vel_x and vel_z; vel_y, positions, state and "
-          "grounded are "
-          "compared if they are there.",
-          withLogReadingOptions({
-              required(logOption()),
-              presetOption(),
-              setOption(),
-              logToleranceOption("0.001 unless given"),
-              excludeOption(),
-              {"--stretches", "N", "Describe this many stretches that do not match; 10 unless given, and all in JSON"},
-              formatOption(verifyFormats()),
-              outputOption(),
-          }),
-          {"locosim verify --preset PlayerStats.asset --log play.csv",
-           "locosim verify --preset hero.json --log play.csv --exclude 1200:1320 --exclude 41s:44.5s",
-           "locosim verify --log play.csv --raw-stick --tolerance 0.01"},
-          runVerify};
+  return {
+      "verify",
+      "Check that a preset moves as your game did in a log",
+      "Each frame is predicted from the logged frame before it, so errors pile up only in what is not logged, such "
+      "as a script's memory. One frame beyond the tolerance gives exit status 1. The log needs dt, the inputs, "
+      "vel_x and, unless it is side-on, vel_z; vel_y, positions, state and grounded are compared if they are there.",
+      withLogReadingOptions({
+          required(logOption()),
+          presetOption(),
+          setOption(),
+          logToleranceOption("0.001 unless given"),
+          excludeOption(),
+          rowRateOption(),
+          {"--stretches", "N", "Describe this many stretches that do not match; 10 unless given, and all in JSON"},
+          formatOption(verifyFormats()),
+          outputOption(),
+      }),
+      {"locosim verify --preset PlayerStats.asset --log play.csv",
+       "locosim verify --preset hero.json --log play.csv --exclude 1200:1320 --exclude 41s:44.5s",
+       "locosim verify --log play.csv --raw-stick --tolerance 0.01"},
+      runVerify};
 }
 
 Command fitCommand() {
@@ -165,6 +172,7 @@ Command fitCommand() {
               repeatable({"--keep", "A,B", "Fit all but these"}),
               logToleranceOption("0.001 unless given, or more if the log is rounded"),
               excludeOption(),
+              rowRateOption(),
               threadsOption(),
               formatOption(fitFormats()),
               presetOutputOption(),

@@ -93,11 +93,23 @@ void preferUsualStats(Objective& judge, const Stats& start, const std::vector<St
     judge = std::move(other);
 }
 
+/// `dtFault` is that of the start at the default tolerance, since a wider one only hides it.
+void diagnose(Fit& found, const GameLog& log, const Stats& start, const std::string& dtFault) {
+  found.systematic = missesAreSystematic(found.after, log);
+  if (found.systematic) found.pattern = patternOf(found.after, log);
+  if (!found.after.stretches.empty()) found.logFault = faultOfLog(found.before, log, start);
+  // Stats can make up for the rounding of a steady dt, but not of an uneven one, so a close fit bears that out.
+  const bool isBorneOut = !log.isSteady() && !found.systematic && found.after.tolerance <= kDefaultLogTolerance;
+  found.dtIsInDoubt = !dtFault.empty() && !isBorneOut && found.stats != start;
+  if (found.dtIsInDoubt && found.logFault.empty()) found.logFault = dtFault;
+}
+
 }  // namespace
 
 Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free, std::optional<float> tolerance,
         unsigned threads) {
-  agreementOf(start, log, {kDefaultLogTolerance});  // what is wrong with the start is an error, not a miss
+  // What is wrong with the start is an error, not a miss.
+  const std::string dtFault = faultOfDt(agreementOf(start, log, {kDefaultLogTolerance}), log);
   // Without the vertical velocity or the height, vertical stats show only together, in the time until a landing.
   std::vector<StatId> held;
   for (const StatId stat : free) {
@@ -150,9 +162,7 @@ Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free,
   for (const StatId stat : free) {
     found.estimates.push_back(next != estimates.end() && next->stat == stat ? *next++ : Estimate{stat, Evidence::none});
   }
-  found.systematic = missesAreSystematic(found.after, log);
-  if (found.systematic) found.pattern = patternOf(found.after, log);
-  if (!found.after.stretches.empty()) found.logFault = faultOfLog(found.before, log, start);
+  diagnose(found, log, start, dtFault);
   return found;
 }
 
@@ -168,8 +178,8 @@ Patch patchOf(const Fit& fit, const Stats& start, bool named) {
       ((pinned || estimate.narrow) && !estimate.unfounded ? patch.stats : patch.withheld).push_back(stat);
     }
   }
-  patch.refused =
-      fit.after.isGroundless() || (fit.systematic && (!named || !patch.withheld.empty() || patch.stats.empty()));
+  patch.refused = fit.after.isGroundless() || fit.dtIsInDoubt ||
+                  (fit.systematic && (!named || !patch.withheld.empty() || patch.stats.empty()));
   if (patch.refused) patch.stats.clear();
   return patch;
 }

@@ -39,6 +39,7 @@ struct Fit {
   bool systematic = false;  ///< More is left unexplained than a few collisions would account for.
   std::optional<MissPattern> pattern = {};
   std::string logFault = {};  ///< See faultOfLog.
+  bool dtIsInDoubt = false;   ///< The stats may only make up for its rounding. `logFault` then says so.
 
   [[nodiscard]] bool isPoor() const { return systematic || after.isGroundless(); }
 };

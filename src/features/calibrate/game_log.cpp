@@ -49,6 +49,8 @@ std::optional<State> stateMeant(State logged, const Description& controller) {
   return std::nullopt;
 }
 
+bool isOnGrid(float value, double parts) { return static_cast<float>(std::round(value * parts) / parts) == value; }
+
 double roundingOf(const GameLog& log, Vec<float> LogRow::*vector) {
   constexpr std::size_t kTellingValues = 12;
   std::set<float> values;
@@ -57,9 +59,23 @@ double roundingOf(const GameLog& log, Vec<float> LogRow::*vector) {
   }
   if (values.size() < kTellingValues) return 0;
   for (const double parts : {1e1, 1e2, 1e3, 1e4, 1e5}) {
-    const auto onGrid = [&](float value) { return static_cast<float>(std::round(value * parts) / parts) == value; };
-    const auto rounded = [&](const LogRow& row) { return onGrid((row.*vector).x) && onGrid((row.*vector).z); };
+    const auto rounded = [&](const LogRow& row) {
+      return isOnGrid((row.*vector).x, parts) && isOnGrid((row.*vector).z, parts);
+    };
     if (std::all_of(log.rows.begin(), log.rows.end(), rounded)) return 1 / parts;
+  }
+  return 0;
+}
+
+double dtRoundingOf(const GameLog& log) {
+  // Above this rate, a whole one may stand for another: 0.008 is 125 fps, or 120 rounded.
+  constexpr double kPlainFps = 100;
+  const float dt = log.rows.front().input.dt;
+  const double fps = std::round(1 / static_cast<double>(dt));
+  if (log.isSteady() && fps <= kPlainFps && static_cast<float>(1 / fps) == dt) return 0;
+  for (const double parts : {1e3, 1e4, 1e5}) {
+    if (std::ranges::all_of(log.rows, [&](const LogRow& row) { return isOnGrid(row.input.dt, parts); }))
+      return 1 / parts;
   }
   return 0;
 }
@@ -104,6 +120,10 @@ void GameLog::survey() {
   }
   rounding = roundingOf(*this, &LogRow::velocity);
   positionRounding = static_cast<float>(std::max(rounding, roundingOf(*this, &LogRow::position)));
+}
+
+bool GameLog::isSteady() const {
+  return std::ranges::all_of(rows, [&](const LogRow& row) { return row.input.dt == rows.front().input.dt; });
 }
 
 Exclusion parseExclusion(std::string_view text) {
@@ -169,6 +189,7 @@ GameLog readGameLog(const FrameLog& file, const Stats& stats, const std::vector<
   requireComparedRow(log, file.name());
   if (log.rawStick) requireRawStickRange(stats);
   log.survey();
+  if (file.has("dt") || file.has("time")) log.dtRounding = dtRoundingOf(log);
   if (!otherStates.empty()) {
     notes(fmt::format("{}: left out the frames in states that the model lacks: {}", file.name(), join(otherStates)));
   }

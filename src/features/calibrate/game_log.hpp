@@ -62,9 +62,11 @@ struct GameLog {
   /// few values to tell.
   double rounding = 0;
   float positionRounding = 0;  ///< The same, of the positions.
+  double dtRounding = 0;       ///< The same, of dt. It is 0 too for a steady dt that needs few digits, such as 0.02.
 
-  /// Sets those three from the rows, and their `grounded` unless that is logged.
+  /// Sets `level` and the first two roundings from the rows, and their `grounded` unless that is logged.
   void survey();
+  [[nodiscard]] bool isSteady() const;
   /// In m/s, by the vertical velocity or else the height.
   [[nodiscard]] float riseIn(std::size_t row) const {
     return has.verticalVelocity ? rows[row].verticalVelocity

@@ -193,6 +193,28 @@ std::optional<MissPattern> patternOf(const Agreement& agreement, const GameLog& 
   return pattern;
 }
 
+std::string faultOfDt(const Agreement& agreement, const GameLog& log) {
+  std::size_t changing = 0;
+  std::size_t blurred = 0;
+  std::size_t missed = 0;
+  for (const ComparedRow& frame : agreement.outcomes) {
+    const LogRow& from = log.rows[frame.row - 1];
+    const LogRow& to = log.rows[frame.row];
+    const float change =
+        std::max(length(to.velocity - from.velocity), std::fabs(to.verticalVelocity - from.verticalVelocity));
+    if (change > agreement.tolerance) ++changing;
+    if (change / to.input.dt * log.dtRounding / 2 <= agreement.tolerance) continue;
+    ++blurred;
+    if (!frame.matches) ++missed;
+  }
+  // A few large changes are jumps and landings, which do not depend on dt.
+  if (10 * blurred <= changing || 2 * missed <= blurred) return "";
+  return fmt::format(
+      "The log's dt looks rounded to {} s, too coarse for this tolerance: it can put every acceleration {}% off. Log "
+      "dt in full, or if the game's rate is steady, give that, as in --map dt= --map time= --fps 60.",
+      roundedText(log.dtRounding), roundedText(50 * log.dtRounding / log.rows.back().input.dt, 2));
+}
+
 std::string faultOfLog(const Agreement& agreement, const GameLog& log, const Stats& stats) {
   constexpr float kBrisk = 1;  // m/s: more than noise, or a creep down a slope
   if (agreement.stretches.empty()) return "";
@@ -226,7 +248,8 @@ std::string faultOfLog(const Agreement& agreement, const GameLog& log, const Sta
            "presses down. Log the script's own vertical velocity.";
   }
   const double fps = static_cast<double>(log.rows.size()) / log.rows.back().input.endTime;
-  if (!stats.fixedFps || std::fabs(fps / *stats.fixedFps - 1) < 0.02) return "";
+  if (!stats.fixedFps || std::fabs(fps / *stats.fixedFps - 1) < 0.02 + fps * log.dtRounding / 2)
+    return faultOfDt(agreement, log);
   return fmt::format("The preset ticks at {} fps, but the log has {} rows a second. Write a row in each physics tick.",
                      roundedText(*stats.fixedFps), roundedText(fps, 3));
 }

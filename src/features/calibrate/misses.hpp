@@ -21,6 +21,10 @@ std::optional<MissPattern> patternOf(const Agreement& agreement, const GameLog& 
 /// A sentence on what was recorded wrongly, if the misses have the marks of that; or else empty.
 std::string faultOfLog(const Agreement& agreement, const GameLog& log, const Stats& stats);
 
+/// A sentence on dt, if it has so few digits that its rounding exceeds the tolerance, and most of the frames on which
+/// that would show miss; or else empty. faultOfLog includes it.
+std::string faultOfDt(const Agreement& agreement, const GameLog& log);
+
 /// Whether a few collisions and springs cannot account for the misses, so that the game must have another rule.
 bool missesAreSystematic(const Agreement& agreement, const GameLog& log);
 

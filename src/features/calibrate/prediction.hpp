@@ -1,8 +1,9 @@
 // The model of verify and fit is state estimation. A log shows part of a character's state: its velocity, and perhaps
 // its position, ground, facing and state. The rest, such as timers, is hidden. A filter plays each frame from its
 // estimate (predict), compares the result with the row (Residual), and puts the logged values in the place of its own
-// (moveToRow), so errors do not pile up. The ground is worked out before that, from the log alone (sim/log/ground), and
-// the hidden state at the start by a search (initial_state.cpp). verify reports the residuals; fit minimises them.
+// (moveToRow), so errors pile up only in what is hidden. The ground is worked out before that, from the log alone
+// (sim/log/ground), and the hidden state at the start by a search (initial_state.cpp). verify reports the residuals;
+// fit minimises them.
 #pragma once
 
 #include <algorithm>

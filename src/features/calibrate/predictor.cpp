@@ -17,7 +17,7 @@ constexpr std::size_t kMostBounds = 6;
 /// rests at its limit is not on a knife edge, and neither is a count, so they give 0.
 float rateOf(float earlier, float now, float next, float dt) {
   const float step = next - now;
-  if (step == std::round(step)) return 0;
+  if (step == std::round(step) && now == std::round(now)) return 0;
   if (std::fabs(std::fabs(step) - dt) < dt / 100) return 1;
   const bool runs = step * (now - earlier) > 0 || (now != earlier && now != std::round(now));
   return runs ? std::min(std::fabs(step), std::fabs(now - earlier)) / dt : 0;
@@ -181,11 +181,12 @@ void Predictor::retryTimers(std::size_t back) {
       const float rate = rateOf(earlier.memory[slot], now.memory[slot], next.memory[slot], input.dt);
       if (slots[slot].kind != MemoryKind::number || rate == 0) continue;
       if (rate == 1) together.at(next.memory[slot] > now.memory[slot] ? 1 : 0).memory[slot] += slack / 10;
-      // The least that will do, since it is carried on.
-      for (const float share : {0.1F, 0.3F, 1.0F}) {
+      // The least that will do, since it is carried on. What counts no seconds may be a velocity, which would show the
+      // nudge in every later frame, so it first gets no more than the rounding of its sums.
+      for (const float share : {1e-4F, 2e-3F, 0.1F, 0.3F, 1.0F}) {
         Body nudged = now;
         nudged.memory[slot] += slack * rate * share;
-        if (share == 1 || share * rate >= 0.5F) retryFrom(back, nudged, Doubt::timer);
+        if (share < 0.1F ? rate != 1 : share == 1 || share * rate >= 0.5F) retryFrom(back, nudged, Doubt::timer);
       }
     }
     for (const Body& nudged : together) {

@@ -12,10 +12,11 @@
 namespace locosim::calibration {
 namespace {
 
-/// Such as "2990 of 2999 frames (99.7%)", of all the frames, compared or not. It says 100% only for all.
+/// Such as "2990 of 2999 frames (99.7%)", of those that were compared. It says 100% only for all.
 std::string matchWords(std::size_t matched, const Agreement& agreement) {
-  const std::size_t tenths = matched * 1000 / agreement.frames();
-  return fmt::format("{} of {} ({}%)", matched, counted(agreement.frames(), "frame"),
+  const std::size_t tenths = matched * 1000 / std::max<std::size_t>(agreement.compared, 1);
+  return fmt::format("{} of {} ({}%)", matched,
+                     counted(agreement.compared, agreement.compared < agreement.frames() ? "compared frame" : "frame"),
                      roundedText(static_cast<double>(tenths) / 10));
 }
 
@@ -226,7 +227,8 @@ std::string errorText(const Fit& fit) {
                                  errorWords(after.tolerance, after.speedUnit), fit.before.matched);
   text += fmt::format("Error left: {} RMS and {} at worst", errorWords(after.rmsError(), after.speedUnit),
                       errorWords(after.worstError, after.speedUnit));
-  if (after.stretches.empty()) return text + ".\n" + groundsText(after);
+  if (after.stretches.empty())
+    return text + ".\n" + groundsText(after) + (fit.logFault.empty() ? "" : wrapped(fit.logFault));
   text += fmt::format("; {} RMS on the frames that match.\n", errorWords(after.rmsError(true), after.speedUnit));
   return text + groundsText(after) + (fit.logFault.empty() ? patternText(fit.pattern, after) : wrapped(fit.logFault)) +
          wrapped(fit.isPoor() ? "This is a poor fit: the misses are systematic, and not a few collisions, so do not "
@@ -341,6 +343,7 @@ std::string fitJson(const Fit& fit, const Stats& start) {
   writeAgreement(json, fit.after);
   json.key("frames").count(fit.after.frames() + 1).key("poor").flag(fit.isPoor());
   writePattern(json, fit.pattern);
+  if (!fit.logFault.empty()) json.key("log_fault").text(fit.logFault);
   json.key("matched_before").count(fit.before.matched).key("changed").beginObject();
   writeStats(json, fit.stats, statsThatDiffer(start, fit.stats));
   json.end().key("stats").beginArray();

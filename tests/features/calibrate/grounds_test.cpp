@@ -30,10 +30,10 @@ TEST_F(Grounds, StatesInOtherWordsAreCompared) {
 TEST_F(Grounds, IdleFramesAloneAreNoPass) {
   outputOf("sed 's/Walking/Locomotion/; s/Braking/Skid/' walking.csv > other.csv");
   const Result result = report("verify --log other.csv --preset icy");
-  EXPECT_TRUE(ended(result, 1, "icy is not tested by the log: 26 of 329 frames (7.9%)"));
+  EXPECT_TRUE(ended(result, 1, "icy is not tested by the log: 26 of 26 compared frames"));
   EXPECT_TRUE(has(result.out, "--map state="));
   EXPECT_TRUE(has(report("verify --log other.csv --format json").out, R"("matches": false)"));
-  EXPECT_TRUE(ended(report("fit --log other.csv"), 1, "26 of 329 frames"));
+  EXPECT_TRUE(ended(report("fit --log other.csv"), 1, "26 of 26 compared frames"));
   const std::string asset = read("late-edition.asset");
   EXPECT_EQ(locosim("fit --log other.csv --free snapForce --patch late-edition.asset").status, 1);
   EXPECT_EQ(read("late-edition.asset"), asset);

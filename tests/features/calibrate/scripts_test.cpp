@@ -153,6 +153,35 @@ TEST_F(Scripts, TimersThatEndAFrameFromTheGamesAreNamed) {
   EXPECT_TRUE(ended(locosim(verify + game + " --format json"), 0, R"("timers_off_by_a_frame": {})"));
 }
 
+/// It keeps its velocity in memory, and pulls harder while it rises.
+constexpr const char* kLeaper = R"(
+stats = {jump = 33, gravity = 55, pull = 2}
+memory = {vy = 0}
+function step(body, input, stats)
+  if body.grounded then
+    body.vy = input.pressed.jump and stats.jump or -1
+  else
+    body.vy = body.vy - stats.gravity * (body.vy > 0 and stats.pull or 1) * input.dt
+  end
+  body.vel_y = body.vy
+  move(body)
+end)";
+
+/// Each jump reaches a speed of just 0, which the game's rounding may leave on either side.
+TEST_F(Scripts, ATieInMemoryLeavesNoTrace) {
+  write("leaper.lua", kLeaper);
+  write("leaps.json",
+        R"({"fps": 50, "steps": [{"repeat": 6, "steps": [{"frames": 5}, {"frames": 50, "jump": true}]}]})");
+  for (const std::string jump : {"33.00001", "32.99999"}) {
+    outputOf("locosim --preset leaper.lua --trace leaps.json -o leaps.csv --set jump=" + jump);
+    EXPECT_TRUE(ended(locosim("verify --preset leaper.lua --log leaps.csv"), 0, "329 of 329")) << jump;
+    EXPECT_EQ(locosim("verify --preset leaper.lua --log leaps.csv --set jump=33.01").status, 1);
+    EXPECT_TRUE(has(outputOf("locosim fit --preset leaper.lua --log leaps.csv --set jump=36 --format json"),
+                    "\"changed\": {\n    \"jump\": 33\n  }"))
+        << jump;
+  }
+}
+
 TEST_F(Scripts, ALoggedFacingHidesNoTurningRate) {
   write("circler.lua", R"(
 function step(body, input)

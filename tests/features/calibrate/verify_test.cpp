@@ -56,6 +56,7 @@ TEST_F(Play, OneFrameFailsUntilItIsExcluded) {
   EXPECT_EQ(verify("", "bump.csv").status, 1);
   const Result excused = verify("--exclude 1000:1001", "bump.csv");
   EXPECT_EQ(excused.status, 0);
+  EXPECT_TRUE(has(excused.out, "2997 of 2997 compared frames (100%)"));
   EXPECT_TRUE(has(excused.out, "2 frames excluded"));
   EXPECT_EQ(verify("--exclude 15s:18s", "bump.csv").status, 0);
   EXPECT_TRUE(refused(verify("--exclude 9:3"), {"--exclude", "ends before it begins"}));
@@ -88,6 +89,28 @@ TEST_F(Play, ARoundedLogPassesOrIsExplained) {
   EXPECT_EQ(verify("", "four.csv").status, 0);
   outputOf("locosim --trace zigzag --columns all --precision 2 > rough.csv");
   EXPECT_TRUE(has(locosim("verify --log rough.csv").out, "rounded to 0.01"));
+}
+
+TEST_F(Play, ARoundedDtIsNamedAndNotPatchedFrom) {
+  write("stop.json", R"({"steps": [{"seconds": 0.6, "move": [0, 1], "run": true}, {"seconds": 0.5}]})");
+  const std::string run = "locosim --trace stop.json --set friction=20 ";
+  outputOf(run + "--precision 3 > rough.csv; cp $PROJECT/docs/walkthrough/PlayerStats.asset a.asset");
+  EXPECT_TRUE(ended(locosim("verify --set friction=20 --log rough.csv"), 1, "dt looks rounded to 0.001 s"));
+  const std::string asset = read("a.asset");
+  const std::string fit = "fit --preset default --free friction,runningAcceleration --patch a.asset --log ";
+  for (const std::string flags : {"", " --tolerance 0.02", " --format json"}) {
+    EXPECT_TRUE(ended(locosim(fit + "rough.csv" + flags), 1, "dt looks rounded")) << flags;
+    EXPECT_EQ(read("a.asset"), asset);
+  }
+  EXPECT_TRUE(refused(locosim(fit + "rough.csv --fps 60"), {"--map dt="}));
+  EXPECT_EQ(locosim(fit + "rough.csv --map dt= --map time= --fps 60").status, 0);
+  EXPECT_TRUE(has(read("a.asset"), " friction: 20\n"));
+  // The first needs no more digits, and the stats that are right bear the second out.
+  for (const std::string fps : {"50", "62.5"}) {
+    outputOf(run + "--fps " + fps + " > exact.csv");
+    EXPECT_FALSE(has(locosim("verify --log exact.csv").out, "dt looks")) << fps;
+    EXPECT_EQ(locosim(fit + "exact.csv").status, 0) << fps;
+  }
 }
 
 TEST_F(Play, EveryVectorVerifies) {
