@@ -184,6 +184,19 @@ void refuseIfPrefabsAreMissing(const PrefabResolver& files, const std::string& f
       files.root().name, finding, listed(missing, missing.size()));
 }
 
+/// The usual way to satisfy isPlayer, or for a script that has no profile, some of its stats.
+std::string fieldsNeeded(const FieldNames& names) {
+  if (!names.profile.core.empty()) {
+    return fmt::format("enough of this controller's fields: it takes two of ({}) and one of ({})",
+                       join(names.profile.core), join(names.profile.telltales));
+  }
+  std::vector<std::string_view> examples;
+  for (const StatId stat : names.description.stats) {
+    if (examples.size() < 3 && !stat->is(trait::rule)) examples.push_back(stat->name);
+  }
+  return "this controller's fields, such as " + join(examples);
+}
+
 [[noreturn]] void refuseNone(const PrefabResolver& files, const FieldNames& names) {
   const auto& [fileName, text] = files.root();
   std::uint64_t objects = 0;
@@ -212,11 +225,7 @@ void refuseIfPrefabsAreMissing(const PrefabResolver& files, const std::string& f
         "change one in the Inspector and save, which writes them all",
         fileName);
   }
-  std::vector<std::string_view> examples(names.profile.core.begin(), names.profile.core.end());
-  for (const StatId stat : names.description.stats) {
-    if (examples.size() < 3 && !stat->is(trait::rule)) examples.push_back(stat->name);
-  }
-  fail("{}: nothing in it has this controller's fields, such as {}; {}", fileName, join(examples),
+  fail("{}: nothing in it has {}; {}", fileName, fieldsNeeded(names),
        names.description.path.empty()
            ? "give the player's stats asset. If this is that, its values do not carry over, so " +
                  adviceToScript(fileName)
