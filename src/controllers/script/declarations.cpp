@@ -311,8 +311,8 @@ class Declarations::Reader {
                                                          : FieldKind::number;
         into_.memory.push_back({name, kind, slots.size()});
         if (kind == FieldKind::vec) {
-          for (const float part : {vecAt(lua_, -1).x, vecAt(lua_, -1).z})
-            slots.push_back({name, MemoryKind::number, part});
+          slots.push_back({into_.words_.emplace_back(key + ".x"), MemoryKind::number, vecAt(lua_, -1).x, {}, true});
+          slots.push_back({into_.words_.emplace_back(key + ".z"), MemoryKind::number, vecAt(lua_, -1).z, {}, true});
         } else if (kind == FieldKind::flag) {
           slots.push_back({name, MemoryKind::flag, static_cast<float>(lua_toboolean(lua_, -1)), {}, true});
         } else {

@@ -313,7 +313,8 @@ void Instance::applyChanges(Stats& stats) {
                                                        : std::nan("");
     if (lua_type(lua_, -1) == LUA_TSTRING)
       value = static_cast<double>(findName((*stat)->choices, lua_tostring(lua_, -1)).value_or(kNotFound));
-    if (!(*stat)->bounds.contain(narrowed(value))) {
+    const bool staysUnset = (*stat)->whenSet > 0 && value == kUnset;
+    if (!staysUnset && !(*stat)->bounds.contain(narrowed(value))) {
       raise(lua_,
             mustBe(name, (*stat)->choices.empty() ? (*stat)->bounds.described() : "one of " + join((*stat)->choices),
                    luaL_tolstring(lua_, -1, nullptr)));

@@ -122,7 +122,14 @@ Columns columnsMeantBy(const std::string& name, const Columns& more) {
     return {&kContactColumns.back() - 1, &kContactColumns.back()};
   Columns known = firstColumns(kColumnTable.size());
   known.insert(known.end(), more.begin(), more.end());
+  // Two names in memory may differ only in their case.
+  if (const auto exact = std::ranges::find(known, name, &Column::name); exact != known.end()) return {*exact};
   if (const std::optional<std::size_t> index = findName(namesIn(known), name)) return {known[*index]};
+  Columns parts;  // of a vector
+  for (const Column* column : more) {
+    if (column->name.size() == name.size() + 2 && column->name.starts_with(name + '.')) parts.push_back(column);
+  }
+  if (!parts.empty()) return parts;
   throw Error(unknownName("column", name, namesIn(known), "`locosim list columns` shows them all"));
 }
 
@@ -143,6 +150,11 @@ double reasonIn(const Frame& frame) {
 }
 
 constexpr Column kReasonColumn{"reason", ColumnKind::reason, "", "Why the state changed, if it did", reasonIn, nullptr};
+
+/// Whether --columns takes it to mean something else, whatever the controller.
+bool isTaken(std::string_view name) {
+  return findColumn(name) != nullptr || findName(std::array<std::string_view, 3>{"reason", "all", "default"}, name);
+}
 
 }  // namespace
 
@@ -165,16 +177,19 @@ Columns columnsNamed(const std::vector<std::string>& names, const Description& c
 
 Columns outputOnlyColumns(const Description& controller) {
   static std::mutex mutex;
-  static std::map<const MemoryInfo*, Column> made;
+  static std::map<const MemoryInfo*, std::pair<std::string, Column>> made;  // the column views the name
   const std::lock_guard lock(mutex);
   Columns columns{&kReasonColumn};
   for (std::size_t slot = 0; slot < controller.memory.size(); ++slot) {
     const MemoryInfo& memory = controller.memory[slot];
     if (!memory.isColumn) continue;
     const ColumnKind kind = memory.kind == MemoryKind::flag ? ColumnKind::flag : ColumnKind::number;
-    columns.push_back(
-        &made.try_emplace(&memory, Column{memory.name, kind, "", "From the script's memory", nullptr, nullptr, slot})
-             .first->second);
+    auto& [name, column] = made[&memory];
+    if (name.empty()) {
+      name = fmt::format("{}{}", isTaken(memory.name) ? "body." : "", memory.name);
+      column = {name, kind, "", "From the script's memory", nullptr, nullptr, slot};
+    }
+    columns.push_back(&column);
   }
   for (const Column& column : kContactColumns) {
     if (controller.slides() && std::ranges::count(columns, column.name, &Column::name) == 0) columns.push_back(&column);

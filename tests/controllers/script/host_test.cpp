@@ -222,6 +222,32 @@ TEST_F(ScriptHost, ListConvertAndSensitivityKnowScripts) {
       has(outputOf("locosim --preset hero.lua --trace jump --columns frame,jumps_left"), "frame,jumps_left\n1,1\n"));
 }
 
+TEST_F(ScriptHost, EveryNumberInMemoryHasAColumnOfItsOwn) {
+  write("s.lua", "memory = {speed = 77, All = 3, aim = vec(1, 2), up = 4, UP = 5} function step() end");
+  const std::string run = "locosim --preset s.lua --trace jump --columns ";
+  EXPECT_TRUE(outputOf(run + "speed,body.speed,body.all,aim.z,up,UP")
+                  .starts_with("speed,body.speed,body.All,aim.z,up,UP\n0,77,3,2,4,5\n"));
+  EXPECT_TRUE(outputOf(run + "aim").starts_with("aim.x,aim.z\n1,2\n"));
+  EXPECT_EQ(outputOf("locosim list columns --preset s.lua | grep -c '^ *speed '"), "1\n");
+}
+
+TEST_F(ScriptHost, SuperTakesBackTheStatsThatItGave) {
+  for (const std::string changes : {"stats", "{airTurningDrag = stats.airTurningDrag}"}) {
+    write("s.lua", "inherits = 'platformer' function step(body, input, stats) super(body, input, " + changes + ") end");
+    EXPECT_EQ(outputOf("locosim --trace tour --preset s.lua"), outputOf("locosim --trace tour")) << changes;
+  }
+}
+
+TEST_F(ScriptHost, TheManualsRollEndsAtWalkingSpeed) {
+  outputOf(R"(awk '/^```/ { if (text ~ /roll_speed/) print text; text = ""; next } { text = text $0 "\n" }' \
+              $PROJECT/docs/scripts.md > roll.lua)");
+  write("roll.json", R"({"steps": [{"seconds": 1, "move": [0, 1]}, {"seconds": 0.1, "move": [0, 1], "crouch": true},
+                                   {"seconds": 1, "move": [0, 1]}]})");
+  const std::string run = outputOf("locosim --preset roll.lua --trace roll.json --columns state,speed");
+  EXPECT_TRUE(has(run, "roll,9\n"));
+  EXPECT_TRUE(run.ends_with("walk,6\n"));
+}
+
 #ifdef __linux__
 // Opening a sandbox is what starts the watchdog. The program is counted as it waits for a reader of its output.
 TEST_F(ScriptHost, ThePlatformerDoesNotStartLua) {
