@@ -20,7 +20,7 @@ Option setOption() { return repeatable({"--set", "NAME=VALUE", "Change a stat or
 
 Lookup notingLookup() { return {.notes = note}; }
 
-void applySetOptions(const Arguments& arguments, LoadedPreset& preset, const std::string& option) {
+void applySetOptions(const Arguments& arguments, LoadedPreset& preset, const std::string& option) try {
   for (const std::string& assignment : arguments.all(option)) {
     readOption(option, assignment, [&] {
       const auto [name, value] = splitAssignment(assignment, "topSpeed=7.5");
@@ -30,6 +30,9 @@ void applySetOptions(const Arguments& arguments, LoadedPreset& preset, const std
           fmt::format("{}{}={}", preset.changes.empty() ? "" : ", ", stat->name, statText(stat, preset.stats[stat]));
     });
   }
+} catch (const Error& error) {
+  if (presetReferences(arguments).size() < 2) throw;
+  fail("{}: {}", printable(preset.name), error.what());
 }
 
 LoadedPreset presetFrom(const Arguments& arguments, const Lookup& lookup) {

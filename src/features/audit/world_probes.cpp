@@ -78,10 +78,15 @@ float speedApart(const std::vector<Frame>& one, const std::vector<Frame>& other,
   return most;
 }
 
+/// Just clear of it, even for a capsule, whose flank is further out than its feet.
+Start startAtFace(const Stats& stats, double height) {
+  return startOn({Piece::floorOf(roundedTo(0.75 * bodyWidthOf(stats) + 0.1, 100)), Piece::riseOf(height)});
+}
+
 /// One character pushes against a face, and its twin rests there. Both then get away from it, and should do so alike.
 Reading chargeAgainst(const Stats& stats, const ProbeSettings& settings, double face, const std::vector<Step>& away) {
   constexpr double kSeconds = 3;
-  const Start ground = startOn({Piece::floorOf(roundedTo(bodyWidthOf(stats) / 2 + 0.1, 100)), Piece::riseOf(face)});
+  const Start ground = startAtFace(stats, face);
   const auto traceWith = [&](double push) {
     StepTrace trace = traceOn(ground, settings, {Step::hold(1, 0, 1), Step::hold(kSeconds, 0, push)});
     trace.steps.insert(trace.steps.end(), away.begin(), away.end());
@@ -100,7 +105,7 @@ Reading chargeAgainst(const Stats& stats, const ProbeSettings& settings, double 
 
 /// With the stick partly into a wall, against the same stick in the open.
 Reading gainAlong(const Stats& stats, const ProbeSettings& settings) {
-  const Start wall = startOn({Piece::floorOf(roundedTo(bodyWidthOf(stats) / 2 + 0.1, 100)), Piece::riseOf(100)});
+  const Start wall = startAtFace(stats, 100);
   Reading reading;
   for (const double degrees : {15, 30, 45, 60, 75}) {
     const Step push = Step::holdAngle(3, degrees);

@@ -33,7 +33,6 @@ FrameToExplain frameOfTrace(const Arguments& arguments, const Stats& stats, cons
 
 Exit runExplain(const Arguments& arguments, FindLoggedFrame frameOfLog) {
   arguments.refuseTogether("--log", "--trace", "a log holds its own inputs");
-  arguments.refuseTogether("--log", "--fps", "a log has its own frames");
   for (const char* option : {"--tolerance", "--exclude"}) arguments.refuseWithout(option, "--log");
   if (!arguments.has("--log") && !arguments.has("--trace"))
     fail("explain needs --trace or --log, such as --trace zigzag");

@@ -58,13 +58,8 @@ std::vector<LoadedPreset> withAfters(const Arguments& arguments, const std::vect
     presets.push_back(preset);
     if (given.size() == 1) presets.back().name = "before";
     presets.push_back(preset);
+    applySetOptions(arguments, presets.back(), "--after");
     presets.back().name = given.size() == 1 ? "after" : preset.name + ", after";
-    try {
-      applySetOptions(arguments, presets.back(), "--after");
-    } catch (const Error& error) {
-      if (given.size() == 1) throw;
-      fail("{}: {}", printable(preset.name), error.what());
-    }
   }
   return presets;
 }

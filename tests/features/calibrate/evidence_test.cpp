@@ -1,4 +1,6 @@
 // verify holds a preset to every result in a log, in the preset's own units, and says when the log is at fault.
+#include <algorithm>
+
 #include "sim/log/ground.hpp"
 #include "support/sandbox.hpp"
 
