@@ -1,7 +1,7 @@
 #include "controllers/script/bytecode.hpp"
 
+#include <lua.h>
 #include <cstring>
-#include <lua.hpp>
 #include <map>
 #include <string_view>
 

@@ -59,8 +59,8 @@ class ScriptCohort final : public Cohort {
     played.movesByItsVelocity = program->movesByItsVelocity;
     Machine machine(*program, declared, presets, set_);
     std::vector<Body> bodies = spawn(machine, start);
-    const Totals<float> none;
-    machine.load(Slot::Home::totals, [&](std::size_t /*lane*/) { return &none; });
+    static const Totals<float> kNone;
+    machine.load(Slot::Home::totals, [&](std::size_t /*lane*/) { return &kNone; });
     double seconds = 0;
     float unlockAt = kNeverLocked;
     InputCacheReader reader(*job.trace);
