@@ -82,6 +82,14 @@ TEST_F(SlopeCommands, AStopDownhillBeginsOnTheGround) {
     EXPECT_NEAR(std::stod(row.at("stop_distance")), std::stod(rows[0].at("stop_distance")), 1e-3);
 }
 
+TEST_F(SlopeCommands, TheTopSpeedDownhillIsThatOfTheBoundsAndNotOfTheFirstTakeOff) {
+  write("minute.json", R"({"steps": [{"seconds": 60, "move": [0, 1]}]})");
+  const auto rows = rowsOf(
+      outputOf("locosim sweep --trace minute.json --vary surface.slope=-44:-24:5 --metrics top_speed,peak_speed"));
+  ASSERT_EQ(rows.size(), 5U);
+  for (const CsvRow& row : rows) EXPECT_NEAR(std::stod(row.at("top_speed")) / std::stod(row.at("peak_speed")), 1, 0.01);
+}
+
 TEST_F(SlopeCommands, APresetFileTakesASlopeAsAFlagDoes) {
   write("ramp.json", R"({"controller": "starter-assets", "surface.slope": 30})");
   const std::string run = "locosim --trace jump --preset ";

@@ -152,10 +152,11 @@ class Abilities {
   }
 
   const Peak& speed(bool running, double fps) {
-    constexpr double kSteadyIfStated = 0.5;  // seconds: a speed that a stat states has no second gear
+    // Seconds. A speed that a stat states has no second gear, but down a slope each bound can add to it.
+    constexpr double kSteadyIfStated = 0.5;
     running = running && (stats.description().buttons & button::run) != 0;
     return kept(speeds_, {running, fps}, [&] {
-      Peak peak = stats.description().topSpeed ? Peak(kSteadyIfStated) : Peak();
+      Peak peak = stats.description().topSpeed && stats.slope() == 0 ? Peak(kSteadyIfStated) : Peak();
       playWhile(stats, forwardFromRest(running, fps), [&](const Frame& frame) {
         const bool slidesBack = stats.slope() != 0 && frame.posZ < 0;
         return peak.take(slidesBack ? 0 : frame.speed, frame.input.endTime);
