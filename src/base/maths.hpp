@@ -8,14 +8,10 @@
 
 namespace locosim {
 
-// The C library's logarithm and exponential change their last bit from one machine to the next. These do not.
-
 /// Within 1e-12. `value` must be above 0.
 double naturalLog(double value);
 /// Within one part in 10^12, for a `power` up to 700 in size.
 double exponential(double power);
-
-// The C library's sine changes its last bit from one machine to the next, so the little that is needed is here.
 
 struct SinCos {
   double sin;

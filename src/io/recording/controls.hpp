@@ -15,8 +15,6 @@
 
 namespace locosim {
 
-// The keys, buttons and sticks of a device, and where each state format keeps them.
-
 /// A control is a key by Unity's number, or kKeyCount plus an index into kPadButtonNames and then kMouseButtonNames.
 inline constexpr std::size_t kKeyCount = 65;
 inline constexpr auto kPadButtonNames = std::to_array<std::string_view>(

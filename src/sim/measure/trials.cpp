@@ -414,7 +414,8 @@ double backflipSideDistance(const Feel& feel) {
 double brakeFlipDistance(const Feel& feel) {
   if (!feel.stats.description().has(State::backflip)) return kDoesNotApply;
   Player player = atTopSpeed(feel);
-  player.until({0, -1}, [&] { return player.now().state == State::brake || player.forwardSpeedGone(); });
+  const float rest = feel.stats.description().restSpeed;
+  player.until({0, -1}, [&] { return player.now().state == State::brake || player.now().velZ <= rest; });
   return flipLength(player, {0, -1, button::jump}, 0, 0);
 }
 

@@ -40,8 +40,7 @@ inline bool isSideOn(const Stats& stats) { return axesOf(stats) == Axes::sideOn;
 void requireMotion(const Stats& stats);
 /// Whether its velocity does not tell how it moves, as when a script sets the position itself.
 bool misreportsItsMotion(const Stats& stats, double fps);
-/// In the game's own axes. Where that is so,
-/// its frames have the velocity of that motion.
+/// A character in the game's own axes. If it misreports its motion, its frames have the velocity of that motion.
 std::unique_ptr<Character> beginMeasured(const Stats& stats, double fps, const Start& start = {});
 /// Such a character that goes along +z when the stick is forward, even if it is side-on. All that follows, and every
 /// manoeuvre and search, is in these axes.

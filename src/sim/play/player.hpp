@@ -18,11 +18,11 @@ inline int framesIn(double seconds, double fps) { return std::max(1, static_cast
 class Player {
  public:
   /// At rest, unless `start` says otherwise.
-  Player(const Stats& stats, double fps, const Start& start = {}) : Player(beginAhead(stats, fps, start), stats) {}
+  Player(const Stats& stats, double fps, const Start& start = {}) : Player(beginAhead(stats, fps, start)) {}
   /// Along +z.
-  static Player atTopSpeed(const Stats& stats, double fps) { return {beginAtTopSpeed(stats, false, fps), stats}; }
+  static Player atTopSpeed(const Stats& stats, double fps) { return Player(beginAtTopSpeed(stats, false, fps)); }
 
-  Player(const Player& other) : highest(other.highest), character_(other.character_->fork()), rest_(other.rest_) {}
+  Player(const Player& other) : highest(other.highest), character_(other.character_->fork()) {}
   Player(Player&&) = default;
   Player& operator=(const Player& other) { return *this = Player(other); }
   Player& operator=(Player&&) = default;
@@ -72,18 +72,14 @@ class Player {
   [[nodiscard]] const Frame& now() const { return character_->frame(); }
   [[nodiscard]] std::span<const float> memory() const { return character_->memory(); }
   [[nodiscard]] bool rising() const { return now().velY > 0; }
-  [[nodiscard]] bool resting() const { return now().speed <= rest_; }
-  [[nodiscard]] bool forwardSpeedGone() const { return now().velZ <= rest_; }
   [[nodiscard]] int framesIn(double seconds) const { return locosim::framesIn(seconds, character_->fps()); }
 
   float highest = 0;
 
  private:
-  Player(std::unique_ptr<Character> character, const Stats& stats)
-      : character_(std::move(character)), rest_(stats.description().restSpeed) {}
+  explicit Player(std::unique_ptr<Character> character) : character_(std::move(character)) {}
 
   std::unique_ptr<Character> character_;
-  float rest_;  ///< Description::restSpeed.
 };
 
 }  // namespace locosim
