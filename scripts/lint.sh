@@ -17,8 +17,19 @@ luacheck --quiet --config scripts/lua/luacheckrc docs presets scripts/lua src te
 
 # Each target is read as one file. That parses the system's headers once, and shows any name that is defined twice.
 configure build-lint -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DLOCOSIM_BATCH=0 -DLOCOSIM_TESTS=ON \
-  -DLOCOSIM_BENCHMARKS=ON -DCMAKE_BUILD_TYPE=Debug
+  -DCMAKE_BUILD_TYPE=Debug
+
+# So are the small programs, each with its entry point under a name of its own.
+programs=$root/build-lint/tests/programs.cpp
+for source in tests/fuzz/*.cpp tests/bench/*.cpp; do
+  for entry in main LLVMFuzzerTestOneInput; do printf '#undef %s\n#define %s %s\n' $entry $entry "${source//[^a-z]/_}"; done
+  printf '#include "%s"\n' "$root/$source"
+done >"$programs"
+
+# The batches take longest, so they go first.
+units=$(sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build-lint/compile_commands.json | grep -v '/src/embedded.cpp$')
 {
-  sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build-lint/compile_commands.json | grep -v '/src/embedded.cpp$'
-  printf '%s\n' tests/fuzz/*.cpp docs/example/*.cpp
-} | xargs -d '\n' -n 1 -P "$(cores)" clang-tidy -p build-lint --config-file=.clang-tidy --quiet
+  grep /Unity/ <<<"$units" | sort -r
+  printf '%s\n' "$programs" docs/example/*.cpp
+  grep -v /Unity/ <<<"$units"
+} | xargs -d '\n' -n 1 -P "$(cores)" clang-tidy -p build-lint --config-file=.clang-tidy --extra-arg="-I$root/tests" --quiet
