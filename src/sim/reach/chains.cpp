@@ -2,7 +2,6 @@
 // lengthened by each button, and a short search for its timings begins from the best of the shorter one.
 #include <algorithm>
 
-#include "sim/reach/reach.hpp"
 #include "sim/reach/search.hpp"
 
 namespace locosim {
@@ -10,7 +9,7 @@ namespace {
 
 /// Up to this length every chain is tried. Beyond it they multiply, so only the leaders at each rise go on.
 constexpr std::size_t kLongestPlain = 3;
-constexpr std::size_t kLeadersFollowed = 3;
+constexpr int kLeadersFollowed = 3;
 constexpr std::size_t kLongestFound = 7;
 /// Less than this share of a figure may be only the luck of the frames.
 constexpr float kLeastGain = 0.04F;
@@ -23,10 +22,10 @@ using Rivals = std::vector<const ChainReach*>;
 
 /// A jump is taken for granted.
 bool needsNoMoreThan(Chain chain, Chain other) {
-  if (std::count(other.begin(), other.end(), button::jump) == 0) other.push_back(button::jump);
-  std::sort(chain.begin(), chain.end());
-  std::sort(other.begin(), other.end());
-  return std::includes(other.begin(), other.end(), chain.begin(), chain.end());
+  if (std::ranges::count(other, button::jump) == 0) other.push_back(button::jump);
+  std::ranges::sort(chain);
+  std::ranges::sort(other);
+  return std::ranges::includes(other, chain);
 }
 
 bool isOneMove(const Chain& chain) { return chain == Chain(chain.size(), chain.front()); }
@@ -53,14 +52,12 @@ class ChainScout {
     for (std::size_t length = 1; length <= kLongestFound; ++length) {
       level = lengthened(length > kLongestPlain ? leadersOf(level) : level);
     }
-    FoundChains result{{{button::jump}}};
+    FoundChains result{.chains = {{button::jump}}, .seeds = seeds_};
     for (const ChainReach& reach : found_) result.possible.push_back(reach.chain);
     dropThoseThatAddNothing();
-
     for (const ChainReach& reach : found_) {
       if (reach.chain != result.chains.front()) result.chains.push_back(reach.chain);
     }
-    result.seeds = seeds_;
     return result;
   }
 
@@ -73,20 +70,19 @@ class ChainScout {
   bool goesBeyond(const ChainReach& reach, const Rivals& rivals, const ReachQuestion& question,
                   float gain = kLeastGain) {
     const float frameTravel = runway_.topSpeed() / static_cast<float>(scouting_.fps);
-    const auto beatsAll = [&](auto beats) { return std::all_of(rivals.begin(), rivals.end(), beats); };
     const auto isFurther = [&](double rise) {
-      const ReachPoint* own = reach.at(rise);
-      return own != nullptr && beatsAll([&](const ChainReach* rival) {
-               const ReachPoint* other = rival->at(rise);
-               if (other == nullptr) return true;
-               if (question.gap && other->distance < *question.gap && own->distance >= *question.gap) return true;
-               return own->distance > other->distance * (1 + gain) + frameTravel;
-             });
+      const std::optional<float> own = reach.distanceAt(rise);
+      const auto beats = [&](const ChainReach* rival) {
+        const std::optional<float> other = rival->distanceAt(rise);
+        if (!other || (question.gap && *other < *question.gap && *own >= *question.gap)) return true;
+        return *own > *other * (1 + gain) + frameTravel;
+      };
+      return own && std::ranges::all_of(rivals, beats);
     };
     const auto isHigher = [&](const ChainReach* rival) {
       return reach.highest() > rival->highest() * (1 + gain) + 0.01F;
     };
-    return std::any_of(question.rises.begin(), question.rises.end(), isFurther) || beatsAll(isHigher);
+    return std::ranges::any_of(question.rises, isFurther) || std::ranges::all_of(rivals, isHigher);
   }
 
   template <class Counts>
@@ -105,11 +101,11 @@ class ChainScout {
       if (shorter.chain.size() > 1 && isAmple(shorter)) continue;
       for (const Buttons button : buttons_) {
         Chain chain = shorter.chain;
-        const bool flutters = button == button::glide && std::count(chain.begin(), chain.end(), button) > 0;
+        const bool flutters = button == button::glide && std::ranges::count(chain, button) > 0;
         chain.push_back(button);
         Logbook log(runway_, scouting_, chain);
-        TimingSearch search(log, goalsAt(scouting_.rises));
-        search.run(before, budgetFor(scouting_, ReachEffort::scouting));
+        const std::vector<Timing> leaders =
+            searchTimings(log, before, budgetFor(scouting_, ReachEffort::scouting)).leaders;
         const ChainReach reach = log.reach();
         Rivals rivals = rivalsWhere([&](const Chain& other) {
           return chain.size() > 2 && other.size() < chain.size() && needsNoMoreThan(other, chain);
@@ -118,8 +114,8 @@ class ChainScout {
         const bool helps = goesBeyond(reach, rivals, scouting_, flutters ? kLeastFlutterGain : kLeastGain);
         if (!helps && chain != Chain{button::jump}) continue;
         found_.push_back(reach);
-        seeds_[chain] = search.leaders();
-        if (helps) next.push_back({reach, search.leaders()});
+        seeds_[chain] = leaders;
+        if (helps) next.push_back({reach, leaders});
       }
     }
     return next;
@@ -132,24 +128,21 @@ class ChainScout {
     for (const Scouted& one : level) {
       const auto leadsBy = [&](auto figure) {
         const auto isAhead = [&](const Scouted& other) { return figure(other.reach) > figure(one.reach); };
-        return figure(one.reach) > 0 &&
-               static_cast<std::size_t>(std::count_if(level.begin(), level.end(), isAhead)) < kLeadersFollowed;
+        return figure(one.reach) > 0 && std::ranges::count_if(level, isAhead) < kLeadersFollowed;
       };
-      bool leads = isOneMove(one.reach.chain) || leadsBy([](const ChainReach& reach) { return reach.highest(); });
-      for (const double rise : scouting_.rises) {
-        leads = leads || leadsBy([&](const ChainReach& reach) {
-                  return reach.at(rise) != nullptr ? reach.at(rise)->distance : 0;
-                });
-      }
-      if (leads) leaders.push_back(one);
+      const auto leadsAt = [&](double rise) {
+        return leadsBy([&](const ChainReach& reach) { return reach.distanceAt(rise).value_or(0); });
+      };
+      if (isOneMove(one.reach.chain) || leadsBy(std::mem_fn(&ChainReach::highest)) ||
+          std::ranges::any_of(scouting_.rises, leadsAt))
+        leaders.push_back(one);
     }
     return leaders;
   }
 
   [[nodiscard]] bool isAmple(const ChainReach& reach) const {
-    return asked_.gap && std::ranges::all_of(asked_.rises, [&](double rise) {
-             return reach.at(rise) != nullptr && reach.at(rise)->distance > *asked_.gap * kAmple;
-           });
+    const auto isAmpleAt = [&](double rise) { return reach.distanceAt(rise) > *asked_.gap * kAmple; };
+    return asked_.gap && std::ranges::all_of(asked_.rises, isAmpleAt);
   }
 
   /// Of those that do hardly better than each other, the shortest stays, and then the one that goes furthest.
@@ -157,7 +150,7 @@ class ChainScout {
     std::vector<std::tuple<std::size_t, float, Chain>> ranks;
     for (const ChainReach& reach : found_) {
       float total = reach.highest();
-      for (const double rise : asked_.rises) total += reach.at(rise) != nullptr ? reach.at(rise)->distance : 0;
+      for (const double rise : asked_.rises) total += reach.distanceAt(rise).value_or(0);
       ranks.emplace_back(reach.chain.size(), -total, reach.chain);
     }
     std::ranges::sort(ranks, std::greater<>());

@@ -110,7 +110,7 @@ const ReachPoint& bestToward(const ChainReach& reach, float gap) {
 }  // namespace
 
 ChainReach climbsOf(const ReachQuestion& question, std::span<const ChainReach> chains) {
-  ChainReach climbs{.chain = {}, .windows = std::vector<Window>(question.gap ? question.rises.size() : 0)};
+  ChainReach climbs{.chain = {}, .windows = std::vector<Window>(question.ledgeCount())};
   if (!question.gap || !isJudgedOn(World::course, question.stats)) return climbs;
   std::optional<double> flank;
   if (!isNever(trials::wallJumpHeight({question.stats, question.fps, {}})))
@@ -118,22 +118,19 @@ ChainReach climbsOf(const ReachQuestion& question, std::span<const ChainReach> c
   const Runway runway = question.runwayFor({});
   for (std::size_t rise = 0; rise < question.rises.size(); ++rise) {
     const Place ledge = question.ledge(rise);
-    const auto clears = [&](const ChainReach& reach) { return reach.windows[rise].frames > 0; };
+    const auto clears = [&](const ChainReach& reach) { return reach.clears(rise); };
     if (ledge.distance + std::abs(ledge.height) > kLongestCourse / 2 || std::ranges::any_of(chains, clears)) continue;
     for (const ChainReach& reach : chains) {
-      if (reach.envelope.empty() || climbs.windows[rise].frames > 0) continue;
+      if (reach.envelope.empty() || climbs.clears(rise)) continue;
       ++climbs.plays;
       const StepTrace flight = bestToward(reach, ledge.distance).traceOn(runway);
       // A box stands until its heel leaves the edge, but a capsule slips off sooner.
       std::optional<Climb> climb = climbAfter(flight, question, ledge, bodyWidthOf(question.stats) / 2, flank);
       if (!climb) climb = climbAfter(flight, question, ledge, 0, flank);
       if (!climb) continue;
-      const ReachPoint end{ledge.distance,
-                           ledge.height,
-                           0,
-                           {},
-                           std::make_shared<FreePlay>(),
-                           std::make_shared<Climb>(std::move(*climb))};
+      ReachPoint end{ledge.distance, ledge.height};
+      end.play = std::make_shared<FreePlay>();
+      end.climb = std::make_shared<Climb>(std::move(*climb));
       climbs.windows[rise] = {.frames = 1, .crossing = end};
       climbs.envelope.push_back(end);
     }

@@ -8,7 +8,6 @@
 // in some state at some height, each button is tried from there.
 #include <algorithm>
 
-#include "sim/reach/envelope.hpp"
 #include "sim/reach/search.hpp"
 #include "sim/reach/variation.hpp"
 
@@ -104,7 +103,7 @@ class FreeSearch {
         envelope_(question, 2 * highestOf(chains)),
         runway_(question, envelope_.lowest(), highestOf(chains)),
         variation_(question, runway_.chains().framesToTopSpeed(), random_),
-        crossings_(question.gap ? question.rises.size() : 0) {
+        crossings_(question.ledgeCount()) {
     const double each = 1.0 / static_cast<double>(question.rises.size());
     const std::vector<Goal> goals = goalsAt(question.rises);
     for (const Goal& goal : goals) goals_.emplace_back(goal, &goal == &goals.back() ? 0.5 : each);
@@ -271,7 +270,7 @@ class FreeSearch {
   Variation variation_;
   std::vector<Elites> goals_;        ///< Distance at each rise, height, and with a gap the clearance at each rise.
   std::vector<FreePlay> sequels_;    ///< Still to be played, from the last back.
-  std::vector<Crossing> crossings_;  ///< With a gap, one for each rise.
+  std::vector<Crossing> crossings_;  ///< One for each ledge.
   double onSequels_ = 0;             ///< Frames.
 };
 
@@ -284,7 +283,7 @@ ChainReach freeReachOf(const ReachQuestion& question, std::span<const ChainReach
   if (question.gap && std::ranges::all_of(climbs.windows, isCleared)) return climbs;
   ChainReach free = FreeSearch(question, chains).run(aim);
   for (std::size_t rise = 0; rise < climbs.windows.size(); ++rise) {
-    if (!isCleared(free.windows[rise])) free.windows[rise] = climbs.windows[rise];
+    if (!free.clears(rise)) free.windows[rise] = climbs.windows[rise];
   }
   return free;
 }
@@ -300,7 +299,7 @@ bool beatsChains(const ChainReach& free, std::span<const ChainReach> chains, con
       const ReachPoint* other = chain.at(question.rises[i]);
       return other == nullptr || exceeds(own->distance, other->distance);
     };
-    if (question.gap && free.windows[i].frames > 0) {
+    if (question.gap && free.clears(i)) {
       if (free.windows[i].crossing.play) return true;
     } else if (own != nullptr ? std::ranges::all_of(chains, isFurther) : std::ranges::all_of(chains, isHigher)) {
       return true;

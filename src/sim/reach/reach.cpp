@@ -6,7 +6,6 @@
 #include "base/words.hpp"
 #include "sim/reach/free_play.hpp"
 #include "sim/reach/search.hpp"
-#include "sim/reach/window.hpp"
 
 namespace locosim {
 namespace {
@@ -77,6 +76,11 @@ const ReachPoint* ChainReach::at(double rise) const {
   return found == envelope.rend() ? nullptr : &*found;
 }
 
+std::optional<float> ChainReach::distanceAt(double rise) const {
+  const ReachPoint* point = at(rise);
+  return point != nullptr ? std::optional(point->distance) : std::nullopt;
+}
+
 std::string movesWords(const ChainReach& reach, const ReachPoint* point) {
   if (point == nullptr || !point->play) return chainText(reach.chain);
   if (point->climb && point->climb->wallJumps == 0) return "free play (over the corner of the ledge)";
@@ -90,28 +94,12 @@ ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffor
   if (seeds.empty()) seeds = seedsPressByPress(runway, question, chain);
   const Budget budget = budgetFor(question, effort);
   Logbook log(runway, question, chain);
-  TimingSearch search(log, goalsAt(question.rises));
   const double length = static_cast<double>(chain.size()) / kUsualPresses;
-  const Coverage coverage = search.run(seeds, {budget.whole, budget.inPart * length * length});
-
-  std::vector<Window> windows;
-  std::optional<ChainReach> rest;
-  for (std::size_t rise = 0; question.gap && rise < question.rises.size(); ++rise) {
-    WindowSearch windowSearch(log, rise, search.leaders(), coverage, budget);
-    if (chain.size() > 1 && windowSearch.isOpen() && !rest)
-      rest = reachOf(question, Chain(chain.begin() + 1, chain.end()), effort);
-    // If the rest of the chain clears by itself, wasting a press on the way to the edge makes that no easier.
-    const Window without = rest && windowSearch.isOpen() ? rest->windows[rise] : Window();
-    const bool restClears = without.frames > 0 && !without.open;
-    Window& window = windows.emplace_back(windowSearch.find(restClears ? FirstPress::useful : FirstPress::any));
-    if (restClears && window.frames < without.frames) {
-      window = without;
-      ++window.unused;
-    }
-  }
+  const BestTimings best = searchTimings(log, seeds, {budget.whole, budget.inPart * length * length});
+  std::vector<Window> windows = windowsOf(log, best, effort);
   ChainReach reach = log.reach();
   reach.windows = std::move(windows);
-  reach.searchedWhole = coverage == Coverage::whole;
+  reach.searchedWhole = best.coverage == Coverage::whole;
   return reach;
 }
 

@@ -15,7 +15,7 @@ Chain chainNamed(std::string_view text);
 std::string chainText(const Chain& chain);
 /// Such as "3 frames before the edge".
 std::string pressWords(int frame);
-/// Such as "jump 9 frames after the edge, then dash 27 frames later".
+/// Such as "jump 9 frames after the edge, dash 27 frames later".
 std::string timingWords(const Timing& timing);
 
 /// Those that the controller may read, from `first` on in the order of their bits.
@@ -30,6 +30,8 @@ struct ReachQuestion {
 
   [[nodiscard]] Buttons gait() const { return running ? button::run : 0; }
   [[nodiscard]] Runway runwayFor(const Chain& buttons) const { return {stats, fps, gait(), buttons}; }
+  /// With a gap, there is one at each rise.
+  [[nodiscard]] std::size_t ledgeCount() const { return gap ? rises.size() : 0; }
   /// The corner at the rise of this index. There must be a gap.
   [[nodiscard]] Place ledge(std::size_t rise) const {
     return {static_cast<float>(gap.value()), static_cast<float>(rises[rise])};
@@ -48,7 +50,7 @@ struct ReachPoint {
   float distance = 0;  ///< Past the edge.
   float height = 0;
   int frame = 0;
-  Timing timing;
+  Timing timing = {};
   std::shared_ptr<const FreePlay> play = {};  ///< If it is no timing of a chain.
   std::shared_ptr<const Climb> climb = {};    ///< If it was played on a course. The play is then empty.
 
@@ -74,7 +76,7 @@ struct ChainReach {
   Chain chain;
   /// From the highest point down to the lowest rise, each further than the last. It has the best for each rise.
   std::vector<ReachPoint> envelope = {};
-  std::vector<Window> windows = {};  ///< With a gap, one for each rise.
+  std::vector<Window> windows = {};  ///< One for each ledge.
   bool searchedWhole = false;        ///< Or else each figure is a lower bound.
   /// If some flight was still going after kPatience: the height that it had then, or infinity if it was climbing.
   std::optional<float> staysUp = {};
@@ -82,6 +84,10 @@ struct ChainReach {
 
   /// The furthest point at that height or above; null for never.
   [[nodiscard]] const ReachPoint* at(double rise) const;
+  /// Of that point. Never is less than any distance.
+  [[nodiscard]] std::optional<float> distanceAt(double rise) const;
+  /// The ledge of this index.
+  [[nodiscard]] bool clears(std::size_t rise) const { return windows[rise].frames > 0; }
   /// Whether a flight that was cut off might have gone on to any gap at that rise.
   [[nodiscard]] bool mayGoOnAt(double rise) const { return staysUp >= static_cast<float>(rise); }
   [[nodiscard]] float highest() const { return envelope.empty() ? 0 : envelope.front().height; }

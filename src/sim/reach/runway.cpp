@@ -91,9 +91,7 @@ int Runway::earliestPress() const { return 1 - framesIn(kApproach); }
 
 void Runway::measureLift(Buttons button) {
   for (const int frame : {0, 2}) {  // on the ground, and in the air
-    Timing timing;
-    timing.add({frame, button});
-    const std::vector<Place>& path = fly(timing, {.notBefore = framesIn(kApproach)}).path;
+    const std::vector<Place>& path = fly(onePress(frame, button), {.notBefore = framesIn(kApproach)}).path;
     const auto pressed = static_cast<std::size_t>(frame);
     const auto climbs = [](const Place& before, const Place& after) { return after.height > before.height; };
     if (const auto low = std::ranges::adjacent_find(path, climbs); low != path.end() && low->height < 0)

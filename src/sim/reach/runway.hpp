@@ -38,6 +38,8 @@ struct Timing {
   [[nodiscard]] Buttons heldOn(int frame) const;
 };
 
+inline Timing onePress(int frame, Buttons button) { return {{Press{frame, button}}, 1}; }
+
 /// Where the character is at the end of a frame, in metres from the edge. A body with a width leaves the floor by its
 /// back and gains the ledge by its front, so the distance is that of its front, and is the real gap between two edges.
 struct Place {

@@ -13,6 +13,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
+#include <set>
 
 namespace locosim {
 namespace {
@@ -75,6 +77,210 @@ std::vector<Block> blocksBetween(std::size_t first, std::size_t end) {
   return blocks;
 }
 
+class TimingSearch {
+ public:
+  /// All timings begin with the presses of `fixed`. The search ends early once the first goal scores `enough`.
+  TimingSearch(Logbook& log, const std::vector<Goal>& goals, const Timing& fixed, float enough)
+      : log_(log), runway_(log.runway), fixed_(fixed), enough_(enough) {
+    for (const Goal& goal : goals) leaders_.push_back({goal});
+  }
+
+  Coverage run(const std::vector<Timing>& seeds, const Budget& budget) {
+    const double atStart = runway_.spent();
+    const std::size_t flightsAtStart = log_.flights();
+    for (const Timing& seed : seeds) complete(seed, budget.inPart * kSeedShare / static_cast<double>(seeds.size()));
+    const auto free = static_cast<int>(log_.chain.size() - fixed_.count);
+    if (free == 0 || leaders_.front().score >= enough_) return Coverage::part;
+
+    const double beforeGrid = runway_.spent();
+    const double until = atStart + budget.inPart;
+    const double framesPerFlight = (beforeGrid - atStart) / static_cast<double>(log_.flights() - flightsAtStart);
+    const int affordable = strideWithin(budget.inPart * kGridShare, framesPerFlight);
+    // Good timings fly longest, so the seeds overstate what a grid costs, and the coarsest grid is begun anyway. It is
+    // given up once it has used its share of the budget for every timing, which then cannot fit.
+    const int stride = affordable > 0 ? affordable : runway_.framesIn(kCoarsest);
+    double gridShareOfWhole = budget.whole;
+    for (int press = 0; press < free; ++press) gridShareOfWhole /= stride;
+    tryGrid(fixed_, stride, std::max(affordable > 0 ? until : 0, beforeGrid + gridShareOfWhole));
+    if (mayGoOn(beforeGrid + gridShareOfWhole)) {
+      if (stride > 1) tryEveryTiming(fixed_);
+      // A first press before the grid's range makes a move that is over before the edge. The earliest stands for all.
+      if (fixed_.count == 0) tryEveryTiming(onePress(runway_.earliestPress(), log_.chain.front()));
+      return Coverage::whole;
+    }
+    climb(until);
+    return Coverage::part;
+  }
+
+  [[nodiscard]] std::vector<Timing> leaders() const {
+    std::vector<Timing> timings;
+    for (const Leader& leader : leaders_) {
+      const auto isSame = [&](const Timing& timing) { return std::ranges::equal(timing, leader.timing); };
+      if (std::ranges::none_of(timings, isSame)) timings.push_back(leader.timing);
+    }
+    return timings;
+  }
+
+ private:
+  struct Leader {
+    Goal goal;
+    float score = std::numeric_limits<float>::lowest();
+    Timing timing = {};
+  };
+
+  /// `until` is a value of Runway::spent, here and below.
+  [[nodiscard]] bool mayGoOn(double until) const { return runway_.spent() < until && leaders_.front().score < enough_; }
+
+  /// A button must be let go for a frame before it can be pressed again.
+  [[nodiscard]] int soonestAfter(const Timing& timing, Buttons button) const {
+    if (timing.count == 0) return runway_.earliestPress();
+    return timing.back().frame + (timing.back().button == button ? 2 : 1);
+  }
+
+  /// A press that comes too soon is put off.
+  [[nodiscard]] Timing inOrder(const Timing& timing) const {
+    Timing ordered = fixed_;
+    for (const Press& press : std::span(timing).subspan(std::min(fixed_.count, timing.count)))
+      ordered.add({std::max(press.frame, soonestAfter(ordered, press.button)), press.button});
+    return ordered;
+  }
+
+  /// Plays a timing of the whole chain, unless it has been played. Returns whether it took the lead for some goal.
+  bool tryTiming(const Timing& timing) {
+    std::vector<int> frames;
+    for (const Press& press : timing) frames.push_back(press.frame);
+    if (!tried_.insert(std::move(frames)).second) return false;
+    const Flight& flight = log_.fly(timing);
+    longestFlight_ = std::max(longestFlight_, flight.lastFrame);
+    bool leads = false;
+    for (Leader& leader : leaders_) {
+      const float score = leader.goal(flight);
+      if (score <= leader.score + kLeastStepGain && score < enough_) continue;
+      leader.score = score;
+      leader.timing = timing;
+      leads = true;
+    }
+    return leads;
+  }
+
+  /// Plays a seed. If it lacks only the last press, that is tried at as many even steps through its flight as `frames`
+  /// pay for. Any other missing press comes as soon as it can.
+  void complete(const Timing& seed, double frames) {
+    const Timing begun = inOrder(seed);
+    if (leaders_.front().score >= enough_) return;
+    if (begun.count == log_.chain.size()) {
+      tryTiming(begun);
+      return;
+    }
+    const double before = runway_.spent();
+    const int last = log_.fly(begun).lastFrame;
+    const Buttons button = log_.chain[begun.count];
+    const int first = begun.count == 0 ? 0 : soonestAfter(begun, button);
+    const double flights = std::max(2.0, frames / (runway_.spent() - before));
+    const int stride = std::max(runway_.framesIn(kSeedSpacing), static_cast<int>((last - first) / flights) + 1);
+    for (int frame = first; frame <= std::max(first, last); frame += stride) {
+      Timing longer = begun;
+      longer.add({frame, button});
+      complete(longer, frames / flights);
+      if (longer.count < log_.chain.size()) break;
+    }
+  }
+
+  /// The finest stride of a grid that costs no more than `frames`; or 0 if it would be too coarse to be of use.
+  [[nodiscard]] int strideWithin(double frames, double framesPerFlight) const {
+    const double span = longestFlight_ - (fixed_.count > 0 ? fixed_.back().frame : -runway_.lead());
+    for (int stride = 1; stride <= runway_.framesIn(kCoarsest); ++stride) {
+      // n presses in order, among m frames, have about m^n / n! timings.
+      double timings = 1;
+      for (std::size_t n = 1; n <= log_.chain.size() - fixed_.count; ++n)
+        timings *= span / stride / static_cast<double>(n);
+      if (timings * framesPerFlight <= frames) return stride;
+    }
+    return 0;
+  }
+
+  /// Tries each further press in the middle of each stride, for as long as the flight so far lasts.
+  void tryGrid(const Timing& begun, int stride, double until) {
+    if (begun.count == log_.chain.size()) {
+      tryTiming(begun);
+      return;
+    }
+    forEachNextPress(begun, stride, until, [&](const Timing& longer) { tryGrid(longer, stride, until); });
+  }
+
+  /// The logbook keeps the best, so these need no scores and no memory.
+  void tryEveryTiming(const Timing& begun) {
+    if (begun.count == log_.chain.size()) {
+      log_.fly(begun);
+      return;
+    }
+    forEachNextPress(begun, 1, kNoLimit, [&](const Timing& longer) { tryEveryTiming(longer); });
+  }
+
+  void forEachNextPress(const Timing& begun, int stride, double until,
+                        const std::function<void(const Timing&)>& visit) {
+    if (!mayGoOn(until)) return;
+    const Buttons button = log_.chain[begun.count];
+    const int soonest = soonestAfter(begun, button);
+    const int first = begun.count == 0 ? std::max(soonest, -runway_.lead()) : soonest;
+    const int last = log_.fly(begun).lastFrame;
+    for (int frame = first + stride / 2; frame <= last && mayGoOn(until); frame += stride) {
+      Timing longer = begun;
+      longer.add({frame, button});
+      visit(longer);
+    }
+  }
+
+  /// Moves each block of the leader by `step` frames both ways, and on for as long as that gains. Returns whether any
+  /// goal has a new leader.
+  bool poll(const Leader& leader, int step, double until) {
+    bool gained = false;
+    for (const Block& block : blocksBetween(fixed_.count, log_.chain.size())) {
+      for (const int shift : {step, -step}) {
+        for (float before = std::numeric_limits<float>::lowest(); leader.score > before && mayGoOn(until);) {
+          before = leader.score;
+          Timing moved = leader.timing;
+          for (std::size_t i = block.first; i < block.end; ++i) moved.presses.at(i).frame += shift;
+          gained = tryTiming(inOrder(moved)) || gained;
+        }
+      }
+    }
+    return gained;
+  }
+
+  /// Each poll may use only an even share of what is left, so that a small budget still gets to the last.
+  bool pollAll(const std::vector<int>& steps, double until) {
+    bool gained = false;
+    auto pollsLeft = static_cast<double>(steps.size() * leaders_.size());
+    for (const int step : steps) {
+      for (const Leader& leader : leaders_) {
+        const double share = 1 / pollsLeft--;
+        gained = poll(leader, step, runway_.spent() + share * (until - runway_.spent())) || gained;
+      }
+    }
+    return gained;
+  }
+
+  /// Polls with steps that halve down to one frame. Whole frames leave ripples on a slope, which can trap those, so
+  /// when they gain no more, every other size of step is tried.
+  void climb(double until) {
+    std::vector<int> halving;
+    std::vector<int> others;
+    for (int step = runway_.framesIn(kCoarsest); step > 0; --step)
+      (std::has_single_bit(static_cast<unsigned>(step)) ? halving : others).push_back(step);
+    while (pollAll(halving, until) || pollAll(others, until)) {
+    }
+  }
+
+  Logbook& log_;
+  Runway& runway_;
+  Timing fixed_;
+  float enough_;
+  std::vector<Leader> leaders_;
+  std::set<std::vector<int>> tried_;  ///< The frames of each timing.
+  int longestFlight_ = 0;             ///< Its last frame.
+};
+
 }  // namespace
 
 Budget budgetFor(const ReachQuestion& question, ReachEffort effort) {
@@ -93,198 +299,22 @@ std::vector<Goal> goalsAt(const std::vector<double>& rises) {
   return goals;
 }
 
-TimingSearch::TimingSearch(Logbook& log, const std::vector<Goal>& goals, const Timing& fixed, float enough)
-    : log_(log), runway_(log.runway), fixed_(fixed), enough_(enough) {
-  for (const Goal& goal : goals) leaders_.push_back({goal});
+BestTimings searchTimings(Logbook& log, const std::vector<Timing>& seeds, const Budget& budget) {
+  TimingSearch search(log, goalsAt(log.question.rises), {}, std::numeric_limits<float>::infinity());
+  const Coverage coverage = search.run(seeds, budget);
+  return {coverage, search.leaders()};
 }
 
-Coverage TimingSearch::run(const std::vector<Timing>& seeds, const Budget& budget) {
-  const double atStart = runway_.spent();
-  const std::size_t flightsAtStart = log_.flights();
-  for (const Timing& seed : seeds) complete(seed, budget.inPart * kSeedShare / static_cast<double>(seeds.size()));
-  const auto free = static_cast<int>(log_.chain.size() - fixed_.count);
-  if (free == 0 || leaders_.front().score >= enough_) return Coverage::part;
-
-  const double beforeGrid = runway_.spent();
-  const double until = atStart + budget.inPart;
-  const double framesPerFlight = (beforeGrid - atStart) / static_cast<double>(log_.flights() - flightsAtStart);
-  const int affordable = strideWithin(budget.inPart * kGridShare, framesPerFlight);
-  // Good timings fly longest, so the seeds overstate what a grid costs, and the coarsest grid is begun anyway. It is
-  // given up once it has used its share of the budget for every timing, which then cannot fit.
-  const int stride = affordable > 0 ? affordable : runway_.framesIn(kCoarsest);
-  double gridShareOfWhole = budget.whole;
-  for (int press = 0; press < free; ++press) gridShareOfWhole /= stride;
-  tryGrid(fixed_, stride, std::max(affordable > 0 ? until : 0, beforeGrid + gridShareOfWhole));
-  if (mayGoOn(beforeGrid + gridShareOfWhole)) {
-    if (stride > 1) tryEveryTiming(fixed_);
-    // A first press before the grid's range makes a move that is over before the edge. The earliest stands for all.
-    if (fixed_.count == 0) tryEveryTiming({{{{runway_.earliestPress(), log_.chain.front()}}}, 1});
-    return Coverage::whole;
-  }
-  climb(until);
-  return Coverage::part;
-}
-
-std::vector<Timing> TimingSearch::leaders() const {
-  std::vector<Timing> timings;
-  for (const Leader& leader : leaders_) {
-    const auto isSame = [&](const Timing& timing) { return std::ranges::equal(timing, leader.timing); };
-    if (std::ranges::none_of(timings, isSame)) timings.push_back(leader.timing);
-  }
-  return timings;
-}
-
-/// `until` is a value of Runway::spent, here and below.
-bool TimingSearch::mayGoOn(double until) const { return runway_.spent() < until && leaders_.front().score < enough_; }
-
-/// A button must be let go for a frame before it can be pressed again.
-int TimingSearch::soonestAfter(const Timing& timing, Buttons button) const {
-  if (timing.count == 0) return runway_.earliestPress();
-  return timing.back().frame + (timing.back().button == button ? 2 : 1);
-}
-
-/// A press that comes too soon is put off.
-Timing TimingSearch::inOrder(const Timing& timing) const {
-  Timing ordered = fixed_;
-  for (const Press& press : std::span(timing).subspan(std::min(fixed_.count, timing.count)))
-    ordered.add({std::max(press.frame, soonestAfter(ordered, press.button)), press.button});
-  return ordered;
-}
-
-/// Plays a timing of the whole chain, unless it has been played. Returns whether it took the lead for some goal.
-bool TimingSearch::tryTiming(const Timing& timing) {
-  std::vector<int> frames;
-  for (const Press& press : timing) frames.push_back(press.frame);
-  if (!tried_.insert(std::move(frames)).second) return false;
-  const Flight& flight = log_.fly(timing);
-  longestFlight_ = std::max(longestFlight_, flight.lastFrame);
-  bool leads = false;
-  for (Leader& leader : leaders_) {
-    const float score = leader.goal(flight);
-    if (score <= leader.score + kLeastStepGain && score < enough_) continue;
-    leader.score = score;
-    leader.timing = timing;
-    leads = true;
-  }
-  return leads;
-}
-
-/// Plays a seed. If it lacks only the last press, that is tried at as many even steps through its flight as `frames`
-/// pay for. Any other missing press comes as soon as it can.
-void TimingSearch::complete(const Timing& seed, double frames) {
-  const Timing begun = inOrder(seed);
-  if (leaders_.front().score >= enough_) return;
-  if (begun.count == log_.chain.size()) {
-    tryTiming(begun);
-    return;
-  }
-  const double before = runway_.spent();
-  const int last = log_.fly(begun).lastFrame;
-  const Buttons button = log_.chain[begun.count];
-  const int first = begun.count == 0 ? 0 : soonestAfter(begun, button);
-  const double flights = std::max(2.0, frames / (runway_.spent() - before));
-  const int stride = std::max(runway_.framesIn(kSeedSpacing), static_cast<int>((last - first) / flights) + 1);
-  for (int frame = first; frame <= std::max(first, last); frame += stride) {
-    Timing longer = begun;
-    longer.add({frame, button});
-    complete(longer, frames / flights);
-    if (longer.count < log_.chain.size()) break;
-  }
-}
-
-/// The finest stride of a grid that costs no more than `frames`; or 0 if it would be too coarse to be of use.
-int TimingSearch::strideWithin(double frames, double framesPerFlight) const {
-  const double span = longestFlight_ - (fixed_.count > 0 ? fixed_.back().frame : -runway_.lead());
-  for (int stride = 1; stride <= runway_.framesIn(kCoarsest); ++stride) {
-    // n presses in order, among m frames, have about m^n / n! timings.
-    double timings = 1;
-    for (std::size_t n = 1; n <= log_.chain.size() - fixed_.count; ++n)
-      timings *= span / stride / static_cast<double>(n);
-    if (timings * framesPerFlight <= frames) return stride;
-  }
-  return 0;
-}
-
-/// Tries each further press in the middle of each stride, for as long as the flight so far lasts.
-void TimingSearch::tryGrid(const Timing& begun, int stride, double until) {
-  if (begun.count == log_.chain.size()) {
-    tryTiming(begun);
-    return;
-  }
-  forEachNextPress(begun, stride, until, [&](const Timing& longer) { tryGrid(longer, stride, until); });
-}
-
-/// The logbook keeps the best, so these need no scores and no memory.
-void TimingSearch::tryEveryTiming(const Timing& begun) {
-  if (begun.count == log_.chain.size()) {
-    log_.fly(begun);
-    return;
-  }
-  forEachNextPress(begun, 1, kNoLimit, [&](const Timing& longer) { tryEveryTiming(longer); });
-}
-
-void TimingSearch::forEachNextPress(const Timing& begun, int stride, double until,
-                                    const std::function<void(const Timing&)>& visit) {
-  if (!mayGoOn(until)) return;
-  const Buttons button = log_.chain[begun.count];
-  const int soonest = soonestAfter(begun, button);
-  const int first = begun.count == 0 ? std::max(soonest, -runway_.lead()) : soonest;
-  const int last = log_.fly(begun).lastFrame;
-  for (int frame = first + stride / 2; frame <= last && mayGoOn(until); frame += stride) {
-    Timing longer = begun;
-    longer.add({frame, button});
-    visit(longer);
-  }
-}
-
-/// Moves each block of the leader by `step` frames both ways, and on for as long as that gains. Returns whether any
-/// goal has a new leader.
-bool TimingSearch::poll(const Leader& leader, int step, double until) {
-  bool gained = false;
-  for (const Block& block : blocksBetween(fixed_.count, log_.chain.size())) {
-    for (const int shift : {step, -step}) {
-      for (float before = std::numeric_limits<float>::lowest(); leader.score > before && mayGoOn(until);) {
-        before = leader.score;
-        Timing moved = leader.timing;
-        for (std::size_t i = block.first; i < block.end; ++i) moved.presses.at(i).frame += shift;
-        gained = tryTiming(inOrder(moved)) || gained;
-      }
-    }
-  }
-  return gained;
-}
-
-/// Each poll may use only an even share of what is left, so that a small budget still gets to the last.
-bool TimingSearch::pollAll(const std::vector<int>& steps, double until) {
-  bool gained = false;
-  auto pollsLeft = static_cast<double>(steps.size() * leaders_.size());
-  for (const int step : steps) {
-    for (const Leader& leader : leaders_) {
-      const double share = 1 / pollsLeft--;
-      gained = poll(leader, step, runway_.spent() + share * (until - runway_.spent())) || gained;
-    }
-  }
-  return gained;
-}
-
-/// Polls with steps that halve down to one frame. Whole frames leave ripples on a slope, which can trap those, so when
-/// they gain no more, every other size of step is tried.
-void TimingSearch::climb(double until) {
-  std::vector<int> halving;
-  std::vector<int> others;
-  for (int step = runway_.framesIn(kCoarsest); step > 0; --step)
-    (std::has_single_bit(static_cast<unsigned>(step)) ? halving : others).push_back(step);
-  while (pollAll(halving, until) || pollAll(others, until)) {
-  }
+void searchForCrossing(Logbook& log, int firstPress, const Goal& clearance, const std::vector<Timing>& seeds,
+                       double frames) {
+  TimingSearch(log, {clearance}, onePress(firstPress, log.chain.front()), 0).run(seeds, {frames, frames});
 }
 
 std::vector<Timing> seedsPressByPress(Runway& runway, const ReachQuestion& question, const Chain& chain) {
   std::vector<Timing> seeds{Timing()};
   for (auto end = chain.begin() + 1; end < chain.end(); ++end) {
     Logbook log(runway, question, Chain(chain.begin(), end));
-    TimingSearch search(log, goalsAt(question.rises));
-    search.run(seeds, budgetFor(question, ReachEffort::scouting));
-    seeds = search.leaders();
+    seeds = searchTimings(log, seeds, budgetFor(question, ReachEffort::scouting)).leaders;
   }
   return seeds;
 }

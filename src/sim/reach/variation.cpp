@@ -61,7 +61,7 @@ std::vector<FreePlay> Variation::openings() const {
       {runUp_ + beat},
       {second + beat, {{.first = -Gesture::kAlways, .last = 0}}},
       {second + beat, {{.first = -Gesture::kAlways, .last = -1}, {.first = -2 * beat, .last = -beat, .y = -1}}}};
-  std::vector<FreePlay> plays{freePlayOf({{{{0, button::jump}}}, 1}, runUp_ + beat, 0)};
+  std::vector<FreePlay> plays{freePlayOf(onePress(0, button::jump), runUp_ + beat, 0)};
   for (FreePlay approach : approaches) {
     if (gait_ != 0) approach.gestures.push_back({.first = -Gesture::kAlways, .button = gait_});
     for (const Buttons button : buttons_) {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/words.hpp"
-#include "sim/reach/envelope.hpp"
+#include "sim/reach/logbook.hpp"
 #include "support/odd_characters.hpp"
 #include "support/sandbox.hpp"
 

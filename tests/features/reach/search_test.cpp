@@ -151,9 +151,9 @@ TEST(ReachSearch, InPartComesWithinAFrameOfTheWhole) {
     const std::vector<Timing> seeds = seedsPressByPress(runway, question, chain);
     Logbook log(runway, question, chain);
     const double inPart = budgetFor(question, ReachEffort::sheet).inPart;
-    ASSERT_EQ(TimingSearch(log, goalsAt(question.rises)).run(seeds, {0, inPart}), Coverage::part);
+    ASSERT_EQ(searchTimings(log, seeds, {0, inPart}).coverage, Coverage::part);
     const ChainReach part = log.reach();
-    ASSERT_EQ(TimingSearch(log, goalsAt(question.rises)).run(seeds, {1e9, inPart}), Coverage::whole);
+    ASSERT_EQ(searchTimings(log, seeds, {1e9, inPart}).coverage, Coverage::whole);
     const ChainReach whole = log.reach();
     for (const double rise : question.rises) {
       ASSERT_EQ(part.at(rise) == nullptr, whole.at(rise) == nullptr) << seed;
