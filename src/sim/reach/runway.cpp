@@ -197,15 +197,8 @@ StepTrace Runway::traceOf(const FreePlay& play, int lastFrame) const {
 }
 
 StepTrace Runway::traceOf(const Timing& timing, int lastFrame) const {
-  StepTrace trace;
-  trace.fps = fps_;
+  StepTrace trace = traceOf(freePlayOf(timing, floorFramesFor(timing), alwaysHeld_), lastFrame);
   trace.start = start_;
-  for (int first = 1 - floorFramesFor(timing), frame = first; frame <= lastFrame; ++frame) {
-    if (frame != 0 && frame != lastFrame && timing.heldOn(frame + 1) == timing.heldOn(frame)) continue;
-    trace.steps.push_back(Step::hold((frame + 1 - first) / fps_, 0, 1, alwaysHeld_ | timing.heldOn(frame)));
-    if (first == 1) trace.steps.back().floor = false;
-    first = frame + 1;
-  }
   return trace;
 }
 
