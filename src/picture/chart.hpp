@@ -14,17 +14,6 @@ inline constexpr double kMargin = 24;
 /// As many as there are colours that a colour-blind reader can tell apart.
 inline constexpr std::size_t kMostSeries = 8;
 
-struct Caption {
-  std::string title;
-  std::string subtitle;
-};
-
-/// A figure is drawn either as a file that stands alone or as an element of a page, which has the caption and styles.
-struct Standalone {
-  Caption caption;
-  Theme theme;
-};
-
 /// Draws the caption, if there is one. Returns the y below it, as do the other functions here that return one.
 double beginFigure(Svg& svg, const std::optional<Standalone>& standalone);
 /// `notes` are printed small at the foot.

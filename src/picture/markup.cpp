@@ -2,22 +2,19 @@
 
 #include "base/embedded.hpp"
 #include "base/format.hpp"
-#include "base/words.hpp"
-#include "picture/chart.hpp"
 
 namespace locosim {
+namespace {
+
+std::string classOf(std::string_view style) { return style.empty() ? "" : fmt::format(R"( class="{}")", style); }
+
+}  // namespace
 
 std::string typesetUnit(std::string_view unit) {
   return unit.ends_with("^2") ? std::string(unit.substr(0, unit.size() - 2)) + "²" : std::string(unit);
 }
 
-std::string_view asset(std::string_view path) {
-  const std::string wanted = fmt::format("src/{}", path);
-  for (const EmbeddedFile& file : embeddedFiles()) {
-    if (file.path == wanted) return file.bytes;
-  }
-  fail("{} was not compiled in; build the program again", wanted);
-}
+std::string_view asset(std::string_view path) { return embeddedFile(fmt::format("src/{}", path)); }
 
 std::string styleSheet(std::string_view name, Theme theme, bool printsGround) {
   const std::string_view light = asset(fmt::format("{}.css", name));
@@ -40,12 +37,6 @@ std::string filled(std::string_view pattern, std::initializer_list<std::pair<std
   }
   return result += pattern;
 }
-
-namespace {
-
-std::string classOf(std::string_view style) { return style.empty() ? "" : fmt::format(R"( class="{}")", style); }
-
-}  // namespace
 
 std::string page(const Standalone& standalone, const std::string& body) {
   return filled(

@@ -5,13 +5,23 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "text/escaping.hpp"
 
 namespace locosim {
 
 enum class Theme { automatic, light, dark };
+
+struct Caption {
+  std::string title;
+  std::string subtitle;
+};
+
+/// A figure is drawn either as a file that stands alone or as an element of a page, which has the caption and styles.
+struct Standalone {
+  Caption caption;
+  Theme theme;
+};
 
 /// Such as "m/s²" for "m/s^2".
 std::string typesetUnit(std::string_view unit);
@@ -23,10 +33,9 @@ std::string styleSheet(std::string_view name, Theme theme, bool printsGround = f
 /// Puts markup in the place of each {{name}}. What is put in is not searched for further names.
 std::string filled(std::string_view pattern, std::initializer_list<std::pair<std::string_view, std::string>> parts);
 
-// The frame of a page, and the pieces that its sections are made of.
+// The frame of a page, and the pieces that its sections are made of. A parameter is markup unless it is called `text`.
 
-// A parameter is markup unless it is called `text`.
-
+std::string page(const Standalone& standalone, const std::string& body);
 /// Empty if `body` is.
 std::string section(std::string_view id, std::string_view headingText, std::string_view introText,
                     const std::string& body);
@@ -44,9 +53,5 @@ std::string folded(std::string_view summaryText, const std::string& body);
 std::string changeMark(const std::string& changeText);
 /// The JSON, which the scripts find as the element `data`, and then those files under src/.
 std::string scripts(std::string_view json, std::initializer_list<std::string_view> paths);
-
-struct Standalone;
-
-std::string page(const Standalone& standalone, const std::string& body);
 
 }  // namespace locosim

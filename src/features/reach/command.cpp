@@ -77,20 +77,19 @@ Sheet sheetFrom(const Arguments& arguments) {
 
 /// A chain that one preset shows is shown for each that can do it, so that they can be compared.
 void chooseChains(Sheet& sheet, const std::vector<Chain>& named) {
-  std::vector<FoundChains> found;
-  for (std::size_t i = 0; i < sheet.jumpers.size(); i += sheet.rateCount) {
-    found.push_back(named.empty() ? chainsOf(sheet.jumpers[i].question) : FoundChains{named});
-  }
+  FoundChains found{named};
   for (std::size_t i = 0; i < sheet.jumpers.size(); ++i) {
-    const FoundChains& own = found[i / sheet.rateCount];
-    std::vector<Chain> chains = own.chains;
-    for (const FoundChains& other : found) {
-      for (const Chain& chain : other.chains) {
-        if (std::ranges::count(own.possible, chain) > 0) addOnce(chains, chain);
+    if (named.empty() && i % sheet.rateCount == 0) found = chainsOf(sheet.jumpers[i].question);
+    sheet.jumpers[i].scouted = found;
+  }
+  for (Jumper& jumper : sheet.jumpers) {
+    std::vector<Chain> chains = jumper.scouted.chains;
+    for (const Jumper& other : sheet.jumpers) {
+      for (const Chain& chain : other.scouted.chains) {
+        if (jumper.scouted.seeds.contains(chain)) addOnce(chains, chain);
       }
     }
-    for (const Chain& chain : chains) sheet.jumpers[i].chains.push_back({chain});
-    sheet.jumpers[i].scouted = own;
+    for (const Chain& chain : chains) jumper.chains.push_back({chain});
   }
 }
 
@@ -120,8 +119,8 @@ void dropNeedlessChains(Sheet& sheet) {
     for (const ChainReach& reach : jumper.chains) {
       const auto doesAsWell = [&](const ChainReach& part) {
         const auto isFurther = [&](double rise) {
-          return reach.at(rise) != nullptr &&
-                 (part.at(rise) == nullptr || reach.at(rise)->distance > part.at(rise)->distance + kLeastShown);
+          const std::optional<float> other = part.distanceAt(rise);
+          return other ? reach.distanceAt(rise) > *other + kLeastShown : reach.at(rise) != nullptr;
         };
         return lacksOnePress(part.chain, reach.chain) && reach.highest() <= part.highest() + kLeastShown &&
                std::ranges::none_of(jumper.question.rises, isFurther);
@@ -150,7 +149,7 @@ void addFreePlay(Sheet& sheet, unsigned threads) {
 
 /// A flight is cut off after kPatience, and a "no" must not rest on that.
 void requireAnswer(const Jumper& jumper) {
-  for (std::size_t rise = 0; jumper.question.gap && rise < jumper.question.rises.size(); ++rise) {
+  for (std::size_t rise = 0; rise < jumper.question.ledgeCount(); ++rise) {
     for (const ChainReach& reach : jumper.chains) {
       if (jumper.simplestAcross(rise) != nullptr || !reach.mayGoOnAt(jumper.question.rises[rise])) continue;
       fail(
@@ -169,7 +168,7 @@ std::string traceStem(const Sheet& sheet, std::size_t index, const Chain& chain)
   stem = lowercase(stem);
   std::ranges::replace_if(stem, isUnsafe, '-');
   stem.erase(0, stem.find_first_not_of(".-"));
-  return sheet.jumpers.size() > sheet.rateCount ? fmt::format("{}-{}", index / sheet.rateCount + 1, stem) : stem;
+  return sheet.comparesPresets() ? fmt::format("{}-{}", index / sheet.rateCount + 1, stem) : stem;
 }
 
 void writeTraces(const Sheet& sheet, const std::string& folder) {
@@ -191,7 +190,7 @@ void writeTraces(const Sheet& sheet, const std::string& folder) {
       for (std::size_t rise = 0; rise < question.rises.size(); ++rise) {
         const std::string what = "rise" + doubleText(question.rises[rise]);
         if (const ReachPoint* point = reach.at(question.rises[rise])) add(what, *point);
-        if (question.gap && reach.windows[rise].frames > 0) add(what + "-clears", reach.windows[rise].crossing);
+        if (question.gap && reach.clears(rise)) add(what + "-clears", reach.windows[rise].crossing);
       }
     }
   }
@@ -207,8 +206,7 @@ Exit runReach(const Arguments& arguments) {
     addOnce(named, readOption("--moves", text, [&] { return chainNamed(text); }));
   }
   Sheet sheet = sheetFrom(arguments);
-  Standalone standalone{{}, themeFrom(arguments)};
-  standalone.caption = captionOf(sheet);
+  const Standalone standalone{captionOf(sheet), themeFrom(arguments)};
   const Destination to = destinationFrom(arguments, reachFormats());
   const bool isPicture = to.format == Format::svg || to.format == Format::html;
   if (isPicture && !arguments.has("--output") && isTerminal(stdout)) {
@@ -223,11 +221,8 @@ Exit runReach(const Arguments& arguments) {
   }
   for (Jumper& jumper : sheet.jumpers) {
     const ReachQuestion& question = jumper.question;
-    bool misses = false;
-    for (std::size_t rise = 0; question.gap && rise < question.rises.size(); ++rise)
-      misses = misses || jumper.simplestAcross(rise) == nullptr;
     jumper.leavesOutWalls = question.gap
-                                ? arguments.has("--moves") && isJudgedOn(World::course, question.stats) && misses
+                                ? !named.empty() && isJudgedOn(World::course, question.stats) && !jumper.clears()
                                 : !isNever(trials::wallJumpHeight({question.stats, question.fps, {}}));
     requireAnswer(jumper);
   }
@@ -242,7 +237,7 @@ Exit runReach(const Arguments& arguments) {
   if (to.format == Format::csv || to.format == Format::json) {
     for (const std::string& caveat : caveatsOf(sheet, false)) note(caveat);
   }
-  return sheet.clears() ? Exit::done : Exit::answerIsNo;
+  return std::ranges::all_of(sheet.jumpers, &Jumper::clears) ? Exit::done : Exit::answerIsNo;
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ std::vector<Chain> chainsDrawn(const Sheet& sheet) {
   for (const Jumper& jumper : sheet.jumpers) {
     addOnce(kept, jumper.furthestAt(sheet.plainestRise(), true).chain);
     addOnce(kept, jumper.highest(true).chain);
-    for (std::size_t rise = 0; sheet.question().gap && rise < sheet.question().rises.size(); ++rise) {
+    for (std::size_t rise = 0; rise < sheet.question().ledgeCount(); ++rise) {
       if (const ChainReach* needed = jumper.simplestAcross(rise)) addOnce(kept, needed->chain);
     }
   }
@@ -134,22 +134,26 @@ std::string styleOf(std::size_t colour, std::size_t jumper) {
   return fmt::format("line s{} d{}", colour, jumper % kMostSeries);
 }
 
-void drawEnvelope(Svg& svg, const SideView& view, const ChainReach& reach, const std::string& style) {
-  if (reach.envelope.empty() || reach.envelope.front().climb) return;
+/// From the edge, at the height of `top`. `Places` are those of a climb, or the points of an envelope.
+template <class Places>
+Shape lineThrough(const SideView& view, float top, const Places& places) {
   Shape shape;
-  shape.moveTo(view.at(0, reach.envelope.front().height));
-  for (const ReachPoint& point : reach.envelope) shape.lineTo(view.at(point.distance, point.height));
-  svg.path(shape, style);
+  shape.moveTo(view.at(0, top));
+  for (const auto& place : places) shape.lineTo(view.at(place.distance, place.height));
+  return shape;
 }
 
-void drawClimbs(Svg& svg, const SideView& view, const Sheet& sheet, const std::vector<Chain>& chains) {
-  for (std::size_t i = 0; i < sheet.jumpers.size(); ++i) {
-    for (const Climb* climb : climbsAmong(sheet.jumpers[i], chains)) {
-      Shape shape;
-      shape.moveTo(view.at(0, 0));
-      for (const Place& place : climb->path) shape.lineTo(view.at(place.distance, place.height));
-      svg.path(shape, styleOf(chains.size() - 1, i));
+void drawChains(Svg& svg, const SideView& view, const Sheet& sheet, const std::vector<Chain>& chains) {
+  for (std::size_t colour = chains.size(); colour-- > 0;) {
+    for (std::size_t i = 0; i < sheet.jumpers.size(); ++i) {
+      const ChainReach* reach = sheet.jumpers[i].find(chains[colour]);
+      if (reach == nullptr || reach->envelope.empty() || reach->envelope.front().climb) continue;
+      svg.path(lineThrough(view, reach->highest(), reach->envelope), styleOf(colour, i));
     }
+  }
+  for (std::size_t i = 0; i < sheet.jumpers.size(); ++i) {
+    for (const Climb* climb : climbsAmong(sheet.jumpers[i], chains))
+      svg.path(lineThrough(view, 0, climb->path), styleOf(chains.size() - 1, i));
   }
 }
 
@@ -168,13 +172,7 @@ double drawSideView(Svg& svg, const Sheet& sheet, const std::vector<Chain>& chai
   const Units units = sheet.units();
   drawGround(svg, view, sheet.question(), units);
   drawGrid(svg, view.panel, gridLinesOf(view.across, units), gridLinesOf(view.up, units));
-  for (std::size_t colour = chains.size(); colour-- > 0;) {
-    for (std::size_t i = 0; i < sheet.jumpers.size(); ++i) {
-      if (const ChainReach* reach = sheet.jumpers[i].find(chains[colour]))
-        drawEnvelope(svg, view, *reach, styleOf(colour, i));
-    }
-  }
-  drawClimbs(svg, view, sheet, chains);
+  drawChains(svg, view, sheet, chains);
   if (const std::optional<double> gap = sheet.question().gap) {
     for (const double rise : sheet.question().rises) svg.circle(view.at(*gap, rise), 4, "start");
     const double y = view.panel.bottom - 4;
@@ -189,17 +187,16 @@ double drawSideView(Svg& svg, const Sheet& sheet, const std::vector<Chain>& chai
 std::string howToRead(const Sheet& sheet) {
   const std::size_t drawn = chainsDrawn(sheet).size();
   const std::size_t all = sheet.chains().size();
-  const auto hasNoClimb = [](const Jumper& jumper) { return jumper.climbs().empty(); };
-  return "Each line is the furthest that a chain gets at each height, over its timings. A ledge whose corner is under "
-         "the line is within reach." +
-         std::string(std::ranges::all_of(sheet.jumpers, hasNoClimb)
-                         ? ""
-                         : " A line that climbs the face is the path of one play.") +
-         (drawn < all ? fmt::format(" {} of the {} chains are drawn, with each character's widest and highest; name "
-                                    "others with --moves.",
-                                    drawn, all)
-                      : "") +
-         (chainsByView(sheet).size() > 1 ? " Each view has its own key and its own scale." : "");
+  std::string words =
+      "Each line is the furthest that a chain gets at each height, over its timings. A ledge whose corner is under "
+      "the line is within reach.";
+  if (sheet.hasClimbs()) words += " A line that climbs the face is the path of one play.";
+  if (drawn < all) {
+    words += fmt::format(
+        " {} of the {} chains are drawn, with each character's widest and highest; name others with --moves.", drawn,
+        all);
+  }
+  return chainsByView(sheet).size() > 1 ? words + " Each view has its own key and its own scale." : words;
 }
 
 std::string howToReadTables(const Sheet& sheet) {
@@ -210,7 +207,7 @@ std::string howToReadTables(const Sheet& sheet) {
         "that is, in frames from the last one over the floor: +7 to +9 is 7 to 9 frames after it, and a minus is "
         "before it.");
   }
-  if (sheet.jumpers.size() > sheet.rateCount) {
+  if (sheet.comparesPresets()) {
     words.push_back(
         fmt::format("A signed figure in brackets is the change from {}.", printable(sheet.jumpers.front().preset)));
   }
@@ -221,11 +218,8 @@ std::string howToReadTables(const Sheet& sheet) {
 constexpr std::string_view kViewLabel = "The reach of each chain of moves, from the side and to scale";
 
 std::string toneClass(Tone tone) {
-  return tone == Tone::good      ? "yes"
-         : tone == Tone::bad     ? "no"
-         : tone == Tone::changed ? "differs"
-         : tone == Tone::quiet   ? "aside"
-                                 : "";
+  constexpr std::array<const char*, 6> kClasses{"", "", "aside", "yes", "no", "differs"};  // in the order of Tone
+  return kClasses.at(static_cast<std::size_t>(tone));
 }
 
 std::string tableOf(const Grid& grid) {
@@ -247,7 +241,7 @@ std::string tableOf(const Grid& grid) {
 
 /// Between presets, the chains whose figures are all alike fold away.
 std::string foldedTableOf(const Grid& grid, const Sheet& sheet) {
-  if (sheet.question().gap || sheet.jumpers.size() == sheet.rateCount) return tableOf(grid);
+  if (sheet.question().gap || !sheet.comparesPresets()) return tableOf(grid);
   const auto chainOf = [](const std::vector<TextCell>& cells) { return split(cells[0].text, ' ').front(); };
   std::map<std::string, std::size_t> plainRows;
   for (const std::vector<TextCell>& cells : grid.rows) {

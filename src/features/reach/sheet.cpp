@@ -33,13 +33,20 @@ std::string windowWords(const Window& window, double fps) {
                      counted(window.frames, "frame"), roundedText(window.frames / fps, 3));
 }
 
+std::string firstPressWords(const Chain& chain, const Window& window) {
+  if (window.frames == 0 || chain.empty()) return "";
+  if (window.open) return fmt::format("up to {:+}", window.last);
+  const Chain unused(chain.begin(), chain.begin() + static_cast<std::ptrdiff_t>(window.unused));
+  return fmt::format("{:+} to {:+}{}", window.first, window.last,
+                     unused.empty() ? "" : " without " + chainText(unused));
+}
+
 std::string prefixOf(const Jumper& jumper) { return jumper.label.empty() ? "" : jumper.label + ": "; }
 
 std::string nameOf(const ChainReach& reach) { return chainText(reach.chain) + (reach.searchedWhole ? "" : " *"); }
 
 double distanceAt(const ChainReach& reach, double rise) {
-  const ReachPoint* point = reach.at(rise);
-  return point != nullptr ? point->distance : kNever;
+  return reach.at(rise) != nullptr ? reach.at(rise)->distance : kNever;
 }
 
 std::string figureText(double length) { return isNever(length) ? "never" : fixedText(length, 2); }
@@ -78,7 +85,7 @@ void addRateWarnings(std::span<const Jumper> rates, std::size_t index, bool name
   for (const ChainReach& reach : rates.front().chains) {
     std::array<std::vector<double>, 2> byOutcome;
     for (const Jumper& jumper : rates) {
-      byOutcome.at(jumper.find(reach.chain)->windows[index].frames > 0 ? 1 : 0).push_back(jumper.question.fps);
+      byOutcome.at(jumper.find(reach.chain)->clears(index) ? 1 : 0).push_back(jumper.question.fps);
     }
     if (reach.chain.empty() || byOutcome[0].empty() || byOutcome[1].empty()) continue;
     answers.emplace_back(fmt::format("{}The frame rate decides it: {} clears {} at {} fps, but not at {} fps.",
@@ -220,11 +227,7 @@ Grid gapGrid(const Sheet& sheet, std::size_t index) {
     for (const Ruler& ruler : rulers) row.push_back(ruler.distanceCell(reach, before, rise));
     row.emplace_back(window.frames == 0 ? "" : windowWords(window, jumper.question.fps),
                      window.frames <= kTightWindow ? Tone::changed : Tone::plain);
-    const Chain unused(reach.chain.begin(), reach.chain.begin() + static_cast<std::ptrdiff_t>(window.unused));
-    row.emplace_back(window.frames == 0 || reach.chain.empty() ? ""
-                     : window.open                             ? fmt::format("up to {:+}", window.last)
-                                   : fmt::format("{:+} to {:+}{}", window.first, window.last,
-                                                 unused.empty() ? "" : " without " + chainText(unused)));
+    row.emplace_back(firstPressWords(reach.chain, window));
   };
   const std::string gap = lengthWordsInFull(sheet.question().gap.value_or(0), sheet.units());
   Grid grid = gridOf(sheet, fmt::format("A gap of {} {}", gap, riseWords(rise, sheet.units())), addCells);
@@ -245,8 +248,7 @@ const ChainReach* Jumper::find(const Chain& chain) const {
 const ChainReach* Jumper::simplestAcross(std::size_t rise) const {
   const ChainReach* simplest = nullptr;
   for (const ChainReach& reach : chains) {
-    if (reach.windows[rise].frames > 0 &&
-        (simplest == nullptr || complexityOf(reach.chain) < complexityOf(simplest->chain)))
+    if (reach.clears(rise) && (simplest == nullptr || complexityOf(reach.chain) < complexityOf(simplest->chain)))
       simplest = &reach;
   }
   return simplest;
@@ -254,8 +256,7 @@ const ChainReach* Jumper::simplestAcross(std::size_t rise) const {
 
 const ChainReach& Jumper::furthestAt(double rise, bool chainsOnly) const {
   return *std::ranges::max_element(chains, {}, [&](const ChainReach& reach) {
-    const bool counts = reach.at(rise) != nullptr && !(chainsOnly && reach.chain.empty());
-    return counts ? std::optional(distanceAt(reach, rise)) : std::nullopt;
+    return chainsOnly && reach.chain.empty() ? std::nullopt : reach.distanceAt(rise);
   });
 }
 
@@ -275,8 +276,15 @@ std::vector<const Climb*> Jumper::climbs() const {
   return found;
 }
 
+bool Jumper::clears() const {
+  for (std::size_t rise = 0; rise < question.ledgeCount(); ++rise) {
+    if (simplestAcross(rise) == nullptr) return false;
+  }
+  return true;
+}
+
 bool Jumper::clearsWithEase() const {
-  for (std::size_t rise = 0; question.gap && rise < question.rises.size(); ++rise) {
+  for (std::size_t rise = 0; rise < question.ledgeCount(); ++rise) {
     const auto isEasy = [&](const ChainReach& reach) { return reach.windows[rise].frames > kTightWindow; };
     if (std::ranges::none_of(chains, isEasy)) return false;
   }
@@ -305,14 +313,6 @@ std::vector<Chain> Sheet::chains() const {
   return all;
 }
 
-bool Sheet::clears() const {
-  for (std::size_t rise = 0; question().gap && rise < question().rises.size(); ++rise) {
-    const auto crosses = [&](const Jumper& jumper) { return jumper.simplestAcross(rise) != nullptr; };
-    if (!std::ranges::all_of(jumpers, crosses)) return false;
-  }
-  return true;
-}
-
 Caption captionOf(const Sheet& sheet) {
   std::vector<std::string> presets;
   std::vector<double> rates;
@@ -330,15 +330,15 @@ Caption captionOf(const Sheet& sheet) {
 std::vector<TextCell> answersOf(const Sheet& sheet) {
   std::vector<TextCell> answers;
   const std::vector<Jumper>& jumpers = sheet.jumpers;
-  for (std::size_t rise = 0; sheet.question().gap && rise < sheet.question().rises.size(); ++rise) {
+  for (std::size_t rise = 0; rise < sheet.question().ledgeCount(); ++rise) {
     for (const Jumper& jumper : jumpers) answers.push_back(verdictOf(jumper, rise));
     for (std::size_t i = 0; i < jumpers.size(); i += sheet.rateCount) {
-      addRateWarnings(std::span(jumpers).subspan(i, sheet.rateCount), rise, jumpers.size() > sheet.rateCount, answers);
+      addRateWarnings(std::span(jumpers).subspan(i, sheet.rateCount), rise, sheet.comparesPresets(), answers);
     }
   }
   if (!sheet.question().gap) {
     for (const Jumper& jumper : jumpers)
-      answers.emplace_back(summaryOf(jumper, sheet.plainestRise(), jumpers.size() > sheet.rateCount));
+      answers.emplace_back(summaryOf(jumper, sheet.plainestRise(), sheet.comparesPresets()));
     for (std::size_t i = sheet.rateCount; i < jumpers.size(); ++i)
       answers.push_back(changesOf(sheet, jumpers[i % sheet.rateCount], jumpers[i]));
   }
@@ -364,11 +364,9 @@ std::vector<TextCell> answersOf(const Sheet& sheet) {
 
 std::vector<Grid> gridsOf(const Sheet& sheet) {
   std::vector<Grid> grids;
-  if (!sheet.question().gap) {
-    for (const Ruler& ruler : rulersOf(sheet)) grids.push_back(reachGrid(sheet, ruler));
-    return grids;
-  }
-  for (std::size_t rise = 0; rise < sheet.question().rises.size(); ++rise) grids.push_back(gapGrid(sheet, rise));
+  for (std::size_t rise = 0; rise < sheet.question().ledgeCount(); ++rise) grids.push_back(gapGrid(sheet, rise));
+  if (!grids.empty()) return grids;
+  for (const Ruler& ruler : rulersOf(sheet)) grids.push_back(reachGrid(sheet, ruler));
   return grids;
 }
 
@@ -382,8 +380,7 @@ std::vector<std::string> caveatsOf(const Sheet& sheet, bool besideGrid) {
       if (!reach.searchedWhole || (reach.staysUp && !besideGrid)) addOnce(partial, chainText(reach.chain));
     }
   }
-  const auto climbs = [](const Jumper& jumper) { return !jumper.climbs().empty(); };
-  if (std::ranges::any_of(sheet.jumpers, climbs)) {
+  if (sheet.hasClimbs()) {
     caveats.emplace_back("The way up the far side was played on a real course. --traces DIR writes it out.");
   } else if (sheet.jumpers.front().find({}) != nullptr) {
     caveats.push_back(fmt::format(

@@ -34,6 +34,8 @@ struct Jumper {
   [[nodiscard]] const ChainReach& furthestAt(double rise, bool chainsOnly = false) const;
   [[nodiscard]] const ChainReach& highest(bool chainsOnly = false) const;
   [[nodiscard]] std::vector<const Climb*> climbs() const;
+  /// Whether some chain clears each ledge; true if there is no gap.
+  [[nodiscard]] bool clears() const;
   /// Whether there is a gap, and at each rise some chain clears it by more than luck.
   [[nodiscard]] bool clearsWithEase() const;
 };
@@ -43,14 +45,16 @@ struct Sheet {
   std::size_t rateCount = 1;
 
   [[nodiscard]] const ReachQuestion& question() const { return jumpers.front().question; }
+  [[nodiscard]] bool comparesPresets() const { return jumpers.size() > rateCount; }
+  [[nodiscard]] bool hasClimbs() const {
+    return std::ranges::any_of(jumpers, [](const Jumper& jumper) { return !jumper.climbs().empty(); });
+  }
   /// The rise nearest to level ground.
   [[nodiscard]] double plainestRise() const;
   /// What the jumpers agree on: tiles if all have them, and pixels if all have as many in one.
   [[nodiscard]] Units units() const;
   /// Those of any jumper, the shortest first, and free play last.
   [[nodiscard]] std::vector<Chain> chains() const;
-  /// Whether every jumper crosses the gap at every rise; true if there is no gap.
-  [[nodiscard]] bool clears() const;
 };
 
 // Text and the page say the same, in these parts. None holds a control character.

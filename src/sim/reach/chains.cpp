@@ -52,9 +52,8 @@ class ChainScout {
     for (std::size_t length = 1; length <= kLongestFound; ++length) {
       level = lengthened(length > kLongestPlain ? leadersOf(level) : level);
     }
-    FoundChains result{.chains = {{button::jump}}, .seeds = seeds_};
-    for (const ChainReach& reach : found_) result.possible.push_back(reach.chain);
     dropThoseThatAddNothing();
+    FoundChains result{{{button::jump}}, seeds_};
     for (const ChainReach& reach : found_) {
       if (reach.chain != result.chains.front()) result.chains.push_back(reach.chain);
     }

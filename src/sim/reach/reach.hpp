@@ -104,9 +104,9 @@ ChainReach reachOf(const ReachQuestion& question, const Chain& chain, ReachEffor
                    std::vector<Timing> seeds = {});
 
 struct FoundChains {
-  std::vector<Chain> chains;                        ///< The shortest first, beginning with a plain jump.
-  std::vector<Chain> possible = {};                 ///< Those, and others that work but add too little to be shown.
-  std::map<Chain, std::vector<Timing>> seeds = {};  ///< The best timings so far of each that is possible.
+  std::vector<Chain> chains;  ///< The shortest first, beginning with a plain jump.
+  /// The best timings so far of those, and of others that work but add too little to be shown.
+  std::map<Chain, std::vector<Timing>> seeds = {};
 
   [[nodiscard]] std::vector<Timing> seedsOf(const Chain& chain) const {
     return seeds.contains(chain) ? seeds.at(chain) : std::vector<Timing>();
