@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/numbers.hpp"
-#include "base/words.hpp"
 
 namespace locosim::plotting {
 namespace {
@@ -13,6 +12,12 @@ void addFields(Fields& fields, const Columns& columns) {
     if (column->kind == ColumnKind::number || column->kind == ColumnKind::angle || column->kind == ColumnKind::flag)
       fields.push_back({.name = std::string(column->name), .column = column, .isShown = column->name == "vel_y"});
   }
+}
+
+double numberIn(std::string cell) {
+  if (const std::optional<bool> flag = parseFlag(cell)) return *flag ? 1 : 0;
+  std::ranges::replace(cell, ',', '.');
+  return parseNumber(cell).value_or(kNever);
 }
 
 }  // namespace
@@ -56,30 +61,12 @@ Fields chosenFields(Fields all, const std::vector<std::string>& named) {
   return all;
 }
 
-FieldStream::FieldStream(FrameStream& frames, const Fields& fields, const FrameLog* log)
-    : frames_(frames), fields_(fields), values_(fields.size()) {
-  if (std::ranges::any_of(fields, [](const Field& field) { return field.column == nullptr; })) rows_ = log->read();
-}
-
-const Frame* FieldStream::next() {
-  const Frame* frame = frames_.next();
-  if (frame == nullptr) return nullptr;
-  if (rows_) rows_->next();
-  for (std::size_t i = 0; i < fields_.size(); ++i) {
-    const double value = valueOf(fields_[i], *frame);
-    const bool fits = std::abs(value) <= std::numeric_limits<float>::max();
-    values_[i] = fits ? static_cast<float>(value) : std::numeric_limits<float>::quiet_NaN();
-  }
-  return frame;
-}
-
-double FieldStream::valueOf(const Field& field, const Frame& frame) const {
-  if (const Column* column = field.column)
-    return column->memorySlot ? frames_.memory()[*column->memorySlot] : column->get(frame);
-  std::string text(rows_->rows().table().cell(field.cell));
-  if (const std::optional<bool> flag = parseFlag(text)) return *flag ? 1 : 0;
-  std::ranges::replace(text, ',', '.');
-  return parseNumber(text).value_or(kNever);
+float Field::valueIn(const Frame& frame, std::span<const float> memory, const FrameLogReader* row) const {
+  const double value = column == nullptr    ? numberIn(std::string(row->rows().table().cell(cell)))
+                       : column->memorySlot ? memory[*column->memorySlot]
+                                            : column->get(frame);
+  const bool fits = std::abs(value) <= std::numeric_limits<float>::max();
+  return fits ? static_cast<float>(value) : std::numeric_limits<float>::quiet_NaN();
 }
 
 }  // namespace locosim::plotting

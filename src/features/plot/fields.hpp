@@ -1,6 +1,7 @@
 // What a plot shows of a frame beyond the usual: a script's memory, a file's own columns, and those of --columns.
 #pragma once
 
+#include "base/words.hpp"
 #include "io/frames/frame_log.hpp"
 
 namespace locosim::plotting {
@@ -13,6 +14,10 @@ struct Field {
   bool hasPanel = false;
 
   [[nodiscard]] std::string_view unit() const { return column != nullptr ? column->unit : ""; }
+  /// Of its line and its values, which no usual column has.
+  [[nodiscard]] std::string key() const { return "field:" + printable(name); }
+  /// NaN where it is no finite number. `memory` is the frame's, and `row` is needed only for a file's own column.
+  [[nodiscard]] float valueIn(const Frame& frame, std::span<const float> memory, const FrameLogReader* row) const;
 };
 
 using Fields = std::vector<Field>;
@@ -23,23 +28,5 @@ Fields fieldsOf(const FrameLog& log, const Columns& completed);
 
 /// Those that are named, each with a panel, and then the others that are shown.
 Fields chosenFields(Fields all, const std::vector<std::string>& named);
-
-/// The frames, with the values of the fields as their memory. A value is NaN where it is no finite number.
-class FieldStream final : public FrameStream {
- public:
-  /// `log` is that of the frames, if they are read. All three must outlive the stream.
-  FieldStream(FrameStream& frames, const Fields& fields, const FrameLog* log);
-
-  const Frame* next() override;
-  [[nodiscard]] std::span<const float> memory() const override { return values_; }
-
- private:
-  [[nodiscard]] double valueOf(const Field& field, const Frame& frame) const;
-
-  FrameStream& frames_;
-  const Fields& fields_;
-  std::unique_ptr<FrameLogReader> rows_;  ///< In step with the frames, if a field is a file's own.
-  std::vector<float> values_;
-};
 
 }  // namespace locosim::plotting

@@ -18,8 +18,6 @@ std::string runPage(const PlottedRuns& runs, const Standalone& standalone);
 
 /// A run's name behind a sample of its line.
 std::string runLabel(const PlottedRuns& runs, std::size_t index);
-/// What the script calls it, which no usual column is called.
-std::string fieldKey(const Field& field);
 /// What cursor.js and its helpers draw from, as JSON.
 std::string runData(const PlottedRuns& runs, const RunFigure& figure);
 /// The stats and the metrics. With several runs, those that did not change are folded away.

@@ -8,19 +8,13 @@
 namespace locosim::plotting {
 namespace {
 
-/// The key of its values in a series.
-std::string keyOf(const PlottedRun& run, Channel channel) {
-  const auto index = static_cast<std::size_t>(channel);
-  return index < kChannelCount ? std::string(columnOf(channel)) : fieldKey(run.fields[index - kChannelCount]);
-}
-
 void writeIndices(JsonWriter& json, const std::vector<std::size_t>& indices) {
   json.beginArray();
   for (const std::size_t index : indices) json.count(index);
   json.end();
 }
 
-void writePanel(JsonWriter& json, const PlottedRuns& runs, const TimePanels::Panel& panel) {
+void writePanel(JsonWriter& json, const TimePanels::Panel& panel) {
   json.beginObject().key("title").text(panel.title).key("unit").text(printable(panel.unit));
   if (const std::optional<AxisScale>& scale = panel.scale) {
     json.key("scale").beginArray().number(scale->values.low).number(scale->values.high);
@@ -30,7 +24,7 @@ void writePanel(JsonWriter& json, const PlottedRuns& runs, const TimePanels::Pan
   }
   json.key("lines").beginArray();
   for (const TimePanels::Line& line : panel.lines) {
-    json.beginObject().key("run").count(line.run).key("column").text(keyOf(runs[line.run], line.channel));
+    json.beginObject().key("run").count(line.run).key("column").text(line.key);
     json.key("style").text(line.style).key("label").text(line.label).end();
   }
   json.end().key("tops").beginArray();
@@ -84,14 +78,11 @@ void writeSpans(JsonWriter& json, const Spans& spans) {
 }
 
 /// For a run with too many frames to draw from: what the panels show of it.
-void writeOutline(JsonWriter& json, const PlottedRun& plotted, std::size_t index, const TimePanels& panels) {
-  const RunOutline& run = plotted.outline;
+void writeOutline(JsonWriter& json, const RunOutline& run, std::size_t index, const TimePanels& panels) {
   json.beginObject().key("stride").count(run.stride).key("lines").beginObject();
   for (const TimePanels::Panel& panel : panels.drawn) {
     for (const TimePanels::Line& line : panel.lines) {
-      if (line.run != index) continue;
-      const std::string column = keyOf(plotted, line.channel);
-      writeSeries(json.key(column), run.line(line.channel), {{column, &Sample::value}});
+      if (line.run == index) writeSeries(json.key(line.key), run.lines.at(line.key), {{line.key, &Sample::value}});
     }
   }
   writePath(json.end().key("path"), run.path);
@@ -116,16 +107,14 @@ void writeRun(JsonWriter& json, const PlottedRun& run, std::size_t index, const 
     json.number(solid.intercept).number(solid.gradient).flag(solid.hangs).end();
   }
   json.end().key("fields").beginArray();
-  for (const Field& field : run.fields) json.text(fieldKey(field));
+  for (const Field& field : run.fields) json.text(field.key());
   run.outline.frames.write(json.end().key("frames"));
   writePath(json.key("jump"), run.outline.longestJump.path);
-  if (!run.outline.whole) writeOutline(json.key("outline"), run, index, panels);
+  if (!run.outline.whole) writeOutline(json.key("outline"), run.outline, index, panels);
   json.end();
 }
 
 }  // namespace
-
-std::string fieldKey(const Field& field) { return "field:" + printable(field.name); }
 
 std::string runData(const PlottedRuns& runs, const RunFigure& figure) {
   const TimePanels& panels = figure.panels;
@@ -135,7 +124,7 @@ std::string runData(const PlottedRuns& runs, const RunFigure& figure) {
   json.key("buttons").texts(kButtonNames).key("reasons").beginArray();
   for (const ReasonInfo& reason : kReasonTable) json.texts(std::array{reason.name, reason.meaning});
   json.end().key("panels").beginArray();
-  for (const TimePanels::Panel& panel : panels.drawn) writePanel(json, runs, panel);
+  for (const TimePanels::Panel& panel : panels.drawn) writePanel(json, panel);
   json.end().key("inTiles").flag(!tileWords(runs).empty()).key("views").beginArray();
   for (const PathView& view : figure.views) writeView(json, view);
   json.end().key("runs").beginArray();

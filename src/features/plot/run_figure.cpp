@@ -31,14 +31,6 @@ std::vector<std::string> notesOn(const PlottedRuns& runs) {
 
 }  // namespace
 
-std::optional<Channel> PlottedRun::channelOf(std::string_view field) const {
-  const auto found = std::ranges::find(fields, field, &Field::name);
-  if (found == fields.end()) return std::nullopt;
-  const auto channel = static_cast<Channel>(kChannelCount + static_cast<std::size_t>(found - fields.begin()));
-  const auto isGap = [](const Sample& sample) { return std::isnan(sample.value); };
-  return std::ranges::all_of(outline.line(channel), isGap) ? std::nullopt : std::optional(channel);
-}
-
 std::string unitIn(const PlottedRuns& runs, std::string_view unit) {
   std::vector<std::string_view> names;
   for (const PlottedRun& run : runs) {

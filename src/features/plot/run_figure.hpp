@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "base/numbers.hpp"
-#include "features/plot/fields.hpp"
 #include "features/plot/run_outline.hpp"
 #include "features/plot/unnamed_units.hpp"
 #include "io/units.hpp"
@@ -35,12 +34,11 @@ struct PlottedRun {
 
   [[nodiscard]] std::string styleOf(State state) const { return "in-" + colours.at(state); }
 
-  [[nodiscard]] bool has(std::string_view column) const {
-    return std::ranges::count(columns, column, &Column::name) > 0;
+  /// A column, or the key of a field that holds some number.
+  [[nodiscard]] bool has(std::string_view key) const {
+    if (key.starts_with("field:")) return outline.lines.contains(std::string(key));
+    return std::ranges::count(columns, key, &Column::name) > 0;
   }
-
-  /// Nothing if it lacks the field, or that holds no number.
-  [[nodiscard]] std::optional<Channel> channelOf(std::string_view field) const;
 };
 
 using PlottedRuns = std::vector<PlottedRun>;
@@ -84,7 +82,7 @@ inline constexpr double kKeyRoom = 72;
 struct TimePanels {
   struct Line {
     std::size_t run;
-    Channel channel;
+    std::string key;
     std::string style;
     std::string_view label = {};
   };

@@ -39,8 +39,11 @@ void appendInOrder(std::array<Point, Count> points, std::vector<Point>& line) {
   }
 }
 
-/// In the order of Channel.
-std::array<float, kChannelCount> channelsOf(const Frame& frame) {
+/// The columns that have a line. Those of the fields follow them.
+constexpr auto kLineColumns = std::to_array<std::string_view>(
+    {"speed", "forward_speed", "turning_speed", "pos_y", "move_x", "move_y", "camera_yaw"});
+
+std::array<float, kLineColumns.size()> lineValuesOf(const Frame& frame) {
   constexpr float kGap = std::numeric_limits<float>::quiet_NaN();
   const bool steered = frame.forwardSpeed != 0 || frame.turningSpeed != 0;
   return {frame.speed,
@@ -54,11 +57,10 @@ std::array<float, kChannelCount> channelsOf(const Frame& frame) {
 
 struct Bucket {
   explicit Bucket(const TracedFrame& frame) : fastest(frame) {
-    const std::array<float, kChannelCount> values = channelsOf(frame);
-    lines.resize(kChannelCount + frame.fields.size());
-    for (std::size_t i = 0; i < lines.size(); ++i)
-      lines[i].low =
-          lines[i].high = {frame.input.endTime, i < kChannelCount ? values[i] : frame.fields[i - kChannelCount]};
+    const double time = frame.input.endTime;
+    lines.reserve(kLineColumns.size() + frame.fields.size());
+    for (const float value : lineValuesOf(frame)) lines.push_back({{time, value}, {time, value}});
+    for (const float value : frame.fields) lines.push_back({{time, value}, {time, value}});
     across.low = across.high = ahead.low = ahead.high = up.low = up.high = footprintOf(frame);
   }
 
@@ -108,14 +110,16 @@ class Outliner {
     last_ = footprintOf(frame);
   }
 
-  RunOutline finish() && {
+  RunOutline finish(const Fields& fields) && {
     if (outline_.frameCount == 0) return {};
     if (!outline_.whole) thinFrames();
-    outline_.lines.resize(stretches_.front().lines.size());
+    for (std::size_t i = 0; i < kLineColumns.size(); ++i) outline_.lines[std::string(kLineColumns[i])] = lineAt(i);
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      const std::vector<Sample> line = lineAt(kLineColumns.size() + i);
+      const auto isGap = [](const Sample& sample) { return std::isnan(sample.value); };
+      if (!std::ranges::all_of(line, isGap)) outline_.lines[fields[i].key()] = line;
+    }
     for (const Bucket& stretch : stretches_) {
-      for (std::size_t i = 0; i < stretch.lines.size(); ++i) {
-        appendInOrder(std::array{stretch.lines[i].low, stretch.lines[i].high}, outline_.lines[i]);
-      }
       appendInOrder(std::array{stretch.across.low, stretch.across.high, stretch.ahead.low, stretch.ahead.high,
                                stretch.up.low, stretch.up.high},
                     outline_.path);
@@ -125,6 +129,13 @@ class Outliner {
   }
 
  private:
+  [[nodiscard]] std::vector<Sample> lineAt(std::size_t index) const {
+    std::vector<Sample> line;
+    for (const Bucket& stretch : stretches_)
+      appendInOrder(std::array{stretch.lines[index].low, stretch.lines[index].high}, line);
+    return line;
+  }
+
   [[nodiscard]] bool hasRoomForFrames() const {
     return outline_.frameCount <= kMostFrames / runCount_ &&
            (outline_.time.to - outline_.time.from <= kSecondsAlwaysWhole ||
@@ -206,7 +217,10 @@ void Spans::append(Span span) {
   }
 }
 
-RunOutline outlineOf(FrameStream& frames, Span window, std::size_t runCount) {
+RunOutline outlineOf(FrameStream& frames, Span window, std::size_t runCount, const Fields& fields,
+                     const FrameLog* log) {
+  const bool readsCells = std::ranges::any_of(fields, [](const Field& field) { return field.column == nullptr; });
+  const std::unique_ptr<FrameLogReader> rows = readsCells ? log->read() : nullptr;  // in step with the frames
   Outliner outliner(runCount);
   TracedFrame traced;
   double end = 0;
@@ -217,10 +231,12 @@ RunOutline outlineOf(FrameStream& frames, Span window, std::size_t runCount) {
     const Reason reason = changed ? frame->reason : traced.reason;
     traced = {*frame, changed ? frame->number : traced.entered};
     traced.reason = reason;
-    traced.fields.assign(frames.memory().begin(), frames.memory().end());
+    if (rows) rows->next();
+    traced.fields.reserve(fields.size());
+    for (const Field& field : fields) traced.fields.push_back(field.valueIn(*frame, frames.memory(), rows.get()));
     if (frame->input.endTime > window.from + kSampleSlack) outliner.add(traced);
   }
-  RunOutline outline = std::move(outliner).finish();
+  RunOutline outline = std::move(outliner).finish(fields);
   if (outline.frameCount > 0) return outline;
   while (const Frame* frame = frames.next()) end = frame->input.endTime;
   outline.time = {0, end};

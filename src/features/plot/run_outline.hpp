@@ -6,20 +6,20 @@
 #include <map>
 #include <vector>
 
+#include "features/plot/fields.hpp"
 #include "features/plot/packing.hpp"
 #include "model/names.hpp"
 #include "sim/measure/metrics.hpp"
 
 namespace locosim::plotting {
 
-// When something held, such as a state or a button, in bounded memory.
-
 struct Span {
   double from;
   double to;
 };
 
-/// Once there are too many spans to draw, the nearest are joined. None is ever dropped, however short.
+/// When something held, such as a state or a button. Once there are too many spans to draw, the nearest are joined.
+/// None is ever dropped, however short.
 class Spans {
  public:
   /// In the order of time.
@@ -35,16 +35,6 @@ class Spans {
   std::vector<Span> spans_;
   double slack_ = 0;
 };
-
-/// The fields of a run are numbered after these.
-enum class Channel { speed, forwardSpeed, turningSpeed, height, moveX, moveY, cameraYaw };
-inline constexpr std::size_t kChannelCount = 7;
-
-inline std::string_view columnOf(Channel channel) {
-  constexpr std::array<std::string_view, kChannelCount> kColumns{"speed",  "forward_speed", "turning_speed", "pos_y",
-                                                                 "move_x", "move_y",        "camera_yaw"};
-  return kColumns.at(static_cast<std::size_t>(channel));
-}
 
 /// A value of NaN is a gap in the line.
 struct Sample {
@@ -79,7 +69,8 @@ struct RunOutline {
   std::uint64_t frameCount = 0;
   std::uint64_t stride = 1;
   Span time{};
-  std::vector<std::vector<Sample>> lines;  ///< By channel.
+  /// By the name of a column, or the key of a field that holds some number.
+  std::map<std::string, std::vector<Sample>> lines;
   std::vector<Footprint> path;
   Arc longestJump;
   std::map<State, Spans> states;
@@ -94,17 +85,14 @@ struct RunOutline {
   Totals<float> totals;
   /// Equal for runs that had the same stick, buttons and camera on every frame.
   std::uint64_t inputsHash = 0;
-
-  [[nodiscard]] const std::vector<Sample>& line(Channel channel) const {
-    return lines.at(static_cast<std::size_t>(channel));
-  }
 };
 
 inline constexpr Span kAllTime{-std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
 
 /// Of the frames that end after `window.from` and by `window.to`; their times must not fall. The room for detail is
-/// shared among `runCount` runs, which keeps the size of a picture bounded too. Their memory is taken as the fields.
-/// If no frame is in the window, `time` is that of the whole run.
-RunOutline outlineOf(FrameStream& frames, Span window = kAllTime, std::size_t runCount = 1);
+/// shared among `runCount` runs, which keeps the size of a picture bounded too. `log` is that of the frames, if
+/// they are read. If no frame is in the window, `time` is that of the whole run.
+RunOutline outlineOf(FrameStream& frames, Span window = kAllTime, std::size_t runCount = 1, const Fields& fields = {},
+                     const FrameLog* log = nullptr);
 
 }  // namespace locosim::plotting

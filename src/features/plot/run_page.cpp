@@ -110,8 +110,8 @@ std::string readoutTable(const PlottedRuns& runs) {
   }
   for (const PlottedRun& run : runs) {
     for (const Field& field : run.fields) {
-      if (std::ranges::count(listed, field.name) == 0 && run.channelOf(field.name))
-        add(field.name, fieldKey(field), field.unit());
+      if (std::ranges::count(listed, field.name) == 0 && run.has(field.key()))
+        add(field.name, field.key(), field.unit());
     }
   }
   std::string rows;

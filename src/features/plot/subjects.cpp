@@ -75,8 +75,7 @@ struct Plotting {
 void outlineRun(Plotting& plot, PlottedRun& run, FrameStream& frames, const Fields& fields, const FrameLog* log) {
   const Arguments& arguments = plot.arguments;
   run.fields = chosenFields(fields, arguments.list("--columns"));
-  FieldStream withFields(frames, run.fields, log);
-  run.outline = outlineOf(withFields, windowFrom(arguments), plot.runCount);
+  run.outline = outlineOf(frames, windowFrom(arguments), plot.runCount, run.fields, log);
   for (const Field& field : fields) plot.fieldNames.push_back(field.name);
   if (run.outline.frameCount > 0) return;
   const std::string name = log != nullptr ? log->name() : "the trace";
@@ -94,7 +93,7 @@ void requireNamedFields(const Plotting& plot, const PlottedRuns& runs) {
   for (const std::string& name : plot.arguments.list("--columns")) {
     const std::optional<std::size_t> index = findName(known, name);
     if (!index) fail("--columns: {}", unknownName("column of numbers", name, known, advice));
-    if (std::ranges::none_of(runs, [&](const PlottedRun& run) { return run.channelOf(known[*index]).has_value(); }))
+    if (!anyHas(runs, Field{std::string(known[*index])}.key()))
       fail("--columns: {} holds no numbers, so it cannot have a panel; leave it out", inQuotes(name));
   }
 }

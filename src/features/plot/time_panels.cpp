@@ -11,26 +11,19 @@ namespace locosim::plotting {
 namespace {
 
 constexpr double kHeadingRoom = 34;
-constexpr double kTickSpacing = 19;
-
-struct Quantity {
-  Channel channel;
-  std::string_view title;
-  std::string_view unit;
-  double height;
-  std::string_view remark = {};  ///< Follows the unit.
-};
-
-constexpr Quantity kSpeed{Channel::speed, "Speed", "m/s", 160};
-constexpr Quantity kForward{Channel::forwardSpeed, "Forward speed", "m/s", 80, " along the stick, while steering"};
-constexpr Quantity kTurning{Channel::turningSpeed, "Turning speed", "m/s", 80, " across the stick, while steering"};
-constexpr Quantity kHeight{Channel::height, "Height", "m", 80};
+constexpr double kSpeedHeight = 160;
+constexpr double kPanelHeight = 80;
 
 bool hasInputs(const PlottedRun& run) { return run.has("move_x") || run.has("move_y") || run.has("buttons"); }
 
 Interval intervalOf(const std::vector<Sample>& line, Interval interval = {}) {
   for (const Sample& sample : line) interval.include(sample.value);
   return interval;
+}
+
+AxisScale scaleFor(const Interval& values, const Box& panel) {
+  constexpr double kTickSpacing = 19;
+  return AxisScale::rounded(values, panel.bottom, panel.top, kTickSpacing);
 }
 
 Shape shapeOf(const std::vector<Sample>& line, const AxisScale& time, const AxisScale& value) {
@@ -98,13 +91,13 @@ class Painter {
     drawSpeed();
     drawStates(svg_, panels_, runs_);
     // A straight run turns by rounding errors alone, which must not fill a panel.
-    const double leastSpeed = intervalIn(kSpeed).atLeast(0).high / 10;
-    for (const Quantity& quantity : {kForward, kTurning}) {
-      const Interval interval = intervalIn(quantity);
-      if (!interval.empty() || isAllThereIs(quantity)) drawQuantity(quantity, interval, leastSpeed);
-    }
-    if (const Interval interval = intervalIn(kHeight); interval.size() > 0 || isAllThereIs(kHeight))
-      drawQuantity(kHeight, interval, 0);
+    const double leastSpeed = intervalIn("speed").atLeast(0).high / 10;
+    const std::string speeds = unitIn(runs_, "m/s");
+    if (!intervalIn("forward_speed").empty() || isAllThereIs("forward_speed"))
+      drawMotion("forward_speed", "Forward speed", speeds + " along the stick, while steering", leastSpeed);
+    if (!intervalIn("turning_speed").empty() || isAllThereIs("turning_speed"))
+      drawMotion("turning_speed", "Turning speed", speeds + " across the stick, while steering", leastSpeed);
+    if (intervalIn("pos_y").size() > 0 || isAllThereIs("pos_y")) drawMotion("pos_y", "Height", unitIn(runs_, "m"), 0);
     std::set<std::string_view> named;
     for (const PlottedRun& run : runs_) {
       for (const Field& field : run.fields) {
@@ -116,18 +109,17 @@ class Painter {
   }
 
  private:
-  [[nodiscard]] Interval intervalIn(const Quantity& quantity) const {
-    Interval interval;
+  [[nodiscard]] Interval intervalIn(const std::string& key, Interval interval = {}) const {
     for (const PlottedRun& run : runs_) {
-      if (run.has(columnOf(quantity.channel))) interval = intervalOf(run.outline.line(quantity.channel), interval);
+      if (run.has(key)) interval = intervalOf(run.outline.lines.at(key), interval);
     }
     return interval;
   }
 
   /// A flat panel is better than a time axis with nothing above it.
-  [[nodiscard]] bool isAllThereIs(const Quantity& quantity) const {
-    return std::ranges::none_of(panels_.drawn, [](const auto& panel) { return panel.scale.has_value(); }) &&
-           anyHas(runs_, columnOf(quantity.channel));
+  [[nodiscard]] bool isAllThereIs(std::string_view key) const {
+    const auto hasScale = [](const TimePanels::Panel& panel) { return panel.scale.has_value(); };
+    return std::ranges::none_of(panels_.drawn, hasScale) && anyHas(runs_, key);
   }
 
   void drawAxes(const Box& panel, std::string_view title, std::string_view unit, const AxisScale& scale) {
@@ -137,75 +129,65 @@ class Painter {
     panels_.drawn.push_back({std::string(title), std::string(unit), scale});
   }
 
-  /// With a dot for each frame where they are far apart.
-  void drawLine(std::size_t series, Channel channel, const AxisScale& scale) {
+  /// One for each run that has it, with a dot for each frame where they are far apart.
+  void drawLines(const std::string& key, const AxisScale& scale) {
     constexpr std::uint64_t kFewFrames = 40;
-    const RunOutline& run = runs_[series].outline;
-    svg_.path(shapeOf(run.line(channel), panels_.time, scale), weighted(lineStyle(series, drawnDashed(runs_)), run));
-    panels_.drawn.back().lines.push_back({series, channel, lineStyle(series, false)});
-    if (run.frameCount > kFewFrames) return;
-    for (const Sample& sample : run.line(channel)) {
-      if (std::isnan(sample.value)) continue;
-      svg_.circle({panels_.time.at(sample.time), scale.at(sample.value)}, 2.8, dotStyle(series));
+    for (std::size_t i = 0; i < runs_.size(); ++i) {
+      if (!runs_[i].has(key)) continue;
+      const RunOutline& run = runs_[i].outline;
+      svg_.path(shapeOf(run.lines.at(key), panels_.time, scale), weighted(lineStyle(i, drawnDashed(runs_)), run));
+      panels_.drawn.back().lines.push_back({i, key, lineStyle(i, false)});
+      for (const Sample& sample : run.lines.at(key)) {
+        if (run.frameCount <= kFewFrames && !std::isnan(sample.value))
+          svg_.circle({panels_.time.at(sample.time), scale.at(sample.value)}, 2.8, dotStyle(i));
+      }
     }
   }
 
   /// An input holds from the start of its frame, so the line begins with the run.
   void drawInput(const TimePanels::Line& input, const AxisScale& scale) {
     const RunOutline& run = runs_[input.run].outline;
-    std::vector<Sample> line = run.line(input.channel);
+    std::vector<Sample> line = run.lines.at(input.key);
     line.insert(line.begin(), {run.time.from, line.front().value});
     svg_.path(shapeOf(line, panels_.time, scale), input.style);
     panels_.drawn.back().lines.push_back(input);
   }
 
-  void drawLines(const Quantity& quantity, const AxisScale& scale) {
-    for (std::size_t i = 0; i < runs_.size(); ++i) {
-      if (runs_[i].has(columnOf(quantity.channel))) drawLine(i, quantity.channel, scale);
-    }
-  }
-
   void drawSpeed() {
-    Interval interval = intervalIn(kSpeed);
+    Interval interval = intervalIn("speed");
     if (interval.empty()) return;
     const std::vector<TopSpeed> tops = topSpeedsOf(runs_);
     for (const TopSpeed& top : tops) interval.include(top.value);
     interval.include(0);
     const bool isAlone = !anyHas(runs_, "state") && std::ranges::none_of(runs_, hasInputs);
-    const Box panel = panels_.addPanel(isAlone ? 2 * kSpeed.height : kSpeed.height);
-    const AxisScale scale = AxisScale::rounded(interval.atLeast(0), panel.bottom, panel.top, kTickSpacing);
+    const Box panel = panels_.addPanel(isAlone ? 2 * kSpeedHeight : kSpeedHeight);
+    const AxisScale scale = scaleFor(interval.atLeast(0), panel);
     const bool tinted = runs_.size() == 1 && runs_[0].has("state");
     if (tinted) tintWithStates(svg_, panels_, runs_[0], panel);
-    drawAxes(panel, kSpeed.title, unitIn(runs_, kSpeed.unit) + (tops.empty() ? "" : ", with top speeds dotted"), scale);
+    drawAxes(panel, "Speed", unitIn(runs_, "m/s") + (tops.empty() ? "" : ", with top speeds dotted"), scale);
     drawTopSpeeds(svg_, tops, panel, scale);
-    drawLines(kSpeed, scale);
+    drawLines("speed", scale);
     panels_.drawn.back().tops = tops;
     panels_.drawn.back().tinted = tinted;
   }
 
-  void drawQuantity(const Quantity& quantity, Interval interval, double leastSize) {
+  void drawMotion(const std::string& key, std::string_view title, std::string_view unit, double leastSize) {
+    Interval interval = intervalIn(key);
     interval.include(0);
     // A slight dip, as on the frame before a brake, is not worth a whole step of the scale.
     const double dip = interval.low < 0 && -interval.low < interval.high / 5 ? std::exchange(interval.low, 0) : 0;
-    const Box panel = panels_.addPanel(quantity.height);
-    AxisScale scale = AxisScale::rounded(interval.atLeast(leastSize), panel.bottom, panel.top, kTickSpacing);
+    const Box panel = panels_.addPanel(kPanelHeight);
+    AxisScale scale = scaleFor(interval.atLeast(leastSize), panel);
     scale.values.include(dip);
-    drawAxes(panel, quantity.title, unitIn(runs_, quantity.unit).append(quantity.remark), scale);
-    drawLines(quantity, scale);
+    drawAxes(panel, title, unit, scale);
+    drawLines(key, scale);
   }
 
-  /// With a line for each run that has it.
   void drawField(const Field& field) {
-    Interval interval{0, 0};
-    for (const PlottedRun& run : runs_) {
-      if (const auto channel = run.channelOf(field.name)) interval = intervalOf(run.outline.line(*channel), interval);
-    }
-    const Box panel = panels_.addPanel(kHeight.height);
-    const AxisScale scale = AxisScale::rounded(interval.atLeast(0), panel.bottom, panel.top, kTickSpacing);
+    const Box panel = panels_.addPanel(kPanelHeight);
+    const AxisScale scale = scaleFor(intervalIn(field.key(), {0, 0}).atLeast(0), panel);
     drawAxes(panel, fitted(field.name, kPlainType * kBoldness, 240), unitIn(runs_, field.unit()), scale);
-    for (std::size_t i = 0; i < runs_.size(); ++i) {
-      if (const auto channel = runs_[i].channelOf(field.name)) drawLine(i, *channel, scale);
-    }
+    drawLines(field.key(), scale);
   }
 
   /// Those that had the same inputs are together.
@@ -230,28 +212,27 @@ class Painter {
     const std::string whose = !named ? "" : run.simulated ? ", in the trace" : ", in " + run.name;
     const RunOutline& outline = run.outline;
     const Box panel = panels_.addPanel(56);
-    const Interval tilt = intervalOf(outline.line(Channel::moveX), intervalOf(outline.line(Channel::moveY), {-1, 1}));
-    const AxisScale scale = AxisScale::rounded(tilt, panel.bottom, panel.top, kTickSpacing);
+    const Interval tilt = intervalOf(outline.lines.at("move_x"), intervalOf(outline.lines.at("move_y"), {-1, 1}));
+    const AxisScale scale = scaleFor(tilt, panel);
     drawAxes(panel, "Inputs", "stick tilt and buttons" + whose, scale);
-    const auto drawAxis = [&](Channel channel, const std::string& style, double keyY, std::string_view label) {
-      if (!run.has(columnOf(channel))) return;
-      drawInput({index, channel, "line " + style, label}, scale);
+    const auto drawAxis = [&](const std::string& key, const std::string& style, double keyY, std::string_view label) {
+      if (!run.has(key)) return;
+      drawInput({index, key, "line " + style, label}, scale);
       svg_.line({panel.right + 8, keyY}, {panel.right + 20, keyY}, "line " + style);
       svg_.text({panel.right + 25, keyY + 4}, "small", label);
     };
-    drawAxis(Channel::moveX, "stick-x", panel.middle().y + 8, "stick x");
-    drawAxis(Channel::moveY, "stick-y", panel.middle().y - 8, "stick y");
+    drawAxis("move_x", "stick-x", panel.middle().y + 8, "stick x");
+    drawAxis("move_y", "stick-y", panel.middle().y - 8, "stick y");
     drawButtons(svg_, panels_, outline);
     panels_.drawn.back().buttonsOf = index;
     panels_.drawn.back().inputsOf = group;
 
-    if (intervalOf(outline.line(Channel::cameraYaw), {0, 0}).size() == 0) return;
+    if (intervalOf(outline.lines.at("camera_yaw"), {0, 0}).size() == 0) return;
     const Box camera = panels_.addPanel(48);
-    const Interval turn = intervalOf(outline.line(Channel::cameraYaw), {0, 360});
-    const AxisScale yaw = turn.size() == 360 ? AxisScale{turn, camera.bottom, camera.top, 180}
-                                             : AxisScale::rounded(turn, camera.bottom, camera.top, kTickSpacing);
+    const Interval turn = intervalOf(outline.lines.at("camera_yaw"), {0, 360});
+    const AxisScale yaw = turn.size() == 360 ? AxisScale{turn, camera.bottom, camera.top, 180} : scaleFor(turn, camera);
     drawAxes(camera, "Camera", "degrees" + whose, yaw);
-    drawInput({index, Channel::cameraYaw, "line stick-y"}, yaw);
+    drawInput({index, "camera_yaw", "line stick-y"}, yaw);
     panels_.drawn.back().inputsOf = group;
   }
 

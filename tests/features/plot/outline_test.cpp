@@ -48,7 +48,7 @@ TEST(RunOutline, KeepsEveryFrameOfAShortRunWithGapsWhereItDidNotSteer) {
   MadeFrames frames(3, [](Frame& frame) { frame.forwardSpeed = frame.number == 2 ? 0 : 4; });
   const RunOutline outline = outlineOf(frames);
   EXPECT_EQ(columnOfOutline(outline, "frame"), (std::vector<std::int64_t>{1, 2, 3}));
-  const std::vector<Sample>& turning = outline.line(Channel::turningSpeed);
+  const std::vector<Sample>& turning = outline.lines.at("turning_speed");
   ASSERT_EQ(turning.size(), 3U);
   EXPECT_EQ(turning[0].value, 0);
   EXPECT_TRUE(std::isnan(turning[1].value));
@@ -69,9 +69,9 @@ TEST(RunOutline, KeepsASpikeADipAndAStateOfOneFrameWhereverTheyFall) {
     const RunOutline outline = outlineOf(frames, kAllTime, 8);
     EXPECT_FALSE(outline.whole);
     const double time = static_cast<double>(odd) / 100;
-    EXPECT_TRUE(passesThrough(outline.line(Channel::speed), time, 40)) << odd;
-    EXPECT_TRUE(passesThrough(outline.line(Channel::height), time, -3)) << odd;
-    EXPECT_TRUE(passesThrough(outline.line(Channel::forwardSpeed), time, 2)) << odd;
+    EXPECT_TRUE(passesThrough(outline.lines.at("speed"), time, 40)) << odd;
+    EXPECT_TRUE(passesThrough(outline.lines.at("pos_y"), time, -3)) << odd;
+    EXPECT_TRUE(passesThrough(outline.lines.at("forward_speed"), time, 2)) << odd;
     EXPECT_TRUE(std::any_of(outline.path.begin(), outline.path.end(), [](const Footprint& p) { return p.x == 9; }));
     const std::vector<std::int64_t> kept = columnOfOutline(outline, "frame");
     EXPECT_EQ(std::count(kept.begin(), kept.end(), static_cast<std::int64_t>(odd)), 1);
@@ -79,7 +79,7 @@ TEST(RunOutline, KeepsASpikeADipAndAStateOfOneFrameWhereverTheyFall) {
     ASSERT_EQ(dashes.all().size(), 1U);
     EXPECT_EQ(dashes.all()[0].to, time);
 
-    EXPECT_LE(outline.line(Channel::speed).size(), 4096U);
+    EXPECT_LE(outline.lines.at("speed").size(), 4096U);
     EXPECT_LE(outline.states.at(State::walk).all().size(), 200U);
     EXPECT_LT(outline.transitions.size(), outline.transitionCount);
   }
