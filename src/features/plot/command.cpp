@@ -1,4 +1,3 @@
-
 #include "base/format.hpp"
 #include "base/words.hpp"
 #include "command/console.hpp"
@@ -28,7 +27,7 @@ Exit runPlot(const Arguments& arguments) {
     if (extensionOf(path) == "jsonl")
       fail("{}: a sweep is plotted from CSV; run it again with -o sweep.csv", file.name());
     if (kindOfFile(file) != FileKind::text) continue;
-    if (std::optional<SweepTable> sweep = SweepTable::open(file, swept)) sweeps.push_back(std::move(*sweep));
+    if (std::optional<SweepTable> sweep = openSweep(file, swept)) sweeps.push_back(std::move(*sweep));
   }
   if (!sweeps.empty() && sweeps.size() < files.size()) {
     fail("{} is a sweep, which cannot share a plot with a run; plot them apart", sweeps[0].name());
@@ -48,9 +47,8 @@ Command plotCommand() {
   return {"plot",
           "Draw runs or a sweep, as an SVG picture or as a page with a cursor",
           "Runs show speed, states and inputs over time, and the path from above or from the side. Several presets, "
-          "rates and files "
-          "are laid over each other. The HTML page is one file that needs no network, and opens with what changed. "
-          "It adds zoom, a cursor, the transitions and a map of the stick.\n"
+          "rates and files are laid over each other. The HTML page is one file that needs no network, and opens with "
+          "what changed. It adds zoom, a cursor, the transitions and a map of the stick.\n"
           "A sweep's CSV gives a line for one varied stat, and a heat map for two.",
           withTraceReadingOptions({
               repeatable({"file", "FILE", "A saved run, a game's log or a sweep's CSV"}),

@@ -34,7 +34,6 @@ std::string colourOf(std::size_t level) {
 
 std::size_t levelOf(const SweepCell& cell, const ColourScale& colours) {
   if (cell.count == 0) return cell.nevers > 0 ? kNeverLevel : kNoLevel;
-
   return static_cast<std::size_t>(std::llround(colours.fractionOf(cell.mean()) * (kLevels - 1)));
 }
 
@@ -168,7 +167,7 @@ void drawColourBar(Svg& svg, const Box& bar, const AxisTicks& ticks) {
 }  // namespace
 
 SweepPanel drawHeatMap(Svg& svg, const SweepOutline& sweep, std::size_t metric, const Box& room) {
-  const Metric& info = *sweep.metrics[metric];
+  const Metric& info = sweep.metrics[metric];
   const std::vector<SweepCell>& cells = sweep.cells[metric];
   std::vector<double> means;
   for (const SweepCell& cell : cells) {

@@ -5,7 +5,6 @@
 
 #include "base/numbers.hpp"
 #include "features/plot/run_outline.hpp"
-#include "features/plot/unnamed_units.hpp"
 #include "io/units.hpp"
 #include "model/course.hpp"
 #include "picture/chart.hpp"
@@ -13,8 +12,17 @@
 
 namespace locosim::plotting {
 
-// A run to be drawn, whether simulated or read from a file.
+/// A CSV file does not say whether its lengths are metres or tiles, so a plot of one calls them "units".
+inline std::string_view unnamedUnit(std::string_view unit) {
+  return unit == "m" ? "units" : unit == "m/s" ? "units/s" : unit == "m/m" ? "units/unit" : unit;
+}
 
+inline Metric asPlotted(Metric metric, bool namesUnit) {
+  if (!namesUnit) metric.unit = unnamedUnit(metric.unit);
+  return metric;
+}
+
+/// A run to be drawn, whether simulated or read from a file.
 struct PlottedRun {
   std::string name;
   RunOutline outline;

@@ -4,7 +4,6 @@
 #include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "features/plot/pages.hpp"
-#include "io/stat_values.hpp"
 
 namespace locosim::plotting {
 namespace {
@@ -50,44 +49,6 @@ std::string transitionsSection(const PlottedRuns& runs) {
                  fmt::format("Each change of state, and why.{}",
                              lacksReasons ? " A CSV file holds no reasons; a run saved as JSON does." : ""),
                  lists.empty() ? lists : fmt::format("<div class=\"cards\">\n{}</div>\n", lists));
-}
-
-/// The stats that decide where the character heads, if the controller says which.
-std::vector<std::string> stickStatsOf(const Stats& stats, bool rawStick) {
-  std::vector<std::string> words;
-  for (const StatId stat : stats.ids()) {
-    if (stat->is(trait::readsStick) && (rawStick || stat->above.empty()))
-      words.push_back(fmt::format("{} {}", stat->name, statText(stat, stats[stat])));
-  }
-  if (rawStick) words.emplace_back("raw stick");
-  return words;
-}
-
-bool readStickAlike(const PlottedRun& a, const PlottedRun& b) {
-  if (!a.stats || !b.stats || &a.stats->controller() != &b.stats->controller()) return false;
-  return stickStatsOf(*a.stats, a.outline.rawStick) == stickStatsOf(*b.stats, b.outline.rawStick) &&
-         (a.stats->description().followsIntent || a.stats == b.stats);
-}
-
-std::string stickSection(const PlottedRuns& runs) {
-  std::string maps;
-  for (auto run = runs.begin(); run != runs.end(); ++run) {
-    const auto isAlike = [&](const PlottedRun& other) { return readStickAlike(*run, other); };
-    if (!run->stats || run->sideOn || std::any_of(runs.begin(), run, isAlike)) continue;
-    std::vector<std::string> labels;
-    for (std::size_t i = 0; i < runs.size(); ++i) {
-      if (isAlike(runs[i])) labels.push_back(runLabel(runs, i));
-    }
-    const Stats& stats = *run->stats;
-    maps +=
-        fmt::format("<div><h3>{}</h3>\n<p class=\"aside\">{}</p>\n{}</div>\n", join(labels, " "),
-                    escaped(join(stickStatsOf(stats, run->outline.rawStick))), stickMap(stats, run->outline.rawStick));
-  }
-  return section(
-      "stick", "The stick",
-      "For each position of the stick, how far the character heads from where it points. The labels give both "
-      "angles at full tilt on the diagonals, as two keys held together would.",
-      maps.empty() ? maps : fmt::format("<div class=\"cards\">\n{}</div>\n{}", maps, stickMapKey()));
 }
 
 constexpr auto kReadout =
@@ -139,12 +100,10 @@ std::string viewsMarkup(const PlottedRuns& runs, const std::vector<PathView>& vi
 }
 
 std::string plotsSection(const PlottedRuns& runs) {
-  std::vector<std::string> labels;
-  for (std::size_t i = 0; i < runs.size(); ++i) labels.push_back(runLabel(runs, i));
   const RunFigure figure = runFigure(runs, std::nullopt);
   return filled(asset("features/plot/run.html"),
                 {{"figure", figure.svg},
-                 {"legend", legendButtons(labels)},
+                 {"legend", legendButtons(namesIn(runs))},
                  {"views", viewsMarkup(runs, figure.views)},
                  {"readout", readoutTable(runs)},
                  {"scripts", scripts(runData(runs, figure), {"features/plot/plot.js", "features/plot/runs.js",
@@ -154,22 +113,19 @@ std::string plotsSection(const PlottedRuns& runs) {
 
 }  // namespace
 
-std::string seriesLabel(const std::string& name, const std::string& lineStyle) {
+std::string seriesLabel(std::string_view name, std::size_t index) {
   constexpr double kWidestName = 280;
   return fmt::format(R"(<span class="run" title="{0}"><svg width="26" height="8" aria-hidden="true">)"
                      R"(<path class="{1} sample" d="M2 4h22"/></svg>{2}</span>)",
-                     escaped(name), lineStyle, escaped(fitted(name, kPlainType, kWidestName)));
+                     escaped(name), lineStyle(index, true), escaped(fitted(name, kPlainType, kWidestName)));
 }
 
-std::string legendButtons(const std::vector<std::string>& labels) {
-  if (labels.size() < 2) return {};
+std::string legendButtons(const std::vector<std::string_view>& names) {
+  if (names.size() < 2) return {};
   std::string buttons;
-  for (const std::string& label : labels) buttons += fmt::format(R"(<button aria-pressed="false">{}</button>)", label);
+  for (std::size_t i = 0; i < names.size(); ++i)
+    buttons += fmt::format(R"(<button aria-pressed="false">{}</button>)", seriesLabel(names[i], i));
   return fmt::format(R"(<div id="legend">{}<span class="aside live">Pick one to see it alone.</span></div>)", buttons);
-}
-
-std::string runLabel(const PlottedRuns& runs, std::size_t index) {
-  return seriesLabel(runs[index].name, lineStyle(index, true));
 }
 
 std::string runPage(const PlottedRuns& runs, const Standalone& standalone) {

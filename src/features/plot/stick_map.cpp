@@ -5,7 +5,6 @@
 #include "base/maths.hpp"
 #include "base/numbers.hpp"
 #include "features/plot/pages.hpp"
-#include "picture/chart.hpp"
 #include "sim/play/run.hpp"
 
 namespace locosim::plotting {
@@ -74,8 +73,6 @@ void labelDiagonals(Svg& svg, const Stats& stats, bool rawStick) {
   }
 }
 
-}  // namespace
-
 std::string stickMap(const Stats& stats, bool rawStick) {
   Svg svg;
   const Point centre = kDisc.middle();
@@ -102,6 +99,46 @@ std::string stickMapKey() {
   svg.rectangle({left + 22, 18, left + 22 + kPatch, 30}, "dead");
   svg.text({left + 22 + kPatch / 2, 44}, "small middle", "dead zone");
   return svg.element(left + 72, 50, "Key to the colours of the stick maps");
+}
+
+/// The stats that decide where the character heads, if the controller says which.
+std::vector<std::string> stickStatsOf(const Stats& stats, bool rawStick) {
+  std::vector<std::string> words;
+  for (const StatId stat : stats.ids()) {
+    if (stat->is(trait::readsStick) && (rawStick || stat->above.empty()))
+      words.push_back(fmt::format("{} {}", stat->name, statText(stat, stats[stat])));
+  }
+  if (rawStick) words.emplace_back("raw stick");
+  return words;
+}
+
+bool readStickAlike(const PlottedRun& a, const PlottedRun& b) {
+  if (!a.stats || !b.stats || &a.stats->controller() != &b.stats->controller()) return false;
+  return stickStatsOf(*a.stats, a.outline.rawStick) == stickStatsOf(*b.stats, b.outline.rawStick) &&
+         (a.stats->description().followsIntent || a.stats == b.stats);
+}
+
+}  // namespace
+
+std::string stickSection(const PlottedRuns& runs) {
+  std::string maps;
+  for (auto run = runs.begin(); run != runs.end(); ++run) {
+    const auto isAlike = [&](const PlottedRun& other) { return readStickAlike(*run, other); };
+    if (!run->stats || run->sideOn || std::any_of(runs.begin(), run, isAlike)) continue;
+    std::vector<std::string> labels;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      if (isAlike(runs[i])) labels.push_back(runLabel(runs, i));
+    }
+    const Stats& stats = *run->stats;
+    maps +=
+        fmt::format("<div><h3>{}</h3>\n<p class=\"aside\">{}</p>\n{}</div>\n", join(labels, " "),
+                    escaped(join(stickStatsOf(stats, run->outline.rawStick))), stickMap(stats, run->outline.rawStick));
+  }
+  return section(
+      "stick", "The stick",
+      "For each position of the stick, how far the character heads from where it points. The labels give both "
+      "angles at full tilt on the diagonals, as two keys held together would.",
+      maps.empty() ? maps : fmt::format("<div class=\"cards\">\n{}</div>\n{}", maps, stickMapKey()));
 }
 
 }  // namespace locosim::plotting

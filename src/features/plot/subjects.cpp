@@ -1,7 +1,5 @@
 #include "features/plot/pages.hpp"
 
-#include <set>
-
 #include "base/format.hpp"
 #include "base/intervals.hpp"
 #include "base/numbers.hpp"
@@ -10,7 +8,6 @@
 #include "command/input_options.hpp"
 #include "command/side_on_note.hpp"
 #include "command/theme_option.hpp"
-#include "io/conditions.hpp"
 #include "io/frames/frame_log.hpp"
 #include "io/stat_values.hpp"
 
@@ -223,66 +220,7 @@ std::string titleOf(std::vector<std::string> names, const std::vector<LoadedPres
   return trace ? fmt::format("{} playing {}", who, trace->name) : who;
 }
 
-// Reads the files of a plot of sweeps, and words its caption.
-
-struct Filter {
-  std::size_t index;
-  Range range;
-};
-
-/// A flag or a rule is given by its word, which a condition on numbers would refuse.
-Filter filterFrom(const std::string& where, const SweepTable& table) {
-  const std::size_t equals = where.find('=');
-  for (std::size_t i = 0; i < table.variables().size() && equals != std::string::npos; ++i) {
-    const Variable variable = table.variables()[i];
-    if (!isCategory(variable) || !sameName(variable.name(), where.substr(0, equals))) continue;
-    const double value = parseVariable(variable, splitAssignment(where, "overspeed=keep").second);
-    return {i, {value, value}};
-  }
-  const Condition condition = parseConditionIn(table.units(), where);
-  return {table.indexOf(condition.name), condition.range};
-}
-
-/// Such as "fps is 30, 60", or for many values "friction is 2 to 30".
-std::string valuesWords(const SweepTable& table, std::size_t index) {
-  constexpr std::size_t kMostListed = 12;
-  std::set<double> values;
-  table.visitRows([&](std::span<const double> row) {
-    if (!isNever(row[index])) values.insert(row[index]);
-    if (values.size() > kMostListed + 1) values.erase(std::next(values.begin()));
-  });
-  const std::size_t stats = table.variables().size();
-  std::vector<std::string> words;
-  for (const double value : values)
-    words.push_back(index < stats ? variableText(table.variables()[index], value) : doubleText(value));
-  const std::string_view name = index < stats ? table.variables()[index].name() : table.metrics()[index - stats]->name;
-  if (words.size() > kMostListed) return fmt::format("{} is {} to {}", name, words.front(), words.back());
-  return fmt::format("{} is {}", name, words.empty() ? "empty" : join(words));
-}
-
-SweepOutline outlineOfTable(const Arguments& arguments, const SweepTable& table, const Metrics& metrics) {
-  std::vector<Filter> filters;
-  for (const std::string& where : arguments.all("--where")) {
-    filters.push_back(readOption("--where", where, [&] { return filterFrom(where, table); }));
-  }
-  std::vector<std::size_t> kept;
-  for (std::size_t i = 0; i < table.variables().size(); ++i) kept.push_back(i);
-  for (const Metric* metric : metrics) kept.push_back(table.indexOf(*metric));
-  std::vector<double> chosen(kept.size());
-  SweepOutline outline = outlineOfSweep(table.variables(), metrics, [&](const SweepRowVisitor& visit) {
-    table.visitRows([&](std::span<const double> row) {
-      const auto holds = [&](const Filter& filter) { return filter.range.holds(row[filter.index]); };
-      if (!std::ranges::all_of(filters, holds)) return;
-      for (std::size_t i = 0; i < kept.size(); ++i) chosen[i] = row[kept[i]];
-      visit(chosen);
-    });
-  });
-  if (outline.rowCount > 0) return outline;
-  if (filters.empty()) fail("{}: the sweep has no rows to plot", table.name());
-  std::vector<std::string> present;
-  for (const Filter& filter : filters) present.push_back(valuesWords(table, filter.index));
-  fail("{}: no row meets every --where, so loosen them; there, {}", table.name(), printable(join(present, "; ")));
-}
+// Checks that sweeps can be drawn, and words their caption.
 
 std::string axisNames(const SweepOutline& sweep, std::string_view separator) {
   std::vector<std::string_view> names;
@@ -307,7 +245,7 @@ bool areAlike(Variable a, Variable b) {
 }
 
 Caption captionOf(const Arguments& arguments, const PlottedSweeps& sweeps) {
-  const SweepOutline& first = sweeps[0].outline;
+  const SweepOutline& first = sweeps[0];
   std::vector<std::string> parts;
   if (sweeps.size() == 1) {
     parts.push_back(fmt::format("{} of {}", counted(first.rowCount, "row"), sweeps[0].name));
@@ -317,7 +255,7 @@ Caption captionOf(const Arguments& arguments, const PlottedSweeps& sweeps) {
     }
   }
   if (arguments.has("--where")) parts.push_back("where " + join(arguments.all("--where")));
-  const std::string_view what = first.metrics.size() == 1 ? first.metrics[0]->name : "Metrics";
+  const std::string_view what = first.metrics.size() == 1 ? first.metrics[0].name : "Metrics";
   return {fmt::format("{} by {}", what, axisNames(first, " and ")), join(parts, " · ")};
 }
 
@@ -364,20 +302,16 @@ std::string plotSweeps(const Arguments& arguments, const std::vector<SweepTable>
                       fmt::format("is for runs, but {} is a sweep; leave it out", tables[0].name()));
 
   requireFewEnough(tables.size(), "sweeps");
-  const Metrics metrics = metricsFrom(arguments, tables[0].metrics());
+  const Metrics metrics = metricsFrom(arguments, tables[0].metrics);
   const bool namesUnit = arguments.has("--preset") || std::ranges::all_of(tables, &SweepTable::knowsItsStats);
-  std::vector<Metric> plotted;
-  for (const Metric* metric : metrics) plotted.push_back(asPlotted(*metric, namesUnit));
   const std::vector<std::string> names = fileLabels(tables);
   PlottedSweeps sweeps;
   for (std::size_t i = 0; i < tables.size(); ++i) {
-    sweeps.push_back({names[i], outlineOfTable(arguments, tables[i], metrics)});
-    SweepOutline& sweep = sweeps.back().outline;
-    sweep.units = tables[i].units();
-    for (std::size_t metric = 0; metric < plotted.size(); ++metric) sweep.metrics[metric] = &plotted[metric];
+    SweepOutline& sweep = sweeps.emplace_back(outlineOfTable(tables[i], arguments.all("--where"), metrics));
+    sweep.name = names[i];
+    for (Metric& metric : sweep.metrics) metric = asPlotted(metric, namesUnit);
     requireDrawable(tables[i], sweep);
-    if (tables.size() > 1 &&
-        (sweep.axes.size() > 1 || !areAlike(sweep.axes[0].variable, sweeps[0].outline.axes[0].variable))) {
+    if (tables.size() > 1 && (sweep.axes.size() > 1 || !areAlike(sweep.axes[0].variable, sweeps[0].axes[0].variable))) {
       fail("{}: it varies {}, but sweeps overlay only if all vary the same one stat; plot it alone", tables[i].name(),
            axisNames(sweep, " and "));
     }

@@ -16,8 +16,8 @@ bool isEvenlySpaced(const std::vector<double>& values, double step) {
 }
 
 bool hasNever(const PlottedSweeps& sweeps, std::size_t metric) {
-  return std::ranges::any_of(sweeps, [&](const PlottedSweep& sweep) {
-    return std::ranges::any_of(sweep.outline.cells[metric], &SweepCell::isAllNever);
+  return std::ranges::any_of(sweeps, [&](const SweepOutline& sweep) {
+    return std::ranges::any_of(sweep.cells[metric], &SweepCell::isAllNever);
   });
 }
 
@@ -33,10 +33,10 @@ struct Across {
 /// Categories are numbered from 0, so a linear scale gives each an equal share.
 Across acrossFor(const PlottedSweeps& sweeps, const Box& panel) {
   Interval interval;
-  for (const PlottedSweep& sweep : sweeps) {
-    for (const double value : sweep.outline.axes[0].values) interval.include(value);
+  for (const SweepOutline& sweep : sweeps) {
+    for (const double value : sweep.axes[0].values) interval.include(value);
   }
-  SweepAxis all{sweeps[0].outline.axes[0].variable, {}};
+  SweepAxis all{sweeps[0].axes[0].variable, {}};
   if (!isCategory(all.variable)) {
     interval = interval.atLeast(0);
     const double inset = interval.size() * 0.03;
@@ -122,15 +122,15 @@ AxisTicks cellTicks(const SweepAxis& axis, double from, double to) {
 
 Interval intervalOf(const PlottedSweeps& sweeps, std::size_t metric) {
   Interval interval;
-  for (const PlottedSweep& sweep : sweeps) {
-    for (const SweepCell& cell : sweep.outline.cells[metric])
+  for (const SweepOutline& sweep : sweeps) {
+    for (const SweepCell& cell : sweep.cells[metric])
       interval = {std::min(interval.low, cell.low), std::max(interval.high, cell.high)};
   }
   return interval;
 }
 
 MetricChoice chooseMetrics(const PlottedSweeps& sweeps, bool skipsConstants) {
-  const SweepOutline& first = sweeps.front().outline;
+  const SweepOutline& first = sweeps.front();
   MetricChoice choice;
   for (std::size_t i = 0; i < first.metrics.size(); ++i) {
     const Interval values = intervalOf(sweeps, i);
@@ -138,7 +138,7 @@ MetricChoice chooseMetrics(const PlottedSweeps& sweeps, bool skipsConstants) {
     (skipsConstants && isConstant ? choice.constant : choice.drawn).push_back(i);
   }
   if (choice.drawn.empty()) std::swap(choice.drawn, choice.constant);
-  if (first.axes.size() == 2 && (first.axes[0].binned || first.axes[1].binned))
+  if (first.isMap() && (first.axes[0].binned || first.axes[1].binned))
     choice.notes.emplace_back("Each cell is the mean of the rows in it, and blank if there are none.");
   if (std::ranges::any_of(choice.drawn, [&](std::size_t metric) { return hasNever(sweeps, metric); }))
     choice.notes.emplace_back("Grey marks where it never happened, or does not apply.");
@@ -151,20 +151,19 @@ Box sweepPanelRoom(const SweepOutline& sweep, std::size_t count) {
   });
   const std::size_t columns = std::min<std::size_t>(count, hasLongLabels || count == 4 ? 2 : 3);
   const double width = (kFigureWidth - 2 * kMargin) / static_cast<double>(columns);
-  return {0, 0, width, std::min(width * (sweep.axes.size() == 2 ? 0.8 : 0.68), 520.0)};
+  return {0, 0, width, std::min(width * (sweep.isMap() ? 0.8 : 0.68), 520.0)};
 }
 
 std::string sweepFigure(const PlottedSweeps& sweeps, bool skipsConstants, const Standalone& standalone) {
-  const SweepOutline& first = sweeps.front().outline;
-  const bool isMap = first.axes.size() == 2;
+  const SweepOutline& first = sweeps.front();
   Svg svg;
   double top = drawLegend(svg, namesIn(sweeps), true, beginFigure(svg, standalone));
   MetricChoice choice = chooseMetrics(sweeps, skipsConstants);
   std::vector<std::string> constants;
   for (const std::size_t i : choice.constant) {
     const Interval values = intervalOf(sweeps, i);
-    constants.push_back(fmt::format("{} {}", first.metrics[i]->name,
-                                    metricWords(*first.metrics[i], values.empty() ? kNever : values.low, first.units)));
+    constants.push_back(fmt::format("{} {}", first.metrics[i].name,
+                                    metricWords(first.metrics[i], values.empty() ? kNever : values.low, first.units)));
   }
   if (!constants.empty()) choice.notes.push_back(fmt::format("The same in every row: {}.", join(constants)));
   const Box size = sweepPanelRoom(first, choice.drawn.size());
@@ -175,15 +174,16 @@ std::string sweepFigure(const PlottedSweeps& sweeps, bool skipsConstants, const 
       top += size.height();
     }
     const Box room{left, top, left + size.width(), top + size.height()};
-    isMap ? drawHeatMap(svg, first, metric, room) : drawSweepLines(svg, sweeps, metric, room);
+    drawSweepPanel(svg, sweeps, metric, room);
     left = room.right;
   }
   return endFigure(svg, kFigureWidth, top + size.height(), choice.notes,
-                   isMap ? "A heat map of each metric" : "A line for each metric", standalone);
+                   first.isMap() ? "A heat map of each metric" : "A line for each metric", standalone);
 }
 
-SweepPanel drawSweepLines(Svg& svg, const PlottedSweeps& sweeps, std::size_t metric, const Box& room) {
-  const Metric& info = *sweeps[0].outline.metrics[metric];
+SweepPanel drawSweepPanel(Svg& svg, const PlottedSweeps& sweeps, std::size_t metric, const Box& room) {
+  if (sweeps[0].isMap()) return drawHeatMap(svg, sweeps[0], metric, room);
+  const Metric& info = sweeps[0].metrics[metric];
   const Interval interval = intervalOf(sweeps, metric);
   Box panel{room.left, room.top + kSweepHeadingRoom, room.right - 14, room.bottom - kSweepLabelRoom};
   // The least size keeps float rounding from filling the panel, and ticks from falling between whole counts.
@@ -195,17 +195,16 @@ SweepPanel drawSweepLines(Svg& svg, const PlottedSweeps& sweeps, std::size_t met
   panel.left += widestLabel(up, 38) + 8;
 
   const Across across = acrossFor(sweeps, panel);
-  for (const PlottedSweep& sweep : sweeps) {
-    svg.path(neverBands(sweep.outline.axes[0], sweep.outline.cells[metric], across.scale, panel), "never-band tile");
+  for (const SweepOutline& sweep : sweeps) {
+    svg.path(neverBands(sweep.axes[0], sweep.cells[metric], across.scale, panel), "never-band tile");
   }
-  drawHeading(svg, panel, info.name, sweeps[0].outline.unitOf(info));
+  drawHeading(svg, panel, info.name, sweeps[0].unitOf(info));
   drawGrid(svg, panel, across.ticks, up);
   labelLeft(svg, panel, up);
-  labelBelow(svg, panel, across.ticks,
-             fitted(variableLabel(sweeps[0].outline.axes[0].variable), kSmallType, panel.width()));
+  labelBelow(svg, panel, across.ticks, fitted(variableLabel(sweeps[0].axes[0].variable), kSmallType, panel.width()));
   if (interval.empty()) svg.text(panel.middle(), "plain middle", "never");
   for (std::size_t i = 0; i < sweeps.size(); ++i) {
-    drawSeries(svg, sweeps[i].outline.axes[0], sweeps[i].outline.cells[metric], across.scale, y, i);
+    drawSeries(svg, sweeps[i].axes[0], sweeps[i].cells[metric], across.scale, y, i);
   }
   return {panel, across.scale};
 }

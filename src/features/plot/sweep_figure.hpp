@@ -16,12 +16,7 @@ std::string valueLabel(Variable variable, double value);
 /// Each value has an equal share of the pixels from `from` to `to`, which is an upright axis if they fall.
 AxisTicks cellTicks(const SweepAxis& axis, double from, double to);
 
-struct PlottedSweep {
-  std::string name;
-  SweepOutline outline;
-};
-
-using PlottedSweeps = std::vector<PlottedSweep>;
+using PlottedSweeps = std::vector<SweepOutline>;
 
 /// Either one sweep with two axes, or up to kMostSeries with the same one axis; all have the same metrics. With
 /// `skipsConstants`, a metric that never changes gets a line of text in place of a panel.
@@ -43,8 +38,8 @@ struct SweepPanel {
   std::optional<AxisScale> x = {};  ///< Of a line. The cells of a heat map share the box equally.
 };
 
-// The panels. Each fills `room`, labels included.
-SweepPanel drawSweepLines(Svg& svg, const PlottedSweeps& sweeps, std::size_t metric, const Box& room);
+// Each fills `room`, labels included. The first draws lines, unless the sweep is a map.
+SweepPanel drawSweepPanel(Svg& svg, const PlottedSweeps& sweeps, std::size_t metric, const Box& room);
 SweepPanel drawHeatMap(Svg& svg, const SweepOutline& sweep, std::size_t metric, const Box& room);
 
 /// Above and below a panel, for its heading and its labels.

@@ -58,7 +58,7 @@ void SweepCell::add(double value) {
 SweepOutline outlineOfSweep(const std::vector<Variable>& variables, const Metrics& metrics,
                             const std::function<void(const SweepRowVisitor&)>& visitRows) {
   SweepOutline outline;
-  outline.metrics = metrics;
+  for (const Metric* metric : metrics) outline.metrics.push_back(*metric);
   std::vector<Seen> seen(variables.size());
   visitRows([&](std::span<const double> row) {
     ++outline.rowCount;
@@ -82,11 +82,10 @@ SweepOutline outlineOfSweep(const std::vector<Variable>& variables, const Metric
 
   const std::vector<double>& across = outline.axes.front().values;
   const std::vector<double>& up = outline.axes.back().values;
-  const bool isMap = varied.size() == 2;
-  outline.cells.assign(metrics.size(), std::vector<SweepCell>(across.size() * (isMap ? up.size() : 1)));
+  outline.cells.assign(metrics.size(), std::vector<SweepCell>(across.size() * (outline.isMap() ? up.size() : 1)));
   visitRows([&](std::span<const double> row) {
-    const std::size_t cell =
-        nearestIndex(across, row[varied.front()]) + (isMap ? across.size() * nearestIndex(up, row[varied.back()]) : 0);
+    const std::size_t cell = nearestIndex(across, row[varied.front()]) +
+                             (outline.isMap() ? across.size() * nearestIndex(up, row[varied.back()]) : 0);
     for (std::size_t i = 0; i < metrics.size(); ++i) outline.cells[i][cell].add(row[variables.size() + i]);
   });
   return outline;

@@ -24,20 +24,25 @@ struct SweepCell : Interval {
   double sum = 0;
 
   void add(double value);
-  [[nodiscard]] double mean() const { return low == high ? low : sum / static_cast<double>(count); }
-  /// It has rows, and in none of them did it happen.
-  [[nodiscard]] bool isAllNever() const { return count == 0 && nevers > 0; }
+  /// Never, if it did not happen.
+  [[nodiscard]] double mean() const {
+    return count == 0 ? kNever : low == high ? low : sum / static_cast<double>(count);
+  }
+  [[nodiscard]] bool hasRows() const { return count + nevers > 0; }
+  [[nodiscard]] bool isAllNever() const { return hasRows() && count == 0; }
 };
 
 struct SweepOutline {
+  std::string name;
   std::uint64_t rowCount = 0;
   std::vector<SweepAxis> axes;  ///< The variables that take several values; the first, if none does.
   std::vector<SweepAxis> fixed;
-  Metrics metrics;
+  std::vector<Metric> metrics;
   Units units;
   /// For each metric, with the first axis changing fastest. Empty if there are more than two axes.
   std::vector<std::vector<SweepCell>> cells;
 
+  [[nodiscard]] bool isMap() const { return axes.size() == 2; }
   /// For the heading of a metric's panel.
   [[nodiscard]] std::string_view unitOf(const Metric& metric) const {
     return metric.unit.empty() && metric.kind == MetricKind::count ? "count" : units.name(metric.unit);

@@ -31,18 +31,18 @@ std::string valuesTable(const SweepOutline& sweep) {
   };
   std::string headings;
   for (const SweepAxis& axis : sweep.axes) headings += columnHeading(escaped(variableLabel(axis.variable)), "stat");
-  for (const Metric* metric : sweep.metrics) headings += columnHeading(escaped(metric->name));
+  for (const Metric& metric : sweep.metrics) headings += columnHeading(escaped(metric.name));
   const SweepAxis& across = sweep.axes.front();
   const SweepAxis& up = sweep.axes.back();
   std::string rows;
   for (std::size_t x = 0; x < across.values.size(); ++x) {
     for (std::size_t index = x; index < sweep.cells[0].size(); index += across.values.size()) {
-      if (sweep.cells[0][index].count + sweep.cells[0][index].nevers == 0) continue;
+      if (!sweep.cells[0][index].hasRows()) continue;
       std::string cells = statCell(across, x);
-      if (sweep.axes.size() == 2) cells += statCell(up, index / across.values.size());
+      if (sweep.isMap()) cells += statCell(up, index / across.values.size());
       for (std::size_t i = 0; i < sweep.metrics.size(); ++i) {
         const SweepCell& value = sweep.cells[i][index];
-        cells += valueCell("td", metricWords(*sweep.metrics[i], value.count > 0 ? value.mean() : kNever, sweep.units),
+        cells += valueCell("td", metricWords(sweep.metrics[i], value.mean(), sweep.units),
                            value.count > 0 ? doubleText(value.mean()) : "");
       }
       rows += row(cells);
@@ -64,15 +64,14 @@ std::string placeOfCell(const SweepOutline& sweep, std::size_t cell) {
 
 /// Its lowest and its highest value, and where they are.
 std::string rangeRow(const PlottedSweeps& sweeps, std::size_t metric) {
-  const Metric& info = *sweeps[0].outline.metrics[metric];
-  const Units& units = sweeps[0].outline.units;
+  const Metric& info = sweeps[0].metrics[metric];
+  const Units& units = sweeps[0].units;
   const Interval range = intervalOf(sweeps, metric);
   const auto placeOf = [&](double Interval::*end) {
-    for (const PlottedSweep& sweep : sweeps) {
-      const std::vector<SweepCell>& cells = sweep.outline.cells[metric];
+    for (const SweepOutline& sweep : sweeps) {
+      const std::vector<SweepCell>& cells = sweep.cells[metric];
       const auto index = static_cast<std::size_t>(std::ranges::find(cells, range.*end, end) - cells.begin());
-      if (index < cells.size())
-        return placeOfCell(sweep.outline, index) + (sweeps.size() > 1 ? " in " + sweep.name : "");
+      if (index < cells.size()) return placeOfCell(sweep, index) + (sweeps.size() > 1 ? " in " + sweep.name : "");
     }
     return std::string();
   };
@@ -113,16 +112,15 @@ std::string rangesSection(const PlottedSweeps& sweeps, const MetricChoice& choic
 /// Each panel is a figure of its own, so that they flow to any width. One too wide for a phone is drawn for that too.
 std::string panelsOf(const PlottedSweeps& sweeps, const std::vector<std::size_t>& metrics, JsonWriter& json) {
   constexpr Box kPhoneRoom{0, 0, 344, 290};
-  const SweepOutline& first = sweeps[0].outline;
+  const SweepOutline& first = sweeps[0];
   const Box usual = sweepPanelRoom(first, metrics.size());
   std::string markup;
   const auto draw = [&](std::size_t metric, const Box& room, std::string_view style) {
     Svg svg;
-    const SweepPanel panel =
-        first.axes.size() == 2 ? drawHeatMap(svg, first, metric, room) : drawSweepLines(svg, sweeps, metric, room);
+    const SweepPanel panel = drawSweepPanel(svg, sweeps, metric, room);
     markup += fmt::format(R"(<div class="{}">{}</div>)", style,
-                          svg.element(room.right, room.bottom, first.metrics[metric]->name));
-    json.beginObject().key("metric").text(first.metrics[metric]->name).key("box").beginArray();
+                          svg.element(room.right, room.bottom, first.metrics[metric].name));
+    json.beginObject().key("metric").text(first.metrics[metric].name).key("box").beginArray();
     json.number(panel.box.left).number(panel.box.top).number(panel.box.right).number(panel.box.bottom).end();
     if (const std::optional<AxisScale>& x = panel.x)
       json.key("x").beginArray().number(x->values.low).number(x->values.high).number(x->from).number(x->to).end();
@@ -152,9 +150,9 @@ void writeSweep(JsonWriter& json, const SweepOutline& sweep, const std::vector<s
   for (const std::size_t metric : metrics) {
     PackedNumbers cells;
     for (const SweepCell& cell : sweep.cells[metric])
-      cells.addFloat(static_cast<float>(cell.count > 0 ? cell.mean() : cell.nevers > 0 ? kNever : HUGE_VAL));
-    json.beginObject().key("name").text(sweep.metrics[metric]->name);
-    json.key("unit").text(sweep.units.name(sweep.metrics[metric]->unit)).key("cells").text(cells.text()).end();
+      cells.addFloat(static_cast<float>(cell.hasRows() ? cell.mean() : HUGE_VAL));
+    json.beginObject().key("name").text(sweep.metrics[metric].name);
+    json.key("unit").text(sweep.units.name(sweep.metrics[metric].unit)).key("cells").text(cells.text()).end();
   }
   json.end().end();
 }
@@ -165,17 +163,15 @@ std::string sweepPage(const PlottedSweeps& sweeps, bool skipsConstants, const St
   const MetricChoice choice = chooseMetrics(sweeps, skipsConstants);
   JsonWriter json;
   const std::string panels = panelsOf(sweeps, choice.drawn, json.beginObject(Layout::oneLine));
-  std::vector<std::string> labels;
   std::string tables;
   json.key("sweeps").beginArray();
   for (std::size_t i = 0; i < sweeps.size(); ++i) {
-    writeSweep(json, sweeps[i].outline, choice.drawn);
-    labels.push_back(seriesLabel(sweeps[i].name, lineStyle(i, true)));
-    tables += section(fmt::format("values{}", i + 1), "Values", sweeps[i].name, valuesTable(sweeps[i].outline));
+    writeSweep(json, sweeps[i], choice.drawn);
+    tables += section(fmt::format("values{}", i + 1), "Values", sweeps[i].name, valuesTable(sweeps[i]));
   }
   const std::string plots =
       filled(asset("features/plot/sweep.html"),
-             {{"legend", legendButtons(labels)},
+             {{"legend", legendButtons(namesIn(sweeps))},
               {"panels", panels},
               {"notes", escaped(join(choice.notes, " "))},
               {"scripts", scripts(json.end().end().result(), {"features/plot/plot.js", "features/plot/sweep.js"})}});

@@ -1,16 +1,19 @@
 #include "features/plot/sweep_table.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
+#include "command/command.hpp"
+#include "io/conditions.hpp"
 #include "io/table/table_reader.hpp"
 
 namespace locosim::plotting {
 
 /// A column before the metrics, and the stat that its cells suggest.
-struct SweepTable::SeenStat {
+struct SeenStat {
   static constexpr std::size_t kMostChoices = 32;
 
   std::string name;
@@ -79,14 +82,12 @@ std::size_t columnsBeforeMetrics(const std::vector<std::string>& header, const S
 }
 
 /// One for each column before the metrics, or null where that is no stat. None if they are all among `stats`.
-std::vector<std::shared_ptr<SweepTable::SeenStat>> statsSeenIn(TableReader& table, const Stats& stats) {
-  std::vector<std::shared_ptr<SweepTable::SeenStat>> seen(columnsBeforeMetrics(table.header(), stats));
-
+std::vector<std::shared_ptr<SeenStat>> statsSeenIn(TableReader& table, const Stats& stats) {
+  std::vector<std::shared_ptr<SeenStat>> seen(columnsBeforeMetrics(table.header(), stats));
   for (std::size_t i = 0; i < seen.size(); ++i) {
     std::optional<Variable> known = findVariable(stats, table.header()[i]);
     if (known && known->stat && known->name() != table.header()[i]) known.reset();
-
-    seen[i] = std::make_shared<SweepTable::SeenStat>(SweepTable::SeenStat{table.header()[i], known});
+    seen[i] = std::make_shared<SeenStat>(SeenStat{table.header()[i], known});
   }
   std::uint64_t rowCount = 0;
   for (; !seen.empty() && table.next(); ++rowCount) {
@@ -105,16 +106,86 @@ std::vector<std::shared_ptr<SweepTable::SeenStat>> statsSeenIn(TableReader& tabl
   return seen;
 }
 
+/// Streams them, each with the variables and then the metrics.
+void visitRows(const SweepTable& sweep, const SweepRowVisitor& visit) {
+  TableReader table(sweep.source, isSweepColumn);
+  std::vector<double> row(sweep.columns.size());
+  while (table.next()) {
+    for (std::size_t i = 0; i < sweep.variables.size(); ++i) {
+      const std::string_view text = table.numberText(sweep.columns[i]);
+      row[i] = readAt(table, [&] { return parseVariable(sweep.variables[i], text); });
+    }
+    for (std::size_t i = sweep.variables.size(); i < row.size(); ++i) {
+      row[i] = table.cell(sweep.columns[i]).empty() ? kNever : table.number(sweep.columns[i], kSweptMetricBounds);
+    }
+    visit(row);
+  }
+}
+
+std::vector<std::string_view> columnNames(const SweepTable& table) {
+  std::vector<std::string_view> names;
+  for (const Variable& variable : table.variables) names.push_back(variable.name());
+  for (const Metric* metric : table.metrics) names.push_back(metric->name);
+  return names;
+}
+
+[[noreturn]] void refuseColumn(const SweepTable& table, std::string_view name) {
+  fail("{} has no column {}; it has {}", table.name(), inQuotes(name), join(columnNames(table)));
+}
+
+/// Where a variable or a metric is in a row.
+std::size_t indexOf(const SweepTable& table, std::string_view name) {
+  const std::vector<std::string_view> names = columnNames(table);
+  if (const auto same = std::ranges::find(names, name); same != names.end())
+    return static_cast<std::size_t>(same - names.begin());
+  if (const std::optional<std::size_t> index = findName(names, name)) return *index;
+  if (isSweepColumn(name)) refuseColumn(table, name);
+  throw Error(unknownName("column", name, names));
+}
+
+struct Filter {
+  std::size_t index;
+  Range range;
+};
+
+/// A flag or a rule is given by its word, which a condition on numbers would refuse.
+Filter filterFrom(const std::string& where, const SweepTable& table) {
+  const std::size_t equals = where.find('=');
+  for (std::size_t i = 0; i < table.variables.size() && equals != std::string::npos; ++i) {
+    const Variable variable = table.variables[i];
+    if (!isCategory(variable) || !sameName(variable.name(), where.substr(0, equals))) continue;
+    const double value = parseVariable(variable, splitAssignment(where, "overspeed=keep").second);
+    return {i, {value, value}};
+  }
+  const Condition condition = parseConditionIn(table.units, where);
+  return {indexOf(table, condition.name), condition.range};
+}
+
+/// Such as "fps is 30, 60", or for many values "friction is 2 to 30".
+std::string valuesWords(const SweepTable& table, std::size_t index) {
+  constexpr std::size_t kMostListed = 12;
+  std::set<double> values;
+  visitRows(table, [&](std::span<const double> row) {
+    if (!isNever(row[index])) values.insert(row[index]);
+    if (values.size() > kMostListed + 1) values.erase(std::next(values.begin()));
+  });
+  const std::size_t stats = table.variables.size();
+  std::vector<std::string> words;
+  for (const double value : values)
+    words.push_back(index < stats ? variableText(table.variables[index], value) : doubleText(value));
+  const std::string_view name = columnNames(table)[index];
+  if (words.size() > kMostListed) return fmt::format("{} is {} to {}", name, words.front(), words.back());
+  return fmt::format("{} is {}", name, words.empty() ? "empty" : join(words));
+}
+
 }  // namespace
 
-std::optional<SweepTable> SweepTable::open(const Source& source, const Stats& stats) {
+std::optional<SweepTable> openSweep(const Source& source, const Stats& stats) {
   const TableReader table(source, isSweepColumn);
   const auto tellsTime = [](const std::string& name) { return sameName(name, "dt") || sameName(name, "time"); };
   if (table.header().empty() || std::ranges::any_of(table.header(), tellsTime)) return std::nullopt;
-  SweepTable sweep(source);
-  sweep.units_ = Units::of(stats);
   TableReader rows(source, isSweepColumn);
-  sweep.seen_ = statsSeenIn(rows, stats);
+  SweepTable sweep{source, Units::of(stats), statsSeenIn(rows, stats)};
   const std::size_t leading = columnsBeforeMetrics(table.header(), stats);
   std::vector<std::size_t> metricColumns;
   const auto addOnce = [&](auto& list, auto item, const std::string& name) {
@@ -125,57 +196,48 @@ std::optional<SweepTable> SweepTable::open(const Source& source, const Stats& st
     const std::string& name = table.header()[column];
     std::optional<Variable> variable =
         column >= leading && spellsMetric(name) ? std::nullopt : findVariable(stats, name);
-    if (column < sweep.seen_.size() && sweep.seen_[column]) variable = sweep.seen_[column]->variable();
+    if (column < sweep.seen.size() && sweep.seen[column]) variable = sweep.seen[column]->variable();
     if (variable) {
-      addOnce(sweep.variables_, *variable, name);
-      sweep.columns_.push_back(column);
+      addOnce(sweep.variables, *variable, name);
+      sweep.columns.push_back(column);
     } else if (const Metric* metric = findMetric(name)) {
-      addOnce(sweep.metrics_, metric, name);
+      addOnce(sweep.metrics, metric, name);
       metricColumns.push_back(column);
     }
   }
-  if (sweep.variables_.empty() || sweep.metrics_.empty()) return std::nullopt;
-  sweep.columns_.insert(sweep.columns_.end(), metricColumns.begin(), metricColumns.end());
+  if (sweep.variables.empty() || sweep.metrics.empty()) return std::nullopt;
+  sweep.columns.insert(sweep.columns.end(), metricColumns.begin(), metricColumns.end());
   return sweep;
 }
 
-std::size_t SweepTable::indexOf(std::string_view name) const {
-  std::vector<std::string_view> names = variableNames();
-  for (const Metric* metric : metrics_) names.push_back(metric->name);
-  if (const auto same = std::ranges::find(names, name); same != names.end())
-    return static_cast<std::size_t>(same - names.begin());
-  if (const std::optional<std::size_t> index = findName(names, name)) return *index;
-  if (isSweepColumn(name)) fail("{} has no column {}; it has {}", source_.name(), inQuotes(name), join(names));
-  throw Error(unknownName("column", name, names));
-}
-
-std::size_t SweepTable::indexOf(const Metric& metric) const {
-  const auto found = std::ranges::find(metrics_, &metric);
-  if (found == metrics_.end())
-    fail("{} has no column {}; it has {}, {}", name(), inQuotes(metric.name), join(variableNames()),
-         join(namesIn(metrics_)));
-  return variables_.size() + static_cast<std::size_t>(found - metrics_.begin());
-}
-
-std::vector<std::string_view> SweepTable::variableNames() const {
-  std::vector<std::string_view> names;
-  for (const Variable& variable : variables_) names.push_back(variable.name());
-  return names;
-}
-
-void SweepTable::visitRows(const SweepRowVisitor& visit) const {
-  TableReader table(source_, isSweepColumn);
-  std::vector<double> row(columns_.size());
-  while (table.next()) {
-    for (std::size_t i = 0; i < variables_.size(); ++i) {
-      const std::string_view text = table.numberText(columns_[i]);
-      row[i] = readAt(table, [&] { return parseVariable(variables_[i], text); });
-    }
-    for (std::size_t i = variables_.size(); i < row.size(); ++i) {
-      row[i] = table.cell(columns_[i]).empty() ? kNever : table.number(columns_[i], kSweptMetricBounds);
-    }
-    visit(row);
+SweepOutline outlineOfTable(const SweepTable& table, const std::vector<std::string>& conditions,
+                            const Metrics& metrics) {
+  std::vector<Filter> filters;
+  for (const std::string& where : conditions) {
+    filters.push_back(readOption("--where", where, [&] { return filterFrom(where, table); }));
   }
+  std::vector<std::size_t> kept;
+  for (std::size_t i = 0; i < table.variables.size(); ++i) kept.push_back(i);
+  for (const Metric* metric : metrics) {
+    const auto found = std::ranges::find(table.metrics, metric);  // not by its name, which a script's stat may share
+    if (found == table.metrics.end()) refuseColumn(table, metric->name);
+    kept.push_back(table.variables.size() + static_cast<std::size_t>(found - table.metrics.begin()));
+  }
+  std::vector<double> chosen(kept.size());
+  SweepOutline outline = outlineOfSweep(table.variables, metrics, [&](const SweepRowVisitor& visit) {
+    visitRows(table, [&](std::span<const double> row) {
+      const auto holds = [&](const Filter& filter) { return filter.range.holds(row[filter.index]); };
+      if (!std::ranges::all_of(filters, holds)) return;
+      for (std::size_t i = 0; i < kept.size(); ++i) chosen[i] = row[kept[i]];
+      visit(chosen);
+    });
+  });
+  outline.units = table.units;
+  if (outline.rowCount > 0) return outline;
+  if (filters.empty()) fail("{}: the sweep has no rows to plot", table.name());
+  std::vector<std::string> present;
+  for (const Filter& filter : filters) present.push_back(valuesWords(table, filter.index));
+  fail("{}: no row meets every --where, so loosen them; there, {}", table.name(), printable(join(present, "; ")));
 }
 
 }  // namespace locosim::plotting

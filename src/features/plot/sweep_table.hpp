@@ -8,39 +8,27 @@
 
 namespace locosim::plotting {
 
-class SweepTable {
- public:
-  /// Nothing unless its header names a stat and a metric, and no time. Stats are those of `stats` if that fits the
-  /// table, and are otherwise known only by their columns. Other columns are passed over. Throws Error.
-  static std::optional<SweepTable> open(const Source& source, const Stats& stats);
+struct SeenStat;
 
-  [[nodiscard]] const std::string& name() const { return source_.name(); }
-  /// They last as long as the table.
-  [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
-  [[nodiscard]] const Metrics& metrics() const { return metrics_; }
-  /// Those of the preset that it was opened with.
-  [[nodiscard]] const Units& units() const { return units_; }
-  /// Whether they are all that preset's.
-  [[nodiscard]] bool knowsItsStats() const { return seen_.empty(); }
-  /// Where a variable or a metric is in a row. Throws Error, with a suggestion, if the table lacks it.
-  [[nodiscard]] std::size_t indexOf(std::string_view name) const;
-  /// Of this one of its metrics, whose name a script's stat may share.
-  [[nodiscard]] std::size_t indexOf(const Metric& metric) const;
-  /// Streams the rows. Throws Error.
-  void visitRows(const SweepRowVisitor& visit) const;
+struct SweepTable {
+  Source source;
+  Units units;  ///< Of the preset that it was opened with.
+  /// What `variables` point to. Empty if they are all that preset's.
+  std::vector<std::shared_ptr<SeenStat>> seen;
+  std::vector<Variable> variables = {};
+  Metrics metrics = {};
+  std::vector<std::size_t> columns = {};  ///< Of the variables and then the metrics.
 
-  struct SeenStat;
-
- private:
-  explicit SweepTable(Source source) : source_(std::move(source)) {}
-  [[nodiscard]] std::vector<std::string_view> variableNames() const;
-
-  Source source_;
-  std::vector<std::shared_ptr<SeenStat>> seen_;
-  std::vector<Variable> variables_;
-  Metrics metrics_;
-  Units units_;
-  std::vector<std::size_t> columns_;  ///< Of the variables and then the metrics.
+  [[nodiscard]] const std::string& name() const { return source.name(); }
+  [[nodiscard]] bool knowsItsStats() const { return seen.empty(); }
 };
+
+/// Nothing unless its header names a stat and a metric, and no time. Stats are those of `stats` if that fits the
+/// table, and are otherwise known only by their columns. Other columns are passed over. Throws Error.
+std::optional<SweepTable> openSweep(const Source& source, const Stats& stats);
+
+/// Of the rows that meet all the conditions of --where. The table must outlive it. Throws Error, also if none does.
+SweepOutline outlineOfTable(const SweepTable& table, const std::vector<std::string>& conditions,
+                            const Metrics& metrics);
 
 }  // namespace locosim::plotting
