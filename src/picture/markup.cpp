@@ -25,7 +25,8 @@ std::string styleSheet(std::string_view name, Theme theme, bool printsGround) {
                      theme == Theme::dark ? "" : " and (prefers-color-scheme: dark)", dark);
 }
 
-std::string filled(std::string_view pattern, std::initializer_list<std::pair<std::string_view, std::string>> parts) {
+std::string filled(std::string_view pattern,
+                   std::initializer_list<std::pair<std::string_view, std::string_view>> parts) {
   std::string result;
   for (std::size_t open = pattern.find("{{"); open != std::string_view::npos; open = pattern.find("{{")) {
     const std::size_t close = pattern.find("}}", open);

@@ -31,7 +31,8 @@ std::string_view asset(std::string_view path);
 /// The style sheet NAME.css, and NAME_dark.css as the theme asks. A page prints without its ground, and so in light.
 std::string styleSheet(std::string_view name, Theme theme, bool printsGround = false);
 /// Puts markup in the place of each {{name}}. What is put in is not searched for further names.
-std::string filled(std::string_view pattern, std::initializer_list<std::pair<std::string_view, std::string>> parts);
+std::string filled(std::string_view pattern,
+                   std::initializer_list<std::pair<std::string_view, std::string_view>> parts);
 
 // The frame of a page, and the pieces that its sections are made of. A parameter is markup unless it is called `text`.
 

@@ -23,12 +23,7 @@ double widthOf(char first) {
 
 std::int64_t tenthsIn(double length) { return std::llround(length * 10); }
 
-std::string tenthsText(std::int64_t tenths) {
-  const std::int64_t size = std::abs(tenths);
-  std::string text = (tenths < 0 ? "-" : "") + std::to_string(size / 10);
-  if (size % 10 != 0) text.append(".").append(std::to_string(size % 10));
-  return text;
-}
+std::string tenthsText(std::int64_t tenths) { return fmt::format("{}", static_cast<double>(tenths) / 10); }
 
 std::string titleElement(std::string_view tip) {
   return tip.empty() ? "" : fmt::format("<title>{}</title>", escaped(tip));

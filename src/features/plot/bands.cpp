@@ -86,8 +86,10 @@ void drawStates(Svg& svg, TimePanels& panels, const PlottedRuns& runs) {
   Box strip = panels.addPanel(0);
   drawHeading(svg, strip, "State", "");
   panels.drawn.push_back({"State"});
+  std::map<State, std::string> shown;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     if (!runs[i].has("state")) continue;
+    for (const auto& spell : runs[i].outline.states) shown[spell.first] = runs[i].styleOf(spell.first);
     strip.bottom = strip.top + (statesOverlap(runs[i].outline) ? 36 : 18);
     drawStrip(svg, panels.time, runs[i], strip);
     if (runs.size() > 1) {
@@ -96,11 +98,6 @@ void drawStates(Svg& svg, TimePanels& panels, const PlottedRuns& runs) {
       if (namesFit) svg.text({strip.right + 7, middle + 4}, "small", runs[i].name);
     }
     strip.top = strip.bottom + 3;
-  }
-  std::map<State, std::string> shown;
-  for (const PlottedRun& run : runs) {
-    if (!run.has("state")) continue;
-    for (const State state : statesIn(run.outline)) shown[state] = run.styleOf(state);
   }
   std::vector<LegendEntry> key;
   for (const auto& [state, style] : shown) key.push_back({fitted(nameOf(state), kSmallType, strip.width()), style});

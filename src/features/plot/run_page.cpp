@@ -90,11 +90,8 @@ std::string viewsMarkup(const PlottedRuns& runs, const std::vector<PathView>& vi
     for (const std::size_t run : view.kind == PathView::Kind::jump ? view.runs : std::vector<std::size_t>())
       sizes +=
           fmt::format("<p class=\"size\" data-run=\"{}\">{} {}</p>\n", run, runLabel(runs, run), jumpWords(runs[run]));
-    markup += filled(asset("features/plot/view.html"), {{"id", std::string(view.id)},
-                                                        {"title", std::string(view.title)},
-                                                        {"unit", unit},
-                                                        {"axes", std::string(axes)},
-                                                        {"sizes", sizes}});
+    markup += filled(asset("features/plot/view.html"),
+                     {{"id", view.id}, {"title", view.title}, {"unit", unit}, {"axes", axes}, {"sizes", sizes}});
   }
   return markup;
 }
