@@ -184,7 +184,8 @@ class Outliner {
     constexpr std::uint64_t kFnvPrime = 0x100000001B3;
     // Adding zero turns -0, which a saved run writes as 0, into 0.
     const auto bits = [](float value) { return std::bit_cast<std::uint32_t>(value + 0.0F); };
-    for (const std::uint32_t word : {bits(input.moveX), bits(input.moveY), bits(input.cameraYaw), input.held, 1U}) {
+    for (const std::uint32_t word :
+         {bits(input.moveX), bits(input.moveY), bits(input.cameraYaw), buttonsDown(input), 1U}) {
       outline_.inputsHash = (outline_.inputsHash ^ word) * kFnvPrime;
     }
   }

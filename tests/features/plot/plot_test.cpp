@@ -154,6 +154,14 @@ TEST_F(Plot, ATapShorterThanAFrameIsInTheButtonLanes) {
   EXPECT_EQ(packedColumn(page, "buttons"), (std::vector<std::int64_t>{0, 0, 0, 0}));
 }
 
+TEST_F(Plot, RunsThatDifferOnlyInSuchATapEachShowTheirInputs) {
+  write("none.csv", "dt,speed,buttons,pressed\n0.1,1,,\n0.1,1,,\n");
+  write("tap.csv", "dt,speed,buttons,pressed\n0.1,1,,\n0.1,1,,jump\n");
+  const std::string words = wordsIn("none.csv tap.csv");
+  EXPECT_EQ(countOf(words, "Inputs"), 2U);
+  EXPECT_TRUE(has(words, "jump"));
+}
+
 TEST_F(Plot, TwentyStatesOfAGamesOwnHaveAColourEach) {
   std::string log = "dt,state\n";
   for (char letter = 'a'; letter < 'a' + 19; ++letter) log += std::string("0.1,own_") + letter + '\n';
