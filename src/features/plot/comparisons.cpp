@@ -85,13 +85,6 @@ Comparison compared(const Metrics& metrics, const std::vector<Measured>& columns
   return comparison;
 }
 
-/// A saved run tells its rate by its frames.
-double rateOf(const PlottedRun& run) {
-  const RunOutline& outline = run.outline;
-  const double mean = static_cast<double>(outline.frameCount) / std::max(outline.totals.seconds, 1e-9);
-  return run.feelFps.value_or(run.fps.value_or(std::clamp(std::round(mean), kMinFps, kMaxFps)));
-}
-
 std::vector<const Controller*> controllersOf(const PlottedRuns& runs) {
   std::vector<const Controller*> controllers;
   for (const PlottedRun& run : runs) {
@@ -113,9 +106,10 @@ std::string feelTable(const PlottedRuns& runs) {
   std::vector<std::string> rates;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     if (!runs[i].stats) continue;
-    const std::vector<double> values = measure({metrics, nullptr, rateOf(runs[i])}, *runs[i].stats);
+    const double fps = runs[i].feelFps.value_or(runs[i].rate());
+    const std::vector<double> values = measure({metrics, nullptr, fps}, *runs[i].stats);
     columns.push_back({runLabel(runs, i), runs[i], {values.begin(), values.end()}});
-    const std::string rate = roundedText(rateOf(runs[i]), 6);
+    const std::string rate = roundedText(fps, 6);
     if (std::ranges::count(rates, rate) == 0) rates.push_back(rate);
   }
   const std::string_view rest = mixed                ? "unchanged, or with nothing to compare"

@@ -42,6 +42,11 @@ struct PlottedRun {
 
   [[nodiscard]] std::string styleOf(State state) const { return "in-" + colours.at(state); }
 
+  /// `fps`, or else the mean of its frames.
+  [[nodiscard]] double rate() const {
+    const double mean = static_cast<double>(outline.frameCount) / std::max(outline.totals.seconds, 1e-9);
+    return fps.value_or(std::clamp(std::round(mean), kMinFps, kMaxFps));
+  }
   /// A column, or the key of a field that holds some number.
   [[nodiscard]] bool has(std::string_view key) const {
     if (key.starts_with("field:")) return outline.lines.contains(std::string(key));

@@ -49,7 +49,7 @@ std::vector<TopSpeed> topSpeedsOf(const PlottedRuns& runs) {
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const std::optional<Stats>& stats = runs[i].stats;
     if (!stats) continue;
-    const auto speedOf = [&](bool running) { return topSpeedOf(*stats, running, runs[i].fps.value_or(kDefaultFps)); };
+    const auto speedOf = [&](bool running) { return topSpeedOf(*stats, running, runs[i].rate()); };
     const auto addGait = [&](bool running, std::optional<StatId> stat) {
       const TopSpeed top{speedOf(running), running, stat ? (*stat)->name : "top speed", {}};
       if (peak > 0 && top.value > kFarAbove * peak) return;

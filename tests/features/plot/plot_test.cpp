@@ -410,6 +410,17 @@ TEST_F(Plot, ATopSpeedIsTrueOfEachRunWhoseColourItHas) {
   EXPECT_FALSE(has(wordsIn("--trace tour --set canRun=false"), "run 7.5"));
 }
 
+TEST_F(Plot, ATopSpeedIsThatAtTheRateOfUnevenFrames) {
+  // It settles at 8 - 40 dt.
+  write("drag.lua", R"(
+    function step(body, input)
+      body.velocity = (body.velocity + input.direction * (40 * input.tilt * input.dt)) * (1 - 5 * input.dt)
+      move(body)
+    end)");
+  write("uneven.csv", "dt,move_y\n0.09,1\n0.11,1\n0.09,1\n0.11,1\n");
+  EXPECT_TRUE(has(wordsIn("--preset drag.lua --trace uneven.csv"), "walk 4top speed"));
+}
+
 TEST_F(PlotOfAGame, EachPresetPlaysAtItsOwnTick) {
   EXPECT_TRUE(has(wordsIn("--preset pixel.lua --trace side"), "· 50 fps"));
   EXPECT_TRUE(has(wordsIn("--preset pixel.lua --trace side --fps 25"), "· 25 fps"));
