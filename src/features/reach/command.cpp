@@ -59,7 +59,7 @@ Sheet sheetFrom(const Arguments& arguments) {
   std::optional<double> gap;
   if (const std::optional<std::string> text = arguments.text("--gap"))
     gap = lengthFrom("--gap", *text, presets, kPositive);
-  Sheet sheet{{}, rates.size()};
+  Sheet sheet{{}, rates.size(), !arguments.has("--moves")};
   for (const LoadedPreset& preset : presets) {
     for (const std::optional<double> asked : rates) {
       const double fps = asked.value_or(preset.stats.usualFps());

@@ -344,8 +344,9 @@ std::vector<TextCell> answersOf(const Sheet& sheet) {
   }
   for (const Jumper& jumper : jumpers) {
     if (jumper.highest().highest() <= 0) {
-      answers.emplace_back(prefixOf(jumper) + "The character never leaves the ground: no move lifts it.",
-                           Tone::changed);
+      const std::string words = sheet.triesAllMoves ? "The character never leaves the ground: no move lifts it."
+                                                    : "With only these moves, the character never leaves the ground.";
+      answers.emplace_back(prefixOf(jumper) + words, Tone::changed);
     }
     if (jumper.leavesOutWalls)
       answers.emplace_back(prefixOf(jumper) + std::string(wallsLeftOut(jumper.question)), Tone::changed);

@@ -43,6 +43,7 @@ struct Jumper {
 struct Sheet {
   std::vector<Jumper> jumpers;  ///< By preset, and then by rate. All have the same rises and gap.
   std::size_t rateCount = 1;
+  bool triesAllMoves = true;  ///< False with --moves.
 
   [[nodiscard]] const ReachQuestion& question() const { return jumpers.front().question; }
   [[nodiscard]] bool comparesPresets() const { return jumpers.size() > rateCount; }

@@ -131,6 +131,12 @@ TEST_F(Reach, EachTraceGetsAsFarAsWasClaimed) {
   }
 }
 
+TEST_F(Reach, SaysNothingOfMovesThatItDidNotTry) {
+  const std::string sheet = outputOf("locosim reach --fps 20 --moves dash");
+  EXPECT_TRUE(has(sheet, "With only these moves, the character never leaves the ground."));
+  EXPECT_FALSE(has(sheet, "no move lifts it"));
+}
+
 TEST_F(Reach, AnswersForACharacterThatNeverLandsOrNeverLeavesTheGround) {
   EXPECT_TRUE(ended(locosim("reach --fps 20 --set fallGravity=0"), 0, "never lands"));
   EXPECT_TRUE(ended(locosim("reach --fps 20 --set maxJumpHeight=0 --set canSpin=0 --moves jump"), 0,
