@@ -25,6 +25,13 @@ TEST_F(ReachInGames, GivesTheKnownAnswers) {
   EXPECT_NEAR(figure("--preset pixel.lua --rise 32px"), 5.44, 1e-3);
 }
 
+TEST_F(ReachInGames, FreePlayMayHaveTheWindowOfAChainThatWastesAPress) {
+  // Wall jumps give free play a row, and at the lower ledge it does no better than the longest chain.
+  const std::string sheet = outputOf("locosim reach --preset caves.lua --gap 3 --rise 8,1");
+  EXPECT_TRUE(has(sheet, "53 frames (0.883 s)  -45 to +7 without dash\n  free play *"));
+  EXPECT_TRUE(has(sheet, "53 frames (0.883 s)\n"));
+}
+
 TEST_F(ReachInGames, SaysTilesAndPixels) {
   const std::string sheet = outputOf("locosim reach --preset pixel.lua --set gravity=700.01 --rise 0,1");
   for (const char* words :
