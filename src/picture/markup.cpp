@@ -2,22 +2,19 @@
 
 #include "base/embedded.hpp"
 #include "base/format.hpp"
-#include "base/words.hpp"
-#include "picture/chart.hpp"
 
 namespace locosim {
+namespace {
+
+std::string classOf(std::string_view style) { return style.empty() ? "" : fmt::format(R"( class="{}")", style); }
+
+}  // namespace
 
 std::string typesetUnit(std::string_view unit) {
   return unit.ends_with("^2") ? std::string(unit.substr(0, unit.size() - 2)) + "²" : std::string(unit);
 }
 
-std::string_view asset(std::string_view path) {
-  const std::string wanted = fmt::format("src/{}", path);
-  for (const EmbeddedFile& file : embeddedFiles()) {
-    if (file.path == wanted) return file.bytes;
-  }
-  fail("{} was not compiled in; build the program again", wanted);
-}
+std::string_view asset(std::string_view path) { return embeddedFile(fmt::format("src/{}", path)); }
 
 std::string styleSheet(std::string_view name, Theme theme, bool printsGround) {
   const std::string_view light = asset(fmt::format("{}.css", name));
@@ -28,7 +25,8 @@ std::string styleSheet(std::string_view name, Theme theme, bool printsGround) {
                      theme == Theme::dark ? "" : " and (prefers-color-scheme: dark)", dark);
 }
 
-std::string filled(std::string_view pattern, std::initializer_list<std::pair<std::string_view, std::string>> parts) {
+std::string filled(std::string_view pattern,
+                   std::initializer_list<std::pair<std::string_view, std::string_view>> parts) {
   std::string result;
   for (std::size_t open = pattern.find("{{"); open != std::string_view::npos; open = pattern.find("{{")) {
     const std::size_t close = pattern.find("}}", open);
@@ -40,12 +38,6 @@ std::string filled(std::string_view pattern, std::initializer_list<std::pair<std
   }
   return result += pattern;
 }
-
-namespace {
-
-std::string classOf(std::string_view style) { return style.empty() ? "" : fmt::format(R"( class="{}")", style); }
-
-}  // namespace
 
 std::string page(const Standalone& standalone, const std::string& body) {
   return filled(

@@ -4,9 +4,7 @@
 #include <algorithm>
 
 #include "base/numbers.hpp"
-#include "features/plot/fields.hpp"
 #include "features/plot/run_outline.hpp"
-#include "features/plot/unnamed_units.hpp"
 #include "io/units.hpp"
 #include "model/course.hpp"
 #include "picture/chart.hpp"
@@ -14,8 +12,17 @@
 
 namespace locosim::plotting {
 
-// A run to be drawn, whether simulated or read from a file.
+/// A CSV file does not say whether its lengths are metres or tiles, so a plot of one calls them "units".
+inline std::string_view unnamedUnit(std::string_view unit) {
+  return unit == "m" ? "units" : unit == "m/s" ? "units/s" : unit == "m/m" ? "units/unit" : unit;
+}
 
+inline Metric asPlotted(Metric metric, bool namesUnit) {
+  if (!namesUnit) metric.unit = unnamedUnit(metric.unit);
+  return metric;
+}
+
+/// A run to be drawn, whether simulated or read from a file.
 struct PlottedRun {
   std::string name;
   RunOutline outline;
@@ -35,12 +42,16 @@ struct PlottedRun {
 
   [[nodiscard]] std::string styleOf(State state) const { return "in-" + colours.at(state); }
 
-  [[nodiscard]] bool has(std::string_view column) const {
-    return std::ranges::count(columns, column, &Column::name) > 0;
+  /// `fps`, or else the mean of its frames.
+  [[nodiscard]] double rate() const {
+    const double mean = static_cast<double>(outline.frameCount) / std::max(outline.totals.seconds, 1e-9);
+    return fps.value_or(std::clamp(std::round(mean), kMinFps, kMaxFps));
   }
-
-  /// Nothing if it lacks the field, or that holds no number.
-  [[nodiscard]] std::optional<Channel> channelOf(std::string_view field) const;
+  /// A column, or the key of a field that holds some number.
+  [[nodiscard]] bool has(std::string_view key) const {
+    if (key.starts_with("field:")) return outline.lines.contains(std::string(key));
+    return std::ranges::count(columns, key, &Column::name) > 0;
+  }
 };
 
 using PlottedRuns = std::vector<PlottedRun>;
@@ -84,7 +95,7 @@ inline constexpr double kKeyRoom = 72;
 struct TimePanels {
   struct Line {
     std::size_t run;
-    Channel channel;
+    std::string key;
     std::string style;
     std::string_view label = {};
   };

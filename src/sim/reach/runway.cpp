@@ -91,9 +91,7 @@ int Runway::earliestPress() const { return 1 - framesIn(kApproach); }
 
 void Runway::measureLift(Buttons button) {
   for (const int frame : {0, 2}) {  // on the ground, and in the air
-    Timing timing;
-    timing.add({frame, button});
-    const std::vector<Place>& path = fly(timing, {.notBefore = framesIn(kApproach)}).path;
+    const std::vector<Place>& path = fly(onePress(frame, button), {.notBefore = framesIn(kApproach)}).path;
     const auto pressed = static_cast<std::size_t>(frame);
     const auto climbs = [](const Place& before, const Place& after) { return after.height > before.height; };
     if (const auto low = std::ranges::adjacent_find(path, climbs); low != path.end() && low->height < 0)
@@ -199,15 +197,8 @@ StepTrace Runway::traceOf(const FreePlay& play, int lastFrame) const {
 }
 
 StepTrace Runway::traceOf(const Timing& timing, int lastFrame) const {
-  StepTrace trace;
-  trace.fps = fps_;
+  StepTrace trace = traceOf(freePlayOf(timing, floorFramesFor(timing), alwaysHeld_), lastFrame);
   trace.start = start_;
-  for (int first = 1 - floorFramesFor(timing), frame = first; frame <= lastFrame; ++frame) {
-    if (frame != 0 && frame != lastFrame && timing.heldOn(frame + 1) == timing.heldOn(frame)) continue;
-    trace.steps.push_back(Step::hold((frame + 1 - first) / fps_, 0, 1, alwaysHeld_ | timing.heldOn(frame)));
-    if (first == 1) trace.steps.back().floor = false;
-    first = frame + 1;
-  }
   return trace;
 }
 

@@ -154,6 +154,14 @@ TEST_F(Plot, ATapShorterThanAFrameIsInTheButtonLanes) {
   EXPECT_EQ(packedColumn(page, "buttons"), (std::vector<std::int64_t>{0, 0, 0, 0}));
 }
 
+TEST_F(Plot, RunsThatDifferOnlyInSuchATapEachShowTheirInputs) {
+  write("none.csv", "dt,speed,buttons,pressed\n0.1,1,,\n0.1,1,,\n");
+  write("tap.csv", "dt,speed,buttons,pressed\n0.1,1,,\n0.1,1,,jump\n");
+  const std::string words = wordsIn("none.csv tap.csv");
+  EXPECT_EQ(countOf(words, "Inputs"), 2U);
+  EXPECT_TRUE(has(words, "jump"));
+}
+
 TEST_F(Plot, TwentyStatesOfAGamesOwnHaveAColourEach) {
   std::string log = "dt,state\n";
   for (char letter = 'a'; letter < 'a' + 19; ++letter) log += std::string("0.1,own_") + letter + '\n';
@@ -400,6 +408,17 @@ TEST_F(Plot, ATopSpeedIsTrueOfEachRunWhoseColourItHas) {
   for (const char* label : {"walk 5", "run 7", "walk 7", "run 9"}) EXPECT_TRUE(has(words, label));
   for (const char* style : {"limit s0", "limit s1"}) EXPECT_EQ(countOf(read("plot.svg"), style), 2U);
   EXPECT_FALSE(has(wordsIn("--trace tour --set canRun=false"), "run 7.5"));
+}
+
+TEST_F(Plot, ATopSpeedIsThatAtTheRateOfUnevenFrames) {
+  // It settles at 8 - 40 dt.
+  write("drag.lua", R"(
+    function step(body, input)
+      body.velocity = (body.velocity + input.direction * (40 * input.tilt * input.dt)) * (1 - 5 * input.dt)
+      move(body)
+    end)");
+  write("uneven.csv", "dt,move_y\n0.09,1\n0.11,1\n0.09,1\n0.11,1\n");
+  EXPECT_TRUE(has(wordsIn("--preset drag.lua --trace uneven.csv"), "walk 4top speed"));
 }
 
 TEST_F(PlotOfAGame, EachPresetPlaysAtItsOwnTick) {
