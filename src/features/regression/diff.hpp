@@ -1,4 +1,4 @@
-// Holds a saved run against another, or against a simulation as it would be saved.
+// Holds a saved run against another, or against a simulation as it would be saved, in one pass and in constant memory.
 #pragma once
 
 #include <map>
@@ -6,10 +6,10 @@
 #include <set>
 
 #include "base/intervals.hpp"
-#include "features/regression/comparison.hpp"
+#include "features/regression/transitions.hpp"
 #include "io/frames/frame_rows.hpp"
 #include "io/frames/run_writer.hpp"
-#include "io/json/writer.hpp"
+#include "io/stat_values.hpp"
 #include "sim/measure/columns.hpp"
 #include "text/table.hpp"
 
@@ -17,25 +17,16 @@ namespace locosim::regression {
 
 // What counts as a difference between two runs, by column name, as `diff` and suites state it.
 
-// A diff knows a column by its index in columnTable(). One more follows those: the entry in JSON's "transitions".
-
-std::size_t cellOf(const Column& column);
-std::size_t reasonCell();
-std::string_view cellName(std::size_t cell);
-Scale scaleOf(std::size_t cell);
-/// As a run's CSV has it.
-std::string cellText(std::size_t cell, double value);
-
 /// An amount for each column, with one for the rest.
 class PerColumn {
  public:
   /// `column` is "*" for the rest. Throws Error if it is unknown, holds no amounts, or is set already.
   void set(std::string_view column, double amount);
-  [[nodiscard]] double of(std::size_t cell) const;
+  [[nodiscard]] double of(const Column& column) const;
 
  private:
   std::optional<double> rest_;
-  std::map<std::size_t, double> named_;
+  std::map<const Column*, double> named_;
 };
 
 inline constexpr Bounds kToleranceBounds = kNotNegative;
@@ -44,30 +35,98 @@ inline constexpr Bounds kToleranceBounds = kNotNegative;
 struct DiffRules {
   PerColumn absolute;
   PerColumn relative;
-  std::set<std::size_t> ignored;
+  std::set<const Column*> ignored;
 
   /// Throws Error if there is no such column. A transition takes its reason with it.
   void ignore(std::string_view column);
 };
 
-struct StatChange {
-  StatId stat;
-  float expected;
-  float actual;
+// What a diff finds.
+
+/// A stat or another named value on both sides, as the reports write it.
+struct Change {
+  struct Side {
+    std::string text;
+    std::string json = "null";
+  };
+  std::string name;
+  Side expected;
+  Side actual;
+  std::string remark = {};  ///< Such as its unit.
 };
 
-/// The cells in it are as cellOf numbers them.
+inline Change::Side sideOf(const Stats& stats, StatId stat) {
+  return {statText(stat, stats[stat]), statJson(stat, stats[stat])};
+}
+
+struct FrameCount {
+  std::uint64_t count = 0;
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
+
+  void add(std::uint64_t frame) {
+    if (count++ == 0) first = frame;
+    last = frame;
+  }
+};
+
+/// Where a column is furthest off, which may be within its tolerance.
+struct ColumnGap {
+  const Column* column;
+  FrameCount beyondTolerance = {};
+  double gap = 0;
+  std::uint64_t frame = 0;
+  double expected = 0;
+  double actual = 0;
+};
+
+/// A value for each of RunDiff::compared, or none in a run that lacks the frame.
+using Cells = std::vector<double>;
+
+struct RowPair {
+  std::uint64_t frame = 0;
+  Cells expected;
+  Cells actual;
+};
+
+struct FirstDifference {
+  std::vector<RowPair> context;    ///< Its own row, and a few on each side.
+  std::size_t at = 0;              ///< Among those.
+  std::vector<std::size_t> cells;  ///< Those beyond their tolerance; none if one run lacks the frame.
+
+  [[nodiscard]] const RowPair& row() const { return context[at]; }
+};
+
+struct MetricChange {
+  const Metric* metric;
+  double expected;
+  double actual;
+};
+
 struct RunDiff {
-  Comparison rows;
-  std::vector<std::size_t> compared;
+  Columns compared;        ///< The last is "reason", the entry in JSON's "transitions", if both runs have those.
   Columns missingColumns;  ///< In the expected run alone.
   Columns extraColumns;
   std::vector<std::string> unknownColumns;  ///< Of either file. They are not compared.
-  std::vector<StatChange> stats;            ///< If both presets are known. They explain a difference, but are not one.
 
-  [[nodiscard]] bool same() const { return !rows.first && missingColumns.empty() && extraColumns.empty(); }
-  [[nodiscard]] bool compares(std::string_view column) const;
+  std::uint64_t expectedFrames = 0;
+  std::uint64_t actualFrames = 0;
+  std::uint64_t changedFrames = 0;  ///< In both runs, with some cell beyond its tolerance.
+  FrameCount missingFrames;         ///< In the expected run alone.
+  FrameCount extraFrames;
+  std::optional<FirstDifference> first;  ///< Nothing if the rows agree.
+  std::vector<ColumnGap> gaps;           ///< Of the columns that are not identical.
+  TransitionChanges transitions;
+  std::vector<MetricChange> metrics;
+  std::vector<Change> stats;  ///< If both presets are known. They explain a difference, but are not one.
+
+  [[nodiscard]] bool same() const { return !first && missingColumns.empty() && extraColumns.empty(); }
+  /// Nothing unless that column is compared.
+  [[nodiscard]] std::optional<std::size_t> cellOf(std::string_view column) const;
 };
+
+/// As a run's CSV has it.
+std::string cellText(const Column& column, double value);
 
 /// Its rows, just as they are written. Throws Error unless it holds some column of a run.
 FrameRows openSavedRun(const Source& source);
@@ -91,6 +150,8 @@ std::string diffMarkdown(const RunDiff& diff);
 
 /// Adds two values that are JSON already to the object that is open.
 JsonWriter& writeBothValues(JsonWriter& json, const std::string& expected, const std::string& actual);
+/// Adds an object for each to the list that is open, with its name under `key`.
+void writeChanges(JsonWriter& json, std::string_view key, const std::vector<Change>& changes);
 /// Writes an object.
 JsonWriter& writeDiff(JsonWriter& json, const RunDiff& diff);
 

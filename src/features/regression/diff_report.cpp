@@ -14,8 +14,8 @@ namespace {
 
 constexpr std::size_t kMostTransitionsShown = 10;
 
-std::string cellWords(std::size_t cell, double value) {
-  const std::string text = cellText(cell, value);
+std::string cellWords(const Column& column, double value) {
+  const std::string text = cellText(column, value);
   return text.empty() ? "none" : text;
 }
 
@@ -30,17 +30,26 @@ std::string frameWords(const FrameCount& frames) {
 }
 
 std::string momentOf(const RunDiff& diff, const RowPair& row) {
-  if (!diff.compares("time")) return fmt::format("frame {}", row.frame);
-  const Cells& cells = row.expected.empty() ? row.actual : row.expected;
-  return fmt::format("frame {} ({} s)", row.frame, roundedText(cells[cellOf(*findColumn("time"))], 5));
+  const std::optional<std::size_t> time = diff.cellOf("time");
+  if (!time) return fmt::format("frame {}", row.frame);
+  return fmt::format("frame {} ({} s)", row.frame,
+                     roundedText((row.expected.empty() ? row.actual : row.expected)[*time], 5));
 }
 
-std::string findingAt(const FirstDifference& first) {
-  if (first.row.actual.empty()) return "that frame is missing";
-  if (first.row.expected.empty()) return "that frame is extra";
-  const std::size_t cell = first.columns.front();
-  return fmt::format("{} is {}, expected {}", cellName(cell), cellWords(cell, first.row.actual[cell]),
-                     cellWords(cell, first.row.expected[cell]));
+std::string findingAt(const RunDiff& diff, const FirstDifference& first) {
+  const RowPair& row = first.row();
+  if (row.actual.empty()) return "that frame is missing";
+  if (row.expected.empty()) return "that frame is extra";
+  const std::size_t cell = first.cells.front();
+  const Column& column = *diff.compared[cell];
+  return fmt::format("{} is {}, expected {}", column.name, cellWords(column, row.actual[cell]),
+                     cellWords(column, row.expected[cell]));
+}
+
+std::vector<std::string_view> namesOfCells(const RunDiff& diff, std::span<const std::size_t> cells) {
+  std::vector<std::string_view> names;
+  for (const std::size_t cell : cells) names.push_back(diff.compared[cell]->name);
+  return names;
 }
 
 std::string section(Paint paint, const std::string& title, const std::string& body) {
@@ -50,63 +59,53 @@ std::string section(Paint paint, const std::string& title, const std::string& bo
 std::string rendered(const TextTable& table, Paint paint) { return table.empty() ? "" : table.render(paint, "  "); }
 
 std::string extentLines(const RunDiff& diff) {
-  const Comparison& rows = diff.rows;
   std::string text;
   const auto line = [&](const std::string& words) { text += wrapped(words, "  "); };
-  if (rows.changedFrames > 0) {
-    line(fmt::format("{} of {} changed", rows.changedFrames, counted(rows.expectedFrames, "frame")));
+  if (diff.changedFrames > 0) {
+    line(fmt::format("{} of {} changed", diff.changedFrames, counted(diff.expectedFrames, "frame")));
   }
-  if (rows.expectedFrames != rows.actualFrames) {
-    line(fmt::format("length: {}, expected {}", counted(rows.actualFrames, "frame"), rows.expectedFrames));
+  if (diff.expectedFrames != diff.actualFrames) {
+    line(fmt::format("length: {}, expected {}", counted(diff.actualFrames, "frame"), diff.expectedFrames));
   }
-  if (rows.missingFrames.count > 0) line("missing: " + frameWords(rows.missingFrames));
-  if (rows.extraFrames.count > 0) line("extra: " + frameWords(rows.extraFrames));
-  if (rows.first && !diff.missingColumns.empty()) line("missing: " + columnWords(diff.missingColumns));
-  if (rows.first && !diff.extraColumns.empty()) line("extra: " + columnWords(diff.extraColumns));
+  if (diff.missingFrames.count > 0) line("missing: " + frameWords(diff.missingFrames));
+  if (diff.extraFrames.count > 0) line("extra: " + frameWords(diff.extraFrames));
+  if (diff.first && !diff.missingColumns.empty()) line("missing: " + columnWords(diff.missingColumns));
+  if (diff.first && !diff.extraColumns.empty()) line("extra: " + columnWords(diff.extraColumns));
   return text;
 }
 
 std::string statLines(const RunDiff& diff) {
   std::string text;
-  for (const StatChange& change : diff.stats) {
-    text += fmt::format("  {} changed from {} to {}\n", change.stat->name, statText(change.stat, change.expected),
-                        statText(change.stat, change.actual));
-  }
+  for (const Change& stat : diff.stats)
+    text += fmt::format("  {} changed from {} to {}\n", stat.name, stat.expected.text, stat.actual.text);
   return text;
 }
 
-/// The state, the buttons and the stick say what was going on. Each shows as the expected run has it.
-std::vector<std::size_t> settingOf(const RunDiff& diff, std::size_t subject) {
-  std::vector<std::size_t> cells;
-  for (const std::string_view name : {"state", "buttons", "move_x", "move_y"}) {
-    if (diff.compares(name) && name != cellName(subject)) cells.push_back(cellOf(*findColumn(name)));
-  }
-  return cells;
-}
-
 std::string contextOf(const RunDiff& diff, const FirstDifference& first, Paint paint) {
-  if (first.columns.empty()) return {};
-  const std::size_t subject = first.columns.front();
-  const std::vector<std::size_t> setting = settingOf(diff, subject);
-  std::vector<TextCell> headings{"", "frame", fmt::format("expected {}", cellName(subject)),
-                                 fmt::format("actual {}", cellName(subject))};
-  for (const std::size_t cell : setting) headings.emplace_back(cellName(cell));
+  if (first.cells.empty()) return {};
+  const std::size_t subject = first.cells.front();
+  const Column& column = *diff.compared[subject];
+  std::vector<TextCell> headings{"", "frame", fmt::format("expected {}", column.name),
+                                 fmt::format("actual {}", column.name)};
+  // The state, the buttons and the stick say what was going on. Each shows as the expected run has it.
+  std::vector<std::size_t> setting;
+  for (const std::string_view name : {"state", "buttons", "move_x", "move_y"}) {
+    const std::optional<std::size_t> cell = diff.cellOf(name);
+    if (!cell || cell == subject) continue;
+    setting.push_back(*cell);
+    headings.emplace_back(name);
+  }
   TextTable table(headings, "lrl");
-  const auto add = [&](const RowPair& row, bool isFirst) {
-    const auto words = [&](const Cells& cells) { return cells.empty() ? "-" : cellWords(subject, cells[subject]); };
+  const auto words = [&](const Cells& cells) { return cells.empty() ? "-" : cellWords(column, cells[subject]); };
+  for (const RowPair& row : first.context) {
     const Tone tone = words(row.expected) == words(row.actual) ? Tone::plain : Tone::changed;
     std::vector<TextCell> line{
-        isFirst ? ">" : "", std::to_string(row.frame), words(row.expected), {words(row.actual), tone}};
+        &row == &first.row() ? ">" : "", std::to_string(row.frame), words(row.expected), {words(row.actual), tone}};
     for (const std::size_t cell : setting)
-      line.emplace_back(row.expected.empty() ? "" : cellText(cell, row.expected[cell]));
+      line.emplace_back(row.expected.empty() ? "" : cellText(*diff.compared[cell], row.expected[cell]));
     table.add(line);
-  };
-  for (const RowPair& row : first.before) add(row, false);
-  add(first.row, true);
-  for (const RowPair& row : first.after) add(row, false);
-
-  std::vector<std::string_view> others;
-  for (const std::size_t cell : std::span(first.columns).subspan(1)) others.push_back(cellName(cell));
+  }
+  const std::vector<std::string_view> others = namesOfCells(diff, std::span(first.cells).subspan(1));
   return rendered(table, paint) + (others.empty() ? "" : wrapped("also on that frame: " + join(others), "  "));
 }
 
@@ -128,14 +127,14 @@ std::string transitionLines(const TransitionChanges& changes) {
 
 std::string gapTable(const RunDiff& diff, Paint paint) {
   TextTable table({"column", "largest gap", "at frame", "expected", "actual", "frames off", "from"}, "lr");
-  for (const ColumnGap& worst : diff.rows.gaps) {
-    const std::size_t cell = worst.column.index;
+  for (const ColumnGap& worst : diff.gaps) {
+    const Column& column = *worst.column;
     const FrameCount& off = worst.beyondTolerance;
-    table.add({{std::string(cellName(cell)), off.count > 0 ? Tone::plain : Tone::quiet},
-               worst.column.scale == Scale::label ? "" : fmt::format("{:.4g}", worst.gap),
+    table.add({{std::string(column.name), off.count > 0 ? Tone::plain : Tone::quiet},
+               isQuantity(column) ? fmt::format("{:.4g}", worst.gap) : "",
                std::to_string(worst.frame),
-               cellWords(cell, worst.expected),
-               cellWords(cell, worst.actual),
+               cellWords(column, worst.expected),
+               cellWords(column, worst.actual),
                std::to_string(off.count),
                off.count > 0 ? std::to_string(off.first) : ""});
   }
@@ -144,7 +143,7 @@ std::string gapTable(const RunDiff& diff, Paint paint) {
 
 std::string metricsTable(const RunDiff& diff, Paint paint) {
   TextTable table({"metric", "expected", "actual", "change", "", ""}, "lrrrlr");
-  for (const auto& [metric, expected, actual] : diff.rows.metrics) {
+  for (const auto& [metric, expected, actual] : diff.metrics) {
     const std::string words = changeWords(*metric, expected, actual);  // a difference has its own column
     table.add({metric->name,
                metricText(*metric, expected),
@@ -159,34 +158,30 @@ std::string metricsTable(const RunDiff& diff, Paint paint) {
 // A difference between two runs, for programs.
 
 /// As a run's JSON has it.
-std::string cellJson(std::size_t cell, double value) {
-  if (cell != reasonCell() && columnTable()[cell].kind == ColumnKind::flag) return value != 0 ? "true" : "false";
-  return scaleOf(cell) == Scale::label ? jsonString(cellText(cell, value)) : cellText(cell, value);
+std::string cellJson(const Column& column, double value) {
+  if (column.kind == ColumnKind::flag) return value != 0 ? "true" : "false";
+  return isQuantity(column) ? cellText(column, value) : jsonString(cellText(column, value));
 }
 
-JsonWriter& writeRow(JsonWriter& json, const RowPair& row, const FirstDifference& first) {
+JsonWriter& writeFirst(JsonWriter& json, const RunDiff& diff, const FirstDifference& first) {
+  const std::vector<std::string_view> columns = namesOfCells(diff, first.cells);
   const auto valueIn = [&](const Cells& cells) {
-    if (cells.empty() || first.columns.empty()) return std::string("null");
-    return cellJson(first.columns.front(), cells[first.columns.front()]);
+    if (cells.empty() || columns.empty()) return std::string("null");
+    return cellJson(*diff.compared[first.cells.front()], cells[first.cells.front()]);
   };
-  json.key("frame").count(row.frame);
-  return writeBothValues(json, valueIn(row.expected), valueIn(row.actual));
-}
-
-JsonWriter& writeFirst(JsonWriter& json, const FirstDifference& first) {
-  json.beginObject();
-  json.key("kind").text(first.row.actual.empty()     ? "missing-frame"
-                        : first.row.expected.empty() ? "extra-frame"
-                                                     : "cell");
-  json.key("column").raw(first.columns.empty() ? "null" : jsonString(cellName(first.columns.front())));
-  writeRow(json, first.row, first);
-  json.key("columns").beginArray(Layout::oneLine);
-  for (const std::size_t cell : first.columns) json.text(cellName(cell));
-  json.end().key("context").beginArray();
-  if (!first.columns.empty()) {
-    for (const std::vector<RowPair>& rows : {first.before, {first.row}, first.after}) {
-      for (const RowPair& row : rows) writeRow(json.beginObject(Layout::oneLine), row, first).end();
-    }
+  const auto writeRow = [&](const RowPair& row) {
+    writeBothValues(json.key("frame").count(row.frame), valueIn(row.expected), valueIn(row.actual));
+  };
+  json.beginObject().key("kind");
+  json.text(first.row().actual.empty() ? "missing-frame" : first.row().expected.empty() ? "extra-frame" : "cell");
+  json.key("column").raw(columns.empty() ? "null" : jsonString(columns.front()));
+  writeRow(first.row());
+  json.key("columns").texts(columns).key("context").beginArray();
+  for (const RowPair& row : first.context) {
+    if (columns.empty()) break;
+    json.beginObject(Layout::oneLine);
+    writeRow(row);
+    json.end();
   }
   return json.end().end();
 }
@@ -196,10 +191,11 @@ std::string frameJson(std::optional<std::uint64_t> frame) { return frame ? std::
 void writeGaps(JsonWriter& json, const std::vector<ColumnGap>& gaps) {
   json.beginArray();
   for (const ColumnGap& worst : gaps) {
-    const std::size_t cell = worst.column.index;
-    json.beginObject(Layout::oneLine).key("column").text(cellName(cell)).key("gap");
-    worst.column.scale == Scale::label ? json.null() : json.number(worst.gap);
-    writeBothValues(json.key("frame").count(worst.frame), cellJson(cell, worst.expected), cellJson(cell, worst.actual));
+    const Column& column = *worst.column;
+    json.beginObject(Layout::oneLine).key("column").text(column.name).key("gap");
+    isQuantity(column) ? json.number(worst.gap) : json.null();
+    writeBothValues(json.key("frame").count(worst.frame), cellJson(column, worst.expected),
+                    cellJson(column, worst.actual));
     json.key("frames_off").count(worst.beyondTolerance.count).key("first_frame_off");
     worst.beyondTolerance.count == 0 ? json.null() : json.count(worst.beyondTolerance.first);
     json.end();
@@ -219,27 +215,27 @@ void writeTransitions(JsonWriter& json, const TransitionChanges& changes) {
 }  // namespace
 
 std::string diffHeadline(const RunDiff& diff) {
-  if (const std::optional<FirstDifference>& first = diff.rows.first) {
-    return fmt::format("first difference at {}: {}", momentOf(diff, first->row), findingAt(*first));
+  if (const std::optional<FirstDifference>& first = diff.first) {
+    return fmt::format("first difference at {}: {}", momentOf(diff, first->row()), findingAt(diff, *first));
   }
   std::vector<std::string> findings;
   if (!diff.missingColumns.empty()) findings.push_back("missing " + columnWords(diff.missingColumns));
   if (!diff.extraColumns.empty()) findings.push_back("extra " + columnWords(diff.extraColumns));
   if (!findings.empty()) return join(findings, "; ");
-  const std::size_t columns = diff.compared.size() - (diff.compares("reason") ? 1 : 0);
-  return fmt::format("{} in {} {}", counted(diff.rows.expectedFrames, "frame"), counted(columns, "column"),
-                     diff.rows.gaps.empty() ? "identical" : "within tolerance");
+  const std::size_t columns = diff.compared.size() - (diff.cellOf("reason") ? 1 : 0);
+  return fmt::format("{} in {} {}", counted(diff.expectedFrames, "frame"), counted(columns, "column"),
+                     diff.gaps.empty() ? "identical" : "within tolerance");
 }
 
 std::string diffDetails(const RunDiff& diff, Paint paint) {
-  const std::optional<FirstDifference>& first = diff.rows.first;
+  const std::optional<FirstDifference>& first = diff.first;
   std::string text = extentLines(diff);
   if (!diff.unknownColumns.empty()) {
     text += fmt::format("  unknown columns, not compared: {}\n", inQuotes(join(diff.unknownColumns)));
   }
   text += section(paint, "Stats", statLines(diff));
   text += section(paint, "First difference", first ? contextOf(diff, *first, paint) : "");
-  text += section(paint, "Transitions", transitionLines(diff.rows.transitions));
+  text += section(paint, "Transitions", transitionLines(diff.transitions));
   text += section(paint, "Columns", gapTable(diff, paint));
   return text + section(paint, "Metrics", metricsTable(diff, paint));
 }
@@ -253,34 +249,36 @@ JsonWriter& writeBothValues(JsonWriter& json, const std::string& expected, const
   return json.key("expected").raw(expected).key("actual").raw(actual);
 }
 
+void writeChanges(JsonWriter& json, std::string_view key, const std::vector<Change>& changes) {
+  for (const Change& change : changes) {
+    json.beginObject(Layout::oneLine).key(key).text(change.name);
+    writeBothValues(json, change.expected.json, change.actual.json).end();
+  }
+}
+
 std::string diffJson(const RunDiff& diff) {
   JsonWriter json;
   return writeDiff(json, diff).result();
 }
 
 JsonWriter& writeDiff(JsonWriter& json, const RunDiff& diff) {
-  const Comparison& rows = diff.rows;
   json.beginObject().key("same").flag(diff.same()).key("frames").beginObject(Layout::oneLine);
-  json.key("expected").count(rows.expectedFrames).key("actual").count(rows.actualFrames);
-  json.key("changed").count(rows.changedFrames);
-  json.key("missing").count(rows.missingFrames.count).key("extra").count(rows.extraFrames.count).end();
+  json.key("expected").count(diff.expectedFrames).key("actual").count(diff.actualFrames);
+  json.key("changed").count(diff.changedFrames);
+  json.key("missing").count(diff.missingFrames.count).key("extra").count(diff.extraFrames.count).end();
   json.key("missing_columns").texts(namesIn(diff.missingColumns));
   json.key("extra_columns").texts(namesIn(diff.extraColumns));
   json.key("unknown_columns").texts(diff.unknownColumns).key("first");
-  rows.first ? writeFirst(json, *rows.first) : json.null();
-  writeGaps(json.key("columns"), rows.gaps);
-  writeTransitions(json, rows.transitions);
+  diff.first ? writeFirst(json, diff, *diff.first) : json.null();
+  writeGaps(json.key("columns"), diff.gaps);
+  writeTransitions(json, diff.transitions);
 
   json.key("metrics").beginArray();
-  for (const MetricChange& change : rows.metrics) {
+  for (const MetricChange& change : diff.metrics) {
     json.beginObject(Layout::oneLine).key("metric").text(change.metric->name);
     writeBothValues(json, metricJson(*change.metric, change.expected), metricJson(*change.metric, change.actual)).end();
   }
-  json.end().key("stats").beginArray();
-  for (const StatChange& change : diff.stats) {
-    json.beginObject(Layout::oneLine).key("stat").text(change.stat->name);
-    writeBothValues(json, statJson(change.stat, change.expected), statJson(change.stat, change.actual)).end();
-  }
+  writeChanges(json.end().key("stats").beginArray(), "stat", diff.stats);
   return json.end().end();
 }
 

@@ -70,7 +70,7 @@ bool isOwnRun(const Source& source, const SuiteCase& test, const std::optional<R
   if (lines.size() == 1 && header.starts_with(first)) return true;
   if (first == header) return hasRowsOfRun(lines, test);
   // With other columns, it could be anyone's table, unless it holds just what this run does.
-  return diff && !diff->rows.first && !diff->compared.empty() && diff->missingColumns.empty() &&
+  return diff && !diff->first && !diff->compared.empty() && diff->missingColumns.empty() &&
          diff->unknownColumns.empty();
 }
 

@@ -5,26 +5,65 @@
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
-#include "features/regression/diff.hpp"
-#include "io/stat_values.hpp"
 #include "sim/measure/evaluator.hpp"
 #include "text/escaping.hpp"
 
 namespace locosim::regression {
 namespace {
 
-using StatSide = std::optional<StatDifference::Side>;
-/// The first row is the headings.
-using ChangeRows = std::vector<std::vector<std::string>>;
-
-StatSide sideOf(const Stats& stats, std::string_view name) {
-  const std::optional<StatId> found = stats.find(name);
-  return found && (*found)->name == name ? StatSide({*found, stats[*found]}) : StatSide();
+std::vector<Change> withoutEquals(std::vector<Change> changes) {
+  std::erase_if(changes, [](const Change& change) { return change.expected.text == change.actual.text; });
+  return changes;
 }
 
-std::string sideText(const StatSide& side) { return side ? statText(side->stat, side->value) : "no such stat"; }
+std::vector<Change> statChanges(const Stats& before, const Stats& after) {
+  const auto namesakeIn = [](const Stats& stats, StatId stat) {
+    const std::optional<StatId> found = stats.find(stat->name);
+    return found && (*found)->name == stat->name ? found : std::nullopt;
+  };
+  const Change::Side absent{"no such stat"};
+  std::vector<Change> changes;
+  for (const StatId stat : before.idsWithSurface()) {
+    const std::optional<StatId> now = namesakeIn(after, stat);
+    changes.push_back({std::string(stat->name), sideOf(before, stat), now ? sideOf(after, *now) : absent,
+                       std::string(now.value_or(stat)->unit)});
+  }
+  for (const StatId stat : after.idsWithSurface()) {
+    if (!namesakeIn(before, stat))
+      changes.push_back({std::string(stat->name), absent, sideOf(after, stat), std::string(stat->unit)});
+  }
+  return withoutEquals(changes);
+}
 
-StatId statOf(const StatDifference& change) { return (change.after ? change.after : change.before).value().stat; }
+using NamedNumbers = std::map<std::string, std::string>;
+
+NamedNumbers settingsOf(const Stats& stats) {
+  NamedNumbers settings;
+  if (stats.fixedFps) settings["fixedFps"] = doubleText(*stats.fixedFps);
+  if (stats.tileSize) settings["tileSize"] = floatText(*stats.tileSize);
+  return settings;
+}
+
+/// An asset's number may be spelt in a way that JSON's cannot, such as Infinity, so it is given there `asText`.
+std::vector<Change> numberChanges(const NamedNumbers& before, const NamedNumbers& after, bool asText) {
+  const auto sideIn = [&](const NamedNumbers& numbers, const std::string& name) -> Change::Side {
+    if (!numbers.contains(name)) return {"none"};
+    return {numbers.at(name), asText ? jsonString(numbers.at(name)) : numbers.at(name)};
+  };
+  NamedNumbers both = before;
+  both.insert(after.begin(), after.end());
+  std::vector<Change> changes;
+  for (const auto& [name, value] : both) changes.push_back({name, sideIn(before, name), sideIn(after, name)});
+  return withoutEquals(changes);
+}
+
+/// A digest of the code of a scene's character; empty for any other controller.
+std::string codeOfGame(const Description& controller) {
+  for (const auto& [topic, text] : controller.found) {
+    if (topic == "code") return text;
+  }
+  return {};
+}
 
 std::string ratesWords(const RatePair& fps) {
   return fps[0] == fps[1] ? doubleText(fps[0]) : fmt::format("{} and {}", fps[0], fps[1]);
@@ -50,86 +89,30 @@ std::string headlineOf(const PresetDiff& diff) {
                      metrics);
 }
 
-void addNumberRows(ChangeRows& rows, const std::vector<NumberDifference>& changes) {
-  for (const auto& [name, before, after] : changes)
-    rows.push_back({name, before.value_or("none"), after.value_or("none"), ""});
-}
+struct ChangeTable {
+  std::string_view nameHeading;
+  std::string_view remarkHeading;
+  std::vector<Change> rows;
+};
 
-std::vector<ChangeRows> tablesOf(const PresetDiff& diff) {
-  ChangeRows stats{{"stat", "before", "after", "unit"}};
-  if (diff.controllers[0] != diff.controllers[1])
-    stats.push_back({"controller", diff.controllers[0], diff.controllers[1], ""});
+std::vector<ChangeTable> tablesOf(const PresetDiff& diff) {
+  std::vector<Change> stats = withoutEquals({{"controller", {diff.controllers[0]}, {diff.controllers[1]}}});
   if (const auto& lines = diff.firstLines)
     stats.push_back(
-        {"rules differ from", fmt::format("line {}", (*lines)[0]), fmt::format("line {}", (*lines)[1]), ""});
-  addNumberRows(stats, diff.settings);
-  for (const StatDifference& change : diff.stats) {
-    stats.push_back({std::string(statOf(change)->name), sideText(change.before), sideText(change.after),
-                     std::string(statOf(change)->unit)});
-  }
-  ChangeRows fields{{"other field", "before", "after", ""}};
-  addNumberRows(fields, diff.fields);
-  ChangeRows metrics{{"metric", "before", "after", "change"}};
+        {"rules differ from", {fmt::format("line {}", (*lines)[0])}, {fmt::format("line {}", (*lines)[1])}});
+  stats.insert(stats.end(), diff.settings.begin(), diff.settings.end());
+  stats.insert(stats.end(), diff.stats.begin(), diff.stats.end());
+  std::vector<Change> metrics;
   for (const auto& [metric, fps, before, after] : diff.moves) {
-    metrics.push_back(
-        {diff.rates.size() > 1 ? fmt::format("{} at {} fps", metric->name, fps[0]) : std::string(metric->name),
-         metricWordsInFull(*metric, before, diff.units[0]), metricWordsInFull(*metric, after, diff.units[1]),
-         changeWords(*metric, before, after, diff.units[1])});
+    const std::string rate = diff.rates.size() > 1 ? fmt::format(" at {} fps", fps[0]) : "";
+    const Change::Side was{metricWordsInFull(*metric, before, diff.units[0])};
+    const Change::Side is{metricWordsInFull(*metric, after, diff.units[1])};
+    metrics.push_back({std::string(metric->name) + rate, was, is, changeWords(*metric, before, after, diff.units[1])});
   }
-  std::vector<ChangeRows> tables{stats, fields, metrics};
-  std::erase_if(tables, [](const ChangeRows& rows) { return rows.size() == 1; });
+  std::vector<ChangeTable> tables{
+      {"stat", "unit", stats}, {"other field", "", diff.fields}, {"metric", "change", metrics}};
+  std::erase_if(tables, [](const ChangeTable& table) { return table.rows.empty(); });
   return tables;
-}
-
-using NamedNumbers = std::map<std::string, std::string>;
-
-NamedNumbers settingsOf(const Stats& stats) {
-  NamedNumbers settings;
-  if (stats.fixedFps) settings["fixedFps"] = doubleText(*stats.fixedFps);
-  if (stats.tileSize) settings["tileSize"] = floatText(*stats.tileSize);
-  return settings;
-}
-
-std::vector<NumberDifference> differencesOf(const NamedNumbers& before, const NamedNumbers& after) {
-  std::map<std::string, NumberDifference> all;
-  for (const auto& [name, value] : before) all[name].before = value;
-  for (const auto& [name, value] : after) all[name].after = value;
-  std::vector<NumberDifference> differences;
-  for (const auto& [name, both] : all) {
-    if (both.before != both.after) differences.push_back({name, both.before, both.after});
-  }
-  return differences;
-}
-
-std::vector<StatDifference> differencesOf(const Stats& before, const Stats& after) {
-  std::vector<StatDifference> differences;
-  for (const StatId stat : before.idsWithSurface()) {
-    const StatDifference change{sideOf(before, stat->name), sideOf(after, stat->name)};
-    if (sideText(change.before) != sideText(change.after)) differences.push_back(change);
-  }
-  for (const StatId stat : after.idsWithSurface()) {
-    if (!sideOf(before, stat->name)) differences.push_back({{}, sideOf(after, stat->name)});
-  }
-  return differences;
-}
-
-/// An asset's number may be spelt in a way that JSON's cannot, such as Infinity, so a field's values are texts.
-void writeNumbers(JsonWriter& json, std::string_view key, const std::vector<NumberDifference>& changes, bool asText) {
-  const auto valueOf = [&](const std::optional<std::string>& side) {
-    return !side ? "null" : asText ? jsonString(*side) : *side;
-  };
-  for (const auto& [name, before, after] : changes) {
-    json.beginObject(Layout::oneLine).key(key).text(name);
-    writeBothValues(json, valueOf(before), valueOf(after)).end();
-  }
-}
-
-/// A digest of the code of a scene's character; empty for any other controller.
-std::string codeOfGame(const Description& controller) {
-  for (const auto& [topic, text] : controller.found) {
-    if (topic == "code") return text;
-  }
-  return {};
 }
 
 }  // namespace
@@ -139,9 +122,9 @@ PresetDiff diffPresets(const LoadedPreset& before, const LoadedPreset& after, co
   const Description& first = before.stats.description();
   const Description& second = after.stats.description();
   PresetDiff diff{{first.name, second.name}, {Units::of(before.stats), Units::of(after.stats)}};
-  diff.stats = differencesOf(before.stats, after.stats);
-  diff.settings = differencesOf(settingsOf(before.stats), settingsOf(after.stats));
-  if (before.fromAsset && after.fromAsset) diff.fields = differencesOf(before.otherFields, after.otherFields);
+  diff.stats = statChanges(before.stats, after.stats);
+  diff.settings = numberChanges(settingsOf(before.stats), settingsOf(after.stats), false);
+  if (before.fromAsset && after.fromAsset) diff.fields = numberChanges(before.otherFields, after.otherFields, true);
   if (!first.source.empty() && !second.source.empty())
     diff.firstLines = firstDifferenceInCode(first.source, second.source);
   diff.rulesDiffer =
@@ -162,9 +145,9 @@ PresetDiff diffPresets(const LoadedPreset& before, const LoadedPreset& after, co
 
 std::string presetDiffText(const PresetDiff& diff, Paint paint) {
   std::string text = paint(diff.same() ? Tone::good : Tone::changed, headlineOf(diff)) + ".\n";
-  for (const ChangeRows& rows : tablesOf(diff)) {
-    TextTable table({rows.front().begin(), rows.front().end()}, "lrrl");
-    for (const std::vector<std::string>& row : std::span(rows).subspan(1)) table.add({row.begin(), row.end()});
+  for (const auto& [nameHeading, remarkHeading, rows] : tablesOf(diff)) {
+    TextTable table({nameHeading, "before", "after", remarkHeading}, "lrrl");
+    for (const Change& row : rows) table.add({row.name, row.expected.text, row.actual.text, row.remark});
     text += '\n' + table.render(paint, "  ");
   }
   return text;
@@ -172,11 +155,11 @@ std::string presetDiffText(const PresetDiff& diff, Paint paint) {
 
 std::string presetDiffMarkdown(const PresetDiff& diff) {
   std::string text = fmt::format("### {}\n", headlineOf(diff));
-  for (const ChangeRows& rows : tablesOf(diff)) {
-    text += fmt::format("\n| {} |\n|---|--:|--:|---|\n", join(rows.front(), " | "));
-    for (const std::vector<std::string>& row : std::span(rows).subspan(1)) {
-      text += fmt::format("| {} | {} | {} | {} |\n", markdownCode(row[0]), markdownText(row[1]), markdownText(row[2]),
-                          markdownText(row[3]));
+  for (const auto& [nameHeading, remarkHeading, rows] : tablesOf(diff)) {
+    text += fmt::format("\n| {} | before | after | {} |\n|---|--:|--:|---|\n", nameHeading, remarkHeading);
+    for (const Change& row : rows) {
+      text += fmt::format("| {} | {} | {} | {} |\n", markdownCode(row.name), markdownText(row.expected.text),
+                          markdownText(row.actual.text), markdownText(row.remark));
     }
   }
   return text;
@@ -187,13 +170,9 @@ std::string presetDiffJson(const PresetDiff& diff) {
   json.beginObject().key("same").flag(diff.same()).key("controller").beginObject(Layout::oneLine);
   writeBothValues(json, jsonString(diff.controllers[0]), jsonString(diff.controllers[1]));
   json.end().key("rules_differ").flag(diff.rulesDiffer).key("stats").beginArray();
-  writeNumbers(json, "stat", diff.settings, false);
-  const auto valueOf = [](const StatSide& side) { return side ? statJson(side->stat, side->value) : "null"; };
-  for (const StatDifference& change : diff.stats) {
-    json.beginObject(Layout::oneLine).key("stat").text(statOf(change)->name);
-    writeBothValues(json, valueOf(change.before), valueOf(change.after)).end();
-  }
-  writeNumbers(json.end().key("fields").beginArray(), "field", diff.fields, true);
+  writeChanges(json, "stat", diff.settings);
+  writeChanges(json, "stat", diff.stats);
+  writeChanges(json.end().key("fields").beginArray(), "field", diff.fields);
   json.end().key("metrics").beginArray();
   for (const auto& [metric, fps, before, after] : diff.moves) {
     json.beginObject(Layout::oneLine).key("metric").text(metric->name).key("fps").number(fps[0]);

@@ -1,28 +1,11 @@
 // What a change to a preset did: the stats, fields and rules that differ, and the feel metrics that moved.
 #pragma once
 
-#include "io/json/writer.hpp"
+#include "features/regression/diff.hpp"
 #include "io/preset_file.hpp"
 #include "text/table.hpp"
 
 namespace locosim::regression {
-
-/// Stats pair by name, so that two versions of a script compare too. A side that lacks the stat has nothing.
-struct StatDifference {
-  struct Side {
-    StatId stat;
-    float value;
-  };
-  std::optional<Side> before;
-  std::optional<Side> after;
-};
-
-/// Of a preset's fixedFps or tileSize, or of a field of its asset that is no stat. A side that lacks it has nothing.
-struct NumberDifference {
-  std::string name;
-  std::optional<std::string> before;
-  std::optional<std::string> after;
-};
 
 /// Before and after. They differ only where each preset runs at a fixed tick of its own.
 using RatePair = std::array<double, 2>;
@@ -37,9 +20,9 @@ struct MetricMove {
 struct PresetDiff {
   std::array<std::string, 2> controllers;  ///< Their names.
   std::array<Units, 2> units;
-  std::vector<StatDifference> stats = {};
-  std::vector<NumberDifference> settings = {};
-  std::vector<NumberDifference> fields = {};
+  std::vector<Change> stats = {};     ///< They pair by name, so that two versions of a script compare too.
+  std::vector<Change> settings = {};  ///< fixedFps and tileSize.
+  std::vector<Change> fields = {};    ///< Those of an asset that are no stats.
   bool rulesDiffer = false;
   std::optional<std::array<std::size_t, 2>> firstLines = {};  ///< Where two scripts part.
   std::vector<MetricMove> moves = {};

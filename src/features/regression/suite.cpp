@@ -191,7 +191,7 @@ class SuiteReader {
       value.refuse(
           "with a list of rates, each needs its own golden; put {fps} in the path, as in golden/jump-{fps}.csv");
     }
-    const auto compared = [&](const Column* column) { return !test.rules.ignored.contains(cellOf(*column)); };
+    const auto compared = [&](const Column* column) { return !test.rules.ignored.contains(column); };
     if (std::ranges::none_of(test.style.columns, compared)) {
       value.refuse("every column is ignored, so this golden checks nothing; ignore fewer");
     }

@@ -3,7 +3,7 @@
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
-#include "features/regression/comparison.hpp"
+#include "features/regression/transitions.hpp"
 #include "support/sandbox.hpp"
 
 namespace locosim::test {
