@@ -108,9 +108,7 @@ constexpr double kFirstMargin = 5;
 void requireWritableReports(const Arguments& arguments, const Suite& suite) {
   OutputClaims claims;
   for (const SuiteCase& test : suite.cases) {
-    for (const CaseRate& rate : test.rates) {
-      if (rate.golden) claims.claim(rate.golden->path, "the golden of " + inQuotes(test.name));
-    }
+    if (test.golden) claims.claim(test.golden->path, "the golden of " + inQuotes(test.name));
   }
   bool printed = false;
   for (const std::string option : {"--output", "--junit", "--markdown"}) {
@@ -162,8 +160,8 @@ Exit runCheck(const Arguments& arguments) {
 
   const SuiteResult result = runSuite(suite, arguments.has("--update"));
   const bool showsErrors = to.format == Format::text && to.path == "-" && isTerminal(stdout);
-  for (const CaseResult& test : result.cases) {
-    if (test.error && !showsErrors) note(titleOf(test) + ": " + *test.error);
+  for (const CaseResult& one : result.cases) {
+    if (one.error && !showsErrors) note(one.test.title() + ": " + *one.error);
   }
   writeReport(to, result, suiteText, suiteJson, suiteMarkdown);
   if (const auto path = arguments.text("--junit")) writeWholeFile(*path, suiteJUnit(result));
@@ -183,8 +181,7 @@ Command diffCommand() {
           "metric that moved.\n"
           "For two runs it shows the first difference, the transitions that moved, the largest gap in each column and "
           "the change in the metrics. The files may be CSV or JSON in any mix. Values must be equal unless a tolerance "
-          "is given, "
-          "and angles compare round the circle. A missing frame or column is a difference.\n"
+          "is given, and angles compare round the circle. A missing frame or column is a difference.\n"
           "The exit status is 0 if they match, 1 if they differ, and 2 if a file cannot be read.",
           {required({"expected", "EXPECTED", "The preset or run as it was, or should be; - is standard input"}),
            required({"actual", "ACTUAL", "The preset or run as it is"}), fpsListOption(),

@@ -99,25 +99,23 @@ struct GoldenFile {
   std::string label;  ///< As the suite has it, so that reports are the same from any folder.
 };
 
-/// A case at one of its rates.
-struct CaseRate {
-  std::optional<double> fps;
-  std::optional<GoldenFile> golden;
-};
-
-/// With one of its presets.
+/// With one of its presets, at one of its rates.
 struct SuiteCase {
   std::string name;
   std::optional<std::string> preset;  ///< As the suite has it, if it is one of a list.
+  std::optional<double> fps;
+  bool listsRates = false;
   Stats stats;
   std::shared_ptr<const InputSource> trace;
   std::shared_ptr<const FrameLog> log;  ///< If there is one, only the expectations count.
-  std::vector<CaseRate> rates;
-  bool listsRates = false;
   std::vector<Expectation> expectations;
   std::optional<ReachDemand> reach;
+  std::optional<GoldenFile> golden;
   RunStyle style;
   DiffRules rules;
+
+  /// Its name, and its preset and its rate if it has several.
+  [[nodiscard]] std::string title() const;
 };
 
 struct Suite {
@@ -134,27 +132,5 @@ void keepMatching(Suite& suite, const std::vector<std::string>& filters);
 /// lacks. It has a case for each preset and rate. `references` are as a suite in that folder would have them.
 std::string firstSuite(const std::vector<LoadedPreset>& presets, const std::vector<std::string>& references,
                        const std::vector<std::optional<double>>& rates, double percent);
-
-// The keys of a suite's case that are more than a number or a text. Each reader throws Error, naming the place.
-
-/// A case's own keys, and then those of the suite's defaults.
-struct CaseFields {
-  const JsonFields& own;
-  const std::optional<JsonFields>& defaults;
-
-  [[nodiscard]] std::optional<JsonValue> find(std::string_view name) const {
-    const std::optional<JsonValue> value = own.find(name);
-    return value || !defaults ? value : defaults->find(name);
-  }
-  /// For a key that merges: that of the defaults, and then the case's.
-  [[nodiscard]] std::vector<JsonValue> findBoth(std::string_view name) const;
-};
-
-std::vector<double> readRates(JsonValue fps);
-/// Each takes the place of an earlier one for the same metric.
-void addExpectations(JsonValue expect, bool hasTrace, std::vector<Expectation>& expectations);
-ReachDemand readReach(JsonValue reach);
-RunStyle readStyle(const CaseFields& fields);
-DiffRules readRules(const CaseFields& fields);
 
 }  // namespace locosim::regression

@@ -123,10 +123,10 @@ void writeReach(JsonWriter& json, const ReachResult& reach) {
 }
 
 void writeCase(JsonWriter& json, const CaseResult& result) {
-  json.beginObject().key("name").text(result.name);
-  if (result.preset) json.key("preset").text(*result.preset);
+  json.beginObject().key("name").text(result.test.name);
+  if (result.test.preset) json.key("preset").text(*result.test.preset);
   json.key("fps");
-  result.fps ? json.number(*result.fps) : json.null();
+  result.test.fps ? json.number(*result.test.fps) : json.null();
   json.key("status").text(kVerdictWords.at(static_cast<std::size_t>(result.verdict()))).key("error");
   result.error ? json.text(*result.error) : json.null();
   json.key("expect").beginArray();
@@ -156,7 +156,7 @@ std::string escapedLines(std::string_view text) {
 
 std::string caseXml(const CaseResult& result, const std::string& suiteName) {
   const std::string opener =
-      fmt::format(R"(    <testcase classname="{}" name="{}" time="0")", suiteName, escaped(titleOf(result)));
+      fmt::format(R"(    <testcase classname="{}" name="{}" time="0")", suiteName, escaped(result.test.title()));
   const std::vector<std::string> findings = findingsOf(result);
   if (findings.empty()) return opener + "/>\n";
   const std::string body = escapedLines(join(findings, "\n") + '\n' + detailsOf(result, {}));
@@ -177,7 +177,7 @@ std::string rowOf(const CaseResult& result) {
   std::vector<std::string> findings = findingsOf(result);
   for (std::string& finding : findings) finding = markdownText(finding);
   const std::string_view emphasis = result.verdict() == Verdict::passed ? "" : "**";
-  return fmt::format("| {0}{1}{0} | {2} | {3} |\n", emphasis, outcomeOf(result), markdownText(titleOf(result)),
+  return fmt::format("| {0}{1}{0} | {2} | {3} |\n", emphasis, outcomeOf(result), markdownText(result.test.title()),
                      join(findings, "<br>"));
 }
 
@@ -185,26 +185,21 @@ std::string foldOf(const CaseResult& result) {
   const std::string details = detailsOf(result, {});
   if (details.empty()) return {};
   return fmt::format("\n#### {}\n\n<details><summary>What changed</summary>\n\n{}\n</details>\n",
-                     markdownText(titleOf(result)), markdownBlock(details));
+                     markdownText(result.test.title()), markdownBlock(details));
 }
 
 }  // namespace
-
-std::string titleOf(const CaseResult& result) {
-  return printable(result.name + (result.preset ? " with " + *result.preset : "")) +
-         (result.listsRates && result.fps ? fmt::format(" at {} fps", *result.fps) : "");
-}
 
 std::string suiteText(const SuiteResult& suite, Paint paint) {
   std::string text;
   std::vector<const CaseResult*> explicable;
   for (const CaseResult& result : suite.cases) {
-    text += fmt::format("{} {}\n", paint(toneOf(result), fmt::format("{:8}", outcomeOf(result))), titleOf(result));
+    text += fmt::format("{} {}\n", paint(toneOf(result), fmt::format("{:8}", outcomeOf(result))), result.test.title());
     for (const std::string& finding : findingsOf(result)) text += fmt::format("{:11}{}\n", "", finding);
     if (!detailsOf(result, {}).empty()) explicable.push_back(&result);
   }
   for (const CaseResult* result : std::span(explicable).first(std::min(explicable.size(), kMostExplained))) {
-    text += fmt::format("\n{}\n{}", paint(Tone::heading, "== " + titleOf(*result)), detailsOf(*result, paint));
+    text += fmt::format("\n{}\n{}", paint(Tone::heading, "== " + result->test.title()), detailsOf(*result, paint));
   }
   const bool allPassed = suite.count(Verdict::passed) == suite.cases.size();
   text += fmt::format("\n{}.\n", paint(allPassed ? Tone::good : Tone::bad, totalsOf(suite)));

@@ -9,14 +9,14 @@
 namespace locosim::regression {
 namespace {
 
-RunDiff diffWithGolden(const Source& source, const SuiteCase& test, std::optional<double> fps, const DiffRules& rules) {
+RunDiff diffWithGolden(const Source& source, const SuiteCase& test, const DiffRules& rules) {
   FrameRows golden = openSavedRun(source);
-  Run run(test.stats, *test.trace, fps);
+  Run run(test.stats, *test.trace, test.fps);
   return diffRuns(golden, run, test.stats, test.style, rules);
 }
 
-void writeGolden(const std::string& path, const SuiteCase& test, std::optional<double> fps) {
-  Run run(test.stats, *test.trace, fps);
+void writeGolden(const std::string& path, const SuiteCase& test) {
+  Run run(test.stats, *test.trace, test.fps);
   createFolder(folderOf(path));
   Output output(path);
   if (extensionOf(path) == "json") {
@@ -27,22 +27,22 @@ void writeGolden(const std::string& path, const SuiteCase& test, std::optional<d
   output.commit();
 }
 
-GoldenResult checkGolden(const GoldenFile& file, const SuiteCase& test, std::optional<double> fps) {
+GoldenResult checkGolden(const GoldenFile& file, const SuiteCase& test) {
   if (kindOfPath(file.path) == PathKind::missing) return {file.label, GoldenStatus::missing};
   const Source source = Source::inspect(file.path);
-  RunDiff diff = diffWithGolden(source, test, fps, test.rules);
+  RunDiff diff = diffWithGolden(source, test, test.rules);
   if (diff.same()) return {file.label, GoldenStatus::matches, std::move(diff)};
   const bool isReplaceable =
-      isOwnRun(source, test, std::nullopt) || isOwnRun(source, test, diffWithGolden(source, test, fps, DiffRules()));
+      isOwnRun(source, test, std::nullopt) || isOwnRun(source, test, diffWithGolden(source, test, DiffRules()));
   return {file.label, GoldenStatus::differs, std::move(diff), isReplaceable};
 }
 
-GoldenResult updateGolden(const GoldenFile& file, const SuiteCase& test, std::optional<double> fps) {
+GoldenResult updateGolden(const GoldenFile& file, const SuiteCase& test) {
   GoldenResult result{file.label, GoldenStatus::created};
   if (kindOfPath(file.path) != PathKind::missing) {
     const Source source = Source::inspect(file.path);
     try {
-      result.diff = diffWithGolden(source, test, fps, DiffRules());
+      result.diff = diffWithGolden(source, test, DiffRules());
     } catch (const StepFailure&) {
       throw;
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a damaged golden is written anew
@@ -56,7 +56,7 @@ GoldenResult updateGolden(const GoldenFile& file, const SuiteCase& test, std::op
     }
     result.status = current ? GoldenStatus::matches : GoldenStatus::updated;
   }
-  if (result.status != GoldenStatus::matches) writeGolden(file.path, test, fps);
+  if (result.status != GoldenStatus::matches) writeGolden(file.path, test);
   return result;
 }
 
@@ -81,21 +81,21 @@ std::vector<ExpectationResult> measureLog(const SuiteCase& test) {
   return results;
 }
 
-CaseResult runCase(const SuiteCase& test, const CaseRate& rate, bool update) {
-  CaseResult result{test.name, test.preset, rate.fps, test.listsRates};
+CaseResult runCase(const SuiteCase& test, bool update) {
+  CaseResult result{test};
   try {
     if (test.log) {
       result.expectations = measureLog(test);
       return result;
     }
     requireMotion(test.stats);
-    Survey survey{{}, test.trace.get(), rate.fps};
+    Survey survey{{}, test.trace.get(), test.fps};
     for (const Expectation& wanted : test.expectations) survey.metrics.push_back(wanted.metric);
     const std::vector<double> values = measure(survey, test.stats);
     for (std::size_t i = 0; i < values.size(); ++i)
       result.expectations.push_back({test.expectations[i], values[i], {}, Units::of(test.stats)});
     if (test.reach) result.reach = checkReach(*test.reach, test.stats, survey.feelFps(test.stats));
-    if (rate.golden) result.golden = (update ? updateGolden : checkGolden)(*rate.golden, test, rate.fps);
+    if (test.golden) result.golden = (update ? updateGolden : checkGolden)(*test.golden, test);
   } catch (const Error& problem) {
     result.error = problem.what();
   }
@@ -123,9 +123,7 @@ std::size_t SuiteResult::count(Verdict verdict) const {
 
 SuiteResult runSuite(const Suite& suite, bool update) {
   SuiteResult result{suite.name, {}};
-  for (const SuiteCase& test : suite.cases) {
-    for (const CaseRate& rate : test.rates) result.cases.push_back(runCase(test, rate, update));
-  }
+  for (const SuiteCase& test : suite.cases) result.cases.push_back(runCase(test, update));
   return result;
 }
 

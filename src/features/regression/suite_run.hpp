@@ -17,7 +17,7 @@ struct GoldenResult {
 };
 
 struct ExpectationResult {
-  Expectation wanted;
+  const Expectation& wanted;
   double value;
   std::string grounds = {};  ///< Of a log: what the value rests on, or how to get one.
   Units units = {};
@@ -50,12 +50,8 @@ bool isOwnRun(const Source& source, const SuiteCase& test, const std::optional<R
 
 enum class Verdict { passed, failed, error };
 
-/// Of a case at one rate.
 struct CaseResult {
-  std::string name;
-  std::optional<std::string> preset;  ///< If the case lists several.
-  std::optional<double> fps;
-  bool listsRates = false;
+  const SuiteCase& test;
   std::optional<GoldenResult> golden = {};
   std::vector<ExpectationResult> expectations = {};
   std::optional<ReachResult> reach = {};
@@ -73,7 +69,7 @@ struct SuiteResult {
 };
 
 /// With `update`, a golden that is missing or in any way not the run is written anew, whole or not at all. An error in
-/// one case does not stop the rest.
+/// one case does not stop the rest. The suite must outlive the result.
 SuiteResult runSuite(const Suite& suite, bool update);
 
 // What `locosim check` prints. Every format stays valid whatever a case is named.
@@ -83,8 +79,5 @@ std::string suiteJson(const SuiteResult& suite);
 std::string suiteJUnit(const SuiteResult& suite);
 /// Short enough for a comment on a pull request.
 std::string suiteMarkdown(const SuiteResult& suite);
-
-/// Its name, and its preset and its rate if it has several.
-std::string titleOf(const CaseResult& result);
 
 }  // namespace locosim::regression
