@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 #include "base/format.hpp"
 #include "base/maths.hpp"
@@ -10,112 +11,108 @@
 namespace locosim::calibration {
 namespace {
 
+/// Tilts of the stick.
+constexpr float kLetGo = 0.125F;
+constexpr float kFull = 0.9F;
+
+float tiltIn(const LogRow& row) { return length(Vec<float>{row.input.moveX, row.input.moveY}); }
+
+/// A compared frame, with what the log has of it.
+struct Seen {
+  const ComparedRow& predicted;
+  const LogRow& row;
+  const LogRow& before;
+  float tilt = tiltIn(row);
+  bool isPushed = tilt > kLetGo;
+  Vec<float> way = isPushed ? Vec<float>{row.input.moveX, row.input.moveY} / tilt : Vec<float>();
+  float speed = length(before.velocity);  ///< With the next, as the frame began.
+  float speedAlongStick = dot(turn(way, row.camera), before.velocity);
+
+  [[nodiscard]] bool wasPushed() const { return tiltIn(before) > kLetGo; }
+  [[nodiscard]] bool wasMoving() const { return speed > 0.01F; }
+};
+
+std::vector<Seen> framesOf(const Agreement& agreement, const GameLog& log) {
+  std::vector<Seen> frames;
+  for (const ComparedRow& frame : agreement.outcomes)
+    frames.push_back({frame, log.rows[frame.row], log.rows[frame.row - 1]});
+  return frames;
+}
+
 struct Circumstance {
   std::string words;
-  std::function<bool(const ComparedRow&)> holds;
+  std::function<bool(const Seen&)> holds;
   double weight = 1;
 };
 
-Vec<float> stickOf(const LogRow& row) { return {row.input.moveX, row.input.moveY}; }
-
-template <class Number>
-Number medianOf(std::vector<Number> values) {
-  std::sort(values.begin(), values.end());
+float medianOf(std::vector<float> values) {
+  std::ranges::sort(values);
   return values[values.size() / 2];
 }
 
-void addStickConditions(std::vector<Circumstance>& conditions, const GameLog& log) {
-  constexpr float kLetGo = 0.125F;
-  constexpr float kFull = 0.9F;
-  const auto add = [&](const char* words, auto holds) {
-    conditions.push_back({words, [&log, holds](const ComparedRow& frame) {
-                            const LogRow& row = log.rows[frame.row];
-                            const float tilt = length(stickOf(row));
-                            return tilt > kLetGo && holds(stickOf(row) / tilt, tilt, row, log.rows[frame.row - 1]);
-                          }});
-  };
-  using Heading = const Vec<float>&;
-  add("with the stick on a diagonal", [](Heading way, auto&&...) { return std::fabs(way.x * way.z) > 0.25F; });
-  add("with the stick pulled back", [](Heading way, auto&&...) { return way.z < -0.38F; });
-  add("with the stick partly tilted", [](Heading, float tilt, auto&&...) { return tilt < kFull; });
-  add("with the stick pushed", [](auto&&...) { return true; });
-  // Of equals the first is named, and in a side-on game every push is to one side.
-  add("with the stick to one side", [](Heading way, auto&&...) { return std::fabs(way.z) < 0.38F; });
-  add("with the stick fully tilted", [](Heading, float tilt, auto&&...) { return tilt >= kFull; });
-  for (const auto& [words, cosine] :
-       {std::pair{"in a turn", 0.999F}, std::pair{"with the stick against the velocity", 0.0F}}) {
-    add(words, [most = cosine](Heading way, float, const LogRow& row, const LogRow& before) {
-      return dot(turn(way, row.camera), before.velocity) < most * length(before.velocity);
-    });
-  }
-  const auto letGo = [&log](std::size_t row) { return length(stickOf(log.rows[row])) <= kLetGo; };
-  conditions.push_back({"with the stick let go", [=](const ComparedRow& frame) { return letGo(frame.row); }});
-  conditions.push_back({"moving with the stick let go", [=, &log](const ComparedRow& frame) {
-                          return letGo(frame.row) && length(log.rows[frame.row - 1].velocity) > 0.01F;
-                        }});
-  conditions.push_back({"on which the stick is let go",
-                        [=](const ComparedRow& frame) { return letGo(frame.row) && !letGo(frame.row - 1); }});
-  conditions.push_back({"on which the stick is first pushed",
-                        [=](const ComparedRow& frame) { return !letGo(frame.row) && letGo(frame.row - 1); }});
-}
-
 /// All but those of speed, which a collision changes too.
-std::vector<Circumstance> conditionsOf(const Agreement& agreement, const GameLog& log) {
-  std::vector<Circumstance> conditions;
-  addStickConditions(conditions, log);
-  std::vector<State> states;
-  for (const ComparedRow& frame : agreement.outcomes) {
-    if (std::count(states.begin(), states.end(), frame.stateBefore) == 0) states.push_back(frame.stateBefore);
+std::vector<Circumstance> conditionsOf(const std::vector<Seen>& frames) {
+  std::vector<Circumstance> conditions{
+      {"with the stick on a diagonal", [](const Seen& at) { return std::fabs(at.way.x * at.way.z) > 0.25F; }},
+      {"with the stick pulled back", [](const Seen& at) { return at.way.z < -0.38F; }},
+      {"with the stick partly tilted", [](const Seen& at) { return at.isPushed && at.tilt < kFull; }},
+      {"with the stick pushed", [](const Seen& at) { return at.isPushed; }},
+      // Of equals the first is named, and in a side-on game every push is to one side.
+      {"with the stick to one side", [](const Seen& at) { return at.isPushed && std::fabs(at.way.z) < 0.38F; }},
+      {"with the stick fully tilted", [](const Seen& at) { return at.tilt >= kFull; }},
+      {"in a turn", [](const Seen& at) { return at.isPushed && at.speedAlongStick < 0.999F * at.speed; }},
+      {"with the stick against the velocity", [](const Seen& at) { return at.speedAlongStick < 0; }},
+      {"with the stick let go", [](const Seen& at) { return !at.isPushed; }},
+      {"moving with the stick let go", [](const Seen& at) { return !at.isPushed && at.wasMoving(); }},
+      {"on which the stick is let go", [](const Seen& at) { return !at.isPushed && at.wasPushed(); }},
+      {"on which the stick is first pushed", [](const Seen& at) { return at.isPushed && !at.wasPushed(); }},
+  };
+  std::set<State> states;
+  for (const Seen& frame : frames) {
+    const State state = frame.predicted.stateBefore;
+    if (!states.insert(state).second) continue;
+    const std::string words = fmt::format("that begin in the state {}", nameOf(state));
+    const auto in = [=](const Seen& at) { return at.predicted.stateBefore == state; };
+    conditions.push_back({words, in});
+    conditions.push_back({words + " with some speed", [=](const Seen& at) { return in(at) && at.wasMoving(); }});
   }
-  for (const State state : states) {
-    const auto in = [=](const ComparedRow& frame) { return frame.stateBefore == state; };
-    conditions.push_back({fmt::format("that begin in the state {}", nameOf(state)), in});
-    conditions.push_back(
-        {fmt::format("that begin in the state {} with some speed", nameOf(state)), [=, &log](const ComparedRow& frame) {
-           return in(frame) && length(log.rows[frame.row - 1].velocity) > 0.01F;
-         }});
-  }
-  conditions.push_back({"in the air", [](const ComparedRow& frame) { return !frame.groundedBefore; }});
+  conditions.push_back({"in the air", [](const Seen& at) { return !at.predicted.groundedBefore; }});
   for (Buttons button = button::run; button <= button::stomp; button *= 2) {
     for (const auto& [verb, set] : {std::pair{"held", &Input::held}, std::pair{"just pressed", &Input::pressed},
                                     std::pair{"just let go", &Input::released}}) {
-      conditions.push_back(
-          {fmt::format("with {} {}", buttonsText(button), verb), [&log, button, which = set](const ComparedRow& frame) {
-             return (log.rows[frame.row].input.*which & button) != 0;
-           }});
+      conditions.push_back({fmt::format("with {} {}", buttonsText(button), verb),
+                            [button, which = set](const Seen& at) { return (at.row.input.*which & button) != 0; }});
     }
   }
   return conditions;
 }
 
-void addSpeedConditions(std::vector<Circumstance>& conditions, const Agreement& agreement, const GameLog& log) {
+void addSpeedConditions(std::vector<Circumstance>& conditions, const std::vector<Seen>& frames, std::string_view unit) {
   constexpr std::size_t kLimits = 12;
   // Any other cause changes the speed too, and there are many limits to choose from.
   constexpr double kWeight = 0.9;
-  const auto speedOf = [&log](const ComparedRow& frame) { return length(log.rows[frame.row - 1].velocity); };
   std::vector<float> speeds;
-  for (const ComparedRow& frame : agreement.outcomes) {
-    if (!frame.matches) speeds.push_back(speedOf(frame));
+  for (const Seen& frame : frames) {
+    if (!frame.predicted.matches) speeds.push_back(frame.speed);
   }
-  std::sort(speeds.begin(), speeds.end());
+  std::ranges::sort(speeds);
   for (std::size_t i = 0; i <= kLimits; ++i) {
     const float speed = speeds[i * (speeds.size() - 1) / kLimits];
     const float low = std::floor(speed * 10) / 10;
     const float high = std::ceil(speed * 10) / 10;
-    conditions.push_back({fmt::format("at {} {} or more", low, log.speedUnit),
-                          [=](const ComparedRow& frame) { return speedOf(frame) >= low; }, kWeight});
-    conditions.push_back({fmt::format("moving at {} {} or less", high, log.speedUnit),
-                          [=](const ComparedRow& frame) { return speedOf(frame) > 0 && speedOf(frame) <= high; },
-                          kWeight});
+    const auto isFaster = [=](const Seen& at) { return at.speed >= low; };
+    const auto isSlower = [=](const Seen& at) { return at.speed > 0 && at.speed <= high; };
+    conditions.push_back({fmt::format("at {} {} or more", low, unit), isFaster, kWeight});
+    conditions.push_back({fmt::format("moving at {} {} or less", high, unit), isSlower, kWeight});
   }
 }
 
-MissPattern countOf(const Circumstance& condition, const Agreement& agreement) {
+MissPattern countOf(const Circumstance& condition, const std::vector<Seen>& frames) {
   MissPattern pattern{condition.words};
-  for (const ComparedRow& frame : agreement.outcomes) {
+  for (const Seen& frame : frames) {
     if (!condition.holds(frame)) continue;
     ++pattern.frames;
-    if (!frame.matches) ++pattern.missed;
+    if (!frame.predicted.matches) ++pattern.missed;
   }
   return pattern;
 }
@@ -131,9 +128,10 @@ double correlationOf(const MissPattern& pattern, const Agreement& agreement) {
 
 std::string effectOf(const Circumstance& condition, const Agreement& agreement, const GameLog& log) {
   std::vector<float> gains, shares, turns, across, rises, travels;
-  for (const ComparedRow& frame : agreement.outcomes) {
-    if (frame.matches || !condition.holds(frame)) continue;
-    const LogRow& row = log.rows[frame.row];
+  for (const Seen& seen : framesOf(agreement, log)) {
+    const ComparedRow& frame = seen.predicted;
+    const LogRow& row = seen.row;
+    if (frame.matches || !condition.holds(seen)) continue;
     const float predicted = length(frame.velocity);
     travels.push_back(std::fabs(frame.travel));
     gains.push_back(length(row.velocity) - predicted);
@@ -176,19 +174,20 @@ bool isCollision(const Stretch& stretch, const ComparedRow& first, const GameLog
 
 std::optional<MissPattern> patternOf(const Agreement& agreement, const GameLog& log) {
   if (agreement.compared - agreement.matched < 2) return std::nullopt;
-  std::vector<Circumstance> conditions = conditionsOf(agreement, log);
-  addSpeedConditions(conditions, agreement, log);
+  const std::vector<Seen> frames = framesOf(agreement, log);
+  std::vector<Circumstance> conditions = conditionsOf(frames);
+  addSpeedConditions(conditions, frames, log.speedUnit);
   const Circumstance* best = nullptr;
   double strongest = 0.4;
   for (const Circumstance& condition : conditions) {
-    const MissPattern pattern = countOf(condition, agreement);
+    const MissPattern pattern = countOf(condition, frames);
     const double strength = correlationOf(pattern, agreement) * condition.weight;
     if (strength <= strongest || pattern.missed < 2) continue;
     strongest = strength;
     best = &condition;
   }
   if (best == nullptr) return std::nullopt;
-  MissPattern pattern = countOf(*best, agreement);
+  MissPattern pattern = countOf(*best, frames);
   pattern.effect = effectOf(*best, agreement, log);
   return pattern;
 }
@@ -230,7 +229,7 @@ std::string faultOfLog(const Agreement& agreement, const GameLog& log, const Sta
   if (never([](const LogRow& row) { return ((row.input.held | row.input.pressed) & button::jump) != 0; }) &&
       missesWhere(takesOff) > 0)
     return "The character jumps though jump is never pressed. Check the name of that action in the recorder.";
-  if (never([](const LogRow& row) { return length(stickOf(row)) > 0; }) &&
+  if (never([](const LogRow& row) { return tiltIn(row) > 0; }) &&
       missesWhere([](const ComparedRow& frame, const LogRow& row) {
         return length(row.velocity) > length(frame.velocity) + kBrisk / 100;
       }) > kSoon)
@@ -258,19 +257,19 @@ bool missesAreSystematic(const Agreement& agreement, const GameLog& log) {
   // Collisions may spoil a tenth of the frames, and by tipping a state, one more for every five of them.
   std::size_t collisions = 0;
   std::size_t others = 0;
-  std::vector<ComparedRow> onsets;
-  auto frame = agreement.outcomes.begin();
+  const std::vector<Seen> frames = framesOf(agreement, log);
+  std::vector<Seen> onsets;
+  auto frame = frames.begin();
   for (const Stretch& stretch : agreement.stretches) {
-    while (frame->row != stretch.firstRow) ++frame;
+    while (frame->predicted.row != stretch.firstRow) ++frame;
     onsets.push_back(*frame);
-    (isCollision(stretch, *frame, log, agreement.tolerance) ? collisions : others) +=
+    (isCollision(stretch, frame->predicted, log, agreement.tolerance) ? collisions : others) +=
         stretch.lastRow - stretch.firstRow + 1;
   }
   if (10 * collisions > agreement.compared + 10 || others > 1 + agreement.compared / 1000 + collisions / 5) return true;
-  const std::vector<Circumstance> conditions = conditionsOf(agreement, log);
-  return std::any_of(conditions.begin(), conditions.end(), [&](const Circumstance& condition) {
+  return std::ranges::any_of(conditionsOf(frames), [&](const Circumstance& condition) {
     if (std::count_if(onsets.begin(), onsets.end(), condition.holds) < 2) return false;
-    const MissPattern pattern = countOf(condition, agreement);
+    const MissPattern pattern = countOf(condition, frames);
     return 3 * pattern.missed > 2 * pattern.frames;
   });
 }
@@ -278,11 +277,9 @@ bool missesAreSystematic(const Agreement& agreement, const GameLog& log) {
 bool roundingExplains(const Agreement& agreement, double rounding) {
   // Round stats and steady frames give round velocities too, but then so are the predictions.
   const auto isRound = [&](float value) { return std::fabs(value / rounding - std::round(value / rounding)) < 0.01; };
-  const auto count = static_cast<std::size_t>(
-      std::count_if(agreement.outcomes.begin(), agreement.outcomes.end(), [&](const ComparedRow& frame) {
-        return !frame.matches && frame.error <= 10 * rounding &&
-               !(isRound(frame.velocity.x) && isRound(frame.velocity.z));
-      }));
+  const auto count = static_cast<std::size_t>(std::ranges::count_if(agreement.outcomes, [&](const ComparedRow& frame) {
+    return !frame.matches && frame.error <= 10 * rounding && !(isRound(frame.velocity.x) && isRound(frame.velocity.z));
+  }));
   return 3 * count > agreement.compared - agreement.matched && 10 * count > agreement.moving;
 }
 
