@@ -45,28 +45,19 @@ std::optional<float> logToleranceFrom(const Arguments& arguments) {
   return tolerance ? std::optional(static_cast<float>(*tolerance)) : std::nullopt;
 }
 
-Formats verifyFormats() { return {Format::text, Format::json}; }
+Formats calibrationFormats() { return {Format::text, Format::json}; }
 
 Exit runVerify(const Arguments& arguments) {
   const LoadedPreset preset = presetFrom(arguments);
   const float tolerance = logToleranceFrom(arguments).value_or(kDefaultLogTolerance);
   const std::uint64_t shown = arguments.count("--stretches", 0, 1e9).value_or(kStretchesShown);
   const GameLog log = gameLogFrom(arguments, preset.stats);
-  const Destination to = destinationFrom(arguments, verifyFormats());
-  const Agreement agreement = verdictOf(preset.stats, log, tolerance);
-  const VerifyReport report{preset.name,
-                            preset.title(),
-                            preset.stats,
-                            log,
-                            agreement,
-                            adviseOnRules(preset.stats, log, agreement),
-                            patternOf(agreement, log),
-                            arguments.text("--log").value_or("-")};
-  writeWholeFile(to.path, to.format == Format::json ? verifyJson(report) : verifyText(report, shown, to.paint));
-  return agreement.passes() ? Exit::done : Exit::answerIsNo;
+  const Destination to = destinationFrom(arguments, calibrationFormats());
+  const VerifyReport report{preset, log, arguments.text("--log").value_or("-"), shown,
+                            verdictOf(preset.stats, log, tolerance)};
+  writeReport(to, report, verifyText, verifyJson);
+  return report.agreement.passes() ? Exit::done : Exit::answerIsNo;
 }
-
-Formats fitFormats() { return {Format::text, Format::json}; }
 
 std::vector<StatId> freeStatsFrom(const Arguments& arguments, const Stats& stats) {
   arguments.refuseTogether("--free", "--keep");
@@ -108,7 +99,7 @@ Exit runFit(const Arguments& arguments) {
   std::optional<float> tolerance = logToleranceFrom(arguments);
   if (tolerance) tolerance = std::max(*tolerance, kFinestTolerance);
   const GameLog log = gameLogFrom(arguments, start.stats);
-  const Destination to = standardOutputFrom(arguments, fitFormats());
+  const Destination to = standardOutputFrom(arguments, calibrationFormats());
   requirePresetOutputs(arguments);
 
   const Fit found = fit(log, start.stats, free, tolerance, threadsFrom(arguments));
@@ -150,7 +141,7 @@ Command verifyCommand() {
           excludeOption(),
           rowRateOption(),
           {"--stretches", "N", "Describe this many stretches that do not match; 10 unless given, and all in JSON"},
-          formatOption(verifyFormats()),
+          formatOption(calibrationFormats()),
           outputOption(),
       }),
       {"locosim verify --preset PlayerStats.asset --log play.csv",
@@ -174,7 +165,7 @@ Command fitCommand() {
               excludeOption(),
               rowRateOption(),
               threadsOption(),
-              formatOption(fitFormats()),
+              formatOption(calibrationFormats()),
               presetOutputOption(),
               patchOption(),
           }),

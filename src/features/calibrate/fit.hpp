@@ -7,7 +7,7 @@
 #include "features/calibrate/misses.hpp"
 #include "features/calibrate/objective.hpp"
 #include "features/calibrate/verify.hpp"
-#include "io/json/writer.hpp"
+#include "io/preset_file.hpp"
 #include "text/table.hpp"
 
 namespace locosim::calibration {
@@ -72,17 +72,17 @@ std::vector<Estimate> estimatesOf(const Objective& objective, const Stats& start
 // What `locosim verify` prints.
 
 struct VerifyReport {
-  std::string presetName;
-  std::string title;
-  const Stats& stats;
+  const LoadedPreset& preset;
   const GameLog& log;
-  const Agreement& agreement;
-  RuleAdvice advice;
-  std::optional<MissPattern> pattern;
   std::string logName;
+  std::size_t stretchesShown;  ///< In text.
+  Agreement agreement;
+  RuleAdvice advice = adviseOnRules(preset.stats, log, agreement);
+  std::optional<MissPattern> pattern = patternOf(agreement, log);
+  std::string logFault = faultOfLog(agreement, log, preset.stats);
 };
 
-std::string verifyText(const VerifyReport& report, std::size_t stretchesShown, Paint paint);
+std::string verifyText(const VerifyReport& report, Paint paint);
 std::string verifyJson(const VerifyReport& report);
 
 // What `locosim fit` prints.

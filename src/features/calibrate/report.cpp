@@ -109,9 +109,25 @@ std::string inputWords(const Input& input) {
   return words;
 }
 
+/// One account of the worst frame of a stretch.
+struct Motion {
+  std::string_view key;
+  std::string_view label;
+  Vec<float> velocity;
+  float vertical;
+  std::string_view state;  ///< Empty if it is not logged.
+};
+
+std::array<Motion, 3> motionsOf(const ComparedRow& frame, const GameLog& log) {
+  const LogRow& before = log.rows[frame.row - 1];
+  const LogRow& row = log.rows[frame.row];
+  return {{{"before", "frame before", before.velocity, before.verticalVelocity, nameOf(frame.stateBefore)},
+           {"logged", "logged", row.velocity, row.verticalVelocity, log.has.state ? nameOf(row.state) : ""},
+           {"predicted", "predicted", frame.velocity, frame.verticalVelocity, nameOf(frame.state)}}};
+}
+
 std::string stretchText(const Stretch& stretch, const GameLog& log, Paint paint) {
   const LogRow& worst = log.rows[stretch.worst.row];
-  const LogRow& before = log.rows[stretch.worst.row - 1];
   const std::string frames = stretch.firstRow == stretch.lastRow
                                  ? fmt::format("Frame {}", stretch.firstRow + 1)
                                  : fmt::format("Frames {}:{}", stretch.firstRow + 1, stretch.lastRow + 1);
@@ -120,13 +136,10 @@ std::string stretchText(const Stretch& stretch, const GameLog& log, Paint paint)
                                  errorWords(stretch.worst.error, log.speedUnit));
   text += fmt::format("  frame {} (line {}): {}\n", stretch.worst.row + 1, worst.line, inputWords(worst.input));
   TextTable table({"", "vel_x", "vel_y", "vel_z", "state"}, "lrrrl");
-  const auto add = [&](const char* label, const Vec<float>& velocity, float vertical, std::string_view state) {
+  for (const auto& [key, label, velocity, vertical, state] : motionsOf(stretch.worst, log)) {
     table.add({label, fixedText(velocity.x, 4), log.has.verticalVelocity ? fixedText(vertical, 4) : "",
                fixedText(velocity.z, 4), state});
-  };
-  add("frame before", before.velocity, before.verticalVelocity, nameOf(stretch.worst.stateBefore));
-  add("logged", worst.velocity, worst.verticalVelocity, log.has.state ? nameOf(worst.state) : "");
-  add("predicted", stretch.worst.velocity, stretch.worst.verticalVelocity, nameOf(stretch.worst.state));
+  }
   text += table.render(paint, "  ");
   if (log.has.grounded && stretch.worst.grounded != worst.grounded)
     text += fmt::format("  The game ends the frame {}, and the preset does not.\n",
@@ -139,7 +152,6 @@ std::string stretchText(const Stretch& stretch, const GameLog& log, Paint paint)
 std::string adviceText(const VerifyReport& report) {
   const Agreement& agreement = report.agreement;
   const RuleAdvice& advice = report.advice;
-  std::vector<std::string> words;
   if (agreement.rival && !agreement.rivalIsOnlyPossible) {
     const auto& [stat, value] = *agreement.rival;
     return wrapped(
@@ -149,14 +161,15 @@ std::string adviceText(const VerifyReport& report) {
   }
   if (agreement.stretches.empty()) {
     if (agreement.moving == 0) return "";
-    for (const StatId rule : advice.untested) words.emplace_back(rule->name);
-    const std::string choices = join(namesIn(choicesOf(report.stats)), " and ");
-    if (words.empty())
+    const std::string choices = join(namesIn(choicesOf(report.preset.stats)), " and ");
+    if (advice.untested.empty())
       return choices.empty() ? "" : fmt::format("The log rules out every other value of {}.\n", choices);
-    return fmt::format("The log does not settle {}: another value matches as well.\n", join(words, " or "));
+    return fmt::format("The log does not settle {}: another value matches as well.\n",
+                       join(namesIn(advice.untested), " or "));
   }
-  if (const std::string fault = faultOfLog(agreement, report.log, report.stats); !fault.empty()) return wrapped(fault);
-  for (const StatId stat : statsThatDiffer(report.stats, advice.better)) {
+  if (!report.logFault.empty()) return wrapped(report.logFault);
+  std::vector<std::string> words;
+  for (const StatId stat : statsThatDiffer(report.preset.stats, advice.better)) {
     words.push_back(fmt::format("--set {}={}", stat->name, statText(stat, advice.better[stat])));
   }
   std::string text;
@@ -164,10 +177,9 @@ std::string adviceText(const VerifyReport& report) {
     text = wrapped(fmt::format("Another rule matches better: with {}, {} match.", join(words, " "),
                                matchWords(advice.matched, agreement)));
   }
-  const auto worst = std::max_element(agreement.stretches.begin(), agreement.stretches.end(),
-                                      [](const Stretch& a, const Stretch& b) { return a.worst.error < b.worst.error; });
+  const Stretch worst = std::ranges::max(agreement.stretches, {}, [](const Stretch& one) { return one.worst.error; });
   const std::string explain = fmt::format("`locosim explain --log {} --frame {}`, with the same preset, shows why.\n",
-                                          printable(report.logName), worst->firstRow + 1);
+                                          printable(report.logName), worst.firstRow + 1);
   if (advice.matched == agreement.compared) return text + explain;
   text += patternText(report.pattern, agreement);
   const double rounding = report.log.rounding;
@@ -182,19 +194,9 @@ std::string adviceText(const VerifyReport& report) {
   return text + "`locosim fit` finds the stats that match; --exclude leaves out a wall or a cut scene.\n" + explain;
 }
 
-void writeMotion(JsonWriter& json, const Vec<float>& velocity, const float* vertical, const State* state) {
-  json.beginObject().key("vel_x").number(velocity.x);
-  if (vertical != nullptr) json.key("vel_y").number(*vertical);
-  json.key("vel_z").number(velocity.z);
-  if (state != nullptr) json.key("state").text(nameOf(*state));
-  json.end();
-}
-
 void writeStretch(JsonWriter& json, const Stretch& stretch, const GameLog& log) {
   const LogRow& worst = log.rows[stretch.worst.row];
-  const LogRow& before = log.rows[stretch.worst.row - 1];
   const Input& input = worst.input;
-  const auto vertical = [&](const float& value) { return log.has.verticalVelocity ? &value : nullptr; };
   json.beginObject(Layout::oneLine).key("from").count(stretch.firstRow + 1).key("to").count(stretch.lastRow + 1);
   json.key("time").raw(secondsText(log.rows[stretch.firstRow].input.endTime)).key("error").number(stretch.worst.error);
   json.key("worst_frame").count(stretch.worst.row + 1).key("line").count(worst.line);
@@ -202,11 +204,13 @@ void writeStretch(JsonWriter& json, const Stretch& stretch, const GameLog& log) 
   json.key("move_x").number(input.moveX).key("move_y").number(input.moveY).key("camera_yaw").number(input.cameraYaw);
   json.key("buttons").text(buttonsText(input.held)).key("pressed").text(buttonsText(input.pressed));
   json.key("released").text(buttonsText(input.released)).end();
-  writeMotion(json.key("before"), before.velocity, vertical(before.verticalVelocity), &stretch.worst.stateBefore);
-  writeMotion(json.key("logged"), worst.velocity, vertical(worst.verticalVelocity),
-              log.has.state ? &worst.state : nullptr);
-  writeMotion(json.key("predicted"), stretch.worst.velocity, vertical(stretch.worst.verticalVelocity),
-              &stretch.worst.state);
+  for (const Motion& motion : motionsOf(stretch.worst, log)) {
+    json.key(motion.key).beginObject().key("vel_x").number(motion.velocity.x);
+    if (log.has.verticalVelocity) json.key("vel_y").number(motion.vertical);
+    json.key("vel_z").number(motion.velocity.z);
+    if (!motion.state.empty()) json.key("state").text(motion.state);
+    json.end();
+  }
   json.end();
 }
 
@@ -245,14 +249,14 @@ std::string listText(const std::string& heading, const std::vector<std::string>&
 
 }  // namespace
 
-std::string verifyText(const VerifyReport& report, std::size_t stretchesShown, Paint paint) {
+std::string verifyText(const VerifyReport& report, Paint paint) {
   const Agreement& agreement = report.agreement;
   const std::vector<Stretch>& stretches = agreement.stretches;
   const char* verdict = agreement.passes()  ? " matches the log"
                         : agreement.rival   ? " is not confirmed by the log"
                         : stretches.empty() ? " is not tested by the log"
                                             : " does not match the log";
-  std::string text = paint(agreement.passes() ? Tone::good : Tone::bad, printable(report.title) + verdict);
+  std::string text = paint(agreement.passes() ? Tone::good : Tone::bad, printable(report.preset.title()) + verdict);
   text += fmt::format(": {} are within {}.\nThe largest error is {}.", matchWords(agreement.matched, agreement),
                       errorWords(agreement.tolerance, agreement.speedUnit),
                       errorWords(agreement.worstError, agreement.speedUnit));
@@ -264,10 +268,10 @@ std::string verifyText(const VerifyReport& report, std::size_t stretchesShown, P
     text += wrapped(
         fmt::format("{0} ends on a frame's very edge, and the game's ends a frame {1}. To make runs, measure and reach "
                     "agree with the game at this rate, use {0}={2}.",
-                    stat->name, value < report.stats[stat] ? "sooner" : "later", statJson(stat, value)));
+                    stat->name, value < report.preset.stats[stat] ? "sooner" : "later", statJson(stat, value)));
   }
   text += adviceText(report);
-  const std::size_t shown = std::min(stretchesShown, stretches.size());
+  const std::size_t shown = std::min(report.stretchesShown, stretches.size());
   for (std::size_t i = 0; i < shown; ++i) text += stretchText(stretches[i], report.log, paint);
   if (shown < stretches.size()) {
     text += fmt::format("\nShown: {} of {}. --stretches {} shows all.\n", shown,
@@ -279,19 +283,18 @@ std::string verifyText(const VerifyReport& report, std::size_t stretchesShown, P
 
 std::string verifyJson(const VerifyReport& report) {
   JsonWriter json;
-  json.beginObject().key("version").count(kFormatVersion).key("preset").text(report.presetName);
+  json.beginObject().key("version").count(kFormatVersion).key("preset").text(report.preset.name);
   json.key("matches").flag(report.agreement.passes()).key("frames").count(report.log.rows.size());
   writeAgreement(json, report.agreement);
   json.key("better");
-  if (report.advice.better == report.stats) {
+  if (report.advice.better == report.preset.stats) {
     json.null();
   } else {
     json.beginObject(Layout::oneLine).key("set").beginObject();
-    writeStats(json, report.advice.better, statsThatDiffer(report.stats, report.advice.better));
+    writeStats(json, report.advice.better, statsThatDiffer(report.preset.stats, report.advice.better));
     json.end().key("matched").count(report.advice.matched).end();
   }
-  if (const std::string fault = faultOfLog(report.agreement, report.log, report.stats); !fault.empty())
-    json.key("log_fault").text(fault);
+  if (!report.logFault.empty()) json.key("log_fault").text(report.logFault);
   json.key("rival");
   if (const auto& rival = report.agreement.rival) {
     json.beginObject(Layout::oneLine).key(rival->first->name).raw(statJson(rival->first, rival->second)).end();
@@ -301,9 +304,7 @@ std::string verifyJson(const VerifyReport& report) {
   json.key("timers_off_by_a_frame").beginObject(Layout::oneLine);
   for (const auto& [stat, value] : report.advice.timers) json.key(stat->name).raw(statJson(stat, value));
   writePattern(json.end(), report.pattern);
-  json.key("untested_rules").beginArray(Layout::oneLine);
-  for (const StatId rule : report.advice.untested) json.text(rule->name);
-  json.end().key("stretches").beginArray();
+  json.key("untested_rules").texts(namesIn(report.advice.untested)).key("stretches").beginArray();
   for (const Stretch& stretch : report.agreement.stretches) writeStretch(json, stretch, report.log);
   return json.end().end().result();
 }
