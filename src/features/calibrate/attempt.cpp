@@ -28,16 +28,16 @@ bool blursFacing(const Body& before, const Body& after) {
 class Nudger {
  public:
   Nudger(const Premises& premises, std::size_t row, float lateBy, Attempt& best)
-      : premises_(premises), logged_(premises.log->rows[row]), row_(row), lateBy_(lateBy), best_(best) {}
+      : premises_(premises), logged_(premises.log.rows[row]), row_(row), lateBy_(lateBy), best_(best) {}
 
   [[nodiscard]] Prediction predictFrom(const Body& body) const {
-    return predict(*premises_.stats, body, *premises_.log, row_, lateBy_);
+    return predict(premises_.stats, body, premises_.log, row_, lateBy_);
   }
   [[nodiscard]] bool missed() const { return !best_.made.matches(tolerance()); }
 
   /// Puts the floor to suit the row, so levels need not be flat. A miss in a `streak` of them has likelier causes.
   void placeFloor(std::optional<bool> grounded, bool streak) {
-    const GameLog& log = *premises_.log;
+    const GameLog& log = premises_.log;
     const Body carried = best_.before;
     if (log.has.grounded) grounded = logged_.grounded;
     if (!log.has.grounded && !premises_.floorMayMove(carried)) return;
@@ -51,7 +51,7 @@ class Nudger {
       const bool noWorse = other.error <= std::max(best_.made.error, tolerance());
       const bool findsGround = noWorse && verticalMiss(best_.made) > 10 * std::max(verticalMiss(other), tolerance());
       const bool leans = agrees(other) && !agrees(best_.made) && (noWorse || log.has.grounded);
-      if (!leans && !findsGround && (!improvesOn(other, best_.made, tolerance()) || !missed())) return;
+      if (!leans && !findsGround && (!premises_.improvesOn(other, best_.made) || !missed())) return;
       other.groundUntold = !logged_.bearsOut(other.body);
       best_.before = body;
       best_.made = other;
@@ -60,7 +60,7 @@ class Nudger {
     floorless.hadFloor = false;
     if (carried.grounded) offer(floorless);
     if (missed() || !agrees(best_.made)) {
-      for (const Body& body : landingsOf(premises_, carried, row_)) offer(body);
+      for (const Body& body : premises_.landingsOf(carried, row_)) offer(body);
     }
     if (!carried.grounded) offer(floorless);
     if (!carried.grounded || log.has.grounded) return;
@@ -78,8 +78,7 @@ class Nudger {
     const Vec<float> velocity = best_.before.velocity;
     const float speed = length(velocity);
     const Prediction plain = best_.made;
-    const Intent<float> intent =
-        premises_.stats->controller().readStick(*premises_.stats, logged_.input, logged_.camera);
+    const Intent<float> intent = premises_.stats.controller().readStick(premises_.stats, logged_.input, logged_.camera);
     const bool square = intent.steering && std::fabs(dot(intent.direction, velocity)) < speed / 100 + tolerance();
     const bool vertical = std::fabs(plain.residual.vertical) > tolerance() && !rests();
     for (const float sign : {-1.0F, 1.0F}) {
@@ -95,16 +94,16 @@ class Nudger {
 
   /// A launch shows the facing. One that is not logged, and is still in doubt, could be anything.
   void nudgeFacing() {
-    const bool unknown = !premises_.log->has.facing && best_.facingDoubt > 0;
-    const bool pressed = (logged_.input.pressed & premises_.stats->description().launchButtons) != 0;
+    const bool unknown = !premises_.log.has.facing && best_.facingDoubt > 0;
+    const bool pressed = (logged_.input.pressed & premises_.stats.description().launchButtons) != 0;
     const float speed = length(logged_.velocity);
     // So may a glide that sets off from a standstill.
     const bool setsOff = unknown && !best_.before.grounded && length(best_.before.velocity) == 0;
     // A glide that follows the facing shows, as it gathers speed, the rough heading with which it began.
-    const bool strays = premises_.log->rounding > 0 && !best_.before.grounded && length(best_.before.velocity) >= 1 &&
+    const bool strays = premises_.log.rounding > 0 && !best_.before.grounded && length(best_.before.velocity) >= 1 &&
                         best_.made.error < 2 * tolerance();
     if ((!launches(best_.made) && !pressed && !setsOff && !strays) || speed == 0) return;
-    const bool free = unknown || (premises_.leeway.anyFacing && !premises_.log->has.facing);
+    const bool free = unknown || (premises_.leeway.anyFacing && !premises_.log.has.facing);
     const Body carried = best_.before;
     for (const float first : {0.0F, 180.0F}) {
       float degrees = first;
@@ -115,7 +114,7 @@ class Nudger {
         turned.facing = reducedFacing(carried.facing + degrees);
         // The facing may snap to the velocity first, and a slow velocity that is rounded has a rough heading.
         const bool withinRounding =
-            std::fabs(degrees) * kFacingMissPerDegree * length(carried.velocity) <= premises_.log->rounding;
+            std::fabs(degrees) * kFacingMissPerDegree * length(carried.velocity) <= premises_.log.rounding;
         if ((slight && (launches(best_.made) || length(carried.velocity) < 1)) || withinRounding)
           turned.velocity = turn(carried.velocity, rotationBy(degrees));
         Prediction other = predictFrom(turned);
@@ -123,7 +122,7 @@ class Nudger {
         if (free && launches(other) && other.error < best_.made.error) {
           best_.made = other;
           best_.before.facing = turned.facing;
-        } else if ((slight || unknown) && improvesOn(other, best_.made, tolerance())) {
+        } else if ((slight || unknown) && premises_.improvesOn(other, best_.made)) {
           best_.made = other;
         }
         if (length(other.body.velocity) == 0) break;
@@ -138,7 +137,7 @@ class Nudger {
     const Body& before = best_.before;
     const Body& after = best_.made.body;
     if (launches(best_.made) && length(after.velocity) > 0) return 0;
-    if (best_.facingDoubt == 0) return premises_.log->rounding > 0 && blursFacing(before, after) ? kAnyFacing : 0;
+    if (best_.facingDoubt == 0) return premises_.log.rounding > 0 && blursFacing(before, after) ? kAnyFacing : 0;
     if (std::min(length(before.velocity), length(after.velocity)) < kCreep || missed()) return kAnyFacing;
     const float heading = directionOfTravel(after.velocity);
     const auto lagOf = [&](float facing) { return std::fabs(reducedFacing(facing - heading)); };
@@ -150,7 +149,7 @@ class Nudger {
   }
 
   [[nodiscard]] bool launches(const Prediction& made) const {
-    const std::vector<State>& states = premises_.stats->description().launchStates;
+    const std::vector<State>& states = premises_.stats.description().launchStates;
     return made.body.state != made.stateBefore && std::count(states.begin(), states.end(), made.body.state) > 0;
   }
 
@@ -161,7 +160,7 @@ class Nudger {
   }
   /// Not at the top of a jump. To nudge it up would take the floor away.
   [[nodiscard]] bool rests() const {
-    return logged_.verticalVelocity == 0 && premises_.log->rows[row_ - 1].verticalVelocity == 0;
+    return logged_.verticalVelocity == 0 && premises_.log.rows[row_ - 1].verticalVelocity == 0;
   }
 
   /// A nudge counts only if it changes the outcome by more than its own size, so the tolerance is not widened.
@@ -175,7 +174,7 @@ class Nudger {
       const float moved = length(other.body.velocity - plain.body.velocity) +
                           std::fabs(other.residual.vertical - plain.residual.vertical);
       const bool jumps = moved > 2 * size || other.residual.state != plain.residual.state;
-      if (jumps && improvesOn(other, best_.made, tolerance())) {
+      if (jumps && premises_.improvesOn(other, best_.made)) {
         best_.made = other;
         best_.doubt = Doubt::speed;
       }
@@ -192,33 +191,32 @@ class Nudger {
 
 }  // namespace
 
-bool improvesOn(const Prediction& other, const Prediction& best, float tolerance) {
-  if (other.matches(tolerance)) return !best.matches(tolerance) || other.error < best.error;
+bool Premises::improvesOn(const Prediction& other, const Prediction& best) const {
+  if (other.matches(leeway.tolerance)) return !best.matches(leeway.tolerance) || other.error < best.error;
   return other.residual.state == 0 && other.error < best.error / 10;
 }
 
-std::vector<Body> landingsOf(const Premises& premises, Body body, std::size_t row) {
+std::vector<Body> Premises::landingsOf(Body body, std::size_t row) const {
   constexpr float kClearance = 1e-3F;  // metres
   constexpr float kAloft = 4;          // metres, out of reach of a ground sensor
-  const GameLog& log = *premises.log;
   body.hadFloor = true;
   const auto at = [&](float height) {
     body.height = height;
     return body;
   };
-  const auto from = [&](float height) { return predict(*premises.stats, at(height), log, row); };
+  const auto from = [&](float height) { return predict(stats, at(height), log, row); };
   const float aloft = kAloft - std::min(body.verticalVelocity, 0.0F) * log.rows[row].input.dt;
   const float drop = std::max(aloft - from(aloft).body.height, 0.0F);
   std::vector<Body> bodies{at(0), at(drop / 2), at(drop + kClearance)};
   if (log.has.height)
     bodies.insert(bodies.begin(), at(std::max(log.rows[row - 1].height - log.rows[row].height, 0.0F)));
-  if (premises.leeway.anyGround) return bodies;
+  if (leeway.anyGround) return bodies;
   // A controller may spend the rest of the frame on the ground, and the velocity then shows how long that was.
   std::array<float, 2> tried{drop / 4, drop * 3 / 4};
   std::array<Residual, 2> miss{from(tried[0]).residual, from(tried[1]).residual};
   for (int round = 0; round < 3; ++round) {
     const Vec<float> slope{miss[1].along - miss[0].along, miss[1].across - miss[0].across};
-    if (length(slope) < premises.leeway.tolerance / 10) break;
+    if (length(slope) < leeway.tolerance / 10) break;
     const float share = dot(slope, Vec<float>{miss[1].along, miss[1].across}) / dot(slope, slope);
     tried = {tried[1], std::clamp(tried[1] - share * (tried[1] - tried[0]), 0.0F, drop)};
     miss = {miss[1], from(tried[1]).residual};
@@ -238,18 +236,18 @@ Attempt Premises::attempt(const Belief& from, std::size_t row, std::optional<boo
   if (nudger.missed() && !passesOver(best.made)) nudger.nudgeVelocity(from.missed == 0 && !leeway.hasty);
   if (nudger.missed()) {
     nudger.nudgeFacing();
-    best.made.residual.excused = !nudger.missed() && (log->has.facing || !leeway.anyFacing);
+    best.made.residual.excused = !nudger.missed() && (log.has.facing || !leeway.anyFacing);
   }
   best.made.groundUntold = groundUntold;
-  if (!log->has.facing && !stats->description().launchStates.empty()) best.facingDoubt = nudger.facingDoubt();
+  if (!log.has.facing && !stats.description().launchStates.empty()) best.facingDoubt = nudger.facingDoubt();
   return best;
 }
 
 Body Premises::after(const Attempt& attempt, std::size_t row) const {
   Body body = attempt.made.body;
-  moveToRow(body, attempt.before, *stats, *log, row, leeway.tolerance);
-  if (leeway.ownFacing && row > 0 && log->rows[row].use == RowUse::compared && attempt.made.matches(leeway.tolerance) &&
-      !(log->rounding > 0 && blursFacing(attempt.before, attempt.made.body)))
+  moveToRow(body, attempt.before, stats, log, row, leeway.tolerance);
+  if (leeway.ownFacing && row > 0 && log.rows[row].use == RowUse::compared && attempt.made.matches(leeway.tolerance) &&
+      !(log.rounding > 0 && blursFacing(attempt.before, attempt.made.body)))
     body.facing = attempt.made.body.facing;
   return body;
 }

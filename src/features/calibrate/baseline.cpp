@@ -21,18 +21,18 @@ std::optional<StatId> soleDifference(const Stats& a, const Stats& b) {
 
 }  // namespace
 
-Baseline::Baseline(const Stats& stats, const GameLog& log, Leeway leeway,
-                   const std::vector<InitialState>& initialStates, const Baseline* former,
-                   const std::function<void(std::size_t, const Prediction&, const Body&)>& observe)
-    : stats_(stats),
-      log_(&log),
+Baseline::Baseline(const Premises& premises, const std::vector<InitialState>& initialStates, const Baseline* former,
+                   const std::function<void(std::size_t, const Attempt&)>& observe)
+    : stats_(premises.stats),
+      log_(premises.log),
+      leeway_(premises.leeway),
       rows_(1),
       beliefs_(1),
-      answers_((2 * stats.ids().size() / kAnswersInAWord + 1) * log.rows.size()) {
-  rows_.reserve(log.rows.size());
-  beliefs_.reserve(log.rows.size());
+      answers_((2 * stats_.ids().size() / kAnswersInAWord + 1) * log_.rows.size()) {
+  rows_.reserve(log_.rows.size());
+  beliefs_.reserve(log_.rows.size());
   auto initial = initialStates.begin();
-  for (Predictor predictor(stats_, log, leeway); !predictor.done();) {
+  for (Predictor predictor(premises); !predictor.done();) {
     const std::size_t row = predictor.row();
     if (initial != initialStates.end() && initial->row == row) predictor.belief().body = (initial++)->body;
     beliefs_.push_back(predictor.belief());
@@ -41,15 +41,15 @@ Baseline::Baseline(const Stats& stats, const GameLog& log, Leeway leeway,
     const Body& earlier = predictor.last().before;
     beliefs_[row].error = made.error;
     if (made.residual.excused) excused_.push_back({row, beliefs_[row].body});
-    rows_.push_back({earlier, made.residual, made.matches(leeway.tolerance), fingerprintOf(earlier),
+    rows_.push_back({earlier, made.residual, made.matches(leeway_.tolerance), fingerprintOf(earlier),
                      fingerprintOf(made.body), row, predictor.retried() > 0 || made.groundUntold});
     const std::size_t first = row + 1 - std::max<std::size_t>(predictor.retried(), wasSettled ? 1 : 2);
     for (std::size_t at = first; at <= row; ++at) rows_[at].entry = rows_[first].entry;
-    if (log.rows[row].use == RowUse::compared) observe(row, made, earlier);
+    if (log_.rows[row].use == RowUse::compared) observe(row, predictor.last());
   }
 
   // A switch can bring a stat into play without itself changing a frame.
-  if (former == nullptr || !std::ranges::all_of(statsThatDiffer(stats, former->stats_), isContinuous)) return;
+  if (former == nullptr || !std::ranges::all_of(statsThatDiffer(stats_, former->stats_), isContinuous)) return;
   for (std::size_t row = 1; row < rows_.size(); ++row) {
     if (rows_[row].began != former->rows_[row].began || rows_[row].ended != former->rows_[row].ended ||
         rows_[row].retried)
@@ -65,7 +65,7 @@ bool Baseline::bears(const Stats& extreme, std::size_t question, std::size_t row
   std::uint64_t answer = word.load(std::memory_order_relaxed) >> shift & 3U;
   if (answer == 0) {
     const auto endOf = [&](const Stats& stats, const Body& before) {
-      return fingerprintOf(predict(stats, before, *log_, row).body);
+      return fingerprintOf(predict(stats, before, log_, row).body);
     };
     // Another value may make the retry needless.
     const bool differs =
@@ -77,8 +77,8 @@ bool Baseline::bears(const Stats& extreme, std::size_t question, std::size_t row
   return answer == 3;
 }
 
-void Baseline::replay(const Stats& other, Leeway leeway, const std::vector<InitialState>& initialStates, bool everyMiss,
-                      const std::function<bool(std::size_t, const Prediction&, const Body&)>& observe) const {
+void Baseline::replay(const Stats& other, const std::vector<InitialState>& initialStates, bool everyMiss,
+                      const std::function<bool(std::size_t, const Attempt&)>& observe) const {
   Stats extreme = stats_;
   std::optional<std::size_t> question;
   if (const std::optional<StatId> stat = soleDifference(stats_, other)) {
@@ -90,17 +90,17 @@ void Baseline::replay(const Stats& other, Leeway leeway, const std::vector<Initi
       question = 2 * stat->index() + way;
   }
   const auto mustPlay = [&](std::size_t row) {
-    return log_->resumesAt(row) || (!rows_[row].matches && everyMiss) || bears(extreme, *question, row);
+    return log_.resumesAt(row) || (!rows_[row].matches && everyMiss) || bears(extreme, *question, row);
   };
 
   auto initial = initialStates.begin();
   double unsettledAt = 0;
-  for (Predictor predictor(other, *log_, leeway); !predictor.done();) {
+  for (Predictor predictor({other, log_, leeway_}); !predictor.done();) {
     std::size_t row = predictor.row();
     if (question && predictor.isSettled()) {
       const Body& ours = predictor.belief().body;
       const Body& theirs = beliefs_[row].body;
-      const double now = log_->rows[row].input.endTime;
+      const double now = log_.rows[row].input.endTime;
       const bool same = fingerprintOf(ours) == fingerprintOf(theirs);
       if (same || fingerprintOf(ours, false) != fingerprintOf(theirs, false)) unsettledAt = now;
       if ((same || now > unsettledAt + kSpent) && rows_[row].entry == row &&
@@ -111,13 +111,13 @@ void Baseline::replay(const Stats& other, Leeway leeway, const std::vector<Initi
         if (rows_[next].entry > row) {
           row = rows_[next].entry;
           predictor.skipTo(std::span(beliefs_).first(row + 1));
-          unsettledAt = log_->rows[row].input.endTime;
+          unsettledAt = log_.rows[row].input.endTime;
         }
       }
     }
     if (initial != initialStates.end() && initial->row == row) predictor.belief().body = (initial++)->body;
-    const Prediction& made = predictor.advance();
-    if (log_->rows[row].use == RowUse::compared && !observe(row, made, predictor.last().before)) return;
+    predictor.advance();
+    if (log_.rows[row].use == RowUse::compared && !observe(row, predictor.last())) return;
   }
 }
 

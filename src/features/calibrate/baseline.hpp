@@ -22,10 +22,9 @@ class Baseline {
     bool retried;
   };
 
-  /// `observe` sees each compared row, and how its frame began. What `former` knew of the frames that have not changed
-  /// is kept.
-  Baseline(const Stats& stats, const GameLog& log, Leeway leeway, const std::vector<InitialState>& initialStates,
-           const Baseline* former, const std::function<void(std::size_t, const Prediction&, const Body&)>& observe);
+  /// `observe` sees each compared row. What `former` knew of the frames that have not changed is kept.
+  Baseline(const Premises& premises, const std::vector<InitialState>& initialStates, const Baseline* former,
+           const std::function<void(std::size_t, const Attempt&)>& observe);
 
   [[nodiscard]] const Row& operator[](std::size_t row) const { return rows_[row]; }
   /// The frames that match only with an excuse, as they began without it.
@@ -33,18 +32,19 @@ class Baseline {
 
   /// As predictLog, but it may pass over rows for which `other` would predict the same. With `everyMiss`, it passes
   /// over none that missed.
-  void replay(const Stats& other, Leeway leeway, const std::vector<InitialState>& initialStates, bool everyMiss,
-              const std::function<bool(std::size_t, const Prediction&, const Body&)>& observe) const;
+  void replay(const Stats& other, const std::vector<InitialState>& initialStates, bool everyMiss,
+              const std::function<bool(std::size_t, const Attempt&)>& observe) const;
 
  private:
   [[nodiscard]] std::uint64_t fingerprintOf(const Body& body, bool withTimers = true) const {
-    return wholeOf(body, stats_, *log_, withTimers);
+    return wholeOf(body, stats_, log_, withTimers);
   }
   /// `extreme` differs in one stat, and `question` is twice its index, plus 1 if it is higher.
   [[nodiscard]] bool bears(const Stats& extreme, std::size_t question, std::size_t row) const;
 
   Stats stats_;
-  const GameLog* log_;
+  const GameLog& log_;
+  Leeway leeway_;
   std::vector<Row> rows_;
   std::vector<Mismatch> excused_;
   std::vector<Belief> beliefs_;  ///< By row.

@@ -128,9 +128,8 @@ std::optional<StatId> rescuerOf(const Objective& objective, const Stats& other, 
         if (looseTimer) values.push_back(factor * partner.stat->defaultValue);
       }
     }
-    Stats both = other;
     for (const float value : values) {
-      both[partner.stat] = isContinuous(partner.stat) ? value : std::round(value);
+      const Stats both = withStat(other, partner.stat, isContinuous(partner.stat) ? value : std::round(value));
       if (both == other || !objective.allows(both) || objective.firstSpoiledBy(both)) continue;
       if (objective.change(both, kEvidence + kOneLaunch) <= kEvidence + kOneLaunch) return partner.stat;
     }
@@ -162,9 +161,8 @@ void challenge(Estimate& estimate, const Objective& objective, float start, cons
     values.push_back(static_cast<float>(estimate.range.low - margin));
     values.push_back(static_cast<float>(estimate.range.high + margin));
   }
-  Stats other = objective.stats();
   for (const float value : values) {
-    other[stat] = value;
+    const Stats other = withStat(objective.stats(), stat, value);
     const std::optional<Mismatch> spoiled = objective.allows(other) ? objective.firstSpoiledBy(other) : std::nullopt;
     if (!spoiled) continue;
     if (const std::optional<StatId> partner = rescuerOf(objective, other, stat, *spoiled, estimates)) {
@@ -179,8 +177,7 @@ void challenge(Estimate& estimate, const Objective& objective, float start, cons
 /// Whether the frames on which the new value tells are too few, or more than a few are not explained by it.
 bool isUnfounded(const Objective& objective, StatId stat, float start) {
   constexpr std::size_t kApart = 10;  // frames
-  Stats without = objective.stats();
-  without[stat] = start;
+  const Stats without = withStat(objective.stats(), stat, start);
   if (!objective.allows(without)) return false;
   // Along and across the stick, a frame that matches may be off by the diagonal of the tolerance.
   const float tolerance = 1.5F * objective.tolerance();
@@ -275,7 +272,7 @@ std::vector<Estimate> estimatesOf(const Objective& objective, const Stats& start
   std::vector<Estimate> estimates;
   for (const StatId stat : free) {
     Estimate& estimate = estimates.emplace_back(estimateOf(objective, stat));
-    const auto tie = std::find_if(ties.begin(), ties.end(), [&](const TradeOff& other) { return other.stat == stat; });
+    const auto tie = std::ranges::find(ties, stat, &TradeOff::stat);
     if (estimate.evidence == Evidence::pinned && tie != ties.end()) estimate = {stat, Evidence::tied, {}, tie->partner};
     estimate.narrow = isNarrow(estimate, objective.stats()[stat], objective.log());
   }

@@ -53,9 +53,8 @@ bool isVertical(StatId stat, const Stats& stats, const GameLog& log) {
   std::size_t vertical = 0;
   std::size_t lateral = 0;
   const float value = extremesOf(stat, stats)[1] > stats[stat] * 1.25F ? stats[stat] * 1.25F : stats[stat] * 0.8F;
-  Stats other = stats;
-  other[stat] = value;
-  predictLog(stats, log, {.tolerance = kDefaultLogTolerance, .hasty = true}, [&](std::size_t row, const Attempt& at) {
+  const Stats other = withStat(stats, stat, value);
+  predictLog({stats, log, {.tolerance = kDefaultLogTolerance, .hasty = true}}, [&](std::size_t row, const Attempt& at) {
     const Body with = predict(stats, at.before, log, row).body;
     const Body without = predict(other, at.before, log, row).body;
     if (with.verticalVelocity != without.verticalVelocity) ++vertical;
@@ -88,7 +87,7 @@ void preferUsualStats(Objective& judge, const Stats& start, const std::vector<St
   }
   if (!mimics) return;
   Objective search(judge.log(), plain, leeway, Purpose::searching, threads);
-  searchStats(search, usual, SearchDepth::quick);
+  descend(search, usual);
   if (Objective other = judged(judge.log(), search.stats(), start, free, leeway); other.loss() < judge.loss() + 1)
     judge = std::move(other);
 }
@@ -129,11 +128,10 @@ Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free,
   Leeway hasty = leeway;
   hasty.hasty = true;
   Objective search(log, start, hasty, Purpose::searching, threads);
-  searchStats(search, usual, SearchDepth::quick);
+  descend(search, usual);
   if (!tolerance) leeway.tolerance = toleranceFor(search);
   search = Objective(log, search.stats(), leeway, Purpose::searching, threads);
-  searchStats(search, moving, SearchDepth::quick);
-  searchStats(search, moving, SearchDepth::full);
+  searchStats(search, moving);
 
   if (!tolerance) leeway.tolerance = toleranceFor(search);
 
@@ -144,8 +142,7 @@ Fit fit(const GameLog& log, const Stats& start, const std::vector<StatId>& free,
   const bool stricter = leeway.tolerance < search.tolerance();
   if (judge.loss() < lossAsFound - kDeadEnd || (stricter && judge.mismatches().size() > search.mismatches().size())) {
     search = Objective(log, judge.stats(), leeway, Purpose::searching, threads);
-    searchStats(search, moving, SearchDepth::quick);
-    searchStats(search, moving, SearchDepth::full);
+    searchStats(search, moving);
     if (Objective second = judged(log, search.stats(), start, moving, leeway); second.loss() < judge.loss())
       judge = std::move(second);
   }

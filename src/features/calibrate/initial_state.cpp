@@ -42,9 +42,8 @@ std::vector<std::size_t> undescribedSlots(const Description& controller) {
   std::vector<std::size_t> slots;
   for (std::size_t slot = 0; slot < controller.memory.size(); ++slot) {
     const MemoryKind kind = controller.memory[slot].kind;
-    const auto names = [&](const Unknown& unknown) { return unknown.slot == slot; };
     if ((kind == MemoryKind::number || kind == MemoryKind::flag) &&
-        std::none_of(controller.unknowns.begin(), controller.unknowns.end(), names))
+        std::ranges::count(controller.unknowns, slot, &Unknown::slot) == 0)
       slots.push_back(slot);
   }
   return slots;
@@ -53,18 +52,10 @@ std::vector<std::size_t> undescribedSlots(const Description& controller) {
 /// Changes one unknown at a time, keeping what matches for longest.
 class InitialStateSearch {
  public:
-  InitialStateSearch(const Predictor& from, const Stats& stats, const GameLog& log, Leeway leeway)
-      : from_(from),
-        stats_(stats),
-        log_(log),
-        tolerance_(leeway.tolerance),
-        hasty_(leeway.hasty),
-        end_(from.row()),
-        best_(from_.belief().body) {
+  explicit InitialStateSearch(const Predictor& from) : from_(from) {
     for (double seconds = 0;
-         seconds < kStartHorizon && end_ < log.rows.size() && log.rows[end_].use == RowUse::compared;) {
-      seconds += log.rows[end_++].input.dt;
-    }
+         seconds < kStartHorizon && end_ < log_.rows.size() && log_.rows[end_].use == RowUse::compared;)
+      seconds += log_.rows[end_++].input.dt;
     reached_ = reachOf(best_);
     bestError_ = lastError_;
   }
@@ -78,7 +69,7 @@ class InitialStateSearch {
       tryStates();
       tryTheRest();
       if (!stats_.description().unknowns.empty() && reached_ == before) tryLeadIns();
-      if (reached_ == before && !hasty_) tryPairs();
+      if (reached_ == before && !leeway_.hasty) tryPairs();
     }
     return reached_ > plain ? std::optional(best_) : std::nullopt;
   }
@@ -104,7 +95,7 @@ class InitialStateSearch {
       const Prediction& made = predictor.advance();
       lastError_ = made.error;
       lastState_ = made.body.state;
-      if (!made.matches(tolerance_)) break;
+      if (!made.matches(leeway_.tolerance)) break;
     }
     for (const auto& key : passed) ends_[key] = {row, lastError_, lastState_};
     return row;
@@ -127,7 +118,7 @@ class InitialStateSearch {
   /// Whole lead-ins, and then each slot by itself, over the values that they gave it.
   void tryLeadIns() {
     const std::vector<std::size_t> slots = undescribedSlots(stats_.description());
-    if (slots.empty() || reached_ == end_ || hasty_) return;
+    if (slots.empty() || reached_ == end_ || leeway_.hasty) return;
     if (leadIns_.empty()) {
       leadIns_ = leadInsTo(best_, stats_, log_.rows[from_.row()], slots);
       const State logged = best_.state;
@@ -183,7 +174,7 @@ class InitialStateSearch {
   void solveFor(Body body, float most, Change change, bool lasting = false) {
     constexpr int kPoints = 24;
     constexpr int kHalvings = 18;
-    if (hasty_ || (!lasting && reached_ > from_.row() + kEarlyRows)) return;
+    if (leeway_.hasty || (!lasting && reached_ > from_.row() + kEarlyRows)) return;
     std::pair<std::size_t, float> nearest{0, 0};
     float found = 0;
     const auto tryAt = [&](float value) {
@@ -197,9 +188,7 @@ class InitialStateSearch {
     };
     float step = most / kPoints;
     std::set<std::pair<std::size_t, float>> outcomes;
-    for (int point = 0; point <= kPoints; ++point) {
-      outcomes.insert(tryAt(step * static_cast<float>(point)));
-    }
+    for (int point = 0; point <= kPoints; ++point) outcomes.insert(tryAt(step * static_cast<float>(point)));
     for (int halving = 0; halving < kHalvings && outcomes.size() > 1; ++halving) {
       step /= 2;
       for (const float value : {found - step, found + step}) tryAt(value);
@@ -267,16 +256,15 @@ class InitialStateSearch {
   };
 
   Predictor from_;
-  const Stats& stats_;
-  const GameLog& log_;
-  float tolerance_;
-  bool hasty_;
-  std::size_t end_;
+  const Stats& stats_ = from_.premises().stats;
+  const GameLog& log_ = from_.premises().log;
+  Leeway leeway_ = from_.premises().leeway;
+  std::size_t end_ = from_.row();
   std::size_t reached_ = 0;
   float lastError_ = 0;
   State lastState_ = State::idle;
   float bestError_ = 0;
-  Body best_;
+  Body best_ = from_.belief().body;
   std::map<std::tuple<State, bool, State>, Rival> rivals_;
   std::map<std::pair<std::size_t, std::uint64_t>, std::tuple<std::size_t, float, State>> ends_;  ///< By row and hash.
   std::vector<Body> leadIns_;
@@ -284,13 +272,14 @@ class InitialStateSearch {
 
 }  // namespace
 
-std::vector<InitialState> findInitialStates(const Stats& stats, const GameLog& log, Leeway leeway) {
+std::vector<InitialState> findInitialStates(const Premises& premises) {
+  const GameLog& log = premises.log;
   std::size_t last = log.rows.size() - 1;
   while (last > 0 && !log.resumesAt(last)) --last;
   std::vector<InitialState> initialStates;
-  for (Predictor predictor(stats, log, leeway); predictor.row() <= last; predictor.advance()) {
+  for (Predictor predictor(premises); predictor.row() <= last; predictor.advance()) {
     if (!log.resumesAt(predictor.row())) continue;
-    if (const std::optional<Body> body = InitialStateSearch(predictor, stats, log, leeway).run()) {
+    if (const std::optional<Body> body = InitialStateSearch(predictor).run()) {
       initialStates.push_back({predictor.row(), *body});
       predictor.belief().body = *body;
     }

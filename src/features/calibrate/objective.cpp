@@ -31,8 +31,9 @@ double roughLog2(double value) {
 /// An even sample of each kind of frame.
 class MismatchSample {
  public:
-  void offer(std::size_t row, const Body& before, const Prediction& prediction, Buttons held) {
-    Kind& kind = kinds_[{before.state, prediction.body.state, prediction.steered, (held & button::run) != 0}];
+  void offer(std::size_t row, const Attempt& attempt, Buttons held) {
+    const Body& before = attempt.before;
+    Kind& kind = kinds_[{before.state, attempt.made.body.state, attempt.made.steered, (held & button::run) != 0}];
     if (++kind.seen <= kMismatchesOfAKind) return kind.kept.push_back({row, before});
     if (const std::uint64_t slot = random_.below(kind.seen); slot < kMismatchesOfAKind) kind.kept[slot] = {row, before};
   }
@@ -85,10 +86,9 @@ std::vector<InitialState> Objective::initialStatesFor(const Stats& other) const 
       const bool notBegun = unknown.given && unknown.state && value == 0;
       if (!unknown.limit || unknown.state.value_or(initial.body.state) != initial.body.state || notBegun) continue;
       const float longer = other[*unknown.limit] - stats_[*unknown.limit];
-      if (description.memory[unknown.slot].kind == MemoryKind::timer)
-        initial.body.memory[unknown.slot] = value + longer;
-      if (description.memory[unknown.slot].kind == MemoryKind::moment)
-        initial.body.memory[unknown.slot] = value - longer;
+      const MemoryKind kind = description.memory[unknown.slot].kind;
+      if (kind == MemoryKind::timer) initial.body.memory[unknown.slot] = value + longer;
+      if (kind == MemoryKind::moment) initial.body.memory[unknown.slot] = value - longer;
     }
   }
   return initialStates;
@@ -113,18 +113,17 @@ double Objective::change(const Stats& other, double slack) const {
   const double hopeless =
       slack + (purpose_ == Purpose::judging ? kHopelessOnceFitted : kHopeless) + kHopelessShare * loss_;
   double lost = 0;
-  baseline_->replay(other, leeway_, initialStatesFor(other), purpose_ == Purpose::judging,
-                    [&](std::size_t row, const Prediction& made, const Body&) {
-                      lost += lossOf(made.residual) - lossOf((*baseline_)[row].residual);
-                      if (lossUpTo_[row] + lost > loss_ + slack || lost > hopeless || made.failure) lost = kLost;
-                      return lost != kLost;
-                    });
+  const auto observe = [&](std::size_t row, const Attempt& attempt) {
+    lost += lossOf(attempt.made.residual) - lossOf((*baseline_)[row].residual);
+    if (lossUpTo_[row] + lost > loss_ + slack || lost > hopeless || attempt.made.failure) lost = kLost;
+    return lost != kLost;
+  };
+  baseline_->replay(other, initialStatesFor(other), purpose_ == Purpose::judging, observe);
   return lost;
 }
 
 double Objective::change(StatId stat, float value, double slack) const {
-  Stats other = stats_;
-  other[stat] = isContinuous(stat) ? value : std::round(value);
+  const Stats other = withStat(stats_, stat, isContinuous(stat) ? value : std::round(value));
   return other == stats_ ? 0 : change(other, slack);
 }
 
@@ -142,11 +141,11 @@ std::vector<double> Objective::changes(StatId stat, std::span<const float> value
 
 std::optional<Mismatch> Objective::firstSpoiledBy(const Stats& other) const {
   std::optional<Mismatch> first;
-  baseline_->replay(other, leeway_, initialStatesFor(other), purpose_ == Purpose::judging,
-                    [&](std::size_t row, const Prediction& made, const Body& before) {
-                      if ((*baseline_)[row].matches && !made.matches(tolerance())) first = {row, before};
-                      return !first;
-                    });
+  const auto observe = [&](std::size_t row, const Attempt& attempt) {
+    if ((*baseline_)[row].matches && !attempt.made.matches(tolerance())) first = {row, attempt.before};
+    return !first;
+  };
+  baseline_->replay(other, initialStatesFor(other), purpose_ == Purpose::judging, observe);
   return first;
 }
 
@@ -156,8 +155,8 @@ std::vector<Residual> Objective::residualsOf(const Stats& other) const {
     if (log_->rows[row].use == RowUse::compared) misses[row] = (*baseline_)[row].residual;
   }
   if (other == stats_) return misses;
-  baseline_->replay(other, leeway_, initialStates_, false, [&](std::size_t row, const Prediction& made, const Body&) {
-    misses[row] = made.residual;
+  baseline_->replay(other, initialStates_, false, [&](std::size_t row, const Attempt& attempt) {
+    misses[row] = attempt.made.residual;
     return true;
   });
   return misses;
@@ -168,23 +167,23 @@ void Objective::adopt(const Stats& stats) {
   stats_ = stats;
   loss_ = 0;
   MismatchSample box;
-  const auto observe = [&](std::size_t row, const Prediction& made, const Body& before) {
+  const auto observe = [&](std::size_t row, const Attempt& attempt) {
+    const Prediction& made = attempt.made;
     lossUpTo_[row] = loss_ += lossOf(made.residual);
     if (!made.matches(tolerance()) || std::fabs(made.residual.facing) > tolerance())
-      box.offer(row, before, made, log_->rows[row].input.held);
+      box.offer(row, attempt, log_->rows[row].input.held);
   };
-  baseline_ = std::make_shared<Baseline>(stats_, *log_, leeway_, initialStates_, baseline_.get(), observe);
+  baseline_ = std::make_shared<Baseline>(Premises{stats_, *log_, leeway_}, initialStates_, baseline_.get(), observe);
   mismatches_ = box.contents();
 }
 
 void Objective::adopt(StatId stat, float value) {
-  Stats other = stats_;
-  other[stat] = isContinuous(stat) ? value : std::round(value);
+  const Stats other = withStat(stats_, stat, isContinuous(stat) ? value : std::round(value));
   if (other != stats_) adopt(other);
 }
 
 void Objective::refreshInitialStates() {
-  initialStates_ = findInitialStates(stats_, *log_, leeway_);
+  initialStates_ = findInitialStates({stats_, *log_, leeway_});
   adopt(stats_);
 }
 

@@ -69,6 +69,11 @@ class Objective {
   std::vector<Mismatch> mismatches_;
 };
 
+inline Stats withStat(Stats stats, StatId stat, float value) {
+  stats[stat] = value;
+  return stats;
+}
+
 /// The size against which changes to a stat are measured; never zero.
 inline float scaleOf(StatId stat, float value) { return std::fabs(nonZeroValue(stat, value)); }
 
@@ -101,11 +106,10 @@ std::vector<float> valuesThatMend(const Stats& stats, const GameLog& log, const 
 /// excuse can hide a wrong stat, as a landing that does not show hides the timer that it starts.
 std::optional<StatId> changeStatToNeedFewerExcuses(Objective& objective, const std::vector<StatId>& free);
 
-enum class SearchDepth { quick, full };
-
-/// Lowers the loss as far as it can. Stats that the log does not show may be left anywhere. A full search goes on from
-/// a quick one, and begins by leaving its local minimum.
-void searchStats(Objective& objective, const std::vector<StatId>& free, SearchDepth depth);
+/// Lowers the loss as far as changing one stat at a time can. Stats that the log does not show may be left anywhere.
+void descend(Objective& objective, const std::vector<StatId>& free);
+/// The same, and then leaves each local minimum that it can.
+void searchStats(Objective& objective, const std::vector<StatId>& free);
 
 // Robust least squares, for stats that are nearly right.
 

@@ -16,23 +16,27 @@ struct Slopes {
   std::vector<std::pair<std::size_t, double>> entries;
 };
 
-double partAt(const std::vector<Residual>& misses, std::size_t index) {
-  return misses[index / kResidualParts.size()].*kResidualParts[index % kResidualParts.size()];
+/// Every part of every row's residual, in one list.
+std::vector<double> missesOf(const Objective& objective, const Stats& stats) {
+  std::vector<double> misses;
+  misses.reserve(objective.log().rows.size() * kResidualParts.size());
+  for (const Residual& residual : objective.residualsOf(stats)) {
+    for (const auto part : kResidualParts) misses.push_back(residual.*part);
+  }
+  return misses;
 }
 
-Slopes slopesOf(const Objective& objective, StatId stat, const std::vector<Residual>& here) {
-  Stats lower = objective.stats();
-  Stats higher = lower;
-  const float probe = kProbe * scaleOf(stat, lower[stat]);
-  lower[stat] -= probe;
-  higher[stat] += probe;
+Slopes slopesOf(const Objective& objective, StatId stat, const std::vector<double>& here) {
+  const float value = objective.stats()[stat];
+  const Stats lower = withStat(objective.stats(), stat, value - kProbe * scaleOf(stat, value));
+  const Stats higher = withStat(objective.stats(), stat, value + kProbe * scaleOf(stat, value));
   Slopes slopes{stat, {}};
   if (!objective.allows(lower) || !objective.allows(higher)) return slopes;
-  const std::vector<Residual> above = objective.residualsOf(higher);
-  const std::vector<Residual> below = objective.residualsOf(lower);
-  for (std::size_t i = 0; i < here.size() * kResidualParts.size(); ++i) {
-    const double up = partAt(above, i) - partAt(here, i);
-    const double down = partAt(here, i) - partAt(below, i);
+  const std::vector<double> above = missesOf(objective, higher);
+  const std::vector<double> below = missesOf(objective, lower);
+  for (std::size_t i = 0; i < here.size(); ++i) {
+    const double up = above[i] - here[i];
+    const double down = here[i] - below[i];
     // Where the two sides differ there is a limit or a change of state, which has no slope.
     const bool smooth = std::fabs(up - down) < std::fabs(up + down) / 4;
     if (smooth && std::fabs(up) > 1e-5) slopes.entries.emplace_back(i, (up + down) / (2 * kProbe));
@@ -66,15 +70,8 @@ NormalEquations equationsOf(const std::vector<Slopes>& columns, const std::vecto
   return {normal, pull};
 }
 
-std::vector<double> partsOf(const std::vector<Residual>& misses) {
-  std::vector<double> parts(misses.size() * kResidualParts.size());
-  for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = partAt(misses, i);
-  return parts;
-}
-
 /// The weights are renewed a few times on the linear model before the log is played again.
-std::vector<double> solve(const std::vector<Slopes>& columns, const std::vector<Residual>& here, double noise) {
-  std::vector<double> misses = partsOf(here);
+std::vector<double> solve(const std::vector<Slopes>& columns, std::vector<double> misses, double noise) {
   std::vector<double> total(columns.size());
   for (int round = 0; round < 6; ++round) {
     const NormalEquations equations = equationsOf(columns, misses, noise);
@@ -88,7 +85,7 @@ std::vector<double> solve(const std::vector<Slopes>& columns, const std::vector<
 }
 
 std::vector<Slopes> columnsOf(const Objective& objective, const std::vector<StatId>& stats,
-                              const std::vector<Residual>& here) {
+                              const std::vector<double>& here) {
   std::vector<Slopes> columns;
   for (const StatId stat : stats) {
     if (!isContinuous(stat) || stat->is(trait::timer) || isUnset(stat, objective.stats()[stat])) continue;
@@ -97,25 +94,19 @@ std::vector<Slopes> columnsOf(const Objective& objective, const std::vector<Stat
   return columns;
 }
 
-/// Says how many bits the step gained.
-double takeStep(Objective& objective, const std::vector<Slopes>& columns, const std::vector<double>& step) {
+void takeStep(Objective& objective, const std::vector<Slopes>& columns, const std::vector<double>& step) {
   const auto moved = [&](Stats stats, std::size_t column) {
     float& value = stats[columns[column].stat];
     value += static_cast<float>(step[column]) * scaleOf(columns[column].stat, value);
     return stats;
   };
-  const double before = objective.loss();
   Stats all = objective.stats();
   for (std::size_t column = 0; column < columns.size(); ++column) all = moved(all, column);
-  if (objective.change(all) < 0) {
-    objective.adopt(all);
-    return before - objective.loss();
-  }
+  if (objective.change(all) < 0) return objective.adopt(all);
   // One stat that crosses a limit can spoil the step for all.
   for (std::size_t column = 0; column < columns.size(); ++column) {
     if (const Stats one = moved(objective.stats(), column); objective.change(one) < 0) objective.adopt(one);
   }
-  return before - objective.loss();
 }
 
 }  // namespace
@@ -124,22 +115,23 @@ void polish(Objective& objective, const std::vector<StatId>& free) {
   std::vector<StatId> moving = free;
 
   for (int step = 0; step < kMostSteps; ++step) {
-    const std::vector<Residual> here = objective.residualsOf(objective.stats());
+    const std::vector<double> here = missesOf(objective, objective.stats());
     const std::vector<Slopes> columns = columnsOf(objective, moving, here);
     moving.clear();
     for (const Slopes& column : columns) moving.push_back(column.stat);
     if (columns.empty()) return;
-    const double gain = takeStep(objective, columns, solve(columns, here, objective.noise()));
-    if (gain < 1 + objective.loss() / 200) return;
+    const double before = objective.loss();
+    takeStep(objective, columns, solve(columns, here, objective.noise()));
+    if (before - objective.loss() < 1 + objective.loss() / 200) return;
   }
 }
 
 std::vector<TradeOff> tradeOffsOf(const Objective& objective, const std::vector<StatId>& free, float share) {
   // A partner must move by at least this part of what the stat does.
   constexpr double kLeastPart = 0.02;
-  const std::vector<Residual> here = objective.residualsOf(objective.stats());
+  const std::vector<double> here = missesOf(objective, objective.stats());
   const std::vector<Slopes> columns = columnsOf(objective, free, here);
-  const std::vector<double> normal = equationsOf(columns, partsOf(here), objective.noise()).matrix;
+  const std::vector<double> normal = equationsOf(columns, here, objective.noise()).matrix;
   std::vector<TradeOff> tradeOffs;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     std::vector<double> unit(columns.size());

@@ -23,8 +23,8 @@ struct Residual {
   float facing = 0;  ///< In m/s too: what it does to a launch, or to 1 m/s where the facing is logged.
   float state = 0;   ///< 1 if that or a logged `grounded` is wrong.
   float travel = 0;  ///< Of the change of position over dt, on its worst axis, beyond what the velocity accounts for.
-  bool excused =
-      false;  ///< It begins a run of Prediction::groundUntold, or matches only with a launch turned a little.
+  /// It begins a run of Prediction::groundUntold, or matches only with a launch turned a little.
+  bool excused = false;
 };
 
 inline constexpr std::array kResidualParts{&Residual::along,  &Residual::across, &Residual::vertical,
@@ -110,8 +110,8 @@ struct Attempt {
 
 /// What all attempts at a log share. The stats and the log must outlive it.
 struct Premises {
-  const Stats* stats;
-  const GameLog* log;
+  const Stats& stats;
+  const GameLog& log;
   Leeway leeway;
 
   /// Where the log allows either, it ends on the ground or not as `grounded` says; or else with the floor unmoved.
@@ -121,22 +121,22 @@ struct Premises {
     return leeway.hasty && made.error < 20 * leeway.tolerance && made.residual.state == 0;
   }
   /// Even on a level floor, a log that begins in the air does not say how far below it is.
-  [[nodiscard]] bool floorMayMove(const Body& body) const { return !log->level || leeway.anyGround || !body.hadFloor; }
+  [[nodiscard]] bool floorMayMove(const Body& body) const { return !log.level || leeway.anyGround || !body.hadFloor; }
+  /// The character over floors on which it lands in this frame, or just fails to.
+  [[nodiscard]] std::vector<Body> landingsOf(Body body, std::size_t row) const;
+  /// Whether `other` matches better, or is far nearer.
+  [[nodiscard]] bool improvesOn(const Prediction& other, const Prediction& best) const;
   /// As the next frame begins.
   [[nodiscard]] Body after(const Attempt& attempt, std::size_t row) const;
 };
 
-/// Whether `other` matches better, or is far nearer.
-bool improvesOn(const Prediction& other, const Prediction& best, float tolerance);
-/// The character over floors on which it lands in this frame, or just fails to.
-std::vector<Body> landingsOf(const Premises& premises, Body body, std::size_t row);
-
 /// The filter. A copy goes its own way.
 class Predictor {
  public:
-  Predictor(const Stats& stats, const GameLog& log, Leeway leeway);
+  explicit Predictor(const Premises& premises);
 
-  [[nodiscard]] bool done() const { return row_ == premises_.log->rows.size(); }
+  [[nodiscard]] const Premises& premises() const { return premises_; }
+  [[nodiscard]] bool done() const { return row_ == premises_.log.rows.size(); }
   /// The row that advance() will predict.
   [[nodiscard]] std::size_t row() const { return row_; }
   /// As that row's frame begins.
@@ -196,18 +196,18 @@ std::vector<Body> leadInsTo(const Body& base, const Stats& stats, const LogRow& 
                             const std::vector<std::size_t>& slots);
 
 /// In the order of their rows, and only where the plain assumption fails.
-std::vector<InitialState> findInitialStates(const Stats& stats, const GameLog& log, Leeway leeway);
+std::vector<InitialState> findInitialStates(const Premises& premises);
 
 /// Calls `observe(row, attempt)` for each compared row, until it returns false.
 template <class Observer>
-void predictLog(const Stats& stats, const GameLog& log, Leeway leeway, Observer observe) {
-  const std::vector<InitialState> initialStates = findInitialStates(stats, log, leeway);
+void predictLog(const Premises& premises, Observer observe) {
+  const std::vector<InitialState> initialStates = findInitialStates(premises);
   auto initial = initialStates.begin();
-  for (Predictor predictor(stats, log, leeway); !predictor.done();) {
+  for (Predictor predictor(premises); !predictor.done();) {
     const std::size_t row = predictor.row();
     if (initial != initialStates.end() && initial->row == row) predictor.belief().body = (initial++)->body;
     predictor.advance();
-    if (log.rows[row].use == RowUse::compared && !observe(row, predictor.last())) return;
+    if (premises.log.rows[row].use == RowUse::compared && !observe(row, predictor.last())) return;
   }
 }
 

@@ -40,11 +40,10 @@ Body spedUp(Body body, float by) {
 
 /// After the first row's own input, which may begin a lock, a jump or a dash. Most logs begin at rest.
 Body firstBody(const Premises& premises) {
-  const Stats& stats = *premises.stats;
-  const GameLog& log = *premises.log;
+  const auto& [stats, log, leeway] = premises;
   Attempt first{rulesOf(stats).spawn(stats, {}), {}};
   first.made = predict(stats, first.before, log, 0);
-  if (first.made.matches(premises.leeway.tolerance)) return premises.after(first, 0);
+  if (first.made.matches(leeway.tolerance)) return premises.after(first, 0);
   const Body plain = first.before = plainStart(stats, log);
   first.made = predict(stats, plain, log, 0);
   first.made.body.facing = plain.facing;
@@ -54,11 +53,10 @@ Body firstBody(const Premises& premises) {
 
 }  // namespace
 
-Predictor::Predictor(const Stats& stats, const GameLog& log, Leeway leeway)
-    : premises_{&stats, &log, leeway}, now_{firstBody(premises_)} {}
+Predictor::Predictor(const Premises& premises) : premises_(premises), now_{firstBody(premises)} {}
 
 const Prediction& Predictor::advance() {
-  if (premises_.log->resumesAt(row_)) {
+  if (premises_.log.resumesAt(row_)) {
     past_.clear();
     bounds_.clear();
     now_ = {now_.body};
@@ -66,7 +64,7 @@ const Prediction& Predictor::advance() {
   if (past_.size() >= 2 * kLongestLaunch) past_.erase(past_.begin(), past_.end() - kLongestLaunch);
   past_.push_back(now_);
   retried_ = 0;
-  const LogRow& logged = premises_.log->rows[row_];
+  const LogRow& logged = premises_.log.rows[row_];
   best_ = premises_.attempt(now_, row_, logged.groundIsCertain ? std::optional(logged.grounded) : std::nullopt);
   // A timer on a knife edge is likelier than a floor that does not show.
   if ((!matched() || best_.made.groundUntold) && !best_.made.failure) retry();
@@ -74,7 +72,7 @@ const Prediction& Predictor::advance() {
   if (retried_ > 0) past_.assign(1, {best_.before, now_.facingDoubt});
   past_.back().error = best_.made.error;
   // Whatever the stats, a fall from a ledge has to end somewhere.
-  if (best_.made.groundUntold && !now_.groundUntold && now_.body.hadFloor && premises_.log->showsHeight())
+  if (best_.made.groundUntold && !now_.groundUntold && now_.body.hadFloor && premises_.log.showsHeight())
     best_.made.residual.excused = true;
   const std::size_t missed = matched() ? 0 : now_.missed + 1;
   if (missed >= kLostFrames) regainState();
@@ -94,10 +92,10 @@ void Predictor::skipTo(std::span<const Belief> beliefs) {
 /// Timers and counts that depend on the ground lie between those of a character that is on it whenever the log allows,
 /// and of one that is in the air whenever it allows.
 void Predictor::followBounds() {
-  const LogRow& logged = premises_.log->rows[row_];
+  const LogRow& logged = premises_.log.rows[row_];
   const bool open = !logged.groundIsCertain && !premises_.leeway.anyGround && premises_.floorMayMove(now_.body);
   if (now_.missed > 0) return bounds_.clear();
-  if (open && (bounds_.empty() || (premises_.log->rows[row_ - 1].groundIsCertain && bounds_.size() < kMostBounds)))
+  if (open && (bounds_.empty() || (premises_.log.rows[row_ - 1].groundIsCertain && bounds_.size() < kMostBounds)))
     bounds_.insert(bounds_.end(), {{now_.body, true}, {now_.body, false}});
   for (auto& [body, grounded] : bounds_) {
     const Attempt tried =
@@ -115,14 +113,14 @@ void Predictor::followBounds() {
   // Timers that still differ once the character stands have had their effect.
   const bool withTimers = !(logged.groundIsCertain && logged.grounded);
   const auto agrees = [&](const Bound& bound) {
-    return hiddenPartOf(bound.body, *premises_.stats, withTimers) ==
-           hiddenPartOf(best_.made.body, *premises_.stats, withTimers);
+    return hiddenPartOf(bound.body, premises_.stats, withTimers) ==
+           hiddenPartOf(best_.made.body, premises_.stats, withTimers);
   };
   if (logged.groundIsCertain || std::ranges::all_of(bounds_, agrees)) std::erase_if(bounds_, agrees);
 }
 
 void Predictor::retry() {
-  if (now_.missed > 0 || premises_.log->rows[row_].use != RowUse::compared || premises_.passesOver(best_.made)) return;
+  if (now_.missed > 0 || premises_.log.rows[row_].use != RowUse::compared || premises_.passesOver(best_.made)) return;
   const std::size_t depth = std::min(past_.size(), kSoon + 1);
   if (!premises_.leeway.hasty) {
     for (std::size_t back = 0; back < depth; ++back) retryTimers(back);
@@ -132,8 +130,8 @@ void Predictor::retry() {
     Body then = past_[past_.size() - 1 - back].body;
     if (!premises_.floorMayMove(then)) continue;
     if (!then.grounded) {
-      for (const Body& body : landingsOf(premises_, then, row_ - back)) retryFrom(back, body, Doubt::floor);
-    } else if (!premises_.log->has.grounded) {
+      for (const Body& body : premises_.landingsOf(then, row_ - back)) retryFrom(back, body, Doubt::floor);
+    } else if (!premises_.log.has.grounded) {
       then.hadFloor = false;
       retryFrom(back, then, Doubt::floor);
     }
@@ -151,13 +149,13 @@ void Predictor::retryFrom(std::size_t back, const Body& body, Doubt doubt, float
   const Prediction& plain = best_.made;
   // Rounding must tip a decision, and not merely bring a near miss within the tolerance.
   const bool tips = other.made.residual.state < plain.residual.state || other.made.error < plain.error - tolerance();
-  const bool better = improvesOn(other.made, plain, tolerance()) && (tips || doubt == Doubt::floor);
+  const bool better = premises_.improvesOn(other.made, plain) && (tips || doubt == Doubt::floor);
   if (matched() ? !other.made.matches(tolerance()) || other.made.groundUntold : !better) return;
   best_ = other;
   best_.doubt = doubt;
   // A row in the air says nothing for a touch of the ground before it.
-  const LogRow& logged = premises_.log->rows[row_];
-  if (doubt == Doubt::floor && !premises_.log->has.grounded)
+  const LogRow& logged = premises_.log.rows[row_];
+  if (doubt == Doubt::floor && !premises_.log.has.grounded)
     best_.made.groundUntold = !(logged.grounded && logged.bearsOut(other.made.body));
   retried_ = std::max(retried_, back + 1);
 }
@@ -165,11 +163,11 @@ void Predictor::retryFrom(std::size_t back, const Body& body, Doubt doubt, float
 /// A stop, too, may fall on either of two frames.
 void Predictor::retryTimers(std::size_t back) {
   const std::size_t at = past_.size() - 1 - back;
-  const Input& input = premises_.log->rows[row_ - back].input;
+  const Input& input = premises_.log.rows[row_ - back].input;
   const Body& now = past_[at].body;
   const Body next = back == 0 ? best_.made.body : past_[at + 1].body;
   const Body& earlier = past_[at == 0 ? 0 : at - 1].body;
-  const std::vector<MemoryInfo>& slots = premises_.stats->description().memory;
+  const std::vector<MemoryInfo>& slots = premises_.stats.description().memory;
   const float most = std::min(kTimerSlack, input.dt / 4) + input.clock * 0x1p-22F;
   for (const float slack : {-most, most}) {
     if (const Body timed = timersAdvanced(now, slack, slots); timed.memory != now.memory)
@@ -200,7 +198,7 @@ void Predictor::retryTimers(std::size_t back) {
 /// A dash keeps the speed that it began with, so a knife edge on its first frame shows only on its last.
 void Predictor::retryLaunch() {
   const State state = now_.body.state;
-  if (std::ranges::count(premises_.stats->description().launchStates, state) == 0) return;
+  if (std::ranges::count(premises_.stats.description().launchStates, state) == 0) return;
   const auto entry =
       std::find_if(past_.rbegin(), past_.rend(), [&](const Belief& then) { return then.body.state != state; });
   if (entry == past_.rend()) return;
@@ -210,12 +208,12 @@ void Predictor::retryLaunch() {
 
 /// One wrong turn into a long move, such as a stomp, must not spoil the rest of the log.
 void Predictor::regainState() {
-  if (premises_.log->has.state) return;
-  const Description& controller = premises_.stats->description();
+  if (premises_.log.has.state) return;
+  const Description& controller = premises_.stats.description();
   Body plain = now_.body;
   plain.state = controller.states.front();
   putIn(plain, plain.grounded ? State::walk : State::fall, controller);
-  const Prediction other = predict(*premises_.stats, plain, *premises_.log, row_);
+  const Prediction other = predict(premises_.stats, plain, premises_.log, row_);
   if (other.matches(tolerance())) best_.made = other;
 }
 

@@ -45,9 +45,9 @@ bool takeBestOf(Objective& objective, StatId stat, std::span<const float> values
 
 // Consensus: the values that single frames ask for.
 
-/// Adds the values of the stat at which some part of this frame's residual vanishes, by bisection toward each extreme.
-void solveFrame(const Stats& original, const GameLog& log, const Mismatch& mismatch, StatId stat, float tolerance,
-                std::vector<float>& solutions) {
+/// The values of the stat at which some part of this frame's residual vanishes, by bisection toward each extreme.
+std::vector<float> solveFrame(const Stats& original, const GameLog& log, const Mismatch& mismatch, StatId stat,
+                              float tolerance) {
   constexpr double kPrecision = 0x1p-26;  // of the bracket, which is about all that a float holds
   const float present = original[stat];
   Stats stats = original;
@@ -55,6 +55,7 @@ void solveFrame(const Stats& original, const GameLog& log, const Mismatch& misma
     stats[stat] = static_cast<float>(value);
     return predict(stats, mismatch.before, log, mismatch.row);
   };
+  std::vector<float> solutions;
   const Residual here = predictAt(present).residual;
   for (const float extreme : extremesOf(stat, original)) {
     const Prediction farthest = predictAt(extreme);
@@ -72,6 +73,7 @@ void solveFrame(const Stats& original, const GameLog& log, const Mismatch& misma
       if (std::fabs(missAt(root)) <= 2 * tolerance) solutions.push_back(static_cast<float>(root));
     }
   }
+  return solutions;
 }
 
 /// Removes the largest group that agrees from the sorted solutions, and returns its median.
@@ -171,7 +173,7 @@ void tryStickRules(Objective& objective, const std::vector<StatId>& free) {
                                           : otherValuesOf(stat, objective.stats()[stat]);
     for (const Stats& trial : std::exchange(trials, {})) {
       trials.push_back(trial);
-      for (const float value : values) trials.emplace_back(trial)[stat] = value;
+      for (const float value : values) trials.push_back(withStat(trial, stat, value));
     }
   }
   for (const Stats& trial : trials) {
@@ -243,6 +245,16 @@ void trySwitches(Objective& objective, const std::vector<StatId>& free) {
   }
 }
 
+void leaveLocalMinimum(Objective& objective, const std::vector<StatId>& free) {
+  for (const StatId stat : free) {
+    if (objective.mismatches().empty()) return;
+    if (stat->is(trait::delayed) || isStepwise(objective, stat)) gridSearch(objective, stat);
+    for (const float value : kicksFor(objective, stat)) kickAndRefit(objective, stat, value, free);
+  }
+}
+
+}  // namespace
+
 void descend(Objective& objective, const std::vector<StatId>& free) {
   for (int round = 0; round < kMostRounds && !objective.mismatches().empty(); ++round) {
     const double before = objective.loss();
@@ -261,20 +273,10 @@ void descend(Objective& objective, const std::vector<StatId>& free) {
   }
 }
 
-void leaveLocalMinimum(Objective& objective, const std::vector<StatId>& free) {
-  for (const StatId stat : free) {
-    if (objective.mismatches().empty()) return;
-    if (stat->is(trait::delayed) || isStepwise(objective, stat)) gridSearch(objective, stat);
-    for (const float value : kicksFor(objective, stat)) kickAndRefit(objective, stat, value, free);
-  }
-}
-
-}  // namespace
-
-void searchStats(Objective& objective, const std::vector<StatId>& free, SearchDepth depth) {
+void searchStats(Objective& objective, const std::vector<StatId>& free) {
   // Where the game has another rule, bending a stat always gains a little more, so later rounds must gain a tenth.
   constexpr double kMostLossLeft = 0.9;
-  if (depth == SearchDepth::quick) return descend(objective, free);
+  descend(objective, free);
   for (int round = 0; round < kMostRounds && !objective.mismatches().empty(); ++round) {
     const double before = objective.loss();
     leaveLocalMinimum(objective, free);
@@ -287,8 +289,10 @@ void searchStats(Objective& objective, const std::vector<StatId>& free, SearchDe
 std::vector<float> candidatesFor(const Objective& objective, StatId stat, std::size_t quorum) {
   constexpr std::size_t kClusters = 3;  // the largest may be of frames that another wrong stat spoils
   std::vector<float> solutions;
-  for (const Mismatch& mismatch : objective.mismatches())
-    solveFrame(objective.stats(), objective.log(), mismatch, stat, objective.tolerance(), solutions);
+  for (const Mismatch& mismatch : objective.mismatches()) {
+    for (const float value : solveFrame(objective.stats(), objective.log(), mismatch, stat, objective.tolerance()))
+      solutions.push_back(value);
+  }
   std::ranges::sort(solutions);
   std::vector<float> values;
   for (const std::size_t votes = solutions.size(); !solutions.empty() && values.size() < kClusters;) {
@@ -300,19 +304,14 @@ std::vector<float> candidatesFor(const Objective& objective, StatId stat, std::s
 
 std::vector<float> valuesThatMend(const Stats& stats, const GameLog& log, const Mismatch& mismatch, StatId stat,
                                   float tolerance, int points) {
-  Stats other = stats;
   const auto misses = [&](float value) {
-    other[stat] = value;
-    return !predict(other, mismatch.before, log, mismatch.row).matches(tolerance);
+    return !predict(withStat(stats, stat, value), mismatch.before, log, mismatch.row).matches(tolerance);
   };
-  std::vector<float> values;
-  if (isScaled(stat, stats[stat])) {
-    solveFrame(stats, log, mismatch, stat, tolerance, values);
-  } else {
-    values = otherValuesOf(stat, stats[stat]);
-  }
+  const bool scaled = isScaled(stat, stats[stat]);
+  std::vector<float> values =
+      scaled ? solveFrame(stats, log, mismatch, stat, tolerance) : otherValuesOf(stat, stats[stat]);
   std::erase_if(values, misses);
-  if (values.empty() || !isScaled(stat, stats[stat])) return values;
+  if (values.empty() || !scaled) return values;
   const float edge = values.front();
   const float extreme = extremesOf(stat, stats)[edge > stats[stat] ? 1 : 0];
   if (misses(extreme)) return {edge};

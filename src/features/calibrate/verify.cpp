@@ -55,7 +55,7 @@ Leeway leewayFor(const Stats& stats, const GameLog& log, float tolerance) {
   if (!log.has.facing) return leeway;
   bool drifted = false;
   bool drifts = false;
-  predictLog(stats, log, leeway, [&](std::size_t, const Attempt& attempt) {
+  predictLog({stats, log, leeway}, [&](std::size_t, const Attempt& attempt) {
     const bool now = std::fabs(attempt.made.residual.facing) > kDrift;
     drifts = attempt.made.matches(tolerance) && (drifts || (drifted && now));
     drifted = now;
@@ -81,7 +81,7 @@ float roundestOf(const Objective& objective, StatId stat) {
 std::vector<std::size_t> mismatchesOf(const Stats& stats, const GameLog& log, float tolerance, std::size_t enough) {
   if (!canStart(stats, log)) return std::vector<std::size_t>(enough);
   std::vector<std::size_t> rows;
-  predictLog(stats, log, leewayFor(stats, log, tolerance), [&](std::size_t row, const Attempt& attempt) {
+  predictLog({stats, log, leewayFor(stats, log, tolerance)}, [&](std::size_t row, const Attempt& attempt) {
     if (!attempt.made.matches(tolerance)) rows.push_back(row);
     if (attempt.made.failure) rows.resize(enough);
     return rows.size() < enough;
@@ -112,16 +112,13 @@ void countFrames(Agreement& agreement, const GameLog& log) {
 }
 
 std::vector<StatId> untestedRules(const Stats& stats, const GameLog& log, float tolerance) {
-  std::vector<StatId> untested;
-  for (const StatId rule : choicesOf(stats)) {
+  std::vector<StatId> untested = choicesOf(stats);
+  std::erase_if(untested, [&](StatId rule) {
     const auto matchesToo = [&](float value) {
-      Stats other = stats;
-      other[rule] = value;
-      return mismatchesOf(other, log, tolerance, 1).empty();
+      return mismatchesOf(withStat(stats, rule, value), log, tolerance, 1).empty();
     };
-    const std::vector<float> values = otherValuesOf(rule, stats[rule]);
-    if (std::any_of(values.begin(), values.end(), matchesToo)) untested.push_back(rule);
-  }
+    return std::ranges::none_of(otherValuesOf(rule, stats[rule]), matchesToo);
+  });
   return untested;
 }
 
@@ -139,8 +136,7 @@ std::vector<std::pair<StatId, float>> timersOffByAFrame(Stats stats, const GameL
     const bool mayBeTimer = stat->traits == 0 ? isContinuous(stat) : stat->is(trait::timer);
     if (!mayBeTimer || stats[stat] <= kMillisecond || stats[stat] > kLongestTimer) continue;
     for (const double change : {-kMillisecond, kMillisecond}) {
-      Stats other = stats;
-      other[stat] = static_cast<float>(asWritten(stats[stat]) + change);
+      const Stats other = withStat(stats, stat, static_cast<float>(asWritten(stats[stat]) + change));
       if (!stat->bounds.contain(other[stat]) || !mismatchesOf(other, log, leeway.tolerance, 1).empty()) continue;
       const std::size_t left = agreementOf(other, log, leeway).timerEdges;
       if (left + kHabit > edges) continue;
@@ -166,7 +162,7 @@ FrameToExplain loggedFrame(const Stats& stats, const GameLog& log, float toleran
          wanted + 1);
   }
   FrameToExplain frame{wanted + 1, logged.input, {}, LoggedFrame{logged.line}};
-  predictLog(stats, log, leewayFor(stats, log, tolerance), [&](std::size_t row, const Attempt& attempt) {
+  predictLog({stats, log, leewayFor(stats, log, tolerance)}, [&](std::size_t row, const Attempt& attempt) {
     frame.before = attempt.before;
     frame.input.floor = attempt.made.floor;
     frame.input.clock = attempt.made.clock;
@@ -191,7 +187,7 @@ Agreement agreementOf(const Stats& stats, const GameLog& log, Leeway leeway) {
   agreement.tolerance = leeway.tolerance;
   agreement.speedUnit = log.speedUnit;
   agreement.ownFacing = leeway.ownFacing;
-  predictLog(stats, log, leeway, [&](std::size_t row, const Attempt& attempt) {
+  predictLog({stats, log, leeway}, [&](std::size_t row, const Attempt& attempt) {
     addOutcome(agreement, log, row, attempt);
     return true;
   });
@@ -229,15 +225,12 @@ RuleAdvice adviseOnRules(const Stats& stats, const GameLog& log, const Agreement
   Stats best = stats;
   // Among many mismatches, chance alone can mend a few, so a change must mend a share of them.
   const auto offer = [&](StatId stat, float value, std::size_t mendsOneIn) {
-    Stats other = best;
-    other[stat] = value;
+    const Stats other = withStat(best, stat, value);
     if (fewest == 0 || other == best || (log.rawStick && !canReadRawStick(other))) return;
     const std::size_t enough = fewest - fewest / mendsOneIn;
     const std::vector<std::size_t> rows = mismatchesOf(other, log, agreement.tolerance, enough);
     // Each frame starts from the log, so a rule that merely keeps a speed can match all of a stretch but its cause.
-    const auto isMended = [&](const Stretch& stretch) {
-      return !std::binary_search(rows.begin(), rows.end(), stretch.firstRow);
-    };
+    const auto isMended = [&](const Stretch& stretch) { return !std::ranges::binary_search(rows, stretch.firstRow); };
     if (rows.size() >= enough || std::none_of(agreement.stretches.begin(), agreement.stretches.end(), isMended)) return;
     fewest = rows.size();
     best = other;
