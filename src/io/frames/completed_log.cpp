@@ -36,13 +36,11 @@ const std::vector<Derivation>& derivations() {
 
 bool follows(const Column& column, const FrameLog& log) {
   if (log.isSideOn() && (column.name == "vel_z" || column.name == "pos_z")) return true;
-  for (const Derivation& derivation : derivations()) {
-    for (const std::vector<std::string_view>& all : derivation.from) {
-      const auto has = [&](std::string_view name) { return log.has(name); };
-      if (derivation.column == column.name && std::ranges::all_of(all, has)) return true;
-    }
-  }
-  return false;
+  const auto derivation = std::ranges::find(derivations(), column.name, &Derivation::column);
+  const auto hasAll = [&](const std::vector<std::string_view>& names) {
+    return std::ranges::all_of(names, [&](std::string_view name) { return log.has(name); });
+  };
+  return derivation != derivations().end() && std::ranges::any_of(derivation->from, hasAll);
 }
 
 }  // namespace
@@ -167,10 +165,8 @@ std::vector<std::string> CompletedLog::caveats() const {
 }
 
 std::string_view sourcesOf(const Column& column) {
-  for (const Derivation& derivation : derivations()) {
-    if (derivation.column == column.name) return derivation.inWords;
-  }
-  return column.name;
+  const auto derivation = std::ranges::find(derivations(), column.name, &Derivation::column);
+  return derivation != derivations().end() ? derivation->inWords : column.name;
 }
 
 }  // namespace locosim

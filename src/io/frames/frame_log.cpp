@@ -13,31 +13,6 @@
 namespace locosim {
 namespace {
 
-/// Times in whole milliseconds, between which frames of one length seem to differ.
-class RoughTimes {
- public:
-  void take(float dt) {
-    wholeMilliseconds_ = wholeMilliseconds_ && std::abs(dt * 1000 - std::round(dt * 1000)) < 0.01F;
-    shortest_ = std::min(shortest_, dt);
-    longest_ = std::max(longest_, dt);
-  }
-
-  void tell(const FrameLog& log, const Notes& notes) const {
-    const bool fromPositions = !log.has("vel_x") && !log.has("vel_z") && (log.has("pos_x") || log.has("pos_z"));
-    if (fromPositions && wholeMilliseconds_ && std::lround((longest_ - shortest_) * 1000) == 1) {
-      notes(fmt::format(
-          "{}: times in whole milliseconds are too rough to give speeds from positions; if the game ran at a steady "
-          "rate, add --map time= --map dt= --fps {}",
-          log.name(), log.typicalFps()));
-    }
-  }
-
- private:
-  bool wholeMilliseconds_ = true;
-  float shortest_ = std::numeric_limits<float>::infinity();
-  float longest_ = 0;
-};
-
 float gapBetween(double earlier, double later, const Rows& table) {
   constexpr double kLongestFrame = 1000;
   if (later - earlier > kLongestFrame) {
@@ -163,56 +138,64 @@ const Frame* FrameLogReader::next() {
   return &frame_;
 }
 
-FrameLog::FrameLog(Summary summary, FrameFile file, RowCells cells)
-    : Timeline(std::move(summary)), file_(std::move(file)), cells_(cells) {}
+FrameLog::FrameLog(const FrameFile& file, const Notes& notes, RowCells cells)
+    : Timeline({file.source.name()}), file_(file), cells_(cells) {
+  FrameLogReader frames(file, cells);
+  const FrameRows& rows = frames.rows();
+  rows.noteIgnored(notes);
+  columns_ = rows.columns();
+  float shortest = std::numeric_limits<float>::infinity();
+  float longest = 0;
+  bool inWholeMilliseconds = true;
+  LogSurvey survey(rows);
+  while (const Frame* frame = frames.next()) {
+    if (cells != RowCells::inputs) survey.take(*frame, rows.time());
+    const float dt = frame->input.dt;
+    shortest = std::min(shortest, dt);
+    longest = std::max(longest, dt);
+    inWholeMilliseconds = inWholeMilliseconds && std::abs(dt * 1000 - std::round(dt * 1000)) < 0.01F;
+    ++frameCount_;
+    summary_.take(frame->input);
+    summary_.seconds += dt;
+  }
+  noteFlaws(rows.table().flaws, name(), notes);
+  if (frameCount_ == 0) rows.table().refuse("the log has no frame; add rows in which time passes");
+  requirePlausibleRate();
+  summary_.facts.isLog = true;
+  summary_.facts.fps = shortest == longest ? rateOf(longest) : std::nullopt;
+  if (summary_.facts.fps) summary_.seconds = static_cast<double>(frameCount_) / *summary_.facts.fps;
+  pausedRows_ = frames.pausedRows();
+  findings_ = survey.findings();
+
+  const auto note = [&](std::string_view remark) { notes(fmt::format("{}: {}", name(), remark)); };
+  if (!has("dt") && has("time")) note("there is no dt column, so each frame lasts from the time above to its own");
+  if (pausedRows_ > 0)
+    note(fmt::format("skipped {} with a dt of 0, as a paused game writes", counted(pausedRows_, "row")));
+  // Between times in whole milliseconds, frames of one length seem to differ.
+  const bool fromPositions = !has("vel_x") && !has("vel_z") && (has("pos_x") || has("pos_z"));
+  if (cells != RowCells::inputs && fromPositions && inWholeMilliseconds &&
+      std::lround((longest - shortest) * 1000) == 1) {
+    note(fmt::format(
+        "times in whole milliseconds are too rough to give speeds from positions; if the game ran at a steady "
+        "rate, add --map time= --map dt= --fps {}",
+        typicalFps()));
+  }
+  if (!findings_.remark.empty()) note(findings_.remark);
+}
+
+void FrameLog::requirePlausibleRate() const {
+  const double mean = summary_.seconds / static_cast<double>(frameCount_);
+  if (mean <= 1 / kMinFps) return;
+  const std::string ours = has("dt") ? "dt" : "time";
+  const auto mapping = std::ranges::find(file_.options.mappings, ours, &ColumnMapping::ours);
+  fail("{}: its frames last {} s on average, below the limit of 1 fps; if {} is in milliseconds, add --map {}", name(),
+       roundedText(mean), ours,
+       mapping == file_.options.mappings.end() ? ours + '=' + ours + "/1000"
+                                               : inQuotes(ours + '=' + mapping->theirs + "/1000"));
+}
 
 std::shared_ptr<FrameLog> FrameLog::open(const FrameFile& file, const Notes& notes, RowCells cells) {
-  FrameLogReader frames(file, cells);
-  frames.rows().noteIgnored(notes);
-  Summary summary{file.source.name()};
-  std::uint64_t count = 0;
-  float firstDt = 0;
-  bool steady = true;
-  RoughTimes times;
-  LogSurvey survey(frames.rows());
-  while (const Frame* frame = frames.next()) {
-    if (cells != RowCells::inputs) survey.take(*frame, frames.rows().time());
-    times.take(frame->input.dt);
-    if (++count == 1) firstDt = frame->input.dt;
-    steady = steady && frame->input.dt == firstDt;
-    summary.take(frame->input);
-    summary.seconds += frame->input.dt;
-  }
-  const bool hasDt = frames.rows().has("dt");
-  noteFlaws(frames.rows().table().flaws, file.source.name(), notes);
-  if (count == 0) frames.rows().table().refuse("the log has no frame; add rows in which time passes");
-  if (const double mean = summary.seconds / static_cast<double>(count); mean > 1 / kMinFps) {
-    const std::string ours = hasDt ? "dt" : "time";
-    const auto mapping = std::ranges::find(file.options.mappings, ours, &ColumnMapping::ours);
-    fail("{0}: its frames last {1} s on average, below the limit of 1 fps; if {2} is in milliseconds, add --map {3}",
-         file.source.name(), roundedText(mean), ours,
-         mapping == file.options.mappings.end() ? ours + '=' + ours + "/1000"
-                                                : inQuotes(ours + '=' + mapping->theirs + "/1000"));
-  }
-  summary.facts.fps = steady ? rateOf(firstDt) : std::nullopt;
-  if (summary.facts.fps) summary.seconds = static_cast<double>(count) / *summary.facts.fps;
-  if (!hasDt && frames.rows().has("time"))
-    notes(fmt::format("{}: there is no dt column, so each frame lasts from the time above to its own",
-                      file.source.name()));
-  if (frames.pausedRows() > 0) {
-    notes(fmt::format("{}: skipped {} with a dt of 0, as a paused game writes", file.source.name(),
-                      counted(frames.pausedRows(), "row")));
-  }
-
-  summary.facts.isLog = true;
-  std::shared_ptr<FrameLog> log(new FrameLog(std::move(summary), file, cells));
-  log->frameCount_ = count;
-  log->pausedRows_ = frames.pausedRows();
-  log->columns_ = frames.rows().columns();
-  log->findings_ = survey.findings();
-  if (cells != RowCells::inputs) times.tell(*log, notes);
-  if (!log->findings_.remark.empty()) notes(fmt::format("{}: {}", log->name(), log->findings_.remark));
-  return log;
+  return std::shared_ptr<FrameLog>(new FrameLog(file, notes, cells));
 }
 
 std::shared_ptr<const FrameLog> FrameLog::openUntimed(const FrameFile& file, const Notes& notes) {
@@ -223,12 +206,6 @@ std::shared_ptr<const FrameLog> FrameLog::openUntimed(const FrameFile& file, con
   log->summary_.facts.isLog = false;
   log->file_ = file;
   return log;
-}
-
-FrameFile FrameLog::fileAt(std::optional<double> fps) const {
-  FrameFile file = file_;
-  if (fps) file.options.fps = fps;
-  return file;
 }
 
 bool FrameLog::has(std::string_view column) const { return std::ranges::count(columns_, findColumn(column)) > 0; }
@@ -250,7 +227,9 @@ double FrameLog::typicalFps() const {
 
 std::unique_ptr<InputStream> FrameLog::play(std::optional<double> fps) const {
   if (fps && fps != facts().fps && !needsRate_) return Timeline::play(fps);
-  return std::make_unique<LoggedInputs>(needsRate_ ? fileAt(fps) : file_);
+  FrameFile file = file_;
+  if (needsRate_ && fps) file.options.fps = fps;
+  return std::make_unique<LoggedInputs>(file);
 }
 
 std::unique_ptr<MomentStream> FrameLog::moments() const { return std::make_unique<LoggedMoments>(file_, facts().fps); }

@@ -36,7 +36,6 @@ class FrameLogReader final : public FrameStream {
   double elapsed_ = 0;
   std::optional<double> lastTime_;
   float firstGap_ = 0;  ///< Without a dt column, the first frame is taken to be as long as the second.
-
   std::uint64_t pausedRows_ = 0;
 };
 
@@ -65,7 +64,6 @@ class FrameLog final : public Timeline {
   /// The file's name, for messages.
   [[nodiscard]] const std::string& name() const { return file_.source.name(); }
   [[nodiscard]] const FrameFile& file() const { return file_; }
-  [[nodiscard]] const Columns& columns() const { return columns_; }
   [[nodiscard]] std::uint64_t frameCount() const { return frameCount_; }
   [[nodiscard]] std::uint64_t pausedRows() const { return pausedRows_; }
   /// Its rate if that is steady, or else the whole rate nearest to its mean.
@@ -74,9 +72,9 @@ class FrameLog final : public Timeline {
   [[nodiscard]] std::unique_ptr<InputStream> play(std::optional<double> fps) const override;
 
  private:
-  FrameLog(Summary summary, FrameFile file, RowCells cells);
+  FrameLog(const FrameFile& file, const Notes& notes, RowCells cells);
+  void requirePlausibleRate() const;
   [[nodiscard]] std::unique_ptr<MomentStream> moments() const override;
-  [[nodiscard]] FrameFile fileAt(std::optional<double> fps) const;
 
   FrameFile file_;
   RowCells cells_;
@@ -90,8 +88,8 @@ class FrameLog final : public Timeline {
 // The last stage of reading frames: what a log lacks of speed and position, worked out from what it has.
 
 struct Completion {
-  bool fromStart =
-      false;  ///< Positions count from where the first frame began, and a row that only marks that has no length.
+  /// Positions count from where the first frame began, and a row that only marks that has no length.
+  bool fromStart = false;
   /// A time column that counts from the start, as a run's does, takes the place of a dt that may have been rounded.
   bool prefersTime = false;
   /// A frame that moves faster is a teleport: it is given no length, and the path goes on from where it was.

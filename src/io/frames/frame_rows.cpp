@@ -11,7 +11,6 @@
 #include "io/files/text.hpp"
 #include "io/frames/cells.hpp"
 #include "model/names.hpp"
-#include "sim/measure/columns.hpp"
 
 namespace locosim {
 namespace {
@@ -88,12 +87,13 @@ void FrameRows::bind(std::size_t name, CellPlace cell, const ColumnMapping& mapp
     return;
   }
   field.column = &columnTable()[name];
+  const ColumnKind kind = field.column->kind;
+  const Role asResult = kind == ColumnKind::state        ? Role::state
+                        : kind == ColumnKind::transition ? Role::transition
+                                                         : Role::result;
   if (cells_ == RowCells::asSaved) {
-    const ColumnKind kind = field.column->kind;
     field.bounds = kind == ColumnKind::count ? Bounds{0, 1e15, true} : kSavedBounds;
-    field.role = kind == ColumnKind::state        ? Role::state
-                 : kind == ColumnKind::transition ? Role::transition
-                                                  : Role::result;
+    field.role = asResult;
   } else if (isOneOf(field.name, {"move_x", "move_y", "buttons", "pressed", "released", "lock"})) {
     field.role = Role::hands;
     if (field.name == "lock") field.bounds = kNotNegative;
@@ -106,10 +106,7 @@ void FrameRows::bind(std::size_t name, CellPlace cell, const ColumnMapping& mapp
     field.bounds = field.name == "dt" ? kDtBounds : kWideBounds;
   } else {
     field.bounds = kWideBounds;
-    field.role = field.name == "state"        ? Role::state
-                 : field.name == "transition" ? Role::transition
-                 : field.name == "facing"     ? Role::facing
-                                              : Role::result;
+    field.role = field.name == "facing" ? Role::facing : asResult;
   }
 }
 

@@ -10,7 +10,7 @@
 #include <algorithm>
 
 #include "base/format.hpp"
-#include "sim/log/jump_windows.hpp"
+#include "base/words.hpp"
 #include "sim/log/motion.hpp"
 #include "sim/measure/manoeuvre.hpp"
 #include "sim/measure/rest.hpp"
@@ -43,10 +43,10 @@ constexpr std::string_view kRunning = "run_";
 
 const Showing* showingOf(const Metric& metric) {
   const std::string_view name = metric.name.substr(metric.name.starts_with(kRunning) ? kRunning.size() : 0);
-  const auto found = std::ranges::find_if(kShowings, [&](const Showing& showing) {
-    return fmt::format(",{},", showing.metrics).find(fmt::format(",{},", name)) != std::string::npos;
-  });
-  return found == kShowings.end() ? nullptr : &*found;
+  for (const Showing& showing : kShowings) {
+    if (std::ranges::count(split(showing.metrics, ','), name) > 0) return &showing;
+  }
+  return nullptr;
 }
 
 /// The upper one, of an even count, so that it is a value that was seen.
@@ -336,7 +336,6 @@ LogFeel::LogFeel(FrameStream& frames, const Columns& columns, bool isSideOn) : i
   const ManoeuvreFinder finder(motion, found_);
   if (const auto seconds = hasHeight_ ? coyoteTimeIn(motion) : std::nullopt) found_["coyote_time"] = {*seconds};
   if (const auto seconds = hasHeight_ ? jumpBufferIn(motion) : std::nullopt) found_["jump_buffer"] = {*seconds};
-  for (auto& [name, values] : found_) std::ranges::sort(values);
 }
 
 LoggedValue LogFeel::of(const Metric& metric) const {

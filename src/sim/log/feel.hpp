@@ -27,7 +27,7 @@ class LogFeel {
   [[nodiscard]] std::string howToShow(const Metric& metric) const;
 
  private:
-  std::map<std::string, std::vector<double>, std::less<>> found_;  ///< By metric, in rising order.
+  std::map<std::string, std::vector<double>, std::less<>> found_;  ///< By metric.
   bool isSideOn_;
   bool hasStick_ = false;
   bool hasMotion_ = false;

@@ -1,7 +1,8 @@
-#include "sim/log/jump_windows.hpp"
-
+// Coyote time and the jump buffer in a log.
 #include <algorithm>
 #include <limits>
+
+#include "sim/log/motion.hpp"
 
 namespace locosim {
 namespace {

@@ -115,4 +115,9 @@ class LogMotion {
   double fps_ = kDefaultFps;      ///< The usual rate: the whole one nearest to the mean, hitches aside.
 };
 
+// A press shows only that a window is at least, or less than, so long. So each of these gives seconds only if a press
+// that worked and one that did not lie within two frames, and no others disagree.
+std::optional<double> coyoteTimeIn(const LogMotion& log);
+std::optional<double> jumpBufferIn(const LogMotion& log);
+
 }  // namespace locosim
