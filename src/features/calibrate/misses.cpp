@@ -137,8 +137,11 @@ std::string effectOf(const Circumstance& condition, const Agreement& agreement, 
     gains.push_back(length(row.velocity) - predicted);
     shares.push_back(predicted > 0 ? 100 * gains.back() / predicted : 0);
     across.push_back(length(row.velocity - frame.velocity) - std::fabs(gains.back()));
-    turns.push_back(std::fabs(
-        reducedFacing(headingOf(row.velocity.x, row.velocity.z) - headingOf(frame.velocity.x, frame.velocity.z))));
+    // What stands still has no heading. It adds nothing to `across` either, so that is never the most without a turn.
+    if (predicted > 0 && length(row.velocity) > 0) {
+      turns.push_back(std::fabs(
+          reducedFacing(headingOf(row.velocity.x, row.velocity.z) - headingOf(frame.velocity.x, frame.velocity.z))));
+    }
     rises.push_back(log.has.verticalVelocity ? row.verticalVelocity - frame.verticalVelocity : 0);
   }
   const float gain = medianOf(gains);

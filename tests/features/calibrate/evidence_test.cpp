@@ -133,6 +133,16 @@ TEST_F(LoggedResult, AnActionThatWasNotRecordedIsNamed) {
   EXPECT_TRUE(ended(verify("plain.lua", "no-stick.csv"), 1, "moves though the stick is never pushed"));
 }
 
+TEST_F(LoggedResult, AFrameAtAStandstillHasNoPartInTheHeading) {
+  for (int period = 3; period < 12; ++period) {
+    std::string log = "dt,move_x,move_y,vel_x,vel_z\n";
+    for (int row = 0; row < 30; ++row) log += "0.02,0,0,0,0\n";
+    for (int row = 0; row < 40; ++row) log += row % period == 0 ? "0.02,0,1,0,0\n" : "0.02,0,1,6,0\n";
+    write("log.csv", log);
+    EXPECT_TRUE(has(verify("instant-stop.lua", "log.csv").out, "heads 90 degrees away")) << period;
+  }
+}
+
 TEST_F(LoggedResult, AScriptInPixelsIsVerifiedFittedAndExplainedInTiles) {
   outputOf(
       "locosim --preset pixel.lua --trace side --columns dt,move_x,buttons,vel_x,vel_y,pos_x,pos_y,grounded > log.csv");
