@@ -63,6 +63,11 @@ std::vector<StatId> freeStatsFrom(const Arguments& arguments, const Stats& stats
   arguments.refuseTogether("--free", "--keep");
   const bool namesFree = arguments.has("--free");
   const std::vector<StatId> named = statsNamedBy(arguments, stats, namesFree ? "--free" : "--keep");
+  for (const StatId stat : named) {
+    if (namesFree && std::ranges::count(stats.ids(), stat) == 0)
+      refuseOption("--free", stat->name,
+                   "fit finds the character's stats, and not the ground's; give this one with --set");
+  }
   std::vector<StatId> free;
   for (const StatId stat : stats.ids()) {
     if ((std::count(named.begin(), named.end(), stat) > 0) == namesFree) free.push_back(stat);

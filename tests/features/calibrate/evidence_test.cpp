@@ -143,6 +143,12 @@ TEST_F(LoggedResult, AFrameAtAStandstillHasNoPartInTheHeading) {
   }
 }
 
+TEST_F(LoggedResult, TheSurfaceCannotBeFreed) {
+  const std::string fit = "fit --preset default --log plain-jump.csv --free friction,";
+  for (const std::string stat : {"surface.acceleration", "surface.slope"})
+    EXPECT_TRUE(refused(locosim(fit + stat), {stat, "--set"}));
+}
+
 TEST_F(LoggedResult, AScriptInPixelsIsVerifiedFittedAndExplainedInTiles) {
   outputOf(
       "locosim --preset pixel.lua --trace side --columns dt,move_x,buttons,vel_x,vel_y,pos_x,pos_y,grounded > log.csv");
