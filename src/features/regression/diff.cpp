@@ -85,6 +85,7 @@ class ComparedRun {
   Columns columns;
   bool hasReasons = true;
   std::optional<Stats> preset;
+  std::optional<Units> units;
 
   Frame frame;
   Cells cells;
@@ -103,7 +104,9 @@ class SavedRun final : public ComparedRun {
     const std::shared_ptr<const JsonRun>& json = rows.file().json;
     columns = rows.columns();
     hasReasons = json && json->listsTransitions();
-    if (json) preset = json->preset();
+    if (!json) return;
+    preset = json->preset();
+    units = json->units();
   }
 
  private:
@@ -128,6 +131,7 @@ class SimulatedRun final : public ComparedRun {
   SimulatedRun(FrameStream& run, const Stats& stats, const RunStyle& style) : run_(run), decimals_(style.decimals) {
     columns = style.columns;
     preset = stats;
+    units = Units::of(stats);
   }
 
  private:
@@ -259,6 +263,7 @@ class Comparer {
   void sumUp() {
     diff_.expectedFrames = expected_.count;
     diff_.actualFrames = actual_.count;
+    diff_.units = actual_.units.value_or(expected_.units.value_or(Units()));
     std::erase_if(diff_.gaps, [](const ColumnGap& column) { return column.gap == 0; });
     for (ColumnGap& worst : diff_.gaps) worst.gap = writtenGap(*worst.column, worst.expected, worst.actual);
     if (expected_.preset && actual_.preset) {

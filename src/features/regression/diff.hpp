@@ -118,6 +118,7 @@ struct RunDiff {
   std::vector<ColumnGap> gaps;           ///< Of the columns that are not identical.
   TransitionChanges transitions;
   std::vector<MetricChange> metrics;
+  Units units;                ///< Of those. A CSV file does not say, so two of them are taken to be in metres.
   std::vector<Change> stats;  ///< If both presets are known. They explain a difference, but are not one.
 
   [[nodiscard]] bool same() const { return !first && missingColumns.empty() && extraColumns.empty(); }

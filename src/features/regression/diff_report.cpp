@@ -149,7 +149,7 @@ std::string metricsTable(const RunDiff& diff, Paint paint) {
                metricText(*metric, expected),
                metricText(*metric, actual),
                {fmt::format("{:+.4g}", actual - expected), Tone::changed},
-               metric->unit,
+               diff.units.name(metric->unit),
                words.ends_with('%') ? words : ""});
   }
   return rendered(table, paint);

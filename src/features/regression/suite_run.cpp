@@ -78,6 +78,9 @@ std::vector<ExpectationResult> measureLog(const SuiteCase& test) {
       results.push_back({wanted, metric.ofRun(totals)});
     }
   }
+  if (const std::shared_ptr<const JsonRun>& run = test.log->file().json) {
+    for (ExpectationResult& result : results) result.units = run->units();
+  }
   return results;
 }
 

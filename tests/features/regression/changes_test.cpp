@@ -205,6 +205,18 @@ TEST_F(Changes, DiffSeesOtherRules) {
   EXPECT_EQ(report("diff plain.lua fast.lua", 1)["rules_differ"], false);
 }
 
+TEST_F(Changes, RunsInTilesAreComparedInTiles) {
+  write("s.json", R"({"cases": [{"name": "a", "preset": "pixel.lua", "trace": "side", "golden": "a.csv"}]})");
+  write("log.json", R"({"cases": [{"name": "a", "log": "b.json", "expect": {"top_speed": 1}}]})");
+  outputOf(R"(locosim --preset pixel.lua --trace side --set speed=100 -o a.csv
+              locosim --preset pixel.lua --trace side -o b.json)");
+  for (const char* command : {"diff a.csv b.json", "diff b.json a.csv", "check s.json", "check log.json"}) {
+    const Result result = locosim(command);
+    EXPECT_TRUE(ended(result, 1, " tiles/s")) << command;
+    EXPECT_FALSE(has(result.out, " m/s")) << command;
+  }
+}
+
 TEST(CodeDiff, TellsCommentsFromStringsAndDeclarationsFromRules) {
   using regression::firstDifferenceInCode;
   EXPECT_FALSE(firstDifferenceInCode("a = 1 --[==[ ]] \n b = 2 ]==] c = 3", "a=1\r\nc=3 --"));
