@@ -42,6 +42,7 @@ void describeCasePart(JsonWriter& json, const Key& key) {
   if (key.name == "fps") return describeEither(json, number, [&] { describeList(json, number); });
   if (key.name == "columns" || key.name == "ignore") {
     if (key.name == "columns") columns.insert(columns.end(), {"all", "default"});
+    if (key.name == "ignore") columns.emplace_back("reason");
     const auto list = [&] { describeList(json, [&] { json.key("enum").texts(columns); }); };
     return describeEither(json, list, text);
   }

@@ -31,6 +31,14 @@ TEST_F(Check, AGoldenFailsUntilItIsWrittenAndIsThenWhatRunWrites) {
   EXPECT_EQ(outputOf("cd t; locosim check suite.json"), check().out);
 }
 
+TEST_F(Check, TheSchemaLetsACaseIgnoreTheReason) {
+  suite(R"({"name": "jump", "trace": "jump", "golden": "jump.json", "ignore": ["reason"]})");
+  update();
+  write("validate.py",
+        "import json, jsonschema as s\ns.validate(*(json.load(open(p)) for p in ('t/suite.json', 's.json')))");
+  EXPECT_EQ(shell("locosim list --schema suite -o s.json; PATH=/usr/bin:$PATH python3 validate.py").status, 0);
+}
+
 TEST_F(Check, ARetuneFailsAndUpdateSaysWhatChanged) {
   update();
   const std::string before = read("t/golden/jump-30.json");
