@@ -108,22 +108,11 @@ struct AuditReport {
   std::vector<std::string_view> notRun;  ///< Checks that --only left out.
 };
 
+/// What was measured, in plain sentences. It may be empty where the check passed.
+std::string summaryOf(const AuditResult& result, const Stats& stats);
 std::string auditText(const AuditReport& report, Paint paint);
 std::string auditJson(const AuditReport& report);
 /// The trace that reproduces a finding, with a description of what to look for.
 std::string findingTraceJson(const AuditResult& result, const Stats& stats);
-
-// Each finding of an audit in plain sentences.
-
-struct FindingWords {
-  std::string summary;             ///< What was measured. May be empty where the check passed.
-  std::string inTrace;             ///< What to look for when its trace is played.
-  std::string_view inCode;         ///< What a programmer might change where no stat helps, if anything is known.
-  std::string_view question = {};  ///< What to settle before any change is made.
-};
-
-FindingWords wordsFor(const AuditResult& result, const Stats& stats);
-/// 0 for what is only the rounding of floats.
-inline double withoutRounding(double value) { return std::fabs(value) < 5e-5 ? 0 : value; }
 
 }  // namespace locosim::auditing

@@ -1,6 +1,8 @@
 // Feel metrics that change with the length of frames.
 #include <algorithm>
 
+#include "base/format.hpp"
+#include "base/numbers.hpp"
 #include "base/random.hpp"
 #include "features/audit/probes.hpp"
 #include "sim/measure/evaluator.hpp"
@@ -61,6 +63,8 @@ class PacedSource final : public InputSource {
 
 constexpr std::array<double, 5> kRates{30, 60, 120, 144, 240};
 constexpr std::size_t kUsualRate = 1;
+
+constexpr std::string_view kMissingDt = "multiply by dt whatever is added on every frame";
 
 // In ticks.
 constexpr unsigned kUsualFrame = 20;
@@ -262,6 +266,7 @@ double settledSpeed(const Stats& stats, const StepTrace& trace) try {
 
 Reading changeOfTopSpeed(const Stats& stats) {
   constexpr double kLeastTold = 0.05;
+  constexpr double kLikeDt = 4;  // of the 8 by which the frames differ
   const std::vector<Step> steps{Step::hold(5, 0, 1)};
   Reading reading;
   reading.trace = traceAtRest({.fps = kRates.front()}, steps);
@@ -271,8 +276,19 @@ Reading changeOfTopSpeed(const Stats& stats) {
   reading.size = 100 * spreadOf(speeds);
   reading.cases = {"top speed"};
   reading.figures = {{"top_speed_at_30_fps", speeds[0], "m/s"}, {"top_speed_at_240_fps", speeds[1], "m/s"}};
+  const double ratio = speeds[0] / speeds[1];
+  reading.words = {
+      "The top speed depends on the rate: {top_speed_at_30_fps} at 30 fps and {top_speed_at_240_fps} at 240.",
+      "The stick is held forward. Play it with --fps 30 and with --fps 240; look at speed in the last second.",
+      ratio < 1 / kLikeDt ? kMissingDt : "move the character on a fixed time step"};
+  if (ratio > kLikeDt) {
+    reading.words.ofFault += " The goal is multiplied by dt, or else a drag is not.";
+    reading.words.inCode = "leave dt out of the goal speed, and multiply by exp(-rate * dt) for a drag";
+  }
   return reading;
 }
+
+constexpr std::string_view kLostPresses = "lost presses";
 
 /// A fixed tick that reads the presses of one drawn frame misses those of the frames in which it does not run.
 Reading lostPresses(const Stats& stats, const ProbeSettings& settings) try {
@@ -302,8 +318,11 @@ Reading lostPresses(const Stats& stats, const ProbeSettings& settings) try {
     const double presses = settings.sizeOnly ? kFewPresses : 100;
     const double jumps = jumpsOf(presses, fps);
     reading.size = 100 * (1 - jumps / presses);
-    reading.cases = {"lost presses"};
-    reading.figures = {{"presses", presses, ""}, {"presses_that_jump", jumps, ""}, {"presses_fps", fps, "1/s"}};
+    reading.cases = {kLostPresses};
+    reading.figures = {{"presses", presses}, {"presses_that_jump", jumps}, {"presses_fps", fps}};
+    reading.words = {"Presses are lost: {presses_that_jump} of {presses} jump at {presses_fps} fps.",
+                     "Jump is pressed again and again. Look at buttons and vel_y, and play it with --fps 30 too.",
+                     "remember each press until a tick has read it"};
     break;
   }
   return reading;
@@ -311,9 +330,41 @@ Reading lostPresses(const Stats& stats, const ProbeSettings& settings) try {
   return {};
 }
 
-}  // namespace
+// How to read a manoeuvre's metric from the columns of its replay.
 
-Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings) {
+std::string columnWords(const Metric& metric) {
+  if (metric.kind == MetricKind::time) return "the change in time";
+  if (metric.name.ends_with("height")) return "the highest pos_y";
+  if (metric.name.ends_with("min_speed")) return "the lowest speed";
+  return metric.name == "glide_ratio" ? "the last speed over -vel_y" : "the change in pos_{ahead}";
+}
+
+std::string endWords(Move move) {
+  switch (move) {
+    case Move::start: return "speed is 99% of its top";
+    case Move::stop: return "the character is at rest";
+    case Move::reverse: return "vel_{ahead} is 99% of its top the other way";
+    case Move::turn: return "vel_z is gone";
+    case Move::dash: return "state leaves dash";
+    case Move::glide: return fmt::format("it has glided for {} s", kGlideSettles);
+    default: return "it lands";
+  }
+}
+
+/// Of the metric that a hitch changes most; or nothing, if none was tried.
+std::string hitchWords(const std::vector<RateEffect>& effects) {
+  if (effects.empty()) return {};
+  const RateEffect* shaken = &effects.front();
+  for (const RateEffect& effect : effects) {
+    if (isNever(shaken->hitch) || std::fabs(effect.hitch) > std::fabs(shaken->hitch)) shaken = &effect;
+  }
+  return fmt::format(" One 100 ms hitch changes {}{}.", shaken->metric->name,
+                     isNever(shaken->hitch) ? "" : fmt::format(" by {}%", roundedText(shaken->hitch, 3)));
+}
+
+/// The metric that spreads the most across the rates.
+Reading worstSpreadOf(const Stats& stats, const ProbeSettings& settings) {
+  constexpr double kLikeMissingDt = 200;  // percent
   const Metrics metrics = watchedMetrics(stats);
   const std::vector<std::vector<double>> series = measureAt(metrics, kRates, {&stats, 1});
   Reading reading;
@@ -329,9 +380,6 @@ Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings) {
                                                [](double a, double b) { return isNever(b) ? !isNever(a) : a < b; });
   const auto slower = static_cast<std::size_t>(std::min(low, high) - values.begin());
   const auto faster = static_cast<std::size_t>(std::max(low, high) - values.begin());
-  const Reading topSpeed = changeOfTopSpeed(stats);
-  // A goal that changes with the length of the frame only looks like an overshoot.
-  const Overshoot overshoot = topSpeed.cases.empty() ? overshootOf(stats) : Overshoot{};
   const Manoeuvre manoeuvre = *metrics[worst]->manoeuvre;
   const double leadIn =
       startsAtRest(manoeuvre.move) ? 0 : leadInSeconds(stats, manoeuvre.running ? button::run : 0, {});
@@ -339,29 +387,65 @@ Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings) {
   reading.cases = {metrics[worst]->name};
   reading.figures = {{"at_30_fps", values.front(), unit},
                      {"at_240_fps", values.back(), unit},
-                     {"slower_fps", kRates.at(slower), "1/s"},
+                     {"slower_fps", kRates.at(slower)},
                      {"at_slower_fps", values[slower], unit},
-                     {"faster_fps", kRates.at(faster), "1/s"},
+                     {"faster_fps", kRates.at(faster)},
                      {"at_faster_fps", values[faster], unit},
-                     {"spread", reading.size, "%"},
-                     {"overshoot_at_30_fps", overshoot.slow, "%"},
-                     {"overshoot_in_hitch", overshoot.hitch, "%"},
+                     {"spread", reading.size},
                      {"lead_in", leadIn, "s"}};
-  if (overshoot.easing) reading.cases.push_back(overshoot.easing->name);
-  if (overshoot.easing && overshoot.slow > reading.size) {
-    reading.size = overshoot.slow;
-    const std::vector<Step> steps{overshoot.easing->step};
-    reading.trace = overshoot.easing->atSpeed ? traceAtSpeed(stats, 0, {}, steps) : traceAtRest({}, steps);
-    reading.trace.fps = kRates.front();
-  }
+  std::ranges::stable_sort(reading.rateEffects, std::greater(), &RateEffect::spread);
+  reading.words = {"{0} is {at_slower_fps} at {slower_fps} fps and {at_faster_fps} at {faster_fps}." +
+                       hitchWords(reading.rateEffects),
+                   "Play it with --fps {slower_fps} and with --fps {faster_fps}. {0} is " +
+                       columnWords(*metrics[worst]) + ", from {lead_in} until " + endWords(manoeuvre.move) + ".",
+                   reading.size > kLikeMissingDt ? kMissingDt
+                                                 : "move the character on a fixed time step, or by the mean of its "
+                                                   "velocities at the start and the end of each frame"};
+  return reading;
+}
+
+/// Adds it to the reading of the spread.
+void addOvershoot(Reading& reading, const Overshoot& overshoot, const Stats& stats) {
+  reading.figures.insert(reading.figures.end() - 1,
+                         {{"overshoot_at_30_fps", overshoot.slow}, {"overshoot_in_hitch", overshoot.hitch}});
+  if (!overshoot.easing) return;
+  reading.cases.push_back(overshoot.easing->name);
+  reading.words.ofFault += overshoot.slow > 0 ? " A {1} overshoots by {overshoot_at_30_fps}% at 30 fps"
+                                              : " A {1} overshoots by {overshoot_in_hitch}% in a hitch";
+  reading.words.ofFault += ", as a lerp does when its weight passes 1.";
+  reading.words.inCode = kSafeLerp;
+  if (overshoot.slow <= reading.size) return;
+  reading.size = overshoot.slow;
+  const std::vector<Step> steps{overshoot.easing->step};
+  reading.trace = overshoot.easing->atSpeed ? traceAtSpeed(stats, 0, {}, steps) : traceAtRest({}, steps);
+  reading.trace.fps = kRates.front();
+  reading.words.inTrace =
+      "A {1}. Play it with --fps 30 and with --fps 240; look at vel_{ahead} and facing in the four frames after any "
+      "run-up.";
+}
+
+}  // namespace
+
+Reading probeFrameRate(const Stats& stats, const ProbeSettings& settings) {
+  Reading reading = worstSpreadOf(stats, settings);
+  const Reading topSpeed = changeOfTopSpeed(stats);
+  // A goal that changes with the length of the frame only looks like an overshoot.
+  addOvershoot(reading, topSpeed.cases.empty() ? overshootOf(stats) : Overshoot{}, stats);
   for (const Reading& cause : {topSpeed, lostPresses(stats, settings)}) {
     if (cause.cases.empty()) continue;
     reading.size = std::max(reading.size, cause.size);
     reading.trace = cause.trace;
     reading.cases.push_back(cause.cases.front());
     reading.figures.insert(reading.figures.end(), cause.figures.begin(), cause.figures.end());
+    reading.words = cause.words;
   }
-  std::ranges::stable_sort(reading.rateEffects, std::greater(), &RateEffect::spread);
+  reading.words.ofPass = reading.words.ofFault;
+  if (reading.cases.back() == kLostPresses) return reading;  // such a game has a tick already
+  reading.words.question = stats.description().source.empty()
+                               ? "Does the game move on a fixed tick, as in FixedUpdate? Then state it in the preset, "
+                                 "as in \"fixedFps\": 50, and this check does not apply."
+                               : "Does the game move on a fixed tick, as in FixedUpdate or _physics_process? Then "
+                                 "state it, as in fixed_fps = 50, and this check does not apply.";
   return reading;
 }
 

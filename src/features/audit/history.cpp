@@ -242,6 +242,12 @@ StepTrace traceOfBoth(const Routine& first, const Routine& second, const std::ve
   return trace;
 }
 
+std::string_view cureFor(const Exercise& exercise) {
+  if (exercise.result == speedOffLedge) return "set the vertical speed to 0 on every frame on the ground";
+  if (exercise.result == jumpBufferOf) return "remember a press in the air however the character left the ground";
+  return "set what this move depends on in every frame on the ground, not only on a jump or a landing";
+}
+
 /// The worst of its pasts.
 Reading historyOf(const Exercise& exercise, const Stats& stats, double fps) {
   constexpr double kLongestTick = 0.025;
@@ -262,6 +268,8 @@ Reading historyOf(const Exercise& exercise, const Stats& stats, double fps) {
     reading.cases = {exercise.name, exercise.pasts.front().name, other.name};
     reading.figures = {{"first", usual.first(), exercise.unit}, {"second", results.first(), exercise.unit}};
   }
+  reading.words = {"The {0} is {first} {1}, and {second} {2}.",
+                   "The {0} is tried {1}, and again {2}. Look at vel_y, speed and grounded.", cureFor(exercise)};
   return reading;
 }
 
@@ -299,6 +307,10 @@ Reading probeLateJump(const Stats& stats, const ProbeSettings& settings) {
   reading.figures = {{"fall_time", kLateJump, "s"},
                      {"vel_y_before", lift->first.velY, "m/s"},
                      {"vel_y_after", lift->second.velY, "m/s"}};
+  reading.words = {
+      "The character has no jump in the air, but after {fall_time} of falling from a ledge, jump takes its upward "
+      "speed from {vel_y_before} to {vel_y_after}.",
+      "Jump is pressed {fall_time} after the floor goes. Look at vel_y.", "use up the jump when coyote time ends"};
   return reading;
 }
 

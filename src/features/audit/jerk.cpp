@@ -92,9 +92,11 @@ Reading sharpestChangeIn(const Stats& stats, const ProbeSettings& settings, cons
     reading.size = size;
     reading.cases = {momentOf(std::span(frames).first(i + 1))};
     reading.figures = {{"speed_before", frames[i - 1].speed, "m/s"},
-                       {"speed_after", frame.speed, "m/s"},
-                       {"frame", static_cast<double>(frame.number), ""}};
+                       {"speed_after", frame.speed},
+                       {"frame", static_cast<double>(frame.number)}};
   }
+  reading.words = {"After {0}, the speed goes from {speed_before} to {speed_after} in one frame, {1}.",
+                   "Look at speed on frame {frame}."};
   return reading;
 }
 
@@ -120,6 +122,7 @@ Reading secondJumpOf(const Stats& stats, const ProbeSettings& settings, Buttons 
   const double oneFrame = lengths[0] * frame / air;
   reading.size = std::max(lengths[0] - lengths[1] - oneFrame, 0.0) / air;
   reading.figures = {{"first_jump", lengths[0], "m"}, {"second_jump", lengths[1], "m"}};
+  reading.words.inTrace = "Two jumps. Look at pos_{ahead} and grounded.";
   return reading;
 }
 
@@ -141,6 +144,11 @@ Reading probeJerk(const Stats& stats, const ProbeSettings& settings) {
   take("a second jump", second);
   if (isNever(worst.figure("first_jump")))
     worst.figures.insert(worst.figures.end(), second.figures.begin(), second.figures.end());
+  if (worst.figure("second_jump") < 0.99 * worst.figure("first_jump")) {
+    if (!worst.words.ofFault.empty()) worst.words.ofFault += ' ';
+    worst.words.ofFault += "A second jump, made on landing, covers {second_jump}; the first covers {first_jump}.";
+  }
+  worst.words.inCode = "keep the speed through that moment, or bring it down over several frames";
   return worst;
 }
 

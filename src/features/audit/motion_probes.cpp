@@ -1,6 +1,7 @@
 // Faults in how speed is gained and lost: getting stuck, overspeed and the brake's cliff.
 #include <algorithm>
 
+#include "base/format.hpp"
 #include "features/audit/probes.hpp"
 #include "sim/measure/evaluator.hpp"
 
@@ -104,6 +105,11 @@ Reading cliffOf(const Stats& stats, const ProbeSettings& settings, Buttons held)
                      {"slide_lowest_speed", slide.lowestSpeed, "m/s"},
                      {"brake_angle", sharper, "deg"},
                      {"brake_lowest_speed", stop.lowestSpeed, "m/s"}};
+  reading.words = {
+      "When {0}, a turn becomes a brake at {angle}: the speed falls to {slide_lowest_speed} in a turn of "
+      "{slide_angle}, and to {brake_lowest_speed} in one of {brake_angle}.",
+      "The camera turns by {slide_angle}, then by {brake_angle}. Look at state and speed.",
+      "blend the brake in over a range of angles"};
   return reading;
 }
 
@@ -122,6 +128,10 @@ Reading probeStuck(const Stats& stats, const ProbeSettings& settings) {
     reading.cases.push_back(ordeal.name);
   }
   reading.size = static_cast<double>(reading.cases.size());
+  if (reading.cases.empty()) return reading;
+  reading.words.ofFault = reading.words.ofPass =
+      fmt::format("The character does not move, stop or land within {} s when {}.", kPatience, join(reading.cases));
+  reading.words.inTrace = "Look at speed and grounded: {0} never gets anywhere.";
   return reading;
 }
 
@@ -149,6 +159,10 @@ Reading probeDivergence(const Stats& stats, const ProbeSettings& settings) {
       break;
     }
   }
+  reading.words = {
+      "{failure}. Nothing can be measured of such motion.",
+      "A start, a turn, a reversal and a stop, on the ground and in the air. Look at speed, vel_y and facing.",
+      kSafeLerp};
   return reading;
 }
 
@@ -174,6 +188,14 @@ Reading probeOverspeed(const Stats& stats, const ProbeSettings& settings) {
                      {"walking_top_speed", walking, "m/s"},
                      {"time_to_slow", measure(survey, stats)[0], "s"},
                      {"kept_speed_if_stick_slips", lastFrameOf(stats, slipping).speed, "m/s"}};
+  const std::string howLong = isNever(reading.figure("time_to_slow")) ? "for ever" : "and takes {time_to_slow} to fall";
+  reading.words = {
+      "After run is let go the speed stays at {kept_speed} " + howLong + "; walking tops out at {walking_top_speed}.",
+      "Run is let go after 1 s. Look at speed after that."};
+  if (reading.figure("kept_speed_if_stick_slips") > kept * 1.01) {
+    reading.words.ofPass =
+        "A release while the stick is centred for a moment escapes the clamp, and keeps {kept_speed_if_stick_slips}.";
+  }
   return reading;
 }
 

@@ -1,8 +1,13 @@
 #include "features/audit/probes.hpp"
 
-#include "sim/play/run.hpp"
+#include "base/numbers.hpp"
 
 namespace locosim::auditing {
+
+std::string figureText(double value) {
+  value = withoutRounding(value);
+  return isNever(value) ? "never" : value == std::floor(value) ? fixedText(value, 0) : roundedText(value, 3);
+}
 
 Frame lastFrameOf(const Stats& stats, const StepTrace& trace) {
   return playWhile(stats, trace, [](const Frame&) { return true; });

@@ -1,7 +1,8 @@
-// One probe for each fault, and what they share. Each plays the controller, and none assumes what its rules are.
+// One probe for each fault, and what they share. Each plays the controller, assumes nothing of its rules, and words
+// what it finds.
 #pragma once
 
-#include <cstdint>
+#include <algorithm>
 #include <functional>
 #include <span>
 #include <string_view>
@@ -33,9 +34,26 @@ struct ProbeSettings {
 
 struct Figure {
   std::string_view name;
-  double value;  ///< May be kNever.
-  std::string_view unit;
+  double value;                ///< May be kNever.
+  std::string_view unit = {};  ///< Written after it in a sentence.
 };
+
+/// What a report says of a reading. It fills in each {name} with the figure of that name, {0} with the first case and
+/// so on, {ahead} with the axis along which the saved trace goes, and {failure} with Reading::failure.
+struct Wording {
+  std::string ofFault = {};        ///< What was measured, if the size is above its threshold.
+  std::string inTrace = {};        ///< What to look for when the trace is played.
+  std::string_view inCode = {};    ///< What a programmer might change where no stat helps, if anything is known.
+  std::string ofPass = {};         ///< What is worth saying even of a check that passed.
+  std::string_view question = {};  ///< What to settle before any change is made.
+};
+
+inline constexpr std::string_view kSafeLerp = "give the lerp a weight of 1 - exp(-rate * dt), which never passes 1";
+
+/// 0 for what is only the rounding of floats.
+inline double withoutRounding(double value) { return std::fabs(value) < 5e-5 ? 0 : value; }
+/// As a sentence has it, without a unit.
+std::string figureText(double value);
 
 /// How one metric depends on the length of frames, in percent.
 struct RateEffect {
@@ -52,13 +70,12 @@ struct Reading {
   std::vector<std::string_view> cases;  ///< Which of the probe's situations showed the fault, the worst first.
   std::vector<RateEffect> rateEffects;  ///< From the frame-rate probe alone, the worst first.
   std::string failure;                  ///< What the controller said of motion that diverges.
+  Wording words;
 
   /// kNever if there is none.
   [[nodiscard]] double figure(std::string_view name) const {
-    for (const Figure& known : figures) {
-      if (known.name == name) return known.value;
-    }
-    return kNever;
+    const auto found = std::ranges::find(figures, name, &Figure::name);
+    return found != figures.end() ? found->value : kNever;
   }
 };
 

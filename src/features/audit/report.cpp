@@ -36,6 +36,26 @@ std::string amountWords(double value, std::string_view unit, const Units& units,
   return fmt::format("{} {}", number, units.name(unit));
 }
 
+/// What one pair of braces in a Wording stands for.
+std::string blankText(std::string_view name, const Reading& reading, const Stats& stats) {
+  if (name == "ahead") return isSideOn(stats) ? "x" : "z";
+  if (name == "failure") return reading.failure;
+  if (const auto index = parseNumber(name)) return std::string(reading.cases.at(static_cast<std::size_t>(*index)));
+  const double value = reading.figure(name);
+  const std::string_view unit = isNever(value) ? "" : std::ranges::find(reading.figures, name, &Figure::name)->unit;
+  return unit.empty() ? figureText(value) : fmt::format("{} {}", figureText(value), Units::of(stats).name(unit));
+}
+
+std::string filledIn(std::string_view wording, const Reading& reading, const Stats& stats) {
+  std::string text;
+  for (std::size_t open = wording.find('{'); open != kNotFound; open = wording.find('{')) {
+    const std::size_t close = wording.find('}', open);
+    text.append(wording.substr(0, open)).append(blankText(wording.substr(open + 1, close - open - 1), reading, stats));
+    wording.remove_prefix(close + 1);
+  }
+  return text.append(wording);
+}
+
 std::string signedPercent(double percent) {
   return isNever(percent) ? "changes" : fmt::format("{}{}%", percent >= 0.05 ? "+" : "", fixedText(percent, 1));
 }
@@ -107,7 +127,7 @@ std::string changeOfStatsWords(const AuditResult& result, const AuditReport& rep
 }
 
 std::string remedyWords(const AuditResult& result, const AuditReport& report) {
-  const FindingWords words = wordsFor(result, report.stats);
+  const Wording& words = result.reading.words;
   const Remedy& remedy = result.remedy;
   // Stats can only shrink a dependence on the frame rate, so there the change of code comes first.
   if (result.item.check->probe == probeFrameRate ||
@@ -145,7 +165,7 @@ std::string resultText(const AuditResult& result, const AuditReport& report, Pai
                   paint(Tone::heading, std::string(check.name)), amountWords(size, check.unit, units, digits),
                   pixels.empty() ? "" : pixels + "; ", amountWords(result.item.threshold, check.unit, units, digits));
   if (result.standing == Standing::allowed) return text;
-  if (const std::string summary = wordsFor(result, stats).summary; !summary.empty()) text += wrapped(summary, kIndent);
+  if (const std::string summary = summaryOf(result, stats); !summary.empty()) text += wrapped(summary, kIndent);
   if (passed) return text;
 
   return text + rateTable(result, paint) + assumptionText(result, stats) +
@@ -208,7 +228,7 @@ void writeResults(JsonWriter& json, const AuditReport& report, Standing standing
     json.beginObject().key("id").text(check.name).key("severity").text(nameOf(check.severity));
     writeMeasured(json.key("size"), result.reading.size);
     json.key("unit").text(Units::of(report.stats).name(check.unit)).key("threshold").number(result.item.threshold);
-    json.key("meaning").text(check.sizeMeaning).key("summary").text(wordsFor(result, report.stats).summary);
+    json.key("meaning").text(check.sizeMeaning).key("summary").text(summaryOf(result, report.stats));
     writeDetails(json, result.reading);
     if (result.isFault()) writeAssumptions(json, result, report.stats);
     if (result.isFault()) writeRemedy(json, result, report);
@@ -218,6 +238,11 @@ void writeResults(JsonWriter& json, const AuditReport& report, Standing standing
 }
 
 }  // namespace
+
+std::string summaryOf(const AuditResult& result, const Stats& stats) {
+  const Wording& words = result.reading.words;
+  return filledIn(result.isFault() ? words.ofFault : words.ofPass, result.reading, stats);
+}
 
 std::string auditText(const AuditReport& report, Paint paint) {
   const auto count = [&](Standing standing) {
@@ -257,7 +282,7 @@ std::string auditJson(const AuditReport& report) {
 std::string findingTraceJson(const AuditResult& result, const Stats& stats) {
   StepTrace trace = inOwnAxes(stats, result.reading.trace);
   trace.name = result.item.check->name;
-  trace.description = wordsFor(result, stats).inTrace;
+  trace.description = filledIn(result.reading.words.inTrace, result.reading, stats);
   return traceJson(trace);
 }
 

@@ -6,7 +6,6 @@
 
 #include "base/random.hpp"
 #include "features/audit/probes.hpp"
-#include "sim/play/run.hpp"
 
 namespace locosim::auditing {
 namespace {
@@ -228,13 +227,24 @@ Reading probeStickSkew(const Stats& stats, const ProbeSettings& settings) {
   const double errorAtFullTilt = worstErrorAtFullTilt(stats);
   const double worstError = std::max(errorAtFullTilt, worstErrorOf(stats, 0).size);
   const bool raw = canReadRawStick(stats);
-  reading.figures = {{"stick_x", worst.x, ""},
-                     {"stick_y", worst.z, ""},
+  reading.figures = {{"stick_x", worst.x},
+                     {"stick_y", worst.z},
                      {"keyboard_skew", skewAt(stats, kKeyDiagonal, kKeyDiagonal), "deg"},
                      {"worst_angle_error", worstError, "deg"},
                      {"worst_angle_error_at_full_tilt", errorAtFullTilt, "deg"},
-                     {"raw_dead_zone", raw ? leastTiltThatMoves(stats, 0) : kNever, ""},
-                     {"raw_dead_zone_on_diagonal", raw ? leastTiltThatMoves(stats, 45) : kNever, ""}};
+                     {"raw_dead_zone", raw ? leastTiltThatMoves(stats, 0) : kNever},
+                     {"raw_dead_zone_on_diagonal", raw ? leastTiltThatMoves(stats, 45) : kNever}};
+  std::string errors =
+      "The direction is up to {worst_angle_error} off the stick's, and {worst_angle_error_at_full_tilt} at full tilt.";
+  if (!isNever(reading.figure("raw_dead_zone")))
+    errors +=
+        " A raw stick starts to move the character at {raw_dead_zone}, or {raw_dead_zone_on_diagonal} on a diagonal.";
+  reading.words = {.ofFault =
+                       "W+A is {keyboard_skew} off the mirror image of W+D; the worst place is the stick at "
+                       "[{stick_x}, {stick_y}]. " +
+                       errors,
+                   .inTrace = "The worst push and its mirror image, then W+D and W+A. Compare dir_x and dir_z.",
+                   .ofPass = errors};
   return reading;
 }
 
@@ -251,15 +261,23 @@ Reading probeDeadZone(const Stats& stats, const ProbeSettings& settings) {
   reading.cases = {snap.size >= lean ? "snap" : "dead travel"};
   if (snap.size >= lean) {
     reading.trace = traceAtRest(settings, {Step::hold(1.5, snap.at.x, snap.at.z)});
+    reading.words.inTrace = "The stick is held where it is read worst. Compare move_x and move_y with vel_x and vel_z.";
   } else {
     reading.trace = traceAtRest(settings, {Step::hold(1, 0, std::ceil(dead * 100 - 1.5) / 100), Step::hold(1, 0, 1)});
     reading.trace.rawStick = canReadRawStick(stats);
+    reading.words.inTrace = "The stick is held just inside its dead travel, and then at full tilt. Look at speed.";
   }
   reading.figures = {{"worst_angle_error", snap.size, "deg"},
-                     {"stick_x", snap.at.x, ""},
-                     {"stick_y", snap.at.z, ""},
-                     {"raw_dead_zone", dead, ""},
+                     {"stick_x", snap.at.x},
+                     {"stick_y", snap.at.z},
+                     {"raw_dead_zone", dead},
                      {"ignored_lean", lean, "deg"}};
+  const std::string error = "The direction is up to {worst_angle_error} off the stick's";
+  const char* travel =
+      dead >= 0.01 ? ", and nothing moves below a tilt of {raw_dead_zone}, a lean of {ignored_lean}." : ".";
+  reading.words.ofFault = error + (snap.size >= lean ? ", at [{stick_x}, {stick_y}]" : "") + travel;
+  reading.words.ofPass = error + travel;
+  reading.words.inCode = "apply one round dead zone, and only once";
   return reading;
 }
 
@@ -290,9 +308,12 @@ Reading probeSpinFlip(const Stats& stats, const ProbeSettings& settings) {
     reading.size = against;
     reading.trace = std::move(trace);
     reading.cases = {way > 0 ? "clockwise" : "anticlockwise"};
-    reading.figures = {
-        {"frames", frames, ""}, {"turns_a_second", kTurnsPerSecond, "1/s"}, {"worst_turn", worst, "deg"}};
+    reading.figures = {{"frames", frames}, {"turns_a_second", kTurnsPerSecond}, {"worst_turn", worst, "deg"}};
   }
+  reading.words = {"With the stick circling {0} at {turns_a_second} turns a second, the body turns the other way on " +
+                       figureText(reading.size) + " frames of {frames}, by up to {worst_turn} in one.",
+                   "A second of walking forward, and then the stick circles. Look at facing.",
+                   "keep turning the way that the stick goes, and not the short way, while it circles"};
   return reading;
 }
 
@@ -320,12 +341,20 @@ Reading probeSnapback(const Stats& stats, const ProbeSettings& settings) {
   }
   const double releases = static_cast<double>(kPushes.size()) * directions;
   reading.size = 100 * (brakes + turns) / releases;
-  reading.figures = {{"overshoot", settings.overshoot, ""},
-                     {"least_overshoot", leastOvershoot, ""},
-                     {"releases", releases, ""},
-                     {"brakes", brakes, ""},
-                     {"turns", turns, ""},
+  reading.figures = {{"overshoot", settings.overshoot},
+                     {"least_overshoot", leastOvershoot},
+                     {"releases", releases},
+                     {"brakes", brakes},
+                     {"turns", turns},
                      {"worst_turn", worstTurn, "deg"}};
+  if (reading.cases.empty()) return reading;
+  std::string summary =
+      "Of {releases} releases in which the stick springs {overshoot} past centre, {brakes} end in a brake and {turns} "
+      "in a turn";
+  if (turns > 0) summary += " of up to {worst_turn}";
+  summary += leastOvershoot > 0 ? ". A spring of {least_overshoot} is enough." : ". Any spring is enough.";
+  reading.words = {summary, "The stick is let go and springs past centre. Look at state and facing.",
+                   "ignore a reversed stick for the first few frames after a release", summary};
   return reading;
 }
 
@@ -346,11 +375,15 @@ Reading probeStateFlicker(const Stats& stats, const ProbeSettings& settings) {
         reading.size = flicker.perSecond;
         reading.trace = std::move(trace);
         reading.cases = {nameOf(std::min(flicker.from, flicker.to)), nameOf(std::max(flicker.from, flicker.to))};
-        reading.figures = {{"tilt", tilt, ""}, {"stick_angle", angle, "deg"}};
+        reading.figures = {{"tilt", tilt}, {"stick_angle", angle, "deg"}};
       }
     }
   }
-  reading.figures.push_back({"noise", settings.noise, ""});
+  reading.figures.push_back({"noise", settings.noise});
+  reading.words = {
+      "With the stick held at a tilt of {tilt} and wandering by {noise}, the state flickers between {0} and {1}.",
+      "The stick is held still but for noise. Look at transition.",
+      "use a larger dead zone for starting than for stopping"};
   return reading;
 }
 

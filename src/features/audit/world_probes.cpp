@@ -100,6 +100,11 @@ Reading chargeAgainst(const Stats& stats, const ProbeSettings& settings, double 
   const float apart = speedApart(pushing, framesOf(stats, traceWith(0)), freed);
   reading.size = 100 * apart / topSpeedWith(stats, 0, settings);
   reading.figures = {{"speed_apart", apart, "m/s"}, {"push_time", kSeconds, "s"}};
+  reading.words = {
+      "After {push_time} of pushing against a wall, the speed on {0} is up to {speed_apart} from that after a rest "
+      "there.",
+      "The stick is held against a face, before {0}. Look at vel_{ahead} then.",
+      "take the speed from the velocity that the move leaves, and keep none of your own"};
   return reading;
 }
 
@@ -119,6 +124,11 @@ Reading gainAlong(const Stats& stats, const ProbeSettings& settings) {
     reading.trace = traceOn(wall, settings, {push});
     reading.figures = {{"stick_angle", degrees, "deg"}, {"speed_along", along, "m/s"}, {"speed_in_open", open, "m/s"}};
   }
+  reading.words = {
+      "With the stick {stick_angle} off straight at a wall, the character goes along it at {speed_along}, and at "
+      "{speed_in_open} in the open.",
+      "The stick is held partly into a wall. Look at speed.",
+      "cap the whole speed, and not only its part along the stick"};
   return reading;
 }
 
@@ -134,6 +144,9 @@ Reading probeSlopeHop(const Stats& stats, const ProbeSettings& settings) {
   const Step down = Step::hold(3 + leadInSeconds(level, gait, settings), 0, 1, gait);
   Reading reading = worstSlope(level, settings, down, 1, shareInAir);
   reading.cases = {gait != 0 ? "running" : "walking"};
+  reading.words = {"When {0} downhill, the character leaves the ground on slopes of over {steepest_sound_slope}.",
+                   "A slope that falls by {worst_slope}. Look at grounded.",
+                   "snap the character down to the floor, by as much as a frame at top speed drops"};
   return reading;
 }
 
@@ -146,7 +159,11 @@ Reading probeSlopeCreep(const Stats& stats, const ProbeSettings& settings) {
     return std::abs(frames.back().posZ - from.posZ) / (frames.back().input.endTime - from.input.endTime);
   };
   Reading reading = worstSlope(stats.onSlope(0), settings, Step::hold(kSeconds, 0, 0), 0.01, lateSpeed);
-  reading.figures.push_back({"from_frame", static_cast<double>(settled + 1), ""});
+  reading.figures.push_back({"from_frame", static_cast<double>(settled + 1)});
+  reading.words = {"With the stick let go, the character slides down slopes of over {steepest_sound_slope}.",
+                   "A slope that falls by {worst_slope}. The size is the mean speed from frame {from_frame} to the "
+                   "end: the change in pos_{ahead} over that in time.",
+                   "stop the character on a slope while it has no speed of its own"};
   return reading;
 }
 
@@ -165,6 +182,9 @@ Reading probeCeilingStick(const Stats& stats, const ProbeSettings& settings) {
   const double open = secondsAtTop(framesOf(level, traceAtRest(settings, steps)), drop);
   reading.size = std::max(under - open, 0.0);
   reading.figures = {{"ceiling", ceiling, "m"}};
+  reading.words = {"A jump under a ceiling of {ceiling} goes on pushing up, and hangs there.",
+                   "A full jump under a ceiling. Look at pos_y.",
+                   "end the jump, and its upward speed, when the head touches a ceiling"};
   return reading;
 }
 

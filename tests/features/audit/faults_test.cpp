@@ -246,7 +246,7 @@ TEST(AuditOfKeys, ChecksOfATiltDoNotApply) {
     request.items.push_back({&faultCheckNamed(id), 2});
   const std::vector<AuditResult> results = audit(request);
   EXPECT_NEAR(results[0].reading.size, 41.42, 0.05);
-  EXPECT_TRUE(has(wordsFor(results[0], request.stats).summary, "diagonal"));
+  EXPECT_TRUE(has(summaryOf(results[0], request.stats), "diagonal"));
   EXPECT_EQ(std::ranges::count(results, Standing::doesNotApply, &AuditResult::standing), 4);
 }
 
