@@ -1,10 +1,6 @@
 // Exercises a preset, finds its faults, and looks for changes that remove them.
 #pragma once
 
-#include <functional>
-#include <span>
-#include <string>
-
 #include "features/audit/probes.hpp"
 #include "text/table.hpp"
 
@@ -14,6 +10,22 @@ namespace locosim::auditing {
 
 enum class Severity { high, medium, low };
 
+/// What a character must have for a check to have a meaning.
+enum class Need {
+  run,
+  jump,
+  noAirJump,
+  tilt,
+  secondAxis,
+  brake,
+  facing,
+  brakeOrFacing,
+  freeRate,
+  slopes,
+  walls,
+  collider
+};
+
 struct FaultCheck {
   std::string_view name;  ///< The id of its finding.
   Severity severity;
@@ -21,8 +33,7 @@ struct FaultCheck {
   double threshold;  ///< A size above it is a finding.
   std::string_view sizeMeaning;
   Reading (*probe)(const Stats&, const ProbeSettings&);
-  /// What the controller lacks for it to have a meaning, as in "no brake"; or nothing.
-  std::string_view (*lack)(const Stats&) = nullptr;
+  std::vector<Need> needs = {};  ///< The first that is lacking is reported.
   std::vector<double> (*screen)(std::span<const Stats>, const Reading&) = nullptr;
   /// Parts of the names of the metrics that the fault lies in, which a remedy may move as far as it must.
   std::vector<std::string_view> ownMetrics = {};
@@ -33,6 +44,13 @@ struct FaultCheck {
 const std::vector<FaultCheck>& faultChecks();
 /// Case and word separators do not matter. Throws Error, with a suggestion, if there is none.
 const FaultCheck& faultCheckNamed(std::string_view name);
+
+/// A check as the user asked for it.
+struct AuditItem {
+  const FaultCheck* check;
+  double threshold;
+  bool allowed = false;
+};
 
 // The search for changes to a preset that remove a fault.
 
@@ -52,28 +70,21 @@ struct Remedy {
 
 /// Prefers the change that moves the feel metrics least, in round numbers, and gives none that wrecks them.
 /// `found` is the reading of `stats`.
-Remedy findRemedy(const FaultCheck& check, double threshold, const Stats& stats, const Reading& found,
-                  const ProbeSettings& settings);
+Remedy findRemedy(const AuditItem& item, const Stats& stats, const Reading& found, const ProbeSettings& settings);
 /// Those of the rules for which another usual value would make the check pass.
-std::vector<StatId> rulesThatDecide(const FaultCheck& check, double threshold, const Stats& stats, const Reading& found,
+std::vector<StatId> rulesThatDecide(const AuditItem& item, const Stats& stats, const Reading& found,
                                     const ProbeSettings& settings, const std::vector<StatId>& rules);
 /// Infinite if the controller fails with these stats.
 double sizeFor(const FaultCheck& check, const Stats& stats, const ProbeSettings& settings);
 
 // The audit itself.
 
-struct AuditItem {
-  const FaultCheck* check;
-  double threshold;
-  bool allowed = false;
-};
-
 enum class Standing { found, allowed, passed, doesNotApply };
 
 struct AuditResult {
   AuditItem item;
-  Reading reading;
-  Standing standing;
+  Reading reading = {};
+  Standing standing = Standing::doesNotApply;
   std::string_view lack = {};                  ///< Why it does not apply.
   Remedy remedy = {};                          ///< Not looked for where the check passed.
   std::vector<const FaultCheck*> brings = {};  ///< Those that pass now and would not with the remedy.
@@ -106,6 +117,10 @@ struct AuditReport {
   ProbeSettings settings;
   std::vector<AuditResult> results;
   std::vector<std::string_view> notRun;  ///< Checks that --only left out.
+
+  [[nodiscard]] auto count(Standing standing) const {
+    return std::ranges::count(results, standing, &AuditResult::standing);
+  }
 };
 
 /// What was measured, in plain sentences. It may be empty where the check passed.

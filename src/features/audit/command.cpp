@@ -8,7 +8,6 @@
 #include "command/output_options.hpp"
 #include "features/audit/audit.hpp"
 #include "features/commands.hpp"
-#include "io/files/output.hpp"
 
 namespace locosim::auditing {
 namespace {
@@ -38,8 +37,7 @@ double thresholdOf(const Arguments& arguments, const FaultCheck& check) {
 
 /// Slopes and walls are no part of a script that declares no collider, so its report does not speak of them.
 bool isUsualFor(const FaultCheck& check, const Stats& stats) {
-  constexpr std::array kOfTheWorld{probeSlopeHop, probeSlopeCreep, probeCeilingStick, probeWallCharge};
-  return stats.description().isJudgedOnGround || std::ranges::count(kOfTheWorld, check.probe) == 0;
+  return stats.description().isJudgedOnGround || std::ranges::count(check.needs, Need::collider) == 0;
 }
 
 std::vector<AuditItem> itemsFrom(const Arguments& arguments, const Stats& stats) {
@@ -111,8 +109,7 @@ Exit runAudit(const Arguments& arguments) {
   }
   if (const std::optional<std::string> folder = arguments.text("--traces")) writeTraces(*folder, report);
   writeReport(to, report, auditText, auditJson);
-  return std::ranges::count(report.results, Standing::found, &AuditResult::standing) > 0 ? Exit::answerIsNo
-                                                                                         : Exit::done;
+  return report.count(Standing::found) > 0 ? Exit::answerIsNo : Exit::done;
 }
 
 std::string auditDetails() {

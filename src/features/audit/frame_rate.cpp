@@ -138,8 +138,8 @@ double comparableTime(double time, double lastFrame, double usual) {
 }
 
 double measurePaced(const Stats& stats, const Metric& metric, double usual, const Pacing& pacing) {
-  const Outcome<float> outcome =
-      outcomeOf(stats, *metric.manoeuvre, PacedSource(stepTraceOf(*metric.manoeuvre), pacing));
+  const Manoeuvre manoeuvre = *metric.manoeuvre;
+  const Outcome<float> outcome = outcomeOf(stats, manoeuvre, PacedSource(stepTraceOf(manoeuvre), pacing));
   const auto frames = static_cast<std::uint64_t>(outcome.frames);
   if (frames == 0) return metric.ofFeel({stats, kDefaultFps, outcome});
   double ticks = 0;

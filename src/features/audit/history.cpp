@@ -20,17 +20,18 @@ class Routine {
   Routine(const Stats& stats, double fps) : stats_(&stats), trace_(traceAtRest({.fps = fps}, {})) {}
 
   Routine& hold(const Hands& hands, int frames) {
-    Step step = Step::hold(frames / trace_.fps, hands.x, hands.y, hands.held);
-    step.floor = hands.floor;
-    if (frames > 0) trace_.steps.push_back(std::move(step));
+    const Step step = Step::hold(frames / trace_.fps, hands.x, hands.y, hands.held);
+    if (frames > 0) trace_.steps.push_back(withFloor(step, hands.floor));
     length_ += static_cast<std::size_t>(frames);
     return *this;
   }
 
+  Routine& holdFor(const Hands& hands, double seconds) { return hold(hands, framesIn(seconds)); }
+
   /// False if it has not happened within `seconds`, for all of which the hands are then held.
   template <class Done>
   bool holdUntil(const Hands& hands, double seconds, Done done) {
-    const Frame last = playWhile(*stats_, Routine(*this).hold(hands, framesIn(seconds)).trace_,
+    const Frame last = playWhile(*stats_, Routine(*this).holdFor(hands, seconds).trace_,
                                  [&](const Frame& frame) { return frame.number <= length_ || !done(frame); });
     hold(hands, static_cast<int>(last.number - length_));
     return done(last);
@@ -46,6 +47,13 @@ class Routine {
     return frames;
   }
 
+  /// Holds each of the hands in turn for so many seconds. Returns their frames, as framesAfter does.
+  std::vector<Frame> perform(std::initializer_list<std::pair<Hands, double>> holds) {
+    const Routine start = *this;
+    for (const auto& [hands, seconds] : holds) holdFor(hands, seconds);
+    return framesAfter(start);
+  }
+
   [[nodiscard]] int framesIn(double seconds) const { return locosim::framesIn(seconds, trace_.fps); }
   [[nodiscard]] const StepTrace& trace() const { return trace_; }
 
@@ -57,15 +65,12 @@ class Routine {
 
 // The parts of a past. Each returns false if the character cannot do it.
 
-bool settle(Routine& routine) {
-  routine.hold({}, routine.framesIn(kSettling));
+bool stand(Routine& routine, double seconds) {
+  routine.holdFor({}, seconds);
   return true;
 }
 
-bool standLong(Routine& routine) {
-  routine.hold({}, routine.framesIn(kPatience));
-  return true;
-}
+bool settle(Routine& routine) { return stand(routine, kSettling); }
 
 /// Some jump on the press, and some on the release.
 bool takeOff(Routine& routine) {
@@ -92,9 +97,7 @@ bool land(Routine& routine) {
 
 /// Presses jump over nothing, and lets go. Returns the frames either side of any lift that it gives.
 std::optional<std::pair<Frame, Frame>> pressInAir(Routine& routine) {
-  const Routine start = routine;
-  routine.hold(overAir(0, 0, button::jump), routine.framesIn(0.25)).hold(overAir(0, 0), routine.framesIn(0.25));
-  const std::vector<Frame> frames = routine.framesAfter(start);
+  const std::vector<Frame> frames = routine.perform({{overAir(0, 0, button::jump), 0.25}, {overAir(0, 0), 0.25}});
   const auto before = std::ranges::adjacent_find(
       frames, [](const Frame& one, const Frame& next) { return next.velY > one.velY + kLeastLift; });
   return before != frames.end() ? std::optional(std::pair(before[0], before[1])) : std::nullopt;
@@ -119,7 +122,7 @@ struct Past {
 /// The others are compared with the first, in this list and the next.
 constexpr auto kPastsOnGround = std::to_array<Past>({
     {"at first", settle},
-    {"after 30 s of standing", standLong},
+    {"after 30 s of standing", [](Routine& it) { return stand(it, kPatience); }},
     {"after a jump", [](Routine& it) { return settle(it) && takeOff(it) && land(it); }},
     {"after a long fall", [](Routine& it) { return settle(it) && fallFar(it) && land(it); }},
 });
@@ -134,49 +137,36 @@ constexpr auto kPastsInAir = std::to_array<Past>({
 // The manoeuvres. Each adds itself to a routine, and returns its result.
 
 double speedOffLedge(Routine& routine) {
-  const Routine start = routine;
-  const std::vector<Frame> frames = routine.hold(overAir(0, 0), routine.framesIn(0.25)).framesAfter(start);
+  const std::vector<Frame> frames = routine.perform({{overAir(0, 0), 0.25}});
   const auto falling = std::ranges::find_if(frames, [](const Frame& frame) { return !frame.grounded; });
   return falling != frames.end() ? std::max(-falling->velY, 0.0F) : 0;
 }
 
 double heightOfJump(Routine& routine) {
-  const Routine start = routine;
-  routine.hold({0, 0, button::jump}, routine.framesIn(0.5)).hold({}, routine.framesIn(1));
-  const std::vector<Frame> frames = routine.framesAfter(start);
+  const std::vector<Frame> frames = routine.perform({{Hands{0, 0, button::jump}, 0.5}, {Hands{}, 1}});
   return std::ranges::max(frames, {}, &Frame::posY).posY - frames.front().posY;
 }
 
 template <Buttons Held>
 double wayInASecond(Routine& routine) {
-  const Routine start = routine;
-  routine.hold({0, 1}, routine.framesIn(0.25)).hold({0, 1, Held}, routine.framesIn(0.75));
-  const std::vector<Frame> frames = routine.framesAfter(start);
+  const std::vector<Frame> frames = routine.perform({{Hands{0, 1}, 0.25}, {Hands{0, 1, Held}, 0.75}});
   return std::fabs(frames.back().posZ - frames.front().posZ);
 }
 
-/// The longest wait, of up to half a second, with which `attempt` makes the character rise. That attempt is added.
-template <class Attempt>
-double longestWait(Routine& routine, Attempt attempt) {
+/// The most frames of `waiting`, up to half a second, after which `then` makes the character rise. That attempt is
+/// added.
+double longestWait(Routine& routine, const Hands& waiting, const Hands& then) {
   const int frames = bisect(0, routine.framesIn(0.5) + 1, 1, [&](int wait) {
-    Routine trying = routine;
-    attempt(trying, wait);
-    return std::ranges::any_of(trying.framesAfter(routine), [](const Frame& frame) { return frame.velY > kLeastLift; });
+    return std::ranges::any_of(Routine(routine).hold(waiting, wait).holdFor(then, 0.25).framesAfter(routine),
+                               [](const Frame& frame) { return frame.velY > kLeastLift; });
   });
-  attempt(routine, frames);
+  routine.hold(waiting, frames).holdFor(then, 0.25);
   return secondsOfFrames(frames, routine.trace().fps);
 }
 
-double coyoteTimeOf(Routine& routine) {
-  return longestWait(routine, [](Routine& it, int wait) {
-    it.hold(overAir(0, 0), wait).hold(overAir(0, 0, button::jump), it.framesIn(0.25));
-  });
-}
-
+double coyoteTimeOf(Routine& routine) { return longestWait(routine, overAir(0, 0), overAir(0, 0, button::jump)); }
 double jumpBufferOf(Routine& routine) {
-  return longestWait(routine, [](Routine& it, int wait) {
-    it.hold(overAir(0, 0, button::jump), wait).hold({0, 0, button::jump}, it.framesIn(0.25));
-  });
+  return longestWait(routine, overAir(0, 0, button::jump), {0, 0, button::jump});
 }
 
 struct Exercise {
@@ -234,8 +224,7 @@ class Results {
 
 /// The same exercise after one past and then after the other. Of a window, it is the one that is the longer.
 StepTrace traceOfBoth(const Routine& first, const Routine& second, const std::vector<Step>& exercise) {
-  Step rest = Step::hold(kSettling, 0, 0);
-  rest.floor = true;
+  const Step rest = withFloor(Step::hold(kSettling, 0, 0), true);
   StepTrace trace = first.trace();
   for (const std::vector<Step>& steps : {exercise, {rest}, second.trace().steps, exercise})
     trace.steps.insert(trace.steps.end(), steps.begin(), steps.end());
@@ -291,15 +280,13 @@ bool jumpsInTheAir(const Stats& stats) {
   Routine jumped(stats, stats.usualFps());
   if (!settle(jumped) || !takeOff(jumped)) return false;
   return std::ranges::any_of(std::array{0.3, 0.6, kLateJump}, [&](double seconds) {
-    Routine routine = jumped;
-    return pressInAir(routine.hold(overAir(0, 0), routine.framesIn(seconds))).has_value();
+    return pressInAir(Routine(jumped).holdFor(overAir(0, 0), seconds)).has_value();
   });
 }
 
 Reading probeLateJump(const Stats& stats, const ProbeSettings& settings) {
   Routine routine(stats, settings.fps);
-  settle(routine);
-  const auto lift = pressInAir(routine.hold(overAir(0, 0), routine.framesIn(kLateJump)));
+  const auto lift = pressInAir(routine.holdFor({}, kSettling).holdFor(overAir(0, 0), kLateJump));
   Reading reading;
   if (!lift || lift->first.velY >= 0) return reading;
   reading.size = 1;

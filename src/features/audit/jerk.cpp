@@ -30,10 +30,6 @@ constexpr auto kPressesInAir = std::to_array<std::pair<Buttons, std::string_view
 std::vector<Situation> situationsFor(const Stats& stats, Buttons fastest, double air) {
   using namespace button;
   const auto ahead = [](double seconds, Buttons held) { return Step::hold(seconds, 0, 1, held); };
-  const auto withFloor = [](Step step, bool floor) {
-    step.floor = floor;
-    return step;
-  };
   std::vector<Situation> situations;
   if (air > 0) {
     if (fastest != 0) {

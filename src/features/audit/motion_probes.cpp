@@ -40,11 +40,6 @@ std::vector<Ordeal> ordeals() {
   };
 }
 
-StepTrace traceOf(const Ordeal& ordeal, const Stats& stats, const ProbeSettings& settings) {
-  return ordeal.atSpeed ? traceAtSpeed(stats, fastestGait(stats, settings), settings, ordeal.steps)
-                        : traceAtRest(settings, ordeal.steps);
-}
-
 bool meets(Goal goal, const Frame& frame, float restSpeed) {
   constexpr float kSomeWay = 0.1F;  // metres, for a character that is slow by design
   if (goal == Goal::move) return frame.speed > restSpeed || frame.posZ > kSomeWay;
@@ -118,7 +113,8 @@ Reading cliffOf(const Stats& stats, const ProbeSettings& settings, Buttons held)
 Reading probeStuck(const Stats& stats, const ProbeSettings& settings) {
   Reading reading;
   for (const Ordeal& ordeal : ordeals()) {
-    const StepTrace trace = traceOf(ordeal, stats, settings);
+    const StepTrace trace = ordeal.atSpeed ? traceAtSpeed(stats, fastestGait(stats, settings), settings, ordeal.steps)
+                                           : traceAtRest(settings, ordeal.steps);
     const double lastStepBegins = extentOf(trace.steps).seconds - kPatience;
     const auto done = [&](const Frame& frame) {
       return frame.input.endTime > lastStepBegins && meets(ordeal.goal, frame, stats.description().restSpeed);
@@ -144,11 +140,9 @@ Reading probeDivergence(const Stats& stats, const ProbeSettings& settings) {
     // A start, a turn, a reversal and a stop, on the ground and then off a ledge. No run-up, since that may diverge.
     std::vector<Step> steps;
     for (const bool floor : {true, false}) {
-      for (Step step : {Step::hold(1, 0, 1, held), Step::hold(0.5, isSideOn(stats) ? 0 : 1, 0, held),
-                        Step::hold(0.5, 0, -1, held), Step::hold(0.5, 0, 1, held), Step::hold(0.5, 0, 0, held)}) {
-        step.floor = floor;
-        steps.push_back(std::move(step));
-      }
+      for (const Step& step : {Step::hold(1, 0, 1, held), Step::hold(0.5, isSideOn(stats) ? 0 : 1, 0, held),
+                               Step::hold(0.5, 0, -1, held), Step::hold(0.5, 0, 1, held), Step::hold(0.5, 0, 0, held)})
+        steps.push_back(withFloor(step, floor));
     }
     reading.trace = traceAtRest(settings, std::move(steps));
     try {

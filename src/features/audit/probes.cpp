@@ -13,11 +13,13 @@ Frame lastFrameOf(const Stats& stats, const StepTrace& trace) {
   return playWhile(stats, trace, [](const Frame&) { return true; });
 }
 
-StepTrace traceAtRest(const ProbeSettings& settings, std::vector<Step> steps) {
-  StepTrace trace;
-  trace.fps = settings.fps;
-  trace.steps = std::move(steps);
-  return trace;
+Step withFloor(Step step, bool floor) {
+  step.floor = floor;
+  return step;
+}
+
+StepTrace traceAtRest(const ProbeSettings& settings, std::vector<Step> steps, Start ground) {
+  return {.name = {}, .description = {}, .fps = settings.fps, .start = std::move(ground), .steps = std::move(steps)};
 }
 
 StepTrace traceAtSpeed(const Stats& stats, Buttons held, const ProbeSettings& settings, std::vector<Step> steps,

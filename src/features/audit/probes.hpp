@@ -9,11 +9,8 @@
 #include <vector>
 
 #include "base/bisection.hpp"
-#include "sim/measure/manoeuvre.hpp"
 #include "sim/measure/metrics.hpp"
 #include "sim/play/run.hpp"
-#include "sim/trace/sampler.hpp"
-#include "sim/trace/trace.hpp"
 
 namespace locosim::auditing {
 
@@ -84,7 +81,8 @@ struct Reading {
 Frame lastFrameOf(const Stats& stats, const StepTrace& trace);
 std::vector<Frame> framesOf(const Stats& stats, const StepTrace& trace);
 
-StepTrace traceAtRest(const ProbeSettings& settings, std::vector<Step> steps);
+Step withFloor(Step step, bool floor);
+StepTrace traceAtRest(const ProbeSettings& settings, std::vector<Step> steps, Start ground = {});
 /// Begins at top speed, heading so many degrees from +z. Where no stat states that speed, a run-up comes before the
 /// steps, as in the feel metrics.
 StepTrace traceAtSpeed(const Stats& stats, Buttons held, const ProbeSettings& settings, std::vector<Step> steps,

@@ -209,13 +209,13 @@ class FeelComparer {
 
 class RemedySearch {
  public:
-  RemedySearch(const FaultCheck& check, double threshold, const Stats& original, const ProbeSettings& settings)
-      : check_(check),
-        threshold_(threshold),
+  RemedySearch(const AuditItem& item, const Stats& original, const ProbeSettings& settings)
+      : check_(*item.check),
+        threshold_(item.threshold),
         original_(original),
         settings_(settings),
         budget_(original.description().cost),
-        levers_(leversFor(check, original)),
+        levers_(leversFor(check_, original)),
         feel_(original, settings.fps),
         stuckAlready_(probeStuck(original, settings).size) {}
 
@@ -394,21 +394,21 @@ double sizeFor(const FaultCheck& check, const Stats& stats, const ProbeSettings&
   return unlessItFails([&] { return check.probe(stats, settings).size; });
 }
 
-Remedy findRemedy(const FaultCheck& check, double threshold, const Stats& stats, const Reading& found,
-                  const ProbeSettings& settings) {
-  return RemedySearch(check, threshold, stats, settings).run(found);
+Remedy findRemedy(const AuditItem& item, const Stats& stats, const Reading& found, const ProbeSettings& settings) {
+  return RemedySearch(item, stats, settings).run(found);
 }
 
-std::vector<StatId> rulesThatDecide(const FaultCheck& check, double threshold, const Stats& stats, const Reading& found,
+std::vector<StatId> rulesThatDecide(const AuditItem& item, const Stats& stats, const Reading& found,
                                     const ProbeSettings& settings, const std::vector<StatId>& rules) {
+  const FaultCheck& check = *item.check;
   std::vector<StatId> deciding;
   for (const StatId rule : rules) {
     const auto passesWith = [&](float value) {
       Stats other = stats;
       other[rule] = value;
-      if (other == stats || (check.screen != nullptr && screened(check, {&other, 1}, found)[0] > threshold))
-        return false;
-      return sizeFor(check, other, settings) <= threshold;
+      const auto showsFault = [&] { return screened(check, {&other, 1}, found)[0] > item.threshold; };
+      if (other == stats || (check.screen != nullptr && showsFault())) return false;
+      return sizeFor(check, other, settings) <= item.threshold;
     };
     const std::vector<float> values = isContinuous(rule)
                                           ? std::vector(rule->usualValues.begin(), rule->usualValues.end())

@@ -12,12 +12,10 @@ namespace locosim::auditing {
 namespace {
 
 constexpr std::string_view kIndent = "  ";
-
-std::string_view nameOf(Severity severity) {
-  return severity == Severity::high ? "high" : severity == Severity::medium ? "medium" : "low";
-}
-
 constexpr int kUsualDigits = 3;
+constexpr std::array<std::string_view, 3> kSeverityNames{"high", "medium", "low"};
+
+std::string_view nameOf(Severity severity) { return kSeverityNames.at(static_cast<std::size_t>(severity)); }
 
 /// As many as show that a fault is above its threshold.
 int digitsFor(const AuditResult& result) {
@@ -77,18 +75,16 @@ std::string movesWords(const std::vector<FeelShift>& moves, const Units& units) 
   std::vector<std::string> gained;
   for (const FeelShift& shift : moves) {
     const Metric& metric = *shift.metric;
+    const std::string after = metricWords(metric, shift.after, units);
     if (doesNotApply(shift.after)) {
       lost.emplace_back(metric.name);
-      continue;
+    } else if (doesNotApply(shift.before)) {
+      gained.push_back(fmt::format("{} ({})", metric.name, after));
+    } else if (parts.size() < kMostSpelledOut) {
+      parts.push_back(fmt::format("{} from {} to {}", metric.name, metricWords(metric, shift.before, units), after));
+    } else {
+      parts.push_back(fmt::format("{} ({})", metric.name, changeWords(metric, shift.before, shift.after, units)));
     }
-    if (doesNotApply(shift.before)) {
-      gained.push_back(fmt::format("{} ({})", metric.name, metricWords(metric, shift.after, units)));
-      continue;
-    }
-    parts.push_back(parts.size() < kMostSpelledOut
-                        ? fmt::format("{} from {} to {}", metric.name, metricWords(metric, shift.before, units),
-                                      metricWords(metric, shift.after, units))
-                        : fmt::format("{} ({})", metric.name, changeWords(metric, shift.before, shift.after, units)));
   }
   std::vector<std::string> sentences;
   if (!lost.empty()) sentences.push_back(fmt::format("It removes the movement measured by {}.", join(lost)));
@@ -145,24 +141,18 @@ std::string remedyWords(const AuditResult& result, const AuditReport& report) {
 std::string resultText(const AuditResult& result, const AuditReport& report, Paint paint) {
   const Stats& stats = report.stats;
   const FaultCheck& check = *result.item.check;
-  if (result.standing == Standing::doesNotApply) {
-    return fmt::format("{} {}: {}\n", paint(Tone::quiet, "[does not apply]"),
-                       paint(Tone::heading, std::string(check.name)), result.lack);
-  }
-  const bool found = result.standing == Standing::found;
+  const std::string name = paint(Tone::heading, std::string(check.name));
+  if (result.standing == Standing::doesNotApply)
+    return fmt::format("{} {}: {}\n", paint(Tone::quiet, "[does not apply]"), name, result.lack);
   const bool passed = result.standing == Standing::passed;
-  const std::string label(found ? nameOf(check.severity) : passed ? "passed" : "allowed");
+  std::string label = passed ? paint(Tone::good, "[passed]") : paint(Tone::quiet, "[allowed]");
+  if (result.standing == Standing::found) label = paint(Tone::bad, fmt::format("[{}]", nameOf(check.severity)));
   const Units units = Units::of(stats);
   const double size = passed ? withoutRounding(result.reading.size) : result.reading.size;
   const int digits = digitsFor(result);
   const std::string pixels = units.inPixels(size, check.unit);
   std::string text =
-      fmt::format("{} {}: {} ({}threshold {})\n",
-                  paint(found    ? Tone::bad
-                        : passed ? Tone::good
-                                 : Tone::quiet,
-                        "[" + label + "]"),
-                  paint(Tone::heading, std::string(check.name)), amountWords(size, check.unit, units, digits),
+      fmt::format("{} {}: {} ({}threshold {})\n", label, name, amountWords(size, check.unit, units, digits),
                   pixels.empty() ? "" : pixels + "; ", amountWords(result.item.threshold, check.unit, units, digits));
   if (result.standing == Standing::allowed) return text;
   if (const std::string summary = summaryOf(result, stats); !summary.empty()) text += wrapped(summary, kIndent);
@@ -245,14 +235,12 @@ std::string summaryOf(const AuditResult& result, const Stats& stats) {
 }
 
 std::string auditText(const AuditReport& report, Paint paint) {
-  const auto count = [&](Standing standing) {
-    return std::ranges::count(report.results, standing, &AuditResult::standing);
-  };
   std::string text = paint(
       Tone::heading, fmt::format("Audit of {} at {} fps", printable(report.title), doubleText(report.settings.fps)));
-  text += fmt::format(": {}, {} allowed, {} passed", counted(count(Standing::found), "finding"),
-                      count(Standing::allowed), count(Standing::passed));
-  if (count(Standing::doesNotApply) > 0) text += fmt::format(", {} not applying", count(Standing::doesNotApply));
+  text += fmt::format(": {}, {} allowed, {} passed", counted(report.count(Standing::found), "finding"),
+                      report.count(Standing::allowed), report.count(Standing::passed));
+  if (report.count(Standing::doesNotApply) > 0)
+    text += fmt::format(", {} not applying", report.count(Standing::doesNotApply));
   text += "\n\n";
   for (const Standing standing : {Standing::found, Standing::allowed, Standing::passed, Standing::doesNotApply}) {
     for (const AuditResult& result : report.results) {

@@ -12,16 +12,12 @@ namespace {
 /// Degrees. Games often take a slope to begin at 20, and may push hardest just past that.
 constexpr std::array<float, 6> kSlopesTried{5, 10, 15, 21, 25, 30};
 
-StepTrace traceOn(Start ground, const ProbeSettings& settings, std::vector<Step> steps) {
-  StepTrace trace = traceAtRest(settings, std::move(steps));
-  trace.start = std::move(ground);
-  return trace;
-}
-
 /// The worst of the slopes, all of which fall ahead, with the gentlest on which the size is above `least`.
 template <class SizeOf>
 Reading worstSlope(const Stats& stats, const ProbeSettings& settings, const Step& step, double least, SizeOf sizeOf) {
-  const auto traceAt = [&](float degrees) { return traceOn({.velocity = {}, .slope = -degrees}, settings, {step}); };
+  const auto traceAt = [&](float degrees) {
+    return traceAtRest(settings, {step}, {.velocity = {}, .slope = -degrees});
+  };
   const auto sizeAt = [&](float degrees) { return sizeOf(framesOf(stats, traceAt(degrees))); };
   Reading reading;
   float sound = 0;
@@ -88,7 +84,7 @@ Reading chargeAgainst(const Stats& stats, const ProbeSettings& settings, double 
   constexpr double kSeconds = 3;
   const Start ground = startAtFace(stats, face);
   const auto traceWith = [&](double push) {
-    StepTrace trace = traceOn(ground, settings, {Step::hold(1, 0, 1), Step::hold(kSeconds, 0, push)});
+    StepTrace trace = traceAtRest(settings, {Step::hold(1, 0, 1), Step::hold(kSeconds, 0, push)}, ground);
     trace.steps.insert(trace.steps.end(), away.begin(), away.end());
     return trace;
   };
@@ -115,13 +111,13 @@ Reading gainAlong(const Stats& stats, const ProbeSettings& settings) {
   for (const double degrees : {15, 30, 45, 60, 75}) {
     const Step push = Step::holdAngle(3, degrees);
     const auto fastest = [&](const Start& ground) {
-      return std::ranges::max(framesOf(stats, traceOn(ground, settings, {push})), {}, &Frame::speed).speed;
+      return std::ranges::max(framesOf(stats, traceAtRest(settings, {push}, ground)), {}, &Frame::speed).speed;
     };
     const float open = fastest({});
     const float along = fastest(wall);
     if (open == 0 || 100 * (along / open - 1) <= reading.size) continue;
     reading.size = 100 * (along / open - 1);
-    reading.trace = traceOn(wall, settings, {push});
+    reading.trace = traceAtRest(settings, {push}, wall);
     reading.figures = {{"stick_angle", degrees, "deg"}, {"speed_along", along, "m/s"}, {"speed_in_open", open, "m/s"}};
   }
   reading.words = {
@@ -177,7 +173,7 @@ Reading probeCeilingStick(const Stats& stats, const ProbeSettings& settings) {
   steps.insert(steps.begin(), {Step::hold(0.5, 0, 1), Step::hold(0.5, 0, 0)});
   const auto drop = static_cast<float>(height / 10);
   Reading reading;
-  reading.trace = traceOn(startOn({{Piece::Kind::floor, 200, 0, ceiling}}), settings, steps);
+  reading.trace = traceAtRest(settings, steps, startOn({{Piece::Kind::floor, 200, 0, ceiling}}));
   const double under = secondsAtTop(framesOf(level, reading.trace), drop);
   const double open = secondsAtTop(framesOf(level, traceAtRest(settings, steps)), drop);
   reading.size = std::max(under - open, 0.0);
