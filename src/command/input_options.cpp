@@ -162,27 +162,12 @@ Option threadsOption() {
   return {"--threads", "N", "How many threads to use; all cores unless given. The result is the same"};
 }
 
-Option isaOption() {
-  return {"--isa", "NAME", "avx512, avx2, sse2, neon or scalar; the fastest here unless given. The result is the same"};
-}
-
 Option noHeaderOption() { return {"--no-header", "", "Leave out the first line of CSV, which names the columns"}; }
 
 Option seedOption() { return {"--seed", "N", "Seeds the random choices; 1 unless given"}; }
 
 unsigned threadsFrom(const Arguments& arguments) {
   return static_cast<unsigned>(arguments.count("--threads", 1, kMaxThreads).value_or(availableThreads()));
-}
-
-InstructionSet instructionSetFrom(const Arguments& arguments) {
-  const std::optional<std::string> name = arguments.text("--isa");
-  std::vector<std::string_view> names;
-  for (const InstructionSet set : availableInstructionSets()) {
-    if (!name || sameName(nameOf(set), *name)) return set;
-    names.push_back(nameOf(set));
-  }
-  refuseOption("--isa", *name,
-               fmt::format("instruction set {} is not available here; choose from {}", inQuotes(*name), join(names)));
 }
 
 std::uint64_t seedFrom(const Arguments& arguments) {

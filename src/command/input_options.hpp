@@ -57,15 +57,13 @@ std::vector<std::optional<double>> ratesFrom(const Arguments& arguments);
 Option metricsOption(std::string_view byDefault);
 Metrics metricsFrom(const Arguments& arguments, const Metrics& byDefault);
 
-// --threads, --isa and --seed, the same in every command.
+// --threads, --seed and --no-header, the same in every command.
 
 Option threadsOption();
-Option isaOption();
 Option seedOption();
 Option noHeaderOption();
 
 unsigned threadsFrom(const Arguments& arguments);
-InstructionSet instructionSetFrom(const Arguments& arguments);
 std::uint64_t seedFrom(const Arguments& arguments);
 
 }  // namespace locosim

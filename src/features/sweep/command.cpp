@@ -1,18 +1,12 @@
 #include <algorithm>
 
 #include "base/format.hpp"
-#include "base/intervals.hpp"
-#include "base/numbers.hpp"
 #include "base/words.hpp"
-#include "command/console.hpp"
 #include "command/input_options.hpp"
-#include "command/output_options.hpp"
 #include "command/side_on_note.hpp"
 #include "features/commands.hpp"
-#include "features/sweep/rows.hpp"
-#include "features/sweep/sweep.hpp"
-#include "io/files/output.hpp"
-#include "io/stat_values.hpp"
+#include "features/sweep/results.hpp"
+#include "io/conditions.hpp"
 
 namespace locosim::sweeping {
 namespace {
@@ -34,7 +28,7 @@ std::unique_ptr<SweepRows> rowsFrom(const Arguments& arguments, const Stats& bas
   for (const std::string& vary : arguments.all("--vary"))
     axes.push_back(readOption("--vary", vary, [&] { return parseAxis(base, vary); }));
   const std::optional<std::uint64_t> samples = arguments.count("--samples", 1, kMaxSweepRows);
-  if (samples) return std::make_unique<SampledRows>(axes, *samples, seedFrom(arguments));
+  if (samples) return sampledRows(axes, *samples, seedFrom(arguments));
   return std::make_unique<GridRows>(axes);
 }
 
@@ -55,38 +49,25 @@ Shard shardFrom(const Arguments& arguments) {
 std::size_t columnFor(std::string_view name, SweepPlan& plan) {
   const std::vector<Variable>& variables = plan.rows->variables();
   if (const std::optional<Variable> variable = findVariable(plan.base, name)) {
-    const auto found = std::find(variables.begin(), variables.end(), *variable);
+    const auto found = std::ranges::find(variables, *variable);
     if (found != variables.end()) return static_cast<std::size_t>(found - variables.begin());
     if (const Metric* namesake = findMetric(name); namesake == nullptr || namesake->name != name)
       fail("{} is not varied; name a metric or a varied stat", variable->name());
   }
   Metrics& metrics = plan.survey.metrics;
   const Metric* metric = &metricNamed(name);
-  const auto index = static_cast<std::size_t>(std::find(metrics.begin(), metrics.end(), metric) - metrics.begin());
+  const auto index = static_cast<std::size_t>(std::ranges::find(metrics, metric) - metrics.begin());
   if (index == metrics.size()) metrics.push_back(metric);
   return variables.size() + index;
-}
-
-/// A condition on a metric, with any value in pixels turned to tiles.
-std::string withoutPixels(const std::string& condition, const Stats& base) {
-  const std::size_t sign = condition.find_first_of("<=>");
-  const std::size_t values = condition.find_first_not_of("<=>", sign);
-  const Metric* metric = findMetric(trimmed(std::string_view(condition).substr(0, sign)));
-  if (metric == nullptr || values == kNotFound) return condition;
-  std::vector<std::string> ends = split(std::string_view(condition).substr(values), ':');
-  for (std::string& end : ends) {
-    if (lowercase(end).find("px") != kNotFound) end = doubleText(Units::of(base).read(metric->name, end, metric->unit));
-  }
-  return condition.substr(0, values) + join(ends, ":");
 }
 
 RowChoice choiceFrom(const Arguments& arguments, SweepPlan& plan) {
   arguments.refuseWithout("--sort", "--top");
   arguments.refuseWithout("--descending", "--sort");
-  RowChoice choice;
+  RowChoice choice{plan.survey.metrics};
   for (const std::string& where : arguments.all("--where")) {
     readOption("--where", where, [&] {
-      const Condition condition = parseCondition(withoutPixels(where, plan.base));
+      const Condition condition = parseConditionIn(Units::of(plan.base), where);
       choice.filters.push_back({columnFor(condition.name, plan), condition.range});
     });
   }
@@ -98,46 +79,27 @@ RowChoice choiceFrom(const Arguments& arguments, SweepPlan& plan) {
   return choice;
 }
 
-/// Its columns are as wide as their widest cell, so it is held in memory.
-std::string tableForPeople(const SweepPlan& plan, const RowChoice& choice, const Metrics& shown, Paint paint) {
-  constexpr std::size_t kMostRows = 10000;
-  const std::vector<Variable>& variables = plan.rows->variables();
-  std::vector<TextCell> headings;
-  for (const Variable& variable : variables) headings.emplace_back(variable.name());
-  for (const Metric* metric : shown) headings.emplace_back(metric->name);
-  TextTable table(headings, "r");
-  const Units units = Units::of(plan.base);
-  const auto format = [&](std::span<const double> row, std::string& text) {
-    for (std::size_t i = 0; i < variables.size(); ++i) text += variableText(variables[i], row[i]) + '\t';
-    for (std::size_t i = 0; i < shown.size(); ++i)
-      text += metricWordsInFull(*shown[i], row[variables.size() + i], units) + '\t';
-    text.back() = '\n';
-  };
-  std::size_t count = 0;
-  const auto add = [&](std::string_view lines) {
-    for (const std::string& line : split(lines, '\n')) {
-      if (line.empty()) continue;
-      if (++count > kMostRows) fail("a table for people has at most {} rows; add --top, or write CSV", kMostRows);
-      const std::vector<std::string> cells = split(line, '\t');
-      table.add({cells.begin(), cells.end()});
-    }
-  };
-  sweepChosenRows(plan, choice, {format, add, [](std::uint64_t) {}});
-  return table.render(paint);
+InstructionSet instructionSetFrom(const Arguments& arguments) {
+  const std::optional<std::string> name = arguments.text("--isa");
+  std::vector<std::string_view> names;
+  for (const InstructionSet set : availableInstructionSets()) {
+    if (!name || sameName(nameOf(set), *name)) return set;
+    names.push_back(nameOf(set));
+  }
+  refuseOption("--isa", *name,
+               fmt::format("instruction set {} is not available here; choose from {}", inQuotes(*name), join(names)));
 }
 
 Exit runSweep(const Arguments& arguments) {
   const Stats base = presetFrom(arguments).stats;
   const std::optional<LoadedTrace> trace = traceFrom(arguments);
   const std::unique_ptr<SweepRows> rows = rowsFrom(arguments, base);
-  if (arguments.has("--fps") && std::count(rows->variables().begin(), rows->variables().end(), Variable{}) > 0) {
-    fail("--fps does not go with a varied fps; give one of them");
-  }
-  const auto isVaried = [&](StatId stat) { return std::ranges::count(rows->variables(), Variable{stat}) > 0; };
+  const auto isVaried = [&](Variable variable) { return std::ranges::count(rows->variables(), variable) > 0; };
+  if (arguments.has("--fps") && isVaried({})) fail("--fps does not go with a varied fps; give one of them");
   for (const StatId multiplier : surfaceStats()) {
-    if (isVaried(multiplier)) requireSurface(base.description(), multiplier);
+    if (isVaried({multiplier})) requireSurface(base.description(), multiplier);
   }
-  if (isVaried(slopeStat())) requireWorld(base.description(), World::slope);
+  if (isVaried({slopeStat()})) requireWorld(base.description(), World::slope);
   const Metrics shown = metricsFrom(arguments, trace ? traceMetrics() : feelMetrics());
   const Survey survey{shown, trace ? trace->inputs.get() : nullptr, fpsFrom(arguments), instructionSetFrom(arguments)};
   SweepPlan plan{base, rows.get(), survey, shardFrom(arguments), threadsFrom(arguments)};
@@ -148,21 +110,10 @@ Exit runSweep(const Arguments& arguments) {
   // A file called .txt gets CSV unless text is asked for.
   const Destination to = destinationFrom(arguments, arguments.has("--format") ? sweepFormats() : dataFormats());
   if (to.format == Format::text) {
-    writeWholeFile(to.path, tableForPeople(plan, choice, shown, to.paint));
-    return Exit::done;
+    writeWholeFile(to.path, sweepText(plan, choice, to.paint));
+  } else {
+    writeSweepData(plan, choice, to, decimalsFrom(arguments), !arguments.has("--no-header"));
   }
-  const SweepFormatter formatter(rows->variables(), shown, to.format != Format::csv, decimalsFrom(arguments));
-  Output output(to.path);
-  if (plan.shard.number == 1 && !arguments.has("--no-header")) output.write(formatter.header());
-  const bool rowsScrollPast = to.path == "-" && isTerminal(stdout) && !choice.sortColumn;
-  {
-    Progress progress(plan.shard.endOf(rows->size()) - plan.shard.firstOf(rows->size()), !rowsScrollPast);
-    sweepChosenRows(
-        plan, choice,
-        {[&](std::span<const double> row, std::string& text) { formatter.appendRow(row, text); },
-         [&](std::string_view text) { output.write(text); }, [&](std::uint64_t count) { progress.advance(count); }});
-  }
-  output.commit();
   return Exit::done;
 }
 
@@ -191,7 +142,8 @@ Command sweepCommand() {
           {"--top", "N", "Keep the first N rows"},
           {"--shard", "K/N", "Work out only part K of N; cat joins the parts"},
           threadsOption(),
-          isaOption(),
+          {"--isa", "NAME",
+           "avx512, avx2, sse2, neon or scalar; the fastest here unless given. The result is the same"},
           noHeaderOption(),
           precisionOption(),
           formatOption(sweepFormats()),

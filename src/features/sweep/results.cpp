@@ -1,41 +1,71 @@
-#include "features/sweep/sweep.hpp"
+#include "features/sweep/results.hpp"
 
 #include <algorithm>
 
 #include "base/format.hpp"
-#include "features/sweep/rows.hpp"
-#include "io/stat_values.hpp"
-#include "sim/measure/metrics.hpp"
+#include "base/words.hpp"
+#include "command/console.hpp"
 
 namespace locosim::sweeping {
 namespace {
 
-struct EnoughRows : std::exception {};
+/// Takes the chosen rows of a sweep.
+struct RowSink {
+  /// Appends a row's text. Called on any thread.
+  std::function<void(std::span<const double>, std::string&)> format;
+  /// Called in order, one at a time, as is `advance` with the number of rows just worked out.
+  std::function<void(std::string_view)> write;
+  std::function<void(std::uint64_t)> advance = [](std::uint64_t) {};
+};
 
 bool passes(const RowChoice& choice, std::span<const double> row) {
-  return std::all_of(choice.filters.begin(), choice.filters.end(), [&](const RowChoice::Filter& filter) {
+  return std::ranges::all_of(choice.filters, [&](const RowChoice::Filter& filter) {
     return filter.range.holds(asCompared(row[filter.column]));
   });
 }
 
+/// The lowest is the best. Never comes last, even after what is unlimited.
+double rankOf(const RowChoice& choice, std::span<const double> row) {
+  const double value = std::min(asCompared(row[*choice.sortColumn]), std::numeric_limits<double>::max());
+  if (isNever(value)) return std::numeric_limits<double>::infinity();
+  return choice.descending ? -value : value;
+}
+
 void writeBest(const SweepPlan& plan, const RowChoice& choice, const RowSink& sink) {
-  TopRows best(*choice.top, *choice.sortColumn, choice.descending);
+  struct Ranked {
+    std::pair<double, std::uint64_t> place;  ///< Its rank and its number, so that of equal rows the earlier wins.
+    std::vector<double> row;
+  };
+  std::vector<Ranked> best;  // a heap, with the worst on top
+  const auto offer = [&](std::uint64_t number, std::span<const double> row) {
+    const std::pair place(rankOf(choice, row), number);
+    if (best.size() == choice.top) {
+      if (best.front().place < place) return;
+      std::ranges::pop_heap(best, {}, &Ranked::place);
+      best.pop_back();
+    }
+    best.push_back({place, {row.begin(), row.end()}});
+    std::ranges::push_heap(best, {}, &Ranked::place);
+  };
   sweep(plan, [&](const SweepBlock& block) -> Finish {
     return [&, block] {
       for (std::size_t i = 0; i < block.size(); ++i) {
-        if (passes(choice, block.row(i))) best.offer(block.firstRow + i, block.row(i));
+        if (passes(choice, block.row(i))) offer(block.firstRow + i, block.row(i));
       }
       sink.advance(block.size());
     };
   });
-  for (const TopRows::Row& row : std::move(best).sorted()) {
+  std::ranges::sort_heap(best, {}, &Ranked::place);
+  for (const Ranked& ranked : best) {
     std::string text;
-    sink.format(row.values, text);
+    sink.format(ranked.row, text);
     sink.write(text);
   }
 }
 
-void writeInOrder(const SweepPlan& plan, const RowChoice& choice, const RowSink& sink) {
+struct EnoughRows : std::exception {};
+
+void writeInOrder(const SweepPlan& plan, const RowChoice& choice, const RowSink& sink) try {
   std::uint64_t wanted = choice.top.value_or(plan.rows->size() + 1);
   sweep(plan, [&](const SweepBlock& block) -> Finish {
     std::string text;
@@ -53,71 +83,80 @@ void writeInOrder(const SweepPlan& plan, const RowChoice& choice, const RowSink&
       sink.advance(done);
     };
   });
+} catch (const EnoughRows&) {
+  return;
+}
+
+void writeChosenRows(const SweepPlan& plan, const RowChoice& choice, const RowSink& sink) {
+  choice.sortColumn ? writeBest(plan, choice, sink) : writeInOrder(plan, choice, sink);
+}
+
+std::vector<std::string_view> headingsOf(const SweepPlan& plan, const RowChoice& choice) {
+  std::vector<std::string_view> names;
+  for (const Variable& variable : plan.rows->variables()) names.push_back(variable.name());
+  for (const Metric* metric : choice.shown) names.push_back(metric->name);
+  return names;
 }
 
 }  // namespace
 
-std::pair<double, std::uint64_t> TopRows::rank(std::uint64_t number, std::span<const double> values) const {
-  // What is unlimited comes before what has no value at all.
-  const double value = std::min(asCompared(values[column_]), std::numeric_limits<double>::max());
-  return {isNever(value) ? std::numeric_limits<double>::infinity() : sign_ * value, number};
-}
-
-auto TopRows::betterFirst() const {
-  return [this](const Row& a, const Row& b) { return rank(a.number, a.values) < rank(b.number, b.values); };
-}
-
-void TopRows::offer(std::uint64_t number, std::span<const double> values) {
-  if (heap_.size() == count_) {
-    if (rank(heap_.front().number, heap_.front().values) < rank(number, values)) return;
-    std::pop_heap(heap_.begin(), heap_.end(), betterFirst());
-    heap_.pop_back();
+void writeSweepData(const SweepPlan& plan, const RowChoice& choice, const Destination& to, std::optional<int> decimals,
+                    bool header) {
+  const bool json = to.format != Format::csv;
+  std::vector<std::string> leads;  // what comes before each value
+  for (const std::string_view name : headingsOf(plan, choice)) {
+    const char* opener = json ? "{" : "";
+    leads.push_back((leads.empty() ? opener : ",") + (json ? jsonString(name) + ':' : ""));
   }
-  heap_.push_back({number, {values.begin(), values.end()}});
-  std::push_heap(heap_.begin(), heap_.end(), betterFirst());
+  const auto format = [&](std::span<const double> row, std::string& text) {
+    std::size_t column = 0;
+    for (const Variable& variable : plan.rows->variables()) {
+      text += leads[column];
+      const double value = row[column++];
+      text +=
+          json && variable.stat ? statJson(*variable.stat, static_cast<float>(value)) : variableText(variable, value);
+    }
+    for (const Metric* metric : choice.shown) {
+      text += leads[column];
+      const double value = row[column++];
+      text += json ? metricJson(*metric, value, decimals) : metricText(*metric, value, decimals);
+    }
+    text += json ? "}\n" : "\n";
+  };
+  Output output(to.path);
+  if (header && !json && plan.shard.number == 1) output.write(join(headingsOf(plan, choice), ",") + '\n');
+  {
+    const bool rowsScrollPast = to.path == "-" && isTerminal(stdout) && !choice.sortColumn;
+    Progress progress(plan.rowCount(), !rowsScrollPast);
+    writeChosenRows(plan, choice,
+                    {format, [&](std::string_view text) { output.write(text); },
+                     [&](std::uint64_t count) { progress.advance(count); }});
+  }
+  output.commit();
 }
 
-std::vector<TopRows::Row> TopRows::sorted() && {
-  std::sort_heap(heap_.begin(), heap_.end(), betterFirst());
-  return std::move(heap_);
-}
-
-void sweepChosenRows(const SweepPlan& plan, const RowChoice& choice, const RowSink& sink) {
-  if (choice.sortColumn) return writeBest(plan, choice, sink);
-  try {
-    writeInOrder(plan, choice, sink);
-  } catch (const EnoughRows&) {
-    return;
-  }
-}
-
-SweepFormatter::SweepFormatter(std::vector<Variable> variables, Metrics metrics, bool jsonLines,
-                               std::optional<int> decimals)
-    : variables_(std::move(variables)), metrics_(std::move(metrics)), jsonLines_(jsonLines), decimals_(decimals) {
-  for (const Variable& variable : variables_) names_.emplace_back(variable.name());
-  for (const Metric* metric : metrics_) names_.emplace_back(metric->name);
-  for (const std::string& name : names_) {
-    const char* opener = jsonLines ? "{" : "";
-    leads_.push_back((leads_.empty() ? opener : ",") + (jsonLines ? jsonString(name) + ':' : ""));
-  }
-}
-
-std::string SweepFormatter::header() const { return jsonLines_ ? "" : join(names_, ",") + '\n'; }
-
-void SweepFormatter::appendRow(std::span<const double> row, std::string& text) const {
-  std::size_t column = 0;
-  for (const Variable& variable : variables_) {
-    text += leads_[column];
-    const double value = row[column++];
-    text += jsonLines_ && variable.stat ? statJson(*variable.stat, static_cast<float>(value))
-                                        : variableText(variable, value);
-  }
-  for (const Metric* metric : metrics_) {
-    text += leads_[column];
-    const double value = row[column++];
-    text += jsonLines_ ? metricJson(*metric, value, decimals_) : metricText(*metric, value, decimals_);
-  }
-  text += jsonLines_ ? "}\n" : "\n";
+std::string sweepText(const SweepPlan& plan, const RowChoice& choice, Paint paint) {
+  constexpr std::size_t kMostRows = 10000;
+  const std::vector<std::string_view> headings = headingsOf(plan, choice);
+  TextTable table({headings.begin(), headings.end()}, "r");
+  const Units units = Units::of(plan.base);
+  const auto format = [&](std::span<const double> row, std::string& text) {
+    auto value = row.begin();
+    for (const Variable& variable : plan.rows->variables()) text += variableText(variable, *value++) + '\t';
+    for (const Metric* metric : choice.shown) text += metricWordsInFull(*metric, *value++, units) + '\t';
+    text.back() = '\n';
+  };
+  std::size_t count = 0;
+  const auto add = [&](std::string_view lines) {
+    for (const std::string& line : split(lines, '\n')) {
+      if (line.empty()) continue;
+      if (++count > kMostRows) fail("a table for people has at most {} rows; add --top, or write CSV", kMostRows);
+      const std::vector<std::string> cells = split(line, '\t');
+      table.add({cells.begin(), cells.end()});
+    }
+  };
+  writeChosenRows(plan, choice, {format, add});
+  return table.render(paint);
 }
 
 }  // namespace locosim::sweeping

@@ -5,10 +5,7 @@
 #include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "features/sweep/rows.hpp"
-#include "io/files/source.hpp"
-#include "io/stat_values.hpp"
 #include "io/table/table_reader.hpp"
-#include "sim/measure/metrics.hpp"
 
 namespace locosim::sweeping {
 namespace {
@@ -63,37 +60,34 @@ class TableRows final : public SweepRows {
 
  private:
   /// Passes over a data frame's unnamed index, and the metrics of an earlier sweep. Any other name may be a slip.
-  std::vector<std::size_t> readHeader(const TableReader& table, const Stats& base);
+  std::vector<std::size_t> readHeader(const TableReader& table, const Stats& base) {
+    // A name such as top_speed is both a metric and a spelling of a stat. It is the metric only where a sweep would
+    // have written it so: beside another metric, or after that stat's own column.
+    const bool hasMetrics = std::ranges::any_of(
+        table.header(), [&](const std::string& name) { return findMetric(name) != nullptr && !base.find(name); });
+    const auto isMetric = [&](const std::string& name) {
+      const Metric* metric = findMetric(name);
+      const std::optional<StatId> stat = base.find(name);
+      if (metric == nullptr || !stat) return metric != nullptr;
+      return metric->name == name &&
+             ((hasMetrics && (*stat)->name != name) || std::ranges::count(variables_, Variable{stat}) > 0);
+    };
+    std::vector<std::size_t> columns;
+    for (std::size_t column = 0; column < table.header().size(); ++column) {
+      const std::string& name = table.header()[column];
+      if (name.empty() || isMetric(name)) continue;
+      const Variable variable = readAt(table, [&] { return variableNamed(base, name); });
+      if (std::ranges::count(variables_, variable) > 0)
+        table.refuse(fmt::format("there are two columns for {}; remove one", variable.name()));
+      variables_.push_back(variable);
+      columns.push_back(column);
+    }
+    if (columns.empty()) table.refuse("no column is a stat; name them as `locosim list stats` does");
+    return columns;
+  }
 
   Spool values_;
 };
-
-std::vector<std::size_t> TableRows::readHeader(const TableReader& table, const Stats& base) {
-  // A name such as top_speed is both a metric and a spelling of a stat. It is the metric only where a sweep would have
-  // written it so: beside another metric, or after that stat's own column.
-  const bool hasMetrics = std::ranges::any_of(
-      table.header(), [&](const std::string& name) { return findMetric(name) != nullptr && !base.find(name); });
-  const auto isMetric = [&](const std::string& name) {
-    const Metric* metric = findMetric(name);
-    const std::optional<StatId> stat = base.find(name);
-    if (metric == nullptr || !stat) return metric != nullptr;
-    return metric->name == name &&
-           ((hasMetrics && (*stat)->name != name) || std::ranges::count(variables_, Variable{stat}) > 0);
-  };
-  std::vector<std::size_t> columns;
-  for (std::size_t column = 0; column < table.header().size(); ++column) {
-    const std::string& name = table.header()[column];
-    if (name.empty() || isMetric(name)) continue;
-    const Variable variable = readAt(table, [&] { return variableNamed(base, name); });
-    if (std::count(variables_.begin(), variables_.end(), variable) > 0) {
-      table.refuse(fmt::format("there are two columns for {}; remove one", variable.name()));
-    }
-    variables_.push_back(variable);
-    columns.push_back(column);
-  }
-  if (columns.empty()) table.refuse("no column is a stat; name them as `locosim list stats` does");
-  return columns;
-}
 
 }  // namespace
 
@@ -104,7 +98,7 @@ Axis parseAxis(const Stats& base, std::string_view text) {
   if (parts.size() == 1) {
     std::vector<double> values;
     for (const std::string& item : split(spec, ',')) values.push_back(parseVariable(variable, item));
-    return Axis::listed(variable, values);
+    return {variable, std::ranges::min(values), std::ranges::max(values), values.size(), values};
   }
   if (isCategory(variable)) {
     fail("{} is {}, so it has no range; list its values with commas", variable.name(), acceptedValues(*variable.stat));
@@ -117,7 +111,7 @@ Axis parseAxis(const Stats& base, std::string_view text) {
   if (from > to) fail("the range is reversed; write {}:{}", parts[1], parts[0]);
   if (parts.size() == 3) return steppedAxis(variable, from, to, parts[2]);
   if (!variable.stat) fail("presets are batched by rate, so list the rates, as in fps=30,60,144");
-  return Axis::continuous(variable, from, to);
+  return {variable, from, to};
 }
 
 std::unique_ptr<SweepRows> readSweepTable(const Source& source, const Stats& base) {

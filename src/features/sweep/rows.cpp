@@ -1,10 +1,8 @@
 #include "features/sweep/rows.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/format.hpp"
-#include "base/intervals.hpp"
 #include "base/random.hpp"
 
 namespace locosim::sweeping {
@@ -28,54 +26,74 @@ std::vector<double> shuffledDigits(std::uint32_t base, double placeValue, Random
   return digits;
 }
 
+/// `fraction` is in [0, 1).
+double sampleOf(const Axis& axis, double fraction) {
+  if (axis.size > 0)
+    return axis.at(std::min(axis.size - 1, static_cast<std::uint64_t>(fraction * static_cast<double>(axis.size))));
+  const std::optional<StatId> stat = axis.variable.stat;
+  if (!stat || (*stat)->kind != StatKind::whole) return axis.low + (axis.high - axis.low) * fraction;
+  return std::min(axis.high, std::floor(axis.low + (axis.high - axis.low + 1) * fraction));
+}
+
+class SampledRows final : public SweepRows {
+ public:
+  SampledRows(std::vector<Axis> axes, std::uint64_t count, std::uint64_t seed) {
+    setAxes(std::move(axes));
+    size_ = count;
+    Random random(seed);
+    std::uint32_t base = 1;
+    while (dimensions_.size() < variables_.size()) {
+      base = primeAfter(base);
+      Dimension& dimension = dimensions_.emplace_back(Dimension{base, {}});
+      for (std::uint64_t reach = 1; reach < kMaxSweepRows; reach *= base) {
+        dimension.digitValues.push_back(shuffledDigits(base, 1 / static_cast<double>(reach * base), random));
+      }
+    }
+  }
+
+  void read(std::uint64_t first, std::span<double> values) const override {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const std::size_t column = i % dimensions_.size();
+      const Dimension& dimension = dimensions_[column];
+      auto rest = static_cast<std::uint32_t>(first + i / dimensions_.size());
+      double fraction = 0;
+      for (const std::vector<double>& place : dimension.digitValues) {
+        fraction += place[rest % dimension.base];
+        rest /= dimension.base;
+      }
+      values[i] = sampleOf(axes()[column], fraction);
+    }
+  }
+
+ private:
+  struct Dimension {
+    std::uint32_t base;
+    /// For each place after the point, what each digit there adds.
+    std::vector<std::vector<double>> digitValues;
+  };
+  std::vector<Dimension> dimensions_;
+};
+
 }  // namespace
 
-Axis Axis::listed(Variable variable, std::vector<double> values) {
-  const auto [low, high] = std::minmax_element(values.begin(), values.end());
-  Axis axis = continuous(variable, *low, *high);
-  axis.size_ = values.size();
-  axis.values_ = std::move(values);
-  return axis;
-}
-
 Axis Axis::stepped(Variable variable, std::int64_t first, std::int64_t step, std::uint64_t count, double scale) {
-  Axis axis;
-  axis.variable_ = variable;
-  axis.size_ = count;
-  axis.first_ = first;
-  axis.step_ = step;
-  axis.scale_ = scale;
-  axis.low_ = axis.at(0);
-  axis.high_ = axis.at(count - 1);
-  return axis;
-}
-
-Axis Axis::continuous(Variable variable, double low, double high) {
-  Axis axis;
-  axis.variable_ = variable;
-  axis.low_ = low;
-  axis.high_ = high;
+  Axis axis{variable, 0, 0, count, {}, first, step, scale};
+  axis.low = axis.at(0);
+  axis.high = axis.at(count - 1);
   return axis;
 }
 
 double Axis::at(std::uint64_t index) const {
-  if (!values_.empty()) return values_[index];
-  return static_cast<double>(first_ + static_cast<std::int64_t>(index) * step_) / scale_;
-}
-
-double Axis::sample(double fraction) const {
-  if (size_ > 0) return at(std::min(size_ - 1, static_cast<std::uint64_t>(fraction * static_cast<double>(size_))));
-  if (!variable_.stat || (*variable_.stat)->kind != StatKind::whole) return low_ + (high_ - low_) * fraction;
-  return std::min(high_, std::floor(low_ + (high_ - low_ + 1) * fraction));
+  return listed.empty() ? static_cast<double>(first + static_cast<std::int64_t>(index) * step) / scale : listed[index];
 }
 
 void SweepRows::setAxes(std::vector<Axis> axes) {
   axes_ = std::move(axes);
   for (const Axis& axis : axes_) {
-    if (std::count(variables_.begin(), variables_.end(), axis.variable()) > 0) {
-      fail("{} is varied twice; put all its values in one --vary", axis.variable().name());
+    if (std::ranges::count(variables_, axis.variable) > 0) {
+      fail("{} is varied twice; put all its values in one --vary", axis.variable.name());
     }
-    variables_.push_back(axis.variable());
+    variables_.push_back(axis.variable);
   }
 }
 
@@ -83,11 +101,11 @@ GridRows::GridRows(std::vector<Axis> axes) {
   setAxes(std::move(axes));
   double rows = 1;
   for (const Axis& axis : this->axes()) {
-    if (axis.size() == 0) {
-      fail("--vary {}={}:{} has no step; write from:to:step, or add --samples N", axis.variable().name(), axis.low(),
-           axis.high());
+    if (axis.size == 0) {
+      fail("--vary {}={}:{} has no step; write from:to:step, or add --samples N", axis.variable.name(), axis.low,
+           axis.high);
     }
-    rows *= static_cast<double>(axis.size());
+    rows *= static_cast<double>(axis.size);
   }
   if (rows > static_cast<double>(kMaxSweepRows)) {
     fail("the grid has {} rows, more than the limit of {}; take larger steps, or use --samples N", rows, kMaxSweepRows);
@@ -99,37 +117,14 @@ void GridRows::read(std::uint64_t first, std::span<double> values) const {
   const std::size_t width = axes().size();
   for (std::size_t row = 0; row * width < values.size(); ++row) {
     std::uint64_t rest = first + row;
-    for (std::size_t column = width; column-- > 0; rest /= axes()[column].size()) {
-      values[row * width + column] = axes()[column].at(rest % axes()[column].size());
+    for (std::size_t column = width; column-- > 0; rest /= axes()[column].size) {
+      values[row * width + column] = axes()[column].at(rest % axes()[column].size);
     }
   }
 }
 
-SampledRows::SampledRows(std::vector<Axis> axes, std::uint64_t count, std::uint64_t seed) {
-  setAxes(std::move(axes));
-  size_ = count;
-  Random random(seed);
-  std::uint32_t base = 1;
-  while (dimensions_.size() < variables_.size()) {
-    Dimension& dimension = dimensions_.emplace_back(Dimension{base = primeAfter(base), {}});
-    for (std::uint64_t reach = 1; reach < kMaxSweepRows; reach *= base) {
-      dimension.digitValues.push_back(shuffledDigits(base, 1 / static_cast<double>(reach * base), random));
-    }
-  }
-}
-
-void SampledRows::read(std::uint64_t first, std::span<double> values) const {
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const std::size_t column = i % dimensions_.size();
-    const Dimension& dimension = dimensions_[column];
-    auto rest = static_cast<std::uint32_t>(first + i / dimensions_.size());
-    double fraction = 0;
-    for (const std::vector<double>& place : dimension.digitValues) {
-      fraction += place[rest % dimension.base];
-      rest /= dimension.base;
-    }
-    values[i] = axes()[column].sample(fraction);
-  }
+std::unique_ptr<SweepRows> sampledRows(std::vector<Axis> axes, std::uint64_t count, std::uint64_t seed) {
+  return std::make_unique<SampledRows>(std::move(axes), count, seed);
 }
 
 }  // namespace locosim::sweeping

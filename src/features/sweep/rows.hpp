@@ -3,42 +3,27 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
-#include <vector>
 
 #include "io/files/source.hpp"
 #include "io/stat_values.hpp"
-#include "model/stats.hpp"
 
 namespace locosim::sweeping {
 
 /// The values that one variable takes: a list, a range with a step, or any value between two ends.
-class Axis {
- public:
-  static Axis listed(Variable variable, std::vector<double> values);
-  /// Value i is (first + i * step) / scale, in whole numbers, so that tenths stay tenths.
+struct Axis {
+  Variable variable;
+  double low;
+  double high;
+  std::uint64_t size = 0;  ///< 0 if it takes any value.
+  std::vector<double> listed = {};
+  // Or else value i is (first + i * step) / scale, in whole numbers, so that tenths stay tenths.
+  std::int64_t first = 0;
+  std::int64_t step = 0;
+  double scale = 1;
+
   static Axis stepped(Variable variable, std::int64_t first, std::int64_t step, std::uint64_t count, double scale);
-  static Axis continuous(Variable variable, double low, double high);
-
-  [[nodiscard]] Variable variable() const { return variable_; }
-  /// 0 if continuous.
-  [[nodiscard]] std::uint64_t size() const { return size_; }
   [[nodiscard]] double at(std::uint64_t index) const;
-  /// `fraction` is in [0, 1).
-  [[nodiscard]] double sample(double fraction) const;
-  [[nodiscard]] double low() const { return low_; }
-  [[nodiscard]] double high() const { return high_; }
-
- private:
-  Variable variable_;
-  std::uint64_t size_ = 0;
-  double low_ = 0;
-  double high_ = 0;
-  std::vector<double> values_;
-  std::int64_t first_ = 0;
-  std::int64_t step_ = 0;
-  double scale_ = 1;
 };
 
 class SweepRows {
@@ -70,19 +55,7 @@ class GridRows final : public SweepRows {
 
 /// A Halton sequence with its digits scrambled by the seed. It covers the space more evenly than chance would, and a
 /// longer sweep begins with the rows of a shorter one.
-class SampledRows final : public SweepRows {
- public:
-  SampledRows(std::vector<Axis> axes, std::uint64_t count, std::uint64_t seed);
-  void read(std::uint64_t first, std::span<double> values) const override;
-
- private:
-  struct Dimension {
-    std::uint32_t base;
-    /// For each place after the point, what each digit there adds.
-    std::vector<std::vector<double>> digitValues;
-  };
-  std::vector<Dimension> dimensions_;
-};
+std::unique_ptr<SweepRows> sampledRows(std::vector<Axis> axes, std::uint64_t count, std::uint64_t seed);
 
 // What a sweep varies: --vary, or a table of rows.
 

@@ -5,7 +5,6 @@
 #include <mutex>
 
 #include "base/format.hpp"
-#include "io/stat_values.hpp"
 
 namespace locosim::sweeping {
 namespace {
@@ -95,7 +94,7 @@ std::uint64_t blockSizeFor(const SweepPlan& plan, std::uint64_t rows) {
   constexpr std::uint64_t kMostRates = 8;
   std::uint64_t rates = 1;
   for (const Axis& axis : plan.rows->axes()) {
-    if (!axis.variable().stat) rates = std::min(axis.size(), kMostRates);
+    if (!axis.variable.stat) rates = std::min(axis.size, kMostRates);
   }
   const std::uint64_t smallest = kWidestBatch * rates;
   // A script on lanes gains more by a large batch than by an even share of the work.
@@ -121,8 +120,8 @@ void requirePlayable(const SweepPlan& plan) {
   if (const std::vector<Axis>& axes = plan.rows->axes(); axes.size() == row.size()) {
     // The hardest corner: the widest dead zone, the least room above it, the steepest slope, and the most frames.
     std::transform(axes.begin(), axes.end(), row.begin(), [](const Axis& axis) {
-      if (axis.variable().stat == slopeStat()) return std::max(-axis.low(), axis.high());
-      return axis.variable().stat && !(*axis.variable().stat)->above.empty() ? axis.low() : axis.high();
+      if (axis.variable.stat == slopeStat()) return std::max(-axis.low, axis.high);
+      return axis.variable.stat && !(*axis.variable.stat)->above.empty() ? axis.low : axis.high;
     });
     examineRow();
   } else {
@@ -135,13 +134,12 @@ void requirePlayable(const SweepPlan& plan) {
 }
 
 void sweep(const SweepPlan& plan, const std::function<Finish(const SweepBlock&)>& digest) {
-  const std::uint64_t first = plan.shard.firstOf(plan.rows->size());
-  const std::uint64_t rows = plan.shard.endOf(plan.rows->size()) - first;
+  const std::uint64_t rows = plan.rowCount();
   const std::uint64_t blockSize = blockSizeFor(plan, rows);
   EvaluatorCache evaluators(plan);
   runInOrder((rows + blockSize - 1) / blockSize, plan.threads, [&](std::uint64_t index) {
     const std::uint64_t done = index * blockSize;
-    return digest(evaluateBlock(plan, evaluators, first + done, std::min(blockSize, rows - done)));
+    return digest(evaluateBlock(plan, evaluators, plan.firstRow() + done, std::min(blockSize, rows - done)));
   });
 }
 
