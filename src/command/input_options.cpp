@@ -85,8 +85,8 @@ TableOptions tableOptionsFrom(const Arguments& arguments) {
   return options;
 }
 
-std::shared_ptr<const FrameLog> logFrom(const Arguments& arguments) {
-  const std::optional<std::string> path = arguments.text("--log");
+std::shared_ptr<const FrameLog> logFrom(const Arguments& arguments, const std::string& option) {
+  const std::optional<std::string> path = arguments.text(option);
   if (!path) return nullptr;
   const TableOptions options = tableOptionsFrom(arguments);
   return FrameLog::open(FrameFile::open(Source::open(*path), options, "a log"), note);

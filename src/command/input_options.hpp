@@ -33,8 +33,8 @@ Option logOption();
 std::vector<Option> withLogReadingOptions(std::vector<Option> options);
 
 TableOptions tableOptionsFrom(const Arguments& arguments);
-/// Null if there is no --log. Notes go to standard error.
-std::shared_ptr<const FrameLog> logFrom(const Arguments& arguments);
+/// Null if there is no such option. Notes go to standard error.
+std::shared_ptr<const FrameLog> logFrom(const Arguments& arguments, const std::string& option = "--log");
 
 // --trace and --fps, the same in every command.
 

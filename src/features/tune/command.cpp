@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "base/format.hpp"
-#include "base/intervals.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "command/console.hpp"
@@ -11,7 +10,6 @@
 #include "features/tune/tune.hpp"
 #include "io/stat_values.hpp"
 #include "sim/log/feel.hpp"
-#include "sim/measure/manoeuvre.hpp"
 
 namespace locosim::tuning {
 namespace {
@@ -89,10 +87,6 @@ Target parseTarget(std::string_view text, const TuneRequest& request) {
   return target;
 }
 
-bool hasTarget(const TuneRequest& request, const Metric* metric) {
-  return std::ranges::count(request.targets, metric, &Target::metric) > 0;
-}
-
 void readTargets(const Arguments& arguments, TuneRequest& request) {
   for (const std::string& text : arguments.list("--target")) {
     request.targets.push_back(readOption("--target", text, [&] { return parseTarget(text, request); }));
@@ -100,7 +94,7 @@ void readTargets(const Arguments& arguments, TuneRequest& request) {
   for (const std::string& name : arguments.list("--hold")) {
     readOption("--hold", name, [&] {
       const Metric& metric = targetMetricNamed(request.base, name);
-      if (hasTarget(request, &metric)) fail("name {} once, in --target or in --hold", metric.name);
+      if (request.aimsAt(&metric)) fail("name {} once, in --target or in --hold", metric.name);
       const double now = presentValueOf(metric, request);
       request.targets.push_back({&metric, {now, now}, true, Role::held});
     });
@@ -114,8 +108,7 @@ bool isLikeALog(const Arguments& arguments) {
 
 /// Never for those that it does not show.
 std::vector<double> feelOfLog(const Arguments& arguments, const Metrics& metrics) {
-  const Source source = Source::open(*arguments.text("--like"));
-  const auto log = FrameLog::open(FrameFile::open(source, tableOptionsFrom(arguments), "a log"), note);
+  const std::shared_ptr<const FrameLog> log = logFrom(arguments, "--like");
   CompletedLog frames(*log, {.fromStart = true});
   const LogFeel feel(frames, frames.columns(), frames.isSideOn());
   std::vector<double> values;
@@ -145,7 +138,7 @@ Lender borrowTargets(const Arguments& arguments, TuneRequest& request) {
   const Role role = arguments.has("--metrics") ? Role::borrowed : Role::wished;
   for (std::size_t i = 0; i < metrics.size(); ++i) {
     const double value = values[i];
-    if (hasTarget(request, metrics[i])) continue;
+    if (request.aimsAt(metrics[i])) continue;
     if (isNever(value)) {
       lender.withoutValue.push_back(metrics[i]);
     } else if (role == Role::wished && doesNotApply(own[i])) {
@@ -235,8 +228,8 @@ Command tuneCommand() {
       "It looks for the change that disturbs the rest of the feel least, in few stats and round numbers, and shows "
       "what else moved. NAME=value means within 1%, or within one frame for a time. A value may be relative to the "
       "preset's, as in 2x or +20%, or in pixels, as in 56px. With several rates, a value applies to the mean and a "
-      "range to every rate.\nIf "
-      "the targets cannot be met, it names those in conflict, shows the nearest result, writes no file and exits "
+      "range to every rate.\n"
+      "If the targets cannot be met, it names those in conflict, shows the nearest result, writes no file and exits "
       "with 1. --like without --metrics matches as much of the whole feel as it can, and -o saves that even so. "
       "With --patch and no --preset, the patched file is the preset.",
       withTraceReadingOptions({

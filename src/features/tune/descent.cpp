@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/maths.hpp"
 #include "features/tune/problem.hpp"
 
 namespace locosim::tuning {
@@ -88,7 +87,7 @@ class GaussNewton {
 
   /// None once it has met the targets or stopped gaining.
   std::vector<Setting> propose(Random& random) {
-    if (descent_.best.meetsAll || descent_.parameters.empty() || idleRounds_ >= kMostIdleRounds) return {};
+    if (descent_.best.meetsAll() || descent_.parameters.empty() || idleRounds_ >= kMostIdleRounds) return {};
     return probing_ ? probes() : steps(random);
   }
 
@@ -186,7 +185,7 @@ void descend(const Problem& problem, std::span<Descent> descents, Random& random
   for (Descent& descent : descents) solvers.emplace_back(problem, descent);
   for (std::size_t spent = 0;;) {
     const auto isEnough = [&](const Descent& descent) {
-      return descent.best.meetsAll && spent >= kRoundsForRivals * problem.breadth() * descent.parameters.size();
+      return descent.best.meetsAll() && spent >= kRoundsForRivals * problem.breadth() * descent.parameters.size();
     };
     if (std::ranges::any_of(descents, isEnough)) return;
     std::vector<Setting> settings;

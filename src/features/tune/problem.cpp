@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/intervals.hpp"
 #include "base/parallel.hpp"
 
 namespace locosim::tuning {
@@ -31,7 +30,7 @@ float typicalSizeIn(const Stats& stats) {
   for (const StatId stat : stats.ids()) {
     if (isAmount(stat) && stat->defaultValue != 0) sizes.push_back(std::abs(stat->defaultValue));
   }
-  std::sort(sizes.begin(), sizes.end());
+  std::ranges::sort(sizes);
   return sizes[sizes.size() / 2];
 }
 
@@ -43,7 +42,7 @@ std::vector<FreeStat> freeIn(const TuneRequest& request, bool rules) {
       free.push_back({stat});
   }
   for (const std::vector<StatId>* fixed : {&request.kept, &request.notInAsset})
-    std::erase_if(free, [&](const FreeStat& one) { return std::count(fixed->begin(), fixed->end(), one.stat) > 0; });
+    std::erase_if(free, [&](const FreeStat& one) { return std::ranges::count(*fixed, one.stat) > 0; });
   return free;
 }
 
@@ -160,14 +159,14 @@ Problem::Problem(const TuneRequest& request)
   for (const Target& target : request.targets) gauges_.emplace_back(target, meter_.meanFrameSeconds());
   std::vector<bool> wanted(gauges_.size(), true);
   const auto takeThoseThatAct = [&](const std::vector<FreeStat>& free) {
-    const std::vector<std::vector<bool>> influence = influenceOf(free);
+    const Influence influence = influenceOf(free);
     for (std::size_t i = 0; i < free.size(); ++i) {
       bool acts = !request.free.empty();
       for (std::size_t target = 0; target < wanted.size(); ++target)
         acts = acts || (wanted[target] && influence[i][target]);
       if (!acts) continue;
       parameters_.emplace_back(free[i], base_);
-      moves_.push_back(influence[i]);
+      influence_.push_back(influence[i]);
     }
   };
   takeThoseThatAct(freeIn(request, false));
@@ -175,13 +174,12 @@ Problem::Problem(const TuneRequest& request)
   const Metrics usual = defaultMetrics();
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     const Target& target = request.targets[i];
-    wanted[i] = target.role == Role::asked && std::ranges::count(usual, target.metric) == 0 &&
-                std::ranges::none_of(moves_, [&](const std::vector<bool>& moves) { return moves[i]; });
+    wanted[i] = target.role == Role::asked && std::ranges::count(usual, target.metric) == 0 && !anyMoves(influence_, i);
   }
   if (request.free.empty() && std::ranges::count(wanted, true) > 0) takeThoseThatAct(freeIn(request, true));
 }
 
-std::vector<std::vector<bool>> Problem::influenceOf(const std::vector<FreeStat>& stats) const {
+Influence Problem::influenceOf(const std::vector<FreeStat>& stats) const {
   // One stat at zero can hide another, so each is also tried with the zeros at their defaults.
   std::vector<Stats> anchors{base_, base_};
   for (const FreeStat& free : stats) {
@@ -191,7 +189,7 @@ std::vector<std::vector<bool>> Problem::influenceOf(const std::vector<FreeStat>&
 
   // Twice the value, and under a third of it. The way down is the longer, since a cap acts only once it is low enough.
   constexpr std::array kWideSteps{0.7, -1.2};
-  std::vector<std::vector<bool>> influence(stats.size(), std::vector<bool>(gauges_.size()));
+  Influence influence(stats.size(), std::vector<bool>(gauges_.size()));
   for (const Stats& anchor : anchors) {
     const std::vector<RateSpan> before = meter_.ofCandidates({&anchor, 1}, meter_.metrics());
     for (const double step : kWideSteps) {
@@ -214,9 +212,7 @@ std::vector<std::vector<bool>> Problem::influenceOf(const std::vector<FreeStat>&
 }
 
 void Problem::settleFor(const TriedSetting& nearest) {
-  for (std::size_t i = 0; i < gauges_.size(); ++i) {
-    if (!gauges_[i].isMet(nearest.readings[i])) gauges_[i].settleFor(nearest.readings[i]);
-  }
+  for (const std::size_t target : nearest.missed) gauges_[target].settleFor(nearest.readings[target]);
 }
 
 Setting Problem::home() const {
@@ -250,17 +246,16 @@ std::vector<TriedSetting> Problem::tryOut(std::vector<Setting> settings) const {
   presets.reserve(settings.size());
   for (const Setting& setting : settings) presets.push_back(statsAt(setting));
   const std::vector<RateSpan> readings = meter_.ofCandidates(presets, meter_.metrics());
-  std::vector<TriedSetting> allTried(settings.size());
-  const RateSpan* next = readings.data();
-  for (std::size_t i = 0; i < allTried.size(); ++i) {
-    TriedSetting& tried = allTried[i];
-    tried.setting = std::move(settings[i]);
-    tried.readings.assign(next, next + gauges_.size());
-    for (const Gauge& gauge : gauges_) {
-      const bool met = gauge.isMet(*next);
+  std::vector<TriedSetting> allTried;
+  allTried.reserve(settings.size());
+  for (Setting& setting : settings) {
+    const std::span own(readings.data() + allTried.size() * gauges_.size(), gauges_.size());
+    TriedSetting& tried = allTried.emplace_back(TriedSetting{std::move(setting), {own.begin(), own.end()}});
+    for (std::size_t target = 0; target < gauges_.size(); ++target) {
+      const bool met = gauges_[target].isMet(own[target]);
       // A miss costs something however narrow, so that the nearest result meets what it can.
-      tried.loss += gauge.lossOf(*next++) + (met ? 0 : 1);
-      tried.meetsAll = tried.meetsAll && met;
+      tried.loss += gauges_[target].lossOf(own[target]) + (met ? 0 : 1);
+      if (!met) tried.missed.push_back(target);
     }
   }
   return allTried;

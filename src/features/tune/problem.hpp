@@ -1,19 +1,13 @@
 // Targets, the stats that may change to meet them, and the searches.
 #pragma once
 
+#include <algorithm>
 #include <bitset>
-#include <cmath>
-#include <deque>
-#include <optional>
-#include <vector>
 
-#include "base/intervals.hpp"
 #include "base/maths.hpp"
 #include "base/random.hpp"
-#include "model/stats.hpp"
 #include "sim/measure/evaluator.hpp"
 #include "sim/measure/leeway.hpp"
-#include "sim/measure/metrics.hpp"
 
 namespace locosim::tuning {
 
@@ -162,6 +156,9 @@ struct TuneRequest {
   [[nodiscard]] bool offers(StatId stat) const {
     return !isOfTheWorld(stat) && (stated[stat.index()] || gameHas(base, stat));
   }
+  [[nodiscard]] bool aimsAt(const Metric* metric) const {
+    return std::ranges::count(targets, metric, &Target::metric) > 0;
+  }
 };
 
 /// Some metrics at every rate of a request.
@@ -204,14 +201,22 @@ using Setting = std::vector<float>;
 /// A setting that was played, and how near it came.
 struct TriedSetting {
   Setting setting;
-  std::vector<RateSpan> readings;  ///< One for each target.
+  std::vector<RateSpan> readings;        ///< One for each target.
+  std::vector<std::size_t> missed = {};  ///< Targets.
   double loss = 0;
-  bool meetsAll = true;
 
+  [[nodiscard]] bool meetsAll() const { return missed.empty(); }
   [[nodiscard]] bool isNearerThan(const TriedSetting& other) const {
-    return meetsAll != other.meetsAll ? meetsAll : loss < other.loss;
+    return meetsAll() != other.meetsAll() ? meetsAll() : loss < other.loss;
   }
 };
+
+/// For each stat and each target, whether the one moves the other.
+using Influence = std::vector<std::vector<bool>>;
+
+inline bool anyMoves(const Influence& influence, std::size_t target) {
+  return std::ranges::any_of(influence, [&](const std::vector<bool>& moves) { return moves[target]; });
+}
 
 class Problem {
  public:
@@ -219,9 +224,9 @@ class Problem {
 
   [[nodiscard]] const std::vector<Gauge>& gauges() const { return gauges_; }
   [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
-  [[nodiscard]] bool moves(std::size_t parameter, std::size_t target) const { return moves_[parameter][target]; }
-  /// For each of these stats and each target, whether the one moves the other.
-  [[nodiscard]] std::vector<std::vector<bool>> influenceOf(const std::vector<FreeStat>& stats) const;
+  /// Of the parameters.
+  [[nodiscard]] const Influence& influence() const { return influence_; }
+  [[nodiscard]] Influence influenceOf(const std::vector<FreeStat>& stats) const;
 
   /// Widens each target that this setting misses, just enough for it to meet them all.
   void settleFor(const TriedSetting& nearest);
@@ -248,7 +253,7 @@ class Problem {
   std::size_t budget_;
   std::vector<Gauge> gauges_;
   std::vector<Parameter> parameters_;
-  std::vector<std::vector<bool>> moves_;
+  Influence influence_;
 };
 
 // The searches: for any setting that meets the targets, and then for the gentlest.

@@ -5,7 +5,6 @@
 #include "base/words.hpp"
 #include "features/tune/tune.hpp"
 #include "io/stat_values.hpp"
-#include "text/table.hpp"
 
 namespace locosim::tuning {
 namespace {
@@ -65,37 +64,33 @@ std::string sideEffectsText(const Tuning& tuning, Paint paint) {
 
 std::string conflictWords(const Tuning& tuning) {
   std::vector<std::string> named;
-  bool applies = true;
-  bool moves = true;
+  const TargetResult* last = nullptr;
   for (const TargetResult& result : tuning.targets) {
     if (!result.inConflict) continue;
     named.push_back(
         fmt::format("{} ({})", result.target.metric->name, wantedWords(result.target, Units::of(tuning.stats))));
-    applies = result.applies();
-    moves = !result.isImmovable;
+    last = &result;
   }
-  if (named.empty()) return "";
+  if (last == nullptr) return "Name those that matter most with --metrics, the most important first";
   if (named.size() > 1) {
     return fmt::format("In conflict: no setting was found that meets {} together. Loosen one of them",
                        join(named, " and "));
   }
-  if (applies && !moves)
-    return fmt::format("No stat moves this metric: {}. It takes a change to the game's code", named.front());
-  return applies ? fmt::format("Out of reach: no setting was found that meets {}. Loosen it", named.front())
-                 : fmt::format("Out of reach: {} does not apply, as the character lacks that move. Leave it out",
-                               named.front());
+  if (!last->applies())
+    return fmt::format("Out of reach: {} does not apply, as the character lacks that move. Leave it out", named[0]);
+  if (last->isImmovable)
+    return fmt::format("No stat moves this metric: {}. It takes a change to the game's code", named[0]);
+  return fmt::format("Out of reach: no setting was found that meets {}. Loosen it", named[0]);
 }
 
 std::string adviceWords(const Tuning& tuning) {
   if (tuning.missesOncePatched) {
     return "The search met every target, but the patched files do not: the column \"after\" is what they gave when "
-           "read "
-           "back. They are left as they were.";
+           "read back. They are left as they were.";
   }
   std::vector<StatId> heldBack = tuning.heldBack;
   for (const StatId stat : tuning.notInAsset) std::erase(heldBack, stat);
   std::string text = conflictWords(tuning);
-  if (text.empty()) text = "Name those that matter most with --metrics, the most important first";
   text += heldBack.empty() ? "." : fmt::format(", or free a stat that was held back: {}.", join(namesIn(heldBack)));
   if (tuning.notInAsset.empty()) return text;
   return text + fmt::format(" With --patch, only stats that the asset holds are free, and it has no field for {}.",

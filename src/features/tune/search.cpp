@@ -27,10 +27,6 @@ constexpr double kMostStride = 0.9;
 /// The method's CR: the chance that a child takes each new value. It is high, since stats act together.
 constexpr double kCrossover = 0.9;
 
-void sortNearestFirst(std::vector<TriedSetting>& members) {
-  std::ranges::stable_sort(members, &TriedSetting::isNearerThan);
-}
-
 /// Each is up to `scatter` from the preset on each parameter, and most are much closer.
 std::vector<Setting> foundersOf(const Problem& problem, double scatter, Random& random) {
   std::vector<Setting> founders(std::clamp(problem.breadth(), kFewestMembers, kWidestBatch), problem.home());
@@ -70,17 +66,17 @@ std::vector<Setting> childrenOf(const Problem& problem, const std::vector<TriedS
 TriedSetting differentialEvolution(const Problem& problem, std::vector<Setting> founders, std::size_t budget,
                                    Random& random) {
   std::vector<TriedSetting> members = problem.tryOut(std::move(founders));
-  sortNearestFirst(members);
+  std::ranges::stable_sort(members, &TriedSetting::isNearerThan);
   double lossAtLastGain = members.front().loss;
   std::size_t idle = 0;
   for (std::size_t spent = members.size(); spent < budget; spent += members.size()) {
-    if (members.front().meetsAll || idle == kMostIdleGenerations) break;
+    if (members.front().meetsAll() || idle == kMostIdleGenerations) break;
     std::vector<TriedSetting> children = problem.tryOut(childrenOf(problem, members, random));
     for (std::size_t i = 0; i < members.size(); ++i) {
       // A tie goes to the child, so that the population drifts along a stair.
       if (!members[i].isNearerThan(children[i])) members[i] = std::move(children[i]);
     }
-    sortNearestFirst(members);
+    std::ranges::stable_sort(members, &TriedSetting::isNearerThan);
     idle = members.front().loss < kGainOfGenerations * lossAtLastGain ? 0 : idle + 1;
     if (idle == 0) lossAtLastGain = members.front().loss;
   }
@@ -99,7 +95,7 @@ TriedSetting descendWithAll(const Problem& problem, Random& random) {
 TriedSetting findFeasible(const Problem& problem, Random& random) {
   TriedSetting best = descendWithAll(problem, random);
   for (const double scatter : kScatters) {
-    if (best.meetsAll || problem.parameters().empty()) break;
+    if (best.meetsAll() || problem.parameters().empty()) break;
     const TriedSetting evolved = differentialEvolution(problem, foundersOf(problem, scatter, random),
                                                        problem.budget() / kScatters.size(), random);
     if (evolved.isNearerThan(best)) best = evolved;

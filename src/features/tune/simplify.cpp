@@ -69,9 +69,9 @@ class Appraiser {
     const Metrics feel = feelAndTopSpeeds();
     for (std::size_t i = 0; i < untuned.readings.size(); ++i) {
       const Metric* metric = meter_.metrics()[i];
-      const bool isTarget = std::ranges::count(request.targets, metric, &Target::metric) > 0;
       // One that is never has nothing to disturb, and takes by far the longest to measure.
-      if (isTarget || std::ranges::count(feel, metric) == 0 || isNever(untuned.readings[i].mean)) continue;
+      if (request.aimsAt(metric) || std::ranges::count(feel, metric) == 0 || isNever(untuned.readings[i].mean))
+        continue;
       if (std::ranges::count(speeds, metric) > 0) {
         speeds_.push_back(metric);
       } else {
@@ -124,26 +124,16 @@ class Appraiser {
 
 // Forward selection.
 
-bool isMet(const Descent& set) { return set.best.meetsAll; }
-bool isNearer(const Descent& a, const Descent& b) { return a.best.isNearerThan(b.best); }
-
-/// The targets that a setting misses.
-std::vector<std::size_t> missedBy(const Problem& problem, const TriedSetting& tried) {
-  std::vector<std::size_t> missed;
-  for (std::size_t target = 0; target < tried.readings.size(); ++target) {
-    if (!problem.gauges()[target].isMet(tried.readings[target])) missed.push_back(target);
-  }
-  return missed;
-}
+bool isMet(const Descent& set) { return set.best.meetsAll(); }
 
 /// Each parent with one more parameter, which moves a target that it misses.
 std::vector<Descent> grown(const Problem& problem, const std::vector<Descent>& parents) {
   std::vector<Descent> children;
   for (const Descent& parent : parents) {
-    const std::vector<std::size_t> missed = missedBy(problem, parent.best);
     for (std::size_t added = 0; added < problem.parameters().size(); ++added) {
-      const auto isMoved = [&](std::size_t target) { return problem.moves(added, target); };
-      if (std::ranges::count(parent.parameters, added) > 0 || std::ranges::none_of(missed, isMoved)) continue;
+      const auto isMoved = [&](std::size_t target) { return problem.influence()[added][target]; };
+      if (std::ranges::count(parent.parameters, added) > 0 || std::ranges::none_of(parent.best.missed, isMoved))
+        continue;
       std::vector<std::size_t> set = parent.parameters;
       set.insert(std::ranges::lower_bound(set, added), added);
       if (std::ranges::count(children, set, &Descent::parameters) == 0) children.push_back({set, parent.best});
@@ -157,7 +147,7 @@ std::vector<Descent> grown(const Problem& problem, const std::vector<Descent>& p
 std::vector<PricedSet> selectForward(const Problem& problem, const Appraiser& appraiser, std::size_t most,
                                      Random& random) {
   const TriedSetting home = problem.tryOut(problem.home());
-  if (home.meetsAll) return {{{{}, home}, 0}};
+  if (home.meetsAll()) return {{{{}, home}, 0}};
   // A stat for each target is enough where the metrics are smooth, and the stairs may take one more.
   most = std::min(most, problem.gauges().size() + 1);
   if (most == 0) return {};
@@ -165,15 +155,14 @@ std::vector<PricedSet> selectForward(const Problem& problem, const Appraiser& ap
   // and only single stats are tried.
   const std::size_t triesPerSet = problem.parameters().size() * kTriesPerParameter * most * (most + 1) / 2;
   const std::size_t width = std::min(problem.budget() / triesPerSet, kWidestBeam);
-  const std::size_t missed = missedBy(problem, home).size();
   std::vector<PricedSet> answers;
   std::vector<Descent> beam{{{}, home}};
   for (std::size_t size = 1; !beam.empty(); ++size) {
     std::vector<Descent> sets = grown(problem, beam);
     descend(problem, sets, random);
-    std::ranges::stable_sort(sets, isNearer);
+    std::ranges::stable_sort(sets, &TriedSetting::isNearerThan, &Descent::best);
     const auto met = static_cast<std::size_t>(std::ranges::count_if(sets, isMet));
-    const bool isLast = width == 0 || size >= (answers.empty() && met == 0 ? most : missed);
+    const bool isLast = width == 0 || size >= (answers.empty() && met == 0 ? most : home.missed.size());
     sets.resize(isLast ? met : std::clamp(std::min(kMostPriced, problem.breadth()), met, sets.size()));
     const std::vector<PricedSet> priced = appraiser.ranked(std::move(sets));
     std::ranges::copy_if(priced, std::back_inserter(answers), isMet, &PricedSet::descent);
@@ -183,7 +172,7 @@ std::vector<PricedSet> selectForward(const Problem& problem, const Appraiser& ap
       if (!isMet(set) && (answers.empty() || price + kPerStat < answers.front().price)) beam.push_back(set);
     }
     // Those that miss the fewest targets, and of them the cheapest.
-    std::ranges::stable_sort(beam, {}, [&](const Descent& set) { return missedBy(problem, set.best).size(); });
+    std::ranges::stable_sort(beam, {}, [](const Descent& set) { return set.best.missed.size(); });
     beam.resize(std::min(beam.size(), width));
   }
   return answers;
@@ -273,7 +262,7 @@ TriedSetting rounded(const Problem& problem, TriedSetting best, Random& random) 
         if (played.insert(next->second).second) batch.push_back(next->second);
       }
       for (TriedSetting& tried : problem.tryOut(std::move(batch))) {
-        if (!tried.meetsAll || rankOf(tried) >= lowest) continue;
+        if (!tried.meetsAll() || rankOf(tried) >= lowest) continue;
         lowest = rankOf(tried);
         best = std::move(tried);
       }
@@ -294,7 +283,7 @@ Stats gentlestAnswer(const TuneRequest& request, const Untuned& untuned, const s
     const TriedSetting found = known ? problem.tryOut(problem.settingOf(*known)) : findFeasible(problem, random);
     const std::vector<std::size_t> changed = problem.changedIn(found.setting);
     problem.settleFor(found);  // so that a nearest result is as few and as round as an answer
-    if (known || !found.meetsAll) answers = selectForward(problem, appraiser, changed.size(), random);
+    if (known || !found.meetsAll()) answers = selectForward(problem, appraiser, changed.size(), random);
     if (answers.empty()) answers = appraiser.ranked({{changed, problem.tryOut(found.setting)}});
   }
   TriedSetting best = rounded(problem, eliminateBackward(problem, appraiser, answers[0], random), random);

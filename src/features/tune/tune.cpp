@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "features/tune/problem.hpp"
-
 namespace locosim::tuning {
 namespace {
 
@@ -19,26 +17,24 @@ struct Reachable {
 /// least, or else by all.
 std::optional<Stats> reachLastTarget(const Problem& problem, const Stats& from, Random& random) {
   const TriedSetting start = problem.tryOut(problem.settingOf(from));
-  if (start.meetsAll) return from;
+  if (start.meetsAll()) return from;
   std::vector<Descent> singles;
   Descent all{{}, start};
   for (std::size_t parameter = 0; parameter < problem.parameters().size(); ++parameter) {
-    if (problem.moves(parameter, problem.gauges().size() - 1)) singles.push_back({{parameter}, start});
-    bool matters = false;
-    for (std::size_t target = 0; target < problem.gauges().size(); ++target)
-      matters = matters || problem.moves(parameter, target);
-    if (matters) all.parameters.push_back(parameter);
+    const std::vector<bool>& moves = problem.influence()[parameter];
+    if (moves.back()) singles.push_back({{parameter}, start});
+    if (std::ranges::count(moves, true) > 0) all.parameters.push_back(parameter);
   }
   if (singles.empty()) return std::nullopt;
   descend(problem, singles, random);
   const auto costOf = [&](const Descent& single) {
     const std::size_t parameter = single.parameters.front();
-    return std::pair(!single.best.meetsAll, problem.parameters()[parameter].costOf(single.best.setting[parameter]));
+    return std::pair(!single.best.meetsAll(), problem.parameters()[parameter].costOf(single.best.setting[parameter]));
   };
   const Descent& best = *std::ranges::min_element(singles, {}, costOf);
-  if (best.best.meetsAll) return problem.statsAt(best.best.setting);
+  if (best.best.meetsAll()) return problem.statsAt(best.best.setting);
   descend(problem, {&all, 1}, random);
-  return all.best.meetsAll ? std::optional(problem.statsAt(all.best.setting)) : std::nullopt;
+  return all.best.meetsAll() ? std::optional(problem.statsAt(all.best.setting)) : std::nullopt;
 }
 
 /// Every target that must be met, and as many as it can of those that may be given up. Where it cannot meet all that
@@ -50,9 +46,7 @@ Reachable withinReach(const TuneRequest& request, Random& random) {
   reached.request.targets.clear();
   TuneRequest hopeful = reached.request;
   for (std::size_t target = 0; target < request.targets.size(); ++target) {
-    bool mayBeMet = whole.gauges()[target].isMet(home.readings[target]);
-    for (std::size_t parameter = 0; parameter < whole.parameters().size(); ++parameter)
-      mayBeMet = mayBeMet || whole.moves(parameter, target);
+    const bool mayBeMet = std::ranges::count(home.missed, target) == 0 || anyMoves(whole.influence(), target);
     const Target& one = request.targets[target];
     if (!one.mayBeGivenUp()) reached.request.targets.push_back(one);
     if (mayBeMet || !one.mayBeGivenUp()) hopeful.targets.push_back(one);
@@ -63,7 +57,7 @@ Reachable withinReach(const TuneRequest& request, Random& random) {
     // A whole feel that no descent meets is nearly always out of reach, and evolution would spend its budget to say so.
     const bool isWholeFeel = std::ranges::count(some.targets, Role::wished, &Target::role) > 0;
     const TriedSetting found = isWholeFeel ? descendWithAll(problem, random) : findFeasible(problem, random);
-    return found.meetsAll ? std::optional(problem.statsAt(found.setting)) : std::nullopt;
+    return found.meetsAll() ? std::optional(problem.statsAt(found.setting)) : std::nullopt;
   };
   if (std::optional<Stats> stats = solve(hopeful)) return {hopeful, stats};
   reached.stats = solve(reached.request);
@@ -81,12 +75,13 @@ Reachable withinReach(const TuneRequest& request, Random& random) {
 
 /// A deletion filter. Drops each target that must be met in turn, for good if the rest are still out of reach.
 void markConflict(TuneRequest request, std::vector<TargetResult>& results, Random& random) {
+  std::erase_if(request.targets, std::mem_fn(&Target::mayBeGivenUp));
   std::size_t kept = 0;
   for (TargetResult& result : results) {
     if (result.target.mayBeGivenUp()) continue;
     TuneRequest without = request;
     without.targets.erase(without.targets.begin() + static_cast<std::ptrdiff_t>(kept));
-    result.inConflict = without.targets.empty() || findFeasible(Problem(without), random).meetsAll;
+    result.inConflict = without.targets.empty() || findFeasible(Problem(without), random).meetsAll();
     if (result.inConflict) {
       ++kept;
     } else {
@@ -103,21 +98,16 @@ void explainMisses(const TuneRequest& request, Tuning& tuning) {
     const bool isOffered = request.offers(stat) || std::ranges::count(request.free, stat, &FreeStat::stat) > 0;
     if (isOffered && std::ranges::count(problem.parameters(), stat, &Parameter::stat) == 0) fixed.push_back({stat});
   }
-  const std::vector<std::vector<bool>> influence = problem.influenceOf(fixed);
+  const Influence influence = problem.influenceOf(fixed);
+  std::vector<std::size_t> blamed;
   for (std::size_t target = 0; target < tuning.targets.size(); ++target) {
     TargetResult& result = tuning.targets[target];
-    bool moves = movedNoticeably(result.change.before.mean, result.change.after.mean);
-    for (std::size_t i = 0; i < problem.parameters().size(); ++i) moves = moves || problem.moves(i, target);
-    for (const std::vector<bool>& ofStat : influence) moves = moves || ofStat[target];
+    const bool moves = result.change.moved() || anyMoves(problem.influence(), target) || anyMoves(influence, target);
     result.isImmovable = result.inConflict && !moves;
+    if (result.target.mayBeGivenUp() ? !result.met : result.inConflict) blamed.push_back(target);
   }
   for (std::size_t i = 0; i < fixed.size(); ++i) {
-    bool matters = false;
-    for (std::size_t target = 0; target < tuning.targets.size(); ++target) {
-      const TargetResult& result = tuning.targets[target];
-      matters = matters || ((result.target.mayBeGivenUp() ? !result.met : result.inConflict) && influence[i][target]);
-    }
-    if (!matters) continue;
+    if (std::ranges::none_of(blamed, [&](std::size_t target) { return influence[i][target]; })) continue;
     tuning.heldBack.push_back(fixed[i].stat);
     if (std::ranges::count(request.notInAsset, fixed[i].stat) > 0) tuning.notInAsset.push_back(fixed[i].stat);
   }
@@ -203,15 +193,9 @@ Tuning tune(const TuneRequest& request) {
     tuning.met = tuning.met && met;
     inConflict = inConflict || (!met && !target.mayBeGivenUp());
   }
-  const Metrics targets = metricsOf(request.targets);
-  std::erase_if(tuning.sideEffects, [&](const MetricShift& change) {
-    return !movedNoticeably(change.before.mean, change.after.mean) || std::ranges::count(targets, change.metric) > 0;
-  });
-  if (inConflict) {
-    TuneRequest required = request;
-    std::erase_if(required.targets, std::mem_fn(&Target::mayBeGivenUp));
-    markConflict(required, tuning.targets, random);
-  }
+  std::erase_if(tuning.sideEffects,
+                [&](const MetricShift& change) { return !change.moved() || request.aimsAt(change.metric); });
+  if (inConflict) markConflict(request, tuning.targets, random);
   if (!tuning.met) explainMisses(request, tuning);
   return tuning;
 }

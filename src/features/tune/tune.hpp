@@ -10,6 +10,8 @@ struct MetricShift {
   const Metric* metric;
   RateSpan before;
   RateSpan after;
+
+  [[nodiscard]] bool moved() const { return movedNoticeably(before.mean, after.mean); }
 };
 
 struct TargetResult {
