@@ -3,7 +3,6 @@
 
 #include "base/words.hpp"
 #include "cli/command_line.hpp"
-#include "command/command.hpp"
 #include "command/console.hpp"
 #include "features/commands.hpp"
 #include "io/files/output.hpp"

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <csignal>
 #include <cstdlib>
-#include <string_view>
 
 #include "base/format.hpp"
 #include "io/files/output.hpp"
+#include "io/process.hpp"
 
 #ifdef _WIN32
 #include <fcntl.h>
@@ -31,11 +31,6 @@ void onInterrupt(int signal) {
 /// A signal that the parent chose to ignore, as nohup does, stays ignored.
 void cleanUpOn(int signal) {
   if (std::signal(signal, onInterrupt) == SIG_IGN) static_cast<void>(std::signal(signal, SIG_IGN));
-}
-
-std::string_view environmentValue(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets the environment
-  return value != nullptr ? value : "";
 }
 
 constexpr const char* kClearLine = "\r\x1B[K";

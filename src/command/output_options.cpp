@@ -6,7 +6,6 @@
 #include "base/numbers.hpp"
 #include "base/words.hpp"
 #include "command/console.hpp"
-#include "io/files/output.hpp"
 #include "io/files/text.hpp"
 #include "io/preset_edit.hpp"
 

@@ -16,15 +16,11 @@ namespace {
 
 /// What a patch did.
 struct Patched {
-  struct Original {
-    std::string path;
-    std::string bytes;
-  };
-  std::vector<Original> originals;  ///< Of the files that changed.
+  std::vector<std::pair<std::string, std::string>> originals;  ///< The path and the bytes of each file that changed.
   std::string report;
 
   void undo() const {
-    for (const Original& file : originals) writeWholeFile(file.path, file.bytes, Replace::assets);
+    for (const auto& [path, bytes] : originals) writeWholeFile(path, bytes, Replace::assets);
   }
 };
 
@@ -54,13 +50,6 @@ std::optional<LoadedPreset> reloadedPreset(const Arguments& arguments) {
 }
 
 // A Unity asset, prefab or scene.
-
-void requireAssetName(const std::string& reference) {
-  const std::string extension = extensionOf(AssetReference(reference).path);
-  if (extension != "lua" && extension != "json") return;
-  refuseOption("--patch", reference,
-               "this is not a Unity asset; save the stats in a JSON preset with -o, which edits the --preset in place");
-}
 
 /// With the character that is meant.
 std::string assetToPatch(const Arguments& arguments) {
@@ -151,7 +140,7 @@ Patched patchProject(const Arguments& arguments, const LoadedPreset& preset) {
   try {
     for (const godot::FilePatch& file : patch.files) {
       editFile(file.file, Replace::assets, [&](const Source& /*unchanged*/) { return file.after; });
-      patched.originals.push_back({file.file, file.before});
+      patched.originals.emplace_back(file.file, file.before);
       reports.push_back(changesText(file.file, file.changes));
     }
   } catch (const Error&) {
@@ -178,7 +167,10 @@ LoadedPreset presetOfPatchedProject(const Arguments& arguments, const LoadedPres
 void requireTargetName(const std::string& target) {
   if (target == "-" || kindOfPath(target) == PathKind::deviceOrPipe)
     refuseOption("--patch", target, "it edits a file in place; name the asset's file");
-  requireAssetName(target);
+  if (const std::string extension = extensionOf(AssetReference(target).path); extension == "lua" || extension == "json")
+    refuseOption(
+        "--patch", target,
+        "this is not a Unity asset; save the stats in a JSON preset with -o, which edits the --preset in place");
 }
 
 Patched writePatch(const Arguments& arguments, const LoadedPreset& preset) {

@@ -21,6 +21,11 @@ std::string differenceWords(double difference, std::string_view unit) {
   return (difference > 0 ? "+" : "") + quantityWords(difference, unit);
 }
 
+std::string pixelsBeside(double value, std::string_view unit, const Units& units) {
+  const std::string pixels = units.inPixels(value, unit);
+  return pixels.empty() ? "" : " (" + pixels + ")";
+}
+
 }  // namespace
 
 std::string Paint::operator()(Tone tone, const std::string& text) const {
@@ -82,19 +87,14 @@ std::string metricWords(const Metric& metric, double value, const Units& units) 
 }
 
 std::string metricWordsInFull(const Metric& metric, double value, const Units& units) {
-  const std::string pixels = units.inPixels(value, metric.unit);
-  return metricWords(metric, value, units) + (pixels.empty() ? "" : " (" + pixels + ")");
-}
-
-std::string lengthWords(double length, const Units& units) {
-  constexpr double kLeast = 0.001;
-  const bool isTiny = length > 0 && length < kLeast;
-  return (isTiny ? "less than " : "") + quantityWords(isTiny ? kLeast : length, units.name("m"));
+  return metricWords(metric, value, units) + pixelsBeside(value, metric.unit, units);
 }
 
 std::string lengthWordsInFull(double length, const Units& units) {
-  const std::string pixels = units.inPixels(length, "m");
-  return lengthWords(length, units) + (pixels.empty() ? "" : " (" + pixels + ")");
+  constexpr double kLeast = 0.001;
+  const bool isTiny = length > 0 && length < kLeast;
+  return (isTiny ? "less than " : "") + quantityWords(isTiny ? kLeast : length, units.name("m")) +
+         pixelsBeside(length, "m", units);
 }
 
 std::string changeWords(double before, double after, std::string_view unit) {
@@ -102,7 +102,9 @@ std::string changeWords(double before, double after, std::string_view unit) {
   if (!movedNoticeably(before, after)) return {};
   if (isNever(before) || isNever(after)) return "changed";
   if (before <= 0 || after < 0 || after > kMostTimes * before) return differenceWords(after - before, unit);
-  return (after > before ? "+" : "") + percentWords((after - before) / before);
+  const double share = (after - before) / before;
+  return (after > before ? "+" : "") +
+         (std::abs(share) < 0.001 ? roundedText(100 * share, 1) : fixedText(100 * share, 1)) + '%';
 }
 
 std::string changeWords(const Metric& metric, double before, double after, const Units& units) {
@@ -111,10 +113,6 @@ std::string changeWords(const Metric& metric, double before, double after, const
   return isPlace && movedNoticeably(before, after) && !isNever(after - before)
              ? differenceWords(after - before, units.name(metric.unit))
              : changeWords(before, after, units.name(metric.unit));
-}
-
-std::string percentWords(double fraction) {
-  return (std::abs(fraction) < 0.001 ? roundedText(100 * fraction, 1) : fixedText(100 * fraction, 1)) + '%';
 }
 
 }  // namespace locosim

@@ -50,16 +50,13 @@ std::string wrapped(std::string_view text, std::string_view indent = "", std::si
 std::string metricWords(const Metric& metric, double value, const Units& units = {});
 /// The same with any pixels beside it, as in "3.5 tiles (56 px)".
 std::string metricWordsInFull(const Metric& metric, double value, const Units& units);
-/// Such as "6.125 m", or "less than 0.001 m" for a length that is too small to matter but is not 0.
-std::string lengthWords(double length, const Units& units = {});
-/// The same with any pixels beside it.
+/// Such as "6.125 m" with any pixels beside it, or "less than 0.001 m" for a length that is too small to matter but is
+/// not 0.
 std::string lengthWordsInFull(double length, const Units& units);
 /// Such as "+12.5%". Where a percentage means nothing, which is from zero, below zero or past a hundredfold, it is a
 /// difference such as "-3.2 m". Empty if nothing changed, and "changed" to or from never.
 std::string changeWords(double before, double after, std::string_view unit = {});
 /// The same in the metric's unit, and always a difference for a position.
 std::string changeWords(const Metric& metric, double before, double after, const Units& units = {});
-/// Such as "15.2%" for 0.152.
-std::string percentWords(double fraction);
 
 }  // namespace locosim

@@ -15,11 +15,10 @@ namespace {
 Formats auditFormats() { return {Format::text, Format::json}; }
 
 bool listsCheck(const Arguments& arguments, const std::string& option, const FaultCheck& check) {
-  bool listed = false;
-  for (const std::string& id : arguments.list(option)) {
-    if (readOption(option, id, [&] { return &faultCheckNamed(id); }) == &check) listed = true;
-  }
-  return listed;
+  const auto named = [&](const std::string& id) {
+    return readOption(option, id, [&] { return &faultCheckNamed(id); });
+  };
+  return std::ranges::count(arguments.list(option), &check, named) > 0;
 }
 
 double thresholdOf(const Arguments& arguments, const FaultCheck& check) {

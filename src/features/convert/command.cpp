@@ -7,12 +7,10 @@
 #include "features/convert/excerpt.hpp"
 #include "io/asset/asset.hpp"
 #include "io/asset/component.hpp"
-#include "io/files/output.hpp"
 #include "io/files/text.hpp"
 #include "io/frames/json_rows.hpp"
 #include "io/trace_json.hpp"
 #include "sim/play/run.hpp"
-#include "sim/trace/sampler.hpp"
 
 namespace locosim::converting {
 namespace {

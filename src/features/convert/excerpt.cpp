@@ -11,6 +11,8 @@
 namespace locosim::converting {
 namespace {
 
+/// More would not be worth editing, and might not fit in a file that can be read back.
+constexpr std::size_t kMaxExcerptSteps = 1'000'000;
 /// Lengths are rounded to nanoseconds, far within the sampler's slack.
 constexpr double kNanosecondsPerSecond = 1e9;
 

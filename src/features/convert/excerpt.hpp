@@ -7,9 +7,6 @@
 
 namespace locosim::converting {
 
-/// More would not be worth editing, and might not fit in a file that can be read back.
-inline constexpr std::size_t kMaxExcerptSteps = 1'000'000;
-
 /// In seconds from the trace's start.
 struct Cut {
   double from = 0;

@@ -5,7 +5,6 @@
 #include "base/words.hpp"
 #include "features/explain/explain.hpp"
 #include "io/stat_values.hpp"
-#include "io/units.hpp"
 
 namespace locosim::explaining {
 namespace {
@@ -181,9 +180,7 @@ void writeRemark(JsonWriter& json, const Remark& remark) {
     if (term.isVector) {
       json.beginArray().number(term.value.x).number(term.value.z).end();
     } else {
-      json.raw(!term.word.empty()         ? jsonString(term.word)
-               : std::isinf(term.value.x) ? "null"
-                                          : floatText(term.value.x));
+      term.word.empty() ? json.number(term.value.x) : json.text(term.word);
     }
     json.end();
   }

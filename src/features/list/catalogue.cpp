@@ -9,9 +9,7 @@
 #include "io/stat_values.hpp"
 #include "io/trace_file.hpp"
 #include "io/trace_json.hpp"
-#include "model/names.hpp"
 #include "sim/measure/columns.hpp"
-#include "sim/measure/metrics.hpp"
 #include "text/escaping.hpp"
 
 namespace locosim::listing {

@@ -1,13 +1,10 @@
-
 #include "base/format.hpp"
 #include "base/words.hpp"
 #include "command/input_options.hpp"
 #include "command/output_options.hpp"
 #include "features/commands.hpp"
 #include "features/list/catalogue.hpp"
-#include "io/files/output.hpp"
 #include "io/json/schema.hpp"
-#include "io/preset_file.hpp"
 #include "io/trace_json.hpp"
 
 namespace locosim::listing {

@@ -9,8 +9,6 @@
 #include "command/side_on_note.hpp"
 #include "features/commands.hpp"
 #include "features/measure/measure.hpp"
-#include "io/files/output.hpp"
-#include "io/frames/frame_log.hpp"
 #include "io/stat_values.hpp"
 
 namespace locosim::measuring {
@@ -67,11 +65,7 @@ Metrics metricsOfLog(const Arguments& arguments, const FrameLog& log, const Colu
   Metrics kept;
   std::vector<std::string> unknown;
   for (const Metric* metric : metricsFrom(arguments, traceMetrics())) {
-    if (!metric->needsTrace()) {
-      kept.push_back(metric);
-      continue;
-    }
-    const Columns lacking = columnsLacking(columns, *metric);
+    const Columns lacking = metric->needsTrace() ? columnsLacking(columns, *metric) : Columns();
     if (!lacking.empty()) unknown.push_back(fmt::format("{} (needs {})", metric->name, sourcesOf(*lacking.front())));
     if (lacking.empty() || format != Format::text) kept.push_back(metric);
   }
@@ -96,13 +90,11 @@ void noteTeleports(const CompletedLog::Teleports& teleports, const std::string& 
 
 std::shared_ptr<const FrameLog> gameLogFrom(const Arguments& arguments) {
   arguments.refuseWithout("--max-speed", "--log");
-  const std::optional<std::string> path = arguments.text("--log");
-  if (!path) return nullptr;
+  if (!arguments.has("--log")) return nullptr;
   constexpr std::string_view kAdvice = "to simulate a log's inputs, give it as --trace";
   for (const char* other : {"--trace", "--sensitivity"}) arguments.refuseTogether("--log", other, kAdvice);
-  TableOptions options = tableOptionsFrom(arguments);
-  options.fps = fpsFrom(arguments);
-  std::shared_ptr<const FrameLog> log = FrameLog::open(FrameFile::open(Source::open(*path), options, "a log"), note);
+  fpsFrom(arguments);  // refuses several rates
+  std::shared_ptr<const FrameLog> log = logFrom(arguments);
   if (log->has("dt") || log->has("time")) arguments.refuseTogether("--log", "--fps", kAdvice);
   return log;
 }
@@ -174,15 +166,10 @@ Exit runMeasure(const Arguments& arguments) {
   const Format format = destinationFrom(arguments, measureFormats()).format;
   const Measurements measured = log ? measureGame(arguments, *log, format) : measurePresets(arguments, format);
   const Destination to = destinationFrom(arguments, measureFormats());
-  switch (to.format) {
-    case Format::csv: {
-      const std::string csv = measurementsCsv(measured, decimals);
-      writeWholeFile(to.path, csv.substr(arguments.has("--no-header") ? csv.find('\n') + 1 : 0));
-      break;
-    }
-    case Format::json: writeWholeFile(to.path, measurementsJson(measured, decimals)); break;
-    default: writeWholeFile(to.path, measurementsText(measured, to.paint));
-  }
+  const bool header = !arguments.has("--no-header");
+  writeWholeFile(to.path, format == Format::csv    ? measurementsCsv(measured, decimals, header)
+                          : format == Format::json ? measurementsJson(measured, decimals)
+                                                   : measurementsText(measured, to.paint));
   return Exit::done;
 }
 
@@ -195,9 +182,8 @@ Command measureCommand() {
       "Each feel metric comes from a standard manoeuvre, so no trace is needed. Several presets are shown side by "
       "side with the changes marked, and several rates with their spread (max / min - 1).\n"
       "With --log, the metrics are taken from what a game logged, with no model: the feel metrics from the clean "
-      "starts, "
-      "stops, turns and jumps in it, which the built-in trace drill shows, or side for a side-on game. Any --preset is "
-      "shown beside it.",
+      "starts, stops, turns and jumps in it, which the built-in trace drill shows, or side for a side-on game. Any "
+      "--preset is shown beside it.",
       withTraceReadingOptions({
           repeatable(presetOption()),
           setOption(),

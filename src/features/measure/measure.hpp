@@ -20,7 +20,6 @@ struct Effect {
 };
 
 struct Sensitivity {
-  std::vector<double> baseline;
   std::vector<Effect> effects;       ///< By stat, then by metric.
   std::vector<StatId> idle;          ///< Those that moved nothing, however far they were pushed.
   std::vector<std::string> reasons;  ///< For each of those.
@@ -28,7 +27,7 @@ struct Sensitivity {
 
 /// Tries each number 10% lower and higher, each whole number one less and one more, and each other flag or rule. A
 /// time in frames can sit out 10%, so a number that moved nothing is also halved and doubled, then zeroed and tripled.
-Sensitivity sensitivityOf(const Survey& survey, const Stats& stats);
+Sensitivity sensitivityOf(Survey survey, const Stats& stats);
 
 // What `locosim measure` prints.
 
@@ -57,7 +56,7 @@ struct Measurements {
 std::vector<std::string> linesByText(const std::vector<std::string_view>& names, const std::vector<std::string>& texts);
 
 std::string measurementsText(const Measurements& measured, Paint paint);
-std::string measurementsCsv(const Measurements& measured, std::optional<int> decimals);
+std::string measurementsCsv(const Measurements& measured, std::optional<int> decimals, bool header);
 std::string measurementsJson(const Measurements& measured, std::optional<int> decimals);
 
 }  // namespace locosim::measuring

@@ -7,7 +7,6 @@
 #include "base/words.hpp"
 #include "io/stat_values.hpp"
 #include "text/escaping.hpp"
-#include "text/table.hpp"
 
 namespace locosim::measuring {
 namespace {
@@ -31,8 +30,9 @@ std::string sensitivityRows(const Metrics& metrics, const MeasuredPreset& preset
   return text;
 }
 
-void writeSensitivity(JsonWriter& json, const Metrics& metrics, const Stats& stats, const Sensitivity& sensitivity,
+void writeSensitivity(JsonWriter& json, const Metrics& metrics, const Stats& stats, const Measurement& at,
                       std::optional<int> decimals) {
+  const Sensitivity& sensitivity = *at.sensitivity;
   json.key("sensitivity").beginArray();
   for (const Effect& effect : sensitivity.effects) {
     const Metric& metric = *metrics[effect.metric];
@@ -41,7 +41,7 @@ void writeSensitivity(JsonWriter& json, const Metrics& metrics, const Stats& sta
       json.key("stat_from").raw(statJson(effect.stat, stats[effect.stat]));
       json.key("stat_to").raw(statJson(effect.stat, trial.statValue));
       json.key("metric").text(metric.name);
-      json.key("metric_from").raw(metricJson(metric, sensitivity.baseline[effect.metric], decimals));
+      json.key("metric_from").raw(metricJson(metric, at.values[effect.metric], decimals));
       json.key("metric_to").raw(metricJson(metric, trial.metricValue, decimals)).end();
     }
   }
@@ -59,11 +59,10 @@ std::vector<std::pair<std::string, std::string>> groundsOf(const Metrics& metric
   for (std::size_t i = 0; i < at.logged.size(); ++i) {
     if (metrics[i]->needsTrace()) continue;
     const double spread = at.logged[i].spread;
+    std::string text;
+    if (!isNever(spread)) text = decimals ? fixedText(spread, *decimals) : floatText(static_cast<float>(spread));
     grounds.emplace_back(fmt::format("{}_count", metrics[i]->name), std::to_string(at.logged[i].count));
-    grounds.emplace_back(fmt::format("{}_spread", metrics[i]->name), isNever(spread) ? ""
-                                                                     : decimals
-                                                                         ? fixedText(spread, *decimals)
-                                                                         : floatText(static_cast<float>(spread)));
+    grounds.emplace_back(fmt::format("{}_spread", metrics[i]->name), text);
   }
   return grounds;
 }
@@ -219,13 +218,13 @@ std::vector<std::string> linesByText(const std::vector<std::string_view>& names,
   return lines;
 }
 
-std::string measurementsCsv(const Measurements& measured, std::optional<int> decimals) {
+std::string measurementsCsv(const Measurements& measured, std::optional<int> decimals, bool header) {
   const bool ofSensitivity = measured.presets.front().rates.front().sensitivity.has_value();
   const auto grounds = groundsOf(measured.metrics, measured.presets.front().rates.front(), decimals);
   std::string text = fmt::format("preset,fps,{}", ofSensitivity ? "stat,stat_from,stat_to,metric,metric_from,metric_to"
                                                                 : join(namesIn(measured.metrics), ","));
   for (const auto& [name, value] : grounds) text += ',' + name;
-  text += '\n';
+  text = header ? text + '\n' : "";
   for (const MeasuredPreset& preset : measured.presets) {
     for (const Measurement& at : preset.rates) {
       if (ofSensitivity) {
@@ -251,7 +250,7 @@ std::string measurementsJson(const Measurements& measured, std::optional<int> de
       writeMetrics(json, measured.metrics, at.values, decimals);
       for (const auto& [name, value] : groundsOf(measured.metrics, at, decimals))
         json.key(name).raw(value.empty() ? "null" : value);
-      if (at.sensitivity) writeSensitivity(json, measured.metrics, preset.stats, *at.sensitivity, decimals);
+      if (at.sensitivity) writeSensitivity(json, measured.metrics, preset.stats, at, decimals);
       json.end();
     }
   }

@@ -1,12 +1,11 @@
 #include "features/measure/measure.hpp"
-#include "sim/measure/leeway.hpp"
 
 #include <algorithm>
 
 #include "base/format.hpp"
-#include "base/intervals.hpp"
 #include "command/console.hpp"
 #include "io/stat_values.hpp"
+#include "sim/measure/leeway.hpp"
 
 namespace locosim::measuring {
 namespace {
@@ -111,11 +110,10 @@ std::vector<std::string> reasonsFor(const std::vector<StatId>& idle, Survey surv
 
 }  // namespace
 
-Sensitivity sensitivityOf(const Survey& survey, const Stats& stats) {
-  Sensitivity result{measure(survey, stats), {}, {}, {}};
-  Survey lenient = survey;
-  lenient.passesOverFailures = true;
-  const Neighbourhood around(lenient, stats);
+Sensitivity sensitivityOf(Survey survey, const Stats& stats) {
+  Sensitivity result;
+  survey.passesOverFailures = true;
+  const Neighbourhood around(survey, stats);
   Progress progress(stats.ids().size(), true, "stats");
   const std::size_t atOnce = presetsAtOnce(stats);
   for (std::size_t first = 0; first < stats.ids().size(); first += atOnce) {
@@ -127,7 +125,7 @@ Sensitivity sensitivityOf(const Survey& survey, const Stats& stats) {
     }
     progress.advance(some.size());
   }
-  result.reasons = reasonsFor(result.idle, lenient, stats);
+  result.reasons = reasonsFor(result.idle, survey, stats);
   return result;
 }
 

@@ -117,9 +117,9 @@ void requirePlayable(const SweepPlan& plan) {
     if (raw) requireRawStickRange(stats);
     onGroundOf(start, stats);
   };
-  if (const std::vector<Axis>& axes = plan.rows->axes(); axes.size() == row.size()) {
+  if (const std::vector<Axis>& axes = plan.rows->axes(); !axes.empty()) {
     // The hardest corner: the widest dead zone, the least room above it, the steepest slope, and the most frames.
-    std::transform(axes.begin(), axes.end(), row.begin(), [](const Axis& axis) {
+    std::ranges::transform(axes, row.begin(), [](const Axis& axis) {
       if (axis.variable.stat == slopeStat()) return std::max(-axis.low, axis.high);
       return axis.variable.stat && !(*axis.variable.stat)->above.empty() ? axis.low : axis.high;
     });
