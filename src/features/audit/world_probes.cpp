@@ -31,14 +31,19 @@ Reading worstSlope(const Stats& stats, const ProbeSettings& settings, const Step
     reading.size = size;
     reading.trace = traceAt(degrees);
   }
+  if (reading.size > 0) reading.figures = {{"worst_slope", -reading.trace.start.slope, "deg"}};
   if (!faulty || settings.sizeOnly) return reading;
   const float from = bisect(*faulty, sound, 0.05F, [&](float degrees) { return sizeAt(degrees) > least; });
   const double edge = roundedTo(from, 10);
   const bool edgeIsSound = edge == 0 || sizeAt(static_cast<float>(edge)) <= least;
-  reading.figures = {{"from_slope", edge, "deg"},
-                     {"steepest_sound_slope", edgeIsSound ? edge : edge - 0.1, "deg"},
-                     {"worst_slope", -reading.trace.start.slope, "deg"}};
+  reading.figures.insert(reading.figures.begin(), {{"from_slope", edge, "deg"},
+                                                   {"steepest_sound_slope", edgeIsSound ? edge : edge - 0.1, "deg"}});
   return reading;
+}
+
+/// A fault that is too slight to have a gentlest slope is still a finding under a lower threshold.
+std::string faultySlopesIn(const Reading& reading) {
+  return isNever(reading.figure("from_slope")) ? "a slope of {worst_slope}." : "slopes of over {steepest_sound_slope}.";
 }
 
 /// The steps of a full jump, and of the fall after it.
@@ -140,7 +145,7 @@ Reading probeSlopeHop(const Stats& stats, const ProbeSettings& settings) {
   const Step down = Step::hold(3 + leadInSeconds(level, gait, settings), 0, 1, gait);
   Reading reading = worstSlope(level, settings, down, 1, shareInAir);
   reading.cases = {gait != 0 ? "running" : "walking"};
-  reading.words = {"When {0} downhill, the character leaves the ground on slopes of over {steepest_sound_slope}.",
+  reading.words = {"When {0} downhill, the character leaves the ground on " + faultySlopesIn(reading),
                    "A slope that falls by {worst_slope}. Look at grounded.",
                    "snap the character down to the floor, by as much as a frame at top speed drops"};
   return reading;
@@ -148,15 +153,16 @@ Reading probeSlopeHop(const Stats& stats, const ProbeSettings& settings) {
 
 Reading probeSlopeCreep(const Stats& stats, const ProbeSettings& settings) {
   constexpr double kSeconds = 2;
-  // A body may take a moment to settle.
-  const auto settled = static_cast<std::size_t>(framesIn(kSeconds, settings.fps) / 2);
+  // A body may take a moment to settle. At the lowest rates, that must still leave a frame to watch.
+  const int all = framesIn(kSeconds, settings.fps);
+  const auto settled = static_cast<std::size_t>(std::min(all / 2, all - 2));
   const auto lateSpeed = [&](const std::vector<Frame>& frames) {
     const Frame& from = frames[settled];
     return std::abs(frames.back().posZ - from.posZ) / (frames.back().input.endTime - from.input.endTime);
   };
   Reading reading = worstSlope(stats.onSlope(0), settings, Step::hold(kSeconds, 0, 0), 0.01, lateSpeed);
   reading.figures.push_back({"from_frame", static_cast<double>(settled + 1)});
-  reading.words = {"With the stick let go, the character slides down slopes of over {steepest_sound_slope}.",
+  reading.words = {"With the stick let go, the character slides down " + faultySlopesIn(reading),
                    "A slope that falls by {worst_slope}. The size is the mean speed from frame {from_frame} to the "
                    "end: the change in pos_{ahead} over that in time.",
                    "stop the character on a slope while it has no speed of its own"};

@@ -55,5 +55,22 @@ TEST_F(AuditWording, ASlideBeginsOverASoundSlopeAndItsTraceSaysWhereItsFigureIs)
   EXPECT_NEAR(change("pos_z") / change("time"), finding["size"].get<double>(), 0.001);
 }
 
+TEST_F(AuditWording, ASlightSlideUnderALowerThresholdNamesItsSlope) {
+  write("slow.lua", R"(collider = {width = 0.6, height = 1.8, snap = 0.3}
+function step(body, input)
+  body.velocity = input.direction * 6 - vec(0, body.slope / 5000)
+  body.vel_y = body.grounded and 0 or body.vel_y - 24 * input.dt
+  move(body)
+end)");
+  const nlohmann::json finding = findingOf("--preset slow.lua --only slope-creep --threshold slope-creep=0.001");
+  EXPECT_NEAR(finding["size"].get<double>(), 0.006, 1e-4);
+  EXPECT_TRUE(has(finding["summary"], "slides down a slope of 30 deg."));
+  EXPECT_TRUE(has(read("t/slope-creep.json"), "A slope that falls by 30 deg."));
+}
+
+TEST_F(AuditWording, ACharacterThatStandsDoesNotCreepAtTheLowestRate) {
+  EXPECT_TRUE(ended(locosim("audit --only slope-creep --fps 1"), 0, "slope-creep: 0 m/s"));
+}
+
 }  // namespace
 }  // namespace locosim::test
