@@ -70,6 +70,8 @@ void showPrints(bool shown) {
 Totals<float> totalsOfMotion(FrameStream& run, const Stats& stats, const InputSource& trace,
                              const Arguments& arguments) {
   const Totals<float> totals = totalsOfRun(run);
+  if (totals.seconds == 0)
+    fail("no frame ends within the times of --from and --to, so there is no summary; widen them");
   showPrints(false);
   if (!misreportsItsMotion(stats, fpsOfRun(stats, trace, fpsFrom(arguments)))) return totals;
   Run whole(stats, trace, fpsFrom(arguments), beginMeasured);

@@ -66,6 +66,12 @@ TEST_F(RunCommand, JsonListsATransitionOnEveryFrame) {
   EXPECT_EQ(outputOf("locosim --trace flicker.json --columns frame --format json | grep -c reason"), "60000\n");
 }
 
+TEST_F(RunCommand, ASummaryNeedsAFrame) {
+  for (const std::string times : {"--from 100", "--to 0", "--from 0.501 --to 0.502"})
+    EXPECT_TRUE(refused(locosim("--trace jump --summary " + times), {"no frame", "--from", "--to"})) << times;
+  EXPECT_EQ(rowsOf(outputOf("locosim --trace jump --summary --to 0.02")).at(0).at("peak_height"), "0");
+}
+
 TEST_F(RunCommand, ColumnsPrecisionAndRate) {
   write("t.json", R"({"fps": 10, "steps": [{"frames": 2, "move": [0, 1], "run": true, "jump": true}]})");
   EXPECT_EQ(outputOf("locosim --trace t.json --columns time,pos_y,buttons --precision 2"),
