@@ -1,6 +1,7 @@
 // Faults in how speed is gained and lost: getting stuck, overspeed and the brake's cliff.
 #include <algorithm>
 
+#include "base/format.hpp"
 #include "features/audit/probes.hpp"
 #include "sim/measure/evaluator.hpp"
 
@@ -37,11 +38,6 @@ std::vector<Ordeal> ordeals() {
       {"diving", Goal::stop, false, {tap(jump), tap(dive), rest(0)}},
       {"stomping", Goal::land, false, {tap(jump), tap(stomp), rest(0)}},
   };
-}
-
-StepTrace traceOf(const Ordeal& ordeal, const Stats& stats, const ProbeSettings& settings) {
-  return ordeal.atSpeed ? traceAtSpeed(stats, fastestGait(stats, settings), settings, ordeal.steps)
-                        : traceAtRest(settings, ordeal.steps);
 }
 
 bool meets(Goal goal, const Frame& frame, float restSpeed) {
@@ -104,6 +100,11 @@ Reading cliffOf(const Stats& stats, const ProbeSettings& settings, Buttons held)
                      {"slide_lowest_speed", slide.lowestSpeed, "m/s"},
                      {"brake_angle", sharper, "deg"},
                      {"brake_lowest_speed", stop.lowestSpeed, "m/s"}};
+  reading.words = {
+      "When {0}, a turn becomes a brake at {angle}: the speed falls to {slide_lowest_speed} in a turn of "
+      "{slide_angle}, and to {brake_lowest_speed} in one of {brake_angle}.",
+      "The camera turns by {slide_angle}, then by {brake_angle}. Look at state and speed.",
+      "blend the brake in over a range of angles"};
   return reading;
 }
 
@@ -112,7 +113,8 @@ Reading cliffOf(const Stats& stats, const ProbeSettings& settings, Buttons held)
 Reading probeStuck(const Stats& stats, const ProbeSettings& settings) {
   Reading reading;
   for (const Ordeal& ordeal : ordeals()) {
-    const StepTrace trace = traceOf(ordeal, stats, settings);
+    const StepTrace trace = ordeal.atSpeed ? traceAtSpeed(stats, fastestGait(stats, settings), settings, ordeal.steps)
+                                           : traceAtRest(settings, ordeal.steps);
     const double lastStepBegins = extentOf(trace.steps).seconds - kPatience;
     const auto done = [&](const Frame& frame) {
       return frame.input.endTime > lastStepBegins && meets(ordeal.goal, frame, stats.description().restSpeed);
@@ -122,6 +124,10 @@ Reading probeStuck(const Stats& stats, const ProbeSettings& settings) {
     reading.cases.push_back(ordeal.name);
   }
   reading.size = static_cast<double>(reading.cases.size());
+  if (reading.cases.empty()) return reading;
+  reading.words.ofFault = reading.words.ofPass =
+      fmt::format("The character does not move, stop or land within {} s when {}.", kPatience, join(reading.cases));
+  reading.words.inTrace = "Look at speed and grounded: {0} never gets anywhere.";
   return reading;
 }
 
@@ -134,11 +140,9 @@ Reading probeDivergence(const Stats& stats, const ProbeSettings& settings) {
     // A start, a turn, a reversal and a stop, on the ground and then off a ledge. No run-up, since that may diverge.
     std::vector<Step> steps;
     for (const bool floor : {true, false}) {
-      for (Step step : {Step::hold(1, 0, 1, held), Step::hold(0.5, isSideOn(stats) ? 0 : 1, 0, held),
-                        Step::hold(0.5, 0, -1, held), Step::hold(0.5, 0, 1, held), Step::hold(0.5, 0, 0, held)}) {
-        step.floor = floor;
-        steps.push_back(std::move(step));
-      }
+      for (const Step& step : {Step::hold(1, 0, 1, held), Step::hold(0.5, isSideOn(stats) ? 0 : 1, 0, held),
+                               Step::hold(0.5, 0, -1, held), Step::hold(0.5, 0, 1, held), Step::hold(0.5, 0, 0, held)})
+        steps.push_back(withFloor(step, floor));
     }
     reading.trace = traceAtRest(settings, std::move(steps));
     try {
@@ -149,6 +153,10 @@ Reading probeDivergence(const Stats& stats, const ProbeSettings& settings) {
       break;
     }
   }
+  reading.words = {
+      "{failure}. Nothing can be measured of such motion.",
+      "A start, a turn, a reversal and a stop, on the ground and in the air. Look at speed, vel_y and facing.",
+      kSafeLerp};
   return reading;
 }
 
@@ -174,6 +182,14 @@ Reading probeOverspeed(const Stats& stats, const ProbeSettings& settings) {
                      {"walking_top_speed", walking, "m/s"},
                      {"time_to_slow", measure(survey, stats)[0], "s"},
                      {"kept_speed_if_stick_slips", lastFrameOf(stats, slipping).speed, "m/s"}};
+  const std::string howLong = isNever(reading.figure("time_to_slow")) ? "for ever" : "and takes {time_to_slow} to fall";
+  reading.words = {
+      "After run is let go the speed stays at {kept_speed} " + howLong + "; walking tops out at {walking_top_speed}.",
+      "Run is let go after 1 s. Look at speed after that."};
+  if (reading.figure("kept_speed_if_stick_slips") > kept * 1.01) {
+    reading.words.ofPass =
+        "A release while the stick is centred for a moment escapes the clamp, and keeps {kept_speed_if_stick_slips}.";
+  }
   return reading;
 }
 

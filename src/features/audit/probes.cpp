@@ -1,18 +1,25 @@
 #include "features/audit/probes.hpp"
 
-#include "sim/play/run.hpp"
+#include "base/numbers.hpp"
 
 namespace locosim::auditing {
+
+std::string figureText(double value) {
+  value = withoutRounding(value);
+  return isNever(value) ? "never" : value == std::floor(value) ? fixedText(value, 0) : roundedText(value, 3);
+}
 
 Frame lastFrameOf(const Stats& stats, const StepTrace& trace) {
   return playWhile(stats, trace, [](const Frame&) { return true; });
 }
 
-StepTrace traceAtRest(const ProbeSettings& settings, std::vector<Step> steps) {
-  StepTrace trace;
-  trace.fps = settings.fps;
-  trace.steps = std::move(steps);
-  return trace;
+Step withFloor(Step step, bool floor) {
+  step.floor = floor;
+  return step;
+}
+
+StepTrace traceAtRest(const ProbeSettings& settings, std::vector<Step> steps, Start ground) {
+  return {.name = {}, .description = {}, .fps = settings.fps, .start = std::move(ground), .steps = std::move(steps)};
 }
 
 StepTrace traceAtSpeed(const Stats& stats, Buttons held, const ProbeSettings& settings, std::vector<Step> steps,
