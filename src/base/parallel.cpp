@@ -27,9 +27,7 @@ class OrderedWork {
         progressed_.wait(lock, [&] { return failure_ || started_ == count_ || started_ < finished_ + window_; });
         if (failure_ || started_ == count_) return;
         const std::uint64_t index = started_++;
-        lock.unlock();
-        Finish finish = task_(index);
-        lock.lock();
+        Finish finish = perform(index, lock);
         waiting_.emplace(index, std::move(finish));
         finishThoseDue(lock);
       }
@@ -45,6 +43,18 @@ class OrderedWork {
   }
 
  private:
+  /// A failure waits its turn as a result does, so the earliest task's is reported, whichever thread fails first.
+  Finish perform(std::uint64_t index, std::unique_lock<std::mutex>& lock) try {
+    lock.unlock();
+    Finish finish = task_(index);
+    lock.lock();
+    return finish;
+  } catch (...) {
+    lock.lock();
+    count_ = started_;
+    return [failure = std::current_exception()] { std::rethrow_exception(failure); };
+  }
+
   /// While one runs it is neither waiting nor counted, so no other thread finds one due.
   void finishThoseDue(std::unique_lock<std::mutex>& lock) {
     while (!failure_ && waiting_.contains(finished_)) {

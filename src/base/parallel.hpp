@@ -14,8 +14,8 @@ unsigned availableThreads();
 using Finish = std::function<void()>;
 
 /// Runs tasks 0 to count - 1 on several threads, and the Finish that each returns one at a time and in order. Only a
-/// few tasks per thread are ever ahead of the oldest, which bounds memory. The first exception stops all and is
-/// rethrown.
+/// few tasks per thread are ever ahead of the oldest, which bounds memory. An exception stops all, and that of
+/// the earliest task is rethrown.
 void runInOrder(std::uint64_t count, unsigned threads, const std::function<Finish(std::uint64_t)>& task);
 
 }  // namespace locosim
