@@ -178,7 +178,7 @@ std::string adviceText(const VerifyReport& report) {
                                matchWords(advice.matched, agreement)));
   }
   const Stretch worst = std::ranges::max(agreement.stretches, {}, [](const Stretch& one) { return one.worst.error; });
-  const std::string explain = fmt::format("`locosim explain --log {} --frame {}`, with the same preset, shows why.\n",
+  const std::string explain = fmt::format("`locosim explain --log {} --frame {}`, with the same options, shows why.\n",
                                           printable(report.logName), worst.firstRow + 1);
   if (advice.matched == agreement.compared) return text + explain;
   text += patternText(report.pattern, agreement);
