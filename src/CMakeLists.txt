@@ -44,6 +44,12 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   set_property(SOURCE sim/measure/batch.cpp controllers/platformer/platformer.cpp PROPERTY COMPILE_DEFINITIONS LOCOSIM_ARM_KERNELS)
 endif()
 
+# UBSan's checks of pointers make the rules and the kernels many times slower to compile. ASan still checks each access.
+if(LOCOSIM_SANITIZE)
+  set_property(SOURCE ${kernels} controllers/platformer/platformer.cpp APPEND
+               PROPERTY COMPILE_OPTIONS -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr)
+endif()
+
 # Each kernel has flags of its own.
 set_property(SOURCE ${kernels} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
              PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
