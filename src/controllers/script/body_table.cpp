@@ -1,8 +1,6 @@
 #include "controllers/script/body_table.hpp"
 
 #include <algorithm>
-#include <cstddef>
-#include <cstring>
 
 #include "base/format.hpp"
 #include "base/maths.hpp"
@@ -10,13 +8,6 @@
 
 namespace locosim::script {
 namespace {
-
-template <class Value>
-Value partOf(const Body& body, std::size_t offset) {
-  Value value{};
-  std::memcpy(&value, reinterpret_cast<const char*>(&body) + offset, sizeof value);
-  return value;
-}
 
 template <class Value>
 void setPart(Body& body, std::size_t offset, const Value& value) {
@@ -37,67 +28,46 @@ std::string problemWith(lua_State* lua, int index, std::string_view field, std::
 
 }  // namespace
 
-std::vector<BodyField> bodyFieldsOf(const Declarations& script) {
-  using enum BodyField::Kind;
-  std::vector<BodyField> fields{
-      {"velocity", vec, offsetof(Body, velocity)},         {"position", vec, offsetof(Body, position)},
-      {"vel_y", number, offsetof(Body, verticalVelocity)}, {"pos_y", number, offsetof(Body, height)},
-      {"floor_y", number, offsetof(Body, floorHeight)},    {"facing", number, offsetof(Body, facing)},
-      {"grounded", boolean, offsetof(Body, grounded)},     {"state", state, offsetof(Body, state)}};
-  for (const MemoryField& field : script.memory) {
-    const BodyField::Kind kind = field.kind == FieldKind::vec ? vec : field.kind == FieldKind::flag ? flag : number;
-    fields.push_back({std::string(field.name), kind, offsetof(Body, memory) + field.slot * sizeof(float)});
-  }
-  return fields;
-}
-
 BodyTable::BodyTable(Sandbox& sandbox, const Declarations& script) : lua_(sandbox.lua), script_(script) {
-  for (const BodyField& field : bodyFieldsOf(script)) fields_.push_back({field});
   for (const State state : script.description.states) {
     stateWords_.push_back(lua_pushstring(lua_, std::string(nameOf(state)).c_str()));
     stateRefs_.push_back(luaL_ref(lua_, LUA_REGISTRYINDEX));
   }
   lua_createtable(lua_, 0, kRoomyTable);
   address_ = lua_topointer(lua_, -1);
-  for (Field& field : fields_) {
-    lua_pushstring(lua_, field.name.c_str());
-    field.nameRef = luaL_ref(lua_, LUA_REGISTRYINDEX);
+  for (const Field& field : script.fields) {
+    pushText(lua_, field.name);
+    fields_.push_back({field, kUnknown, luaL_ref(lua_, LUA_REGISTRYINDEX)});
   }
   write(lua_gettop(lua_), {});
 
-  std::erase_if(fields_, [&](const Field& field) { return !sandbox.usage.uses(field.name); });
-  for (Field& field : fields_) {
-    if (field.isMoved()) setByMove_.push_back(&field);
+  std::erase_if(fields_, [&](const Entry& field) { return !sandbox.usage.uses(field.name); });
+  for (Entry& field : fields_) {
+    if (isMoved(field.offset)) setByMove_.push_back(&field);
     if (!sandbox.usage.assigns(field.name)) continue;
     assignable_.push_back(&field);
-    if (field.isMoved()) readByMove_.push_back(&field);
+    if (isMoved(field.offset)) readByMove_.push_back(&field);
   }
 }
 
-inline std::uint64_t BodyTable::bytesOf(const Field& field, const Body& body) {
-  if (field.kind <= Kind::flag) return partOf<std::uint32_t>(body, field.offset);
-  if (field.kind == Kind::vec) return partOf<std::uint64_t>(body, field.offset);
-  return field.kind == Kind::state ? static_cast<std::uint64_t>(body.state) : body.grounded ? 1 : 0;
-}
-
-inline void BodyTable::write(int index, Field& field, const Body& body) {
-  const std::uint64_t bytes = bytesOf(field, body);
-  if (bytes == field.held) return;
-  field.held = bytes;
+inline void BodyTable::write(int index, Entry& field, const Body& body) {
+  const std::uint64_t bits = bitsOf(field, body);
+  if (bits == field.held) return;
+  field.held = bits;
   lua_rawgeti(lua_, LUA_REGISTRYINDEX, field.nameRef);
   push(field, body);
   lua_rawset(lua_, index);
 }
 
 void BodyTable::write(int index, const Body& body) {
-  for (Field& field : fields_) write(index, field, body);
+  for (Entry& field : fields_) write(index, field, body);
 }
 
-void BodyTable::push(const Field& field, const Body& body) {
+void BodyTable::push(const Entry& field, const Body& body) {
   switch (field.kind) {
     case Kind::number: lua_pushnumber(lua_, partOf<float>(body, field.offset)); break;
     case Kind::flag: lua_pushboolean(lua_, partOf<float>(body, field.offset) != 0 ? 1 : 0); break;
-    case Kind::vec: pushVec(lua_, std::bit_cast<Vec<float>>(partOf<std::uint64_t>(body, field.offset))); break;
+    case Kind::vec: pushVec(lua_, partOf<Vec<float>>(body, field.offset)); break;
     case Kind::boolean: lua_pushboolean(lua_, body.grounded ? 1 : 0); break;
     case Kind::state:
       const std::vector<State>& states = script_.description.states;
@@ -107,7 +77,7 @@ void BodyTable::push(const Field& field, const Body& body) {
 }
 
 /// Leaves the value on the stack.
-LOCOSIM_INLINE bool BodyTable::take(int table, Field& field, Body& body) {
+LOCOSIM_INLINE bool BodyTable::take(int table, Entry& field, Body& body) {
   constexpr int kValue = -1;
   lua_rawgeti(lua_, LUA_REGISTRYINDEX, field.nameRef);
   const int type = lua_rawget(lua_, table);
@@ -136,12 +106,12 @@ LOCOSIM_INLINE bool BodyTable::take(int table, Field& field, Body& body) {
     const bool value = lua_toboolean(lua_, kValue) != 0;
     field.kind == Kind::flag ? setPart(body, field.offset, value ? 1.0F : 0.0F) : setPart(body, field.offset, value);
   }
-  field.held = bytesOf(field, body);
+  field.held = bitsOf(field, body);
   return true;
 }
 
-LOCOSIM_INLINE bool BodyTable::takeEach(const std::vector<Field*>& fields, int index, Body& body) {
-  for (Field* field : fields) {
+LOCOSIM_INLINE bool BodyTable::takeEach(const std::vector<Entry*>& fields, int index, Body& body) {
+  for (Entry* field : fields) {
     if (take(index, *field, body)) continue;
     refuse(*field);
     return false;
@@ -171,14 +141,14 @@ bool BodyTable::take(int index, const Moving* lastMove, Body& body) {
 bool BodyTable::move(int index, const Moving& by, Body& body) {
   if (!takeEach(readByMove_, index, body)) return false;
   const bool isWell = moveBy(by, body);
-  for (Field* field : setByMove_) {
+  for (Entry* field : setByMove_) {
     if (field->offset != offsetof(Body, floorHeight) || !by.isLevel()) write(index, *field, body);
   }
   return isWell;
 }
 
 /// Of the value on top of the stack.
-void BodyTable::refuse(const Field& field) {
+void BodyTable::refuse(const Entry& field) {
   constexpr std::array<std::string_view, 5> kExpected{"a number", "a boolean", "a vec", "a boolean", "a string"};
   const int index = lua_gettop(lua_);
   problem_ =
@@ -189,7 +159,7 @@ void BodyTable::refuse(const Field& field) {
 }
 
 void BodyTable::forget() {
-  for (Field& field : fields_) field.held = kUnknown;
+  for (Entry& field : fields_) field.held = kUnknown;
 }
 
 }  // namespace locosim::script

@@ -16,21 +16,6 @@ inline constexpr std::string_view kGrowsWithoutBound = "too large, on its way to
 /// So that speeds and sums stay finite too.
 inline constexpr double kLargestSane = 1e15;
 
-struct BodyField {
-  enum class Kind { number, flag, vec, boolean, state };  ///< A flag is kept as a float, and a boolean as itself.
-  std::string name;
-  Kind kind;
-  std::size_t offset;  ///< In a Body.
-
-  /// `move` reads or sets it.
-  [[nodiscard]] bool isMoved() const {
-    return offset < offsetof(Body, facing) || offset == offsetof(Body, grounded) ||
-           offset >= offsetof(Body, memory) + contact::onWall * sizeof(float);
-  }
-};
-
-std::vector<BodyField> bodyFieldsOf(const Declarations& script);
-
 /// What `move` goes by.
 struct Moving {
   const PreparedInput* prepared;
@@ -61,29 +46,28 @@ class BodyTable {
   void forget();
 
  private:
-  using Kind = BodyField::Kind;
+  using Kind = Field::Kind;
   /// The bits of no value that a Body can hold.
   static constexpr std::uint64_t kUnknown = ~std::uint64_t{0};
 
-  struct Field : BodyField {
-    std::uint64_t held = kUnknown;  ///< The bytes of the Body that the table's value stands for exactly.
+  struct Entry : Field {
+    std::uint64_t held = kUnknown;  ///< The bits of the Body that the table's value stands for exactly.
     int nameRef = 0;                ///< In Lua's registry.
   };
 
-  static std::uint64_t bytesOf(const Field& field, const Body& body);
-  void write(int index, Field& field, const Body& body);
-  void push(const Field& field, const Body& body);
-  LOCOSIM_INLINE bool take(int table, Field& field, Body& body);
-  LOCOSIM_INLINE bool takeEach(const std::vector<Field*>& fields, int index, Body& body);
+  void write(int index, Entry& field, const Body& body);
+  void push(const Entry& field, const Body& body);
+  LOCOSIM_INLINE bool take(int table, Entry& field, Body& body);
+  LOCOSIM_INLINE bool takeEach(const std::vector<Entry*>& fields, int index, Body& body);
   LOCOSIM_INLINE bool moveBy(const Moving& by, Body& body);
-  void refuse(const Field& field);
+  void refuse(const Entry& field);
 
   lua_State* lua_;
   const Declarations& script_;
-  std::vector<Field> fields_;  ///< Those that the script uses.
-  std::vector<Field*> assignable_;
-  std::vector<Field*> readByMove_;
-  std::vector<Field*> setByMove_;
+  std::vector<Entry> fields_;  ///< Those that the script uses.
+  std::vector<Entry*> assignable_;
+  std::vector<Entry*> readByMove_;
+  std::vector<Entry*> setByMove_;
   std::string problem_;
   const void* address_ = nullptr;
   std::vector<const char*> stateWords_;  ///< Lua's own copies.

@@ -62,9 +62,9 @@ class Declarations::Reader {
     if (sandbox_.usage.callsMove && !has("move") && description_.parent == nullptr) description_.world = World::course;
     with("stats", [&] { readStats(); });
     with("memory", [&] { readMemory(); });
-    for (const MemoryField& field : kContactFields) {
-      const bool isHidden = std::ranges::count(into_.memory, field.name, &MemoryField::name) > 0;
-      if (!isHidden && sandbox_.usage.mentioned.contains(field.name)) into_.memory.push_back(field);
+    for (const Field& field : kContactFields) {
+      const bool isHidden = std::ranges::count(into_.fields, field.name, &Field::name) > 0;
+      if (!isHidden && sandbox_.usage.mentioned.contains(field.name)) into_.fields.push_back(field);
     }
     into_.setsState = with("states", [&] { readStates(); }) || description_.parent != nullptr;
     if (!into_.setsState) description_.states = {State::idle, State::walk, State::fall};
@@ -97,7 +97,7 @@ class Declarations::Reader {
   /// Reads that field of the table, if it has it.
   template <class Read>
   bool with(std::string_view key, Read read) {
-    lua_pushlstring(lua_, key.data(), key.size());
+    pushText(lua_, key);
     const bool found = lua_rawget(lua_, -2) != LUA_TNIL;
     if (found) read();
     lua_pop(lua_, 1);
@@ -303,17 +303,17 @@ class Declarations::Reader {
 
   void readMemory() {
     std::vector<MemoryInfo>& slots = description_.memory;
-    for (const std::string& key : namesOfTable("memory", kMostMemory, kBodyFields)) {
+    for (const std::string& key : namesOfTable("memory", kMostMemory, namesIn(kBodyFields))) {
       const std::string_view name = into_.words_.emplace_back(key);
       with(key, [&] {
-        const FieldKind kind = isVec(lua_, -1)           ? FieldKind::vec
-                               : lua_isboolean(lua_, -1) ? FieldKind::flag
-                                                         : FieldKind::number;
-        into_.memory.push_back({name, kind, slots.size()});
-        if (kind == FieldKind::vec) {
+        const Field::Kind kind = isVec(lua_, -1)           ? Field::Kind::vec
+                                 : lua_isboolean(lua_, -1) ? Field::Kind::flag
+                                                           : Field::Kind::number;
+        into_.fields.push_back({name, kind, memoryOffset(slots.size())});
+        if (kind == Field::Kind::vec) {
           slots.push_back({into_.words_.emplace_back(key + ".x"), MemoryKind::number, vecAt(lua_, -1).x, {}, true});
           slots.push_back({into_.words_.emplace_back(key + ".z"), MemoryKind::number, vecAt(lua_, -1).z, {}, true});
-        } else if (kind == FieldKind::flag) {
+        } else if (kind == Field::Kind::flag) {
           slots.push_back({name, MemoryKind::flag, static_cast<float>(lua_toboolean(lua_, -1)), {}, true});
         } else {
           require(LUA_TNUMBER, key, "a number, true or false, or a vec");

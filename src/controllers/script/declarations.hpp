@@ -3,26 +3,11 @@
 
 #include <deque>
 
+#include "controllers/script/fields.hpp"
 #include "controllers/script/sandbox.hpp"
 #include "controllers/script/slide.hpp"
-#include "model/rules.hpp"
 
 namespace locosim::script {
-
-enum class FieldKind { number, flag, vec };
-
-/// A name in `memory`.
-struct MemoryField {
-  std::string_view name;
-  FieldKind kind;
-  std::size_t slot;  ///< A vec has the next too.
-};
-
-/// What `move` last touched. A name in `memory` hides one of these.
-inline constexpr std::array<MemoryField, 4> kContactFields{{{"on_wall", FieldKind::flag, contact::onWall},
-                                                            {"on_ceiling", FieldKind::flag, contact::onCeiling},
-                                                            {"slope", FieldKind::number, contact::slope},
-                                                            {"wall_normal", FieldKind::vec, contact::wallNormalX}}};
 
 /// A stat that the file read as it ran, when only the default was known.
 struct EarlyRead {
@@ -40,7 +25,8 @@ class Declarations {
   ~Declarations() = default;
 
   Description description;
-  std::vector<MemoryField> memory;  ///< And then those of kContactFields that the script reads.
+  /// Of `body`. After these come those in `memory`, and then those of kContactFields that the script reads.
+  std::vector<Field> fields{kBodyFields.begin(), kBodyFields.end()};
   std::vector<EarlyRead> earlyReads;
   Collider collider;
   std::size_t unlockSlot = 0;  ///< Holds the clock at which a lock ends.
@@ -53,9 +39,5 @@ class Declarations {
   std::deque<std::vector<std::string_view>> choices_;
   std::deque<StatInfo> stats_;
 };
-
-/// The fields of `body` that every script has.
-inline constexpr std::array<std::string_view, 8> kBodyFields{"velocity", "position", "vel_y",    "pos_y",
-                                                             "floor_y",  "facing",   "grounded", "state"};
 
 }  // namespace locosim::script

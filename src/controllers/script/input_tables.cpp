@@ -1,8 +1,6 @@
 #include "controllers/script/input_tables.hpp"
 
 #include <algorithm>
-#include <cstddef>
-#include <cstring>
 
 namespace locosim::script {
 
@@ -11,19 +9,17 @@ InputTables::InputTables(Sandbox& sandbox, const Description& description)
       first_(lua_gettop(lua_) + 1),
       ids_(description.stats),
       usesClock_(sandbox.usage.uses("clock")),
-      usesStick_(sandbox.usage.uses("stick")),
       usesSlope_(sandbox.usage.mentioned.contains("slope")) {
   for (int table = kInput; table <= kStats; ++table) lua_createtable(lua_, 0, kRoomyTable);
-  int table = kHeld;
-  for (const char* name : {"held", "pressed", "released", "surface"}) {
+  for (int table = kFirstOfButtons; const auto& [name, offset] : kButtonTables) {
     lua_pushvalue(lua_, first_ + table++);
     lua_setfield(lua_, inputIndex(), name);
   }
-  setNumber(kInput, "clock", 0);
+  lua_pushvalue(lua_, first_ + kSurface);
+  lua_setfield(lua_, inputIndex(), "surface");
   if (usesSlope_) setNumber(kSurface, "slope", 0);
-  for (const Table buttons : {kHeld, kPressed, kReleased}) setButtons(buttons, 0, 0xFFU);
-  writeStick({}, {}, false, true);
-  writeRest({}, true);
+  writeInput(true);
+  std::erase_if(fields_, [&](const Field& field) { return field.name == "clock" || !sandbox.usage.uses(field.name); });
   for (const StatId stat : ids_) setStat(stat, values_.emplace_back(stat->defaultValue));
 }
 
@@ -37,43 +33,26 @@ void InputTables::write(const Stats& stats) {
   }
 }
 
-void InputTables::write(const Input& input, const Vec<float>& direction, bool locked) {
-  if (usesClock_) setNumber(kInput, "clock", input.clock);
-  // NOLINTBEGIN(bugprone-suspicious-memory-comparison): equal values with other bits are only written again
-  // The members of Input keep their order, which the public header promises.
-  constexpr std::size_t kRestSize = offsetof(Input, rawStick) + sizeof input.rawStick - offsetof(Input, held);
-  const auto same = [&](std::size_t offset, std::size_t size) {
-    return std::memcmp(reinterpret_cast<const char*>(&input) + offset, reinterpret_cast<const char*>(&input_) + offset,
-                       size) == 0;
-  };
-  // NOLINTEND(bugprone-suspicious-memory-comparison)
-  const bool sameStick =
-      same(offsetof(Input, moveX), offsetof(Input, lock) - offsetof(Input, moveX)) && locked == locked_;
-  const bool sameRest = input.dt == input_.dt && same(offsetof(Input, held), kRestSize);
-  if (sameStick && sameRest) return;
-  if (!sameStick) writeStick(input, direction, locked, false);
-  if (!sameRest) writeRest(input, false);
-  input_ = input;
-  locked_ = locked;
+void InputTables::write(const PreparedInput& prepared, float& unlockAt) {
+  if (usesClock_) setNumber(kInput, "clock", prepared.input.clock);
+  if (now_.moveOn(prepared, unlockAt)) writeInput(false);
 }
 
-void InputTables::writeStick(const Input& input, const Vec<float>& direction, bool locked, bool whole) {
-  const Vec<float> stick{input.moveX, input.moveY};
-  if (whole || usesStick_) setVec("stick", stick);
-  setVec("direction", direction);
-  setNumber(kInput, "tilt", locked ? 0 : std::min(length(stick), 1.0F));
-  if (whole || input.cameraYaw != input_.cameraYaw) setNumber(kInput, "camera_yaw", input.cameraYaw);
+void InputTables::writeInput(bool whole) {
+  for (const Field& field : fields_) {
+    if (whole || bitsOf(field, now_) != bitsOf(field, written_)) setField(field);
+  }
+  if (whole || !areAlikeFrom(offsetof(Input, held), now_.input, written_.input)) writeInnerTables(whole);
+  written_ = now_;
 }
 
-void InputTables::writeRest(const Input& input, bool whole) {
-  if (whole || input.dt != input_.dt) setNumber(kInput, "dt", input.dt);
-  if (whole || input.floor != input_.floor) setFlag(kInput, "floor", input.floor);
-  if (whole || input.rawStick != input_.rawStick) setFlag(kInput, "raw_stick", input.rawStick);
-  if (input.held != input_.held) setButtons(kHeld, input.held, input.held ^ input_.held);
-  if (input.pressed != input_.pressed) setButtons(kPressed, input.pressed, input.pressed ^ input_.pressed);
-  if (input.released != input_.released) setButtons(kReleased, input.released, input.released ^ input_.released);
-  if (whole || input.surface != input_.surface) {
-    const auto multipliers = std::bit_cast<std::array<float, kSurfaceFields.size()>>(input.surface);
+void InputTables::writeInnerTables(bool whole) {
+  for (int table = kFirstOfButtons; const auto& [name, offset] : kButtonTables) {
+    const auto buttons = partOf<Buttons>(now_, offset);
+    setButtons(table++, buttons, whole ? ~Buttons{0} : buttons ^ partOf<Buttons>(written_, offset));
+  }
+  if (whole || now_.input.surface != written_.input.surface) {
+    const auto multipliers = std::bit_cast<std::array<float, kSurfaceFields.size()>>(now_.input.surface);
     for (std::size_t i = 0; i < multipliers.size(); ++i) {
       for (const char* name : kSurfaceFields.at(i)) setNumber(kSurface, name, multipliers.at(i));
     }
@@ -83,7 +62,7 @@ void InputTables::writeRest(const Input& input, bool whole) {
 void InputTables::watchStats(Explanation& into) {
   watcher_ = &into;
   for (const StatId stat : ids_) {
-    lua_pushlstring(lua_, stat->name.data(), stat->name.size());
+    pushText(lua_, stat->name);
     lua_pushnil(lua_);
     lua_rawset(lua_, statsIndex());
   }
@@ -114,7 +93,7 @@ int InputTables::readWatchedStat(lua_State* lua) {
 }
 
 void InputTables::setStat(StatId stat, float value) {
-  lua_pushlstring(lua_, stat->name.data(), stat->name.size());
+  pushText(lua_, stat->name);
   pushStat(stat, value);
   lua_rawset(lua_, statsIndex());
 }
@@ -124,8 +103,15 @@ void InputTables::pushStat(StatId stat, float value) {
     case StatKind::amount: lua_pushnumber(lua_, value); break;
     case StatKind::whole: lua_pushinteger(lua_, static_cast<lua_Integer>(value)); break;
     case StatKind::flag: lua_pushboolean(lua_, value != 0 ? 1 : 0); break;
-    case StatKind::choice: lua_pushstring(lua_, std::string(stat->choices[static_cast<std::size_t>(value)]).c_str());
+    case StatKind::choice: pushText(lua_, stat->choices[static_cast<std::size_t>(value)]);
   }
+}
+
+void InputTables::setField(const Field& field) {
+  if (field.kind == Field::Kind::number) return setNumber(kInput, field.name.data(), partOf<float>(now_, field.offset));
+  if (field.kind == Field::Kind::vec) pushVec(lua_, partOf<Vec<float>>(now_, field.offset));
+  if (field.kind == Field::Kind::boolean) lua_pushboolean(lua_, partOf<bool>(now_, field.offset) ? 1 : 0);
+  lua_setfield(lua_, inputIndex(), field.name.data());
 }
 
 /// -0 becomes 0, since a change from one to the other is not looked for.
@@ -134,20 +120,11 @@ void InputTables::setNumber(Table table, const char* name, float value) {
   lua_setfield(lua_, first_ + table, name);
 }
 
-void InputTables::setFlag(Table table, const char* name, bool value) {
-  lua_pushboolean(lua_, value ? 1 : 0);
-  lua_setfield(lua_, first_ + table, name);
-}
-
-void InputTables::setVec(const char* name, const Vec<float>& value) {
-  pushVec(lua_, value);
-  lua_setfield(lua_, inputIndex(), name);
-}
-
-void InputTables::setButtons(Table table, Buttons now, Buttons changed) {
+void InputTables::setButtons(int table, Buttons now, Buttons changed) {
   for (changed &= 0xFFU; changed != 0; changed &= changed - 1) {
     const auto bit = static_cast<unsigned>(std::countr_zero(changed));
-    setFlag(table, kButtonNames.at(bit).data(), ((now >> bit) & 1U) != 0);
+    lua_pushboolean(lua_, static_cast<int>((now >> bit) & 1U));
+    lua_setfield(lua_, first_ + table, kButtonNames.at(bit).data());
   }
 }
 

@@ -1,17 +1,11 @@
 // The tables `input` and `stats`, which a script reads and never writes.
 #pragma once
 
+#include "controllers/script/fields.hpp"
 #include "controllers/script/sandbox.hpp"
 #include "model/explanation.hpp"
 
 namespace locosim::script {
-
-/// The names of each of surfaceStats() in `input.surface`: as a trace spells it, and as the rest of `input` would.
-inline constexpr std::array<std::array<const char*, 2>, 5> kSurfaceFields{{{"acceleration", "acceleration"},
-                                                                           {"topSpeed", "top_speed"},
-                                                                           {"turningDrag", "turning_drag"},
-                                                                           {"deceleration", "deceleration"},
-                                                                           {"gravity", "gravity"}}};
 
 /// Each function sets only what has changed since it was last called.
 class InputTables {
@@ -20,8 +14,8 @@ class InputTables {
   InputTables(Sandbox& sandbox, const Description& description);
 
   void write(const Stats& stats);
-  /// `direction` is zero if `locked`.
-  void write(const Input& input, const Vec<float>& direction, bool locked);
+  /// As ScriptInput::moveOn.
+  void write(const PreparedInput& prepared, float& unlockAt);
 
   /// Until `unwatchStats`, each stat that is read is told to `into`. The table is emptied, so that every read misses.
   void watchStats(Explanation& into);
@@ -31,28 +25,27 @@ class InputTables {
   [[nodiscard]] int statsIndex() const { return first_ + kStats; }
 
  private:
-  enum Table { kInput, kHeld, kPressed, kReleased, kSurface, kStats };
+  enum Table { kInput, kFirstOfButtons, kSurface = kFirstOfButtons + kButtonTables.size(), kStats };
 
-  void writeStick(const Input& input, const Vec<float>& direction, bool locked, bool whole);
-  void writeRest(const Input& input, bool whole);
+  void writeInput(bool whole);
+  void writeInnerTables(bool whole);
   static int readWatchedStat(lua_State* lua);
   void pushStat(StatId stat, float value);
   void setStat(StatId stat, float value);
+  void setField(const Field& field);
   void setNumber(Table table, const char* name, float value);
-  void setFlag(Table table, const char* name, bool value);
-  void setVec(const char* name, const Vec<float>& value);
-  void setButtons(Table table, Buttons now, Buttons changed);
+  void setButtons(int table, Buttons now, Buttons changed);
 
   lua_State* lua_;
   int first_;
   const std::vector<StatId>& ids_;
   std::vector<float> values_;
+  std::vector<Field> fields_{kInputFields.begin(), kInputFields.end()};  ///< Those in use, but for the clock.
   bool usesClock_;
-  bool usesStick_;
   bool usesSlope_;
   float slope_ = 0;
-  Input input_;
-  bool locked_ = false;
+  ScriptInput now_;
+  ScriptInput written_;
   Explanation* watcher_ = nullptr;
   int usualMetatableRef_ = 0;
 };

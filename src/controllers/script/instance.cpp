@@ -1,8 +1,6 @@
 #include "controllers/script/instance.hpp"
 
 #include <algorithm>
-#include <cstddef>
-#include <cstring>
 
 #include "base/format.hpp"
 #include "base/numbers.hpp"
@@ -73,8 +71,8 @@ LOCOSIM_INLINE void Instance::play(int function, const Stats& stats, const Prepa
   inputs_.write(stats);
   now_ = {prepared, &stats};
   // Most of a Body is memory that the script does not have.
-  std::memcpy(static_cast<void*>(&before_), &body, offsetof(Body, memory) + (script_.unlockSlot + 1) * sizeof(float));
-  if (!script_.memory.empty() && script_.memory.back().slot >= contact::onWall)
+  std::memcpy(static_cast<void*>(&before_), &body, memoryOffset(script_.unlockSlot + 1));
+  if (script_.fields.back().offset >= memoryOffset(contact::onWall))
     std::copy(&body.memory[contact::onWall], body.memory.data() + contact::end, &before_.memory[contact::onWall]);
   try {
     call(function, body);
@@ -168,11 +166,7 @@ StepResult Instance::step(const Stats& stats, const PreparedInput& prepared, Bod
     body.placeSlope(planeAt(stats.slope()).gradient);
   }
   body.hadFloor = input.floor;
-  float& unlockAt = body.memory[script_.unlockSlot];
-  if (input.lock > 0) unlockAt = input.clock + input.lock;
-  const bool locked = input.clock < unlockAt;
-  const Vec<float> direction = locked ? Vec<float>{} : prepared.intent.direction;
-  inputs_.write(input, direction, locked);
+  inputs_.write(prepared, body.memory[script_.unlockSlot]);
 
   inherited_.reset();
   play(step_, stats, &prepared, body);

@@ -26,24 +26,13 @@ constexpr auto kSignatures = std::to_array<Signature>({
   {"math.deg", "x", kind::number}, {"math.rad", "x", kind::number}, {"math.fmod", "x, y", kind::number},
   {"math.min", "", kind::number}, {"math.max", "", kind::number},
 });
-
-struct HostField {
-  Kinds owner;
-  std::string_view name;
-  Kinds kinds;
-};
-
-constexpr auto kHostFields = std::to_array<HostField>({
-  {kind::body, "velocity", kind::vec}, {kind::body, "position", kind::vec}, {kind::body, "vel_y", kind::reading},
-  {kind::body, "pos_y", kind::reading}, {kind::body, "floor_y", kind::reading}, {kind::body, "facing", kind::reading},
-  {kind::body, "grounded", kind::flag}, {kind::body, "state", kind::state},
-  {kind::input, "dt", kind::reading}, {kind::input, "clock", kind::reading}, {kind::input, "tilt", kind::reading},
-  {kind::input, "camera_yaw", kind::reading}, {kind::input, "stick", kind::vec}, {kind::input, "direction", kind::vec},
-  {kind::input, "raw_stick", kind::flag}, {kind::input, "floor", kind::flag}, {kind::input, "surface", kind::surface},
-  {kind::input, "held", kind::buttons}, {kind::input, "pressed", kind::buttons},
-  {kind::input, "released", kind::buttons},
-});
 // clang-format on
+
+Kinds kindsOfField(std::span<const Field> fields, std::string_view name) {
+  constexpr std::array kByKind{kind::reading, kind::flag, kind::vec, kind::flag, kind::state};
+  const auto found = std::ranges::find(fields, name, &Field::name);
+  return found != fields.end() ? kByKind.at(static_cast<std::size_t>(found->kind)) : kind::any;
+}
 
 /// Short enough for a message.
 std::string_view shown(const Expression& expression) {
@@ -91,12 +80,10 @@ Expression fieldOf(Kinds owner, std::string_view name, const Declarations& scrip
   if (owner == 0) return {0};
   if (owner == kind::buttons) return {kind::flag};
   if (areAll(owner, kind::surface | kind::vec | kind::numeric)) return {kind::reading};
-  for (const HostField& field : kHostFields) {
-    if (field.owner == owner && field.name == name) return {field.kinds};
-  }
-  for (const MemoryField& field : script.memory) {
-    if (owner != kind::body || field.name != name) continue;
-    return {field.kind == FieldKind::vec ? kind::vec : field.kind == FieldKind::flag ? kind::flag : kind::reading};
+  if (owner == kind::body) return {kindsOfField(script.fields, name)};
+  if (owner == kind::input) {
+    const bool isOfButtons = std::ranges::any_of(kButtonTables, [&](const auto& table) { return table.first == name; });
+    return {isOfButtons ? kind::buttons : name == "surface" ? kind::surface : kindsOfField(kInputFields, name)};
   }
   for (const StatId stat : script.description.stats) {
     if (owner != kind::stats || stat->name != name) continue;

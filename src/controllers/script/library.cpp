@@ -138,7 +138,7 @@ constexpr auto kOperators = std::to_array<luaL_Reg>({
   {"__div", [](lua_State* lua) {
      const Call c{lua, "/ takes a vec and then a number"}; return c.give(c.vec(1) / c.single(2)); }},
   {"__tostring", [](lua_State* lua) {
-     lua_pushstring(lua, fmt::format("vec({}, {})", vecAt(lua, 1).x, vecAt(lua, 1).z).c_str()); return 1; }},
+     return pushText(lua, fmt::format("vec({}, {})", vecAt(lua, 1).x, vecAt(lua, 1).z)); }},
   {},
 });
 
@@ -179,7 +179,7 @@ constexpr auto kMaths = std::to_array<luaL_Reg>({
 }  // namespace
 
 void pushPower(lua_State* lua) {
-  lua_pushlstring(lua, kPowerMark.data(), kPowerMark.size());
+  pushText(lua, kPowerMark);
   lua_pushnil(lua);
   lua_pushcclosure(lua, raiseToPower, 2);
 }

@@ -45,11 +45,6 @@ std::vector<std::string> wordsAt(lua_State* lua, int index) {
   return words;
 }
 
-int pushText(lua_State* lua, const std::string& text) {
-  lua_pushlstring(lua, text.data(), text.size());
-  return 1;
-}
-
 int hostUnknown(lua_State* lua) {
   const std::vector<std::string> words = wordsAt(lua, 3);
   const std::vector<std::string_view> names(words.begin(), words.end());

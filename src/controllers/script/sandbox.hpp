@@ -25,6 +25,12 @@ inline void pushVec(lua_State* lua, const Vec<float>& value) {
   lua_pushlightuserdata(lua, std::bit_cast<void*>(std::array{value.x + 0.0F, value.z + 0.0F}));
 }
 
+/// Returns 1, as a function that gives it to Lua must.
+inline int pushText(lua_State* lua, std::string_view text) {
+  lua_pushlstring(lua, text.data(), text.size());
+  return 1;
+}
+
 inline bool isVec(lua_State* lua, int index) { return lua_type(lua, index) == LUA_TLIGHTUSERDATA; }
 
 /// A script has no other kind of userdata, so only the zero vec takes a second call.

@@ -48,6 +48,8 @@ class Builder {
   Id call(double (*function)(double, double), Id a, Id b);
   /// As it is, on the present path.
   Id append(const Instruction& instruction);
+  /// The same, unless this path has its value already.
+  Id numbered(const Instruction& instruction);
   /// The same value, with -0 made 0.
   Id withPlainZero(Id value);
   void failWhere(Id condition);
@@ -72,7 +74,6 @@ class Builder {
   using Key = std::tuple<Op, Type, Id, Id, Id, std::uint64_t, std::uintptr_t>;
 
   static Key keyOf(const Instruction& instruction);
-  Id numbered(const Instruction& instruction);
   std::optional<Id> simplifiedFlag(Op op, Id a, Id b, Id c);
   std::optional<Id> inSingles(Op op, Id a, Id b, Id c);
   std::optional<Id> singleOf(Id number);

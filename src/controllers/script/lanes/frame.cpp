@@ -72,8 +72,8 @@ class FrameLowering final : public FrameHost {
 
   void move(const Case& table) override {
     if (table != body_) throw Detour{};
-    for (const BodyField& field : fields_) {
-      if (field.isMoved()) take(field);
+    for (const Field& field : script_.fields) {
+      if (isMoved(field.offset)) take(field);
     }
     Flag isFar = dt_ > kLongestModestMove || !(slope_ == 0.0F);
     for (const std::size_t offset : kSpeedMembers)
@@ -95,10 +95,10 @@ class FrameLowering final : public FrameHost {
       for (const std::size_t offset : kPlaceMembers) builder_.bound(at(offset).id, kSurelySane);
     });
     if (!firstMove_ && builder_.path == 0) firstMove_.emplace(before, members_);
-    for (const BodyField& field : fields_) {
+    for (const Field& field : script_.fields) {
       const Cell cell = cells_.at(field.name);
       const bool isOnlyRead = field.offset == offsetof(Body, floorHeight);
-      if (field.isMoved())
+      if (isMoved(field.offset))
         heap_.set(cell, isOnlyRead ? selected(slides, valueOf(field), heap_.get(cell)) : valueOf(field));
     }
   }
@@ -112,13 +112,13 @@ class FrameLowering final : public FrameHost {
     declareInput();
     const Single stateBefore = at(offsetof(Body, state));
     comeBackToFloor();
-    for (const BodyField& field : fields_) cells_[field.name] = heap_.define(body_, field.name, valueOf(field));
+    for (const Field& field : script_.fields) cells_[field.name] = heap_.define(body_, field.name, valueOf(field));
     const Snapshot begun = heap_.now;
     lua_pushvalue(sealed_.lua, sealed_.step);
     const Closure& step = heap_.closures[heap_.imported().which];
     if (step.prototype == nullptr || !lowerCall(heap_, *this, step, {{body_}, {input_}, {heap_.stats}})) return false;
     builder_.line = 0;
-    for (const BodyField& field : fields_) {
+    for (const Field& field : script_.fields) {
       const Cell cell = cells_.at(field.name);
       heap_.get(cell) == heap_.get(begun, cell) ? restore(field) : take(field);
     }
@@ -166,47 +166,37 @@ class FrameLowering final : public FrameHost {
     put(offset + sizeof(float), value.z);
   }
 
-  void declareMember(const std::string& name, std::size_t offset, Slot::Form form) {
+  void declareMember(const std::string& name, std::size_t offset, Field::Kind kind) {
     const bool isWanted = !purpose_.totals || name.starts_with("position");
-    put(offset, addSlot({Slot::Home::body, offset, form, "body." + name, kFalse, isWanted}));
+    put(offset, addSlot({Slot::Home::body, offset, kind, "body." + name, kFalse, isWanted}));
+    builder_.code.back().hasPlainZero = kind == Field::Kind::vec;
   }
 
   void declareBody() {
-    using enum Slot::Form;
-    for (const BodyField& field : fields_) {
-      if (field.kind != BodyField::Kind::vec) {
-        declareMember(field.name, field.offset,
-                      field.kind == BodyField::Kind::state     ? state
-                      : field.kind == BodyField::Kind::boolean ? boolean
-                                                               : single);
-        continue;
-      }
-      for (const std::size_t part : {0U, 1U}) {
-        declareMember(field.name + (part == 0 ? ".x" : ".z"), field.offset + part * sizeof(float), single);
-        builder_.code.back().hasPlainZero = true;
-      }
+    using enum Field::Kind;
+    for (const auto& [name, kind, offset] : script_.fields) {
+      declareMember(std::string(name) + (kind == vec ? ".x" : ""), offset, kind);
+      if (kind == vec) declareMember(std::string(name) + ".z", offset + sizeof(float), kind);
     }
-    declareMember("lock", unlockOffset(), single);
+    declareMember("lock", memoryOffset(script_.unlockSlot), number);
     declareMember("had_floor", offsetof(Body, hadFloor), boolean);
     declareMember("judged", offsetof(Body, judged), boolean);
     isJudged_ = purpose_.totals ? Flag(false) : flagAt(offsetof(Body, judged));
     if (!purpose_.hasSlope) return;
-    declareMember("floor_base", offsetof(Body, floorBase), single);
+    declareMember("floor_base", offsetof(Body, floorBase), number);
     declareMember("side_on", offsetof(Body, sideOn), boolean);
   }
 
-  [[nodiscard]] std::size_t unlockOffset() const { return offsetof(Body, memory) + script_.unlockSlot * sizeof(float); }
-
   Single statOf(StatId stat) {
     return addSlot(
-        {Slot::Home::stats, stat.index() * sizeof(float), Slot::Form::single, "stats." + std::string(stat->name)});
+        {Slot::Home::stats, stat.index() * sizeof(float), Field::Kind::number, "stats." + std::string(stat->name)});
   }
 
   /// One of the words, by a code for each.
   Value wordBy(Single code, const std::vector<std::pair<float, std::string_view>>& words) {
     Value value;
     for (const auto& [itsCode, word] : words) {
-      value.push_back(heap_.text(std::string(word)));
+      value.push_back(heap_.text(word));
       if (words.size() > 1) value.back().ids[0] = (code == itsCode).id;
     }
     return value;
@@ -220,7 +210,7 @@ class FrameLowering final : public FrameHost {
         choices.emplace_back(static_cast<float>(choices.size()), choice);
       const Case number =
           stat->kind == StatKind::whole ? Case::of(widened(held.withPlainZero()), Flag(true)) : Case::of(widened(held));
-      heap_.define(heap_.stats, std::string(stat->name),
+      heap_.define(heap_.stats, stat->name,
                    stat->kind == StatKind::choice
                        ? wordBy(held, choices)
                        : Value{stat->kind == StatKind::flag ? Case::of(!(held == 0.0F)) : number});
@@ -228,43 +218,34 @@ class FrameLowering final : public FrameHost {
     if (purpose_.hasSlope) slope_ = statOf(slopeStat());
   }
 
+  /// Each is read once.
   Id addInput(Type type, std::size_t place) {
-    const Id id = builder_.append({.op = Op::input, .type = type, .value = static_cast<double>(place)});
-    if (type == Type::flag || place != offsetof(Input, clock)) builder_.code.back().pace = Pace::input;
+    const Id id = builder_.numbered({.op = Op::input, .type = type, .value = static_cast<double>(place)});
+    if (type == Type::flag || place != offsetof(Input, clock)) builder_.code[id].pace = Pace::input;
     return id;
   }
   Single inputAt(std::size_t offset) { return Single::of(addInput(Type::single, offset)); }
+  Vec<Single> inputVec(std::size_t offset) { return {inputAt(offset), inputAt(offset + sizeof(float))}; }
   Flag inputBit(std::size_t offset, std::size_t bit = 0) { return Flag::of(addInput(Type::flag, 8 * offset + bit)); }
 
-  void defineNumber(const Case& table, const std::string& name, Single value) {
+  void defineNumber(const Case& table, std::string_view name, Single value) {
     heap_.define(table, name, {Case::of(widened(value.withPlainZero()))});
   }
 
   void declareInput() {
-    static_assert(offsetof(FrameInput, input) == 0);
-    const Single clock = inputAt(offsetof(Input, clock));
-    put(unlockOffset(), inputAt(offsetof(FrameInput, unlockAt)));
-    const Flag isLocked = inputBit(offsetof(FrameInput, isLocked));
-    const Vec<Single> stick{inputAt(offsetof(Input, moveX)), inputAt(offsetof(Input, moveY))};
-    const Vec<Single> asked{inputAt(offsetof(FrameInput, direction.x)), inputAt(offsetof(FrameInput, direction.z))};
-    direction_ = select(isLocked, Vec<Single>{}, asked);
+    put(memoryOffset(script_.unlockSlot), inputAt(offsetof(ScriptInput, unlockAt)));
     dt_ = inputAt(offsetof(Input, dt));
     hasFloor_ = inputBit(offsetof(Input, floor));
-    defineNumber(input_, "dt", dt_);
-    defineNumber(input_, "clock", clock);
-    defineNumber(input_, "tilt", select(isLocked, Single(0.0F), smaller(Single(1.0F), length(stick))));
-    defineNumber(input_, "camera_yaw", inputAt(offsetof(Input, cameraYaw)));
-    heap_.define(input_, "stick", {Case::of(stick)});
-    heap_.define(input_, "direction", {Case::of(direction_)});
-    heap_.define(input_, "floor", {Case::of(hasFloor_)});
-    heap_.define(input_, "raw_stick", {Case::of(inputBit(offsetof(Input, rawStick)))});
-    for (const auto& [name, offset] : {std::pair{"held", offsetof(Input, held)},
-                                       {"pressed", offsetof(Input, pressed)},
-                                       {"released", offsetof(Input, released)}}) {
+    for (const auto& [name, kind, offset] : kInputFields) {
+      if (kind == Field::Kind::number) defineNumber(input_, name, inputAt(offset));
+      if (kind == Field::Kind::vec) heap_.define(input_, name, {Case::of(inputVec(offset))});
+      if (kind == Field::Kind::boolean) heap_.define(input_, name, {Case::of(inputBit(offset))});
+    }
+    for (const auto& [name, offset] : kButtonTables) {
       const Case buttons = heap_.newTable(Table::Access::readOnly);
       heap_.define(input_, name, {buttons});
       for (std::size_t bit = 0; bit < kButtonNames.size(); ++bit)
-        heap_.define(buttons, std::string(kButtonNames.at(bit)), {Case::of(inputBit(offset, bit))});
+        heap_.define(buttons, kButtonNames.at(bit), {Case::of(inputBit(offset, bit))});
     }
     const Case surface = heap_.newTable(Table::Access::readOnly);
     heap_.define(input_, "surface", {surface});
@@ -289,38 +270,38 @@ class FrameLowering final : public FrameHost {
     begun_ = members_;
   }
 
-  Value valueOf(const BodyField& field) {
-    if (field.kind == BodyField::Kind::vec) return {Case::of(vecAt(field.offset))};
-    if (field.kind == BodyField::Kind::number) return {Case::of(widened(at(field.offset)))};
-    if (field.kind != BodyField::Kind::state) return {Case::of(flagAt(field.offset))};
+  Value valueOf(const Field& field) {
+    if (field.kind == Field::Kind::vec) return {Case::of(vecAt(field.offset))};
+    if (field.kind == Field::Kind::number) return {Case::of(widened(at(field.offset)))};
+    if (field.kind != Field::Kind::state) return {Case::of(flagAt(field.offset))};
     std::vector<std::pair<float, std::string_view>> states;
     for (const State state : script_.description.states) states.emplace_back(static_cast<float>(state), nameOf(state));
     return wordBy(at(field.offset), states);
   }
 
-  void restore(const BodyField& field) {
+  void restore(const Field& field) {
     put(field.offset, begun_.at(field.offset));
-    if (field.kind == BodyField::Kind::vec) put(field.offset + sizeof(float), begun_.at(field.offset + sizeof(float)));
+    if (field.kind == Field::Kind::vec) put(field.offset + sizeof(float), begun_.at(field.offset + sizeof(float)));
   }
 
   /// From the table into the Body.
-  void take(const BodyField& field) {
+  void take(const Field& field) {
     const Value value = heap_.get(cells_.at(field.name));
-    if (field.kind == BodyField::Kind::state) {
+    if (field.kind == Field::Kind::state) {
       Single code = 0.0F;
       Flag isListed;
       for (const State state : script_.description.states) {
-        const Flag isIt = areEqual(heap_, value, {heap_.text(std::string(nameOf(state)))});
+        const Flag isIt = areEqual(heap_, value, {heap_.text(nameOf(state))});
         code = select(isIt, codeOf(state), code);
         isListed = isListed || isIt;
       }
       heap_.leaveToLua(!isListed, {});
       return put(field.offset, code);
     }
-    if (field.kind == BodyField::Kind::vec) {
+    if (field.kind == Field::Kind::vec) {
       putVec(field.offset, heap_.expect(value, Sort::vec).vec());
       requireSane(field.offset + sizeof(float));
-    } else if (field.kind == BodyField::Kind::number) {
+    } else if (field.kind == Field::Kind::number) {
       put(field.offset, rounded(heap_.expect(value, Sort::number).number()));
     } else {
       return put(field.offset, asSingle(heap_.expect(value, Sort::boolean).flag()));
@@ -337,7 +318,7 @@ class FrameLowering final : public FrameHost {
   Members slide() {
     std::vector<const Slot*> moved;
     for (const Slot& slot : slots_) {
-      const bool isSet = BodyField{"", {}, slot.offset}.isMoved() || slot.offset == offsetof(Body, sideOn);
+      const bool isSet = isMoved(slot.offset) || slot.offset == offsetof(Body, sideOn);
       if (slot.home == Slot::Home::body && isSet) moved.push_back(&slot);
     }
     for (const Slot* slot : moved)
@@ -390,7 +371,7 @@ class FrameLowering final : public FrameHost {
     if (needs.speed) keepSum(offsetof(Totals<float>, distance), "distance", Flag(true), speed * dt_);
     if (needs.turning)
       keepPeak(offsetof(Totals<float>, peakTurningSpeed), "peak_turning_speed",
-               length(inTiles(turningOf(own, direction_))));
+               length(inTiles(turningOf(own, inputVec(offsetof(ScriptInput, direction))))));
     if (needs.height) {
       keepPeak(offsetof(Totals<float>, peakHeight), "peak_height", inTiles(at(offsetof(Body, height))));
       keepSum(offsetof(Totals<float>, airTime), "air_time", !flagAt(offsetof(Body, grounded)), dt_);
@@ -403,7 +384,7 @@ class FrameLowering final : public FrameHost {
 
   template <class Next>
   void keep(std::size_t offset, const std::string& name, Next next) {
-    const Single before = addSlot({Slot::Home::totals, offset, Slot::Form::single, name, kFalse, true});
+    const Single before = addSlot({Slot::Home::totals, offset, Field::Kind::number, name, kFalse, true});
     const Id after = next(before).id;
     builder_.code[before.id].b = after;
   }
@@ -429,17 +410,15 @@ class FrameLowering final : public FrameHost {
   const Purpose& purpose_;
   Builder builder_;
   Heap heap_;
-  std::vector<BodyField> fields_ = bodyFieldsOf(script_);
   Case body_ = heap_.newTable(Table::Access::body);
   Case input_ = heap_.newTable(Table::Access::readOnly);
-  std::map<std::string, Cell> cells_;  ///< Of the table `body`.
+  std::map<std::string_view, Cell> cells_;  ///< Of the table `body`.
   std::vector<Slot> slots_;
   Members members_;
   Members begun_;                                         ///< Those, as `step` is called.
   std::optional<std::pair<Members, Members>> firstMove_;  ///< Before and after.
   Single slope_ = 0.0F;
   Single dt_ = 0.0F;
-  Vec<Single> direction_;
   Flag hasFloor_;
   Flag isJudged_;
 };

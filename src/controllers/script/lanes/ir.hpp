@@ -30,7 +30,7 @@ enum class Type : std::uint8_t { none, flag, single, number };
 enum class Op : std::uint8_t {
   constant, live,
   slot,    // kept from frame to frame; `b` is its next value
-  input,   // the float at byte `value` of the FrameInput; or for a flag, bit value % 8 of byte value / 8
+  input,   // the float at byte `value` of the ScriptInput; or for a flag, bit value % 8 of byte value / 8
   // These have no effect but their value.
   add, subtract, multiply, divide,
   scale, shrink,  // multiply and divide, with -0 made 0, as a vec has it

@@ -14,16 +14,16 @@ Plain& laneIn(void* buffer, std::size_t lane) {
 
 float readSlot(const Slot& slot, const void* home) {
   const void* place = static_cast<const char*>(home) + slot.offset;
-  if (slot.form == Slot::Form::single) return *static_cast<const float*>(place);
-  if (slot.form == Slot::Form::state) return static_cast<float>(*static_cast<const State*>(place));
+  if (slot.kind <= Field::Kind::vec) return *static_cast<const float*>(place);
+  if (slot.kind == Field::Kind::state) return static_cast<float>(*static_cast<const State*>(place));
   return *static_cast<const bool*>(place) ? 1 : 0;
 }
 
 void writeSlot(const Slot& slot, void* home, float value) {
   void* place = static_cast<char*>(home) + slot.offset;
-  if (slot.form == Slot::Form::single) *static_cast<float*>(place) = value;
-  if (slot.form == Slot::Form::state) *static_cast<State*>(place) = static_cast<State>(static_cast<int>(value));
-  if (slot.form == Slot::Form::boolean) *static_cast<bool*>(place) = value != 0;
+  if (slot.kind <= Field::Kind::vec) *static_cast<float*>(place) = value;
+  if (slot.kind == Field::Kind::state) *static_cast<State*>(place) = static_cast<State>(static_cast<int>(value));
+  if (slot.kind == Field::Kind::boolean) *static_cast<bool*>(place) = value != 0;
 }
 
 Machine::Machine(const Program& program, const Declarations& script, std::span<const Stats> presets,
@@ -62,16 +62,9 @@ Machine::Machine(const Program& program, const Declarations& script, std::span<c
 }
 
 void Machine::step(const PreparedInput& prepared, float& unlockAt) {
-  const Input& input = prepared.input;
-  if (input.lock > 0) unlockAt = input.clock + input.lock;
-  const bool isLocked = input.clock < unlockAt;
-  // No frame has the dt of 0 with which this begins.
-  const bool isSame = areAlikeFrom(offsetof(Input, dt), input, input_.input) && unlockAt == input_.unlockAt &&
-                      isLocked == input_.isLocked;
-  if (!isSame) input_ = {input, prepared.intent.direction, unlockAt, isLocked};
-  input_.input.clock = input.clock;
+  const bool hasChanged = input_.moveOn(prepared, unlockAt);
   std::swap(registers_.memory, registers_.lastMemory);
-  interpret_(registers_, isSame ? program_.frame : program_.onInput);
+  interpret_(registers_, hasChanged ? program_.onInput : program_.frame);
 }
 
 void Machine::oneByOne(Registers& registers, Id id, const Bits& lanes) {
@@ -100,7 +93,7 @@ void Machine::slideEach(Id id, const Bits& lanes) {
   const Instruction& now = program_.code[id];
   const auto offset = static_cast<std::size_t>(now.value);
   const bool isFlag = offset == offsetof(Body, grounded) || offset == offsetof(Body, sideOn);
-  const Slot member{Slot::Home::body, offset, isFlag ? Slot::Form::boolean : Slot::Form::single};
+  const Slot member{Slot::Home::body, offset, isFlag ? Field::Kind::boolean : Field::Kind::number};
   sliding_.resize(chunkCount() * kChunkLanes);
   for (std::size_t lane = 0; lane < sliding_.size(); ++lane) {
     if (now.op == Op::take) laneIn<float>(roomOf(id), lane) = readSlot(member, &sliding_[lane]);

@@ -14,13 +14,6 @@ namespace locosim::script::lanes {
 inline bool hasLane(const Bits& bits, std::size_t lane) { return (bits.words[lane / 64] >> lane % 64 & 1U) != 0; }
 inline void addLane(Bits& bits, std::size_t lane) { bits.words[lane / 64] |= std::uint64_t{1} << lane % 64; }
 
-/// In every bit, from the member at this offset on.
-inline bool areAlikeFrom(std::size_t offset, const Input& a, const Input& b) {
-  constexpr std::size_t kEnd = offsetof(Input, rawStick) + sizeof a.rawStick;
-  return std::memcmp(reinterpret_cast<const char*>(&a) + offset, reinterpret_cast<const char*>(&b) + offset,
-                     kEnd - offset) == 0;
-}
-
 // A slot's value in the struct that is its home.
 float readSlot(const Slot& slot, const void* home);
 void writeSlot(const Slot& slot, void* home, float value);
@@ -75,7 +68,7 @@ class Machine {
   std::vector<Bits> flags_;
   std::vector<Bits> nextFlags_;
   std::vector<Body> sliding_;
-  FrameInput input_{};
+  ScriptInput input_;
   Registers registers_{};
 };
 

@@ -4,27 +4,17 @@
 #include <string>
 #include <vector>
 
-#include "base/vector.hpp"
+#include "controllers/script/fields.hpp"
 #include "controllers/script/lanes/builder.hpp"
-#include "locosim/frame.hpp"
 
 namespace locosim::script::lanes {
-
-/// What a program reads of a frame. It is the same for every lane.
-struct FrameInput {
-  Input input;
-  Vec<float> direction;
-  float unlockAt;  ///< The clock at which the last lock ends.
-  bool isLocked;
-};
 
 /// A float for each lane, which the host gives to the program or takes from it.
 struct Slot {
   enum class Home { stats, body, totals };
-  enum class Form { single, boolean, state };  ///< As it is kept there.
   Home home;
-  std::size_t offset;  ///< In bytes.
-  Form form = Form::single;
+  std::size_t offset;                      ///< In bytes.
+  Field::Kind kind = Field::Kind::number;  ///< Of the field that it is, or is a part of.
   std::string name = {};
   Id id = kFalse;
   bool isWanted = false;  ///< By the host, whether or not the program reads it.

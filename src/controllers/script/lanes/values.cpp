@@ -149,12 +149,12 @@ void Heap::resume(Snapshot snapshot) {
   builder().path = now.path;
 }
 
-Case Heap::text(const std::string& words) {
+Case Heap::text(std::string_view words) {
   constexpr std::size_t kLongest = 1000;
   if (words.size() > kLongest) return {Sort::unknown};
   spend(texts_.size());
   const auto index = static_cast<std::size_t>(std::ranges::find(texts_, words) - texts_.begin());
-  if (index == texts_.size()) texts_.push_back(words);
+  if (index == texts_.size()) texts_.emplace_back(words);
   return {Sort::text, index};
 }
 
@@ -231,7 +231,7 @@ Value Heap::sealedField(const Table& table, const Case& key) {
   for (int link = 0; link < kLongestChain; ++link) {
     if (const auto found = known_.find(lua_topointer(lua_, -1)); found != known_.end() && found->second == stats)
       return field(stats, key);
-    if (key.sort == Sort::text) lua_pushlstring(lua_, wordsOf(key).data(), wordsOf(key).size());
+    if (key.sort == Sort::text) pushText(lua_, wordsOf(key));
     if (key.sort != Sort::text) lua_pushnumber(lua_, keyFor(key).value().second);
     if (lua_rawget(lua_, -2) != LUA_TNIL) return {imported()};
     lua_pop(lua_, 1);
@@ -285,7 +285,7 @@ void Heap::setField(const Case& table, const Case& key, const Value& value) {
   set(held.fields[*name], value);
 }
 
-Cell Heap::define(const Case& table, const std::string& name, const Value& value) {
+Cell Heap::define(const Case& table, std::string_view name, const Value& value) {
   const Cell cell = tables[table.which].fields[keyFor(text(name)).value()] = newCell();
   set(cell, value);
   return cell;

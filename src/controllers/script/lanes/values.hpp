@@ -124,7 +124,7 @@ class Heap {
   /// Counts toward a limit. Throws TooLarge.
   void spend(std::size_t work);
 
-  Case text(const std::string& words);
+  Case text(std::string_view words);
   [[nodiscard]] const std::string& wordsOf(const Case& text) const { return texts_[text.which]; }
   Case newTable(Table::Access access = Table::Access::own);
   Case newClosure(Closure closure);
@@ -137,7 +137,7 @@ class Heap {
   Value field(const Case& table, const Case& key);
   void setField(const Case& table, const Case& key, const Value& value);
   /// For the host, which fills its tables before the script sees them.
-  Cell define(const Case& table, const std::string& name, const Value& value);
+  Cell define(const Case& table, std::string_view name, const Value& value);
   std::size_t lengthOf(const Case& table);
   /// In the order of the sandbox's `pairs`.
   std::vector<Case> keysOf(const Case& table);
