@@ -46,10 +46,12 @@ struct MovedBody {
 /// The values of a Body, by the offsets of its members.
 using Members = std::map<std::size_t, Single>;
 
-class FrameLowering final : public FrameHost {
+class FrameLowering {
  public:
   FrameLowering(const Instance::Sealed& sealed, const Declarations& script, const Purpose& purpose)
-      : sealed_(sealed), script_(script), purpose_(purpose), heap_(sealed.lua, sealed.library, sealed.stats) {}
+      : sealed_(sealed), script_(script), purpose_(purpose), heap_(sealed.lua, sealed.library, sealed.stats) {
+    heap_.move = [this](const Case& table) { move(table); };
+  }
 
   Lowered run() {
     if (script_.description.parent != nullptr)
@@ -70,7 +72,8 @@ class FrameLowering final : public FrameHost {
     return {std::nullopt, heap_.detours};
   }
 
-  void move(const Case& table) override {
+ private:
+  void move(const Case& table) {
     if (table != body_) throw Detour{};
     for (const Field& field : script_.fields) {
       if (isMoved(field.offset)) take(field);
@@ -103,9 +106,6 @@ class FrameLowering final : public FrameHost {
     }
   }
 
-  Flag isJudged() override { return isJudged_; }
-
- private:
   bool lowerAll() {
     declareBody();
     declareStats();
@@ -116,7 +116,7 @@ class FrameLowering final : public FrameHost {
     const Snapshot begun = heap_.now;
     lua_pushvalue(sealed_.lua, sealed_.step);
     const Closure& step = heap_.closures[heap_.imported().which];
-    if (step.prototype == nullptr || !lowerCall(heap_, *this, step, {{body_}, {input_}, {heap_.stats}})) return false;
+    if (step.prototype == nullptr || !lowerCall(heap_, step, {{body_}, {input_}, {heap_.stats}})) return false;
     builder_.line = 0;
     for (const Field& field : script_.fields) {
       const Cell cell = cells_.at(field.name);
@@ -181,7 +181,7 @@ class FrameLowering final : public FrameHost {
     declareMember("lock", memoryOffset(script_.unlockSlot), number);
     declareMember("had_floor", offsetof(Body, hadFloor), boolean);
     declareMember("judged", offsetof(Body, judged), boolean);
-    isJudged_ = purpose_.totals ? Flag(false) : flagAt(offsetof(Body, judged));
+    heap_.isJudged = purpose_.totals ? Flag(false) : flagAt(offsetof(Body, judged));
     if (!purpose_.hasSlope) return;
     declareMember("floor_base", offsetof(Body, floorBase), number);
     declareMember("side_on", offsetof(Body, sideOn), boolean);
@@ -316,21 +316,21 @@ class FrameLowering final : public FrameHost {
 
   /// What moveAndSlide leaves in the members that it sets.
   Members slide() {
-    std::vector<const Slot*> moved;
+    std::vector<std::size_t> moved;
     for (const Slot& slot : slots_) {
       const bool isSet = isMoved(slot.offset) || slot.offset == offsetof(Body, sideOn);
-      if (slot.home == Slot::Home::body && isSet) moved.push_back(&slot);
+      if (slot.home == Slot::Home::body && isSet) moved.push_back(slot.offset);
     }
-    for (const Slot* slot : moved)
-      builder_.append(
-          {.op = Op::pass, .type = Type::single, .a = at(slot->offset).id, .value = static_cast<double>(slot->offset)});
+    const auto append = [&](Op op, std::size_t offset, Id value) {
+      return Single::of(
+          builder_.append({.op = op, .type = Type::single, .a = value, .value = static_cast<double>(offset)}));
+    };
+    for (const std::size_t offset : moved) append(Op::pass, offset, at(offset).id);
     builder_.append({Op::slide, Type::none, slope_.id});
     Members results;
-    for (const Slot* slot : moved) {
-      if (slot->offset == offsetof(Body, floorBase) || slot->offset == offsetof(Body, sideOn)) continue;
-      results.emplace(slot->offset,
-                      Single::of(builder_.append(
-                          {.op = Op::take, .type = Type::single, .value = static_cast<double>(slot->offset)})));
+    for (const std::size_t offset : moved) {
+      if (offset != offsetof(Body, floorBase) && offset != offsetof(Body, sideOn))
+        results.emplace(offset, append(Op::take, offset, kFalse));
     }
     return results;
   }
@@ -366,7 +366,7 @@ class FrameLowering final : public FrameHost {
       velocity = select(slope_ == 0.0F, velocity, shown);
     }
     const Single speed = length(velocity);
-    keep(offsetof(Totals<float>, finalSpeed), "final_speed", [&](Single /*before*/) { return speed; });
+    setNext(addTotal(offsetof(Totals<float>, finalSpeed), "final_speed"), speed);
     keepPeak(offsetof(Totals<float>, peakSpeed), "peak_speed", speed);
     if (needs.speed) keepSum(offsetof(Totals<float>, distance), "distance", Flag(true), speed * dt_);
     if (needs.turning)
@@ -382,27 +382,22 @@ class FrameLowering final : public FrameHost {
     keepSum(offsetof(Totals<float>, brakes), "brakes", !(state == stateBefore) && state == codeOf(State::brake), 1.0F);
   }
 
-  template <class Next>
-  void keep(std::size_t offset, const std::string& name, Next next) {
-    const Single before = addSlot({Slot::Home::totals, offset, Field::Kind::number, name, kFalse, true});
-    const Id after = next(before).id;
-    builder_.code[before.id].b = after;
+  Single addTotal(std::size_t offset, const std::string& name) {
+    return addSlot({Slot::Home::totals, offset, Field::Kind::number, name, kFalse, true});
   }
+  void setNext(Single slot, Single next) { builder_.code[slot.id].b = next.id; }
 
   void keepPeak(std::size_t offset, const std::string& name, Single value) {
-    keep(offset, name, [&](Single peak) { return value.with(Op::larger, peak.id); });
+    const Single peak = addTotal(offset, name);
+    setNext(peak, value.with(Op::larger, peak.id));
   }
 
   void keepSum(std::size_t offset, const std::string& name, Flag where, Single amount) {
-    keep(offset, name, [&](Single total) {
-      Sum<Single> sum{total};
-      keep(offset + offsetof(Sum<float>, excess), name + ".excess", [&](Single excess) {
-        sum.excess = excess;
-        sum.add(where, amount);
-        return sum.excess;
-      });
-      return sum.total;
-    });
+    const Sum<Single> before{addTotal(offset, name), addTotal(offset + offsetof(Sum<float>, excess), name + ".excess")};
+    Sum<Single> after = before;
+    after.add(where, amount);
+    setNext(before.total, after.total);
+    setNext(before.excess, after.excess);
   }
 
   const Instance::Sealed& sealed_;
@@ -420,7 +415,6 @@ class FrameLowering final : public FrameHost {
   Single slope_ = 0.0F;
   Single dt_ = 0.0F;
   Flag hasFloor_;
-  Flag isJudged_;
 };
 
 }  // namespace

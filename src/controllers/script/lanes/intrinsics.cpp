@@ -1,12 +1,11 @@
-#include "controllers/script/lanes/intrinsics.hpp"
-
+// Lua's operators and the library's functions, as instructions.
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "base/maths.hpp"
 #include "controllers/script/arithmetic.hpp"
-#include "controllers/script/sandbox.hpp"
+#include "controllers/script/lanes/lowering.hpp"
 #include "controllers/script/tokens.hpp"
 
 namespace locosim::script::lanes {
@@ -58,7 +57,6 @@ Flag isSame(const Case& a, const Case& b) {
 /// A call of the library.
 struct Invocation {
   Heap& heap;
-  FrameHost& host;
   std::span<const Case> arguments;
 
   [[nodiscard]] const Case& at(std::size_t index) const {
@@ -76,7 +74,7 @@ Case ofOneNumber(const Invocation& call) {
 }
 
 Case lerpOf(const Invocation& call) {
-  call.heap.leaveToLua(call.host.isJudged() && call.number(2) > kWildWeight, {});
+  call.heap.leaveToLua(call.heap.isJudged && call.number(2) > kWildWeight, {});
   if (call.at(0).sort == Sort::vec) return Case::of(lerped(call.vec(0), call.vec(1), call.single(2)));
   return Case::of(lerped(call.number(0), call.number(1), call.number(2)));
 }
@@ -157,8 +155,8 @@ constexpr auto kIntrinsics = std::to_array<Intrinsic>({
 // clang-format on
 
 // The names of iterators, which no function of the library has.
-constexpr std::string_view kNextItem = "ipairs' iterator";
-constexpr std::string_view kNextPair = "pairs' iterator";
+constexpr const char* kNextItem = "ipairs' iterator";
+constexpr const char* kNextPair = "pairs' iterator";
 
 /// The iterator of `pairs` is given a table of its own. That holds the one to walk, and leads from each key to the
 /// next.
@@ -172,7 +170,7 @@ std::vector<Value> beginPairs(Heap& heap, const Case& table) {
     last.sort == Sort::nil ? heap.setField(walk, heap.text("first"), {key}) : heap.setField(order, last, {key});
     last = key;
   }
-  return {{heap.newClosure({.name = std::string(kNextPair)})}, {walk}};
+  return {{heap.newClosure({.name = kNextPair})}, {walk}};
 }
 
 std::vector<Value> nextPair(Heap& heap, const Case& walk, const Case& last) {
@@ -180,7 +178,7 @@ std::vector<Value> nextPair(Heap& heap, const Case& walk, const Case& last) {
   const Case key = last.sort == Sort::nil ? part("first") : heap.field(part("order"), last).front();
   if (key.sort == Sort::nil) return {};
   const Value item = heap.field(part("table"), key);
-  if (std::ranges::count(item, Sort::nil, &Case::sort) > 0) throw Detour{"a key that is removed during pairs"};
+  if (mayBeNil(item)) throw Detour{"a key that is removed during pairs"};
   return {{key}, item};
 }
 
@@ -252,14 +250,14 @@ Flag areEqual(Heap& heap, const Value& a, const Value& b) {
   return equal;
 }
 
-std::vector<Value> callLibrary(Heap& heap, FrameHost& host, const Closure& function, std::span<const Case> arguments) {
+std::vector<Value> callLibrary(Heap& heap, const Closure& function, std::span<const Case> arguments) {
   const std::string& name = function.name;
-  const Invocation call{heap, host, arguments};
+  const Invocation call{heap, arguments};
   for (const Intrinsic& intrinsic : kIntrinsics) {
     if (intrinsic.name == name) return {{intrinsic.lower(call)}};
   }
   if (name == "move") {
-    host.move(call.at(0));
+    heap.move(call.at(0));
     return {};
   }
   if (name == "assert") {
@@ -270,7 +268,7 @@ std::vector<Value> callLibrary(Heap& heap, FrameHost& host, const Closure& funct
     for (const Case& argument : arguments) results.push_back({argument});
     return results;
   }
-  if (name == "ipairs") return {{heap.newClosure({.name = std::string(kNextItem)})}, {call.at(0)}, {Case::integer(0)}};
+  if (name == "ipairs") return {{heap.newClosure({.name = kNextItem})}, {call.at(0)}, {Case::integer(0)}};
   if (name == "pairs") return beginPairs(heap, call.at(0));
   if (name == kNextItem) return nextItem(heap, call.at(0), call.at(1));
   if (name == kNextPair) return nextPair(heap, call.at(0), call.at(1));

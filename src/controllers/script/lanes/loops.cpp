@@ -1,9 +1,9 @@
 // A loop of the program runs until no lane is left in it. A lane that has left keeps its cells as they were, and in one
 // more cell the place that it left for. Which values change, and so need a phi, is found by lowering the body again
 // until that set stops growing.
-#include "controllers/script/lanes/loops.hpp"
-
 #include <algorithm>
+
+#include "controllers/script/lanes/lowering.hpp"
 
 namespace locosim::script::lanes {
 namespace {
@@ -13,11 +13,6 @@ struct Carried {
   Case first;
   std::array<bool, 3> changes{};
 };
-
-const Case* likeOf(const Value& value, const Case& wanted) {
-  const auto found = std::ranges::find_if(value, [&](const Case& one) { return one.isLike(wanted); });
-  return found != value.end() ? &*found : nullptr;
-}
 
 class ProgramLoop {
  public:

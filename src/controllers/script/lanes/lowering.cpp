@@ -6,8 +6,6 @@
 
 #include <algorithm>
 
-#include "controllers/script/lanes/loops.hpp"
-
 namespace locosim::script::lanes {
 namespace {
 
@@ -25,8 +23,8 @@ std::optional<std::size_t> backwardTarget(Bytecode instruction, std::size_t pc) 
 /// One call of a function of the script.
 class Activation {
  public:
-  Activation(Heap& heap, FrameHost& host, const Closure& closure, int depth)
-      : heap_(heap), host_(host), closure_(closure), function_(*closure.prototype), depth_(depth) {
+  Activation(Heap& heap, const Closure& closure, int depth)
+      : heap_(heap), closure_(closure), function_(*closure.prototype), depth_(depth) {
     for (std::size_t pc = 0; pc < function_.code.size(); ++pc) {
       if (const std::optional<std::size_t> header = backwardTarget(function_.code[pc], pc)) loopEnds_[*header] = pc;
     }
@@ -317,14 +315,11 @@ class Activation {
 
   Case closureOf(const Prototype& inner) {
     Closure made{&inner};
-    for (const Prototype::Capture& capture : inner.captures)
-      made.upvalues.push_back(capture.isRegister ? Closure::Upvalue{cellOf(capture.index)}
-                                                 : closure_.upvalues[capture.index]);
-    const Case function = heap_.newClosure(made);
-    for (const Closure::Upvalue& upvalue : made.upvalues) {
-      if (upvalue.cell) captured_.insert(*upvalue.cell);
+    for (const auto& [isRegister, index] : inner.captures) {
+      made.upvalues.push_back(isRegister ? Closure::Upvalue{cellOf(index)} : closure_.upvalues[index]);
+      if (isRegister) captured_.insert(cellOf(index));
     }
-    return function;
+    return heap_.newClosure(made);
   }
 
   /// The registers will serve other locals, so a closure that has one of them is of no more use.
@@ -360,12 +355,12 @@ class Activation {
     if (callee.sort != Sort::function) throw Detour{callee.sort > Sort::text ? "this call" : ""};
     const Closure& closure = heap_.closures[callee.which];
     if (closure.prototype == nullptr)
-      return spread(callLibrary(heap_, host_, closure, casesAt(function + 1, count)), into, wanted);
+      return spread(callLibrary(heap_, closure, casesAt(function + 1, count)), into, wanted);
     if (depth_ == kDeepestCall) throw Detour{"calls that are nested so deep"};
     std::vector<Value> arguments;
     for (std::size_t i = 1; i <= count; ++i) arguments.push_back(get(function + i));
     const Snapshot before = heap_.now;
-    const std::optional<std::vector<Value>> results = lowerCall(heap_, host_, closure, arguments, depth_ + 1);
+    const std::optional<std::vector<Value>> results = lowerCall(heap_, closure, arguments, depth_ + 1);
     builder().line = function_.lines[pc_];
     if (results) return spread(*results, into, wanted);
     heap_.resume(before);
@@ -389,7 +384,6 @@ class Activation {
   }
 
   Heap& heap_;
-  FrameHost& host_;
   const Closure& closure_;
   const Prototype& function_;
   int depth_;
@@ -406,9 +400,9 @@ class Activation {
 
 }  // namespace
 
-std::optional<std::vector<Value>> lowerCall(Heap& heap, FrameHost& host, const Closure& function,
-                                            const std::vector<Value>& arguments, int depth) {
-  return Activation(heap, host, function, depth).run(arguments);
+std::optional<std::vector<Value>> lowerCall(Heap& heap, const Closure& function, const std::vector<Value>& arguments,
+                                            int depth) {
+  return Activation(heap, function, depth).run(arguments);
 }
 
 }  // namespace locosim::script::lanes

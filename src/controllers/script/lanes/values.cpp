@@ -34,13 +34,16 @@ Case integerOrUnknown(double value) {
   return std::fabs(value) <= kLargestInteger ? Case::integer(value) : Case{Sort::unknown};
 }
 
-bool mayBeNil(const Value& value) { return std::ranges::count(value, Sort::nil, &Case::sort) > 0; }
-
 }  // namespace
 
 Flag Case::flag() const { return Flag::of(ofSort(*this, Sort::boolean).ids[1]); }
 Number Case::number() const { return Number::of(ofSort(*this, Sort::number).ids[1]); }
 Vec<Single> Case::vec() const { return {Single::of(ofSort(*this, Sort::vec).ids[1]), Single::of(ids[2])}; }
+
+const Case* likeOf(const Value& value, const Case& wanted) {
+  const auto found = std::ranges::find_if(value, [&](const Case& one) { return one.isLike(wanted); });
+  return found != value.end() ? &*found : nullptr;
+}
 
 Value selected(Flag where, const Value& a, const Value& b) {
   Value merged;
@@ -51,9 +54,9 @@ Value selected(Flag where, const Value& a, const Value& b) {
     if (!any(made.where())) merged.pop_back();
   };
   const auto likeIn = [](const Value& value, Case wanted) {
-    const auto found = std::ranges::find_if(value, [&](const Case& one) { return one.isLike(wanted); });
+    const Case* found = likeOf(value, wanted);
     wanted.ids[0] = kFalse;
-    return found != value.end() ? *found : wanted;
+    return found != nullptr ? *found : wanted;
   };
   for (const Case& one : a) add(one, likeIn(b, one));
   for (const Case& other : b) {

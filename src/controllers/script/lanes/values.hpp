@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -56,6 +57,10 @@ struct Case {
 
 /// No two cases are alike, and each lane has one of them.
 using Value = std::vector<Case>;
+
+/// Null if it has no such case.
+const Case* likeOf(const Value& value, const Case& wanted);
+inline bool mayBeNil(const Value& value) { return likeOf(value, {Sort::nil}) != nullptr; }
 
 /// The lanes that get here are left to Lua. Without a reason, it is an error that Lua will report.
 struct Detour {
@@ -149,8 +154,12 @@ class Heap {
   Snapshot now;
   std::deque<Table> tables;
   std::deque<Closure> closures;
-  Case stats;  ///< The table that `step` is given, which the global of that name shows too.
   std::set<std::pair<int, std::string>> detours;  ///< Those with a reason, by line.
+
+  // What the script is given by the host.
+  Case stats;  ///< The table that `step` is given, which the global of that name shows too.
+  std::function<void(const Case& body)> move;
+  Flag isJudged;  ///< The character is being measured, so a lerp that may diverge has to be looked into.
 
  private:
   void nameLibrary(int table, const std::string& prefix);
