@@ -136,6 +136,16 @@ constexpr auto kOnGlobal = std::to_array<Advice>({
     {"input", "pass it to this function as an argument"},
 });
 
+std::string unknownGlobal(std::string_view name, std::span<const std::string_view> known) {
+  for (const auto& [global, advice] : kOnGlobal) {
+    if (global == name) return fmt::format("there is no {}; {}", inQuotes(name), advice);
+  }
+  const std::string otherwise = fmt::format(
+      "a stat is stats.{0}, a value in memory is body.{0}, and a local must be declared above its first use",
+      printable(name.substr(0, 40)));
+  return unknownName("global", name, known, otherwise);
+}
+
 }  // namespace
 
 std::string adviceOn(std::string_view message, std::string_view line, std::string_view above) {
@@ -157,6 +167,7 @@ std::string adviceOn(std::string_view message, std::string_view line, std::strin
 
 std::string unknownField(std::string_view kind, std::string_view name, std::span<const std::string_view> known,
                          std::string_view otherwise) {
+  if (kind == "global") return unknownGlobal(name, known);
   for (const auto& [function, advice] : kOnMath) {
     if (kind == "function of math" && function == name) return fmt::format("there is no math.{}; {}", name, advice);
   }
@@ -166,16 +177,6 @@ std::string unknownField(std::string_view kind, std::string_view name, std::span
     return fmt::format("there is no body.{0}; write input.{0}, and check the order of step(body, input, stats)", name);
   if (kind == "button" && name == "sprint") return R"(unknown button "sprint"; it is called run)";
   return unknownName(kind, name, known, otherwise);
-}
-
-std::string unknownGlobal(std::string_view name, std::span<const std::string_view> known) {
-  for (const auto& [global, advice] : kOnGlobal) {
-    if (global == name) return fmt::format("there is no {}; {}", inQuotes(name), advice);
-  }
-  const std::string otherwise = fmt::format(
-      "a stat is stats.{0}, a value in memory is body.{0}, and a local must be declared above its first use",
-      printable(name.substr(0, 40)));
-  return unknownName("global", name, known, otherwise);
 }
 
 }  // namespace locosim::script

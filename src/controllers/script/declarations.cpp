@@ -14,15 +14,6 @@ constexpr std::size_t kLongestName = 40;
 constexpr std::size_t kLongestStateName = 30;
 constexpr std::size_t kMostWords = 64;
 
-bool isNameCharacter(char c) {
-  return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-bool isName(std::string_view text, std::size_t longest) {
-  return !text.empty() && text.size() <= longest && std::all_of(text.begin(), text.end(), isNameCharacter) &&
-         (text[0] < '0' || text[0] > '9');
-}
-
 /// The comment on the first line.
 std::string summaryOf(std::string_view source) {
   return source.starts_with("-- ") ? printable(trimmed(source.substr(3, source.find('\n') - 3))) : "";
@@ -48,8 +39,8 @@ class Declarations::Reader {
     for (const std::string& name : set) {
       // These would otherwise be passed over in silence.
       const bool slip = findName(kGlobals, name) || name == "stat" || name == "inherit" || name == "memories";
-      if (slip && std::count(kGlobals.begin(), kGlobals.end(), name) == 0 &&
-          !has(*nearestName(kGlobals, name == "memories" ? "memory" : name))) {
+      if (slip && std::ranges::count(kGlobals, name) == 0 &&
+          !has(nearestName(kGlobals, name == "memories" ? "memory" : name).value_or(""))) {
         refuse(name, unknownName("global", name, kGlobals));
       }
     }
@@ -94,6 +85,12 @@ class Declarations::Reader {
     if (lua_type(lua_, -1) != type) refuse(name, mustBe(name, expected, kindAt(lua_, -1)));
   }
 
+  void requireName(std::string_view text, std::size_t longest, const std::string& within) const {
+    const Token first = tokensOf(text).front();
+    if (first.kind != Token::Kind::word || first.spelling != text || text.size() > longest)
+      refuse(within, fmt::format("{} is no name; use up to {} letters, digits and _", inQuotes(text), longest));
+  }
+
   /// Reads that field of the table, if it has it.
   template <class Read>
   bool with(std::string_view key, Read read) {
@@ -114,7 +111,7 @@ class Declarations::Reader {
     for (lua_pushnil(lua_); lua_next(lua_, -2) != 0; lua_pop(lua_, 1)) {
       if (lua_type(lua_, -2) == LUA_TSTRING) names.emplace_back(lua_tostring(lua_, -2));
     }
-    std::sort(names.begin(), names.end());
+    std::ranges::sort(names);
     return names;
   }
 
@@ -127,9 +124,8 @@ class Declarations::Reader {
     if (names.size() > most)
       refuse(table, fmt::format("`{}` has more than the limit of {} names; keep fewer", table, most));
     for (const std::string& name : names) {
-      if (!isName(name, kLongestName))
-        refuse(table, fmt::format("{} is no name; use up to {} letters, digits and _", inQuotes(name), kLongestName));
-      if (std::count(taken.begin(), taken.end(), name) > 0)
+      requireName(name, kLongestName, table);
+      if (std::ranges::count(taken, name) > 0)
         refuse(name, fmt::format("the name {} is taken in `{}`; choose another", inQuotes(name), table));
     }
     return names;
@@ -145,9 +141,7 @@ class Declarations::Reader {
     std::vector<std::string_view> words;
     for (int i = 1; lua_rawgeti(lua_, -1, i) != LUA_TNIL; lua_pop(lua_, 1), ++i) {
       const std::string_view item = word(name);
-      if (!isName(item, kLongestStateName))
-        refuse(name,
-               fmt::format("{} is no name; use up to {} letters, digits and _", inQuotes(item), kLongestStateName));
+      requireName(item, kLongestStateName, name);
       if (findName(words, item) || words.size() == kMostWords)
         refuse(name, fmt::format("{} must list up to {} words, each once", name, kMostWords));
       words.push_back(item);
@@ -157,21 +151,18 @@ class Declarations::Reader {
     return words;
   }
 
-  float number(const std::string& name) {
-    require(LUA_TNUMBER, name, "a number");
+  double numberIn(const Bounds& bounds, const std::string& name, std::string_view expected) {
+    require(LUA_TNUMBER, name, expected);
     const double value = lua_tonumber(lua_, -1);
-    if (!kAnyNumber.contain(value)) refuse(name, mustBe(name, kAnyNumber.described(), fmt::format("{}", value)));
-    return static_cast<float>(value);
+    if (!bounds.contain(value)) refuse(name, mustBe(name, bounds.described(), fmt::format("{}", value)));
+    return value;
   }
 
   /// A global that holds a number. A function or a table of that name is the script's own affair.
   std::optional<double> setting(const std::string& name, const Bounds& bounds) {
     std::optional<double> value;
     with(name, [&] {
-      if (lua_isfunction(lua_, -1) || lua_istable(lua_, -1)) return;
-      require(LUA_TNUMBER, name, bounds.described());
-      value = lua_tonumber(lua_, -1);
-      if (!bounds.contain(*value)) refuse(name, mustBe(name, bounds.described(), fmt::format("{}", *value)));
+      if (!lua_isfunction(lua_, -1) && !lua_istable(lua_, -1)) value = numberIn(bounds, name, bounds.described());
     });
     return value;
   }
@@ -180,11 +171,9 @@ class Declarations::Reader {
     const Rules& parent = *defaultController().rules();
     const Description& inherited = parent.description();
     if (word("inherits") != inherited.name) {
-      refuse(
-          "inherits",
-          fmt::format(
-              R"(only "{}" can be inherited; to change a shipped script, get it with `locosim convert NAME -o mine.lua`)",
-              inherited.name));
+      refuse("inherits", fmt::format("only \"{}\" can be inherited; to change a shipped script, get it with "
+                                     "`locosim convert NAME -o mine.lua`",
+                                     inherited.name));
     }
     description_.parent = &parent;
     description_.world = inherited.world;
@@ -231,26 +220,40 @@ class Declarations::Reader {
   void readStats() {
     constexpr std::array<std::string_view, 6> kTaken{"controller", "description", "extends", "fps", "name", "version"};
     for (const std::string& name : namesOfTable("stats", kMostOwnStats - into_.stats_.size(), kTaken)) {
-      const auto isNamed = [&](const StatInfo& stat) { return stat.name == name; };
-      const auto inherited = std::find_if(into_.stats_.begin(), into_.stats_.end(), isNamed);
+      const auto inherited = std::ranges::find(into_.stats_, name, &StatInfo::name);
       with(name, [&] {
-        const bool isOwn = inherited == into_.stats_.end();
-        StatInfo& stat =
-            isOwn ? into_.stats_.emplace_back(StatInfo{into_.words_.emplace_back(name), "script"}) : *inherited;
-        // Naming an inherited stat gives it another default.
-        if (!isOwn && stat.kind == StatKind::flag) require(LUA_TBOOLEAN, name, "true or false");
-        if (!isOwn && stat.kind != StatKind::flag && stat.choices.empty()) require(LUA_TNUMBER, name, "a number");
-        isOwn ? readStat(stat) : readDefault(stat);
-        if (isOwn) stat = placedAt(into_.stats_.size() - 1, stat);
-        if (!stat.bounds.contain(stat.defaultValue)) {
+        const StatInfo& stat = inherited == into_.stats_.end() ? addStat(name) : changeDefault(*inherited, name);
+        if (!stat.bounds.contain(stat.defaultValue))
           refuse(name, mustBe("the default of " + name, stat.bounds.described(), fmt::format("{}", stat.defaultValue)));
-        }
       });
     }
   }
 
-  void readDefault(StatInfo& stat) {
-    const std::string name(stat.name);
+  StatInfo& addStat(const std::string& name) {
+    StatInfo stat{into_.words_.emplace_back(name), "script"};
+    lua_istable(lua_, -1) ? readDescribed(stat, name) : readDefault(stat, name);
+    if (stat.defaultValue < 0) stat.bounds = {.high = 0};
+    if (lua_istable(lua_, -1) && stat.choices.empty() && stat.kind != StatKind::flag) {
+      with("min", [&] { stat.bounds.low = endOfRange(name, "given a number as min"); });
+      with("max", [&] { stat.bounds.high = endOfRange(name, "given a number as max"); });
+    }
+    return into_.stats_.emplace_back(placedAt(into_.stats_.size(), stat));
+  }
+
+  float endOfRange(const std::string& name, std::string_view expected) {
+    require(LUA_TNUMBER, name, expected);
+    return narrowed(std::clamp(lua_tonumber(lua_, -1), -kMaxMagnitude, kMaxMagnitude));
+  }
+
+  /// Of one that is inherited.
+  StatInfo& changeDefault(StatInfo& stat, const std::string& name) {
+    if (stat.kind == StatKind::flag) require(LUA_TBOOLEAN, name, "true or false");
+    if (stat.kind != StatKind::flag && stat.choices.empty()) require(LUA_TNUMBER, name, "a number");
+    readDefault(stat, name);
+    return stat;
+  }
+
+  void readDefault(StatInfo& stat, const std::string& name) {
     if (stat.kind == StatKind::choice) {
       const std::optional<std::size_t> index = findName(stat.choices, word(name));
       if (!index) refuse(name, fmt::format("the default of {} must be one of {}", name, join(stat.choices)));
@@ -259,46 +262,30 @@ class Declarations::Reader {
       stat.kind = StatKind::flag;
       stat.defaultValue = static_cast<float>(lua_toboolean(lua_, -1));
     } else {
-      require(LUA_TNUMBER, name, R"(a number, true or false, or a table such as {"a", choices = {"a", "b"}})");
-      stat.defaultValue = number(name);
+      stat.defaultValue = static_cast<float>(
+          numberIn(kAnyNumber, name, R"(a number, true or false, or a table such as {"a", choices = {"a", "b"}})"));
     }
   }
 
-  void readStat(StatInfo& stat) {
+  /// Such as {5, unit = "m/s"}, but for its range.
+  void readDescribed(StatInfo& stat, const std::string& name) {
     constexpr std::array<std::string_view, 7> kKeys{"unit", "min", "max", "meaning", "whole", "choices", "rule"};
-    const std::string name(stat.name);
-    const bool described = lua_istable(lua_, -1);
-    if (!described) readDefault(stat);
-    if (described) {
-      for (const std::string& key : keys()) {
-        if (std::count(kKeys.begin(), kKeys.end(), key) == 0)
-          refuse(name,
-                 unknownName("key", key, kKeys, "the default comes first and has no key, as in {5, unit = \"m/s\"}"));
-      }
-      if (lua_rawlen(lua_, -1) != 1)
-        refuse(name, fmt::format("{} needs one default and then keys, as in {{5, min = 0, max = 10}}", name));
-      with("rule", [&] { stat.traits = lua_toboolean(lua_, -1) != 0 ? trait::rule : 0; });
-      if (stat.is(trait::rule)) stat.group = "rule";
-      with("unit", [&] { stat.unit = word(name); });
-      with("meaning", [&] { stat.meaning = word(name); });
-      with("whole", [&] { stat.kind = lua_toboolean(lua_, -1) != 0 ? StatKind::whole : stat.kind; });
-      if (with("choices", [&] { stat.choices = into_.choices_.emplace_back(wordList(name)); }))
-        stat.kind = StatKind::choice;
-      lua_rawgeti(lua_, -1, 1);
-      readDefault(stat);
-      lua_pop(lua_, 1);
+    constexpr std::string_view kOrder = R"(the default comes first and has no key, as in {5, unit = "m/s"})";
+    for (const std::string& key : keys()) {
+      if (std::ranges::count(kKeys, key) == 0) refuse(name, unknownName("key", key, kKeys, kOrder));
     }
-    if (stat.defaultValue < 0) stat.bounds = {.high = 0};
-    if (!described || !stat.choices.empty() || stat.kind == StatKind::flag) return;
-    const auto end = [&] { return narrowed(std::clamp(lua_tonumber(lua_, -1), -kMaxMagnitude, kMaxMagnitude)); };
-    with("min", [&] {
-      require(LUA_TNUMBER, name, "given a number as min");
-      stat.bounds.low = end();
-    });
-    with("max", [&] {
-      require(LUA_TNUMBER, name, "given a number as max");
-      stat.bounds.high = end();
-    });
+    if (lua_rawlen(lua_, -1) != 1)
+      refuse(name, fmt::format("{} needs one default and then keys, as in {{5, min = 0, max = 10}}", name));
+    with("rule", [&] { stat.traits = lua_toboolean(lua_, -1) != 0 ? trait::rule : 0; });
+    if (stat.is(trait::rule)) stat.group = "rule";
+    with("unit", [&] { stat.unit = word(name); });
+    with("meaning", [&] { stat.meaning = word(name); });
+    with("whole", [&] { stat.kind = lua_toboolean(lua_, -1) != 0 ? StatKind::whole : stat.kind; });
+    if (with("choices", [&] { stat.choices = into_.choices_.emplace_back(wordList(name)); }))
+      stat.kind = StatKind::choice;
+    lua_rawgeti(lua_, -1, 1);
+    readDefault(stat, name);
+    lua_pop(lua_, 1);
   }
 
   void readMemory() {

@@ -8,30 +8,18 @@
 #include "controllers/script/arithmetic.hpp"
 
 namespace locosim::script {
-namespace {
 
-const Declarations& declarationsIn(std::unique_ptr<Declarations>& declared, Sandbox& sandbox, const std::string& name,
-                                   const std::string& path, std::string_view source) {
-  if (!declared) declared = std::make_unique<Declarations>(sandbox, name, path, source);
-  return *declared;
-}
-
-}  // namespace
-
-Instance::Instance(const std::string& name, const std::string& path, std::string_view source,
-                   std::unique_ptr<Declarations>& declared)
-    : sandbox_(Sandbox::open(path.empty() ? name : path, source, move, super)),
-      lua_(sandbox_.lua),
-      script_(declarationsIn(declared, sandbox_, name, path, source)),
-      inputs_(sandbox_, script_.description),
-      table_(sandbox_, script_),
-
+Instance::Instance(Sandbox& sandbox, const Declarations& script)
+    : sandbox_(sandbox),
+      lua_(sandbox.lua),
+      script_(script),
+      inputs_(sandbox, script.description),
+      table_(sandbox, script),
       tableAt_(lua_gettop(lua_)) {
   seal();
   sandbox_.wildLerps.clear();
   lua_getfield(lua_, Sandbox::kWorld, "connect");
   lua_pushvalue(lua_, tableAt_);
-
   lua_pushvalue(lua_, inputs_.inputIndex());
   lua_pushvalue(lua_, inputs_.statsIndex());
   sandbox_.call(3, 5);
@@ -300,7 +288,7 @@ void Instance::applyChanges(Stats& stats) {
   for (lua_pushnil(lua_); lua_next(lua_, -2) != 0; lua_pop(lua_, 1)) {
     const std::string_view name = lua_type(lua_, -2) == LUA_TSTRING ? lua_tostring(lua_, -2) : "";
     const std::vector<StatId>& all = script_.description.stats;
-    const auto stat = std::find_if(all.begin(), all.end(), [&](StatId known) { return known->name == name; });
+    const auto stat = std::ranges::find_if(all, [&](StatId known) { return known->name == name; });
     if (stat == all.end()) raise(lua_, unknownName("stat", name, namesIn(all), "`locosim list stats` shows them all"));
     double value = lua_isboolean(lua_, -1)             ? lua_toboolean(lua_, -1)
                    : lua_type(lua_, -1) == LUA_TNUMBER ? lua_tonumber(lua_, -1)

@@ -1,8 +1,6 @@
 // A sandbox with a script in it, which plays one frame at a time and keeps nothing from one to the next.
 #pragma once
 
-#include <memory>
-
 #include "controllers/script/body_table.hpp"
 #include "controllers/script/input_tables.hpp"
 
@@ -13,9 +11,12 @@ StepResult resultOf(const Declarations& script, const Moving& frame, const Body&
 
 class Instance {
  public:
-  /// With `declared` empty, it reads the declarations into it. Throws Error.
-  Instance(const std::string& name, const std::string& path, std::string_view source,
-           std::unique_ptr<Declarations>& declared);
+  /// A new sandbox in which the script's file has run. Throws Error.
+  static Sandbox& open(const std::string& name, const std::string& path, std::string_view source) {
+    return Sandbox::open(path.empty() ? name : path, source, move, super);
+  }
+  /// Seals such a sandbox. Throws Error.
+  Instance(Sandbox& sandbox, const Declarations& script);
 
   // These throw StepFailure.
   void start(const Stats& stats, Body& body);

@@ -232,7 +232,7 @@ function library.setmetatable(t, meta)
   return t
 end
 
-setmetatable(library, {__index = function(_, key) error(host.unknown_global(tostring(key), keys_of(library))) end})
+setmetatable(library, {__index = function(_, key) error(host.unknown("global", tostring(key), keys_of(library))) end})
 local globals = setmetatable(host.roomy, {__metatable = false, __index = library})
 local world = {globals = globals, library = library, early_reads = {}} -- the line on which the file first reads each stat
 

@@ -37,23 +37,40 @@ bool isDeep(lua_State* lua) {
   return lua_getstack(lua, kSuspectDepth, &where) != 0;
 }
 
-std::vector<std::string> wordsAt(lua_State* lua, int index) {
-  std::vector<std::string> words;
-  for (int i = 1; lua_rawgeti(lua, index, i) != LUA_TNIL; lua_pop(lua, 2), ++i)
-    words.emplace_back(luaL_tolstring(lua, -1, nullptr));
-  lua_pop(lua, 1);
-  return words;
+/// Of the innermost call that is the script's; 0 if there is none.
+int lineInScript(lua_State* lua) {
+  constexpr int kDeepestSearched = 100;
+  lua_Debug where{};
+  for (int level = 0; level < kDeepestSearched && lua_getstack(lua, level, &where) != 0; ++level) {
+    lua_getinfo(lua, "Sl", &where);
+    if (std::string_view(where.source) == "=script") return where.currentline;
+  }
+  return 0;
 }
 
+/// pcall, which lets a lack of memory through. An overrun needs no help, since it is raised again at each instruction.
+int protectedCall(lua_State* lua) {
+  luaL_checkany(lua, 1);
+  const int status = lua_pcall(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0);
+  if (status == LUA_ERRMEM) return lua_error(lua);
+  lua_pushboolean(lua, status == LUA_OK ? 1 : 0);
+  lua_insert(lua, 1);
+  return lua_gettop(lua);
+}
+
+/// Of a kind of name, the name, a list of those that are known, and perhaps some advice.
 int hostUnknown(lua_State* lua) {
-  const std::vector<std::string> words = wordsAt(lua, 3);
+  std::vector<std::string> words;
+  for (int i = 1; lua_rawgeti(lua, 3, i) != LUA_TNIL; lua_pop(lua, 2), ++i)
+    words.emplace_back(luaL_tolstring(lua, -1, nullptr));
+  lua_pop(lua, 1);
   const std::vector<std::string_view> names(words.begin(), words.end());
   return pushText(lua, unknownField(lua_tostring(lua, 1), lua_tostring(lua, 2), names, luaL_optstring(lua, 4, "")));
 }
 
-int hostUnknownGlobal(lua_State* lua) {
-  const std::vector<std::string> words = wordsAt(lua, 2);
-  return pushText(lua, unknownGlobal(lua_tostring(lua, 1), std::vector<std::string_view>(words.begin(), words.end())));
+int hostLine(lua_State* lua) {
+  lua_pushinteger(lua, lineInScript(lua));
+  return 1;
 }
 
 /// Splits "script:12: problem" into its line and its problem. The line of the prelude means nothing to a user.
@@ -106,16 +123,8 @@ Sandbox& Sandbox::open(std::string name, std::string_view source, lua_CFunction 
 
   const std::string_view prelude = embeddedFile("src/controllers/script/prelude.lua");
   luaL_loadbufferx(lua, prelude.data(), prelude.size(), "=prelude", "t");
-  const std::array<luaL_Reg, 6> host{{{"unknown", hostUnknown},
-                                      {"unknown_global", hostUnknownGlobal},
-                                      {"print", print},
-                                      {"assigns", assigns},
-                                      {"line",
-                                       [](lua_State* state) {
-                                         lua_pushinteger(state, lineInScript(state));
-                                         return 1;
-                                       }},
-                                      {}}};
+  const std::array<luaL_Reg, 5> host{
+      {{"unknown", hostUnknown}, {"line", hostLine}, {"print", print}, {"assigns", assigns}, {}}};
   lua_newtable(lua);
   luaL_setfuncs(lua, host.data(), 0);
   lua_createtable(lua, 0, kRoomyTable);
@@ -166,9 +175,7 @@ void Sandbox::refuseAfter(int status) {
   if (status == LUA_ERRMEM)
     problem = "it takes more memory than the limit of 64 MB; look for a table or a string that keeps growing";
   if (status == LUA_ERRMEM && wasDeep_) problem = kTooDeep;
-
   lua_pop(lua, 1);
-
   refuse(problem, line);
 }
 
@@ -221,17 +228,6 @@ void* Sandbox::allocate(void* self, void* block, std::size_t before, std::size_t
 
 bool Sandbox::hasSwollen() const { return bytes_ > bytesBeforeCall_ + kSuspectGrowth; }
 
-/// Of the innermost call that is the script's; 0 if there is none.
-int Sandbox::lineInScript(lua_State* lua) {
-  constexpr int kDeepestSearched = 100;
-  lua_Debug where{};
-  for (int level = 0; level < kDeepestSearched && lua_getstack(lua, level, &where) != 0; ++level) {
-    lua_getinfo(lua, "Sl", &where);
-    if (std::string_view(where.source) == "=script") return where.currentline;
-  }
-  return 0;
-}
-
 /// Notes the line while the stack is still there.
 int Sandbox::placeError(lua_State* lua) {
   if (const int line = lineInScript(lua); line != 0) of(lua).errorLine_ = line;
@@ -243,16 +239,6 @@ void Sandbox::noteWildLerp(lua_State* lua, WildLerp lerp) {
   if (of(lua).wildLerps.size() == kMostKept) return;
   lerp.line = lineInScript(lua);
   of(lua).wildLerps.push_back(lerp);
-}
-
-/// pcall, which lets a lack of memory through. An overrun needs no help, since it is raised again at each instruction.
-int Sandbox::protectedCall(lua_State* lua) {
-  luaL_checkany(lua, 1);
-  const int status = lua_pcall(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0);
-  if (status == LUA_ERRMEM) return lua_error(lua);
-  lua_pushboolean(lua, status == LUA_OK ? 1 : 0);
-  lua_insert(lua, 1);
-  return lua_gettop(lua);
 }
 
 int Sandbox::print(lua_State* lua) {

@@ -63,11 +63,9 @@ void pushPower(lua_State* lua);
 void pushLibrary(lua_State* lua);
 /// What to write instead, for a mistake that Lua reported on this line of the script; often nothing.
 std::string adviceOn(std::string_view message, std::string_view line, std::string_view above);
-/// The message for a name that a table of the host lacks. `otherwise` is said if no name is near.
+/// The message for a name that the globals or a table of the host lack. `otherwise` is said if no name is near.
 std::string unknownField(std::string_view kind, std::string_view name, std::span<const std::string_view> known,
                          std::string_view otherwise);
-/// The message for a global that a script reads and never set.
-std::string unknownGlobal(std::string_view name, std::span<const std::string_view> known);
 
 extern std::function<void(const std::string&)> printSink;
 
@@ -107,9 +105,7 @@ class Sandbox {
   Sandbox(std::string name, std::string_view source);
   static Sandbox& of(lua_State* lua);
   static void* allocate(void* self, void* block, std::size_t before, std::size_t size);
-  static int lineInScript(lua_State* lua);
   static int placeError(lua_State* lua);
-  static int protectedCall(lua_State* lua);
   static int print(lua_State* lua);
   static int assigns(lua_State* lua);
   static void onHook(lua_State* lua, lua_Debug* where);

@@ -1,6 +1,7 @@
 #include "controllers/script/script.hpp"
 
 #include <algorithm>
+#include <list>
 
 #include "base/format.hpp"
 #include "controllers/script/lanes/cohort.hpp"
@@ -12,12 +13,14 @@ namespace {
 
 class Script final : public Rules {
  public:
-  Script(const std::string& name, const std::string& path, std::string source) : source_(std::move(source)) {
-    instances_.push_back(std::make_unique<Instance>(name, path, source_, declared_));
-    instances_.back()->busy = false;
+  Script(const std::string& name, const std::string& path, std::string source)
+      : source_(std::move(source)),
+        first_(Instance::open(name, path, source_)),
+        declared_(first_, name, path, source_) {
+    instances_.emplace_back(first_, declared_).busy = false;
   }
 
-  [[nodiscard]] const Description& description() const override { return declared_->description; }
+  [[nodiscard]] const Description& description() const override { return declared_.description; }
 
   [[nodiscard]] std::unique_ptr<Character> begin(const Stats& stats, const Start& start, double fps) const override {
     std::unique_ptr<Character> member = lanes::beginInCohort(stats, start, fps);
@@ -25,7 +28,7 @@ class Script final : public Rules {
   }
 
   [[nodiscard]] std::unique_ptr<Cohort> gather(std::span<const Stats> presets, InstructionSet set) const override {
-    return lanes::cohortOf(*declared_, presets, set, [this](const lanes::Purpose& purpose) {
+    return lanes::cohortOf(declared_, presets, set, [this](const lanes::Purpose& purpose) {
       const std::optional<lanes::Program>& program = loweredFor(purpose).program;
       return program ? &*program : nullptr;
     });
@@ -41,20 +44,20 @@ class Script final : public Rules {
   }
 
   StepResult step(const Stats& stats, const PreparedInput& prepared, Body& body) const override {
-    return playedInOwnUnits(*declared_, stats, body, [&] { return borrow()->step(stats, prepared, body); });
+    return playedInOwnUnits(declared_, stats, body, [&] { return borrow()->step(stats, prepared, body); });
   }
 
   StepResult explain(const Stats& stats, const PreparedInput& prepared, Body& body, Explanation& into) const override {
-    return playedInOwnUnits(*declared_, stats, body, [&] { return borrow()->explain(stats, prepared, body, into); });
+    return playedInOwnUnits(declared_, stats, body, [&] { return borrow()->explain(stats, prepared, body, into); });
   }
 
   [[nodiscard]] Body spawn(const Stats& stats, const Start& start) const override {
     Body body = Rules::spawn(stats, start);
-    if (declared_->setsState && description().parent == nullptr) body.state = description().states.front();
+    if (declared_.setsState && description().parent == nullptr) body.state = description().states.front();
     if (start.course || stats.slope() != 0) body.sideOn = isSideOn(stats);
     if (const double half = bodyWidthOf(stats) / 2; start.course)
       body.height = body.floorHeight = static_cast<float>(start.course->groundBetween(-half, half).value_or(0));
-    if (declared_->hasStart) inOwnUnits(stats, body, [&] { borrow()->start(stats, body); });
+    if (declared_.hasStart) inOwnUnits(stats, body, [&] { borrow()->start(stats, body); });
     return body;
   }
 
@@ -77,7 +80,7 @@ class Script final : public Rules {
     for (const auto& [known, lowered] : lowered_) {
       if (known == purpose) return lowered;
     }
-    return lowered_.emplace_back(purpose, lanes::lowerFrame(borrow()->sealed(), *declared_, purpose)).second;
+    return lowered_.emplace_back(purpose, lanes::lowerFrame(borrow()->sealed(), declared_, purpose)).second;
   }
 
   struct GiveBack {
@@ -89,27 +92,24 @@ class Script final : public Rules {
   [[nodiscard]] Loan borrow() const {
     thread_local const Script* lastScript = nullptr;
     thread_local Instance* last = nullptr;
-    const auto take = [](Instance* instance) { return !instance->busy.exchange(true, std::memory_order_acquire); };
-    if (lastScript == this && take(last)) return Loan(last);
+    const auto take = [](Instance& instance) { return !instance.busy.exchange(true, std::memory_order_acquire); };
+    if (lastScript == this && take(*last)) return Loan(last);
     const std::lock_guard lock(mutex_);
-    const auto free =
-        std::find_if(instances_.begin(), instances_.end(), [&](const auto& instance) { return take(instance.get()); });
-    last =
-        free != instances_.end()
-            ? free->get()
-            : instances_
-                  .emplace_back(std::make_unique<Instance>(description().name, description().path, source_, declared_))
-                  .get();
+    const auto free = std::ranges::find_if(instances_, take);
+    last = free != instances_.end()
+               ? &*free
+               : &instances_.emplace_back(Instance::open(description().name, description().path, source_), declared_);
     lastScript = this;
     return Loan(last);
   }
 
   std::string source_;
-  mutable std::unique_ptr<Declarations> declared_;
+  Sandbox& first_;
+  Declarations declared_;
   mutable std::mutex lowering_;
   mutable std::deque<std::pair<lanes::Purpose, lanes::Lowered>> lowered_;
   mutable std::mutex mutex_;
-  mutable std::vector<std::unique_ptr<Instance>> instances_;
+  mutable std::list<Instance> instances_;
 };
 
 }  // namespace
