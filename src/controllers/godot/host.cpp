@@ -93,13 +93,8 @@ Host::Host(const ProjectCopy& copy, double fps, std::vector<std::string> scripts
 
 void Host::sendSetup(const Setup& setup, bool looks) {
   JsonWriter json;
-  json.beginObject(Layout::oneLine)
-      .key("scene")
-      .text(setup.scene)
-      .key("node")
-      .text(setup.node)
-      .key("name")
-      .text(setup.name);
+  json.beginObject(Layout::oneLine);
+  json.key("scene").text(setup.scene).key("node").text(setup.node).key("name").text(setup.name);
   json.key("actions").texts(setup.actions).key("statics").texts(statics_).key("fps").number(fps_);
   json.key("settle").number(1.0 * setup.settle).key("top_down").flag(setup.isTopDown).key("looks").flag(looks);
   json.key("depth").number(setup.depth.value_or(std::nan("")));

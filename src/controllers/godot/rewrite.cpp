@@ -134,8 +134,7 @@ std::string leanLevel(Project& project, const GameCharacter& character) {
   }
   std::string text = "[gd_scene format=3]\n";
   for (const Section& section : project.resource(character.scene).sections) {
-    const std::string parent = section.attribute("parent");
-    const std::string path = parent.empty() ? "." : (parent == "." ? "" : parent + '/') + section.attribute("name");
+    const std::string path = pathOfNode(section);
     const bool isAbove = std::ranges::any_of(kept, [&](const std::string& root) { return isWithin(root, path); });
     const bool joinsKept =
         section.tag == "connection" && isKept(section.attribute("from")) && isKept(section.attribute("to"));

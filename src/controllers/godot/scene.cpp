@@ -1,6 +1,7 @@
 #include "controllers/godot/scene.hpp"
 
 #include <algorithm>
+#include <deque>
 
 #include "base/format.hpp"
 #include "base/numbers.hpp"

@@ -45,7 +45,6 @@ class Surveyor {
     findUnbound();
     if (!leanScene.empty()) preferLean(leanScene);
     requireRepeats();
-    found_.setup = setup_;
     return found_;
   }
 
@@ -271,8 +270,8 @@ class Surveyor {
   const GameCharacter& character_;
   const NamedActions& named_;
   bool is2D_;
-  Setup setup_;
   Findings found_;
+  Setup& setup_ = found_.setup;
   std::vector<std::string> read_;
   std::map<std::tuple<int, std::string, bool, int>, Point> idle_;  ///< By what of the setup varies, and the ticks.
 };

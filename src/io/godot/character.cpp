@@ -258,11 +258,9 @@ std::vector<GameCharacter> charactersIn(Project& project, const std::string& sce
 }
 
 GameCharacter characterInResource(Project& project, const std::string& path) {
-  const ResourceFile& file = project.resource(path);
-  const auto main = std::ranges::find(file.sections, "resource", &Section::tag);
-  if (main == file.sections.end())
-    fail("{}: it has no [resource] section; save it again in Godot", printable(project.fileAt(path)));
-  GameCharacter character{path, {.layers = {{&file, &*main}}}, {}, {}};
+  const std::optional<Object> main = objectOf(project.resource(path));
+  if (!main) fail("{}: it has no [resource] section; save it again in Godot", printable(project.fileAt(path)));
+  GameCharacter character{path, *main, {}, {}};
   StatFinder finder(project, character);
   finder.addObject(character.body, ".");
   finder.finish();

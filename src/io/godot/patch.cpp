@@ -96,16 +96,11 @@ class FileEditor {
 
   /// For a node inside an instance. The editor keeps such an override only if the instance's children are editable.
   std::string headingOfNode(const Layer& layer) {
-    const std::vector<Section>& sections = layer.file->sections;
-    for (const Section& section : sections) {
-      if (section.tag != "node" || section.attribute("instance").empty() || section.attribute("parent").empty())
-        continue;
-      const std::string parent = section.attribute("parent");
-      const std::string path = (parent == "." ? "" : parent + '/') + section.attribute("name");
+    for (const Section& section : layer.file->sections) {
+      const std::string path = pathOfNode(section);
+      if (section.attribute("instance").empty() || path == "." || !isWithin(layer.node, path)) continue;
       const std::string mark = fmt::format("[editable path={}]", jsonString(path));
-      if (!isWithin(layer.node, path) || text_.find(mark) != kNotFound || std::ranges::count(marks_, mark) > 0)
-        continue;
-      marks_.push_back(mark);
+      if (text_.find(mark) == kNotFound && std::ranges::count(marks_, mark) == 0) marks_.push_back(mark);
     }
     const std::size_t slash = layer.node.rfind('/');
     return fmt::format("[node name={} parent={}]", jsonString(layer.node.substr(slash + 1)),

@@ -45,6 +45,16 @@ std::optional<Object::Setting> Object::setting(std::string_view key) const {
   return std::nullopt;
 }
 
+std::string pathOfNode(const Section& node) {
+  const std::string parent = node.attribute("parent");
+  return parent.empty() ? "." : joinedPath(parent, node.attribute("name"));
+}
+
+std::optional<Object> objectOf(const ResourceFile& resource) {
+  const auto main = std::ranges::find(resource.sections, "resource", &Section::tag);
+  return main == resource.sections.end() ? std::nullopt : std::optional(Object{.layers = {{&resource, &*main}}});
+}
+
 bool isWithin(std::string_view path, std::string_view ancestor) {
   return ancestor == "." || path == ancestor || (path.starts_with(ancestor) && path[ancestor.size()] == '/');
 }
@@ -63,7 +73,7 @@ Project::Project(const std::string& file) : folder_(folderOf(file)) {
   if (folder_.empty()) folder_ = ".";
 }
 
-bool Project::hasSettings() const { return kindOfPath(fileAt(kSettingsPath)) == PathKind::file; }
+bool Project::has(std::string_view path) const { return kindOfPath(fileAt(path)) == PathKind::file; }
 
 std::string Project::fileAt(std::string_view path) const {
   if (path.starts_with(kRoot)) path.remove_prefix(kRoot.size());
@@ -105,9 +115,8 @@ const ResourceFile& Project::resource(const std::string& path) {
 }
 
 const ScriptFile& Project::script(const std::string& path) {
-  if (const auto known = scripts_.find(path); known != scripts_.end()) return *known->second;
-  auto file = std::make_unique<ScriptFile>(path, Source::open(fileAt(path)).whole());
-  return *(scripts_[path] = std::move(file));
+  if (!scripts_.contains(path)) scripts_.try_emplace(path, path, Source::open(fileAt(path)).whole());
+  return scripts_.at(path);
 }
 
 std::vector<const ScriptFile*> Project::everyScript() {
@@ -149,18 +158,17 @@ std::string Project::externalPath(const ResourceFile& file, std::string_view val
   const Section* external = sectionWithId(file, "ext_resource", argumentOf("ExtResource", value));
   if (external == nullptr) return {};
   std::string path = resolvedFrom(file.path, external->attribute("path"));
-  if (kindOfPath(fileAt(path)) == PathKind::file || external->attribute("uid").empty()) return path;
+  if (has(path) || external->attribute("uid").empty()) return path;
   // The file was moved since the scene was saved.
   const std::string moved = pathOfUid(external->attribute("uid"));
   return moved.empty() ? path : moved;
 }
 
 void Project::addNode(const ResourceFile& scene, const Section& section, std::vector<Object>& nodes) {
-  const std::string parent = section.attribute("parent");
-  const std::string path = parent.empty() ? "." : joinedPath(parent, section.attribute("name"));
+  const std::string path = pathOfNode(section);
   const std::string instanced = externalPath(scene, section.attribute("instance"));
   const std::size_t first = nodes.size();
-  if (instanced.ends_with(".tscn") && kindOfPath(fileAt(instanced)) == PathKind::file) {
+  if (instanced.ends_with(".tscn") && has(instanced)) {
     for (Object node : nodesOf(instanced)) {
       node.path = joinedPath(path, node.path);
       node.layers.push_back({&scene, nullptr, node.path});
@@ -198,16 +206,13 @@ std::optional<Object> Project::resourceAt(const ResourceFile& file, std::string_
   if (const Section* inner = sectionWithId(file, "sub_resource", argumentOf("SubResource", value)))
     return Object{.type = inner->attribute("type"), .layers = {{&file, inner}}};
   const std::string path = externalPath(file, value);
-  if (!path.ends_with(".tres") || kindOfPath(fileAt(path)) != PathKind::file) return std::nullopt;
-  const ResourceFile& outer = resource(path);
-  const auto main = std::ranges::find(outer.sections, "resource", &Section::tag);
-  return main == outer.sections.end() ? std::nullopt : std::optional(Object{.layers = {{&outer, &*main}}});
+  return path.ends_with(".tres") && has(path) ? objectOf(resource(path)) : std::nullopt;
 }
 
 const ScriptFile* Project::baseOf(const ScriptFile& script) {
   if (script.base.ends_with(".gd")) {
     const std::string path = resolvedFrom(script.path.empty() ? std::string(kRoot) : script.path, script.base);
-    return kindOfPath(fileAt(path)) == PathKind::file ? &this->script(path) : nullptr;
+    return has(path) ? &this->script(path) : nullptr;
   }
   for (const ScriptFile* other : everyScript()) {
     if (!script.base.empty() && other->className == script.base) return other;
@@ -221,12 +226,11 @@ std::vector<const ScriptFile*> Project::scriptsOf(const Object& object) {
   const ResourceFile& file = *named->layer->file;
   const ScriptFile* own = nullptr;
   if (const std::string path = externalPath(file, named->value); !path.empty()) {
-    if (path.ends_with(".gd") && kindOfPath(fileAt(path)) == PathKind::file) own = &script(path);
+    if (path.ends_with(".gd") && has(path)) own = &script(path);
   } else if (const std::optional<Object> inner = resourceAt(file, named->value)) {
-    std::unique_ptr<ScriptFile>& builtIn = scripts_[file.path + std::string(named->value)];
     const std::optional<Object::Setting> source = inner->setting("script/source");
-    if (!builtIn) builtIn = std::make_unique<ScriptFile>("", source ? unquoted(source->value) : "");
-    own = builtIn.get();
+    const std::string text = source ? unquoted(source->value) : "";
+    own = &scripts_.try_emplace(file.path + std::string(named->value), "", text).first->second;
   }
   std::vector<const ScriptFile*> line;
   for (; own != nullptr && std::ranges::count(line, own) == 0; own = baseOf(*own)) line.push_back(own);

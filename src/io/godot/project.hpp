@@ -1,7 +1,6 @@
 // A Godot project's own files, read as they are needed, and the nodes that a scene comes to with all that it instances.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <memory>
 
@@ -38,6 +37,10 @@ struct Object {
   [[nodiscard]] std::optional<Setting> setting(std::string_view key) const;
 };
 
+/// As Object::path, of the node that this section is about.
+std::string pathOfNode(const Section& node);
+/// The one that a .tres holds, if it has a [resource] section.
+std::optional<Object> objectOf(const ResourceFile& resource);
 /// Whether the node at `path` is that at `ancestor`, or under it.
 bool isWithin(std::string_view path, std::string_view ancestor);
 
@@ -47,7 +50,8 @@ class Project {
   explicit Project(const std::string& file);
 
   [[nodiscard]] const std::string& folder() const { return folder_; }
-  [[nodiscard]] bool hasSettings() const;
+  [[nodiscard]] bool has(std::string_view path) const;
+  [[nodiscard]] bool hasSettings() const { return has(kSettingsPath); }
   /// From "res://" to a path that can be opened, and back.
   [[nodiscard]] std::string fileAt(std::string_view path) const;
   [[nodiscard]] std::string pathOf(const std::string& file) const;
@@ -80,7 +84,7 @@ class Project {
   std::string folder_;
   std::optional<std::vector<std::string>> paths_;
   std::map<std::string, std::unique_ptr<ResourceFile>> resources_;
-  std::map<std::string, std::unique_ptr<ScriptFile>> scripts_;
+  std::map<std::string, ScriptFile> scripts_;
   std::map<std::string, std::vector<Object>> scenes_;
   std::vector<std::string> opening_;  ///< The scenes whose nodes are being read, to catch one that instances itself.
   std::size_t nodeCount_ = 0;
