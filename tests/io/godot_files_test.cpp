@@ -100,6 +100,22 @@ TEST_F(GodotFiles, PatchingOneFileAddsOverridesOrRefuses) {
   EXPECT_TRUE(refused(locosim("convert hero.json --set speed=9 --patch meadow"), {"not the project"}));
 }
 
+TEST_F(GodotFiles, AVectorOfABuiltInScriptIsOverriddenWhole) {
+  writeScript("kick_x = 1, kick_y = 1", "caves/inner.tscn");
+  for (const auto& [part, line] : {std::pair{"x", "kick = Vector2(9.0, 4)\n"}, {"y", "kick = Vector2(3, 9.0)\n"}}) {
+    write("caves/inner.tscn", R"tscn([gd_scene format=3]
+[sub_resource type="GDScript" id="1"]
+script/source = "extends CharacterBody2D
+@export var kick := Vector2(3, 4)
+"
+[node name="Hero" type="CharacterBody2D"]
+script = SubResource("1")
+)tscn");
+    outputOf(std::string("locosim convert hero.json --patch caves --set kick_") + part + "=9");
+    EXPECT_EQ(outputOf("tail -n 1 caves/inner.tscn"), line);
+  }
+}
+
 TEST_F(GodotFiles, Godot3IsReadButNotRun) {
   write("old/project.godot", "config_version=4\n");
   write("old/hero.gd",

@@ -114,9 +114,9 @@ class StatFinder {
   void addVariable(const Object& object, const ScriptFile& script, const Declaration& declaration, GameStat stat) {
     stat.key = declaration.name;
     stat.isExported = declaration.isExported;
-    if (stat.isExported) stat.layers = object.layers;
     const std::vector<std::string_view> declared = partsOfLiteral(
         declaration.initialiser.empty() && stat.isExported ? zeroOf(declaration.type) : declaration.initialiser);
+    if (stat.isExported) std::tie(stat.layers, stat.parts) = std::pair(object.layers, declared);
     if (const auto setting = stat.isExported ? object.setting(declaration.name) : std::nullopt) {
       stat.parts = partsOfLiteral(setting->value);
       stat.file = setting->layer->file->path;
@@ -124,16 +124,15 @@ class StatFinder {
     } else if (!declaration.initialiser.empty() && !script.path.empty()) {
       std::tie(stat.parts, stat.file, stat.isLiteral) = std::tuple(declared, script.path, true);
     }
-    const std::vector<std::string_view>& values = stat.file.empty() && stat.isExported ? declared : stat.parts;
     std::string name = stat.node == "." ? stat.property : stat.node + '.' + stat.property;
     std::ranges::replace(name, ':', '.');
-    for (std::size_t part = 0; part < values.size(); ++part) {
+    for (std::size_t part = 0; part < stat.parts.size(); ++part) {
       GameStat& one = character_.stats.emplace_back(stat);
       one.part = part;
-      one.value = valueOfPart(values[part]);
-      one.kind = kindOfPart(declaration, part < declared.size() ? declared[part] : values[part]);
-      one.name = values.size() == 1 ? name : fmt::format("{}.{}", name, kPartNames.at(part));
-      if (values.size() > 1) one.property += fmt::format(":{}", kPartNames.at(part));
+      one.value = valueOfPart(stat.parts[part]);
+      one.kind = kindOfPart(declaration, part < declared.size() ? declared[part] : stat.parts[part]);
+      one.name = stat.parts.size() == 1 ? name : fmt::format("{}.{}", name, kPartNames.at(part));
+      if (stat.parts.size() > 1) one.property += fmt::format(":{}", kPartNames.at(part));
     }
   }
 

@@ -16,9 +16,9 @@ struct GameStat {
   std::string property;  ///< From that node, as in "jump:height", or the setting's key.
   std::string key;       ///< The last name in `property`, as a scene writes it.
   std::size_t part = 0;  ///< Of a vector.
-  /// The whole vector, or the one number, as it is written where it takes effect. Empty if nothing writes it.
+  /// The whole vector, or the one number, as it is written where it takes effect. Empty for a setting's default.
   std::vector<std::string_view> parts = {};
-  std::string file = {};  ///< That place, from "res://".
+  std::string file = {};  ///< That place, from "res://"; empty for a default, and for a built-in script.
 
   bool isLiteral = false;          ///< That place is its declaration.
   bool isExported = false;         ///< So a scene can override it.

@@ -16,7 +16,7 @@ namespace {
 std::string valueText(const GameStat& stat, float value) {
   if (stat.kind == StatKind::flag) return value != 0 ? "true" : "false";
   const std::string text = floatText(value);
-  const bool hadPoint = stat.parts.empty() || stat.parts[stat.part].find_first_of(".eE") != kNotFound;
+  const bool hadPoint = stat.file.empty() || stat.parts[stat.part].find_first_of(".eE") != kNotFound;
   const bool needsPoint = stat.kind == StatKind::amount && hadPoint && text.find_first_of(".e") == kNotFound;
   return needsPoint ? text + ".0" : text;
 }
