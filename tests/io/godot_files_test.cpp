@@ -57,13 +57,19 @@ var quoted = 3
 @export var unset: int
 @onready var late := -1e2
 var counter = 0
+var mask = 0
+var shifted = 1
+var last = 0
 var compared = 4
 static var shared = 5
 const SUM = 1 + 2
 func f():
 	var local = 6
 	counter += 1
-	if compared == 4: pass
+	mask |= 2
+	shifted <<= my_var
+	last = 1
+	if compared == 4 or compared <= 2: pass
 )");
   EXPECT_EQ(statsOf("caves/player.tscn"),
             "loose=1000@player.gd ranged=2.5@player.gd unset=0@ late=-100@player.gd compared=4@player.gd ");

@@ -152,10 +152,12 @@ std::string_view ScriptFile::textOf(std::string_view part) const {
 bool ScriptFile::assigns(std::string_view name, bool asMember) const {
   return std::ranges::any_of(usesOf(name, code), [&](std::size_t at) {
     const std::string_view before = trimmed(std::string_view(code).substr(0, at));
-    if (before.ends_with("var") || before.ends_with("const") || (asMember && !before.ends_with('.'))) return false;
+    const std::string_view keyword(std::find_if_not(before.rbegin(), before.rend(), isInIdentifier).base(),
+                                   before.end());
+    if (keyword == "var" || keyword == "const" || (asMember && !before.ends_with('.'))) return false;
     CodeCursor after(std::string_view(code).substr(at + name.size()));
     if (!after.take(".").empty()) after.word();
-    for (const char* operation : {"+", "-", "*", "/", "%"}) after.take(operation);
+    for (const char* operation : {"+", "-", "**", "*", "/", "%", "|", "&", "^", "<<", ">>"}) after.take(operation);
     return !after.take("=").empty() && after.take("=").empty();
   });
 }
