@@ -37,22 +37,21 @@ bool hasAnyOf(std::string_view words, const std::string& name) {
                              [&](const std::string& word) { return lowercase(name).find(word) != kNotFound; });
 }
 
-std::vector<std::string> readBy(const std::vector<const ScriptFile*>& scripts, const Look& look) {
-  std::vector<std::string> read;
+void addOnce(std::vector<std::string>& read, const std::string& action) {
+  if (std::ranges::count(read, action) == 0) read.push_back(action);
+}
+
+void addReadBy(const std::vector<const ScriptFile*>& scripts, const Look& look, std::vector<std::string>& read) {
   for (const ScriptFile* script : scripts) {
-    // A name may be put together, as in "jump" + suffix.
     for (const auto& [action, bindings] : look.actions) {
-      const auto isQuoted = [&, &name = action](char quote) {
-        return script->text.find(quote + name + quote) != kNotFound;
-      };
-      if ((isQuoted('"') || isQuoted('\'')) && std::ranges::count(read, action) == 0) read.push_back(action);
+      for (const char quote : {'"', '\''}) {
+        if (script->text.find(quote + action + quote) != kNotFound) addOnce(read, action);
+      }
     }
-    for (const char* key : {"A", "D", "W", "S", "LEFT", "RIGHT", "UP", "DOWN", "SPACE", "SHIFT", "CTRL"}) {
-      const std::string constant = std::string("KEY_") + key;
-      if (mentions(script->code, constant) && std::ranges::count(read, constant) == 0) read.push_back(constant);
+    for (const std::string key : {"A", "D", "W", "S", "LEFT", "RIGHT", "UP", "DOWN", "SPACE", "SHIFT", "CTRL"}) {
+      if (mentions(script->code, "KEY_" + key)) addOnce(read, "KEY_" + key);
     }
   }
-  return read;
 }
 
 int scoreOf(const std::string& action, std::size_t role, const Look& look) {
@@ -73,13 +72,14 @@ int scoreOf(const std::string& action, std::size_t role, const Look& look) {
 }  // namespace
 
 std::vector<std::string> actionsRead(Project& project, const GameCharacter& character, const Look& look) {
-  std::vector<std::string> read = readBy(character.scripts, look);
+  std::vector<std::string> read;
+  addReadBy(character.scripts, look, read);
   if (!candidatesFor(input::right, read, look).empty() || !candidatesFor(input::forward, read, look).empty())
     return read;
-  for (const std::string& action : readBy(project.everyScript(), look)) read.push_back(action);
-  // The names may be in a scene, or be put together in a way that is not seen.
+  addReadBy(project.everyScript(), look, read);
+  // The names may be in a scene, or be put together, as in "jump" + suffix.
   for (const auto& [action, bindings] : look.actions) {
-    if (!action.starts_with("ui_") && std::ranges::count(read, action) == 0) read.push_back(action);
+    if (!action.starts_with("ui_")) addOnce(read, action);
   }
   return read;
 }

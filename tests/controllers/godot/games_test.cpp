@@ -137,5 +137,13 @@ TEST_F(GodotGame, HuertoIsFasterOnADiagonalAndItsStaminaDoesNotLeak) {
   EXPECT_TRUE(refused(locosim("measure --preset slip.json"), {"corer", "correr"}));
 }
 
+TEST_F(GodotGame, AnUnusedActionIsNamedOnceWhenAnAutoloadReadsTheStick) {
+  take("first-steps");
+  write("project.godot", read("project.godot") + "\n[autoload]\nPad=\"*res://pad.gd\"\n");
+  write("pad.gd", "extends Node\nfunc way(): return Input.get_axis('ui_left', 'ui_right')\n");
+  outputOf(R"(sed -i 's/Input.get_axis([^)]*)/Pad.way() * (2 if Input.is_action_pressed("ui_home") else 1)/' hero.gd)");
+  EXPECT_TRUE(has(locosim("list stats --preset hero.tscn").err, "the action ui_home takes the character further"));
+}
+
 }  // namespace
 }  // namespace locosim::test
