@@ -297,16 +297,18 @@ class Declarations::Reader {
                                  : lua_isboolean(lua_, -1) ? Field::Kind::flag
                                                            : Field::Kind::number;
         into_.fields.push_back({name, kind, memoryOffset(slots.size())});
+        const auto addNumber = [&](std::string_view slot, float start) {
+          if (!std::isfinite(start)) refuse(key, key + " must start as a finite number; for long ago, use -1e9");
+          slots.push_back({slot, MemoryKind::number, start, {}, true});
+        };
         if (kind == Field::Kind::vec) {
-          slots.push_back({into_.words_.emplace_back(key + ".x"), MemoryKind::number, vecAt(lua_, -1).x, {}, true});
-          slots.push_back({into_.words_.emplace_back(key + ".z"), MemoryKind::number, vecAt(lua_, -1).z, {}, true});
+          addNumber(into_.words_.emplace_back(key + ".x"), vecAt(lua_, -1).x);
+          addNumber(into_.words_.emplace_back(key + ".z"), vecAt(lua_, -1).z);
         } else if (kind == Field::Kind::flag) {
           slots.push_back({name, MemoryKind::flag, static_cast<float>(lua_toboolean(lua_, -1)), {}, true});
         } else {
           require(LUA_TNUMBER, key, "a number, true or false, or a vec");
-          const float start = narrowed(lua_tonumber(lua_, -1));
-          if (!std::isfinite(start)) refuse(key, key + " must start as a finite number; for long ago, use -1e9");
-          slots.push_back({name, MemoryKind::number, start, {}, true});
+          addNumber(name, narrowed(lua_tonumber(lua_, -1)));
         }
       });
     }

@@ -64,6 +64,7 @@ const std::vector<ScriptMistake> kScriptMistakes{
   {"NaN", "", "body.vel_y = 0 / 0", {"s.lua:4:", "body.vel_y became NaN", "at frame 1)"}},
   {"NaNInAVec", "", "body.velocity = body.velocity / 0", {"s.lua:4:", "body.velocity became NaN"}},
   {"InfinityInMemory", "memory = {t = 0}", "if input.clock > 0.04 then body.t = 1 / 0 end", {"s.lua:4:", "body.t became infinite", "at frame 4)"}},
+  {"InfinityInAVecOfMemory", "memory = {aim = vec(0, math.huge)}", "", {"s.lua:2:", "aim must start as a finite"}},
   {"NaNBeforeSuper", "inherits = 'platformer'", "body.facing = 0 / 0 super(body, input)", {"s.lua:4:", "body.facing became NaN"}},
   {"NaNInStart", "function start(body) body.pos_y = 0 / 0 end", "", {"s.lua:2:", "body.pos_y became NaN"}},
   {"WrongKind", "", "body.velocity = 0", {"s.lua:4:", "body.velocity must be a vec"}},
