@@ -49,10 +49,10 @@ class Declarations::Reader {
     description_.fixedFps = setting("fixed_fps", kFpsBounds);
     description_.tileSize = setting("tile_size", kTileSizeBounds);
     description_.takesTileSize = true;
-    with("collider", [&] { readCollider(); });
+    withTable("collider", &Reader::readCollider);
     if (sandbox_.usage.callsMove && !has("move") && description_.parent == nullptr) description_.world = World::course;
-    with("stats", [&] { readStats(); });
-    with("memory", [&] { readMemory(); });
+    withTable("stats", &Reader::readStats);
+    withTable("memory", &Reader::readMemory);
     for (const Field& field : kContactFields) {
       const bool isHidden = std::ranges::count(into_.fields, field.name, &Field::name) > 0;
       if (!isHidden && sandbox_.usage.mentioned.contains(field.name)) into_.fields.push_back(field);
@@ -71,14 +71,17 @@ class Declarations::Reader {
   }
 
  private:
-  /// At the first line that assigns this name, since a value does not know its line.
+  /// A value does not know its line, so this is the first that assigns the name; from the table in hand on, if it can.
   [[noreturn]] void refuse(const std::string& name, const std::string& problem) const {
     const std::vector<Token> tokens = tokensOf(description_.source);
-    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-      const std::string_view next = tokens[i + 1].spelling;
-      if (tokens[i].spelling == name && (next == "=" || next == "(")) sandbox_.refuse(problem, tokens[i].line);
-    }
-    sandbox_.refuse(problem);
+    const auto assignment = [&](std::string_view wanted, auto from) {
+      return std::adjacent_find(from, tokens.end(), [&](const Token& token, const Token& next) {
+        return token.spelling == wanted && (next.spelling == "=" || next.spelling == "(");
+      });
+    };
+    auto found = assignment(name, assignment(table_, tokens.begin()));
+    if (found == tokens.end()) found = assignment(name, tokens.begin());
+    sandbox_.refuse(problem, found != tokens.end() ? found->line : 0);
   }
 
   void require(int type, const std::string& name, std::string_view expected) const {
@@ -99,6 +102,12 @@ class Declarations::Reader {
     if (found) read();
     lua_pop(lua_, 1);
     return found;
+  }
+
+  void withTable(std::string_view global, void (Reader::*read)()) {
+    table_ = global;
+    with(global, [&] { (this->*read)(); });
+    table_ = {};
   }
 
   bool has(std::string_view key) {
@@ -324,6 +333,7 @@ class Declarations::Reader {
   Description& description_;
   Sandbox& sandbox_;
   lua_State* lua_;
+  std::string_view table_;  ///< The global that is being read, if its keys are names.
 };
 
 Declarations::Declarations(Sandbox& sandbox, const std::string& name, const std::string& path, std::string_view source)

@@ -126,6 +126,7 @@ const std::vector<ScriptMistake> kScriptMistakes{
   {"ChangeOutOfRange", "inherits = 'platformer'", "super(body, input, {friction = -1})", {"friction must be"}},
   {"MoveWithoutTheBody", "", "move(body.velocity)", {"move(body)"}},
   {"DefaultOutOfRange", "stats.lift = {5, max = 2}", "", {"s.lua:2:", "default of lift"}},
+  {"MemoryNamedAsAStat", "memory = {speed = 'fast'}", "", {"s.lua:2:", "speed must be a number"}},
   {"RangeWithoutKeys", "stats.lift = {5, 0, 10}", "", {"s.lua:2:", "min = 0"}},
   {"FlagForAnInheritedAmount", "inherits = 'platformer' stats.friction = true", "", {"friction must be a number"}},
 };
@@ -158,6 +159,11 @@ TEST_F(ScriptFiles, NeedAStepAndAreReadOnlyAsText) {
   EXPECT_TRUE(refused(locosim("measure --preset compiled.lua"), {"compiled.lua", "text"}));
   write("notepad.lua", "\xEF\xBB\xBF-- Rests\r\nfunction step(body)\r\n  move(body)\r\nend\r\n");
   EXPECT_TRUE(ended(locosim("--preset notepad.lua --trace jump"), 0, "idle"));
+}
+
+TEST_F(ScriptFiles, TheStepOfAColliderIsNotTheFunction) {
+  write("s.lua", "function step(body) move(body) end\ncollider = {step = -1}");
+  EXPECT_TRUE(refused(locosim("measure --preset s.lua"), {"s.lua:2:", "step must be a number"}));
 }
 
 TEST_F(ScriptFiles, ASweepNamesTheRowThatFails) {
