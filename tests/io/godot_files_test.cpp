@@ -57,13 +57,19 @@ var quoted = 3
 @export var unset: int
 @onready var late := -1e2
 var counter = 0
+var mask = 0
+var shifted = 1
+var last = 0
 var compared = 4
 static var shared = 5
 const SUM = 1 + 2
 func f():
 	var local = 6
 	counter += 1
-	if compared == 4: pass
+	mask |= 2
+	shifted <<= my_var
+	last = 1
+	if compared == 4 or compared <= 2: pass
 )");
   EXPECT_EQ(statsOf("caves/player.tscn"),
             "loose=1000@player.gd ranged=2.5@player.gd unset=0@ late=-100@player.gd compared=4@player.gd ");
@@ -98,6 +104,22 @@ TEST_F(GodotFiles, PatchingOneFileAddsOverridesOrRefuses) {
   EXPECT_TRUE(refused(locosim("convert hero.json --set speed=9 --patch caves/player.tscn"),
                       {"set in caves/level.tscn", "--patch caves"}));
   EXPECT_TRUE(refused(locosim("convert hero.json --set speed=9 --patch meadow"), {"not the project"}));
+}
+
+TEST_F(GodotFiles, AVectorOfABuiltInScriptIsOverriddenWhole) {
+  writeScript("kick_x = 1, kick_y = 1", "caves/inner.tscn");
+  for (const auto& [part, line] : {std::pair{"x", "kick = Vector2(9.0, 4)\n"}, {"y", "kick = Vector2(3, 9.0)\n"}}) {
+    write("caves/inner.tscn", R"tscn([gd_scene format=3]
+[sub_resource type="GDScript" id="1"]
+script/source = "extends CharacterBody2D
+@export var kick := Vector2(3, 4)
+"
+[node name="Hero" type="CharacterBody2D"]
+script = SubResource("1")
+)tscn");
+    outputOf(std::string("locosim convert hero.json --patch caves --set kick_") + part + "=9");
+    EXPECT_EQ(outputOf("tail -n 1 caves/inner.tscn"), line);
+  }
 }
 
 TEST_F(GodotFiles, Godot3IsReadButNotRun) {

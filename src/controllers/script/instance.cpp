@@ -1,8 +1,6 @@
 #include "controllers/script/instance.hpp"
 
 #include <algorithm>
-#include <cstddef>
-#include <cstring>
 
 #include "base/format.hpp"
 #include "base/numbers.hpp"
@@ -10,30 +8,18 @@
 #include "controllers/script/arithmetic.hpp"
 
 namespace locosim::script {
-namespace {
 
-const Declarations& declarationsIn(std::unique_ptr<Declarations>& declared, Sandbox& sandbox, const std::string& name,
-                                   const std::string& path, std::string_view source) {
-  if (!declared) declared = std::make_unique<Declarations>(sandbox, name, path, source);
-  return *declared;
-}
-
-}  // namespace
-
-Instance::Instance(const std::string& name, const std::string& path, std::string_view source,
-                   std::unique_ptr<Declarations>& declared)
-    : sandbox_(Sandbox::open(path.empty() ? name : path, source, move, super)),
-      lua_(sandbox_.lua),
-      script_(declarationsIn(declared, sandbox_, name, path, source)),
-      inputs_(sandbox_, script_.description),
-      table_(sandbox_, script_),
-
+Instance::Instance(Sandbox& sandbox, const Declarations& script)
+    : sandbox_(sandbox),
+      lua_(sandbox.lua),
+      script_(script),
+      inputs_(sandbox, script.description),
+      table_(sandbox, script),
       tableAt_(lua_gettop(lua_)) {
   seal();
   sandbox_.wildLerps.clear();
   lua_getfield(lua_, Sandbox::kWorld, "connect");
   lua_pushvalue(lua_, tableAt_);
-
   lua_pushvalue(lua_, inputs_.inputIndex());
   lua_pushvalue(lua_, inputs_.statsIndex());
   sandbox_.call(3, 5);
@@ -73,8 +59,8 @@ LOCOSIM_INLINE void Instance::play(int function, const Stats& stats, const Prepa
   inputs_.write(stats);
   now_ = {prepared, &stats};
   // Most of a Body is memory that the script does not have.
-  std::memcpy(static_cast<void*>(&before_), &body, offsetof(Body, memory) + (script_.unlockSlot + 1) * sizeof(float));
-  if (!script_.memory.empty() && script_.memory.back().slot >= contact::onWall)
+  std::memcpy(static_cast<void*>(&before_), &body, memoryOffset(script_.unlockSlot + 1));
+  if (script_.fields.back().offset >= memoryOffset(contact::onWall))
     std::copy(&body.memory[contact::onWall], body.memory.data() + contact::end, &before_.memory[contact::onWall]);
   try {
     call(function, body);
@@ -168,11 +154,7 @@ StepResult Instance::step(const Stats& stats, const PreparedInput& prepared, Bod
     body.placeSlope(planeAt(stats.slope()).gradient);
   }
   body.hadFloor = input.floor;
-  float& unlockAt = body.memory[script_.unlockSlot];
-  if (input.lock > 0) unlockAt = input.clock + input.lock;
-  const bool locked = input.clock < unlockAt;
-  const Vec<float> direction = locked ? Vec<float>{} : prepared.intent.direction;
-  inputs_.write(input, direction, locked);
+  inputs_.write(prepared, body.memory[script_.unlockSlot]);
 
   inherited_.reset();
   play(step_, stats, &prepared, body);
@@ -306,7 +288,7 @@ void Instance::applyChanges(Stats& stats) {
   for (lua_pushnil(lua_); lua_next(lua_, -2) != 0; lua_pop(lua_, 1)) {
     const std::string_view name = lua_type(lua_, -2) == LUA_TSTRING ? lua_tostring(lua_, -2) : "";
     const std::vector<StatId>& all = script_.description.stats;
-    const auto stat = std::find_if(all.begin(), all.end(), [&](StatId known) { return known->name == name; });
+    const auto stat = std::ranges::find_if(all, [&](StatId known) { return known->name == name; });
     if (stat == all.end()) raise(lua_, unknownName("stat", name, namesIn(all), "`locosim list stats` shows them all"));
     double value = lua_isboolean(lua_, -1)             ? lua_toboolean(lua_, -1)
                    : lua_type(lua_, -1) == LUA_TNUMBER ? lua_tonumber(lua_, -1)

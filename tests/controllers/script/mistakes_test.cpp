@@ -64,6 +64,7 @@ const std::vector<ScriptMistake> kScriptMistakes{
   {"NaN", "", "body.vel_y = 0 / 0", {"s.lua:4:", "body.vel_y became NaN", "at frame 1)"}},
   {"NaNInAVec", "", "body.velocity = body.velocity / 0", {"s.lua:4:", "body.velocity became NaN"}},
   {"InfinityInMemory", "memory = {t = 0}", "if input.clock > 0.04 then body.t = 1 / 0 end", {"s.lua:4:", "body.t became infinite", "at frame 4)"}},
+  {"InfinityInAVecOfMemory", "memory = {aim = vec(0, math.huge)}", "", {"s.lua:2:", "aim must start as a finite"}},
   {"NaNBeforeSuper", "inherits = 'platformer'", "body.facing = 0 / 0 super(body, input)", {"s.lua:4:", "body.facing became NaN"}},
   {"NaNInStart", "function start(body) body.pos_y = 0 / 0 end", "", {"s.lua:2:", "body.pos_y became NaN"}},
   {"WrongKind", "", "body.velocity = 0", {"s.lua:4:", "body.velocity must be a vec"}},
@@ -125,6 +126,7 @@ const std::vector<ScriptMistake> kScriptMistakes{
   {"ChangeOutOfRange", "inherits = 'platformer'", "super(body, input, {friction = -1})", {"friction must be"}},
   {"MoveWithoutTheBody", "", "move(body.velocity)", {"move(body)"}},
   {"DefaultOutOfRange", "stats.lift = {5, max = 2}", "", {"s.lua:2:", "default of lift"}},
+  {"MemoryNamedAsAStat", "memory = {speed = 'fast'}", "", {"s.lua:2:", "speed must be a number"}},
   {"RangeWithoutKeys", "stats.lift = {5, 0, 10}", "", {"s.lua:2:", "min = 0"}},
   {"FlagForAnInheritedAmount", "inherits = 'platformer' stats.friction = true", "", {"friction must be a number"}},
 };
@@ -157,6 +159,11 @@ TEST_F(ScriptFiles, NeedAStepAndAreReadOnlyAsText) {
   EXPECT_TRUE(refused(locosim("measure --preset compiled.lua"), {"compiled.lua", "text"}));
   write("notepad.lua", "\xEF\xBB\xBF-- Rests\r\nfunction step(body)\r\n  move(body)\r\nend\r\n");
   EXPECT_TRUE(ended(locosim("--preset notepad.lua --trace jump"), 0, "idle"));
+}
+
+TEST_F(ScriptFiles, TheStepOfAColliderIsNotTheFunction) {
+  write("s.lua", "function step(body) move(body) end\ncollider = {step = -1}");
+  EXPECT_TRUE(refused(locosim("measure --preset s.lua"), {"s.lua:2:", "step must be a number"}));
 }
 
 TEST_F(ScriptFiles, ASweepNamesTheRowThatFails) {

@@ -34,13 +34,16 @@ Case integerOrUnknown(double value) {
   return std::fabs(value) <= kLargestInteger ? Case::integer(value) : Case{Sort::unknown};
 }
 
-bool mayBeNil(const Value& value) { return std::ranges::count(value, Sort::nil, &Case::sort) > 0; }
-
 }  // namespace
 
 Flag Case::flag() const { return Flag::of(ofSort(*this, Sort::boolean).ids[1]); }
 Number Case::number() const { return Number::of(ofSort(*this, Sort::number).ids[1]); }
 Vec<Single> Case::vec() const { return {Single::of(ofSort(*this, Sort::vec).ids[1]), Single::of(ids[2])}; }
+
+const Case* likeOf(const Value& value, const Case& wanted) {
+  const auto found = std::ranges::find_if(value, [&](const Case& one) { return one.isLike(wanted); });
+  return found != value.end() ? &*found : nullptr;
+}
 
 Value selected(Flag where, const Value& a, const Value& b) {
   Value merged;
@@ -51,9 +54,9 @@ Value selected(Flag where, const Value& a, const Value& b) {
     if (!any(made.where())) merged.pop_back();
   };
   const auto likeIn = [](const Value& value, Case wanted) {
-    const auto found = std::ranges::find_if(value, [&](const Case& one) { return one.isLike(wanted); });
+    const Case* found = likeOf(value, wanted);
     wanted.ids[0] = kFalse;
-    return found != value.end() ? *found : wanted;
+    return found != nullptr ? *found : wanted;
   };
   for (const Case& one : a) add(one, likeIn(b, one));
   for (const Case& other : b) {
@@ -149,12 +152,12 @@ void Heap::resume(Snapshot snapshot) {
   builder().path = now.path;
 }
 
-Case Heap::text(const std::string& words) {
+Case Heap::text(std::string_view words) {
   constexpr std::size_t kLongest = 1000;
   if (words.size() > kLongest) return {Sort::unknown};
   spend(texts_.size());
   const auto index = static_cast<std::size_t>(std::ranges::find(texts_, words) - texts_.begin());
-  if (index == texts_.size()) texts_.push_back(words);
+  if (index == texts_.size()) texts_.emplace_back(words);
   return {Sort::text, index};
 }
 
@@ -231,7 +234,7 @@ Value Heap::sealedField(const Table& table, const Case& key) {
   for (int link = 0; link < kLongestChain; ++link) {
     if (const auto found = known_.find(lua_topointer(lua_, -1)); found != known_.end() && found->second == stats)
       return field(stats, key);
-    if (key.sort == Sort::text) lua_pushlstring(lua_, wordsOf(key).data(), wordsOf(key).size());
+    if (key.sort == Sort::text) pushText(lua_, wordsOf(key));
     if (key.sort != Sort::text) lua_pushnumber(lua_, keyFor(key).value().second);
     if (lua_rawget(lua_, -2) != LUA_TNIL) return {imported()};
     lua_pop(lua_, 1);
@@ -285,7 +288,7 @@ void Heap::setField(const Case& table, const Case& key, const Value& value) {
   set(held.fields[*name], value);
 }
 
-Cell Heap::define(const Case& table, const std::string& name, const Value& value) {
+Cell Heap::define(const Case& table, std::string_view name, const Value& value) {
   const Cell cell = tables[table.which].fields[keyFor(text(name)).value()] = newCell();
   set(cell, value);
   return cell;

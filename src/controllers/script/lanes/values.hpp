@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -56,6 +57,10 @@ struct Case {
 
 /// No two cases are alike, and each lane has one of them.
 using Value = std::vector<Case>;
+
+/// Null if it has no such case.
+const Case* likeOf(const Value& value, const Case& wanted);
+inline bool mayBeNil(const Value& value) { return likeOf(value, {Sort::nil}) != nullptr; }
 
 /// The lanes that get here are left to Lua. Without a reason, it is an error that Lua will report.
 struct Detour {
@@ -124,7 +129,7 @@ class Heap {
   /// Counts toward a limit. Throws TooLarge.
   void spend(std::size_t work);
 
-  Case text(const std::string& words);
+  Case text(std::string_view words);
   [[nodiscard]] const std::string& wordsOf(const Case& text) const { return texts_[text.which]; }
   Case newTable(Table::Access access = Table::Access::own);
   Case newClosure(Closure closure);
@@ -137,7 +142,7 @@ class Heap {
   Value field(const Case& table, const Case& key);
   void setField(const Case& table, const Case& key, const Value& value);
   /// For the host, which fills its tables before the script sees them.
-  Cell define(const Case& table, const std::string& name, const Value& value);
+  Cell define(const Case& table, std::string_view name, const Value& value);
   std::size_t lengthOf(const Case& table);
   /// In the order of the sandbox's `pairs`.
   std::vector<Case> keysOf(const Case& table);
@@ -149,8 +154,12 @@ class Heap {
   Snapshot now;
   std::deque<Table> tables;
   std::deque<Closure> closures;
-  Case stats;  ///< The table that `step` is given, which the global of that name shows too.
   std::set<std::pair<int, std::string>> detours;  ///< Those with a reason, by line.
+
+  // What the script is given by the host.
+  Case stats;  ///< The table that `step` is given, which the global of that name shows too.
+  std::function<void(const Case& body)> move;
+  Flag isJudged;  ///< The character is being measured, so a lerp that may diverge has to be looked into.
 
  private:
   void nameLibrary(int table, const std::string& prefix);
