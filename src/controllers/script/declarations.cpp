@@ -5,7 +5,7 @@
 #include "base/format.hpp"
 #include "base/words.hpp"
 #include "controllers/script/review.hpp"
-#include "controllers/script/tokens.hpp"
+#include "io/lua_tokens.hpp"
 
 namespace locosim::script {
 namespace {

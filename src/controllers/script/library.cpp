@@ -6,7 +6,7 @@
 #include "base/words.hpp"
 #include "controllers/script/arithmetic.hpp"
 #include "controllers/script/sandbox.hpp"
-#include "controllers/script/tokens.hpp"
+#include "io/lua_tokens.hpp"
 
 namespace locosim::script {
 namespace {

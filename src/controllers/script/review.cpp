@@ -7,7 +7,7 @@
 #include <map>
 
 #include "controllers/script/kinds.hpp"
-#include "controllers/script/tokens.hpp"
+#include "io/lua_tokens.hpp"
 
 namespace locosim::script {
 namespace {

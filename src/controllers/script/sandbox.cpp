@@ -10,7 +10,7 @@
 #include "base/format.hpp"
 #include "base/numbers.hpp"
 #include "base/words.hpp"
-#include "controllers/script/tokens.hpp"
+#include "io/lua_tokens.hpp"
 
 namespace locosim::script {
 namespace {

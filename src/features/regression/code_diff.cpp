@@ -1,63 +1,37 @@
 // Whether two Lua scripts have the same rules. Both have been loaded, so both are valid Lua.
 #include <algorithm>
 
-#include "base/words.hpp"
 #include "features/regression/preset_diff.hpp"
+#include "io/lua_tokens.hpp"
 
 namespace locosim::regression {
 namespace {
 
-constexpr std::string_view kWordLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-
-/// The length of the [[long bracket]] or [=[its like]=] that the text begins with, or 0.
-std::size_t longBracketAt(std::string_view text) {
-  const std::size_t second = text.find_first_not_of('=', 1);
-  if (!text.starts_with('[') || second == kNotFound || text[second] != '[') return 0;
-  const std::string closer = ']' + std::string(second - 1, '=') + ']';
-  return std::min(text.find(closer, second), text.size()) + closer.size();
-}
-
-/// Of a comment, a string, a word or one other character.
-std::size_t lengthOfToken(std::string_view text) {
-  if (text.starts_with("--")) {
-    const std::size_t block = longBracketAt(text.substr(2));
-    return block > 0 ? 2 + block : text.find_first_of("\r\n");
-  }
-  if (text[0] != '"' && text[0] != '\'')
-    return std::max({longBracketAt(text), text.find_first_not_of(kWordLetters), std::size_t{1}});
-  std::size_t end = 1;
-  while (end < text.size() && text[end] != text[0]) end += text[end] == '\\' ? 2U : 1U;
-  return end + 1;
-}
+using script::Token;
 
 /// How many tokens at the front declare what is compared by value: `stats = {...}`, or a setting as a plain number.
-std::size_t declarationAt(std::span<const std::string_view> tokens) {
-  if (tokens.size() < 3 || tokens[1] != "=") return 0;
-  std::size_t end = 2;
-  if (tokens[0] == "fixed_fps" || tokens[0] == "tile_size") {
-    while (end < tokens.size() && tokens[end].find_first_not_of("0123456789.") == kNotFound) ++end;
-  } else if (tokens[0] == "stats" && tokens[2] == "{") {
-    for (int depth = 0; end < tokens.size() && (depth > 0 || end == 2); ++end)
-      depth += tokens[end] == "{" ? 1 : tokens[end] == "}" ? -1 : 0;
-  }
-  return end > 2 ? end : 0;
+std::size_t declarationAt(std::span<const Token> tokens) {
+  if (tokens.size() < 3 || tokens[1].spelling != "=") return 0;
+  const std::string_view name = tokens[0].spelling;
+  if (name == "fixed_fps" || name == "tile_size") return tokens[2].kind == Token::Kind::number ? 3 : 0;
+  if (name != "stats" || tokens[2].spelling != "{") return 0;
+  std::size_t end = 3;
+  for (int depth = 1; end < tokens.size() && depth > 0; ++end)
+    depth += tokens[end].spelling == "{" ? 1 : tokens[end].spelling == "}" ? -1 : 0;
+  return end;
 }
 
 /// Views of the source.
 std::vector<std::string_view> rulesIn(std::string_view source) {
-  std::vector<std::string_view> tokens;
-  for (std::string_view rest = trimmed(source); !rest.empty(); rest = trimmed(rest)) {
-    const std::string_view token = rest.substr(0, lengthOfToken(rest));
-    if (!token.starts_with("--")) tokens.push_back(token);
-    rest.remove_prefix(token.size());
-  }
+  const std::vector<Token> tokens = script::tokensOf(source);
   std::vector<std::string_view> rules;
   bool inFunctions = false;  // from the first on, such a name may be a variable's
-  for (std::size_t i = 0; i < tokens.size();) {
-    inFunctions = inFunctions || tokens[i] == "function";
-    const bool beginsLine = tokens[i].data() == source.data() || *(tokens[i].data() - 1) == '\n';
+  for (std::size_t i = 0; i + 1 < tokens.size();) {
+    const std::string_view spelling = tokens[i].spelling;
+    inFunctions = inFunctions || spelling == "function";
+    const bool beginsLine = spelling.data() == source.data() || *(spelling.data() - 1) == '\n';
     const std::size_t declared = beginsLine && !inFunctions ? declarationAt(std::span(tokens).subspan(i)) : 0;
-    if (declared == 0) rules.push_back(tokens[i]);
+    if (declared == 0) rules.push_back(spelling);
     i += std::max<std::size_t>(declared, 1);
   }
   return rules;

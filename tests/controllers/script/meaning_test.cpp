@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "base/format.hpp"
-#include "controllers/script/tokens.hpp"
+#include "io/lua_tokens.hpp"
 #include "model/controller.hpp"
 #include "support/sandbox.hpp"
 

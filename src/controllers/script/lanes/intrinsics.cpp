@@ -6,7 +6,7 @@
 #include "base/maths.hpp"
 #include "controllers/script/arithmetic.hpp"
 #include "controllers/script/lanes/lowering.hpp"
-#include "controllers/script/tokens.hpp"
+#include "io/lua_tokens.hpp"
 
 namespace locosim::script::lanes {
 namespace {

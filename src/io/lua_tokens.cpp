@@ -1,4 +1,4 @@
-#include "controllers/script/tokens.hpp"
+#include "io/lua_tokens.hpp"
 
 #include <algorithm>
 
