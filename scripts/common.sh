@@ -110,7 +110,7 @@ compile() {
 # build_program: an optimised build/locosim.
 build_program() {
   need "${build_packages[@]}"
-  [[ -x $root/build/locosim ]] || say "Building locosim; the first time takes a minute or two."
+  [[ -x $root/build/locosim ]] || say "Building locosim; the first time takes two or three minutes."
   if ! grep -qs '^CMAKE_BUILD_TYPE:STRING=Release$' "$root/build/CMakeCache.txt" || [[ ! -x $root/build/locosim ]]; then
     configure "$root/build" -DCMAKE_BUILD_TYPE=Release
   fi

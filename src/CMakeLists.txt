@@ -31,6 +31,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     set_property(SOURCE ${avx2_kernels} PROPERTY COMPILE_OPTIONS -mavx2 -mbmi)
     set_property(SOURCE ${lanes}/avx512.cpp PROPERTY COMPILE_OPTIONS -mavx512f -mavx512dq -mavx512bw -mavx512cd -mbmi)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
+    # It runs as fast as at -O2, and builds in half the time.
+    set_property(SOURCE ${interpreters}/plain.cpp PROPERTY COMPILE_OPTIONS -O1 -ftree-vectorize -Wno-psabi)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 raises these falsely inside its own _mm512_sqrt_ps.
     set_property(SOURCE ${lanes}/avx512.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-uninitialized -Wno-maybe-uninitialized)
@@ -92,8 +96,10 @@ endfunction()
 # Code that reads options, words reports and draws runs once, so it is optimised less, which shortens a first build.
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT MSVC)
   set(lightly -O1)
+  set(barely -Og)
 elseif(LOCOSIM_SANITIZE)
   set(lightly -O0)
+  set(barely -O0)
 endif()
 locosim_compile_apart(locosim_presentation program_sources
   "(picture|command|features/(list|plot|regression))/|features/.*(report|picture|commands?)\\.cpp" ${lightly})
@@ -103,9 +109,9 @@ locosim_compile_apart(locosim_options cli_sources "cli/(help|parser|program)" ${
 target_link_libraries(locosim_options PRIVATE ${LOCOSIM_CLI11})
 target_compile_definitions(locosim_options PRIVATE LOCOSIM_VERSION="${PROJECT_VERSION}")
 
-# Lowering runs once for a script too.
+# Lowering runs once for a script, and takes a few milliseconds.
 locosim_compile_apart(locosim_lowering sources
-  "controllers/script/lanes/(builder|frame|intrinsics|loops|lowering|program|values)" ${lightly})
+  "controllers/script/lanes/(builder|frame|intrinsics|loops|lowering|program|values)" ${barely})
 
 # The parsers report their coverage to libFuzzer. In other programs, the sanitizers' runtime takes those calls.
 if(LOCOSIM_FUZZ)
