@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/words.hpp"
 
 namespace locosim::godot {
@@ -35,10 +36,6 @@ constexpr std::string_view kOtherPurposes = "cam,look,aim,zoom,menu,scroll,lean"
 bool hasAnyOf(std::string_view words, const std::string& name) {
   return std::ranges::any_of(split(words, ','),
                              [&](const std::string& word) { return lowercase(name).find(word) != kNotFound; });
-}
-
-void addOnce(std::vector<std::string>& read, const std::string& action) {
-  if (std::ranges::count(read, action) == 0) read.push_back(action);
 }
 
 void addReadBy(const std::vector<const ScriptFile*>& scripts, const Look& look, std::vector<std::string>& read) {

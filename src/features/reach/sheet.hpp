@@ -3,16 +3,12 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "picture/chart.hpp"
 #include "sim/reach/reach.hpp"
 #include "text/table.hpp"
 
 namespace locosim::reaching {
-
-template <class Item>
-void addOnce(std::vector<Item>& items, const Item& item) {
-  if (std::ranges::count(items, item) == 0) items.push_back(item);
-}
 
 /// One preset at one rate.
 struct Jumper {
