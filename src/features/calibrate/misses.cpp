@@ -126,9 +126,10 @@ double correlationOf(const MissPattern& pattern, const Agreement& agreement) {
   return spread == 0 ? 0 : (all * static_cast<double>(pattern.missed) - missed * meeting) / std::sqrt(spread);
 }
 
-std::string effectOf(const Circumstance& condition, const Agreement& agreement, const GameLog& log) {
+std::string effectOf(const Circumstance& condition, const std::vector<Seen>& frames, const Agreement& agreement,
+                     const GameLog& log) {
   std::vector<float> gains, shares, turns, across, rises, travels;
-  for (const Seen& seen : framesOf(agreement, log)) {
+  for (const Seen& seen : frames) {
     const ComparedRow& frame = seen.predicted;
     const LogRow& row = seen.row;
     if (frame.matches || !condition.holds(seen)) continue;
@@ -191,7 +192,7 @@ std::optional<MissPattern> patternOf(const Agreement& agreement, const GameLog& 
   }
   if (best == nullptr) return std::nullopt;
   MissPattern pattern = countOf(*best, frames);
-  pattern.effect = effectOf(*best, agreement, log);
+  pattern.effect = effectOf(*best, frames, agreement, log);
   return pattern;
 }
 
