@@ -14,7 +14,11 @@ std::string typesetUnit(std::string_view unit) {
   return unit.ends_with("^2") ? std::string(unit.substr(0, unit.size() - 2)) + "²" : std::string(unit);
 }
 
-std::string_view asset(std::string_view path) { return embeddedFile(fmt::format("src/{}", path)); }
+std::string_view asset(std::string_view path) {
+  const std::string_view bytes = embeddedFile(fmt::format("src/{}", path));
+  if (bytes.empty()) fail("src/{} was not compiled in; build the program again", path);
+  return bytes;
+}
 
 std::string styleSheet(std::string_view name, Theme theme, bool printsGround) {
   const std::string_view light = asset(fmt::format("{}.css", name));
